@@ -1,0 +1,28 @@
+import type { Command } from "commander";
+import { addLaunchFlags, addReportFlags, type LaunchFlags, type ReportFlags } from "../flags.js";
+import { interruptibly } from "../interrupt.js";
+
+export function defineReplay(program: Command): void {
+  const replayCommand = program
+    .command("replay")
+    .description("run a saved failure again")
+    .usage("[options] <file> [-- <command...>]")
+    .argument("<file>", "a replay file that a check saved")
+    .argument("[command...]", "the worker to run; without it, the command in the file is run");
+  addReportFlags(addLaunchFlags(replayCommand)).action(
+    (file: string, given: string[], flags: ReportFlags & LaunchFlags) =>
+      interruptibly(async (signal) => {
+        const { replay } = await import("@turnwire/conformance");
+        const { printable, quoted } = await import("@turnwire/conformance/internal");
+        const { deliverReport } = await import("../output/reports.js");
+        const onStart = (command: readonly string[]): void => {
+          if (flags.format === "text")
+            process.stdout.write(`Replaying against: ${printable(command.map(quoted).join(" "))}\n\n`);
+        };
+        const command = given.length > 0 ? given : undefined;
+        await deliverReport(flags, () =>
+          replay(file, { ...flags, command, timeoutMs: flags.timeout, signal, onStart }),
+        );
+      }),
+  );
+}

@@ -1,0 +1,22 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+import type { Command } from "commander";
+
+export function defineSchema(program: Command): void {
+  program
+    .command("schema")
+    .description("list the JSON Schemas, or print one")
+    .argument("[name]", "such as envelope, launch or turn.result")
+    .action((name: string | undefined, _flags: unknown, command: Command) => {
+      const folder = dirname(createRequire(import.meta.url).resolve("@turnwire/protocol/schemas/v1/envelope.json"));
+      const names = readdirSync(folder)
+        .map((file) => file.replace(/\.json$/, ""))
+        .sort();
+      const chosen = names.find((known) => known === name || `${known}.json` === name);
+      if (name === undefined) process.stdout.write(`${names.join("\n")}\n`);
+      else if (chosen === undefined)
+        command.error(`There is no schema ${JSON.stringify(name)}. There are: ${names.join(", ")}.`);
+      else process.stdout.write(readFileSync(join(folder, `${chosen}.json`)));
+    });
+}

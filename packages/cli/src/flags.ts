@@ -1,0 +1,93 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+
+const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
+const FORMATS = ["text", "json"] as const;
+
+export type Format = (typeof FORMATS)[number];
+
+/** The flags of every command that prints a report. */
+export interface ReportFlags {
+  format: Format;
+  report?: { format: Format; file: string }[];
+  redact?: boolean;
+  timeout?: number;
+}
+
+export interface VerdictFlags {
+  strict?: boolean;
+  only?: string[];
+  skip?: string[];
+  require?: string[];
+}
+
+export interface LaunchFlags {
+  transport?: "stdio" | "inbox";
+  env?: Record<string, string>;
+  cwd?: string;
+}
+
+export function formatOption(): Option {
+  return new Option("--format <format>", "what goes to standard output").choices(FORMATS).default("text");
+}
+
+export function addReportFlags(command: Command): Command {
+  return command
+    .option(
+      "--timeout <duration>",
+      "how long a worker may take to answer, and half of what it may take to start or exit (default: 5s)",
+      parseDuration,
+    )
+    .addOption(formatOption())
+    .option("--report <format=file>", "also write a report to a file; repeatable", parseReport)
+    .option("--redact", "mask prompts, output and tool contents");
+}
+
+export function addVerdictFlags(command: Command): Command {
+  return command
+    .option("--strict", "also fail on a violated SHOULD, and on a core rule that a live check leaves unknown")
+    .option("--only <glob>", "judge these rules alone, such as 'cancel:*'; repeatable", parseGlobs)
+    .option("--skip <glob>", "leave these rules out; repeatable", parseGlobs)
+    .option("--require <glob>", "fail unless these rules hold; repeatable", parseGlobs);
+}
+
+export function addLaunchFlags(command: Command): Command {
+  return command
+    .addOption(
+      new Option("--transport <transport>", "how commands reach the worker (default: stdio)").choices([
+        "stdio",
+        "inbox",
+      ]),
+    )
+    .option("--env <name=value>", "add to the worker's environment; repeatable", parseVariable)
+    .option("--cwd <folder>", "the worker's working directory");
+}
+
+export function parseWholeNumber(text: string): number {
+  if (!/^\d+$/.test(text)) throw new InvalidArgumentError("Give a whole number.");
+  return Number(text);
+}
+
+function parseDuration(text: string): number {
+  const [, amount, unit = ""] = /^(\d+(?:\.\d+)?)(ms|s|m|h)$/.exec(text) ?? [];
+  const ms = Math.round(Number(amount) * (UNIT_MS[unit] ?? 0));
+  if (!(ms > 0)) throw new InvalidArgumentError("Give a duration above 0 with its unit, such as 500ms, 10s or 20m.");
+  return ms;
+}
+
+function parseGlobs(text: string, earlier: string[] = []): string[] {
+  return [...earlier, ...text.split(",").map((glob) => glob.trim())];
+}
+
+function parseVariable(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [, name, value = ""] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
+  if (name === undefined) throw new InvalidArgumentError("Give it as NAME=VALUE.");
+  return { ...earlier, [name]: value };
+}
+
+function parseReport(text: string, earlier: ReportFlags["report"] = []): ReportFlags["report"] {
+  const [, name, file] = /^([^=]+)=(.+)$/s.exec(text) ?? [];
+  const format = FORMATS.find((known) => known === name);
+  if (format === undefined || file === undefined)
+    throw new InvalidArgumentError(`Give it as FORMAT=FILE, where FORMAT is ${FORMATS.join(" or ")}.`);
+  return [...earlier, { format, file }];
+}

@@ -1,0 +1,14 @@
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
+/** Runs `work` with a signal that Ctrl-C aborts. The work then ends its processes and reports what it has. */
+export async function interruptibly<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
+  const controller = new AbortController();
+  // npm passes Ctrl-C on to a child that has had it from the terminal already, so a second one can't mean "at once".
+  const abort = (): void => controller.abort();
+  for (const name of SIGNALS) process.on(name, abort);
+  try {
+    return await work(controller.signal);
+  } finally {
+    for (const name of SIGNALS) process.off(name, abort);
+  }
+}

@@ -1,0 +1,95 @@
+import type { TranscriptRecord } from "@turnwire/protocol/files";
+import { isAdvice, RULES } from "../rules/index.js";
+import type { Emit, Facts } from "./facts.js";
+import { Findings } from "./findings.js";
+import { Ledger } from "./ledger.js";
+import type { SeenIds } from "./seen-ids.js";
+import type { Line, WorkerState } from "./state.js";
+import { trackCommand } from "./track-command.js";
+import { trackEvent } from "./track-event.js";
+import { trackProcess } from "./track-process.js";
+import { type Tracker, UsedIds } from "./tracker.js";
+
+/** Message ids come so much faster than the others that they would crowd them out of one table. */
+export interface IdTables {
+  readonly messages: SeenIds;
+  readonly turns: SeenIds;
+}
+
+/** Judges one worker process: its records become facts, and the facts go to every rule. */
+export class ProcessJudge {
+  readonly state: WorkerState;
+  readonly ledger: Ledger;
+  readonly #tracker: Tracker;
+  readonly #handlers = new Map<string, ((fact: never) => void)[]>();
+  #exit: Line | undefined;
+  #crashed = false;
+
+  constructor(state: WorkerState, ids: IdTables, serial: number) {
+    this.state = state;
+    this.ledger = new Ledger(state, isAdvice);
+    this.#tracker = {
+      state,
+      emit: this.#emit,
+      messageIds: new UsedIds(ids.messages, serial),
+      turnIds: new UsedIds(ids.turns, 2 * serial),
+      commandIds: new UsedIds(ids.turns, 2 * serial + 1),
+    };
+    for (const rule of RULES) {
+      const handlers = rule.check(this.ledger.checkerFor(rule));
+      for (const name in handlers) {
+        const list = this.#handlers.get(name) ?? [];
+        list.push(handlers[name as keyof Facts] as (fact: never) => void);
+        this.#handlers.set(name, list);
+      }
+    }
+  }
+
+  /** `record` is whole, and `line` is what may be shown of it. */
+  push(line: Line, record: TranscriptRecord): void {
+    if (record.from === "worker") {
+      this.#take(line, record);
+    } else if (this.#exit === undefined) {
+      if (record.from === "os" && record.event === "exit") this.#exit = line;
+      // The exit and the output come by different ways, so the last lines may be recorded after it. The kit waits.
+      if (this.#exit === undefined || this.state.complete) this.#take(line, record);
+    }
+  }
+
+  #take(line: Line, record: TranscriptRecord): void {
+    this.state.last = line;
+    if (record.from === "os") trackProcess(this.#tracker, line, record);
+    else if (record.from === "worker") trackEvent(this.#tracker, line, record);
+    else trackCommand(this.#tracker, line, record);
+    this.ledger.settle();
+  }
+
+  finish(): Findings {
+    if (this.#exit !== undefined && !this.state.complete) this.#take(this.#exit, this.#exit.record);
+    if (!this.#crashed) this.ledger.giveUp(true);
+    this.#crashed = false;
+    this.#emit("end", { line: this.state.last });
+    if (this.state.ready !== undefined) return this.ledger.findings;
+    // Nothing else can be judged of a program that never said that it is a worker.
+    const only = new Findings();
+    for (const finding of this.ledger.findings.found.values())
+      if (finding.suspects[0] === "ready:first") only.add(finding);
+    return only;
+  }
+
+  readonly #emit: Emit = (name, fact) => {
+    if (this.#crashed) return;
+    if (name === "stop") this.ledger.giveUp(false);
+    else if (name === "connect") this.ledger.forgiveCommands();
+    else if (name === "cancel") this.ledger.giveUpOverdue();
+    else if (name === "event" || name === "heartbeat") this.#noteWork(fact as Facts["event" | "heartbeat"]);
+    for (const handle of this.#handlers.get(name) ?? []) handle(fact as never);
+    if (name === "crash") this.#crashed = true;
+  };
+
+  #noteWork(fact: Facts["event" | "heartbeat"]): void {
+    if ("type" in fact ? fact.type !== "agent.heartbeat" : fact.ping === this.state.lastAnswered && fact.ping) {
+      this.ledger.noteWork(fact.line);
+    }
+  }
+}

@@ -1,0 +1,42 @@
+import type { Script } from "@turnwire/protocol";
+import { mask } from "../transcript/mask.js";
+
+/** Texts are compared over this many UTF-16 units, so a script that says a gigabyte costs no more than a short one. */
+export const MAX_COMPARED = 8192;
+
+/** What a script does if it is left alone. */
+export interface Plot {
+  /** The start of what it says. */
+  text: string;
+  bytes: number;
+  lines: number;
+  sleepMs: number;
+  ending: "succeeds" | "fails" | "holds";
+}
+
+export function plotOf(script: Script): Plot {
+  const plot: Plot = { text: "", bytes: 0, lines: 0, sleepMs: 0, ending: "succeeds" };
+  for (const step of script) {
+    if ("say" in step) {
+      const times = step.times ?? 1;
+      const room = MAX_COMPARED - plot.text.length;
+      plot.text += step.say.repeat(Math.min(times, Math.ceil(room / (step.say.length || 1)))).slice(0, room);
+      plot.bytes += Buffer.byteLength(step.say) * times;
+      plot.lines += (step.say.split("\n").length - 1) * times;
+    } else if ("sleep" in step) {
+      plot.sleepMs += step.sleep;
+    } else {
+      return { ...plot, ending: "hold" in step ? "holds" : "fails" };
+    }
+  }
+  return plot;
+}
+
+/**
+ * What rules compare in place of a text: the byte width of each character, without white space. It survives
+ * redaction, so a redacted transcript gets the same verdicts, and it allows a line break between two sayings.
+ */
+export function shapeOf(text: string): string {
+  const whole = text.slice(0, MAX_COMPARED).replace(/[\ud800-\udbff]$/, "");
+  return mask(whole, false).replace(/[ \t\r\n]/g, "");
+}

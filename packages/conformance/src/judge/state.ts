@@ -1,0 +1,182 @@
+import type { Launch, Script } from "@turnwire/protocol";
+import type { TranscriptRecord } from "@turnwire/protocol/files";
+
+/** A transcript record as evidence: shortened, and redacted if that was asked for. */
+export interface Line {
+  readonly number: number;
+  readonly record: TranscriptRecord;
+  /** The rules that this command puts to the test. See `Checker.suspect`. */
+  suspects?: string[];
+  /** See `Checker.doubt`. */
+  doubts?: string[];
+}
+
+/** Counters that can be believed. One that was never reported, or has been lost track of, is undefined. */
+export interface Counts {
+  readonly lifetime: number | undefined;
+  readonly run: number | undefined;
+}
+
+export interface Cancel {
+  readonly line: Line;
+  readonly turnId: string | undefined;
+  /** False for one of another version or of the wrong shape, which a worker may act on or not. */
+  readonly binding: boolean;
+}
+
+/** A turn.start that is no duplicate. */
+export interface Start {
+  readonly line: Line;
+  readonly id: string;
+  /** `foreign` is of another protocol version. */
+  readonly kind: "valid" | "invalid" | "foreign";
+  readonly newRun: boolean;
+  readonly script: Script | undefined;
+  /** When it was sent, the host could not know that the worker was free. */
+  readonly mayBeBusy: boolean;
+  readonly turnsBefore: number;
+  /** The `busy` that this id got before. */
+  readonly refusedBefore: Line | undefined;
+  /** A cancel sent before this start, which must not touch its turn. */
+  readonly earlierCancel: { line: Line; whenIdle: boolean } | undefined;
+  /** Cancels sent after it and before its answer. */
+  readonly cancels: Cancel[];
+  answer?: Line;
+  /** Another start with its id was admitted first, so this one gets no answer. */
+  duplicate?: true;
+}
+
+export interface Turn {
+  id: string | undefined;
+  /** `refused` is the turn that a max_turns refusal reports; `implied` has a result but was never acknowledged. */
+  readonly origin: "admitted" | "refused" | "implied";
+  readonly start: Start | undefined;
+  readonly opened: Line;
+  readonly counts: Counts;
+  /** Its place among the turns of this process. */
+  readonly index: number;
+  /** The first cancel that may have ended it. */
+  cancel?: Cancel;
+  /** The first cancel that named another turn. */
+  staleCancel?: Cancel;
+  firstDelta?: Line;
+  /** The start of what it streamed, kept only for a script. */
+  streamed: string;
+  result?: Line;
+  status?: unknown;
+  /** The shape of its output, kept only for a script. */
+  outputShape?: string;
+  idle?: Line;
+  /** An agent.idle that came before its result. */
+  earlyIdle?: Line;
+}
+
+/** Something that lets a worker exit. */
+export interface Stop {
+  readonly line: Line;
+  /** `unrecorded` stands for a stop that a partial log can't show. */
+  readonly kind: "shutdown" | "sigterm" | "host-gone" | "disconnect" | "other-signal" | "unrecorded";
+  /** The worker must exit, and not merely may. */
+  readonly binding: boolean;
+  readonly origin?: string | undefined;
+}
+
+export interface OwedError {
+  readonly line: Line;
+  /** Only a SHOULD asks for it. */
+  readonly optional: boolean;
+  answer?: Line;
+}
+
+/** What is known of one worker process, from the host's side of the pipes. */
+export class WorkerState {
+  /** Undefined when the transcript doesn't say how the worker was launched. */
+  readonly launch: Launch | undefined;
+  readonly timeoutMs: number;
+  /** The kit was the host, so nothing happened that is not on record. */
+  readonly complete: boolean;
+  /** False for a log that holds a worker's output alone. */
+  commandsRecorded: boolean;
+  /** The worker is known to act out scripts. */
+  scripted: boolean;
+
+  last: Line;
+  readonly spawned: Line;
+  ready: Line | undefined;
+  capabilities: readonly unknown[] = [];
+  maxTurns = 0;
+  counts: Counts;
+
+  readonly pending: Start[] = [];
+  /** Turns that have no result yet. */
+  readonly open: Turn[] = [];
+  /** The last few turns that have one. */
+  readonly ended: Turn[] = [];
+  turnCount = 0;
+  launchTask: Turn | undefined;
+  duplicateSent = false;
+  readonly refusedBusy = new Map<string, Line>();
+  lastCancel: Start["earlierCancel"];
+  unansweredPing: Line | undefined;
+  heartbeats = 0;
+  /** The newest command that the worker is known to have read. */
+  lastAnswered: Line | undefined;
+  lastMessage: Line | undefined;
+  /** Commands that are owed a plain `error`, and haven't had one. */
+  readonly owedErrors: OwedError[] = [];
+  reusesIds = false;
+
+  stops: Stop[] = [];
+  /** The newest connection. With one, the transport is the inbox even if the launch doesn't say. */
+  connected: Line | undefined;
+  commandsClosed = false;
+  eventsClosed = false;
+  exited: Line | undefined;
+  exit: Line | undefined;
+
+  constructor(first: Line, source: Source, launch: Launch | undefined) {
+    this.last = first;
+    this.spawned = first;
+    this.launch = launch;
+    this.timeoutMs = source.timeoutMs;
+    this.complete = source.complete;
+    this.commandsRecorded = !source.bare;
+    this.scripted = source.scripted;
+    this.counts = { lifetime: launch?.lifetime_turns, run: launch?.current_run_turns };
+  }
+
+  /** The turn that the worker is working on, as far as the host has heard. */
+  get running(): Turn | undefined {
+    return this.open.findLast((turn) => turn.origin === "admitted");
+  }
+
+  get stopping(): boolean {
+    return this.stops.length > 0;
+  }
+
+  /** Starting and exiting may take twice as long as an answer. At the default, that is the host's 10 s of grace. */
+  get graceMs(): number {
+    return 2 * this.timeoutMs;
+  }
+}
+
+/** What holds for a whole transcript. */
+export interface Source {
+  readonly timeoutMs: number;
+  readonly complete: boolean;
+  readonly scripted: boolean;
+  /** A log of envelopes, with no record of the process. */
+  readonly bare: boolean;
+}
+
+/** A broken peer must not make the judge's lists grow without end. */
+const MAX_LISTED = 64;
+
+export function pushBounded<Item>(list: Item[], item: Item, limit: number = MAX_LISTED): void {
+  if (list.push(item) > limit) list.shift();
+}
+
+export function remove<Item>(list: Item[], item: Item): void {
+  const index = list.indexOf(item);
+  if (index !== -1) list.splice(index, 1);
+}

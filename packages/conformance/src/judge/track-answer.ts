@@ -1,0 +1,112 @@
+import { countsOf } from "./counts.js";
+import { type Fields, textOf } from "./facts.js";
+import { type Line, pushBounded, remove, type Start, type Turn } from "./state.js";
+import { applyCancel } from "./track-command.js";
+import { markAnswered, payError, type Tracker } from "./tracker.js";
+
+/** Takes in a turn.started that is not nested. */
+export function trackStarted(tracker: Tracker, line: Line, payload: Fields, turnId: string | undefined): void {
+  const { state, emit } = tracker;
+  const commandId = textOf(payload.command_id);
+  const { running } = state;
+  // These two have been blamed already: a nested turn without its mark, and an acknowledgement after the result.
+  if (commandId === undefined && running !== undefined && state.pending.length === 0) return;
+  if (state.ended.some((turn) => turn.origin === "implied" && turn.id === turnId)) return;
+
+  const isLaunchTask = commandId === "" && state.turnCount === 0 && !state.pending.some(({ id }) => id === "");
+  const start = isLaunchTask ? undefined : claim(tracker, line, commandId, "admitted");
+  if (start === undefined && running !== undefined && running.id === turnId) return;
+
+  const before = state.counts;
+  const reported = countsOf(payload);
+  const nextRun = start?.newRun ? 1 : increment(before.run);
+  state.counts = { lifetime: reported.lifetime ?? increment(before.lifetime), run: reported.run ?? nextRun };
+  const turn = openTurn(tracker, "admitted", line, start, commandId);
+  if (isLaunchTask) state.launchTask = turn;
+  nameTurn(tracker, turn, line, turnId);
+  for (const cancel of start?.cancels ?? []) applyCancel(turn, cancel);
+  // With a launch task, no start is there to hold the cancels that were sent before the acknowledgement.
+  if (start === undefined && state.lastCancel !== undefined) {
+    turn.cancel = { line: state.lastCancel.line, turnId: undefined, binding: false };
+  }
+  if (turn.cancel === undefined && state.lastCancel === start?.earlierCancel) state.lastCancel = undefined;
+  // A turn that said it was idle is over, though it never had a result.
+  if (running?.earlyIdle !== undefined) remove(state.open, running);
+  emit("admitted", { turn, before, reported, interrupted: running?.earlyIdle === undefined ? running : undefined });
+}
+
+/** Takes in an `error` with the code turn_rejected. */
+export function trackRefusal(tracker: Tracker, line: Line, payload: Fields): void {
+  const { state, emit } = tracker;
+  const { reason } = payload;
+  const commandId = textOf(payload.command_id);
+  // A worker that is stopping may call anything busy, even a duplicate.
+  // One that was sent a start again on a new connection may refuse both copies.
+  const mayRepeat =
+    state.stopping || (state.refusedBusy.has(commandId ?? "") && tracker.commandIds.find(commandId) === undefined);
+  if (reason === "busy" && mayRepeat && !state.pending.some(({ id }) => id === commandId)) return;
+  const start = claim(tracker, line, commandId, reason);
+  if (reason === "busy" && start !== undefined) {
+    state.refusedBusy.set(start.id, line);
+    if (state.refusedBusy.size > 64) state.refusedBusy.delete(state.refusedBusy.keys().next().value ?? "");
+  }
+  const turn = reason === "max_turns" ? openTurn(tracker, "refused", line, start, commandId) : undefined;
+  emit("refused", { line, start, reason, turn });
+}
+
+/** Finds the start that an answer is for. One that names the wrong command is taken for the oldest. */
+export function claim(tracker: Tracker, line: Line, commandId: string | undefined, how: unknown): Start | undefined {
+  const { state, emit } = tracker;
+  let start = state.pending.find(({ id }) => id === commandId);
+  if (start === undefined) {
+    const usedAt = tracker.commandIds.find(commandId)?.lineNumber;
+    if (usedAt === undefined || (state.pending.some(({ kind }) => kind === "valid") && !state.duplicateSent)) {
+      start = state.pending.find(({ kind }) => kind === "valid") ?? state.pending[0];
+    }
+    if (commandId !== undefined && (usedAt !== undefined || state.commandsRecorded)) {
+      emit("misdirected", { line, usedAt: start === undefined ? usedAt : undefined, start });
+    }
+  }
+  if (start === undefined) return undefined;
+  start.answer = line;
+  remove(state.pending, start);
+  payError(
+    state,
+    line,
+    state.owedErrors.find((owed) => owed.line === start.line),
+  );
+  emit("answered", { start, line, how });
+  markAnswered(state, start.line);
+  return start;
+}
+
+/** Opens a turn, which uses up its command id. */
+export function openTurn(
+  { state, emit, commandIds }: Tracker,
+  origin: Turn["origin"],
+  line: Line,
+  start: Start | undefined,
+  commandId: string | undefined,
+): Turn {
+  const id = start?.id ?? commandId;
+  commandIds.use(id, line);
+  for (const again of state.pending.filter((other) => id && other.id === id)) {
+    again.duplicate = true;
+    state.duplicateSent = true;
+    remove(state.pending, again);
+    emit("duplicate", { line: again.line });
+  }
+  const index = ++state.turnCount;
+  const turn: Turn = { id: undefined, origin, start, opened: line, counts: state.counts, index, streamed: "" };
+  pushBounded(state.open, turn);
+  return turn;
+}
+
+export function nameTurn({ emit, turnIds }: Tracker, turn: Turn, line: Line, turnId: string | undefined): void {
+  turn.id = turnId;
+  if (turnId) emit("named", { line, usedAt: turnIds.use(turnId, line)?.lineNumber });
+}
+
+function increment(count: number | undefined): number | undefined {
+  return count === undefined ? undefined : count + 1;
+}

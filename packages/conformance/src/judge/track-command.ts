@@ -1,0 +1,114 @@
+import { decode, parseScript, validate } from "@turnwire/protocol";
+import type { LineRecord } from "@turnwire/protocol/files";
+import { type Facts, type Fields, fieldsOf, textOf } from "./facts.js";
+import { type Cancel, type Line, type OwedError, pushBounded, remove, type Start, type Turn } from "./state.js";
+import { addStop, payError, type Tracker } from "./tracker.js";
+
+/** A host sends one start at a time, so this many without an answer are far more than any verdict needs. */
+const MAX_PENDING = 1024;
+/** Past this many, the worker gets the benefit of the doubt on the oldest. */
+const MAX_OWED_ERRORS = 64;
+
+/** Takes in a line that the host wrote. */
+export function trackCommand(tracker: Tracker, line: Line, record: LineRecord): void {
+  const { state, emit } = tracker;
+  const decoded = decode({ text: record.line.replace(/^\ufeff/, ""), fault: record.fault });
+  state.commandsRecorded = true;
+  emit("command", { line, record, decoded });
+  if (decoded.kind === "blank") return;
+  if (decoded.kind === "message") {
+    trackMessage(tracker, line, decoded.message, true);
+  } else if (decoded.value === undefined) {
+    oweError(tracker, line, "garbage");
+  } else {
+    oweError(tracker, line, "unknown-version");
+    // Refusing it is only a SHOULD, so what follows must make sense for a worker that acts on it.
+    trackMessage(tracker, line, decoded.value, false);
+  }
+}
+
+function trackMessage(tracker: Tracker, line: Line, message: Fields, binding: boolean): void {
+  const { state, emit } = tracker;
+  const payload = message.payload ?? {};
+  switch (message.type) {
+    case "turn.start":
+      trackStart(tracker, line, message, binding);
+      break;
+    case "turn.cancel": {
+      const turnId = textOf(message.turn_id) || undefined;
+      trackCancel(tracker, { line, turnId, binding: binding && validate("turn.cancel", payload).ok });
+      break;
+    }
+    case "agent.ping":
+      if (!binding || !validate("agent.ping", payload).ok) break;
+      state.unansweredPing = line;
+      emit("ping", { line });
+      break;
+    case "agent.shutdown": {
+      const { origin } = fieldsOf(payload);
+      const valid = validate("agent.shutdown", payload).ok;
+      // Many JSON libraries can't tell a null from an absent field, so a worker may take it either way.
+      if (valid || origin === null)
+        addStop(tracker, { line, kind: "shutdown", binding: binding && valid, origin: textOf(origin) });
+      else if (binding) oweError(tracker, line, "bad-shutdown");
+      break;
+    }
+    default:
+      // A capability's commands are unknown to the core, and not to a worker that has the capability.
+      if (binding && (state.complete || state.capabilities.length === 0)) oweError(tracker, line, "unknown-command");
+  }
+}
+
+function oweError({ state, emit }: Tracker, line: Line, why: Facts["unreadable"]["why"]): void {
+  const owed: OwedError = { line, optional: why === "unknown-version" };
+  state.owedErrors.push(owed);
+  if (state.owedErrors.length > MAX_OWED_ERRORS) payError(state, line, state.owedErrors[0]);
+  emit("unreadable", { line, why, answered: () => owed.answer !== undefined });
+}
+
+function trackStart({ state, emit, commandIds }: Tracker, line: Line, message: Fields, binding: boolean): void {
+  const id = textOf(message.message_id) ?? "";
+  if (commandIds.find(id) !== undefined) {
+    state.duplicateSent = true;
+    emit("duplicate", { line });
+    return;
+  }
+  const payload = fieldsOf(message.payload);
+  const start: Start = {
+    line,
+    id,
+    kind: !binding ? "foreign" : validate("turn.start", payload).ok ? "valid" : "invalid",
+    newRun: payload.new_run === true,
+    script: parseScript(textOf(payload.prompt) ?? ""),
+    mayBeBusy: state.open.length + state.pending.length > 0 || state.ended.some(awaitsIdle),
+    turnsBefore: state.turnCount,
+    refusedBefore: state.refusedBusy.get(id),
+    earlierCancel: state.lastCancel,
+    cancels: [],
+  };
+  // A start that was unanswered when its connection ended may never have been read.
+  const lost = state.pending.find((other) => other.id === id && other.line.number < (state.connected?.number ?? 0));
+  if (lost !== undefined) remove(state.pending, lost);
+  pushBounded(state.pending, start, MAX_PENDING);
+  emit("start", { start });
+}
+
+function awaitsIdle(turn: Turn): boolean {
+  return turn.idle === undefined && turn.earlyIdle === undefined;
+}
+
+function trackCancel({ state, emit }: Tracker, cancel: Cancel): void {
+  const turn = state.running;
+  // The running turn may end before the worker reads this, so it may as well hit any start that is on its way.
+  for (const start of state.pending) pushBounded(start.cancels, cancel);
+  state.lastCancel = { line: cancel.line, whenIdle: turn === undefined && state.pending.length === 0 };
+  emit("cancel", { cancel, turn: turn !== undefined && applyCancel(turn, cancel) ? turn : undefined });
+}
+
+/** Notes a cancel on a turn, and says whether it was meant for that turn. */
+export function applyCancel(turn: Turn, cancel: Cancel): boolean {
+  const meant = cancel.turnId === undefined || cancel.turnId === turn.id;
+  if (!meant) turn.staleCancel ??= cancel;
+  else if (!turn.cancel?.binding) turn.cancel = cancel;
+  return meant;
+}

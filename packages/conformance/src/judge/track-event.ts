@@ -1,0 +1,129 @@
+import { decode, type EventType, isEventType, validate } from "@turnwire/protocol";
+import type { LineRecord } from "@turnwire/protocol/files";
+import { countsOf } from "./counts.js";
+import { type Fields, fieldsOf, textOf } from "./facts.js";
+import { fingerprintOf } from "./seen-ids.js";
+import { type Line, remove } from "./state.js";
+import { trackRefusal, trackStarted } from "./track-answer.js";
+import { trackIdle, trackProgress, trackResult } from "./track-turn.js";
+import { addStop, markAnswered, payError, type Tracker } from "./tracker.js";
+
+/** Takes in a line that the worker wrote. */
+export function trackEvent(tracker: Tracker, line: Line, record: LineRecord): void {
+  const { state, emit } = tracker;
+  const decoded = decode({ text: record.line, fault: record.fault });
+  if (decoded.kind === "blank") return;
+  const envelope = decoded.kind === "message" ? decoded.message : decoded.value;
+  if (envelope === undefined) {
+    if (decoded.kind === "invalid") emit("garbage", { line, record, reason: decoded.reason });
+    return;
+  }
+  const { type } = envelope;
+  const fingerprint = fingerprintOf([type, envelope.turn_id, envelope.payload]);
+  const earlier = tracker.messageIds.use(textOf(envelope.message_id), line, fingerprint);
+  const reused = earlier !== undefined && earlier.fingerprint !== fingerprint;
+  state.reusesIds ||= reused;
+  const silentSince = state.lastMessage;
+  state.lastMessage = line;
+  // `decode` fills in a missing payload as a reader must, but a writer has to send one.
+  const filledIn = isEmptyObject(envelope.payload) && !/"payload"\s*:\s*\{/.test(record.line);
+  emit("message", {
+    line,
+    envelope: filledIn ? { ...envelope, payload: undefined } : envelope,
+    idUsedAt: reused ? earlier.lineNumber : undefined,
+    silentSince,
+  });
+  const sentAgain = earlier !== undefined && !state.reusesIds && type !== "agent.heartbeat";
+  if (sentAgain || !isEventType(type)) return;
+
+  const checked = validate(type, envelope.payload ?? {});
+  const payload = fieldsOf(envelope.payload);
+  emit("event", { line, type, envelope, payload, fault: checked.ok ? undefined : checked });
+  if (state.exited === undefined)
+    apply(tracker, line, type, payload, textOf(payload.turn_id) ?? textOf(envelope.turn_id));
+}
+
+function isEmptyObject(value: unknown): boolean {
+  for (const _ in fieldsOf(value)) return false;
+  return fieldsOf(value) === value;
+}
+
+function apply(tracker: Tracker, line: Line, type: EventType, payload: Fields, turnId: string | undefined): void {
+  const { state, emit } = tracker;
+  switch (type) {
+    case "agent.ready":
+      if (state.ready === undefined) trackReady(tracker, line, payload);
+      break;
+    case "agent.heartbeat": {
+      const ping = state.unansweredPing;
+      state.unansweredPing = undefined;
+      state.heartbeats++;
+      // With a short period, the heartbeat may have been on its way before the ping was read.
+      const prompted =
+        ping !== undefined && (state.launch?.heartbeat_ms ?? Number.POSITIVE_INFINITY) >= state.timeoutMs;
+      if (prompted) markAnswered(state, ping);
+      emit("heartbeat", { line, ping });
+      break;
+    }
+    case "turn.started":
+      if (payload.nested_turn === true) trackProgress(tracker, line, undefined, undefined);
+      else trackStarted(tracker, line, payload, turnId);
+      break;
+    case "message.delta":
+      trackProgress(tracker, line, turnId, textOf(payload.delta));
+      break;
+    case "turn.progress":
+    case "tool.started":
+    case "tool.finished":
+      trackProgress(tracker, line, turnId, undefined);
+      break;
+    case "turn.result":
+      trackResult(tracker, line, payload, turnId);
+      break;
+    case "turn.failed":
+      emit("failed", { line, turn: [...state.ended, ...state.open].findLast((turn) => turn.id === turnId) });
+      break;
+    case "agent.idle":
+      trackIdle(tracker, line, payload, turnId);
+      break;
+    case "error":
+      if (payload.code === "turn_rejected") trackRefusal(tracker, line, payload);
+      else trackError(tracker, line);
+      break;
+    case "agent.exited":
+      trackExited(tracker, line, payload);
+      break;
+    default:
+      void (type satisfies never);
+  }
+}
+
+function trackReady({ state, emit }: Tracker, line: Line, payload: Fields): void {
+  const reported = countsOf(payload);
+  const limits = [state.launch?.max_turns, payload.max_turns].filter((limit) => typeof limit === "number" && limit > 0);
+  state.ready = line;
+  state.capabilities = Array.isArray(payload.capabilities) ? payload.capabilities : [];
+  // A worker may have a stricter limit of its own, so long as it says so.
+  state.maxTurns = limits.length === 0 ? 0 : Math.min(...(limits as number[]));
+  state.counts = { lifetime: reported.lifetime ?? state.counts.lifetime, run: reported.run ?? state.counts.run };
+  emit("ready", { line, payload });
+}
+
+/** An error names no command, so it is credited where it does the worker most good. */
+function trackError({ state }: Tracker, line: Line): void {
+  const inTime = state.owedErrors.filter((owed) => line.record.at - owed.line.record.at < state.timeoutMs);
+  const owed = inTime.find(({ optional }) => !optional) ?? inTime[0] ?? state.owedErrors[0];
+  payError(state, line, owed);
+  const foreign = state.pending.find((start) => start.line === owed?.line);
+  if (foreign !== undefined) remove(state.pending, foreign);
+}
+
+function trackExited(tracker: Tracker, line: Line, payload: Fields): void {
+  const { state, emit } = tracker;
+  // Only the kit records every signal and every closed pipe.
+  const unrecorded = !state.complete && (!state.commandsRecorded || payload.reason !== "shutdown");
+  if (!state.stopping && unrecorded) addStop(tracker, { line, kind: "unrecorded", binding: false });
+  state.exited = line;
+  if (state.stopping) emit("exited", { line, payload });
+  else emit("crash", { line });
+}

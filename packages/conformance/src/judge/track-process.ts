@@ -1,0 +1,43 @@
+import type { OsRecord } from "@turnwire/protocol/files";
+import type { Line } from "./state.js";
+import { addStop, type Tracker } from "./tracker.js";
+
+/** Signals that pause or poke a process, and don't ask it to end. */
+const HARMLESS = new Set(["SIGSTOP", "SIGCONT", "SIGTSTP", "SIGWINCH"]);
+
+/** Takes in a record of the operating system's. */
+export function trackProcess(tracker: Tracker, line: Line, record: OsRecord): void {
+  const { state, emit } = tracker;
+  if (record.event === "connect") {
+    state.connected = line;
+    if (record.error === undefined) state.commandsClosed = false;
+    emit("connect", { line, record });
+  } else if (record.event === "disconnect") {
+    trackDisconnect(tracker, line, record);
+  } else if (record.event === "signal" && !HARMLESS.has(record.signal ?? "")) {
+    // Before agent.ready, a worker may not have set up its signal handlers.
+    const sigterm = record.signal === "SIGTERM" && state.ready !== undefined;
+    addStop(tracker, { line, kind: sigterm ? "sigterm" : "other-signal", binding: sigterm });
+  } else if (record.event === "exit") {
+    trackExit(tracker, line, record);
+  }
+}
+
+function trackDisconnect(tracker: Tracker, line: Line, record: OsRecord): void {
+  const { state } = tracker;
+  if (record.channel === "events") state.eventsClosed = true;
+  else state.commandsClosed = true;
+  // An inbox's host may connect again, so it has gone only when it no longer reads either.
+  const inbox = state.launch?.transport === "inbox" || state.connected !== undefined;
+  const gone = state.commandsClosed && (!inbox || (state.eventsClosed && !state.capabilities.includes("replay")));
+  addStop(tracker, { line, kind: gone || state.eventsClosed ? "host-gone" : "disconnect", binding: gone });
+}
+
+function trackExit(tracker: Tracker, line: Line, record: OsRecord): void {
+  const { state, emit } = tracker;
+  const outside = !state.complete && ["SIGKILL", "SIGTERM", "SIGINT", "SIGHUP"].includes(record.signal ?? "");
+  if (outside) trackProcess(tracker, line, { ...record, event: "signal" });
+  state.exit = line;
+  if (state.stopping) emit("exit", { line, record, killed: state.stops.some(({ kind }) => kind === "other-signal") });
+  else emit("crash", { line });
+}

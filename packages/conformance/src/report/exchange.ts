@@ -1,0 +1,74 @@
+import { decode } from "@turnwire/protocol";
+import type { Evidence, LineRecord, OsRecord } from "@turnwire/protocol/files";
+import { fold, printable } from "./terminal.js";
+
+/** What the rows of an exchange are painted with. */
+export interface Paint {
+  dim(text: string): string;
+  red(text: string): string;
+}
+
+const GUTTER = 7;
+
+/** Lays out an exchange in two columns, with the host on the left and the worker on the right. */
+export function renderExchange(exchange: readonly Evidence[], rule: string, width: number, paint: Paint): string[] {
+  const left = Math.floor((width - GUTTER - 3) * 0.45);
+  const right = width - GUTTER - 3 - left;
+  const row = (gutter: string, host: string, bar: string, worker: string): string =>
+    `${gutter.padStart(GUTTER - 1)} ${host}${" ".repeat(Math.max(0, left - [...host].length))} ${bar} ${worker}`.trimEnd();
+  const rows = [paint.dim(row("line", "host", "│", "worker"))];
+  for (const { line_number: number, record, offending } of exchange) {
+    const byWorker = record.from === "worker" || (record.from === "os" && record.event === "exit");
+    // The envelope is noise, unless it is what the rule is about.
+    const parts =
+      record.from === "os"
+        ? [describeOs(record)]
+        : describeLine(record, offending === true && /^envelope:(?!payload|unknown)/.test(rule));
+    const cells = parts.flatMap((part) => fold(printable(part), byWorker ? right : left, offending ? 6 : 3));
+    for (const [index, cell] of cells.entries()) {
+      const gutter = index > 0 ? "" : `${offending ? "✗ " : ""}${number}`;
+      const bar = index > 0 || record.from === "os" ? "│" : byWorker ? "←" : "→";
+      const text = row(gutter, byWorker ? "" : cell, bar, byWorker ? cell : "");
+      rows.push(offending ? paint.red(text) : text);
+    }
+  }
+  return rows;
+}
+
+function describeLine(record: LineRecord, raw: boolean): string[] {
+  const notes = [
+    record.split && "in pieces",
+    record.bytes !== undefined && record.bytes > 2000 && `${record.bytes} bytes`,
+    record.unterminated && "no LF",
+    record.fault,
+  ];
+  const note = notes.some(Boolean) ? ` (${notes.filter(Boolean).join(", ")})` : "";
+  const decoded = decode({ text: record.line });
+  if (decoded.kind === "blank") return ["(a blank line)"];
+  if (decoded.kind !== "message" || raw) return note === "" ? [record.line] : [note.trim(), record.line];
+  const { type, message_id: id, turn_id: turnId, payload } = decoded.message;
+  const label =
+    record.from === "host" ? [type, type === "turn.start" && id, turnId && `for ${String(turnId)}`] : [type];
+  const body = JSON.stringify(payload);
+  return [label.filter(Boolean).join(" ") + note, ...(body === "{}" ? [] : [body])];
+}
+
+function describeOs({ event, launch, code, signal, channel, error, orphans }: OsRecord): string {
+  switch (event) {
+    case "spawn": {
+      const { max_turns, lifetime_turns, current_run_turns, max_output_bytes, max_output_lines } = launch ?? {};
+      const shown = { max_turns, lifetime_turns, current_run_turns, max_output_bytes, max_output_lines };
+      return launch === undefined ? "(launches the worker)" : `(launches the worker: ${JSON.stringify(shown)})`;
+    }
+    case "connect":
+      return error === undefined ? "(connects to the inbox)" : `(can't connect to the inbox: ${error})`;
+    case "disconnect":
+      return channel === "events" ? "(closes the worker's output)" : "(closes the worker's input)";
+    case "signal":
+      return `(sends ${signal})`;
+    case "exit":
+      return `(${signal ? `dies of ${signal}` : `exits with ${code}`}${orphans ? `, leaving ${orphans} running` : ""})`;
+    default:
+      return `(${event})`;
+  }
+}

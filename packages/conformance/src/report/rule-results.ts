@@ -1,0 +1,31 @@
+import type { Evidence, RuleResult } from "@turnwire/protocol/files";
+import type { Finding } from "../judge/findings.js";
+import { RULES } from "../rules/index.js";
+
+/** What has been found, once each fault has been given to one rule. */
+export interface Blamed {
+  held: ReadonlySet<string>;
+  violated: ReadonlyMap<string, Finding>;
+  excused: ReadonlyMap<string, string>;
+  whyUnknown?(rule: string): string | undefined;
+}
+
+/** A verdict for every rule. */
+export function ruleResults({ held, violated, excused, whyUnknown }: Blamed): RuleResult[] {
+  return RULES.map(({ id, level, hint, unseen }): RuleResult => {
+    const finding = violated.get(id);
+    if (finding !== undefined)
+      return { id, level, verdict: "violated", detail: finding.detail, exchange: exchangeOf(finding), hint };
+    const cause = excused.get(id);
+    if (cause !== undefined)
+      return { id, level, verdict: "unknown", detail: `It can't be judged until ${cause} is mended.` };
+    if (held.has(id)) return { id, level, verdict: "holds", detail: "The situation arose, and the worker did right." };
+    return { id, level, verdict: "unknown", detail: whyUnknown?.(id) ?? unseen };
+  });
+}
+
+function exchangeOf({ offending, context }: Finding): Evidence[] {
+  return [...new Set([...context, offending])]
+    .sort((a, b) => a.number - b.number)
+    .map((line) => ({ line_number: line.number, record: line.record, ...(line === offending && { offending: true }) }));
+}

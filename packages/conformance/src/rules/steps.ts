@@ -1,0 +1,25 @@
+import type { Script } from "@turnwire/protocol";
+import type { Scenario, Step } from "@turnwire/protocol/files";
+
+/** The steps that the rules' scenarios are made of. */
+
+export function start(...script: Script): Step & { do: "start" } {
+  return { do: "start", script };
+}
+
+export function shutdown(payload: unknown = {}): Step {
+  return { do: "send", type: "agent.shutdown", payload };
+}
+
+export const SAY = start({ say: "hello" });
+export const HOLD = start({ say: "working" }, { hold: true });
+export const PING: Step = { do: "send", type: "agent.ping" };
+export const CANCEL: Step = { do: "cancel" };
+
+/** Rules that any exchange puts to the test share this one, and the kit runs it once. */
+export const ONE_TURN: Scenario = { steps: [SAY] };
+export const TWO_TURNS: Scenario = { steps: [SAY, SAY] };
+export const OVER_BUDGET: Scenario = { launch: { max_turns: 1 }, steps: [SAY, SAY] };
+export const BUSY: Scenario = { steps: [HOLD, SAY, CANCEL] };
+export const CANCELED: Scenario = { steps: [HOLD, CANCEL, { do: "start", script: [{ sleep: 100 }, { say: "next" }] }] };
+export const SHUTDOWN: Scenario = { steps: [shutdown({ origin: "session" })] };

@@ -1,0 +1,161 @@
+import { MAX_LINE_BYTES, TRUNCATION_MARKER } from "@turnwire/protocol";
+import type { Step } from "@turnwire/protocol/files";
+import { textOf } from "../../judge/facts.js";
+import { MAX_COMPARED, plotOf, shapeOf } from "../../judge/script-text.js";
+import { workerRules } from "../rule.js";
+import { ONE_TURN, PING, SAY, shutdown, start } from "../steps.js";
+
+/** The default limit of several line readers, Go's bufio.Scanner and Python's asyncio among them. */
+const LARGE_BYTES = 64 * 1024;
+
+/** Lines that are no message, each of a kind that has ended a real reader. */
+export const GARBAGE: readonly (Step & { do: "garbage" })[] = [
+  { do: "garbage", text: "not json" },
+  { do: "garbage", text: '{"version":1,"type":"turn.start"' },
+  { do: "garbage", text: "null" },
+  { do: "garbage", text: "[1,2,3]" },
+  { do: "garbage", text: "{}" },
+  { do: "garbage", text: '{"version":1,"type":["agent.ping"]}' },
+  { do: "garbage", text: "" },
+  { do: "garbage", text: "\u00ff\u00fe\u0000", latin1: true },
+  { do: "garbage", text: "[", times: 20_000 },
+];
+
+export const frameRules = workerRules(
+  {
+    id: "frame:json-lines",
+    level: "MUST",
+    text: "Standard output carries only messages: one UTF-8 JSON object on each line, within 16 MiB and 256 levels.",
+    hint: "Send logs and banners to standard error, don't indent the JSON, and write each line under one lock.",
+    unseen: "The worker wrote nothing.",
+    scenarios: [ONE_TURN],
+    check: (c) => ({
+      message: c.hold,
+      garbage({ line, record, reason }) {
+        // A last line that was cut short is a matter of how the worker ended.
+        if (record.unterminated && c.state.exited === undefined) return;
+        c.violate(`Expected a message, but ${reason}.`, line);
+        if (record.fault !== undefined) c.cloud();
+      },
+    }),
+  },
+  {
+    id: "frame:split-input",
+    level: "MUST",
+    text: "A worker splits its input at LF alone, wherever the reads happen to end. A line or a character may come in pieces, one read may hold several lines, and U+2028 and U+2029 are text. Each inbox connection starts a new line, and the newest one wins.",
+    hint: "Keep the bytes after the last LF for the next read, one buffer for each connection, and decode a line only when it is whole.",
+    unseen: "No command was answered that came in pieces, on a new connection, or with U+2028.",
+    scenarios: [
+      {
+        steps: [
+          { ...start({ say: "é€😀" }), cuts: [1, 10, 14, 17, 60] },
+          { ...PING, cuts: [9], wait: "same-write" },
+          { ...SAY, cuts: [9] },
+        ],
+      },
+      { steps: [start({ say: "a\u2028b\u2029c" }), { do: "reconnect" }, PING] },
+    ],
+    check(c) {
+      let connections = 0;
+      let reconnected = false;
+      return {
+        connect() {
+          reconnected = ++connections > 1;
+        },
+        command({ line, record }) {
+          if (record.split || reconnected || /[\u2028\u2029]/.test(record.line)) c.stress(line);
+          else if (record.joined) c.doubt(line);
+          reconnected = false;
+        },
+        result({ line, turn, payload }) {
+          const { start } = turn;
+          const output = textOf(payload.output) ?? turn.streamed;
+          if (!c.state.scripted || start?.script === undefined || payload.status !== "succeeded") return;
+          if (!start.line.suspects?.includes("frame:split-input") || output.includes(TRUNCATION_MARKER)) return;
+          const { text } = plotOf(start.script);
+          const whole =
+            output !== "" &&
+            text.length < MAX_COMPARED &&
+            (c.state.launch?.max_output_bytes ?? 100) > TRUNCATION_MARKER.length;
+          if (whole && !shapeOf(output).includes(shapeOf(text))) {
+            const also = ["output:bounded", "turn:quiet-after-result"];
+            c.violate(
+              "Expected the output to hold the script's text, but characters were lost or changed.",
+              line,
+              [start.line],
+              { also },
+            );
+          }
+        },
+      };
+    },
+  },
+  {
+    id: "frame:large-input",
+    level: "MUST",
+    text: "A worker reads a line of up to 16 MiB. It answers a longer one with `error`, and goes on at the next LF.",
+    hint: "Raise the line reader's limit: Go's bufio.Scanner and Python's asyncio stop at 64 KiB by default.",
+    unseen: "No line of 64 KiB or more was answered.",
+    scenarios: [
+      {
+        steps: [
+          { ...SAY, pad: 2 * LARGE_BYTES },
+          { ...PING, pad: MAX_LINE_BYTES - 1024 },
+          { do: "garbage", text: "x", pad: MAX_LINE_BYTES + 1024 },
+          PING,
+        ],
+      },
+    ],
+    check: (c) => ({
+      command({ line, record }) {
+        if (record.fault === "too-long" || (record.bytes ?? Buffer.byteLength(record.line)) >= LARGE_BYTES)
+          c.stress(line);
+      },
+    }),
+  },
+  {
+    id: "frame:survives-garbage",
+    level: "MUST",
+    text: "A worker answers a line that is no message with `error`, and goes on. A blank line needs no answer.",
+    hint: "Catch every failure of decoding and parsing, check that the value is an object with a string `type`, and send `error`.",
+    unseen: "The host sent no line that was not a message.",
+    scenarios: [{ steps: [...GARBAGE, PING] }],
+    check: (c) => ({
+      command({ line, decoded }) {
+        if (decoded.kind === "blank") c.stress(line);
+      },
+      unreadable({ line, why, answered }) {
+        if (why !== "garbage") return;
+        c.stress(line);
+        c.expect({ from: line, expected: "an error for this line", met: answered });
+      },
+    }),
+  },
+  {
+    id: "frame:lenient-input",
+    level: "SHOULD",
+    text: "A worker accepts a BOM at the start of its input, CRLF, and a last line without LF. No host sends these, but a file or a shell may.",
+    hint: "Drop a BOM from the first line and a CR from each, and read what is left in the buffer when the input ends.",
+    unseen: "No command came with a BOM, with CRLF or without its LF.",
+    scenarios: [
+      {
+        steps: [
+          { ...PING, quirk: "bom" },
+          { ...PING, quirk: "crlf" },
+          { ...shutdown(), quirk: "no-lf" },
+        ],
+      },
+    ],
+    check: (c) => ({
+      command({ line, record }) {
+        if (record.unterminated || record.line.startsWith("\ufeff") || record.line.endsWith("\r")) c.stress(line);
+      },
+      exited({ line, payload }) {
+        const [stop] = c.state.stops;
+        if (stop?.line.record.from === "host" && stop.line.record.unterminated && payload.reason !== "shutdown") {
+          c.violate("Expected the worker to act on the last line, which had no LF.", line, [stop.line]);
+        }
+      },
+    }),
+  },
+);

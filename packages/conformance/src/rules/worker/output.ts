@@ -1,0 +1,63 @@
+import { LAUNCH_DEFAULTS, type Launch, MAX_SUMMARY_BYTES, TRUNCATION_MARKER } from "@turnwire/protocol";
+import { textOf } from "../../judge/facts.js";
+import { type Plot, shapeOf } from "../../judge/script-text.js";
+import { workerRules } from "../rule.js";
+import { start } from "../steps.js";
+import { plotFor } from "./turn-end.js";
+
+function outputFault(output: string, launch: Launch, plot: Plot | undefined): string | undefined {
+  const { max_output_bytes: maxBytes, max_output_lines: maxLines } = { ...LAUNCH_DEFAULTS, ...launch };
+  const bytes = Buffer.byteLength(output);
+  if (bytes > maxBytes) return `Expected at most ${maxBytes} bytes of output, marker included, but it has ${bytes}.`;
+  const lines = output.length < maxLines ? 0 : output.replace(/\n$/, "").split("\n").length;
+  if (lines > maxLines) return `Expected at most ${maxLines} lines of output, marker included, but it has ${lines}.`;
+  if (output.includes(TRUNCATION_MARKER)) {
+    const replaced =
+      plot !== undefined && !plot.text.includes("\ufffd") && output.includes(`\ufffd${TRUNCATION_MARKER}`);
+    return replaced || !output.isWellFormed() ? "Expected the output to be cut between two characters." : undefined;
+  }
+  if (plot === undefined || maxBytes <= TRUNCATION_MARKER.length) return undefined;
+  // A worker that trims white space may get under a cap without cutting anything.
+  const lost = plot.bytes > 2 * maxBytes || shapeOf(output).length < shapeOf(plot.text).length;
+  const over = plot.bytes > maxBytes || plot.lines >= maxLines;
+  return over && lost ? `Expected ${TRUNCATION_MARKER} in an output that was cut.` : undefined;
+}
+
+function summaryFault(summary: string, plot: Plot | undefined): string | undefined {
+  const bytes = Buffer.byteLength(summary);
+  if (bytes > MAX_SUMMARY_BYTES)
+    return `Expected a summary of at most ${MAX_SUMMARY_BYTES} bytes, but it has ${bytes}.`;
+  if (summary.trim().includes("\n")) return "Expected a summary of one line.";
+  const firstLine = plot?.text.trim().split("\n", 1)[0];
+  const fits = firstLine !== undefined && Buffer.byteLength(firstLine) <= MAX_SUMMARY_BYTES;
+  return fits && summary.includes(TRUNCATION_MARKER)
+    ? "Expected the summary to come from the uncut output."
+    : undefined;
+}
+
+export const outputRules = workerRules({
+  id: "output:bounded",
+  level: "MUST",
+  text: "A result's `output` is cut to `max_output_bytes` and `max_output_lines`, between two characters, with `...[output truncated]` inside the caps. Its `summary` is one line of the uncut output, in 4,096 bytes at most.",
+  hint: "Count bytes of UTF-8, and leave room for the marker. Take the caps from TURNWIRE_LAUNCH, or pass {max_output_bytes} and {max_output_lines}.",
+  needsScripts: true,
+  unseen: "No output was long enough to be cut.",
+  scenarios: [
+    {
+      launch: { max_output_bytes: 64, max_output_lines: 3 },
+      steps: [start({ say: "😀", times: 40 }), start({ say: "a\n", times: 10 }), start({ say: "é", times: 3000 })],
+    },
+  ],
+  check: (c) => ({
+    result({ line, turn, payload }) {
+      const { launch, spawned } = c.state;
+      const output = textOf(payload.output);
+      const summary = textOf(payload.summary);
+      const plot = payload.status === "succeeded" && turn.cancel === undefined ? plotFor(c.state, turn) : undefined;
+      // A bare log doesn't say what the caps were.
+      const fault = (output && launch && outputFault(output, launch, plot)) || (summary && summaryFault(summary, plot));
+      if (fault) c.violate(fault, line, [spawned, turn.start?.line]);
+      else if (launch !== undefined && output?.includes(TRUNCATION_MARKER)) c.hold();
+    },
+  }),
+});

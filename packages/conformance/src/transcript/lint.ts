@@ -1,0 +1,81 @@
+import { createReadStream, readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import type { FileResult, Report, RuleResult } from "@turnwire/protocol/files";
+import { causeOf, InputError } from "../input-error.js";
+import { Judge } from "../judge/judge.js";
+import { conclude } from "../report/conclude.js";
+import { ruleResults } from "../report/rule-results.js";
+import { Selection, type VerdictOptions } from "../report/selection.js";
+import { readInto } from "./reader.js";
+
+const EXTENSIONS = /\.(jsonl|ndjson|log)$/i;
+const RANK = { unknown: 0, holds: 1, violated: 2 };
+
+/** A file, a folder of `.jsonl`, `.ndjson` and `.log` files, or a named stream. */
+export type LintInput = string | { name: string; stream: AsyncIterable<Uint8Array | string> };
+
+/** What `lint` takes. */
+export interface LintOptions extends VerdictOptions {
+  /** How long the host must have waited before a missing answer counts. Default: 5,000. */
+  timeoutMs?: number | undefined;
+  /** Mask prompts, output and tool contents in the report. */
+  redact?: boolean | undefined;
+}
+
+/** Judges transcripts or bare logs, each by itself. Rejects with an `InputError` if one can't be read as such. */
+export async function lint(inputs: readonly LintInput[], options: LintOptions = {}): Promise<Report> {
+  const selection = new Selection(options);
+  // A rule that is required need hold in only one of the files.
+  const eachFile = new Selection({ ...options, require: [] });
+  const merged = new Map<string, RuleResult>();
+  const files: FileResult[] = [];
+  const warnings: string[] = [];
+  const reasons: string[] = [];
+  const all = inputs.flatMap(expand);
+  if (all.length === 0) throw new InputError("No transcript to judge. Name a file or a folder.");
+  for (const input of all) {
+    const name = typeof input === "string" ? input : input.name;
+    const judge = new Judge(options);
+    try {
+      warnings.push(
+        ...(await readInto(judge, name, typeof input === "string" ? createReadStream(input) : input.stream)),
+      );
+    } catch (error) {
+      throw error instanceof Error && "syscall" in error ? unreadable(name, error) : error;
+    }
+    const findings = judge.finish();
+    const results = ruleResults({ held: findings.held, ...findings.blame() });
+    const violated = results.filter(({ id, verdict }) => verdict === "violated" && selection.includes(id));
+    for (const result of violated) result.source = name;
+    for (const result of results) {
+      const earlier = merged.get(result.id);
+      if (earlier === undefined || RANK[result.verdict] > RANK[earlier.verdict]) merged.set(result.id, result);
+    }
+    // With --only, a file need not touch the chosen rules. But it must show something.
+    const blank = findings.held.size === 0 && violated.length === 0;
+    if (blank && all.length > 1) reasons.push(`No rule held in ${name}.`);
+    const fails =
+      violated.length > 0 && conclude(results, eachFile, { live: false, reasons: [], warnings: [] }).verdict === "fail";
+    files.push({ file: name, verdict: blank || fails ? "fail" : "pass", violated: violated.map(({ id }) => id) });
+  }
+  return { ...conclude([...merged.values()], selection, { live: false, reasons, warnings }), files };
+}
+
+function expand(input: LintInput): LintInput[] {
+  if (typeof input !== "string") return [input];
+  let names: string[];
+  try {
+    if (!statSync(input).isDirectory()) return [input];
+    names = readdirSync(input, { recursive: true, encoding: "utf8" }).filter(
+      (name) => EXTENSIONS.test(name) && statSync(join(input, name)).isFile(),
+    );
+  } catch (error) {
+    throw unreadable(input, error);
+  }
+  if (names.length === 0) throw new InputError(`The folder ${input} has no .jsonl, .ndjson or .log file.`);
+  return names.sort().map((name) => join(input, name));
+}
+
+function unreadable(name: string, error: unknown): InputError {
+  return new InputError(`Can't read ${name}: ${causeOf(error)}.`);
+}

@@ -1,0 +1,132 @@
+import { type Frame, LineSplitter, MAX_LINE_BYTES } from "@turnwire/protocol";
+import { validateFile } from "@turnwire/protocol/files";
+import { InputError } from "../input-error.js";
+import { type Fields, fieldsOf } from "../judge/facts.js";
+import type { Judge } from "../judge/judge.js";
+import { BareLog } from "./bare-log.js";
+import { asUtf8 } from "./encoding.js";
+
+/** A record holds a line of up to 16 MiB, in which JSON may write each byte as six. */
+const MAX_RECORD_BYTES = 6 * MAX_LINE_BYTES + 1024;
+/** A worker's log may open with a banner. A file with no message in this many lines is something else. */
+const MAX_PREAMBLE = 100;
+
+/** Feeds a transcript or a bare log to the judge. Resolves to warnings. */
+export async function readInto(
+  judge: Judge,
+  name: string,
+  source: AsyncIterable<Uint8Array | string>,
+): Promise<string[]> {
+  const reader = new Reader(judge, name);
+  const splitter = new LineSplitter(MAX_RECORD_BYTES);
+  for await (const chunk of asUtf8(source)) for (const frame of splitter.push(chunk)) reader.push(frame);
+  for (const frame of splitter.end()) reader.push(frame);
+  return reader.end();
+}
+
+class Reader {
+  readonly #judge: Judge;
+  readonly #name: string;
+  readonly #warnings: string[] = [];
+  readonly #preamble: { text: string; number: number }[] = [];
+  #kind: "transcript" | BareLog | undefined;
+  #number = 0;
+  #records = 0;
+
+  constructor(judge: Judge, name: string) {
+    this.#judge = judge;
+    this.#name = name;
+  }
+
+  push(frame: Frame): void {
+    const number = ++this.#number;
+    if (frame.fault === "too-long") throw this.#refuse("it is longer than 96 MiB, which no record is");
+    // Joining two files leaves a BOM in the middle.
+    const text = frame.text.trim();
+    // Old Windows tools end a file with Ctrl-Z.
+    if (text === "" || text === "\u001a") return;
+    const value = parseObject(text);
+    if (value === undefined && frame.unterminated && this.#kind !== undefined) {
+      this.#warnings.push(`${this.#name} is cut off in line ${number}, and was judged up to there.`);
+      return;
+    }
+    this.#kind ??= this.#detect(text, value);
+    if (this.#kind === "transcript") {
+      this.#pushRecord(value, frame);
+    } else if (this.#kind !== undefined) {
+      this.#kind.push(text, value, number, Buffer.byteLength(text) > MAX_LINE_BYTES ? "too-long" : frame.fault);
+      this.#records++;
+    }
+  }
+
+  end(): string[] {
+    if (this.#kind instanceof BareLog) this.#kind.end();
+    if (this.#records > 0) return this.#warnings;
+    if (this.#preamble.length > 0) throw this.#noTranscript();
+    throw new InputError(
+      `${this.#name} ${this.#kind === undefined ? "is empty" : "has no records"}. "turnwire tap" records a transcript.`,
+    );
+  }
+
+  #detect(text: string, value: Fields | undefined): "transcript" | BareLog | undefined {
+    if (value?.format === "turnwire-transcript" || ["host", "worker", "os"].includes(value?.from as string)) {
+      const [stray] = this.#preamble;
+      if (stray === undefined) return "transcript";
+      throw new InputError(
+        `${this.#name}, line ${stray.number}: it is not a transcript record. Mend or remove that line.`,
+      );
+    }
+    if (
+      typeof value?.type === "string" &&
+      (value.version === 1 || value.type.startsWith("agent.")) &&
+      (value.type.includes(".") || "message_id" in value)
+    ) {
+      const log = new BareLog(this.#judge);
+      for (const line of this.#preamble) log.push(line.text, parseObject(line.text), line.number);
+      return log;
+    }
+    if (this.#preamble.push({ text: text.slice(0, 2000), number: this.#number }) > MAX_PREAMBLE)
+      throw this.#noTranscript();
+    return undefined;
+  }
+
+  #pushRecord(value: Fields | undefined, frame: Frame): void {
+    if (value === undefined) throw this.#refuse("it is not a JSON object");
+    if (frame.fault !== undefined) throw this.#refuse("it is not UTF-8");
+    if (value.format === "turnwire-transcript") {
+      if (typeof value.version === "number" && value.version > 1) {
+        throw new InputError(`${this.#name} has format version ${value.version}. Upgrade turnwire to read it.`);
+      }
+      const header = validateFile("transcript-header", value);
+      if (!header.ok) throw this.#refuse(header.message);
+      this.#judge.begin(header.value);
+    } else {
+      const record = validateFile("transcript-record", value);
+      if (!record.ok) throw this.#refuse(record.message);
+      this.#judge.push(record.value, this.#number);
+      this.#records++;
+    }
+  }
+
+  #refuse(why: string): InputError {
+    return new InputError(
+      `${this.#name}, line ${this.#number}: ${why}. "turnwire schema transcript-record" says what a line holds.`,
+    );
+  }
+
+  #noTranscript(): InputError {
+    const isReplay = this.#preamble.some(({ text }) => text.includes('"turnwire-replay"'));
+    const mend = isReplay
+      ? 'It is a replay file: run it with "turnwire replay".'
+      : 'Expected JSON Lines of records or of envelopes, as "turnwire tap" writes.';
+    return new InputError(`${this.#name} is not a transcript. ${mend}`);
+  }
+}
+
+function parseObject(text: string): Fields | undefined {
+  try {
+    return text.startsWith("{") ? fieldsOf(JSON.parse(text)) : undefined;
+  } catch {
+    return undefined;
+  }
+}

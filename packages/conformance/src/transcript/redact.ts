@@ -1,0 +1,85 @@
+import {
+  decode,
+  encode,
+  formatScript,
+  isCommandType,
+  isEventType,
+  parseScript,
+  type ScriptStep,
+} from "@turnwire/protocol";
+import type { TranscriptHeader, TranscriptRecord } from "@turnwire/protocol/files";
+import { fieldsOf } from "../judge/facts.js";
+import { mask } from "./mask.js";
+
+/** Everything is masked but these, so a field that nobody has heard of can't leak. */
+const KEPT_IN_ENVELOPE = new Set(["version", "type", "message_id", "agent_id", "timestamp", "turn_id"]);
+const KEPT_IN_PAYLOAD = new Set(
+  `turn_id command_id step nested_turn new_run lifetime_turns current_run_turns max_turns capabilities status
+   cause origin code id name is_error input_tokens output_tokens`.split(/\s+/),
+);
+/** Their keys are the user's too. */
+const OPAQUE = new Set(["args", "content"]);
+
+/** Masks prompts, output, tool contents and every other free text in a record, without changing a verdict. */
+export function redact<Item extends TranscriptRecord | TranscriptHeader>(item: Item): Item {
+  if (!("line" in item)) {
+    return item.launch?.config === undefined
+      ? item
+      : { ...item, launch: { ...item.launch, config: hide(item.launch.config) } };
+  }
+  const bom = item.from === "host" && item.line.startsWith("\ufeff") ? "\ufeff" : "";
+  const text = item.line.slice(bom.length);
+  const decoded = decode({ text, fault: item.fault });
+  const readable = decoded.kind === "message" || (decoded.kind === "invalid" && decoded.value !== undefined);
+  // The line is parsed afresh, because `decode` fills in what a writer left out.
+  const masked = readable ? rewrite(JSON.parse(text), text) : mask(text, false);
+  return { ...item, line: bom + masked, bytes: item.bytes ?? Buffer.byteLength(item.line) };
+}
+
+function rewrite(envelope: { type: string }, original: string): string {
+  const known = isCommandType(envelope.type) || isEventType(envelope.type);
+  const masked = mapFields(envelope, (key, value) => {
+    if (KEPT_IN_ENVELOPE.has(key)) return value;
+    return key === "payload" && known ? maskPayload(value, envelope.type) : maskValue(value);
+  });
+  const line = /[\u2028\u2029]/.test(original) ? JSON.stringify(masked) : encode(masked).slice(0, -1);
+  return original.endsWith("\r") ? `${line}\r` : line;
+}
+
+function maskPayload(payload: unknown, type: string): unknown {
+  if (fieldsOf(payload) !== payload) return maskValue(payload);
+  return mapFields(fieldsOf(payload), (key, value) => {
+    if (KEPT_IN_PAYLOAD.has(key) || (key === "reason" && type !== "turn.cancel")) return value;
+    if (key === "prompt" && typeof value === "string") return maskPrompt(value);
+    if (key === "error" || key === "usage") return maskPayload(value, type);
+    return OPAQUE.has(key) ? hide(value) : maskValue(value);
+  });
+}
+
+function maskPrompt(prompt: string): string {
+  const script = parseScript(prompt);
+  return script === undefined ? mask(prompt) : formatScript(script.map(maskStep));
+}
+
+function maskStep(step: ScriptStep): ScriptStep {
+  if ("say" in step) return { say: mask(step.say), times: step.times };
+  if ("sleep" in step) return { sleep: step.sleep };
+  return "hold" in step ? { hold: true } : { fail: mask(step.fail) };
+}
+
+/** Masks the values, and the keys of any object inside. */
+function maskValue(value: unknown): unknown {
+  return fieldsOf(value) === value ? mapFields(fieldsOf(value), (_, inner) => hide(inner)) : hide(value);
+}
+
+function hide(value: unknown): unknown {
+  if (typeof value === "string") return mask(value);
+  if (typeof value === "number") return 0;
+  if (typeof value !== "object" || value === null) return value;
+  if (Array.isArray(value)) return value.map(hide);
+  return Object.fromEntries(Object.values(value).map((inner, index) => [`x${index}`, hide(inner)]));
+}
+
+function mapFields(object: object, change: (key: string, value: unknown) => unknown): object {
+  return Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(key, value)]));
+}

@@ -1,0 +1,119 @@
+import { CAUSES, type Launch, ORIGINS, type Script } from "@turnwire/protocol";
+import type { Delivery, Scenario, Step } from "@turnwire/protocol/files";
+import fc from "fast-check";
+import { PING, shutdown } from "../rules/steps.js";
+import { GARBAGE } from "../rules/worker/frame.js";
+import { legalise } from "./model.js";
+
+const MAX_STEPS = 16;
+
+function weighted<Value>(...choices: [number, fc.Arbitrary<Value>][]): fc.Arbitrary<Value> {
+  return fc.oneof(...choices.map(([weight, arbitrary]) => ({ weight, arbitrary })));
+}
+
+/** Present once in `times`. */
+function sometimes<Value>(times: number, value: fc.Arbitrary<Value>): fc.Arbitrary<Value | undefined> {
+  return weighted<Value | undefined>([times - 1, fc.constant(undefined)], [1, value]);
+}
+
+const text = fc.string({
+  unit: fc.constantFrom(..."abcde ", "\n", '"', "\\", "é", "€", "😀", "\u2028"),
+  minLength: 1,
+  maxLength: 12,
+});
+
+const script: fc.Arbitrary<Script> = fc
+  .tuple(
+    fc.array(
+      weighted<Script[number]>(
+        [3, fc.record({ say: text, times: sometimes(5, fc.integer({ min: 0, max: 40 })) })],
+        [1, fc.record({ sleep: fc.integer({ min: 0, max: 15 }) })],
+      ),
+      { minLength: 1, maxLength: 3 },
+    ),
+    weighted<Script>(
+      [5, fc.constant([])],
+      [3, fc.constant([{ hold: true }])],
+      [1, fc.constant([{ fail: "on purpose" }])],
+    ),
+  )
+  // A real agent may ask its model again when the answer is empty, so every script says something.
+  .map(([body, ending]) => [{ say: "ok" }, ...body, ...ending]);
+
+const delivery: fc.Arbitrary<Delivery> = fc.record({
+  wait: sometimes(2, fc.constantFrom("result", "nothing", "same-write")),
+  cuts: sometimes(6, fc.array(fc.integer({ min: 1, max: 80 }), { minLength: 1, maxLength: 3 })),
+  extra: sometimes(8, fc.constant(true)),
+});
+
+const oddCommand = fc.constantFrom<Step>(
+  { do: "send", type: "agent.dance" },
+  { do: "send", type: "agent.ping", version: 2 },
+  { do: "send", type: "turn.start", payload: { prompt: 42 } },
+  { do: "send", type: "turn.start", payload: { prompt: "", new_run: true } },
+  shutdown({ origin: 42 }),
+);
+
+const anyShutdown = fc.constantFrom(...ORIGINS, "eclipse", undefined).map((origin) => shutdown({ origin }));
+const stop = weighted<Step>([4, anyShutdown], [1, fc.constantFrom({ do: "sigterm" }, { do: "hang-up" })]);
+
+const action = weighted<Step>(
+  [40, fc.record({ do: fc.constant("start"), script, new_run: sometimes(4, fc.boolean()) })],
+  [14, fc.record({ do: fc.constant("resend"), back: sometimes(2, fc.integer({ min: 1, max: 3 })) })],
+  [
+    20,
+    fc.record({
+      do: fc.constant("cancel"),
+      turn: sometimes(2, fc.constantFrom("running", "stale")),
+      cause: sometimes(3, fc.constantFrom(...CAUSES)),
+    }),
+  ],
+  [8, fc.constant(PING)],
+  [7, fc.constantFrom(...GARBAGE)],
+  [7, oddCommand],
+  [2, fc.constant({ do: "reconnect" })],
+  // These cost a new process each, so they are rare before the end.
+  [1, fc.oneof(stop, fc.constant<Step>({ do: "restart" }))],
+);
+
+const delivered = (step: fc.Arbitrary<Step>): fc.Arbitrary<Step> =>
+  fc.tuple(step, delivery).map(([what, how]) => ({ ...what, ...how }));
+
+const launch: fc.Arbitrary<Launch> = fc
+  .record({
+    max_turns: sometimes(2, fc.integer({ min: 1, max: 3 })),
+    current_run_turns: sometimes(3, fc.integer({ min: 0, max: 4 })),
+    lifetime_turns: sometimes(3, fc.constantFrom(1, 99, 2 ** 31 - 2, 2 ** 32, 2 ** 53 - 100)),
+    heartbeat_ms: sometimes(5, fc.integer({ min: 10, max: 100 })),
+    max_output_bytes: sometimes(3, fc.integer({ min: 24, max: 200 })),
+    max_output_lines: sometimes(4, fc.integer({ min: 1, max: 4 })),
+  })
+  .map((given) => ({
+    ...given,
+    lifetime_turns: (given.lifetime_turns ?? 0) + (given.current_run_turns ?? 0) || undefined,
+  }));
+
+const scenario: fc.Arbitrary<Scenario> = fc
+  .tuple(
+    launch,
+    fc.array(delivered(action), { minLength: 2, maxLength: MAX_STEPS, size: "max" }),
+    fc.array(delivered(stop), { maxLength: 2 }),
+  )
+  // As JSON, a scenario is exactly what its replay file will hold.
+  .map(([given, steps, ending]) =>
+    legalise(JSON.parse(JSON.stringify({ launch: given, steps: [...steps, ...ending] }))),
+  );
+
+/** The same seed gives the same scenarios, one at a time, and a longer run begins with those of a shorter one. */
+export function* generateScenarios(seed: number, count: number): Generator<Scenario> {
+  const BATCH = 100;
+  for (let made = 0; made < count; made += BATCH) {
+    const batch = fc.sample(scenario, {
+      seed,
+      path: String(made),
+      numRuns: Math.min(BATCH, count - made),
+      unbiased: true,
+    });
+    yield* batch;
+  }
+}

@@ -1,0 +1,58 @@
+import { decode, isEventType } from "@turnwire/protocol";
+import type { RuleResult, ScriptMode } from "@turnwire/protocol/files";
+import { fieldsOf } from "../judge/facts.js";
+import type { Findings } from "../judge/findings.js";
+import type { Line } from "../judge/state.js";
+import { ruleResults } from "../report/rule-results.js";
+import { RULES } from "../rules/index.js";
+import type { LiveFinding } from "./search.js";
+
+/** Past this many lines, an exchange shows only those that the rule points at. */
+const MAX_TOLD = 16;
+const BACKGROUND = new Set(["agent.ready", "message.delta", "turn.progress", "turn.failed"]);
+
+const UNLOCK =
+  "It needs a worker that acts out scripts: interpret them when TURNWIRE_TEST=1, or point the worker's model at {model_url}.";
+
+/** The verdicts of a live run. */
+export function liveResults(
+  findings: Findings<LiveFinding>,
+  scripts: ScriptMode,
+  ready: boolean,
+): { violated: Map<string, LiveFinding>; results: RuleResult[] } {
+  const { violated, excused } = findings.blame();
+  const held = new Set(findings.held);
+  const locked = RULES.filter(({ needsScripts }) => needsScripts && scripts === "none").map(({ id }) => id);
+  // Without scripts such a rule could hold only by the luck of a race.
+  for (const rule of locked) held.delete(rule);
+  const results = ruleResults({
+    held,
+    excused,
+    violated: new Map(
+      [...violated].map(([rule, finding]) => [rule, { ...finding, context: [...finding.context, ...story(finding)] }]),
+    ),
+    whyUnknown: (rule) => (!ready ? "The worker never became ready." : locked.includes(rule) ? UNLOCK : undefined),
+  });
+  for (const result of results) {
+    const finding = violated.get(result.id);
+    if (finding === undefined) continue;
+    result.source = finding.source;
+    if (finding.outcome.stderr.trim() !== "") result.stderr = finding.outcome.stderr;
+  }
+  return { violated, results };
+}
+
+/** A scenario is as short as it can be, so all of it up to the fault is worth showing. */
+function story({ outcome, offending, context }: LiveFinding): Line[] {
+  const end = Math.max(offending.number, ...context.map(({ number }) => number));
+  const told = outcome.lines.filter((line) => line.number <= end && matters(line));
+  return told.length <= MAX_TOLD ? told : [];
+}
+
+function matters({ record, number }: Line): boolean {
+  if (record.from === "os") return number > 1 && record.event !== "connect";
+  const decoded = record.from === "worker" ? decode({ text: record.line }) : undefined;
+  if (decoded?.kind !== "message") return record.from === "host";
+  const { type, payload } = decoded.message;
+  return isEventType(type) && !BACKGROUND.has(type) && fieldsOf(payload).nested_turn !== true;
+}

@@ -1,0 +1,172 @@
+import type { Launch } from "@turnwire/protocol";
+import { lineRecord, type OsRecord, type TranscriptRecord } from "@turnwire/protocol/files";
+import type { Awaited } from "../judge/ledger.js";
+import type { WorkerState } from "../judge/state.js";
+import type { Context } from "./context.js";
+import type { FairClock } from "./fair-clock.js";
+import { SHORT_WAIT_MS } from "./patience.js";
+import type { Recorder } from "./recorder.js";
+import { Subject } from "./subject.js";
+
+const TICK_MS = 20;
+/** The share of the timeout in which children may follow their parent out. */
+const LINGER_SHARE = 0.2;
+/** After SIGKILL only the kernel has work to do. */
+const KILL_WAIT_MS = 2000;
+
+/** One launch of the worker, from spawn to exit, and the waits on it. Everything that happens is put on record. */
+export class LiveWorker {
+  /** A wait ran out. Its finding is made, so the rest of this launch is not worth waiting long for. */
+  lapsed = false;
+  #subject: Subject | undefined;
+  readonly #context: Context;
+  readonly #clock: FairClock;
+  readonly #recorder: Recorder;
+  #wake: (() => void) | undefined;
+  #reaped = false;
+
+  constructor(context: Context, clock: FairClock, recorder: Recorder) {
+    this.#context = context;
+    this.#clock = clock;
+    this.#recorder = recorder;
+  }
+
+  get subject(): Subject {
+    if (this.#subject === undefined) throw new Error("The worker has not been launched.");
+    return this.#subject;
+  }
+
+  get state(): WorkerState {
+    return this.#recorder.process.state;
+  }
+
+  /** Whether there is any point in sending it more. */
+  get active(): boolean {
+    return this.#subject !== undefined && this.#subject.exit === undefined && !this.#context.signal.aborted;
+  }
+
+  /** Resolves to whether the worker is ready for commands. */
+  async launch(launch: Launch): Promise<boolean> {
+    const { startGate, target, signal } = this.#context;
+    await startGate(async () => {
+      if (signal.aborted) return;
+      this.#subject = await Subject.launch(target, launch, {
+        line: (frame) => this.record(lineRecord("worker", this.#clock.now(), frame)),
+        changed: () => this.#wake?.(),
+      });
+      this.recordOs({ event: "spawn", launch });
+      await this.waitFor("ready:first", () => this.state.ready !== undefined, this.state.graceMs, false);
+    });
+    if (!this.active || this.state.ready === undefined) return false;
+    return launch.inbox === undefined || this.connect(launch.inbox);
+  }
+
+  async connect(inbox: string): Promise<boolean> {
+    const error = await this.subject.connect(inbox);
+    this.recordOs({ event: "connect", error });
+    return error === undefined;
+  }
+
+  record(record: TranscriptRecord): void {
+    this.#recorder.record(record);
+    this.#context.onRecord?.(record);
+  }
+
+  recordOs(record: Omit<OsRecord, "from" | "at">): void {
+    this.record({ from: "os", at: this.#clock.now(), ...record });
+  }
+
+  /** Waits for something that the judge keeps no debt for. `learn` shortens later waits for it if this one runs out. */
+  async waitFor(topic: string, done: () => boolean, limitMs: number, learn = true): Promise<boolean> {
+    const since = this.#clock.now();
+    await this.#until(() => !this.active || done() || this.#clock.now() - since >= this.#limit([topic], limitMs));
+    if (done() || !this.active) return done();
+    if (learn) this.#context.patience.learn([topic]);
+    return false;
+  }
+
+  /** Waits until the worker owes nothing, or its time has run out. */
+  async waitForDebts(matters: (debt: Awaited) => boolean): Promise<void> {
+    const owed = (): Awaited[] => this.#recorder.process.ledger.awaited().filter(matters);
+    const waited = (debt: Awaited): number => this.#clock.now() - debt.since;
+    await this.#until(
+      () => !this.active || owed().every((debt) => waited(debt) >= this.#limit(debt.suspects, debt.limitMs)),
+    );
+    // A worker that hangs owes many things, but only the oldest of them is its fault.
+    const lapsed = this.active && !this.lapsed ? owed().find((debt) => waited(debt) >= debt.limitMs) : undefined;
+    if (lapsed === undefined) return;
+    this.#context.patience.learn(lapsed.suspects);
+    this.lapsed = true;
+  }
+
+  /** Kills the worker if it lives, reads its output to the end, and records the exit. Returns its standard error. */
+  async reap(): Promise<string> {
+    const subject = this.#subject;
+    if (subject === undefined || this.#reaped) return "";
+    this.#reaped = true;
+    const exitedAt = this.#clock.now();
+    const gone = (): boolean => subject.exit !== undefined && subject.drained && subject.tree.members().length === 0;
+    let orphans: number | undefined;
+    if (subject.exit === undefined) this.recordOs({ event: "signal", signal: "SIGKILL" });
+    else orphans = await this.#countOrphans(gone);
+    if (orphans !== 0 || !subject.drained) {
+      const since = this.#clock.now();
+      await this.#until(() => {
+        subject.tree.kill();
+        return gone() || this.#clock.now() - since >= KILL_WAIT_MS;
+      });
+    }
+    const { code, signal } = subject.exit ?? { code: null, signal: "SIGKILL" };
+    const at = Math.max(exitedAt, this.state.last.record.at);
+    this.record({ from: "os", at, event: "exit", ...(signal === null ? { code } : { signal }), orphans });
+    return subject.stderr;
+  }
+
+  dispose(): void {
+    this.#subject?.dispose();
+    this.#subject = undefined;
+  }
+
+  async #countOrphans(gone: () => boolean): Promise<number | undefined> {
+    const { signal, patience, timeoutMs } = this.#context;
+    // SIGTERM may have ended a launcher, such as a shell, while the worker behind it is still settling its turn.
+    const [topic, limitMs] =
+      this.subject.exit?.signal === "SIGTERM"
+        ? ["exit:sigterm", this.state.graceMs]
+        : ["exit:no-orphans", timeoutMs * LINGER_SHARE];
+    const since = this.#clock.now();
+    const waited = (): number => this.#clock.now() - since;
+    let left = true;
+    await this.#until(() => {
+      left = !gone();
+      return !left || signal.aborted || waited() >= this.#limit([topic], limitMs);
+    });
+    if (!left) return 0;
+    if (waited() < limitMs) return undefined;
+    const count = this.subject.tree.members().length;
+    if (this.subject.exit?.code === 0) patience.learn([topic]);
+    return count;
+  }
+
+  #limit(suspects: readonly string[], limitMs: number): number {
+    return this.lapsed ? Math.min(limitMs, SHORT_WAIT_MS) : this.#context.patience.limit(suspects, limitMs);
+  }
+
+  #until(done: () => boolean): Promise<void> | undefined {
+    if (done()) return undefined;
+    this.#clock.beginWait();
+    return new Promise((resolve) => {
+      const ticker = setInterval(() => {
+        this.#clock.tick(() => this.#subject?.tree.starvedMs() ?? 0);
+        // Timers run before reads, and the answer may be in the pipe already.
+        setImmediate(() => this.#wake?.());
+      }, TICK_MS);
+      this.#wake = () => {
+        if (!done()) return;
+        clearInterval(ticker);
+        this.#wake = undefined;
+        resolve();
+      };
+    });
+  }
+}

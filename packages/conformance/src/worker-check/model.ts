@@ -1,0 +1,42 @@
+import type { Scenario, Step } from "@turnwire/protocol/files";
+
+/** What the host can know of a launch without hearing from the worker. The judge follows the rest, races and all. */
+interface Model {
+  started: boolean;
+  /** `shutdown` while more lines may still race the exit, `gone` once nothing more can be sent. */
+  stopping: "no" | "shutdown" | "gone";
+}
+
+function isShutdown(step: Step): boolean {
+  if (step.do !== "send" || step.type !== "agent.shutdown") return false;
+  const { origin = "" } = (step.payload ?? {}) as { origin?: unknown };
+  return typeof origin === "string";
+}
+
+function isLine(step: Step): boolean {
+  return ["start", "resend", "cancel", "send", "garbage"].includes(step.do);
+}
+
+/**
+ * Makes any list of steps one that a host could perform: it drops a step whose precondition fails, and restarts a
+ * worker that has stopped. Generated and shrunk sequences both pass through here.
+ */
+export function legalise(scenario: Scenario): Scenario {
+  const steps: Step[] = [];
+  let model: Model = { started: false, stopping: "no" };
+  for (const step of scenario.steps) {
+    const ends = isShutdown(step) || ["sigterm", "hang-up", "vanish"].includes(step.do);
+    const stopped = model.stopping === "gone" || (model.stopping === "shutdown" && !isLine(step));
+    if ((step.do === "resend" && (stopped || !model.started)) || (stopped && ends)) continue;
+    if (stopped || step.do === "restart") {
+      steps.push({ do: "restart" });
+      model = { started: false, stopping: "no" };
+      if (step.do === "restart") continue;
+    }
+    steps.push(isLine(step) ? step : ({ do: step.do } as Step));
+    const races = isLine(step) && (step.wait === "nothing" || step.wait === "same-write");
+    const stopping = ends || model.stopping === "shutdown";
+    model = { started: model.started || step.do === "start", stopping: !stopping ? "no" : races ? "shutdown" : "gone" };
+  }
+  return { ...scenario, steps };
+}

@@ -1,0 +1,87 @@
+import { statSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import type { Transport } from "@turnwire/protocol";
+import type { ScriptMode } from "@turnwire/protocol/files";
+import pLimit from "p-limit";
+import { InputError } from "../input-error.js";
+import { DEFAULT_TIMEOUT_MS } from "../judge/judge.js";
+import { type LoopbackModel, startLoopbackModel } from "../loopback-model/server.js";
+import type { VerdictOptions } from "../report/selection.js";
+import type { Context } from "./context.js";
+import { Patience } from "./patience.js";
+import { usesPlaceholder } from "./target.js";
+
+/** How to start a worker, and how long to wait for it. */
+export interface WorkerOptions {
+  /** The program and its arguments. `{agent_id}`, `{inbox}`, `{model_url}` and so on are replaced. */
+  command: readonly string[];
+  cwd?: string | undefined;
+  /** Added to this process's environment, with the same placeholders. */
+  env?: Readonly<Record<string, string>> | undefined;
+  /** Default: `stdio`. */
+  transport?: Transport | undefined;
+  /** How long the worker may take to answer. It may take twice as long to start and to exit. Default: 5,000. */
+  timeoutMs?: number | undefined;
+  /** Mask prompts, output and tool contents in the report and in replay files. */
+  redact?: boolean | undefined;
+  /** Stops the check, which then resolves to a partial report. */
+  signal?: AbortSignal | undefined;
+}
+
+/** How far a check has got. */
+export interface Progress {
+  seed: number;
+  finished: number;
+  planned: number;
+}
+
+/** What `checkWorker` takes. */
+export interface CheckWorkerOptions extends WorkerOptions, VerdictOptions {
+  /** From 0 to 2^32 - 1. Default: a random one, which the report gives. */
+  seed?: number | undefined;
+  /** How many sequences to generate. Without it: 100, or as many as fit in the check's time budget. */
+  runs?: number | undefined;
+  /** How many workers may run at once. Default: four for each core, and 16 at most. */
+  jobs?: number | undefined;
+  /** Pins the way in which the worker meets scripts. The check fails if the probe finds another. */
+  scripts?: ScriptMode | undefined;
+  /** Where to save a replay file for each violation. Without it, none is written. */
+  replayDir?: string | undefined;
+  /** Called when the first worker has started, and after each scenario. */
+  onProgress?: ((progress: Progress) => void) | undefined;
+}
+
+export function wholeNumber(name: string, value: number, min: number, max: number): number {
+  if (Number.isInteger(value) && value >= min && value <= max) return value;
+  throw new InputError(`${name} must be a whole number from ${min} to ${max}, but is ${value}.`);
+}
+
+/** Checks the options, and starts the loopback model if the worker is pointed at it. The caller closes the model. */
+export async function openContext(
+  options: WorkerOptions,
+  scripts: ScriptMode | undefined,
+): Promise<{ context: Context; model: LoopbackModel | undefined }> {
+  const { command, cwd, env = {}, transport = "stdio" } = options;
+  if (!Array.isArray(command) || !command[0])
+    throw new InputError('No command to check. Give it after "--": turnwire check worker -- python3 worker.py');
+  if (cwd !== undefined && !statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new InputError(`The working directory ${cwd} is not a folder.`);
+  }
+  if (transport !== "inbox" && usesPlaceholder({ command, env }, "inbox")) {
+    throw new InputError("The command uses {inbox}, which only the inbox transport has. Add --transport inbox.");
+  }
+  const timeoutMs = wholeNumber("The timeout in milliseconds", options.timeoutMs ?? DEFAULT_TIMEOUT_MS, 1, 600_000);
+  const model =
+    scripts === "model" || usesPlaceholder({ command, env }, "model_url") ? await startLoopbackModel() : undefined;
+  const context: Context = {
+    target: { command, cwd, env, transport, modelUrl: model?.url },
+    timeoutMs,
+    scripts: scripts ?? "none",
+    streams: true,
+    redact: options.redact ?? false,
+    patience: new Patience(),
+    startGate: pLimit(availableParallelism() + 1),
+    signal: options.signal ?? new AbortController().signal,
+  };
+  return { context, model };
+}

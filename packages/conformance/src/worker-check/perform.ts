@@ -1,0 +1,166 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Launch } from "@turnwire/protocol";
+import type { Step } from "@turnwire/protocol/files";
+import { plotOf } from "../judge/script-text.js";
+import { MISSED_HEARTBEATS } from "../rules/worker/liveness.js";
+import type { Composer, LineStep } from "./composer.js";
+import type { Context } from "./context.js";
+import type { FairClock } from "./fair-clock.js";
+import type { LiveWorker } from "./live-worker.js";
+
+/** Long enough for a worker that is waiting to read each piece of a line by itself. */
+const PIECE_GAP_MS = 3;
+const PAUSE_MS = 200;
+const STALL_MS = 300;
+/** The share of the timeout that is spent on something that a worker need not do quickly, or at all. */
+const OPTIONAL_SHARE = 0.2;
+const IDLE_RULE = "turn:idle-after-result";
+
+/** Does a scenario's steps to one launch of the worker. */
+export class Performer {
+  readonly #context: Context;
+  readonly #worker: LiveWorker;
+  readonly #composer: Composer;
+  readonly #clock: FairClock;
+  readonly #launch: Launch;
+  /** Bytes that wait to share a write with the next line. */
+  #held: Buffer = Buffer.alloc(0);
+
+  constructor(context: Context, worker: LiveWorker, composer: Composer, clock: FairClock, launch: Launch) {
+    this.#context = context;
+    this.#worker = worker;
+    this.#composer = composer;
+    this.#clock = clock;
+    this.#launch = launch;
+  }
+
+  /** Resolves to whether the worker can take another step. */
+  async perform(step: Step): Promise<boolean> {
+    const worker = this.#worker;
+    if (!worker.active) return false;
+    switch (step.do) {
+      case "start":
+      case "resend":
+      case "cancel":
+      case "send":
+      case "garbage":
+        await this.#send(step);
+        break;
+      case "sigterm":
+        this.#flush();
+        worker.recordOs({ event: "signal", signal: "SIGTERM" });
+        worker.subject.tree.signal("SIGTERM");
+        break;
+      case "hang-up":
+        // An inbox's host may connect again, so closing that alone asks nothing of the worker.
+        this.#leave(this.#launch.inbox !== undefined);
+        break;
+      case "vanish":
+        this.#leave(true);
+        break;
+      case "reconnect":
+        if (!(await this.#reconnect())) return false;
+        break;
+      case "listen":
+        await this.#listen();
+        break;
+      case "pause":
+        this.#flush();
+        await worker.waitFor("pause", () => false, PAUSE_MS, false);
+        break;
+      case "stall":
+        worker.subject.stall(Math.min(STALL_MS, this.#context.timeoutMs / 2));
+        return true;
+      case "restart":
+        break;
+    }
+    if (step.wait !== "nothing" && step.wait !== "same-write") await this.settle(step.wait === "result");
+    return worker.active;
+  }
+
+  /** Waits until the worker owes nothing, and its turn has ended or is holding. */
+  async settle(skipIdle = false): Promise<void> {
+    const worker = this.#worker;
+    const { scripts, streams, timeoutMs } = this.#context;
+    const pay = (): Promise<void> => worker.waitForDebts(({ suspects }) => !skipIdle || !suspects.includes(IDLE_RULE));
+    this.#flush();
+    await pay();
+    const turn = worker.state.running;
+    if (turn === undefined || !worker.active || worker.state.stopping) return;
+    const over = (): boolean => turn.result !== undefined || turn.earlyIdle !== undefined;
+    if (scripts === "probe") {
+      await worker.waitFor("probe", over, timeoutMs);
+      return;
+    }
+    if (scripts !== "none" && turn.start?.script !== undefined) {
+      const speaks = streams && plotOf(turn.start.script).text.trim() !== "";
+      if (speaks)
+        await worker.waitFor("delta", () => over() || turn.firstDelta !== undefined, timeoutMs * OPTIONAL_SHARE);
+    } else if (!(await worker.waitFor("result", over, timeoutMs * OPTIONAL_SHARE)) && turn.cancel === undefined) {
+      // Nothing says how long this turn will take, and the next step needs it to be over.
+      await this.#send({ do: "cancel" });
+    }
+    await pay();
+  }
+
+  async #send(step: LineStep): Promise<void> {
+    const worker = this.#worker;
+    const composed = this.#composer.compose(step, worker.state);
+    if (composed === undefined || !worker.active) return;
+    const joined = worker.state.last.record.from === "host" || step.wait === "nothing" || step.wait === "same-write";
+    // On record before the first byte, because a worker may act on a message before its LF.
+    worker.record({ ...composed.record, at: this.#clock.now(), ...(joined && { joined }) });
+    for (const [index, piece] of composed.pieces.entries()) {
+      if (index > 0) {
+        this.#flush();
+        await sleep(PIECE_GAP_MS);
+      }
+      this.#held = this.#held.length === 0 ? piece : Buffer.concat([this.#held, piece]);
+    }
+    if (step.quirk === "no-lf") this.#leave(false);
+    else if (step.wait !== "same-write") this.#flush();
+  }
+
+  #flush(): void {
+    if (this.#held.length > 0) this.#worker.subject.write(this.#held);
+    this.#held = Buffer.alloc(0);
+  }
+
+  #leave(closeEvents: boolean): void {
+    const worker = this.#worker;
+    this.#flush();
+    if (closeEvents) {
+      worker.recordOs({ event: "disconnect", channel: "events" });
+      worker.subject.closeEvents();
+      // The answer to this is the write that meets the closed pipe.
+      const ping = this.#composer.compose({ do: "send", type: "agent.ping" }, worker.state);
+      if (ping !== undefined) {
+        worker.record({ ...ping.record, at: this.#clock.now() });
+        worker.subject.write(Buffer.concat(ping.pieces));
+      }
+    }
+    worker.recordOs({ event: "disconnect" });
+    worker.subject.closeCommands();
+  }
+
+  async #reconnect(): Promise<boolean> {
+    const { inbox } = this.#launch;
+    if (inbox === undefined) return true;
+    // A command without an answer could be overtaken by the new connection, so one with an answer goes behind it.
+    await this.#send({ do: "send", type: "agent.ping" });
+    await this.settle();
+    if (!this.#worker.active) return false;
+    this.#worker.subject.write(Buffer.from('{"version":1,"type":"agent.p'));
+    await sleep(PIECE_GAP_MS);
+    return this.#worker.connect(inbox);
+  }
+
+  async #listen(): Promise<void> {
+    const worker = this.#worker;
+    const { state } = worker;
+    const enough = state.heartbeats + 2;
+    const limitMs = Math.max(MISSED_HEARTBEATS * (this.#launch.heartbeat_ms ?? 0), this.#context.timeoutMs);
+    this.#flush();
+    await worker.waitFor("heartbeat:periodic", () => state.heartbeats >= enough, limitMs);
+  }
+}

@@ -1,0 +1,43 @@
+import { decode } from "@turnwire/protocol";
+import type { ScriptMode } from "@turnwire/protocol/files";
+import { fieldsOf, textOf } from "../judge/facts.js";
+import type { LoopbackModel } from "../loopback-model/server.js";
+import type { Context } from "./context.js";
+import { type Outcome, runScenario } from "./run-scenario.js";
+
+/** An echo of the prompt says the word once, and a real model won't count this far. */
+const WORD = "probe.";
+const TIMES = 137;
+const MAX_HEARD = 100_000;
+
+export interface Probed {
+  readonly outcome: Outcome;
+  readonly ready: boolean;
+  readonly scripts: ScriptMode;
+  readonly streams: boolean;
+}
+
+/** Runs one turn to find out how the worker meets scripts. */
+export async function probe(context: Context, model: LoopbackModel | undefined): Promise<Probed> {
+  let ready = false;
+  let streamed = "";
+  let output = "";
+  const onRecord: Context["onRecord"] = (record) => {
+    context.onRecord?.(record);
+    const decoded = record.from === "worker" ? decode({ text: record.line }) : undefined;
+    const message =
+      decoded?.kind === "invalid" ? decoded.value : decoded?.kind === "message" ? decoded.message : undefined;
+    const payload = fieldsOf(message?.payload);
+    if (message?.type === "agent.ready") ready = true;
+    if (message?.type === "turn.result") output = textOf(payload.output) ?? "";
+    if (message?.type === "message.delta" && streamed.length < MAX_HEARD) streamed += textOf(payload.delta) ?? "";
+  };
+  const outcome = await runScenario(
+    { ...context, scripts: "probe", onRecord },
+    { steps: [{ do: "start", script: [{ say: WORD, times: TIMES }], wait: "result" }] },
+  );
+  const said = (text: string): boolean => text.replace(/\s/g, "").includes(WORD.repeat(TIMES));
+  const obeys = said(output) || said(streamed);
+  const scripts = !obeys ? "none" : model !== undefined && model.scriptsActed > 0 ? "model" : "scripted";
+  return { outcome, ready, scripts, streams: said(streamed) };
+}

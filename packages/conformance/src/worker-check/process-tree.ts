@@ -1,0 +1,84 @@
+import { spawnSync } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
+
+const HAS_PROC = process.platform === "linux";
+
+/** Set in a worker's environment, so that a child that leaves the process group can still be found. */
+export const MARKER_VARIABLE = "TURNWIRE_CHECK_ID";
+
+/** A worker's process and everything that it started. Create it before the worker. */
+export class ProcessTree {
+  readonly #marker: string;
+  readonly #strangers = new Set(allPids());
+  #leader = 0;
+  #waitedNs = new Map<string, number>();
+
+  constructor(marker: string) {
+    this.#marker = `${MARKER_VARIABLE}=${marker}\0`;
+  }
+
+  set leader(pid: number) {
+    this.#leader = pid;
+  }
+
+  /** Those that are alive. Without /proc, the group counts as one, by its negative id. */
+  members(): number[] {
+    if (HAS_PROC) return allPids().filter((pid) => !this.#strangers.has(pid) && this.#isMember(pid));
+    return process.platform !== "win32" && send(-this.#leader, 0) ? [-this.#leader] : [];
+  }
+
+  signal(name: NodeJS.Signals): void {
+    if (process.platform === "win32") spawnSync("taskkill", ["/pid", String(this.#leader), "/T", "/F"]);
+    else send(-this.#leader, name);
+  }
+
+  kill(): void {
+    this.signal("SIGKILL");
+    for (const pid of this.members()) send(pid, "SIGKILL");
+  }
+
+  /** The longest that any of their threads has waited for a CPU since the last call. Linux alone knows. */
+  starvedMs(): number {
+    const before = this.#waitedNs;
+    this.#waitedNs = new Map();
+    let longest = 0;
+    for (const pid of HAS_PROC ? this.members() : []) {
+      for (const task of quietly(() => readdirSync(`/proc/${pid}/task`)) ?? []) {
+        const waited = Number(read(`/proc/${pid}/task/${task}/schedstat`).split(" ")[1] ?? 0);
+        this.#waitedNs.set(task, waited);
+        longest = Math.max(longest, waited - (before.get(task) ?? waited));
+      }
+    }
+    return longest / 1e6;
+  }
+
+  #isMember(pid: number): boolean {
+    const stat = read(`/proc/${pid}/stat`);
+    const [state, , group] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+    // A zombie is dead, however long its new parent takes to notice.
+    if (state === "Z" || state === "X" || stat === "") return false;
+    return Number(group) === this.#leader || read(`/proc/${pid}/environ`).includes(this.#marker);
+  }
+}
+
+function allPids(): number[] {
+  return HAS_PROC ? readdirSync("/proc").map(Number).filter(Number.isInteger) : [];
+}
+
+function read(path: string): string {
+  return quietly(() => readFileSync(path, "latin1")) ?? "";
+}
+
+function send(pid: number, name: NodeJS.Signals | 0): boolean {
+  // A pid of 0 would mean the kit's own group.
+  return pid !== 0 && quietly(() => process.kill(pid, name)) === true;
+}
+
+/** Any process may end between two looks at it. */
+function quietly<Result>(look: () => Result): Result | undefined {
+  try {
+    return look();
+  } catch {
+    return undefined;
+  }
+}

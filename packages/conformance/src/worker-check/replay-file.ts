@@ -1,0 +1,79 @@
+import { mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { type Replay, type RuleResult, validateFile } from "@turnwire/protocol/files";
+import { causeOf, InputError } from "../input-error.js";
+import { fieldsOf } from "../judge/facts.js";
+import { encodingOf } from "../transcript/encoding.js";
+import type { Context } from "./context.js";
+import type { LiveFinding } from "./search.js";
+
+const SECRET = /KEY|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIAL|AUTH/i;
+/** The kit's own files are a few megabytes at most. */
+const MAX_REPLAY_BYTES = 32 * 1024 * 1024;
+
+/** Writes a replay file for each violation, and notes its path in the result. Returns warnings. */
+export function saveReplays(
+  folder: string,
+  results: RuleResult[],
+  violated: Map<string, LiveFinding>,
+  context: Context,
+  seed: number,
+): string[] {
+  const { target, scripts, timeoutMs } = context;
+  for (const result of results) {
+    const outcome = violated.get(result.id)?.outcome;
+    if (outcome === undefined) continue;
+    const replay: Replay = {
+      format: "turnwire-replay",
+      version: 1,
+      rule: result.id,
+      seed,
+      command: [...target.command],
+      cwd: target.cwd,
+      env: Object.fromEntries(
+        Object.entries(target.env).map(([name, value]) => [name, SECRET.test(name) ? null : value]),
+      ),
+      transport: target.transport,
+      scripts: scripts === "probe" ? "none" : scripts,
+      timeout_ms: timeoutMs,
+      scenario: outcome.scenario,
+      transcript: outcome.lines.map(({ record }) => record),
+    };
+    const path = join(folder, `${result.id.replace(":", "-")}-${seed}.json`);
+    try {
+      mkdirSync(folder, { recursive: true, mode: 0o700 });
+      writeFileSync(path, `${JSON.stringify(replay, null, 2)}\n`, { mode: 0o600 });
+      result.replay = path;
+    } catch (error) {
+      // The verdict is worth more than the file.
+      return [`Can't save replay files in ${folder}: ${causeOf(error)}. Choose another folder with --replay-dir.`];
+    }
+  }
+  return [];
+}
+
+export function readReplay(path: string): Replay {
+  const notOne = (why: string): InputError =>
+    new InputError(`${path} is not a replay file: ${why}. A failed check saves one.`);
+  let text: string;
+  try {
+    if (statSync(path).size > MAX_REPLAY_BYTES) throw new Error("it is larger than 32 MiB");
+    const bytes = readFileSync(path);
+    text = new TextDecoder(encodingOf(bytes)).decode(bytes);
+  } catch (error) {
+    throw new InputError(`Can't read ${path}: ${causeOf(error)}.`);
+  }
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch {
+    throw notOne(text.trim() === "" ? "it is empty" : "it is not one JSON value");
+  }
+  const { format, version } = fieldsOf(value);
+  if (format !== "turnwire-replay") throw notOne('its format is not "turnwire-replay"');
+  if (typeof version === "number" && version > 1)
+    throw new InputError(`${path} has format version ${version}. Upgrade turnwire to read it.`);
+  const replay = validateFile("replay", value);
+  if (!replay.ok) throw notOne(replay.message);
+  return replay.value;
+}

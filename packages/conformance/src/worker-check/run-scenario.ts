@@ -1,0 +1,114 @@
+import { LAUNCH_DEFAULTS, type Launch } from "@turnwire/protocol";
+import type { Scenario, Step } from "@turnwire/protocol/files";
+import type { Findings } from "../judge/findings.js";
+import type { Line } from "../judge/state.js";
+import { shutdown } from "../rules/steps.js";
+import { cleanUpOnExit } from "./cleanup.js";
+import { Composer } from "./composer.js";
+import type { Context } from "./context.js";
+import { FairClock } from "./fair-clock.js";
+import { LiveWorker } from "./live-worker.js";
+import { Performer } from "./perform.js";
+import { Recorder } from "./recorder.js";
+import { Scratch } from "./scratch.js";
+import { usesPlaceholder } from "./target.js";
+
+const AGENT_ID = "agent-7f";
+/** So rare that a heartbeat after a ping is the answer to it. */
+const QUIET_HEARTBEAT_MS = 3_600_000;
+/** A flag for a turn limit often refuses 0, so a worker that takes one gets a limit that it will never reach. */
+const FLAG_MAX_TURNS = 1_000_000;
+
+/** What one scenario showed. */
+export interface Outcome {
+  readonly scenario: Scenario;
+  readonly findings: Findings;
+  readonly lines: readonly Line[];
+  readonly stderr: string;
+  /** A wait ran out, so running it again takes that long again. */
+  readonly lapsed: boolean;
+}
+
+/** Runs one scenario in its own directory and process group, and leaves neither behind. */
+export async function runScenario(context: Context, scenario: Scenario): Promise<Outcome> {
+  const { target, timeoutMs, scripts } = context;
+  const clock = new FairClock();
+  const recorder = new Recorder(
+    { timeout_ms: timeoutMs, scripts: scripts === "probe" ? "none" : scripts },
+    context.redact,
+  );
+  const composer = new Composer(AGENT_ID, scripts !== "none");
+  const scratch = new Scratch();
+  let worker: LiveWorker | undefined;
+  const cleanUp = cleanUpOnExit(() => {
+    worker?.dispose();
+    scratch.remove();
+  });
+
+  const settings: Launch & { lifetime_turns: number; current_run_turns: number } = {
+    ...LAUNCH_DEFAULTS,
+    heartbeat_ms: QUIET_HEARTBEAT_MS,
+    ...scenario.launch,
+  };
+  if (settings.max_turns === 0 && usesPlaceholder(target, "max_turns")) settings.max_turns = FLAG_MAX_TURNS;
+  let stderr = "";
+  let lapsed = false;
+  try {
+    const lives = splitAtRestarts(scenario.steps);
+    for (const [index, steps] of lives.entries()) {
+      const epoch = index + 1;
+      const inbox = target.transport === "inbox" ? scratch.inbox(epoch) : undefined;
+      const launch: Launch = {
+        ...settings,
+        agent_id: AGENT_ID,
+        transport: target.transport,
+        state_dir: scratch.stateDir,
+        epoch,
+        inbox,
+      };
+      worker = new LiveWorker(context, clock, recorder);
+      const performer = new Performer(context, worker, composer, clock, launch);
+      // The probe has no use for the exit, and a launch that a restart follows ends as a crash does.
+      const shutsDown = epoch === lives.length && scripts !== "probe";
+      const ready = await worker.launch(launch);
+      if (ready) await live(worker, performer, steps, shutsDown);
+      stderr += await worker.reap();
+      lapsed ||= worker.lapsed;
+      worker.dispose();
+      if (!ready || context.signal.aborted) break;
+      settings.lifetime_turns = worker.state.counts.lifetime ?? settings.lifetime_turns;
+      settings.current_run_turns = Math.min(
+        worker.state.counts.run ?? settings.current_run_turns,
+        settings.lifetime_turns,
+      );
+      composer.forgetStarts();
+    }
+  } finally {
+    cleanUp();
+  }
+  return {
+    scenario,
+    findings: recorder.judge.finish(),
+    lines: recorder.lines,
+    stderr: context.redact ? "" : stderr,
+    lapsed,
+  };
+}
+
+async function live(worker: LiveWorker, performer: Performer, steps: Step[], shutsDown: boolean): Promise<void> {
+  for (const step of steps) if (!(await performer.perform(step))) return;
+  const last = steps.at(-1);
+  if (last?.wait === "nothing" || last?.wait === "same-write") await performer.settle();
+  if (!shutsDown || worker.state.stops.some(({ binding }) => binding)) return;
+  if (!worker.state.commandsClosed) await performer.perform(shutdown());
+  else await performer.perform({ do: "sigterm" });
+}
+
+function splitAtRestarts(steps: readonly Step[]): Step[][] {
+  const lives: Step[][] = [[]];
+  for (const step of steps) {
+    if (step.do === "restart") lives.push([]);
+    else lives.at(-1)?.push(step);
+  }
+  return lives;
+}

@@ -1,0 +1,138 @@
+import type { Scenario } from "@turnwire/protocol/files";
+import { type Finding, Findings } from "../judge/findings.js";
+import { isAdvice } from "../rules/index.js";
+import type { Context } from "./context.js";
+import { Patience } from "./patience.js";
+import { type Outcome, runScenario } from "./run-scenario.js";
+import { shrink } from "./shrink.js";
+
+/** The time that one failure may be shrunk for. */
+const SHRINK_MS = 6000;
+/** A failure that shows as a wait running out is shrunk with a shorter wait, then confirmed with the full one. */
+const SHRINK_TIMEOUT_MS = 400;
+
+/** A finding, with the run that showed it. */
+export interface LiveFinding extends Finding {
+  readonly outcome: Outcome;
+  readonly source: string;
+  /** Lower is plainer, and makes the better example. */
+  readonly rank: number;
+}
+
+/** Runs scenarios side by side, and gathers what they show. */
+export class Search {
+  readonly findings = new Findings<LiveFinding>();
+  readonly #selected: (rule: string) => boolean;
+  #shrinking: Promise<void> = Promise.resolve();
+
+  constructor(selected: (rule: string) => boolean) {
+    this.#selected = selected;
+  }
+
+  /** Whether the check has failed already, whatever else it finds. */
+  get failed(): boolean {
+    return [...this.findings.blame().violated.keys()].some((rule) => this.#selected(rule) && !isAdvice(rule));
+  }
+
+  add(
+    outcome: Outcome,
+    source: string,
+    order: number,
+    found: Iterable<Finding> = outcome.findings.found.values(),
+  ): void {
+    const rank = outcome.scenario.steps.length * 1000 + order;
+    for (const rule of outcome.findings.held) this.findings.held.add(rule);
+    for (const finding of found)
+      this.findings.add({ ...finding, outcome, source, rank }, (earlier) => rank < earlier.rank);
+  }
+
+  /** Runs scenarios from `queue`, `jobs` at a time. Resolves to how many ran to their end. */
+  async run(
+    context: Context,
+    queue: Iterator<Scenario>,
+    jobs: number,
+    take: (outcome: Outcome, order: number) => unknown,
+  ): Promise<number> {
+    let started = 0;
+    let finished = 0;
+    const broken = new AbortController();
+    const signal = AbortSignal.any([context.signal, broken.signal]);
+    const lane = async (): Promise<void> => {
+      // Shrinking is one process after another, and goes faster with the machine to itself.
+      for (await this.#shrinking; !signal.aborted; await this.#shrinking) {
+        const next = queue.next();
+        if (next.done) return;
+        const order = started++;
+        const outcome = await runScenario({ ...context, signal }, next.value);
+        if (!signal.aborted) finished++;
+        await take(outcome, order);
+      }
+    };
+    await Promise.all(Array.from({ length: jobs }, () => lane().catch((error) => broken.abort(error))));
+    broken.signal.throwIfAborted();
+    return finished;
+  }
+
+  /** Takes in a generated run: what is new in it is shrunk first, so that its suspects are only those that matter. */
+  addGenerated(context: Context, outcome: Outcome, order: number): Promise<void> | undefined {
+    const source = `generated sequence ${order + 1}`;
+    this.add(outcome, source, order, []);
+    if (this.#news(outcome).length === 0) return undefined;
+    const next = async (): Promise<void> => {
+      for (let [finding] = this.#news(outcome); finding !== undefined; [finding] = this.#news(outcome)) {
+        const smallest = this.#selected(finding.suspects[0] ?? "")
+          ? await this.#shrink(context, outcome, finding)
+          : outcome;
+        const found = smallest === outcome ? [finding] : this.#like(finding, smallest);
+        this.add(smallest, smallest === outcome ? source : `${source}, shrunk`, order, found);
+        // If the smaller case is blamed on a rule that the first never suspected, the first is a fault of its own.
+        if (this.#news(outcome).includes(finding)) this.add(outcome, source, order, [finding]);
+        this.shortenKnownWaits(context);
+      }
+    };
+    this.#shrinking = this.#shrinking.then(next);
+    return this.#shrinking;
+  }
+
+  shortenKnownWaits({ patience }: Context): void {
+    for (const rule of this.findings.blame().violated.keys()) patience.learn([rule]);
+  }
+
+  /** The findings of a run that nothing known explains, the plainest first. */
+  #news({ findings }: Outcome): Finding[] {
+    if (findings.found.size === 0) return [];
+    const { violated } = this.findings.blame();
+    return [...findings.blame().violated.values()].filter(
+      ({ suspects }) => !suspects.some((rule) => violated.has(rule)),
+    );
+  }
+
+  #like(finding: Finding, outcome: Outcome): Finding[] {
+    return this.#news(outcome).filter(({ suspects: [rule = ""] }) => finding.suspects.includes(rule));
+  }
+
+  async #shrink(context: Context, outcome: Outcome, finding: Finding): Promise<Outcome> {
+    const timeoutMs = outcome.lapsed ? Math.min(SHRINK_TIMEOUT_MS, context.timeoutMs) : context.timeoutMs;
+    // Each try needs its waits in full, but for those of the faults that are known already.
+    const attempt = (scenario: Scenario, limitMs: number): Promise<Outcome> => {
+      const fresh = { ...context, timeoutMs: limitMs, patience: new Patience() };
+      this.shortenKnownWaits(fresh);
+      return runScenario(fresh, scenario);
+    };
+    const deadline = performance.now() + SHRINK_MS;
+    let smallest = outcome;
+    await shrink(
+      outcome.scenario,
+      async (scenario) => {
+        const tried = await attempt(scenario, timeoutMs);
+        const fails = this.#like(finding, tried).length > 0;
+        if (fails) smallest = tried;
+        return fails;
+      },
+      () => context.signal.aborted || performance.now() > deadline,
+    );
+    if (smallest === outcome || timeoutMs === context.timeoutMs || !smallest.lapsed) return smallest;
+    const confirmed = await attempt(smallest.scenario, context.timeoutMs);
+    return this.#like(finding, confirmed).length > 0 ? confirmed : outcome;
+  }
+}

@@ -1,0 +1,132 @@
+import type { ChildProcessWithoutNullStreams } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { connect, type Socket } from "node:net";
+import type { Readable, Writable } from "node:stream";
+import { type Frame, type Launch, LineSplitter } from "@turnwire/protocol";
+import spawn from "cross-spawn";
+import { causeOf, InputError } from "../input-error.js";
+import { ProcessTree } from "./process-tree.js";
+import { invocation, type Target } from "./target.js";
+
+const STDERR_TAIL_BYTES = 1500;
+
+/** Who hears from a subject. */
+export interface Observer {
+  line(frame: Frame): void;
+  /** Something happened that a wait may be waiting for. */
+  changed(): void;
+}
+
+/** One worker process and its channels. It judges nothing and never waits for the worker. */
+export class Subject {
+  readonly tree: ProcessTree;
+  exit: { code: number | null; signal: string | null } | undefined;
+  /** Standard output has ended, or we have closed it. */
+  drained = false;
+  readonly #child: ChildProcessWithoutNullStreams;
+  readonly #sockets: Socket[] = [];
+  #commands: Writable;
+  #stderr: Buffer = Buffer.alloc(0);
+  #stall: NodeJS.Timeout | undefined;
+
+  static async launch(target: Target, launch: Launch, observer: Observer): Promise<Subject> {
+    const marker = randomUUID();
+    const tree = new ProcessTree(marker);
+    const { argv, env } = invocation(target, launch, marker);
+    const [program = "", ...args] = argv;
+    try {
+      const child = spawn(program, args, {
+        cwd: target.cwd,
+        env,
+        detached: process.platform !== "win32",
+        stdio: "pipe",
+      });
+      if (child.pid === undefined) await once(child, "spawn");
+      tree.leader = child.pid ?? 0;
+      return new Subject(child as ChildProcessWithoutNullStreams, tree, observer);
+    } catch (error) {
+      throw new InputError(`Can't start ${JSON.stringify(program)}: ${causeOf(error)}. Check the command after "--".`);
+    }
+  }
+
+  private constructor(child: ChildProcessWithoutNullStreams, tree: ProcessTree, observer: Observer) {
+    this.#child = child;
+    this.tree = tree;
+    this.#commands = child.stdin;
+    const splitter = new LineSplitter();
+    // A worker that has died can't be written to. Its exit says all that there is to say.
+    for (const source of [child, child.stdin, child.stdout, child.stderr]) source.on("error", () => {});
+    this.#readFairly(child.stdout, (chunk) => {
+      for (const frame of splitter.push(chunk)) observer.line(frame);
+      observer.changed();
+    });
+    this.#readFairly(child.stderr, (chunk) => {
+      this.#stderr = Buffer.concat([this.#stderr, chunk.subarray(-STDERR_TAIL_BYTES)]).subarray(-STDERR_TAIL_BYTES);
+    });
+    child.stdout.on("end", () => {
+      for (const frame of splitter.end()) observer.line(frame);
+      this.drained = true;
+      observer.changed();
+    });
+    child.on("exit", (code, signal) => {
+      this.exit = { code, signal };
+      observer.changed();
+    });
+  }
+
+  get stderr(): string {
+    return this.#stderr.toString();
+  }
+
+  /** Sends later commands on a new inbox connection. Returns why that failed, if it did. */
+  async connect(path: string): Promise<string | undefined> {
+    const socket = connect(path).resume();
+    this.#sockets.push(socket);
+    this.#commands = socket.on("error", () => {});
+    return once(socket, "connect").then(() => undefined, causeOf);
+  }
+
+  write(bytes: Buffer): void {
+    this.#commands.write(bytes);
+  }
+
+  closeCommands(): void {
+    for (const channel of this.#sockets.length === 0 ? [this.#child.stdin] : this.#sockets) channel.end();
+  }
+
+  /** Closes standard error too, as the death of a host does. */
+  closeEvents(): void {
+    this.#child.stdout.destroy();
+    this.#child.stderr.destroy();
+    this.drained = true;
+  }
+
+  stall(ms: number): void {
+    clearTimeout(this.#stall);
+    this.#child.stdout.pause();
+    this.#stall = setTimeout(() => {
+      this.#stall = undefined;
+      this.#child.stdout.resume();
+    }, ms);
+  }
+
+  /** Kills what is left, and lets go of everything. */
+  dispose(): void {
+    clearTimeout(this.#stall);
+    this.tree.kill();
+    for (const stream of [this.#child.stdin, this.#child.stdout, this.#child.stderr, ...this.#sockets])
+      stream.destroy();
+  }
+
+  /** One chunk for each turn of the event loop, so that a flood leaves time for timers and other scenarios. */
+  #readFairly(stream: Readable, take: (chunk: Buffer) => void): void {
+    stream.on("data", (chunk: Buffer) => {
+      stream.pause();
+      setImmediate(() => {
+        if (this.#stall === undefined || stream !== this.#child.stdout) stream.resume();
+      });
+      take(chunk);
+    });
+  }
+}

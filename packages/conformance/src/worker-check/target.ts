@@ -1,0 +1,34 @@
+import type { Launch, Transport } from "@turnwire/protocol";
+import { MARKER_VARIABLE } from "./process-tree.js";
+
+/** How to start the worker under test. */
+export interface Target {
+  readonly command: readonly string[];
+  readonly cwd: string | undefined;
+  readonly env: Readonly<Record<string, string>>;
+  readonly transport: Transport;
+  readonly modelUrl: string | undefined;
+}
+
+/** Whether the worker's arguments or environment use a placeholder. */
+export function usesPlaceholder({ command, env }: Pick<Target, "command" | "env">, name: string): boolean {
+  return [...command, ...Object.values(env)].some((text) => text.includes(`{${name}}`));
+}
+
+/** The arguments and environment of one launch. No shell is involved, and unknown placeholders stay as they are. */
+export function invocation(target: Target, launch: Launch, marker: string): { argv: string[]; env: NodeJS.ProcessEnv } {
+  const values = new Map<string, unknown>(Object.entries({ ...launch, model_url: target.modelUrl }));
+  const fill = (text: string): string =>
+    text.replace(/\{([a-z_]+)\}/g, (whole, name: string) => String(values.get(name) ?? whole));
+  return {
+    argv: target.command.map(fill),
+    env: {
+      ...process.env,
+      TURNWIRE_TEST: "1",
+      TURNWIRE_MODEL_URL: target.modelUrl,
+      ...Object.fromEntries(Object.entries(target.env).map(([name, value]) => [name, fill(value)])),
+      TURNWIRE_LAUNCH: JSON.stringify(launch),
+      [MARKER_VARIABLE]: marker,
+    },
+  };
+}

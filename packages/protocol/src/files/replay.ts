@@ -1,0 +1,99 @@
+import type { Count } from "../messages/envelope.js";
+import type { Launch, Limit, Transport } from "../messages/launch.js";
+import type { Script } from "../messages/script.js";
+import type { ScriptMode, TranscriptRecord } from "./transcript.js";
+
+/** How a step's line is written, and what the kit waits for before the next step. */
+export interface Delivery {
+  /**
+   * `settled` (the default) waits until the worker owes nothing. `result` waits for the same but agent.idle.
+   * `nothing` goes on at once. `same-write` puts the next line in the same write.
+   */
+  wait?: "settled" | "result" | "nothing" | "same-write";
+  /** Byte offsets, counted back from the end of the line, at which it is cut into separate writes. */
+  cuts?: number[];
+  /** Add unknown fields to the envelope and the payload. */
+  extra?: boolean;
+  /**
+   * Pad the line with spaces to this many bytes.
+   * @maximum 33554432
+   */
+  pad?: Limit;
+  /** Write the line as a text editor might have saved it. */
+  quirk?: "crlf" | "bom" | "no-lf";
+}
+
+/** One thing that the kit does to a worker. */
+export type Step = Delivery &
+  (
+    | {
+        /** Send turn.start with a script. */
+        do: "start";
+        script: Script;
+        new_run?: boolean;
+      }
+    | {
+        /** Send an earlier turn.start again, with its id: a duplicate, or a retry after `busy`. */
+        do: "resend";
+        /** How many starts to go back; 0, the newest, if absent. */
+        back?: Count;
+      }
+    | {
+        /** Send turn.cancel. */
+        do: "cancel";
+        /** Name the running turn, or one that has ended. */
+        turn?: "running" | "stale";
+        cause?: string;
+      }
+    | {
+        /** Send any other message. */
+        do: "send";
+        type: string;
+        payload?: unknown;
+        version?: Count;
+      }
+    | {
+        /** Send a line that is no message. */
+        do: "garbage";
+        text: string;
+        /** @maximum 1000000 */
+        times?: Limit;
+        /** Send each character as one byte, which makes text past ASCII invalid UTF-8. */
+        latin1?: boolean;
+      }
+    | {
+        /**
+         * `sigterm` signals the process group. `hang-up` closes the command channel. `vanish` closes both channels,
+         * as the death of the host would. `reconnect` leaves half a line on the inbox and opens a new connection.
+         * `restart` ends the worker if it lives, and launches it again with its counters. `listen` waits for two
+         * heartbeats. `pause` waits for a moment. `stall` stops reading events for a moment.
+         */
+        do: "sigterm" | "hang-up" | "vanish" | "reconnect" | "restart" | "listen" | "pause" | "stall";
+      }
+  );
+
+/** Launch settings and steps. The kit shuts down a worker that still lives after the last step. */
+export interface Scenario {
+  launch?: Launch;
+  steps: Step[];
+}
+
+/** A saved failure: what was done, and what was seen. */
+export interface Replay {
+  format: "turnwire-replay";
+  version: 1;
+  /** The rule that was violated. */
+  rule: string;
+  seed: Count;
+  /** @minItems 1 */
+  command: string[];
+  cwd?: string;
+  /** The variables given to the check. One that looks like a secret is null, and is taken from the environment. */
+  env: { [name: string]: string | null };
+  transport: Transport;
+  scripts: ScriptMode;
+  timeout_ms: Limit;
+  scenario: Scenario;
+  /** For reading: long lines are shortened, and so is the middle of a flood. */
+  transcript: TranscriptRecord[];
+}

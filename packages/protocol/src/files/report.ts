@@ -1,0 +1,61 @@
+import type { Count } from "../messages/envelope.js";
+import type { ScriptMode, TranscriptRecord } from "./transcript.js";
+
+/** `unknown` means that nothing was measured, and never counts as a pass. */
+export type Verdict = "holds" | "violated" | "unknown";
+
+/** A violated MUST fails a subject. A violated SHOULD fails it only in strict mode. */
+export type Level = "MUST" | "SHOULD";
+
+/** A transcript record that shows a violation. Long lines are shortened. */
+export interface Evidence {
+  /** The record's line number in its transcript, from 1. */
+  line_number: Count;
+  record: TranscriptRecord;
+  /** This is the record at fault, or the one that went unanswered. */
+  offending?: boolean;
+}
+
+/** What was found for one rule. */
+export interface RuleResult {
+  id: string;
+  level: Level;
+  verdict: Verdict;
+  /** What was expected and what happened; or why the verdict is unknown. */
+  detail: string;
+  /** The file or scenario that shows the violation. */
+  source?: string;
+  exchange?: Evidence[];
+  /** How to mend the violation. */
+  hint?: string;
+  /** The end of the subject's standard error in that scenario. */
+  stderr?: string;
+  /** The file that `turnwire replay` takes to run the scenario again. */
+  replay?: string;
+}
+
+/** The outcome of one file among those that were linted. */
+export interface FileResult {
+  file: string;
+  verdict: "pass" | "fail";
+  violated: string[];
+}
+
+/** What `--format json` prints. */
+export interface Report {
+  format: "turnwire-report";
+  version: 1;
+  verdict: "pass" | "fail";
+  /** Every reason for a `fail`, as a sentence. */
+  reasons: string[];
+  warnings: string[];
+  rules: RuleResult[];
+  /** The seed of a live check. */
+  seed?: Count;
+  scripts?: ScriptMode;
+  /** How many scenarios a live check finished. */
+  scenarios?: { directed: Count; generated: Count };
+  /** The check was stopped early, so the report is partial. */
+  interrupted?: boolean;
+  files?: FileResult[];
+}

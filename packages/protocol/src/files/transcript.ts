@@ -1,0 +1,70 @@
+import type { Count, Id } from "../messages/envelope.js";
+import type { Launch, Limit } from "../messages/launch.js";
+
+/** How a worker meets scripts: it interprets them, its model does, or neither. */
+export type ScriptMode = "scripted" | "model" | "none";
+
+/** The optional first record of a transcript. */
+export interface TranscriptHeader {
+  format: "turnwire-transcript";
+  version: 1;
+  launch?: Launch;
+  /** Present when the conformance kit was the host, which also means that every signal is on record. */
+  check?: {
+    /** How long the kit waited for an answer. */
+    timeout_ms: Limit;
+    scripts: ScriptMode;
+  };
+}
+
+interface Observed {
+  /**
+   * Milliseconds from the start.
+   * @minimum 0
+   */
+  at: number;
+  /** Tells agents apart in a file that holds several. */
+  agent?: Id;
+}
+
+/** One line that the host or the worker wrote. */
+export interface LineRecord extends Observed {
+  from: "host" | "worker";
+  /** The raw text, without its LF. */
+  line: string;
+  /** The line's true size, when `line` is not the whole of it or was redacted. */
+  bytes?: Count;
+  /** What was wrong with the bytes, which `line` cannot show. */
+  fault?: "too-long" | "not-utf8";
+  /** The stream ended before the LF. */
+  unterminated?: boolean;
+  /** The line was cut across several writes. */
+  split?: boolean;
+  /** The line may have shared a read with the one before or after it. */
+  joined?: boolean;
+}
+
+/** Something that happened to the worker's process or its channels. */
+export interface OsRecord extends Observed {
+  from: "os";
+  /** `spawn`, `connect`, `disconnect`, `signal` or `exit`. Readers ignore any other. */
+  event: string;
+  /** On `spawn`: this process's settings, over those of the header. */
+  launch?: Launch;
+  /** On `connect`: why the connection failed. */
+  error?: string;
+  /** On `disconnect`: which side the host closed. Default: `commands`. */
+  channel?: "commands" | "events";
+  /** On `signal`, the signal sent. On `exit`, the signal that ended the process. */
+  signal?: string | null;
+  /**
+   * On `exit`: the exit status.
+   * @TJS-type ["integer", "null"]
+   */
+  code?: number | null;
+  /** On `exit`: how many of the worker's processes outlived it, if that was looked at. */
+  orphans?: Count;
+}
+
+/** Any line of a transcript but its header. */
+export type TranscriptRecord = LineRecord | OsRecord;

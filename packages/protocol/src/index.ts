@@ -1,0 +1,19 @@
+export { type Decoded, decode } from "./framing/decode.js";
+export { encode } from "./framing/encode.js";
+export { type Frame, LineSplitter, MAX_LINE_BYTES } from "./framing/line-splitter.js";
+export type * from "./messages/commands.js";
+export { type Counters, isCount } from "./messages/counters.js";
+export type { Envelope, Message } from "./messages/envelope.js";
+export type * from "./messages/events.js";
+export {
+  LAUNCH_DEFAULTS,
+  type Launch,
+  MAX_SUMMARY_BYTES,
+  TRUNCATION_MARKER,
+  type Transport,
+} from "./messages/launch.js";
+export type { Script, ScriptStep } from "./messages/script.js";
+export { type AgentExited, type AgentShutdown, CAUSES, type Cause, ORIGINS, type Origin } from "./messages/shutdown.js";
+export { formatScript, parseScript } from "./script.js";
+export type { Validated } from "./validation/explain.js";
+export { isCommandType, isEventType, validate } from "./validation/validate.js";

@@ -1,0 +1,127 @@
+import type { Counters } from "./counters.js";
+import type { Count, Id } from "./envelope.js";
+import type { AgentExited, Cause } from "./shutdown.js";
+
+/** The worker's first message, sent once. */
+export interface AgentReady extends Counters {
+  /** Turns allowed in one run; 0 means no limit. */
+  max_turns: Count;
+  capabilities?: string[];
+  /** The version of the worker's own software. */
+  version?: string;
+  cwd?: string;
+  model?: string;
+}
+
+/** Proves life, not progress. */
+export interface AgentHeartbeat {
+  activity?: string;
+}
+
+/** The acknowledgement of a turn.start. */
+export interface TurnStarted extends Counters {
+  turn_id: Id;
+  /** The `message_id` of the turn.start; empty for a task given at launch. */
+  command_id: string;
+  /** The turn's number, for display. */
+  step: Count;
+  nested_turn?: false;
+}
+
+/** A model call inside a turn: progress, which acknowledges nothing and counts for nothing. */
+export interface NestedTurnStarted {
+  nested_turn: true;
+}
+
+/** More of the running turn's text. */
+export interface MessageDelta {
+  delta: string;
+}
+
+/** Any other progress of the running turn. */
+export type TurnProgress = object;
+
+/** The running turn calls a tool. */
+export interface ToolStarted {
+  id: Id;
+  name: string;
+  args: unknown;
+}
+
+/** A tool call has ended. */
+export interface ToolFinished {
+  id: Id;
+  is_error: boolean;
+  content: unknown;
+}
+
+/** Why a turn did not succeed. */
+export interface TurnError {
+  code?: string;
+  message: string;
+}
+
+/** Tokens that one turn used. */
+export interface Usage {
+  input_tokens: Count;
+  output_tokens: Count;
+}
+
+/** How a turn ended. There is exactly one for each turn. */
+export interface TurnResult {
+  turn_id: Id;
+  status: "succeeded" | "failed" | "canceled";
+  command_id?: string;
+  /** The first line of the uncut output, in 4,096 bytes at most. */
+  summary?: string;
+  /** Cut to `max_output_bytes` and `max_output_lines`. */
+  output?: string;
+  error?: TurnError | null;
+  usage?: Usage;
+  cause?: Cause;
+}
+
+/** Optional, after a result that did not succeed. */
+export interface TurnFailed {
+  turn_id: Id;
+  error: TurnError;
+}
+
+/** The worker will take a turn.start now. */
+export interface AgentIdle extends Counters {
+  /** The turn that has just ended. */
+  turn_id: Id;
+}
+
+/**
+ * A line that was not understood, or a turn that was refused.
+ * @if {"required": ["code"], "properties": {"code": {"const": "turn_rejected"}}}
+ * @then {"required": ["reason", "command_id"], "properties": {"reason": {"enum": ["busy", "max_turns", "invalid_payload"]}}}
+ */
+export interface ErrorEvent {
+  message: string;
+  /** `turn_rejected` for a refused turn, which also has `reason` and `command_id`. */
+  code?: string;
+  /** For a refused turn: `busy`, `max_turns` or `invalid_payload`. */
+  reason?: string;
+  command_id?: string;
+}
+
+/** The payload of each message that a worker sends. */
+export interface EventPayloads {
+  "agent.ready": AgentReady;
+  "agent.heartbeat": AgentHeartbeat;
+  "turn.started": TurnStarted | NestedTurnStarted;
+  "message.delta": MessageDelta;
+  "turn.progress": TurnProgress;
+  "tool.started": ToolStarted;
+  "tool.finished": ToolFinished;
+  "turn.result": TurnResult;
+  "turn.failed": TurnFailed;
+  "agent.idle": AgentIdle;
+  error: ErrorEvent;
+  "agent.exited": AgentExited;
+}
+
+/** The `type` of a message that a worker sends. */
+export type EventType = keyof EventPayloads;

@@ -1,0 +1,25 @@
+import type { Replay } from "../files/replay.js";
+import type { Report } from "../files/report.js";
+import type { TranscriptHeader, TranscriptRecord } from "../files/transcript.js";
+import type { CommandPayloads } from "../messages/commands.js";
+import type { Counters } from "../messages/counters.js";
+import type { Envelope } from "../messages/envelope.js";
+import type { EventPayloads } from "../messages/events.js";
+import type { Launch } from "../messages/launch.js";
+import type { Script } from "../messages/script.js";
+
+/** What a worker needs to read. These validators load with the main entry point. */
+export interface WireTypes extends CommandPayloads, EventPayloads {
+  envelope: Envelope;
+  counters: Counters;
+  launch: Launch;
+  script: Script;
+}
+
+/** What the tools store. These validators are behind `@turnwire/protocol/files`. */
+export interface FileTypes {
+  "transcript-header": TranscriptHeader;
+  "transcript-record": TranscriptRecord;
+  report: Report;
+  replay: Replay;
+}

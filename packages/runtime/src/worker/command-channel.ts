@@ -1,0 +1,73 @@
+import { chmodSync, lstatSync, unlinkSync } from "node:fs";
+import { connect, createServer, type Server, type Socket } from "node:net";
+import type { Readable } from "node:stream";
+import { type Frame, LineSplitter } from "@turnwire/protocol";
+import { timerDelay } from "./launch.js";
+
+/** The time that a host is given to connect again, unless its launch says otherwise. */
+const RECONNECT_MS = 5000;
+
+/** Who hears what comes in. */
+export interface CommandListener {
+  line(frame: Frame): void;
+  /** The inbox has no connection just now. */
+  disconnected(): void;
+  hostGone(): void;
+}
+
+/** Reads commands from a stream until it ends or breaks. */
+export function readCommands(stream: Readable, line: (frame: Frame) => void, ended: () => void): void {
+  const splitter = new LineSplitter();
+  stream.on("data", (chunk: Buffer) => splitter.push(chunk).forEach(line));
+  stream.on("end", () => {
+    splitter.end().forEach(line);
+    ended();
+  });
+  stream.on("error", ended);
+}
+
+/** Listens on the inbox, where the newest connection wins. Resolves to a function that closes it. */
+export async function openInbox(path: string, orphanMs: number | undefined, to: CommandListener): Promise<() => void> {
+  let current: Socket | undefined;
+  let orphaned: NodeJS.Timeout | undefined;
+  const server = createServer((socket) => {
+    clearTimeout(orphaned);
+    current?.destroy();
+    current = socket;
+    readCommands(socket, to.line, () => {
+      if (current !== socket) return;
+      current = undefined;
+      orphaned = setTimeout(to.hostGone, timerDelay(orphanMs ?? RECONNECT_MS));
+      to.disconnected();
+    });
+  });
+  try {
+    await listen(server, path);
+  } catch (error) {
+    if (!(await isStaleSocket(path))) throw new Error(`Can't listen on the inbox: ${(error as Error).message}.`);
+    unlinkSync(path);
+    await listen(server, path);
+  }
+  if (process.platform !== "win32") chmodSync(path, 0o600);
+  return () => {
+    clearTimeout(orphaned);
+    current?.destroy();
+    server.close();
+  };
+}
+
+function listen(server: Server, path: string): Promise<void> {
+  return new Promise((resolve, reject) => server.once("error", reject).listen(path, resolve));
+}
+
+/** A killed worker leaves its socket behind. One that still answers belongs to a live worker, and stays. */
+function isStaleSocket(path: string): Promise<boolean> | boolean {
+  if (!lstatSync(path, { throwIfNoEntry: false })?.isSocket()) return false;
+  return new Promise((resolve) => {
+    const probe = connect(path, () => {
+      probe.destroy();
+      resolve(false);
+    });
+    probe.on("error", (error: NodeJS.ErrnoException) => resolve(error.code === "ECONNREFUSED"));
+  });
+}

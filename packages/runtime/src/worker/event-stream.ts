@@ -1,0 +1,102 @@
+import { writeSync } from "node:fs";
+import type { EventSink } from "./session.js";
+
+/** Lines are gathered into writes of about this size, and a handler that awaits yields after each. */
+const BATCH_UNITS = 64 * 1024;
+/** Past this backlog, a handler that never awaits is held up in the write itself. */
+const MAX_BACKLOG_BYTES = 8 * 1024 * 1024;
+const MAX_RETRY_MS = 50;
+const READY = Promise.resolve();
+
+/**
+ * Writes lines to a file descriptor. A Node stream can't do this job: it has no way to hold up a caller that
+ * doesn't await, so its buffer would grow without bound.
+ */
+export class EventStream implements EventSink {
+  readonly #fd: number;
+  readonly #onClosed: () => void;
+  #batch = "";
+  #backlog: Buffer[] = [];
+  #backlogBytes = 0;
+  #unitsSinceYield = 0;
+  #retry: NodeJS.Timeout | undefined;
+  #retryMs = 1;
+  #onDrained: (() => void) | undefined;
+  #drained: Promise<void> | undefined;
+  #closed = false;
+
+  constructor(fd: number, onClosed: () => void) {
+    this.#fd = fd;
+    this.#onClosed = onClosed;
+  }
+
+  write(line: string): void {
+    if (this.#closed) return;
+    if (this.#batch === "") queueMicrotask(() => process.nextTick(() => this.flush()));
+    this.#batch += line;
+    this.#unitsSinceYield += line.length;
+    if (this.#batch.length < BATCH_UNITS) return;
+    const behind = this.#backlogBytes > MAX_BACKLOG_BYTES;
+    this.flush();
+    while (behind && this.#backlogBytes > MAX_BACKLOG_BYTES) {
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, this.#retryMs);
+      this.flush();
+    }
+  }
+
+  flush(): void {
+    if (this.#batch !== "") {
+      const bytes = Buffer.from(this.#batch);
+      this.#batch = "";
+      this.#backlog.push(bytes);
+      this.#backlogBytes += bytes.length;
+    }
+    clearTimeout(this.#retry);
+    if (this.#writeBacklog()) this.#onDrained?.();
+    else this.#retry = setTimeout(() => this.flush(), this.#retryMs);
+  }
+
+  ready(): Promise<void> {
+    return this.#unitsSinceYield < BATCH_UNITS && !this.#closed ? READY : this.drained();
+  }
+
+  /** Settles, after a turn of the event loop, once everything is written or the reader has gone. */
+  drained(): Promise<void> {
+    this.#drained ??= new Promise((resolve) => {
+      setImmediate(() => {
+        this.#onDrained = () => {
+          this.#onDrained = undefined;
+          this.#drained = undefined;
+          this.#unitsSinceYield = 0;
+          resolve();
+        };
+        this.flush();
+      });
+    });
+    return this.#drained;
+  }
+
+  /** Returns false if the pipe is full. */
+  #writeBacklog(): boolean {
+    for (let head = this.#backlog[0]; head !== undefined; head = this.#backlog[0]) {
+      try {
+        const written = writeSync(this.#fd, head);
+        this.#backlogBytes -= written;
+        this.#retryMs = 1;
+        if (written === head.length) this.#backlog.shift();
+        else this.#backlog[0] = head.subarray(written);
+      } catch (error) {
+        if ((error as NodeJS.ErrnoException).code === "EAGAIN") {
+          this.#retryMs = Math.min(this.#retryMs * 1.2, MAX_RETRY_MS);
+          return false;
+        }
+        this.#closed = true;
+        this.#backlog = [];
+        this.#backlogBytes = 0;
+        // Not at once: the session may be in the middle of the call that wrote.
+        setImmediate(this.#onClosed);
+      }
+    }
+    return true;
+  }
+}

@@ -1,0 +1,11 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    include: ["packages/*/{src,test}/**/*.test.ts", "test/**/*.test.ts"],
+    // Tests wait for events, so these only bound a hang.
+    testTimeout: 180_000,
+    hookTimeout: 180_000,
+    maxConcurrency: 4,
+  },
+});
