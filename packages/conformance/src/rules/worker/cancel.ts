@@ -48,7 +48,7 @@ export const cancelRules = workerRules(
     hint: "Give each turn its own cancel signal, and make every wait in the turn wake on it.",
     needsScripts: true,
     unseen: "No cancel reached a turn that was still running.",
-    scenarios: [CANCELED, { steps: [start({ sleep: 60_000 }), { do: "cancel", turn: "running", cause: "user" }] }],
+    scenarios: [CANCELED, { steps: [HOLD, { do: "cancel", turn: "running", cause: "user" }] }],
     check(c) {
       let last: { turn: Turn; cancel: Cancel } | undefined;
       return {

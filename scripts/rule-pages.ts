@@ -1,0 +1,39 @@
+// Writes the specification's rule pages from the kit's own rules.
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { type RuleInfo, rules } from "@turnwire/conformance";
+
+export const RULES_FOLDER = new URL("../packages/protocol/spec/rules/", import.meta.url);
+const NOTICE = "<!-- Generated from the kit's rules by `npm run generate`. -->";
+
+const areaOf = ({ id }: RuleInfo): string => id.slice(0, id.indexOf(":"));
+
+function section(rule: RuleInfo): string {
+  const facts = [
+    `**${rule.level}**, for ${rule.side}s${rule.capability === undefined ? "" : ` with the capability \`${rule.capability}\``}.`,
+    rule.needsScripts ? " A live check needs [scripts](../scripts.md) for it." : "",
+  ];
+  return `## ${rule.id}\n\n${facts.join("")}\n\n${rule.text}\n\n*Mend:* ${rule.hint}\n`;
+}
+
+/** The text of every page, by file name. */
+export function rulePages(): Map<string, string> {
+  const areas = [...new Set(rules.map(areaOf))].map((area) => ({ area, own: rules.filter((rule) => areaOf(rule) === area) }));
+  const names = (own: RuleInfo[]): string => own.map(({ id, level }) => `\`${id.split(":")[1]}\`${level === "SHOULD" ? "\\*" : ""}`).join(", ");
+  const index = [
+    `${NOTICE}\n\n# Rules\n`,
+    "A rule's id is `area:name`, and never changes. An asterisk marks a SHOULD; the others are MUSTs.\n",
+    "| Area | Rules |\n|---|---|",
+    ...areas.map(({ area, own }) => `| [${area}](${area}.md) | ${names(own)} |`),
+  ];
+  return new Map([
+    ["README.md", `${index.join("\n")}\n`],
+    ...areas.map(({ area, own }): [string, string] => [`${area}.md`, `${NOTICE}\n\n# Rules: ${area}\n\n${own.map(section).join("\n")}`]),
+  ]);
+}
+
+if (process.argv[1] === fileURLToPath(import.meta.url)) {
+  rmSync(RULES_FOLDER, { recursive: true, force: true });
+  mkdirSync(RULES_FOLDER, { recursive: true });
+  for (const [name, text] of rulePages()) writeFileSync(new URL(name, RULES_FOLDER), text);
+}
