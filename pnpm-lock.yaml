@@ -113,6 +113,9 @@ importers:
         specifier: workspace:*
         version: link:../protocol
     devDependencies:
+      esbuild:
+        specifier: ^0.28.2
+        version: 0.28.2
       fast-check:
         specifier: ^4.11.1
         version: 4.11.1

@@ -7,5 +7,7 @@ export default defineConfig({
     testTimeout: 180_000,
     hookTimeout: 180_000,
     maxConcurrency: 4,
+    // Node reads these certificates at every start, and the tests start it thousands of times.
+    env: { NODE_EXTRA_CA_CERTS: "" },
   },
 });

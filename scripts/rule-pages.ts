@@ -18,8 +18,12 @@ function section(rule: RuleInfo): string {
 
 /** The text of every page, by file name. */
 export function rulePages(): Map<string, string> {
-  const areas = [...new Set(rules.map(areaOf))].map((area) => ({ area, own: rules.filter((rule) => areaOf(rule) === area) }));
-  const names = (own: RuleInfo[]): string => own.map(({ id, level }) => `\`${id.split(":")[1]}\`${level === "SHOULD" ? "\\*" : ""}`).join(", ");
+  const areas = [...new Set(rules.map(areaOf))].map((area) => ({
+    area,
+    own: rules.filter((rule) => areaOf(rule) === area),
+  }));
+  const names = (own: RuleInfo[]): string =>
+    own.map(({ id, level }) => `\`${id.split(":")[1]}\`${level === "SHOULD" ? "\\*" : ""}`).join(", ");
   const index = [
     `${NOTICE}\n\n# Rules\n`,
     "A rule's id is `area:name`, and never changes. An asterisk marks a SHOULD; the others are MUSTs.\n",
@@ -28,7 +32,10 @@ export function rulePages(): Map<string, string> {
   ];
   return new Map([
     ["README.md", `${index.join("\n")}\n`],
-    ...areas.map(({ area, own }): [string, string] => [`${area}.md`, `${NOTICE}\n\n# Rules: ${area}\n\n${own.map(section).join("\n")}`]),
+    ...areas.map(({ area, own }): [string, string] => [
+      `${area}.md`,
+      `${NOTICE}\n\n# Rules: ${area}\n\n${own.map(section).join("\n")}`,
+    ]),
   ]);
 }
 

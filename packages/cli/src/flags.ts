@@ -34,7 +34,7 @@ export function addReportFlags(command: Command): Command {
   return command
     .option(
       "--timeout <duration>",
-      "how long a worker may take to answer, and half of what it may take to start or exit (default: 5s)",
+      "time allowed for an answer; a start or an exit gets twice as long (default: 5s)",
       parseDuration,
     )
     .addOption(formatOption())

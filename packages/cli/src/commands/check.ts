@@ -35,7 +35,7 @@ export function defineCheck(program: Command): void {
     .option("--seed <number>", "repeat the sequences of an earlier check", parseWholeNumber)
     .option(
       "--runs <number>",
-      "how many sequences to generate (default: 100, or as many as fit in 20 s)",
+      "how many sequences to generate (default: 100, but stop early to finish within 20 s)",
       parseWholeNumber,
     )
     .option("--jobs <number>", "how many workers run at once (default: 4 for each core, 16 at most)", parseWholeNumber)

@@ -149,7 +149,13 @@ export class Ledger {
     const others = [...open.flatMap(({ rule, also = [] }) => [rule, ...also]), fallback];
     const detail = `The worker ${describeEnd(line)}, though nobody had asked it to stop${debt === undefined ? "" : `. Expected ${debt.expected}`}.`;
     const context = [debt?.from, ...(debt?.context ?? [])];
-    this.#add(debt?.rule ?? fallback, { also: others, after: [debt?.from, line] }, detail, line, context);
+    this.#add(
+      debt?.rule ?? fallback,
+      { also: others, after: [debt?.from, ...open.map(({ from }) => from), line] },
+      detail,
+      line,
+      context,
+    );
     this.#debts = [];
   }
 
@@ -181,7 +187,10 @@ export class Ledger {
   }
 
   #limit(debt: Debt): number {
-    return debt.limitMs ?? this.#state.timeoutMs;
+    const { record } = debt.from;
+    // A line of a mebibyte or more takes time to read.
+    const bytes = record.from === "host" ? (record.bytes ?? 0) : 0;
+    return debt.limitMs ?? this.#state.timeoutMs * (bytes < 2 ** 20 ? 1 : 2);
   }
 
   /** A host may write before the worker is ready, and the worker owes nothing until it is. */

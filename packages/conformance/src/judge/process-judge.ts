@@ -81,7 +81,9 @@ export class ProcessJudge {
     if (this.#crashed) return;
     if (name === "stop") this.ledger.giveUp(false);
     else if (name === "connect") this.ledger.forgiveCommands();
-    else if (name === "cancel") this.ledger.giveUpOverdue();
+    // A host that asks again has given up on the last answer. The kit sends nothing at all until it has.
+    else if (name === "cancel" || name === "ping" || (name === "command" && this.state.complete))
+      this.ledger.giveUpOverdue();
     else if (name === "event" || name === "heartbeat") this.#noteWork(fact as Facts["event" | "heartbeat"]);
     for (const handle of this.#handlers.get(name) ?? []) handle(fact as never);
     if (name === "crash") this.#crashed = true;

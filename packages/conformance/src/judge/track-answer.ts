@@ -24,7 +24,6 @@ export function trackStarted(tracker: Tracker, line: Line, payload: Fields, turn
   const turn = openTurn(tracker, "admitted", line, start, commandId);
   if (isLaunchTask) state.launchTask = turn;
   nameTurn(tracker, turn, line, turnId);
-  for (const cancel of start?.cancels ?? []) applyCancel(turn, cancel);
   // With a launch task, no start is there to hold the cancels that were sent before the acknowledgement.
   if (start === undefined && state.lastCancel !== undefined) {
     turn.cancel = { line: state.lastCancel.line, turnId: undefined, binding: false };
@@ -102,8 +101,10 @@ export function openTurn(
   return turn;
 }
 
+/** Only a turn with an id can tell the cancels that were meant for it from the others. */
 export function nameTurn({ emit, turnIds }: Tracker, turn: Turn, line: Line, turnId: string | undefined): void {
   turn.id = turnId;
+  for (const cancel of turn.start?.cancels ?? []) applyCancel(turn, cancel);
   if (turnId) emit("named", { line, usedAt: turnIds.use(turnId, line)?.lineNumber });
 }
 

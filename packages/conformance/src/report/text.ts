@@ -97,17 +97,19 @@ function files({ files: results = [] }: Report, colors: Colors): string[] {
 
 function summary(report: Report, width: number, colors: Colors): string[] {
   const count = (verdict: string): number => report.rules.filter((rule) => rule.verdict === verdict).length;
-  const { scenarios, scripts, seed, files: results } = report;
+  const { scenarios, transport, scripts, seed, files: results } = report;
   const about = [
     scenarios && `${scenarios.directed} directed and ${scenarios.generated} generated scenarios`,
+    transport,
     scripts && `scripts: ${scripts}`,
     seed !== undefined && `seed ${seed}`,
     results && `${results.length} ${results.length === 1 ? "file" : "files"}`,
   ].filter(Boolean);
   const verdict = colors.bold(report.verdict === "pass" ? colors.green("PASS") : colors.red("FAIL"));
   return [
-    `${verdict} ${count("holds")} hold, ${count("violated")} violated, ${count("unknown")} unknown ${colors.dim(`(${about.join("; ")})`)}`,
+    `${verdict} Of ${report.rules.length} rules: ${count("holds")} hold, ${count("violated")} violated, ${count("unknown")} unknown.`,
     ...report.reasons.flatMap((reason) => wrap(printable(reason), width - 3)).map((line) => `     ${line}`),
+    colors.dim(`     ${about.join("; ")}`),
   ];
 }
 

@@ -15,6 +15,9 @@ import { Search } from "./search.js";
 const DEFAULT_RUNS = 100;
 /** Unless `runs` is given, nothing new starts after this, so that a verdict comes within 20 s. */
 const BUDGET_MS = 17_000;
+const SHRINK_MS = 6000;
+/** Someone who gives `runs` wants a thorough check more than a quick one. */
+const PATIENT_SHRINK_MS = 60_000;
 /** Even a slow worker gets this many generated sequences, unless it has failed. */
 const MIN_RUNS = 10;
 
@@ -30,7 +33,10 @@ export async function checkWorker(options: CheckWorkerOptions): Promise<Report> 
   };
   const { context: base, model } = await openContext(options, options.scripts);
   try {
-    const search = new Search((rule) => selection.includes(rule));
+    const search = new Search(
+      (rule) => selection.includes(rule),
+      options.runs === undefined ? SHRINK_MS : PATIENT_SHRINK_MS,
+    );
     const onRecord: Context["onRecord"] = (record) => {
       if (record.from === "os" && record.event === "spawn") plan.onProgress(0, plan.runs);
     };
@@ -54,6 +60,7 @@ export async function checkWorker(options: CheckWorkerOptions): Promise<Report> 
     return {
       ...conclude(results, selection, { live: true, reasons, warnings }),
       seed: plan.seed,
+      transport: base.target.transport,
       scripts,
       scenarios,
       ...(interrupted && { interrupted }),

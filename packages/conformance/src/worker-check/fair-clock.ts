@@ -3,25 +3,37 @@ const MAX_STEP_MS = 250;
 /** Most waits are over before this, and never pay for a look at the scheduler. */
 const SAMPLE_AFTER_MS = 200;
 const SAMPLE_EVERY_MS = 100;
-/** However starved a worker is, its time runs out. */
+/** However busy the kit or starved the worker, its time runs out. */
 const SLOWEST_RATE = 0.1;
 
 /**
- * A scenario's time, without the time in which the kit was paused or the worker was waiting for a CPU. Transcripts
- * and limits both use it, so a busy machine makes a check slower and doesn't change its verdicts.
+ * A scenario's time. It leaves out the time in which the kit was paused, or too busy to serve the worker's pipes, and
+ * the time in which the worker waited for a CPU. Transcripts and limits both use it, so a busy machine makes a check
+ * slower and doesn't change its verdicts.
  */
 export class FairClock {
   #now = 0;
   #lookedAt = performance.now();
+  #idleAt = performance.nodeTiming.idleTime;
   #rate = 1;
   #sampledAt: number | undefined;
   #waitingSince = this.#lookedAt;
 
   now(): number {
     const real = performance.now();
-    this.#now += Math.min(real - this.#lookedAt, MAX_STEP_MS) * this.#rate;
+    const idle = performance.nodeTiming.idleTime;
+    const passed = real - this.#lookedAt;
+    this.#now += Math.min(MAX_STEP_MS, Math.max((idle - this.#idleAt) * this.#rate, passed * SLOWEST_RATE));
     this.#lookedAt = real;
+    this.#idleAt = idle;
     return Math.floor(this.#now);
+  }
+
+  /** Counts work that this worker's own output caused in full, so that a flood can't slow its clock. */
+  charge(work: () => void): void {
+    const since = performance.now();
+    work();
+    this.#now += Math.min(MAX_STEP_MS, performance.now() - since) * (1 - SLOWEST_RATE);
   }
 
   beginWait(): void {
@@ -31,13 +43,13 @@ export class FairClock {
     this.#waitingSince = this.#lookedAt;
   }
 
-  /** Call it often during a wait. `starvedMs` tells how long the worker has been kept waiting since it was last asked. */
+  /** Call it often during a wait. `starvedMs` tells how long the worker has waited for a CPU since it was last asked. */
   tick(starvedMs: () => number): void {
     this.now();
     const real = this.#lookedAt;
     if (real - this.#waitingSince < SAMPLE_AFTER_MS || real - (this.#sampledAt ?? 0) < SAMPLE_EVERY_MS) return;
     const starved = starvedMs();
-    if (this.#sampledAt !== undefined) this.#rate = Math.max(SLOWEST_RATE, 1 - starved / (real - this.#sampledAt));
+    if (this.#sampledAt !== undefined) this.#rate = Math.max(0, 1 - starved / (real - this.#sampledAt));
     this.#sampledAt = real;
   }
 }

@@ -18,6 +18,8 @@ const KILL_WAIT_MS = 2000;
 export class LiveWorker {
   /** A wait ran out. Its finding is made, so the rest of this launch is not worth waiting long for. */
   lapsed = false;
+  /** A wait for a fault that is known already was cut short. */
+  unpaid = false;
   #subject: Subject | undefined;
   readonly #context: Context;
   readonly #clock: FairClock;
@@ -51,7 +53,12 @@ export class LiveWorker {
     await startGate(async () => {
       if (signal.aborted) return;
       this.#subject = await Subject.launch(target, launch, {
-        line: (frame) => this.record(lineRecord("worker", this.#clock.now(), frame)),
+        lines: (frames) => {
+          const at = this.#clock.now();
+          this.#clock.charge(() => {
+            for (const frame of frames) this.record(lineRecord("worker", at, frame));
+          });
+        },
         changed: () => this.#wake?.(),
       });
       this.recordOs({ event: "spawn", launch });
@@ -92,6 +99,7 @@ export class LiveWorker {
     await this.#until(
       () => !this.active || owed().every((debt) => waited(debt) >= this.#limit(debt.suspects, debt.limitMs)),
     );
+    this.unpaid ||= this.active && !this.lapsed && owed().some((debt) => waited(debt) < debt.limitMs);
     // A worker that hangs owes many things, but only the oldest of them is its fault.
     const lapsed = this.active && !this.lapsed ? owed().find((debt) => waited(debt) >= debt.limitMs) : undefined;
     if (lapsed === undefined) return;

@@ -42,7 +42,7 @@ export async function replay(path: string, options: ReplayOptions = {}): Promise
     saved.scripts,
   );
   options.onStart?.(command);
-  const search = new Search(() => true);
+  const search = new Search(() => true, 0);
   const deadline = performance.now() + ATTEMPTS_BUDGET_MS;
   const reproduced = (): boolean => search.findings.blame().violated.has(saved.rule);
   let attempts = 0;

@@ -27,6 +27,8 @@ export interface Outcome {
   readonly stderr: string;
   /** A wait ran out, so running it again takes that long again. */
   readonly lapsed: boolean;
+  /** A wait for a fault that is known already was cut short. */
+  readonly unpaid: boolean;
 }
 
 /** Runs one scenario in its own directory and process group, and leaves neither behind. */
@@ -53,6 +55,7 @@ export async function runScenario(context: Context, scenario: Scenario): Promise
   if (settings.max_turns === 0 && usesPlaceholder(target, "max_turns")) settings.max_turns = FLAG_MAX_TURNS;
   let stderr = "";
   let lapsed = false;
+  let unpaid = false;
   try {
     const lives = splitAtRestarts(scenario.steps);
     for (const [index, steps] of lives.entries()) {
@@ -74,6 +77,7 @@ export async function runScenario(context: Context, scenario: Scenario): Promise
       if (ready) await live(worker, performer, steps, shutsDown);
       stderr += await worker.reap();
       lapsed ||= worker.lapsed;
+      unpaid ||= worker.unpaid;
       worker.dispose();
       if (!ready || context.signal.aborted) break;
       settings.lifetime_turns = worker.state.counts.lifetime ?? settings.lifetime_turns;
@@ -92,6 +96,7 @@ export async function runScenario(context: Context, scenario: Scenario): Promise
     lines: recorder.lines,
     stderr: context.redact ? "" : stderr,
     lapsed,
+    unpaid,
   };
 }
 

@@ -6,8 +6,6 @@ import { Patience } from "./patience.js";
 import { type Outcome, runScenario } from "./run-scenario.js";
 import { shrink } from "./shrink.js";
 
-/** The time that one failure may be shrunk for. */
-const SHRINK_MS = 6000;
 /** A failure that shows as a wait running out is shrunk with a shorter wait, then confirmed with the full one. */
 const SHRINK_TIMEOUT_MS = 400;
 
@@ -23,10 +21,13 @@ export interface LiveFinding extends Finding {
 export class Search {
   readonly findings = new Findings<LiveFinding>();
   readonly #selected: (rule: string) => boolean;
+  readonly #shrinkMs: number;
   #shrinking: Promise<void> = Promise.resolve();
 
-  constructor(selected: (rule: string) => boolean) {
+  /** `shrinkMs` is the time that one failure may be shrunk for. */
+  constructor(selected: (rule: string) => boolean, shrinkMs: number) {
     this.#selected = selected;
+    this.#shrinkMs = shrinkMs;
   }
 
   /** Whether the check has failed already, whatever else it finds. */
@@ -99,12 +100,15 @@ export class Search {
   }
 
   /** The findings of a run that nothing known explains, the plainest first. */
-  #news({ findings }: Outcome): Finding[] {
+  #news({ findings, unpaid }: Outcome): Finding[] {
     if (findings.found.size === 0) return [];
     const { violated } = this.findings.blame();
-    return [...findings.blame().violated.values()].filter(
-      ({ suspects }) => !suspects.some((rule) => violated.has(rule)),
-    );
+    const all = [...findings.blame().violated.values()];
+    const news = all.filter(({ suspects }) => !suspects.some((rule) => violated.has(rule)));
+    // Once a worker has broken a MUST, what follows in that run may be nothing but the aftermath.
+    const known = all.filter((finding) => !news.includes(finding)).flatMap(({ suspects }) => suspects);
+    const cutShort = unpaid ? [...violated.keys()] : [];
+    return [...known, ...cutShort].some((rule) => violated.has(rule) && !isAdvice(rule)) ? [] : news;
   }
 
   #like(finding: Finding, outcome: Outcome): Finding[] {
@@ -119,7 +123,7 @@ export class Search {
       this.shortenKnownWaits(fresh);
       return runScenario(fresh, scenario);
     };
-    const deadline = performance.now() + SHRINK_MS;
+    const deadline = performance.now() + this.#shrinkMs;
     let smallest = outcome;
     await shrink(
       outcome.scenario,

@@ -10,10 +10,13 @@ import { ProcessTree } from "./process-tree.js";
 import { invocation, type Target } from "./target.js";
 
 const STDERR_TAIL_BYTES = 1500;
+/** No scenario asks for this much output. Past it the kit reads slowly, so that its clocks keep running. */
+const FLOOD_BYTES = 16 * 1024 * 1024;
+const FLOOD_PAUSE_MS = 5;
 
 /** Who hears from a subject. */
 export interface Observer {
-  line(frame: Frame): void;
+  lines(frames: Frame[]): void;
   /** Something happened that a wait may be waiting for. */
   changed(): void;
 }
@@ -58,14 +61,14 @@ export class Subject {
     // A worker that has died can't be written to. Its exit says all that there is to say.
     for (const source of [child, child.stdin, child.stdout, child.stderr]) source.on("error", () => {});
     this.#readFairly(child.stdout, (chunk) => {
-      for (const frame of splitter.push(chunk)) observer.line(frame);
+      observer.lines(splitter.push(chunk));
       observer.changed();
     });
     this.#readFairly(child.stderr, (chunk) => {
       this.#stderr = Buffer.concat([this.#stderr, chunk.subarray(-STDERR_TAIL_BYTES)]).subarray(-STDERR_TAIL_BYTES);
     });
     child.stdout.on("end", () => {
-      for (const frame of splitter.end()) observer.line(frame);
+      observer.lines(splitter.end());
       this.drained = true;
       observer.changed();
     });
@@ -121,11 +124,15 @@ export class Subject {
 
   /** One chunk for each turn of the event loop, so that a flood leaves time for timers and other scenarios. */
   #readFairly(stream: Readable, take: (chunk: Buffer) => void): void {
+    let bytes = 0;
+    const resume = (): void => {
+      if (this.#stall === undefined || stream !== this.#child.stdout) stream.resume();
+    };
     stream.on("data", (chunk: Buffer) => {
       stream.pause();
-      setImmediate(() => {
-        if (this.#stall === undefined || stream !== this.#child.stdout) stream.resume();
-      });
+      bytes += chunk.length;
+      if (bytes < FLOOD_BYTES) setImmediate(resume);
+      else setTimeout(resume, FLOOD_PAUSE_MS);
       take(chunk);
     });
   }

@@ -1,4 +1,5 @@
 import type { Count } from "../messages/envelope.js";
+import type { Transport } from "../messages/launch.js";
 import type { ScriptMode, TranscriptRecord } from "./transcript.js";
 
 /** `unknown` means that nothing was measured, and never counts as a pass. */
@@ -52,6 +53,7 @@ export interface Report {
   rules: RuleResult[];
   /** The seed of a live check. */
   seed?: Count;
+  transport?: Transport;
   scripts?: ScriptMode;
   /** How many scenarios a live check finished. */
   scenarios?: { directed: Count; generated: Count };

@@ -15,7 +15,7 @@ export const counterRules = workerRules(
     unseen: "The worker reported no counter.",
     scenarios: [
       { launch: { lifetime_turns: 2 ** 31 - 1 }, steps: [SAY] },
-      { launch: { lifetime_turns: 2 ** 53 - 2 }, steps: [SAY] },
+      { launch: { lifetime_turns: 2 ** 53 - 10 }, steps: [SAY] },
     ],
     check: (c) => ({
       event({ line, type, payload }) {

@@ -2,6 +2,7 @@ import { isCommandType, validate } from "@turnwire/protocol";
 import { fieldsOf } from "../../judge/facts.js";
 import { workerRules } from "../rule.js";
 import { ONE_TURN, PING, SAY, shutdown } from "../steps.js";
+import { answersWithError } from "./unreadable.js";
 
 const ENVELOPE_FIELDS = new Set(["version", "type", "message_id", "agent_id", "timestamp", "turn_id", "payload"]);
 const COMMAND_FIELDS = new Set(["prompt", "new_run", "reason", "cause", "origin"]);
@@ -116,18 +117,7 @@ export const envelopeRules = workerRules(
     hint: "Give the switch on `type` a default branch that sends `error`.",
     unseen: "The host sent no unknown command.",
     scenarios: [{ steps: [{ do: "send", type: "agent.dance" }, PING] }],
-    check: (c) => ({
-      unreadable({ line, why, answered }) {
-        if (why !== "unknown-command") return;
-        c.stress(line);
-        c.expect({
-          from: line,
-          expected: "an error for this unknown command",
-          met: answered,
-          also: ["frame:survives-garbage"],
-        });
-      },
-    }),
+    check: (c) => answersWithError(c, "unknown-command", "unknown command"),
   },
   {
     id: "envelope:unknown-version",

@@ -4,6 +4,7 @@ import { textOf } from "../../judge/facts.js";
 import { MAX_COMPARED, plotOf, shapeOf } from "../../judge/script-text.js";
 import { workerRules } from "../rule.js";
 import { ONE_TURN, PING, SAY, shutdown, start } from "../steps.js";
+import { answersWithError } from "./unreadable.js";
 
 /** The default limit of several line readers, Go's bufio.Scanner and Python's asyncio among them. */
 const LARGE_BYTES = 64 * 1024;
@@ -124,11 +125,7 @@ export const frameRules = workerRules(
       command({ line, decoded }) {
         if (decoded.kind === "blank") c.stress(line);
       },
-      unreadable({ line, why, answered }) {
-        if (why !== "garbage") return;
-        c.stress(line);
-        c.expect({ from: line, expected: "an error for this line", met: answered });
-      },
+      ...answersWithError(c, "garbage", "line"),
     }),
   },
   {
@@ -153,7 +150,9 @@ export const frameRules = workerRules(
       exited({ line, payload }) {
         const [stop] = c.state.stops;
         if (stop?.line.record.from === "host" && stop.line.record.unterminated && payload.reason !== "shutdown") {
-          c.violate("Expected the worker to act on the last line, which had no LF.", line, [stop.line]);
+          c.violate("Expected the worker to act on the last line, which had no LF.", line, [stop.line], {
+            also: ["shutdown:exits", "exit:last-word"],
+          });
         }
       },
     }),

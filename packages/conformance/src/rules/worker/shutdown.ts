@@ -5,6 +5,7 @@ import { describeEnd, seconds } from "../../judge/wording.js";
 import { workerRules } from "../rule.js";
 import { HOLD, PING, SHUTDOWN, shutdown } from "../steps.js";
 import { plotFor } from "./turn-end.js";
+import { answersWithError } from "./unreadable.js";
 
 /** SIGTERM and a host that has gone mark their own lines, so what goes wrong after them is theirs first. */
 export function afterStops({ stops }: WorkerState): { after: Line[] } {
@@ -46,6 +47,7 @@ export const shutdownRules = workerRules(
           limitMs: state.graceMs + noticeMs,
           met: () => state.exit !== undefined,
           blocked: () => state.running !== undefined && state.exited === undefined && !state.eventsClosed,
+          also: state.running === undefined ? [] : ["shutdown:settles-turn", "cancel:ends-turn", "turn:one-result"],
           outlastsStop: true,
           provesNothing: true,
         });
@@ -143,18 +145,7 @@ export const shutdownRules = workerRules(
     hint: "Check that the payload is an object, and that its origin is a string if it has one, before you stop.",
     unseen: "The host sent no shutdown of the wrong shape.",
     scenarios: [{ steps: [shutdown({ origin: 42 }), PING, shutdown("now"), PING] }],
-    check: (c) => ({
-      unreadable({ line, why, answered }) {
-        if (why !== "bad-shutdown") return;
-        c.stress(line);
-        c.expect({
-          from: line,
-          expected: "an error for this payload",
-          met: answered,
-          also: ["frame:survives-garbage"],
-        });
-      },
-    }),
+    check: (c) => answersWithError(c, "bad-shutdown", "payload"),
   },
   {
     id: "shutdown:settles-turn",

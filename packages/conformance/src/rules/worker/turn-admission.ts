@@ -76,6 +76,7 @@ export const turnAdmissionRules = workerRules(
     check: (c) => ({
       start({ start }) {
         if (start.kind === "valid" && c.state.running !== undefined) c.suspect(start.line);
+        else if (start.mayBeBusy) c.doubt(start.line);
       },
       refused({ line, start, reason }) {
         const { running } = c.state;
@@ -86,7 +87,7 @@ export const turnAdmissionRules = workerRules(
             "Expected a refusal as busy: that test comes before the budget.",
             line,
             [running.opened, start.line],
-            { also: ["turn:one-result"] },
+            { also: ["turn:one-result", "turn:one-at-a-time", "cancel:ends-turn"] },
           );
       },
       result({ line, turn }) {

@@ -20,7 +20,7 @@ export function idleDebt(state: WorkerState, turn: Turn, result: Line): Debt {
     context: [turn.start?.line, turn.opened],
     met: () => turn.idle !== undefined,
     moot: () => turn.earlyIdle !== undefined,
-    proven: () => state.ended.some((later) => later.index > turn.index && beforeStop(later.result)),
+    proven: () => state.ended.some((later) => later.opened.number > result.number && beforeStop(later.result)),
   };
 }
 
@@ -132,6 +132,10 @@ export const turnEndRules = workerRules(
     unseen: "No turn was made to fail.",
     scenarios: [{ steps: [start({ say: "so far" }, { fail: "on purpose" }), SAY] }],
     check: (c) => ({
+      start({ start }) {
+        if (c.state.scripted && start.script !== undefined && plotOf(start.script).ending === "fails")
+          c.doubt(start.line);
+      },
       admitted({ turn }) {
         if (plotFor(c.state, turn)?.ending === "fails") c.suspect(turn.opened);
       },

@@ -1,0 +1,32 @@
+import { spawnSync } from "node:child_process";
+import { fileURLToPath } from "node:url";
+
+export const TURNWIRE = fileURLToPath(new URL("../packages/cli/bin/turnwire.js", import.meta.url));
+
+/** One line of a benchmark's result. */
+export interface Row {
+  what: string;
+  measured: string;
+  target: string;
+  met: boolean;
+}
+
+const REPORT_PEAK = 'data:text/javascript,process.on("exit",()=>console.error("peak",process.resourceUsage().maxRSS))';
+
+/** Runs the command line to its end. The peak is its own resident memory, without its children's. */
+export function runTurnwire(args: string[]): { seconds: number; peakMb: number; stdout: string } {
+  const started = performance.now();
+  const run = spawnSync(process.execPath, ["--import", REPORT_PEAK, TURNWIRE, ...args], { encoding: "utf8" });
+  const seconds = (performance.now() - started) / 1000;
+  if (run.status !== 0)
+    throw new Error(`turnwire ${args.join(" ")} exited with ${run.status}:\n${run.stdout}${run.stderr}`);
+  return { seconds, peakMb: (Number(/peak (\d+)/.exec(run.stderr)?.[1]) * 1024) / 1e6, stdout: run.stdout };
+}
+
+/** The median, with the range after it. */
+export function spread(values: number[], digits: number): string {
+  const sorted = values.toSorted((a, b) => a - b);
+  const show = (value = Number.NaN): string =>
+    value.toLocaleString("en", { minimumFractionDigits: digits, maximumFractionDigits: digits });
+  return `${show(sorted[Math.floor(sorted.length / 2)])} (${show(sorted[0])} to ${show(sorted.at(-1))})`;
+}

@@ -1,0 +1,19 @@
+// Usage: npm run bench [-- NAME...]
+import { availableParallelism, cpus } from "node:os";
+import { benchCheckWorker } from "./check-worker.js";
+import { benchLint } from "./lint.js";
+import type { Row } from "./measure.js";
+
+const BENCHMARKS: Record<string, () => Row[] | Promise<Row[]>> = { "check-worker": benchCheckWorker, lint: benchLint };
+
+console.log(`Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0]?.model}\n`);
+console.log("| What | Median (range) | Target |\n|---|---|---|");
+for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS)) {
+  const benchmark = BENCHMARKS[name];
+  if (benchmark === undefined)
+    throw new Error(`There is no benchmark ${name}. There are: ${Object.keys(BENCHMARKS).join(", ")}.`);
+  for (const { what, measured, target, met } of await benchmark()) {
+    console.log(`| ${what} | ${measured} | ${target}${met ? "" : ": MISSED"} |`);
+    if (!met) process.exitCode = 1;
+  }
+}

@@ -1,0 +1,69 @@
+import { validateFile } from "@turnwire/protocol/files";
+import { describe, expect, test } from "vitest";
+import { checkWorker, formatReport, rules } from "../src/index.js";
+import { ODDITIES, ONLY_THE_MUSTS, subject } from "./subjects/index.js";
+import { resultOf, violated, withVerdict } from "./support.js";
+
+const core = rules.filter(({ side, capability }) => side === "worker" && capability === undefined);
+
+// `npm run soak` gives each of these 50 seeds on a busy machine.
+test.each(Object.entries(ODDITIES).flatMap(([name, switches]) => [1, 2].map((seed) => [name, seed, switches])))(
+  "a %s worker passes in strict mode with seed %i",
+  async (_name, seed, switches) => {
+    const report = await checkWorker({ ...subject(switches), strict: true, seed, runs: 20 });
+    expect(report.verdict, formatReport(report)).toBe("pass");
+    expect(validateFile("report", JSON.parse(JSON.stringify(report)))).toMatchObject({ ok: true });
+  },
+);
+
+test("a worker that does only the MUSTs passes", async () => {
+  const report = await checkWorker({ ...subject(ONLY_THE_MUSTS), seed: 1, runs: 30, timeoutMs: 2000 });
+  expect(report.verdict, formatReport(report)).toBe("pass");
+  const advice = core.filter(({ level, id }) => level === "SHOULD" && id !== "cancel:keeps-output").map(({ id }) => id);
+  expect(violated(report)).toEqual(advice);
+});
+
+describe("a worker that doesn't act out scripts", () => {
+  const locked = core.filter(({ needsScripts }) => needsScripts).map(({ id }) => id);
+
+  test.each(["ignores-prompt", "echoes-prompt", "needs-a-key", "thinks-for-ever"])(
+    "%s: only the other rules are judged",
+    async (way) => {
+      const report = await checkWorker({ ...subject(way), seed: 1, runs: 10, timeoutMs: 2000 });
+      expect(report, formatReport(report)).toMatchObject({ verdict: "pass", scripts: "none" });
+      expect(withVerdict(report, "holds")).toEqual(core.map(({ id }) => id).filter((id) => !locked.includes(id)));
+      expect(resultOf(report, "cancel:ends-turn").detail).toMatch(/TURNWIRE_TEST=1.*\{model_url\}/);
+    },
+  );
+
+  test.each([
+    [{ scripts: "scripted" }, 'pinned to "scripted"'],
+    [{ require: ["cancel:ends-*"] }, "Required, but not shown to hold: cancel:ends-turn"],
+    [{ strict: true }, "Unknown, which --strict doesn't allow"],
+  ])("can't keep a gate green: %o", async (gate, reason) => {
+    const report = await checkWorker({
+      ...subject("ignores-prompt"),
+      only: ["ready:first", "cancel:early"],
+      runs: 0,
+      ...gate,
+    });
+    expect(report.verdict).toBe("fail");
+    expect(report.reasons.join()).toContain(reason);
+  });
+});
+
+describe("an unmodified agent is checked through the loopback model", () => {
+  test.each([
+    ["openai", ""],
+    ["anthropic", "inbox:"],
+    ["openai", "unstreamed"],
+    ["anthropic", "unstreamed"],
+  ])("%s %s", async (api, switches) => {
+    const env = { MODEL: api, MODEL_URL: "{model_url}" };
+    const report = await checkWorker({ ...subject(switches), env, scripts: "model", seed: 1, runs: 5 });
+    expect(report, formatReport(report)).toMatchObject({ verdict: "pass", scripts: "model" });
+    // An answer that comes in one piece leaves a canceled turn nothing to keep.
+    const unknown = withVerdict(report, "unknown").filter((rule) => core.some(({ id }) => id === rule));
+    expect([violated(report), unknown]).toEqual([[], switches === "unstreamed" ? ["cancel:keeps-output"] : []]);
+  });
+});

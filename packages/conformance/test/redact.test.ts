@@ -1,0 +1,52 @@
+import { expect, test } from "vitest";
+import { checkWorker } from "../src/index.js";
+import { RULES } from "../src/rules/index.js";
+import { redact } from "../src/transcript/redact.js";
+import { openContext } from "../src/worker-check/options.js";
+import { runScenario } from "../src/worker-check/run-scenario.js";
+import { subject } from "./subjects/index.js";
+import { lintBytes, Transcript, violated } from "./support.js";
+
+const verdicts = ({ rules }) => rules.map(({ id, verdict }) => [id, verdict]);
+const jsonLines = (records) => records.map((record) => JSON.stringify(record)).join("\n");
+
+test("no free text survives, wherever it stands", () => {
+  const transcript = new Transcript({ config: { SECRET: "SECRET" } })
+    .start("a", "SECRET")
+    .start("b", 'turnwire:[{"say":"SECRET","note":"SECRET"},{"fail":"SECRET"}]')
+    .host("turn.cancel", { reason: "SECRET" })
+    .raw("worker", "log: SECRET")
+    .worker("message.delta", { delta: "SECRET" }, { x_trace: "SECRET" })
+    .worker("tool.started", { id: "1", name: "read", args: { SECRET: ["SECRET", 31337] } })
+    .worker("tool.finished", { id: "1", is_error: false, content: "SECRET" })
+    .worker("user_message", { id: "SECRET", content: [{ text: "SECRET" }] })
+    .result("a", "failed", { output: "SECRET", summary: "SECRET", error: { message: "SECRET" } });
+  expect(jsonLines(transcript.records.map(redact))).not.toMatch(/SECRET|31337/);
+});
+
+test.concurrent.each([
+  ["frame:split-input", "decodes-each-read"],
+  ["frame:survives-garbage", "crashes-on-garbage"],
+  ["turn:quiet-after-result", "leaks-into-next-turn"],
+  ["turn:failure-reported", "swallows-failure"],
+  ["cancel:keeps-output", "drops-partial-output"],
+  ["output:bounded", "cuts-mid-character"],
+  ["output:bounded", "no-marker"],
+  ["output:bounded", "no-line-cap"],
+])("%s, which looks at text, still catches %s, and nothing else changes", async (rule, mutant) => {
+  const records = [{ format: "turnwire-transcript", version: 1, check: { timeout_ms: 5000, scripts: "scripted" } }];
+  const { context } = await openContext(subject(mutant), "scripted");
+  await runScenario(
+    { ...context, onRecord: (record) => records.push(record) },
+    RULES.find(({ id }) => id === rule).scenarios[0],
+  );
+  const plain = await lintBytes(jsonLines(records));
+  expect(violated(plain)).toEqual([rule]);
+  expect(verdicts(await lintBytes(jsonLines(records.map(redact))))).toEqual(verdicts(plain));
+});
+
+test("a redacted report has neither output nor standard error", async () => {
+  const report = await checkWorker({ ...subject("chatty unfenced"), only: ["cancel:fenced"], runs: 0, redact: true });
+  expect(violated(report)).toEqual(["cancel:fenced"]);
+  expect(JSON.stringify(report)).not.toMatch(/hello|working|sent turn/);
+});

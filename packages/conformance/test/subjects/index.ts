@@ -1,0 +1,16 @@
+import { fileURLToPath } from "node:url";
+
+export { MUTANTS } from "./mutants.js";
+export { ODDITIES, ONLY_THE_MUSTS } from "./oddities.js";
+
+const WORKER = fileURLToPath(new URL("worker.mjs", import.meta.url));
+
+/** The options that check worker.mjs with some switches, such as "slow chatty" or "inbox:slow". */
+export function subject(switches = ""): { command: string[]; transport: "stdio" | "inbox" } {
+  const inbox = switches.startsWith("inbox:");
+  const names = switches
+    .replace(/^inbox:/, "")
+    .split(" ")
+    .filter(Boolean);
+  return { command: [process.execPath, WORKER, ...names], transport: inbox ? "inbox" : "stdio" };
+}

@@ -1,0 +1,11 @@
+/** Workers that are odd and legal, as switches of worker.mjs. Each passes in strict mode. */
+export const ODDITIES: Record<string, string> = {
+  slow: "slow tidy-child",
+  chatty: "inbox:chatty minds-blank-lines repeats-itself",
+  coalesced: "coalesced crlf",
+  minimal: "minimal dribbles",
+};
+
+/** It follows the MUSTs and breaks every SHOULD. It passes, but not in strict mode. */
+export const ONLY_THE_MUSTS =
+  "minimal drops-partial-output keeps-bom drops-last-line any-version no-heartbeat runs-blank registers-late unfenced dies-of-sigterm";

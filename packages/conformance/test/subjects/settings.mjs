@@ -1,0 +1,4 @@
+const switches = new Set(process.argv.slice(2));
+
+export const has = (name) => switches.has(name);
+export const launch = JSON.parse(process.env.TURNWIRE_LAUNCH);

@@ -1,0 +1,115 @@
+import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import { has, launch } from "./settings.mjs";
+import { send } from "./writer.mjs";
+
+const MARKER = "...[output truncated]";
+let leftover = "";
+
+/** Does a turn's work, and resolves to the status and error of its result. */
+export async function work(prompt, turn, signal) {
+  const say = (delta) => {
+    turn.output += delta;
+    if (!has("minimal")) send("message.delta", { delta }, has("chatty") ? turn.id : undefined);
+  };
+  try {
+    signal.throwIfAborted();
+    if (has("chatty")) {
+      send("turn.started", { nested_turn: true, step: 9 });
+      send("tool.started", { id: "1", name: "think", args: null });
+      send("tool.finished", { id: "1", is_error: false, content: [] });
+    }
+    if (leftover !== "") say(leftover);
+    leftover = "";
+    if (has("needs-a-key")) throw new Error("no API key");
+    if (has("ignores-prompt")) say("As a language model, I cannot.");
+    else if (has("echoes-prompt")) say(prompt);
+    else if (has("thinks-for-ever")) await once(signal, "abort");
+    else if (process.env.MODEL) await askModel(prompt, say, signal);
+    else await actOut(prompt, say, signal);
+    signal.throwIfAborted();
+    return { status: "succeeded" };
+  } catch (error) {
+    if (signal.aborted) {
+      if (has("leaks-into-next-turn")) leftover = "from the old turn";
+      return { status: has("cancel-fails") ? "failed" : "canceled" };
+    }
+    if (has("crashes-on-failure")) throw error;
+    return has("swallows-failure") ? { status: "succeeded" } : { status: "failed", error: { message: error.message } };
+  }
+}
+
+async function actOut(prompt, say, signal) {
+  for (const step of prompt.startsWith("turnwire:") ? JSON.parse(prompt.slice(9)) : []) {
+    if ("say" in step) say(step.say.repeat(step.times ?? 1));
+    else if ("sleep" in step) await sleep(step.sleep, undefined, { signal });
+    else if ("hold" in step) return once(signal, "abort");
+    else throw new Error(step.fail);
+  }
+}
+
+/** MODEL is `openai` or `anthropic`, and the switch `unstreamed` asks for the answer in one piece. */
+async function askModel(prompt, say, signal) {
+  const stream = !has("unstreamed");
+  const response = await fetch(
+    `${process.env.MODEL_URL}/${process.env.MODEL === "openai" ? "chat/completions" : "messages"}`,
+    {
+      method: "POST",
+      body: JSON.stringify({
+        model: "m",
+        stream,
+        messages: [{ role: "user", content: `The task: ${prompt}\nBe brief.` }],
+      }),
+      signal,
+    },
+  );
+  if (!response.ok) throw new Error(await response.text());
+  if (!stream) {
+    const body = await response.json();
+    return say(body.choices?.[0].message.content ?? body.content[0].text);
+  }
+  let held = "";
+  for await (const text of response.body.pipeThrough(new TextDecoderStream())) {
+    const lines = (held + text).split("\n");
+    held = lines.pop();
+    for (const event of lines.filter((line) => line.startsWith("data: {")).map((line) => JSON.parse(line.slice(6)))) {
+      const delta = event.choices?.[0]?.delta.content ?? event.delta?.text;
+      if (delta) say(delta);
+    }
+  }
+}
+
+function firstBytes(text, limit) {
+  const bytes = Buffer.from(text).subarray(0, limit);
+  if (has("cuts-mid-character")) return bytes.toString();
+  return new TextDecoder().decode(bytes, { stream: true });
+}
+
+function cut(text) {
+  const lines = text.split("\n");
+  const tooMany = lines.length > launch.max_output_lines && !has("no-line-cap");
+  const size = has("counts-characters") ? text.length / 2 : Buffer.byteLength(text);
+  if (has("never-cuts") || (!tooMany && size <= launch.max_output_bytes)) return text;
+  const kept = tooMany ? lines.slice(0, launch.max_output_lines).join("\n") : text;
+  if (has("no-marker")) return firstBytes(kept, launch.max_output_bytes);
+  const room = has("marker-outside-cap") ? 0 : MARKER.length + (has("cuts-mid-character") ? 2 : 0);
+  return firstBytes(kept, launch.max_output_bytes - room) + MARKER;
+}
+
+/** Sends a turn's result. */
+export function finish(turn, commandId, outcome) {
+  const text = outcome.status !== "succeeded" && has("drops-partial-output") ? "" : turn.output;
+  const firstLine = (has("summary-after-cut") ? cut(text) : text).split("\n")[0];
+  const summary = has("unbounded-summary")
+    ? firstLine
+    : new TextDecoder().decode(Buffer.from(firstLine).subarray(0, 4096), { stream: true });
+  const optional = has("minimal") ? {} : { command_id: commandId, summary, error: outcome.error ?? null };
+  const result = { turn_id: turn.id, status: has("own-status") ? "done" : outcome.status, ...optional };
+  if (!has("no-output")) result.output = cut(text);
+  for (let times = has("no-result") ? 0 : has("two-results") ? 2 : 1; times > 0; times--)
+    send("turn.result", result, turn.id);
+  if ((has("chatty") && outcome.status !== "succeeded") || has("always-turn-failed")) {
+    send("turn.failed", { turn_id: turn.id, error: { message: "it failed" } }, turn.id);
+  }
+  if (has("delta-after-result")) send("message.delta", { delta: "late" }, turn.id);
+}

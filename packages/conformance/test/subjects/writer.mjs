@@ -1,0 +1,64 @@
+import { has, launch } from "./settings.mjs";
+
+let sent = 0;
+let batch = "";
+let done = false;
+let writing = Promise.resolve();
+
+function write(text) {
+  if (has("coalesced")) {
+    if (batch === "")
+      writing = new Promise((resolve) => setTimeout(() => resolve(void process.stdout.write(takeBatch())), 15));
+    batch += text;
+  } else if (has("dribbles") && text.length < 2000) {
+    const bytes = Buffer.from(text);
+    for (let at = 0; at < bytes.length; at += 37) process.stdout.write(bytes.subarray(at, at + 37));
+  } else process.stdout.write(text);
+}
+
+function takeBatch() {
+  const text = batch;
+  batch = "";
+  return text;
+}
+
+function line(type, payload, turnId) {
+  const envelope = {
+    version: 1,
+    type,
+    message_id: has("one-message-id") ? "m" : `m${++sent}`,
+    agent_id: has("own-agent-id") ? "me" : launch.agent_id,
+    timestamp: has("local-time")
+      ? "2026-01-01 00:00:00"
+      : has("chatty")
+        ? "2001-02-03t04:05:06.123456789+05:30"
+        : new Date().toISOString(),
+    turn_id: has("no-envelope-turn-id") ? undefined : turnId,
+    payload: has("chatty") ? { ...payload, x_note: [null] } : payload,
+    x_trace: has("chatty") ? "abc" : undefined,
+  };
+  if (has("no-timestamp")) delete envelope.timestamp;
+  return `${JSON.stringify(envelope)}${has("crlf") ? "\r\n\r\n" : "\n"}`;
+}
+
+export function send(type, payload, turnId) {
+  if (done && !has("talks-after-exited")) return;
+  done = type === "agent.exited";
+  if (has("crlf") && sent === 0) write("\ufeff");
+  const text = line(type, payload, turnId);
+  write(text);
+  // Sending the same message again is allowed.
+  if (has("repeats-itself") && !done) write(text);
+  if (has("logs-to-stdout") && type === "turn.result") write("turn done\n");
+  if (has("chatty") && !done) {
+    write(line("x.log", { about: type }));
+    process.stderr.write(`sent ${type}\n`.repeat(20));
+  }
+}
+
+export async function flush() {
+  await writing;
+  await new Promise((resolve) => process.stdout.write("", resolve));
+}
+
+process.stderr.on("error", () => {});

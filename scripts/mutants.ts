@@ -1,0 +1,29 @@
+// Gives every mutant the whole default check, and demands that it names the mutant's rule and no other.
+// Usage: npm run mutants [-- SWITCH_OR_RULE...]
+import { checkWorker, formatReport } from "@turnwire/conformance";
+import { MUTANTS, subject } from "../packages/conformance/test/subjects/index.js";
+
+const chosen = process.argv.slice(2);
+let wrong = 0;
+let total = 0;
+let slowest = 0;
+for (const [rule, mutants] of Object.entries(MUTANTS)) {
+  for (const mutant of mutants) {
+    if (chosen.length > 0 && !chosen.includes(rule) && !chosen.includes(mutant)) continue;
+    const started = performance.now();
+    const report = await checkWorker(subject(mutant));
+    const seconds = (performance.now() - started) / 1000;
+    const violated = report.rules.filter(({ verdict }) => verdict === "violated").map(({ id }) => id);
+    const right = violated.join() === rule;
+    total++;
+    slowest = Math.max(slowest, seconds);
+    console.log(`${right ? "ok   " : "WRONG"} ${rule} ${mutant} ${seconds.toFixed(1)} s, seed ${report.seed}`);
+    if (right) continue;
+    wrong++;
+    console.log(formatReport(report));
+  }
+}
+console.log(
+  `${total - wrong} of ${total} mutants got exactly their rule. The slowest verdict took ${slowest.toFixed(1)} s.`,
+);
+process.exitCode = wrong === 0 && total > 0 ? 0 : 1;

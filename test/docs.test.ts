@@ -1,0 +1,49 @@
+import { execFileSync, spawnSync } from "node:child_process";
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { RULES_FOLDER, rulePages } from "../scripts/rule-pages.js";
+import { ROOT } from "./turnwire.js";
+
+test("the rule pages are what the rules generate (mend: npm run generate)", () => {
+  const committed = readdirSync(RULES_FOLDER).map((name) => [name, readFileSync(new URL(name, RULES_FOLDER), "utf8")]);
+  expect(Object.fromEntries(committed)).toEqual(Object.fromEntries(rulePages()));
+});
+
+test("every link between pages leads somewhere", () => {
+  const pages = execFileSync("git", ["ls-files", "-co", "--exclude-standard", "*.md"], { cwd: ROOT, encoding: "utf8" })
+    .trim()
+    .split("\n");
+  const anchors = (file) =>
+    [...readFileSync(file, "utf8").matchAll(/^#+ (.*)$/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, "")
+        .replaceAll(" ", "-"),
+    );
+  const broken = pages.flatMap((page) =>
+    [...readFileSync(join(ROOT, page), "utf8").matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)].flatMap(
+      ([link, path, anchor]) => {
+        const target = path === "" ? join(ROOT, page) : join(ROOT, dirname(page), path);
+        return existsSync(target) && (anchor === "" || anchors(target).includes(anchor)) ? [] : `${page}: ${link}`;
+      },
+    ),
+  );
+  expect(broken).toEqual([]);
+});
+
+test.each([
+  ["conformance", "@turnwire/runtime/worker"],
+  ["runtime", "@turnwire/conformance"],
+  ["runtime", "../conformance/src/index.js"],
+  ["protocol", "@turnwire/runtime/worker"],
+])("the linter doesn't let %s import %s", (name, other) => {
+  const file = join(ROOT, "packages", name, "forbidden-import.ts");
+  writeFileSync(file, `export * from "${other}";\n`);
+  onTestFinished(() => rmSync(file));
+  const { status, stdout, stderr } = spawnSync(join(ROOT, "node_modules/.bin/biome"), ["lint", file], {
+    cwd: ROOT,
+    encoding: "utf8",
+  });
+  expect([status, stdout + stderr]).toEqual([1, expect.stringContaining("noRestrictedImports")]);
+});

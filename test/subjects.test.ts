@@ -1,0 +1,22 @@
+import { spawnSync } from "node:child_process";
+import { checkWorker, formatReport } from "@turnwire/conformance";
+import { describe, expect, test } from "vitest";
+import { REFERENCE, ROOT } from "./turnwire.js";
+
+const hasPython = spawnSync("python3", ["--version"]).status === 0;
+const RUNS = [
+  ["stdio", 1],
+  ["stdio", 2],
+  ["inbox", 3],
+];
+
+describe.each([
+  ["the reference worker", REFERENCE, true],
+  ["the Python example (skipped without python3)", ["python3", `${ROOT}examples/python-worker/worker.py`], hasPython],
+])("%s", (_name, command, available) => {
+  test.skipIf(!available).each(RUNS)("passes in strict mode on %s with seed %i", async (transport, seed) => {
+    const report = await checkWorker({ command, transport, seed, runs: 40, strict: true, scripts: "scripted" });
+    expect(report.verdict, formatReport(report)).toBe("pass");
+    expect(report.scenarios.generated).toBe(40);
+  });
+});
