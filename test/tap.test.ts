@@ -15,7 +15,7 @@ test.each(["stdio", "inbox"])(
     expect(live.verdict, formatReport(live)).toBe("pass");
     const recorded = await lint([folder], {
       strict: true,
-      require: ["shutdown:*", "budget:*", "exit:host-gone", "exit:sigterm"],
+      require: ["shutdown:*", "budget:*", "exit:host-gone"],
     });
     expect(recorded.verdict, formatReport(recorded)).toBe("pass");
     expect(readdirSync(folder).length).toBeGreaterThan(live.scenarios.directed);

@@ -67,3 +67,13 @@ describe("an unmodified agent is checked through the loopback model", () => {
     expect([violated(report), unknown]).toEqual([[], switches === "unstreamed" ? ["cancel:keeps-output"] : []]);
   });
 });
+
+test("the rules of a capability hold for a worker that has it, and are unknown for one that doesn't list it", async () => {
+  const only = ["dedupe:*", "replay:*", "steer:*"];
+  const capable = await checkWorker({ ...subject("capable"), require: only, only, runs: 0 });
+  expect(capable.verdict, formatReport(capable)).toBe("pass");
+  const plain = await checkWorker({ ...subject(), only, runs: 0 });
+  expect(new Set(plain.rules.map(({ detail }) => detail))).toEqual(
+    new Set(["The worker doesn't list the capability."]),
+  );
+});

@@ -13,7 +13,7 @@ export interface Facts {
   /** Any line from the host. */
   command: { line: Line; record: LineRecord; decoded: Decoded };
   start: { start: Start };
-  duplicate: { line: Line };
+  duplicate: { line: Line; commandId: string };
   cancel: { cancel: Cancel; turn: Turn | undefined };
   ping: { line: Line };
   /** A line that a worker must answer with `error`. */

@@ -93,7 +93,7 @@ export function openTurn(
     again.duplicate = true;
     state.duplicateSent = true;
     remove(state.pending, again);
-    emit("duplicate", { line: again.line });
+    emit("duplicate", { line: again.line, commandId: again.id });
   }
   const index = ++state.turnCount;
   const turn: Turn = { id: undefined, origin, start, opened: line, counts: state.counts, index, streamed: "" };

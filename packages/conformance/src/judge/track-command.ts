@@ -53,6 +53,9 @@ function trackMessage(tracker: Tracker, line: Line, message: Fields, binding: bo
       else if (binding) oweError(tracker, line, "bad-shutdown");
       break;
     }
+    case "turn.steer":
+      if (binding && !state.capabilities.includes("steer")) oweError(tracker, line, "unknown-command");
+      break;
     default:
       // A capability's commands are unknown to the core, and not to a worker that has the capability.
       if (binding && (state.complete || state.capabilities.length === 0)) oweError(tracker, line, "unknown-command");
@@ -70,7 +73,7 @@ function trackStart({ state, emit, commandIds }: Tracker, line: Line, message: F
   const id = textOf(message.message_id) ?? "";
   if (commandIds.find(id) !== undefined) {
     state.duplicateSent = true;
-    emit("duplicate", { line });
+    emit("duplicate", { line, commandId: id });
     return;
   }
   const payload = fieldsOf(message.payload);

@@ -88,7 +88,11 @@ function apply(tracker: Tracker, line: Line, type: EventType, payload: Fields, t
       break;
     case "error":
       if (payload.code === "turn_rejected") trackRefusal(tracker, line, payload);
-      else trackError(tracker, line);
+      else if (payload.code !== "steer_rejected") trackError(tracker, line);
+      break;
+    case "turn.duplicate":
+    case "turn.steered":
+      // These change nothing in the core, and their rules read them as events.
       break;
     case "agent.exited":
       trackExited(tracker, line, payload);

@@ -1,18 +1,20 @@
 import type { Evidence, RuleResult } from "@turnwire/protocol/files";
 import type { Finding } from "../judge/findings.js";
 import { RULES } from "../rules/index.js";
+import type { RuleInfo } from "../rules/rule.js";
 
 /** What has been found, once each fault has been given to one rule. */
 export interface Blamed {
   held: ReadonlySet<string>;
   violated: ReadonlyMap<string, Finding>;
   excused: ReadonlyMap<string, string>;
-  whyUnknown?(rule: string): string | undefined;
+  whyUnknown?(rule: RuleInfo): string | undefined;
 }
 
 /** A verdict for every rule. */
 export function ruleResults({ held, violated, excused, whyUnknown }: Blamed): RuleResult[] {
-  return RULES.map(({ id, level, hint, unseen }): RuleResult => {
+  return RULES.map((rule): RuleResult => {
+    const { id, level, hint, unseen } = rule;
     const finding = violated.get(id);
     if (finding !== undefined)
       return { id, level, verdict: "violated", detail: finding.detail, exchange: exchangeOf(finding), hint };
@@ -20,7 +22,7 @@ export function ruleResults({ held, violated, excused, whyUnknown }: Blamed): Ru
     if (cause !== undefined)
       return { id, level, verdict: "unknown", detail: `It can't be judged until ${cause} is mended.` };
     if (held.has(id)) return { id, level, verdict: "holds", detail: "The situation arose, and the worker did right." };
-    return { id, level, verdict: "unknown", detail: whyUnknown?.(id) ?? unseen };
+    return { id, level, verdict: "unknown", detail: whyUnknown?.(rule) ?? unseen };
   });
 }
 

@@ -107,7 +107,7 @@ function summary(report: Report, width: number, colors: Colors): string[] {
   ].filter(Boolean);
   const verdict = colors.bold(report.verdict === "pass" ? colors.green("PASS") : colors.red("FAIL"));
   return [
-    `${verdict} Of ${report.rules.length} rules: ${count("holds")} hold, ${count("violated")} violated, ${count("unknown")} unknown.`,
+    `${verdict} Rules: ${count("holds")} hold, ${count("violated")} violated, ${count("unknown")} unknown.`,
     ...report.reasons.flatMap((reason) => wrap(printable(reason), width - 3)).map((line) => `     ${line}`),
     colors.dim(`     ${about.join("; ")}`),
   ];

@@ -1,6 +1,7 @@
 import type { Rule } from "./rule.js";
 import { budgetRules } from "./worker/budget.js";
 import { cancelRules } from "./worker/cancel.js";
+import { capabilityRules } from "./worker/capabilities.js";
 import { counterRules } from "./worker/counter.js";
 import { envelopeRules } from "./worker/envelope.js";
 import { exitRules } from "./worker/exit.js";
@@ -24,6 +25,7 @@ export const RULES: readonly Rule[] = [
   ...outputRules,
   ...shutdownRules,
   ...exitRules,
+  ...capabilityRules,
 ];
 
 const advice = new Set(RULES.filter(({ level }) => level === "SHOULD").map(({ id }) => id));

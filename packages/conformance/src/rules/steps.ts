@@ -23,3 +23,4 @@ export const OVER_BUDGET: Scenario = { launch: { max_turns: 1 }, steps: [SAY, SA
 export const BUSY: Scenario = { steps: [HOLD, SAY, CANCEL] };
 export const CANCELED: Scenario = { steps: [HOLD, CANCEL, { do: "start", script: [{ sleep: 100 }, { say: "next" }] }] };
 export const SHUTDOWN: Scenario = { steps: [shutdown({ origin: "session" })] };
+export const FAILED: Scenario = { steps: [start({ say: "so far" }, { fail: "on purpose" }), SAY] };

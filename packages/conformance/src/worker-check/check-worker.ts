@@ -45,10 +45,10 @@ export async function checkWorker(options: CheckWorkerOptions): Promise<Report> 
     const scripts = options.scripts === "none" ? "none" : probed.scripts;
     const context = { ...base, scripts, streams: probed.streams };
     const { scenarios, warnings } = probed.ready
-      ? await explore(context, search, directedScenarios(selection, scripts), plan)
+      ? await explore(context, search, directedScenarios(selection, scripts, probed.capabilities), plan)
       : { scenarios: { directed: 0, generated: 0 }, warnings: [] };
 
-    const { violated, results } = liveResults(search.findings, scripts, probed.ready);
+    const { violated, results } = liveResults(search.findings, { ...probed, scripts });
     if (options.replayDir !== undefined) {
       const selected = results.filter(({ id }) => selection.includes(id));
       warnings.push(...saveReplays(options.replayDir, selected, violated, context, plan.seed));
@@ -79,12 +79,13 @@ interface Plan {
 }
 
 /** Each distinct scenario of the selected rules. */
-function directedScenarios(selection: Selection, scripts: ScriptMode): Scenario[] {
+function directedScenarios(selection: Selection, scripts: ScriptMode, capabilities: readonly unknown[]): Scenario[] {
   const distinct = new Map<string, Scenario>();
   // The rules for stopping come last, and have the longest waits. Those should run beside the rest, not after it.
   const stopping = (id: string): number => Number(id === "shutdown:exits" || id.startsWith("exit:"));
   for (const rule of RULES.toSorted((a, b) => stopping(b.id) - stopping(a.id))) {
     if (!selection.includes(rule.id) || (rule.needsScripts && scripts === "none")) continue;
+    if (rule.capability !== undefined && !capabilities.includes(rule.capability)) continue;
     for (const scenario of rule.scenarios) {
       distinct.set(JSON.stringify(scenario), scenario);
     }

@@ -17,8 +17,7 @@ const UNLOCK =
 /** The verdicts of a live run. */
 export function liveResults(
   findings: Findings<LiveFinding>,
-  scripts: ScriptMode,
-  ready: boolean,
+  { scripts, ready, capabilities }: { scripts: ScriptMode; ready: boolean; capabilities?: readonly unknown[] },
 ): { violated: Map<string, LiveFinding>; results: RuleResult[] } {
   const { violated, excused } = findings.blame();
   const held = new Set(findings.held);
@@ -31,7 +30,12 @@ export function liveResults(
     violated: new Map(
       [...violated].map(([rule, finding]) => [rule, { ...finding, context: [...finding.context, ...story(finding)] }]),
     ),
-    whyUnknown: (rule) => (!ready ? "The worker never became ready." : locked.includes(rule) ? UNLOCK : undefined),
+    whyUnknown({ id, capability }) {
+      if (!ready) return "The worker never became ready.";
+      if (capability !== undefined && capabilities?.includes(capability) === false)
+        return "The worker doesn't list the capability.";
+      return locked.includes(id) ? UNLOCK : undefined;
+    },
   });
   for (const result of results) {
     const finding = violated.get(result.id);

@@ -1,6 +1,6 @@
 import { decode } from "@turnwire/protocol";
 import type { ScriptMode } from "@turnwire/protocol/files";
-import { fieldsOf, textOf } from "../judge/facts.js";
+import { type Fields, fieldsOf, textOf } from "../judge/facts.js";
 import type { LoopbackModel } from "../loopback-model/server.js";
 import type { Context } from "./context.js";
 import { type Outcome, runScenario } from "./run-scenario.js";
@@ -15,11 +15,12 @@ export interface Probed {
   readonly ready: boolean;
   readonly scripts: ScriptMode;
   readonly streams: boolean;
+  readonly capabilities: readonly unknown[];
 }
 
 /** Runs one turn to find out how the worker meets scripts. */
 export async function probe(context: Context, model: LoopbackModel | undefined): Promise<Probed> {
-  let ready = false;
+  let ready: Fields | undefined;
   let streamed = "";
   let output = "";
   const onRecord: Context["onRecord"] = (record) => {
@@ -28,7 +29,7 @@ export async function probe(context: Context, model: LoopbackModel | undefined):
     const message =
       decoded?.kind === "invalid" ? decoded.value : decoded?.kind === "message" ? decoded.message : undefined;
     const payload = fieldsOf(message?.payload);
-    if (message?.type === "agent.ready") ready = true;
+    if (message?.type === "agent.ready") ready ??= payload;
     if (message?.type === "turn.result") output = textOf(payload.output) ?? "";
     if (message?.type === "message.delta" && streamed.length < MAX_HEARD) streamed += textOf(payload.delta) ?? "";
   };
@@ -39,5 +40,6 @@ export async function probe(context: Context, model: LoopbackModel | undefined):
   const said = (text: string): boolean => text.replace(/\s/g, "").includes(WORD.repeat(TIMES));
   const obeys = said(output) || said(streamed);
   const scripts = !obeys ? "none" : model !== undefined && model.scriptsActed > 0 ? "model" : "scripted";
-  return { outcome, ready, scripts, streams: said(streamed) };
+  const capabilities = Array.isArray(ready?.capabilities) ? ready.capabilities : [];
+  return { outcome, ready: ready !== undefined, scripts, streams: said(streamed), capabilities };
 }

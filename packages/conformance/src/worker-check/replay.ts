@@ -58,7 +58,10 @@ export async function replay(path: string, options: ReplayOptions = {}): Promise
   } finally {
     await model?.close();
   }
-  const { results } = liveResults(search.findings, saved.scripts, search.findings.held.has("ready:first"));
+  const { results } = liveResults(search.findings, {
+    scripts: saved.scripts,
+    ready: search.findings.held.has("ready:first"),
+  });
   const interrupted = context.signal.aborted;
   const reasons = interrupted
     ? ["The replay was interrupted."]

@@ -29,6 +29,7 @@ export class Subject {
   drained = false;
   readonly #child: ChildProcessWithoutNullStreams;
   readonly #sockets: Socket[] = [];
+  readonly #stdin: Writable;
   #commands: Writable;
   #stderr: Buffer = Buffer.alloc(0);
   #stall: NodeJS.Timeout | undefined;
@@ -56,10 +57,13 @@ export class Subject {
   private constructor(child: ChildProcessWithoutNullStreams, tree: ProcessTree, observer: Observer) {
     this.#child = child;
     this.tree = tree;
+    this.#stdin = child.stdin;
     this.#commands = child.stdin;
+    // Node closes this when the child exits, but the child may be a launcher, and the worker behind it still reading.
+    Object.assign(child, { stdin: null });
     const splitter = new LineSplitter();
     // A worker that has died can't be written to. Its exit says all that there is to say.
-    for (const source of [child, child.stdin, child.stdout, child.stderr]) source.on("error", () => {});
+    for (const source of [child, this.#stdin, child.stdout, child.stderr]) source.on("error", () => {});
     this.#readFairly(child.stdout, (chunk) => {
       observer.lines(splitter.push(chunk));
       observer.changed();
@@ -95,7 +99,7 @@ export class Subject {
   }
 
   closeCommands(): void {
-    for (const channel of this.#sockets.length === 0 ? [this.#child.stdin] : this.#sockets) channel.end();
+    for (const channel of this.#sockets.length === 0 ? [this.#stdin] : this.#sockets) channel.end();
   }
 
   /** Closes standard error too, as the death of a host does. */
@@ -118,8 +122,7 @@ export class Subject {
   dispose(): void {
     clearTimeout(this.#stall);
     this.tree.kill();
-    for (const stream of [this.#child.stdin, this.#child.stdout, this.#child.stderr, ...this.#sockets])
-      stream.destroy();
+    for (const stream of [this.#stdin, this.#child.stdout, this.#child.stderr, ...this.#sockets]) stream.destroy();
   }
 
   /** One chunk for each turn of the event loop, so that a flood leaves time for timers and other scenarios. */

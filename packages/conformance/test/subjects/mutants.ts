@@ -64,4 +64,7 @@ export const MUTANTS: Record<string, string[]> = {
   "exit:host-gone": ["outlives-host", "dies-of-epipe", "inbox:dies-of-epipe", "inbox:outlives-host"],
   "exit:sigterm": ["dies-of-sigterm", "ignores-sigterm"],
   "exit:no-orphans": ["leaves-child", "leaves-daemon"],
+  "dedupe:answered": ["only-lists-dedupe"],
+  "replay:numbered": ["only-lists-replay"],
+  "steer:answered": ["only-lists-steer"],
 };

@@ -2,7 +2,7 @@
 export const ODDITIES: Record<string, string> = {
   slow: "slow tidy-child",
   chatty: "inbox:chatty minds-blank-lines repeats-itself",
-  coalesced: "coalesced crlf",
+  coalesced: "coalesced crlf capable",
   minimal: "minimal dribbles",
 };
 

@@ -14,7 +14,8 @@ const count = {
   lifetime_turns: resumed ? launch.lifetime_turns : 0,
   current_run_turns: resumed && !has("forgets-run") ? launch.current_run_turns : 0,
 };
-const used = new Set();
+const used = new Map();
+const steers = [];
 const queue = [];
 let turn;
 let turns = 0;
@@ -36,11 +37,12 @@ function refuse(id, reason) {
 
 function start(message) {
   const { message_id: id, payload } = message;
+  if (used.has(id) && has("capable")) return send("turn.duplicate", { command_id: id, turn_id: used.get(id) });
   if (used.has(id) && !has("reruns-duplicates") && !(has("busy-before-duplicate") && turn)) return;
   const valid = typeof payload.prompt === "string" && payload.prompt.trim() !== "";
   if (!valid && has("drops-invalid")) return;
   if (!valid && !has("runs-blank")) return refuse(id, "invalid_payload");
-  if (has("remembers-busy")) used.add(id);
+  if (has("remembers-busy")) used.set(id, "none");
   const limit = launch.max_turns + (has("budget-off-by-one") ? 1 : 0);
   const fresh = payload.new_run && !has("ignores-new-run");
   const spent = launch.max_turns > 0 && count.current_run_turns >= limit && !has("no-budget");
@@ -50,7 +52,7 @@ function start(message) {
   if (busy || stopping || performance.now() < busyUntil) return refuse(id, "busy");
   const turnId = has("one-turn-id") ? "t" : `t${launch.epoch}-${++turns}`;
   if (spent && (!fresh || has("budget-before-new-run"))) {
-    if (!has("forgets-budget-refusals")) used.add(id);
+    if (!has("forgets-budget-refusals")) used.set(id, turnId);
     refuse(id, "max_turns");
     const error = { message: "max_turns" };
     if (!has("no-result-for-refusal")) send("turn.result", { turn_id: turnId, status: "failed", error }, turnId);
@@ -58,7 +60,7 @@ function start(message) {
       send("agent.idle", { turn_id: turnId, ...counters() }, turnId);
     return;
   }
-  used.add(id);
+  used.set(id, turnId);
   if (fresh) count.current_run_turns = 0;
   count.lifetime_turns += has("counts-twice") ? 2 : 1;
   count.current_run_turns++;
@@ -87,12 +89,19 @@ async function run(id, commandId, prompt) {
   finish(mine, commandId, outcome);
   if (has("slow")) await sleep(Math.random() * 20);
   if (turn === mine) turn = undefined;
+  rejectSteers();
   if (has("idle-too-soon")) busyUntil = performance.now() + 2000;
   const skipsIdle =
     has("never-idle") || has("idle-before-result") || (has("no-idle-after-failure") && outcome.status === "failed");
   if (!skipsIdle && !stopping) send("agent.idle", { turn_id: id, ...counters() }, id);
   if (stopping) leave();
   else if (queue.length > 0) start(queue.shift());
+}
+
+function rejectSteers(...more) {
+  steers.push(...more);
+  for (const id of turn ? [] : steers.splice(0))
+    send("error", { message: "too late", code: "steer_rejected", command_id: id });
 }
 
 function cancel(message) {
@@ -153,6 +162,7 @@ function receive(bytes, first) {
   message.payload ??= {};
   if (message.type === "turn.start") start(message);
   else if (message.type === "turn.cancel") cancel(message);
+  else if (message.type === "turn.steer" && has("capable")) rejectSteers(message.message_id);
   else if (message.type === "agent.shutdown") shutdown(message.payload);
   else if (message.type !== "agent.ping") has("silent-on-unknown") || send("error", { message: "unknown command" });
   else if (has("crashes-on-ping-after-two-turns") && turns >= 2 && count.current_run_turns < turns)
@@ -203,12 +213,13 @@ if (has("slow")) await sleep(200);
 if (launch.transport !== "inbox") read(process.stdin, hostGone);
 else if (!has("never-listens"))
   await new Promise((resolve) => createServer((socket) => read(socket, () => {})).listen(launch.inbox, resolve));
+const listed = ["dedupe", "replay", "steer"].filter((name) => has("capable") || has(`only-lists-${name}`));
 if (has("heartbeat-first")) send("agent.heartbeat", {});
 for (let times = has("never-ready") ? 0 : has("ready-twice") ? 2 : 1; times > 0; times--) {
   send("agent.ready", {
     ...counters(),
     max_turns: launch.max_turns,
-    ...(has("chatty") && { capabilities: ["x-own"], model: "m" }),
+    ...(listed.length > 0 && { capabilities: [...listed, "x-own"] }),
   });
 }
 const beats = !has("no-heartbeat") && !has("never-ready");

@@ -35,6 +35,7 @@ function line(type, payload, turnId) {
         : new Date().toISOString(),
     turn_id: has("no-envelope-turn-id") ? undefined : turnId,
     payload: has("chatty") ? { ...payload, x_note: [null] } : payload,
+    seq: has("capable") ? sent : undefined,
     x_trace: has("chatty") ? "abc" : undefined,
   };
   if (has("no-timestamp")) delete envelope.timestamp;

@@ -21,10 +21,16 @@ export interface TurnCancel {
 /** Asks for an agent.heartbeat. */
 export type AgentPing = object;
 
+/** Adds to the running turn's prompt. Only for a worker with the capability `steer`. */
+export interface TurnSteer {
+  text: string;
+}
+
 /** The payload of each message that a host sends. */
 export interface CommandPayloads {
   "turn.start": TurnStart;
   "turn.cancel": TurnCancel;
+  "turn.steer": TurnSteer;
   "agent.ping": AgentPing;
   "agent.shutdown": AgentShutdown;
 }

@@ -27,6 +27,8 @@ export interface Envelope {
   timestamp: string;
   /** The turn that the message belongs to. */
   turn_id?: Id;
+  /** With the capability `replay`: one more than that of the event before. */
+  seq?: Count;
   payload: object;
 }
 

@@ -107,6 +107,20 @@ export interface ErrorEvent {
   command_id?: string;
 }
 
+/** The answer of a worker with the capability `dedupe` to a turn.start that it has had before. */
+export interface TurnDuplicate {
+  command_id: Id;
+  turn_id: Id;
+  /** Present if that turn has ended. */
+  result?: TurnResult;
+}
+
+/** The running turn has taken a turn.steer. */
+export interface TurnSteered {
+  /** The `message_id` of the turn.steer. */
+  command_id: Id;
+}
+
 /** The payload of each message that a worker sends. */
 export interface EventPayloads {
   "agent.ready": AgentReady;
@@ -118,6 +132,8 @@ export interface EventPayloads {
   "tool.finished": ToolFinished;
   "turn.result": TurnResult;
   "turn.failed": TurnFailed;
+  "turn.duplicate": TurnDuplicate;
+  "turn.steered": TurnSteered;
   "agent.idle": AgentIdle;
   error: ErrorEvent;
   "agent.exited": AgentExited;

@@ -1,7 +1,7 @@
 import { type Facts, type Fields, textOf } from "../../judge/facts.js";
 import type { Cancel, Turn, WorkerState } from "../../judge/state.js";
 import { type Checker, workerRules } from "../rule.js";
-import { CANCEL, CANCELED, HOLD, PING, SAY, start } from "../steps.js";
+import { CANCEL, CANCELED, FAILED, HOLD, PING, SAY, start } from "../steps.js";
 import { plotFor } from "./turn-end.js";
 
 function expectEnd(c: Checker, turn: Turn, cancel: Cancel, also: string[]): void {
@@ -158,7 +158,7 @@ export const cancelRules = workerRules(
     hint: "Gather the output outside the code that can be interrupted, and put it in every result.",
     needsScripts: true,
     unseen: "No turn was canceled or failed after it had streamed or kept any output.",
-    scenarios: [CANCELED, { steps: [start({ say: "so far" }, { fail: "on purpose" }), SAY] }],
+    scenarios: [CANCELED, FAILED],
     check: (c) => ({
       result({ line, turn, payload }) {
         if (turn.origin !== "admitted" || (payload.status !== "canceled" && payload.status !== "failed")) return;

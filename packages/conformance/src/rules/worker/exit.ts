@@ -24,7 +24,8 @@ function answerFor(
     exit({ record, killed }) {
       const { stops, exited, eventsClosed } = c.state;
       const clean = record.code === 0 || (record.signal === "SIGTERM" && exited !== undefined);
-      if (stops[0]?.kind === kind && !killed && clean && (exited !== undefined || eventsClosed)) c.hold();
+      const first = stops.find((stop) => stop.kind !== "disconnect");
+      if (first?.kind === kind && !killed && clean && (exited !== undefined || eventsClosed)) c.hold();
     },
   };
 }

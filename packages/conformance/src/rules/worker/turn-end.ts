@@ -3,7 +3,7 @@ import { textOf } from "../../judge/facts.js";
 import { MAX_COMPARED, type Plot, plotOf, shapeOf } from "../../judge/script-text.js";
 import type { Line, Turn, WorkerState } from "../../judge/state.js";
 import { type Debt, workerRules } from "../rule.js";
-import { CANCELED, ONE_TURN, SAY, start } from "../steps.js";
+import { CANCELED, FAILED, ONE_TURN } from "../steps.js";
 
 /** What the turn will do if it is left alone, where that is known. */
 export function plotFor(state: WorkerState, turn: Turn | undefined): Plot | undefined {
@@ -73,7 +73,7 @@ export const turnEndRules = workerRules(
     text: "After every result a worker sends `agent.idle` with that turn's id, unless it is shutting down. Without it, queued follow-ups wait for ever.",
     hint: "Send agent.idle after failed and canceled turns as well as after those that succeed.",
     unseen: "No turn ended before the worker was told to stop.",
-    scenarios: [ONE_TURN],
+    scenarios: [ONE_TURN, FAILED, CANCELED],
     check: (c) => ({
       result({ line, turn }) {
         if (turn.origin !== "refused") c.expect(idleDebt(c.state, turn, line));
@@ -130,7 +130,7 @@ export const turnEndRules = workerRules(
     hint: "Catch whatever the turn's work throws, and put its message in the result's `error`.",
     needsScripts: true,
     unseen: "No turn was made to fail.",
-    scenarios: [{ steps: [start({ say: "so far" }, { fail: "on purpose" }), SAY] }],
+    scenarios: [FAILED],
     check: (c) => ({
       start({ start }) {
         if (c.state.scripted && start.script !== undefined && plotOf(start.script).ending === "fails")
