@@ -220,7 +220,7 @@ describe("a recording shows", () => {
 });
 
 describe("the memory of ids", () => {
-  test("keeps the last 262,144, and mistakes none for another", () => {
+  test("keeps the last 131,072, and mistakes none for another", () => {
     const ids = new SeenIds();
     let mistaken = 0;
     for (let id = 0; id < 800_000; id++) {
@@ -228,7 +228,7 @@ describe("the memory of ids", () => {
       ids.add(1, `m${id}`, id + 1, -id);
     }
     expect(mistaken).toBe(0);
-    expect(ids.find(1, `m${800_000 - 262_144}`)).toEqual({ lineNumber: 537_857, fingerprint: -537_856 });
+    expect(ids.find(1, `m${800_000 - 131_072}`)).toEqual({ lineNumber: 668_929, fingerprint: -668_928 });
     expect(ids.find(2, "m799999")).toBeUndefined();
   });
 

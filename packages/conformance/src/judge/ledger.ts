@@ -53,7 +53,8 @@ export class Ledger {
       violate: (detail, offending, context = [], doubts = {}) => this.#add(rule, doubts, detail, offending, context),
       expect: (debt) => {
         const excused = !debt.outlastsStop && state.stops.some(({ kind }) => kind !== "disconnect");
-        if (this.#debts.push({ ...debt, rule, excused }) > MAX_DEBTS) this.#judge(this.#debts.splice(0, 1), true);
+        if (this.#debts.push(Object.assign(debt, { rule, excused })) > MAX_DEBTS)
+          this.#judge(this.#debts.splice(0, 1), true);
       },
       suspect,
       stress: (command) => {

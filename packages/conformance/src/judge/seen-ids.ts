@@ -1,7 +1,7 @@
 /** Each slot holds two words of hash, a fingerprint and a line number. */
 const WORDS = 4;
-/** Two tables of this size take 16 MB, and remember at least the last 262,144 ids. */
-const MAX_SLOTS = 1 << 19;
+/** Two tables of this size take 8 MB, and remember at least the last 131,072 ids. */
+const MAX_SLOTS = 1 << 18;
 
 /** Remembers where recent ids were first seen, in bounded memory however long the transcript is. */
 export class SeenIds {

@@ -1,4 +1,5 @@
-import { createReadStream, readdirSync, statSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
+import { open } from "node:fs/promises";
 import { join } from "node:path";
 import type { FileResult, Report, RuleResult } from "@turnwire/protocol/files";
 import { causeOf, InputError } from "../input-error.js";
@@ -37,9 +38,7 @@ export async function lint(inputs: readonly LintInput[], options: LintOptions = 
     const name = typeof input === "string" ? input : input.name;
     const judge = new Judge(options);
     try {
-      warnings.push(
-        ...(await readInto(judge, name, typeof input === "string" ? createReadStream(input) : input.stream)),
-      );
+      warnings.push(...(await readInto(judge, name, typeof input === "string" ? chunksOf(input) : input.stream)));
     } catch (error) {
       throw error instanceof Error && "syscall" in error ? unreadable(name, error) : error;
     }
@@ -59,6 +58,19 @@ export async function lint(inputs: readonly LintInput[], options: LintOptions = 
     files.push({ file: name, verdict: blank || fails ? "fail" : "pass", violated: violated.map(({ id }) => id) });
   }
   return { ...conclude([...merged.values()], selection, { live: false, reasons, warnings }), files };
+}
+
+/** One buffer serves every read. A stream makes one for each, and they pile up between collections. */
+async function* chunksOf(path: string): AsyncGenerator<Buffer> {
+  const file = await open(path);
+  const buffer = Buffer.allocUnsafe(64 * 1024);
+  try {
+    for (let read = await file.read(buffer); read.bytesRead > 0; read = await file.read(buffer)) {
+      yield buffer.subarray(0, read.bytesRead);
+    }
+  } finally {
+    await file.close();
+  }
 }
 
 function expand(input: LintInput): LintInput[] {

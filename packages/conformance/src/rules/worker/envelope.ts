@@ -5,7 +5,7 @@ import { ONE_TURN, PING, SAY, shutdown } from "../steps.js";
 import { answersWithError } from "./unreadable.js";
 
 const ENVELOPE_FIELDS = new Set(["version", "type", "message_id", "agent_id", "timestamp", "turn_id", "payload"]);
-const COMMAND_FIELDS = new Set(["prompt", "new_run", "reason", "cause", "origin"]);
+const COMMAND_FIELDS = new Set(["prompt", "new_run", "reason", "cause", "origin", "text"]);
 /** Progress may leave `turn_id` out. These may not. */
 const OF_A_TURN = new Set(["turn.started", "turn.result", "turn.failed", "agent.idle"]);
 

@@ -175,7 +175,11 @@ export const turnAdmissionRules = workerRules(
       return {
         duplicate({ line }) {
           duplicate = line;
-          c.stress(line);
+          // A worker with dedupe owes an answer, and a missing one is not this rule's business.
+          if (!c.state.capabilities.includes("dedupe")) c.stress(line);
+        },
+        event({ type }) {
+          if (type === "turn.duplicate" && duplicate !== undefined) c.hold();
         },
         misdirected({ line, usedAt }) {
           if (usedAt !== undefined)
