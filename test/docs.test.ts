@@ -1,7 +1,8 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { scratch } from "../packages/conformance/test/support.js";
 import { RULES_FOLDER, rulePages } from "../scripts/rule-pages.js";
 import { ROOT } from "./turnwire.js";
 
@@ -46,4 +47,16 @@ test.each([
     encoding: "utf8",
   });
   expect([status, stdout + stderr]).toEqual([1, expect.stringContaining("noRestrictedImports")]);
+});
+
+test("the SDK's sample passes the library's sample, under Node's own test runner", () => {
+  const cwd = scratch();
+  const sample = (page) => /```js\n(.*?)```/s.exec(readFileSync(join(ROOT, "docs", page), "utf8"))[1];
+  symlinkSync(join(ROOT, "node_modules"), join(cwd, "node_modules"));
+  writeFileSync(join(cwd, "package.json"), '{"type":"module"}');
+  writeFileSync(join(cwd, "worker.js"), sample("worker-sdk.md"));
+  writeFileSync(join(cwd, "conforms.js"), sample("checking-a-worker.md"));
+  const { status, stdout } = spawnSync(process.execPath, ["--test", "conforms.js"], { cwd, encoding: "utf8" });
+  expect(status, stdout).toBe(0);
+  expect(stdout).toMatch(/pass 1/);
 });
