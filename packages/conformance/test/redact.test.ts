@@ -19,6 +19,7 @@ test("no free text survives, wherever it stands", () => {
     .worker("message.delta", { delta: "SECRET" }, { x_trace: "SECRET" })
     .worker("tool.started", { id: "1", name: "read", args: { SECRET: ["SECRET", 31337] } })
     .worker("tool.finished", { id: "1", is_error: false, content: "SECRET" })
+    .worker("turn.progress", { name: "SECRET", status: "SECRET" })
     .worker("user_message", { id: "SECRET", content: [{ text: "SECRET" }] })
     .result("a", "failed", { output: "SECRET", summary: "SECRET", error: { message: "SECRET" } });
   expect(jsonLines(transcript.records.map(redact))).not.toMatch(/SECRET|31337/);
@@ -49,4 +50,14 @@ test("a redacted report has neither output nor standard error", async () => {
   const report = await checkWorker({ ...subject("chatty unfenced"), only: ["cancel:fenced"], runs: 0, redact: true });
   expect(violated(report)).toEqual(["cancel:fenced"]);
   expect(JSON.stringify(report)).not.toMatch(/hello|working|sent turn/);
+});
+
+test("two messages that share an id are told apart when they look the same", async () => {
+  const delta = (text) => ["message.delta", { delta: text }, { message_id: "same" }];
+  const { records } = new Transcript()
+    .start("a")
+    .started("a")
+    .worker(...delta("one"))
+    .worker(...delta("two"));
+  expect(violated(await lintBytes(jsonLines(records.map(redact))))).toEqual(["envelope:unique-id"]);
 });

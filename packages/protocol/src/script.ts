@@ -2,6 +2,7 @@ import type { Script } from "./messages/script.js";
 import { validate } from "./validation/validate.js";
 
 const PREFIX = "turnwire:";
+const ACTIONS = ["say", "sleep", "hold", "fail"];
 
 /** The prompt that asks a worker in test mode to act out these steps. */
 export function formatScript(script: Script): string {
@@ -13,7 +14,9 @@ export function parseScript(prompt: string): Script | undefined {
   if (!prompt.startsWith(PREFIX)) return undefined;
   try {
     const script = validate("script", JSON.parse(prompt.slice(PREFIX.length)));
-    return script.ok ? script.value : undefined;
+    // The schema lets a step match one kind and carry another's key with any value.
+    const single = (step: object): boolean => ACTIONS.filter((action) => action in step).length === 1;
+    return script.ok && script.value.every(single) ? script.value : undefined;
   } catch {
     return undefined;
   }

@@ -49,6 +49,11 @@ export class SeenIds {
   }
 }
 
+/** A hash of what makes a message the same message when it is sent again. */
+export function contentOf({ type, turn_id: turnId, payload }: Readonly<Record<string, unknown>>): number {
+  return fingerprintOf([type, turnId, payload]);
+}
+
 /** A hash of a JSON value that doesn't depend on the order of its keys. */
 export function fingerprintOf(value: unknown): number {
   if (typeof value !== "object" || value === null) {

@@ -2,7 +2,7 @@ import { decode, type EventType, isEventType, validate } from "@turnwire/protoco
 import type { LineRecord } from "@turnwire/protocol/files";
 import { countsOf } from "./counts.js";
 import { type Fields, fieldsOf, textOf } from "./facts.js";
-import { fingerprintOf } from "./seen-ids.js";
+import { contentOf } from "./seen-ids.js";
 import { type Line, remove } from "./state.js";
 import { trackRefusal, trackStarted } from "./track-answer.js";
 import { trackIdle, trackProgress, trackResult } from "./track-turn.js";
@@ -19,7 +19,7 @@ export function trackEvent(tracker: Tracker, line: Line, record: LineRecord): vo
     return;
   }
   const { type } = envelope;
-  const fingerprint = fingerprintOf([type, envelope.turn_id, envelope.payload]);
+  const fingerprint = (record.digest ?? contentOf(envelope)) | 0;
   const earlier = tracker.messageIds.use(textOf(envelope.message_id), line, fingerprint);
   const reused = earlier !== undefined && earlier.fingerprint !== fingerprint;
   state.reusesIds ||= reused;

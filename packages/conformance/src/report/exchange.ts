@@ -1,5 +1,6 @@
 import { decode } from "@turnwire/protocol";
 import type { Evidence, LineRecord, OsRecord } from "@turnwire/protocol/files";
+import { textOf } from "../judge/facts.js";
 import { fold, printable } from "./terminal.js";
 
 /** What the rows of an exchange are painted with. */
@@ -46,9 +47,9 @@ function describeLine(record: LineRecord, raw: boolean): string[] {
   const decoded = decode({ text: record.line });
   if (decoded.kind === "blank") return ["(a blank line)"];
   if (decoded.kind !== "message" || raw) return note === "" ? [record.line] : [note.trim(), record.line];
-  const { type, message_id: id, turn_id: turnId, payload } = decoded.message;
-  const label =
-    record.from === "host" ? [type, type === "turn.start" && id, turnId && `for ${String(turnId)}`] : [type];
+  const { type, payload } = decoded.message;
+  const [id, turnId] = [decoded.message.message_id, decoded.message.turn_id].map(textOf);
+  const label = record.from === "host" ? [type, type === "turn.start" && id, turnId && `for ${turnId}`] : [type];
   const body = JSON.stringify(payload);
   return [label.filter(Boolean).join(" ") + note, ...(body === "{}" ? [] : [body])];
 }

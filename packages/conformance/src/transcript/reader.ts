@@ -98,7 +98,7 @@ class Reader {
         throw new InputError(`${this.#name} has format version ${value.version}. Upgrade turnwire to read it.`);
       }
       const header = validateFile("transcript-header", value);
-      if (!header.ok) throw this.#refuse(header.message);
+      if (!header.ok) throw this.#refuse(header.message, "transcript-header");
       this.#judge.begin(header.value);
     } else {
       const record = validateFile("transcript-record", value);
@@ -108,9 +108,9 @@ class Reader {
     }
   }
 
-  #refuse(why: string): InputError {
+  #refuse(why: string, schema = "transcript-record"): InputError {
     return new InputError(
-      `${this.#name}, line ${this.#number}: ${why}. "turnwire schema transcript-record" says what a line holds.`,
+      `${this.#name}, line ${this.#number}: ${why}. "turnwire schema ${schema}" says what it may hold.`,
     );
   }
 

@@ -1,3 +1,4 @@
+import { createHmac, randomBytes } from "node:crypto";
 import {
   decode,
   encode,
@@ -8,17 +9,21 @@ import {
   type ScriptStep,
 } from "@turnwire/protocol";
 import type { TranscriptHeader, TranscriptRecord } from "@turnwire/protocol/files";
-import { fieldsOf } from "../judge/facts.js";
+import { type Fields, fieldsOf } from "../judge/facts.js";
+import { contentOf } from "../judge/seen-ids.js";
 import { mask } from "./mask.js";
 
 /** Everything is masked but these, so a field that nobody has heard of can't leak. */
-const KEPT_IN_ENVELOPE = new Set(["version", "type", "message_id", "agent_id", "timestamp", "turn_id"]);
+const KEPT_IN_ENVELOPE = new Set(["version", "type", "message_id", "agent_id", "timestamp", "turn_id", "seq"]);
 const KEPT_IN_PAYLOAD = new Set(
   `turn_id command_id step nested_turn new_run lifetime_turns current_run_turns max_turns capabilities status
    cause origin code id name is_error input_tokens output_tokens`.split(/\s+/),
 );
 /** Their keys are the user's too. */
 const OPAQUE = new Set(["args", "content"]);
+
+/** It is never stored, so nobody can test a guess against a digest. */
+const DIGEST_KEY = randomBytes(32);
 
 /** Masks prompts, output, tool contents and every other free text in a record, without changing a verdict. */
 export function redact<Item extends TranscriptRecord | TranscriptHeader>(item: Item): Item {
@@ -30,10 +35,19 @@ export function redact<Item extends TranscriptRecord | TranscriptHeader>(item: I
   const bom = item.from === "host" && item.line.startsWith("\ufeff") ? "\ufeff" : "";
   const text = item.line.slice(bom.length);
   const decoded = decode({ text, fault: item.fault });
-  const readable = decoded.kind === "message" || (decoded.kind === "invalid" && decoded.value !== undefined);
+  const message = decoded.kind === "message" ? decoded.message : decoded.kind === "invalid" ? decoded.value : undefined;
   // The line is parsed afresh, because `decode` fills in what a writer left out.
-  const masked = readable ? rewrite(JSON.parse(text), text) : mask(text, false);
-  return { ...item, line: bom + masked, bytes: item.bytes ?? Buffer.byteLength(item.line) };
+  const masked = message !== undefined ? rewrite(JSON.parse(text), text) : mask(text, false);
+  const digest = item.digest ?? (item.from === "worker" && message !== undefined ? digestOf(message) : undefined);
+  return { ...item, line: bom + masked, bytes: item.bytes ?? Buffer.byteLength(item.line), digest };
+}
+
+/** Two messages can look the same once they are masked, and the judge must know whether they were. */
+function digestOf(message: Fields): number {
+  return createHmac("sha256", DIGEST_KEY)
+    .update(String(contentOf(message)))
+    .digest()
+    .readUInt32BE();
 }
 
 function rewrite(envelope: { type: string }, original: string): string {
@@ -49,6 +63,8 @@ function rewrite(envelope: { type: string }, original: string): string {
 function maskPayload(payload: unknown, type: string): unknown {
   if (fieldsOf(payload) !== payload) return maskValue(payload);
   return mapFields(fieldsOf(payload), (key, value) => {
+    // Every field of a turn.progress is the worker's own, whatever it is called.
+    if (type === "turn.progress" && key !== "turn_id") return maskValue(value);
     if (KEPT_IN_PAYLOAD.has(key) || (key === "reason" && type !== "turn.cancel")) return value;
     if (key === "prompt" && typeof value === "string") return maskPrompt(value);
     if (key === "error" || key === "usage") return maskPayload(value, type);

@@ -108,12 +108,7 @@ const scenario: fc.Arbitrary<Scenario> = fc
 export function* generateScenarios(seed: number, count: number): Generator<Scenario> {
   const BATCH = 100;
   for (let made = 0; made < count; made += BATCH) {
-    const batch = fc.sample(scenario, {
-      seed,
-      path: String(made),
-      numRuns: Math.min(BATCH, count - made),
-      unbiased: true,
-    });
-    yield* batch;
+    const numRuns = Math.min(BATCH, count - made);
+    yield* fc.sample(scenario, { seed: (seed + Math.imul(made, 0x9e3779b1)) | 0, numRuns, unbiased: true });
   }
 }

@@ -63,7 +63,7 @@ export type Step = Delivery &
       }
     | {
         /**
-         * `sigterm` signals the process group. `hang-up` closes the command channel. `vanish` closes both channels,
+         * `sigterm` signals the process group. `hang-up` closes standard input, and is `vanish` on the inbox. `vanish` closes both channels,
          * as the death of the host would. `reconnect` leaves half a line on the inbox and opens a new connection.
          * `restart` ends the worker if it lives, and launches it again with its counters. `listen` waits for two
          * heartbeats. `pause` waits for a moment. `stall` stops reading events for a moment.

@@ -34,6 +34,8 @@ export interface LineRecord extends Observed {
   line: string;
   /** The line's true size, when `line` is not the whole of it or was redacted. */
   bytes?: Count;
+  /** On a redacted event: a number that is the same for two events only if they said the same. */
+  digest?: Count;
   /** What was wrong with the bytes, which `line` cannot show. */
   fault?: "too-long" | "not-utf8";
   /** The stream ended before the LF. */
