@@ -112,6 +112,17 @@ describe("the handler", () => {
     await worker.nth("agent.idle");
   });
 
+  test.each([
+    ['throw { status: 429, message: "rate limited" }', "rate limited"],
+    ['throw "plain text"', "plain text"],
+    ["turn.say(1)", "turn.say takes a string, but got number."],
+    ["turn.progress({})", "turn.progress takes a string, but got object."],
+  ])("fails its turn with the cause after %s", async (body, message) => {
+    const worker = spawnWorker(`serve((turn) => { ${body}; });`);
+    worker.write(start("c1", "go"));
+    expect((await worker.nth("turn.result")).error.message).toBe(message);
+  });
+
   test("gets the launch, which its children don't, and may return its answer", async () => {
     const source =
       "serve((turn) => JSON.stringify([turn.agentId, turn.commandId, turn.config, process.env.TURNWIRE_LAUNCH]));";
@@ -143,8 +154,8 @@ describe("the handler", () => {
     // The mark appears once 10 of the 30 MB have been read.
     let read = 0;
     worker.child.stdout.on("data", (chunk) => {
+      if (read < 10_000_000 && read + chunk.length >= 10_000_000) mkdirSync(mark);
       read += chunk.length;
-      if (read > 10_000_000 && !existsSync(mark)) mkdirSync(mark);
     });
     worker.write(start("c1", mark));
     await worker.until(() => worker.stderr.includes("the host read"));

@@ -78,7 +78,10 @@ export class Composer {
         return this.#envelope(step, "turn.cancel", { cause: step.cause }, turnId);
       }
       case "send":
-        return { ...this.#envelope(step, step.type, step.payload ?? {}), version: step.version ?? 1 };
+        return {
+          ...this.#envelope(step, step.type, step.payload === undefined ? {} : step.payload),
+          version: step.version ?? 1,
+        };
     }
   }
 

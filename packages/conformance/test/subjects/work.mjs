@@ -10,7 +10,8 @@ let leftover = "";
 export async function work(prompt, turn, signal) {
   const say = (delta) => {
     turn.output += delta;
-    if (!has("minimal")) send("message.delta", { delta }, has("chatty") ? turn.id : undefined);
+    if (!has("minimal"))
+      send("message.delta", { delta }, has("misnamed-deltas") ? "other" : has("chatty") ? turn.id : undefined);
   };
   try {
     signal.throwIfAborted();
@@ -90,6 +91,7 @@ function cut(text) {
   const tooMany = lines.length > launch.max_output_lines && !has("no-line-cap");
   const size = has("counts-characters") ? text.length / 2 : Buffer.byteLength(text);
   if (has("never-cuts") || (!tooMany && size <= launch.max_output_bytes)) return text;
+  if (has("only-the-marker")) return MARKER;
   const kept = tooMany ? lines.slice(0, launch.max_output_lines).join("\n") : text;
   if (has("no-marker")) return firstBytes(kept, launch.max_output_bytes);
   const room = has("marker-outside-cap") ? 0 : MARKER.length + (has("cuts-mid-character") ? 2 : 0);
@@ -99,12 +101,13 @@ function cut(text) {
 /** Sends a turn's result. */
 export function finish(turn, commandId, outcome) {
   const text = outcome.status !== "succeeded" && has("drops-partial-output") ? "" : turn.output;
-  const firstLine = (has("summary-after-cut") ? cut(text) : text).split("\n")[0];
+  const firstLine = has("fixed-summary") ? "All done." : (has("summary-after-cut") ? cut(text) : text).split("\n")[0];
   const summary = has("unbounded-summary")
     ? firstLine
     : new TextDecoder().decode(Buffer.from(firstLine).subarray(0, 4096), { stream: true });
   const optional = has("minimal") ? {} : { command_id: commandId, summary, error: outcome.error ?? null };
   const result = { turn_id: turn.id, status: has("own-status") ? "done" : outcome.status, ...optional };
+  if (has("echoes-any-cause")) result.cause = turn.cause;
   if (!has("no-output")) result.output = cut(text);
   for (let times = has("no-result") ? 0 : has("two-results") ? 2 : 1; times > 0; times--)
     send("turn.result", result, turn.id);

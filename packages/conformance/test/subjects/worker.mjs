@@ -39,9 +39,13 @@ function start(message) {
   const { message_id: id, payload } = message;
   if (used.has(id) && has("capable")) return send("turn.duplicate", { command_id: id, turn_id: used.get(id) });
   if (used.has(id) && !has("reruns-duplicates") && !(has("busy-before-duplicate") && turn)) return;
-  const valid = typeof payload.prompt === "string" && payload.prompt.trim() !== "";
+  const valid =
+    typeof payload.prompt === "string" &&
+    payload.prompt.trim() !== "" &&
+    typeof (payload.new_run ?? false) === "boolean";
   if (!valid && has("drops-invalid")) return;
   if (!valid && !has("runs-blank")) return refuse(id, "invalid_payload");
+  if (has("resets-run-when-busy") && payload.new_run) count.current_run_turns = 0;
   if (has("remembers-busy")) used.set(id, "none");
   const limit = launch.max_turns + (has("budget-off-by-one") ? 1 : 0);
   const fresh = payload.new_run && !has("ignores-new-run");
@@ -106,6 +110,7 @@ function rejectSteers(...more) {
 
 function cancel(message) {
   if (has("ignores-cancel")) return;
+  if (turn) turn.cause ??= message.payload.cause;
   if (!turn) {
     if (has("crashes-on-idle-cancel")) throw new Error("no turn to cancel");
     latched = has("latches-cancel");
@@ -159,6 +164,7 @@ function receive(bytes, first) {
   }
   if (has("strict-decoder") && "x_future" in message) return send("error", { message: "unknown field" });
   if (message.version !== 1 && !has("any-version")) return send("error", { message: "unknown version" });
+  if (message.payload === null && has("refuses-null-payload")) return send("error", { message: "null payload" });
   message.payload ??= {};
   if (message.type === "turn.start") start(message);
   else if (message.type === "turn.cancel") cancel(message);
@@ -218,7 +224,7 @@ if (has("heartbeat-first")) send("agent.heartbeat", {});
 for (let times = has("never-ready") ? 0 : has("ready-twice") ? 2 : 1; times > 0; times--) {
   send("agent.ready", {
     ...counters(),
-    max_turns: launch.max_turns,
+    max_turns: has("reports-no-limit") ? 0 : launch.max_turns,
     ...(listed.length > 0 && { capabilities: [...listed, "x-own"] }),
   });
 }

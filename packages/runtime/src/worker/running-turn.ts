@@ -67,7 +67,7 @@ export class RunningTurn {
   }
 
   #say(text: string): Promise<void> {
-    if (typeof text !== "string") throw new TypeError(`turn.say takes a string, but got ${typeof text}.`);
+    assertText("turn.say", text);
     if (this.#abort.signal.aborted) return yieldToEvents();
     this.#output.add(text);
     for (let start = 0; start < text.length; ) {
@@ -80,6 +80,7 @@ export class RunningTurn {
   }
 
   #progress(activity: string): Promise<void> {
+    assertText("turn.progress", activity);
     if (this.#abort.signal.aborted) return yieldToEvents();
     this.#port.progress("turn.progress", { activity: firstBytes(activity, MAX_ERROR_BYTES) });
     return this.#port.ready();
@@ -116,9 +117,15 @@ function yieldToEvents(): Promise<void> {
   return new Promise((resolve) => setImmediate(resolve));
 }
 
+function assertText(method: string, value: unknown): void {
+  if (typeof value !== "string") throw new TypeError(`${method} takes a string, but got ${typeof value}.`);
+}
+
 function describe(error: unknown): string {
   try {
-    return firstBytes(String(error instanceof Error ? error.message || error.name : error), MAX_ERROR_BYTES);
+    // Some clients throw a plain object that has a message.
+    const { message } = Object(error) as { message?: unknown };
+    return firstBytes(typeof message === "string" && message !== "" ? message : String(error), MAX_ERROR_BYTES);
   } catch {
     return "The handler threw a value that has no text.";
   }

@@ -1,3 +1,4 @@
+import { isCount } from "@turnwire/protocol";
 import type { WorkerState } from "../../judge/state.js";
 import { workerRules } from "../rule.js";
 import { OVER_BUDGET, SAY } from "../steps.js";
@@ -17,11 +18,17 @@ export const budgetRules = workerRules(
   {
     id: "budget:enforced",
     level: "MUST",
-    text: "When `max_turns` is above 0 and the run has used it up, and only then, a worker refuses a `turn.start` without `new_run` as `max_turns`, and sends a failed `turn.result` for it.",
+    text: "When `max_turns` is above 0 and the run has used it up, and only then, a worker refuses a `turn.start` without `new_run` as `max_turns`, and sends a failed `turn.result` for it. `agent.ready` reports that limit, or a stricter one of the worker's own.",
     hint: "Refuse when current_run_turns >= max_turns. Take the limit from TURNWIRE_LAUNCH, or pass {max_turns} in the worker's arguments.",
     unseen: "No run used up its turns.",
     scenarios: [OVER_BUDGET, { launch: { max_turns: 3, lifetime_turns: 9, current_run_turns: 2 }, steps: [SAY, SAY] }],
     check: (c) => ({
+      ready({ line, payload: { max_turns: reported } }) {
+        const given = c.state.launch?.max_turns ?? 0;
+        if (given > 0 && isCount(reported) && (reported === 0 || reported > given)) {
+          c.violate(`Expected max_turns ${given}, as in the launch.`, line, [c.state.spawned]);
+        }
+      },
       start({ start }) {
         const { state } = c;
         if (start.kind === "valid" && !start.newRun && state.running === undefined && isSpent(state, state.counts.run))

@@ -2,7 +2,7 @@ import { isCount } from "@turnwire/protocol";
 import { comparable, countsOf, describeCounts, differ } from "../../judge/counts.js";
 import type { Counts } from "../../judge/state.js";
 import { workerRules } from "../rule.js";
-import { BUSY, OVER_BUDGET, SAY, TWO_TURNS } from "../steps.js";
+import { CANCEL, HOLD, OVER_BUDGET, SAY, TWO_TURNS } from "../steps.js";
 
 const WITH_COUNTERS = new Set(["agent.ready", "turn.started", "agent.idle"]);
 
@@ -33,7 +33,7 @@ export const counterRules = workerRules(
     text: "Both counters rise by one for each admitted turn, and for nothing else: not for a refusal, a duplicate or a nested turn.",
     hint: "Raise the counters where the turn is admitted, after every test that can refuse it and before turn.started.",
     unseen: "No turn was admitted whose counters could be compared.",
-    scenarios: [TWO_TURNS, BUSY, OVER_BUDGET],
+    scenarios: [TWO_TURNS, OVER_BUDGET, { steps: [HOLD, { ...SAY, new_run: true }, CANCEL] }],
     check(c) {
       const { state } = c;
       // A worker that misreports its first counters may still count from the true ones.

@@ -1,7 +1,7 @@
 import { isCommandType, validate } from "@turnwire/protocol";
 import { fieldsOf } from "../../judge/facts.js";
 import { workerRules } from "../rule.js";
-import { ONE_TURN, PING, SAY, shutdown } from "../steps.js";
+import { HOLD, ONE_TURN, PING, SAY, shutdown } from "../steps.js";
 import { answersWithError } from "./unreadable.js";
 
 const ENVELOPE_FIELDS = new Set(["version", "type", "message_id", "agent_id", "timestamp", "turn_id", "payload"]);
@@ -13,7 +13,7 @@ export const envelopeRules = workerRules(
   {
     id: "envelope:complete",
     level: "MUST",
-    text: "Every message has `version`, `type`, `message_id`, `agent_id`, an RFC 3339 `timestamp` and an object as `payload`. An acknowledgement, result, `turn.failed` or `agent.idle` also repeats its `turn_id` in the envelope.",
+    text: "Every message has `version`, `type`, `message_id`, `agent_id`, an RFC 3339 `timestamp` and an object as `payload`. An acknowledgement, result, `turn.failed` or `agent.idle` also repeats its `turn_id` in the envelope, and progress has that of its turn or none.",
     hint: "Build every message in one function that fills in the envelope. `turnwire schema envelope` prints its schema.",
     unseen: "The worker sent no message.",
     scenarios: [ONE_TURN],
@@ -28,6 +28,13 @@ export const envelopeRules = workerRules(
           c.violate(`In the envelope of ${type}, turn_id must be the same as in the payload.`, line);
         }
       },
+      progress({ line, turnId }) {
+        const { running, open, ended, pending } = c.state;
+        if (turnId === undefined || running?.id === undefined || turnId === running.id || pending.length > 0) return;
+        // Progress of an earlier turn has a rule of its own.
+        if (![...open, ...ended].some(({ id }) => id === turnId))
+          c.violate("Expected the turn_id of the running turn, or none.", line, [running.opened]);
+      },
     }),
   },
   {
@@ -36,14 +43,15 @@ export const envelopeRules = workerRules(
     text: "The payload of each event that this version defines matches its schema.",
     hint: "Compare the payload with `turnwire schema TYPE`. Leave an optional field out, and don't send it as null.",
     unseen: "The worker sent no event.",
-    scenarios: [ONE_TURN],
+    scenarios: [ONE_TURN, { steps: [HOLD, { do: "cancel", cause: "eclipse" }] }],
     check: (c) => ({
       event({ line, type, payload, fault }) {
         if (fault === undefined) return c.hold();
         // The rules for counters and origins say more about these.
         if (fault.field.endsWith("_turns") && fault.field !== "max_turns" && fault.field in payload) return;
         if (fault.field === "origin" && typeof payload.origin === "string") return;
-        const also = Object.keys(payload).length === 0 ? ["envelope:complete"] : [];
+        const also =
+          Object.keys(payload).length === 0 ? ["envelope:complete"] : fault.field === "step" ? ["counter:range"] : [];
         c.violate(`In the payload of ${type}, ${fault.message}.`, line, [], { also });
       },
     }),

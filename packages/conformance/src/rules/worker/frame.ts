@@ -131,26 +131,26 @@ export const frameRules = workerRules(
   {
     id: "frame:lenient-input",
     level: "SHOULD",
-    text: "A worker accepts a BOM at the start of its input, CRLF, and a last line without LF. No host sends these, but a file or a shell may.",
-    hint: "Drop a BOM from the first line and a CR from each, and read what is left in the buffer when the input ends.",
-    unseen: "No command came with a BOM, with CRLF or without its LF.",
+    text: "A worker accepts a BOM at the start of its input, CRLF, a last line without LF, and a null payload. No host sends these, but a file or a shell may.",
+    hint: "Drop a BOM from the first line and a CR from each, read what is left when the input ends, and take a null payload for {}.",
+    unseen: "No command came with a BOM, with CRLF, without its LF or with a null payload.",
     scenarios: [
       {
         steps: [
           { ...PING, quirk: "bom" },
           { ...PING, quirk: "crlf" },
-          { ...shutdown(), quirk: "no-lf" },
+          { ...shutdown(null), quirk: "no-lf" },
         ],
       },
     ],
     check: (c) => ({
       command({ line, record }) {
-        if (record.unterminated || record.line.startsWith("\ufeff") || record.line.endsWith("\r")) c.stress(line);
+        if (record.unterminated || /^\ufeff|\r$|"payload"\s*:\s*null\s*\}$/.test(record.line)) c.stress(line);
       },
       exited({ line, payload }) {
         const [stop] = c.state.stops;
         if (stop?.line.record.from === "host" && stop.line.record.unterminated && payload.reason !== "shutdown") {
-          c.violate("Expected the worker to act on the last line, which had no LF.", line, [stop.line], {
+          c.violate("Expected the worker to act on the last line, as it is.", line, [stop.line], {
             also: ["shutdown:exits", "exit:last-word"],
           });
         }

@@ -59,7 +59,7 @@ export const livenessRules = workerRules(
     id: "ping:answered",
     level: "MUST",
     text: "A worker answers `agent.ping` with `agent.heartbeat`, also in the middle of a turn.",
-    hint: "Keep reading commands while a turn runs: do the turn's work in another thread or task.",
+    hint: "Send the heartbeat as soon as the ping is read. To keep reading while a turn runs, do the turn's work in another thread or task.",
     unseen: "No ping was answered at a time when a periodic heartbeat could not be taken for the answer.",
     scenarios: [{ steps: [PING, HOLD, PING, CANCEL] }],
     check: (c) => ({

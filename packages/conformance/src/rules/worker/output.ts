@@ -14,7 +14,13 @@ function outputFault(output: string, launch: Launch, plot: Plot | undefined): st
   if (output.includes(TRUNCATION_MARKER)) {
     const replaced =
       plot !== undefined && !plot.text.includes("\ufffd") && output.includes(`\ufffd${TRUNCATION_MARKER}`);
-    return replaced || !output.isWellFormed() ? "Expected the output to be cut between two characters." : undefined;
+    if (replaced || !output.isWellFormed()) return "Expected the output to be cut between two characters.";
+    const firstLine = plot?.text.split("\n", 1)[0] ?? "";
+    const hadRoom =
+      maxLines > 1 && firstLine.trim() !== "" && Buffer.byteLength(firstLine) + TRUNCATION_MARKER.length < maxBytes;
+    return hadRoom && output.trim() === TRUNCATION_MARKER
+      ? "Expected the output to keep the text that fits."
+      : undefined;
   }
   if (plot === undefined || maxBytes <= TRUNCATION_MARKER.length) return undefined;
   // A worker that trims white space may get under a cap without cutting anything.
@@ -23,29 +29,43 @@ function outputFault(output: string, launch: Launch, plot: Plot | undefined): st
   return over && lost ? `Expected ${TRUNCATION_MARKER} in an output that was cut.` : undefined;
 }
 
-function summaryFault(summary: string, plot: Plot | undefined): string | undefined {
+/** `output` is undefined where it may have been cut. */
+function summaryFault(summary: string, output: string | undefined, plot: Plot | undefined): string | undefined {
   const bytes = Buffer.byteLength(summary);
   if (bytes > MAX_SUMMARY_BYTES)
     return `Expected a summary of at most ${MAX_SUMMARY_BYTES} bytes, but it has ${bytes}.`;
   if (summary.trim().includes("\n")) return "Expected a summary of one line.";
-  const firstLine = plot?.text.trim().split("\n", 1)[0];
-  const fits = firstLine !== undefined && Buffer.byteLength(firstLine) <= MAX_SUMMARY_BYTES;
-  return fits && summary.includes(TRUNCATION_MARKER)
-    ? "Expected the summary to come from the uncut output."
-    : undefined;
+  if (summary.includes(TRUNCATION_MARKER)) {
+    const fits = plot !== undefined && Buffer.byteLength(firstLineOf(plot.text)) <= MAX_SUMMARY_BYTES;
+    return fits ? "Expected the summary to come from the uncut output." : undefined;
+  }
+  const [whole, given] = [shapeOf(firstLineOf(output ?? "")), shapeOf(summary)];
+  // A summary that was shortened may end in an ellipsis.
+  const matches = given.length < whole.length ? whole.startsWith(given.slice(0, -3)) : given === whole;
+  return whole === "" || matches ? undefined : "Expected the summary to be the first line of the output.";
+}
+
+/** A worker may skip blank lines to find it. */
+function firstLineOf(text: string): string {
+  return text.trimStart().split("\n", 1)[0] ?? "";
 }
 
 export const outputRules = workerRules({
   id: "output:bounded",
   level: "MUST",
-  text: "A result's `output` is cut to `max_output_bytes` and `max_output_lines`, between two characters, with `...[output truncated]` inside the caps. Its `summary` is one line of the uncut output, in 4,096 bytes at most.",
+  text: "A result's `output` is cut to `max_output_bytes` and `max_output_lines`, between two characters, with `...[output truncated]` inside the caps. Its `summary` is the first line of the uncut output, in 4,096 bytes at most.",
   hint: "Count bytes of UTF-8, and leave room for the marker. Take the caps from TURNWIRE_LAUNCH, or pass {max_output_bytes} and {max_output_lines}.",
   needsScripts: true,
   unseen: "No output was long enough to be cut.",
   scenarios: [
     {
       launch: { max_output_bytes: 64, max_output_lines: 3 },
-      steps: [start({ say: "😀", times: 40 }), start({ say: "a\n", times: 10 }), start({ say: "é", times: 3000 })],
+      steps: [
+        start({ say: "😀", times: 40 }),
+        start({ say: "a\n", times: 10 }),
+        start({ say: "é", times: 3000 }),
+        start({ say: "é\nmore" }),
+      ],
     },
   ],
   check: (c) => ({
@@ -54,8 +74,12 @@ export const outputRules = workerRules({
       const output = textOf(payload.output);
       const summary = textOf(payload.summary);
       const plot = payload.status === "succeeded" && turn.cancel === undefined ? plotFor(c.state, turn) : undefined;
+      const mayBeCut =
+        output?.includes(TRUNCATION_MARKER) || (launch?.max_output_bytes ?? Infinity) <= TRUNCATION_MARKER.length;
       // A bare log doesn't say what the caps were.
-      const fault = (output && launch && outputFault(output, launch, plot)) || (summary && summaryFault(summary, plot));
+      const fault =
+        (output && launch && outputFault(output, launch, plot)) ||
+        (summary && summaryFault(summary, mayBeCut ? undefined : output, plot));
       if (fault) c.violate(fault, line, [spawned, turn.start?.line]);
       else if (launch !== undefined && output?.includes(TRUNCATION_MARKER)) c.hold();
     },

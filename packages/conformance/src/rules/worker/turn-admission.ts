@@ -33,9 +33,12 @@ export const turnAdmissionRules = workerRules(
       },
       misdirected({ line, usedAt, start }) {
         if (usedAt !== undefined) return;
-        c.violate("Expected command_id to be the message_id of a turn.start that has had no answer.", line, [
-          start?.line,
-        ]);
+        c.violate(
+          "Expected command_id to be the message_id of a turn.start that has had no answer.",
+          line,
+          [start?.line],
+          start === undefined ? { after: [line] } : {},
+        );
       },
     }),
   },
@@ -208,12 +211,16 @@ export const turnAdmissionRules = workerRules(
   {
     id: "turn:invalid-rejected",
     level: "SHOULD",
-    text: "A worker refuses a `turn.start` whose prompt is missing, blank or no string as `invalid_payload`, whether or not it is busy.",
+    text: "A worker refuses a `turn.start` whose prompt is missing, blank or no string, or whose `new_run` is no boolean, as `invalid_payload`, whether or not it is busy.",
     hint: 'Validate the payload before the busy flag and the budget, and send `error` with reason "invalid_payload".',
     unseen: "The host sent no invalid turn.start.",
     scenarios: [
       {
-        steps: [{}, { prompt: " \n" }, { prompt: 42 }].map((payload) => ({ do: "send", type: "turn.start", payload })),
+        steps: [{}, { prompt: " \n" }, { prompt: 42 }, { prompt: "hello", new_run: "yes" }].map((payload) => ({
+          do: "send",
+          type: "turn.start",
+          payload,
+        })),
       },
     ],
     check: (c) => ({

@@ -29,7 +29,7 @@ export const turnEndRules = workerRules(
     id: "turn:one-result",
     level: "MUST",
     text: "Each turn ends with exactly one `turn.result`, which carries the turn's id.",
-    hint: "Send the result from one place that every way out of a turn goes through, such as a `finally`.",
+    hint: "Send the result from one place that every way out of a turn goes through, such as a `finally`, and take its turn_id and command_id from that turn.",
     unseen: "No turn ended.",
     scenarios: [ONE_TURN],
     check: (c) => ({
@@ -89,8 +89,8 @@ export const turnEndRules = workerRules(
   {
     id: "turn:quiet-after-result",
     level: "MUST",
-    text: "After a turn's result, none of its progress follows: not while the worker is idle, and not inside the next turn.",
-    hint: "Tie each write to its turn, and drop those that come after the turn has ended.",
+    text: "After a turn's result, none of its progress follows: not while the worker is idle, and not inside the next turn or its output.",
+    hint: "Tie each write to its turn, drop those that come after the turn has ended, and give each turn an output buffer of its own.",
     unseen: "No turn ended.",
     scenarios: [CANCELED],
     check: (c) => ({
