@@ -112,6 +112,7 @@ describe("a worker is not blamed for what it could not have seen", () => {
         .result("a", "canceled", { cause: "hook" })
         .idle("a")
         .close(),
+      "a recording of its output alone": t().started("a").result("a").idle("a").exit(),
       "SIGKILL in the middle of a turn": t().start("a").started("a").os("exit", { signal: "SIGKILL" }),
       "output that is recorded after the exit": t()
         .host("agent.shutdown")

@@ -34,14 +34,14 @@ export class Judge {
 
   constructor(options: JudgeOptions) {
     this.#options = options;
-    this.#source = this.#sourceFor(undefined, false);
+    this.#source = this.#sourceFor(undefined);
   }
 
   /** Starts a transcript. Several may follow each other in one file. */
-  begin(header: TranscriptHeader | undefined, bare = false): void {
+  begin(header: TranscriptHeader | undefined): void {
     this.finish();
     this.#launch = header?.launch;
-    this.#source = this.#sourceFor(header, bare);
+    this.#source = this.#sourceFor(header);
   }
 
   /** Returns the record as evidence. */
@@ -83,12 +83,11 @@ export class Judge {
     for (const finding of findings?.found.values() ?? []) this.#findings.add(finding);
   }
 
-  #sourceFor(header: TranscriptHeader | undefined, bare: boolean): Source {
+  #sourceFor(header: TranscriptHeader | undefined): Source {
     return {
       timeoutMs: this.#options.timeoutMs ?? header?.check?.timeout_ms ?? DEFAULT_TIMEOUT_MS,
       complete: header?.check !== undefined,
       scripted: (header?.check?.scripts ?? "none") !== "none",
-      bare,
     };
   }
 }

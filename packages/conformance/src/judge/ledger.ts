@@ -34,12 +34,10 @@ export class Ledger {
   readonly #clouds = new Set<string>();
   /** The worker's last sign of work when a debt last lapsed. A worker that hangs has one fault, not one for each debt. */
   #lapsedAfter: Line | undefined;
-  #lastWork: Line;
 
   constructor(state: WorkerState, isAdvice: (rule: string) => boolean) {
     this.#state = state;
     this.#isAdvice = isAdvice;
-    this.#lastWork = state.spawned;
   }
 
   checkerFor({ id: rule }: Rule): Checker {
@@ -67,11 +65,6 @@ export class Ledger {
       cloud: () => this.#clouds.add(rule),
       blameCrash: (line) => this.#blameCrash(rule, line),
     };
-  }
-
-  /** The worker did something other than send a periodic heartbeat. */
-  noteWork(line: Line): void {
-    this.#lastWork = line;
   }
 
   /** Closes the debts that have been met, and credits the stresses that the worker got through. */
@@ -120,13 +113,13 @@ export class Ledger {
 
   /** Returns the debts that are still open. */
   #judge(debts: OpenDebt[], final: boolean): OpenDebt[] {
-    const { last, eventsClosed } = this.#state;
+    const { last, lastWork, eventsClosed } = this.#state;
     return debts.filter((debt) => {
       const doubts = { also: debt.also, after: [debt.from] };
       if (!debt.excused && last.record.at - this.#since(debt) >= this.#limit(debt)) {
         if (debt.blocked?.()) return true;
-        if (this.#lapsedAfter === this.#lastWork && debt.from.number > this.#lastWork.number) return false;
-        this.#lapsedAfter = this.#lastWork;
+        if (this.#lapsedAfter === lastWork && debt.from.number > lastWork.number) return false;
+        this.#lapsedAfter = lastWork;
         const detail = `Expected ${debt.expected} within ${seconds(this.#limit(debt))}. --timeout raises the limit.`;
         this.#add(debt.rule, doubts, detail, debt.from, debt.context ?? []);
         return false;

@@ -84,14 +84,7 @@ export class ProcessJudge {
     // A host that asks again has given up on the last answer. The kit sends nothing at all until it has.
     else if (name === "cancel" || name === "ping" || (name === "command" && this.state.complete))
       this.ledger.giveUpOverdue();
-    else if (name === "event" || name === "heartbeat") this.#noteWork(fact as Facts["event" | "heartbeat"]);
     for (const handle of this.#handlers.get(name) ?? []) handle(fact as never);
     if (name === "crash") this.#crashed = true;
   };
-
-  #noteWork(fact: Facts["event" | "heartbeat"]): void {
-    if ("type" in fact ? fact.type !== "agent.heartbeat" : fact.ping === this.state.lastAnswered && fact.ping) {
-      this.ledger.noteWork(fact.line);
-    }
-  }
 }

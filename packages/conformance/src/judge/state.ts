@@ -95,7 +95,7 @@ export class WorkerState {
   readonly timeoutMs: number;
   /** The kit was the host, so nothing happened that is not on record. */
   readonly complete: boolean;
-  /** False for a log that holds a worker's output alone. */
+  /** False until the first command, because a recording may hold a worker's output alone. */
   commandsRecorded: boolean;
   /** The worker is known to act out scripts. */
   scripted: boolean;
@@ -122,6 +122,8 @@ export class WorkerState {
   /** The newest command that the worker is known to have read. */
   lastAnswered: Line | undefined;
   lastMessage: Line | undefined;
+  /** The newest event that was not a periodic heartbeat, which a worker that has hung may still send. */
+  lastWork: Line;
   /** Commands that are owed a plain `error`, and haven't had one. */
   readonly owedErrors: OwedError[] = [];
   reusesIds = false;
@@ -140,7 +142,8 @@ export class WorkerState {
     this.launch = launch;
     this.timeoutMs = source.timeoutMs;
     this.complete = source.complete;
-    this.commandsRecorded = !source.bare;
+    this.commandsRecorded = source.complete;
+    this.lastWork = first;
     this.scripted = source.scripted;
     this.counts = { lifetime: launch?.lifetime_turns, run: launch?.current_run_turns };
   }
@@ -165,8 +168,6 @@ export interface Source {
   readonly timeoutMs: number;
   readonly complete: boolean;
   readonly scripted: boolean;
-  /** A log of envelopes, with no record of the process. */
-  readonly bare: boolean;
 }
 
 /** A broken peer must not make the judge's lists grow without end. */

@@ -36,6 +36,7 @@ export function trackEvent(tracker: Tracker, line: Line, record: LineRecord): vo
   const sentAgain = earlier !== undefined && !state.reusesIds && type !== "agent.heartbeat";
   if (sentAgain || !isEventType(type)) return;
 
+  if (type !== "agent.heartbeat") state.lastWork = line;
   const checked = validate(type, envelope.payload ?? {});
   const payload = fieldsOf(envelope.payload);
   emit("event", { line, type, envelope, payload, fault: checked.ok ? undefined : checked });
@@ -61,7 +62,10 @@ function apply(tracker: Tracker, line: Line, type: EventType, payload: Fields, t
       // With a short period, the heartbeat may have been on its way before the ping was read.
       const prompted =
         ping !== undefined && (state.launch?.heartbeat_ms ?? Number.POSITIVE_INFINITY) >= state.timeoutMs;
-      if (prompted) markAnswered(state, ping);
+      if (prompted) {
+        state.lastWork = line;
+        markAnswered(state, ping);
+      }
       emit("heartbeat", { line, ping });
       break;
     }

@@ -16,7 +16,7 @@ export class BareLog {
 
   constructor(judge: Judge) {
     this.#judge = judge;
-    judge.begin(undefined, true);
+    judge.begin(undefined);
   }
 
   push(line: string, envelope: Fields | undefined, number: number, fault?: LineRecord["fault"]): void {
