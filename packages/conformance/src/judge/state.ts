@@ -30,7 +30,8 @@ export interface Start {
   readonly id: string;
   /** `foreign` is of another protocol version. */
   readonly kind: "valid" | "invalid" | "foreign";
-  readonly newRun: boolean;
+  /** Undefined for a start that is not valid: a worker that admits it all the same may read it either way. */
+  readonly newRun: boolean | undefined;
   readonly script: Script | undefined;
   /** When it was sent, the host could not know that the worker was free. */
   readonly mayBeBusy: boolean;

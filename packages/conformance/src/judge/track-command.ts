@@ -77,11 +77,12 @@ function trackStart({ state, emit, commandIds }: Tracker, line: Line, message: F
     return;
   }
   const payload = fieldsOf(message.payload);
+  const kind = !binding ? "foreign" : validate("turn.start", payload).ok ? "valid" : "invalid";
   const start: Start = {
     line,
     id,
-    kind: !binding ? "foreign" : validate("turn.start", payload).ok ? "valid" : "invalid",
-    newRun: payload.new_run === true,
+    kind,
+    newRun: kind === "valid" ? payload.new_run === true : undefined,
     script: parseScript(textOf(payload.prompt) ?? ""),
     mayBeBusy: state.open.length + state.pending.length > 0 || state.ended.some(awaitsIdle),
     turnsBefore: state.turnCount,
