@@ -1,9 +1,14 @@
-// Gives every mutant the whole default check, and demands that it names the mutant's rule and no other.
-// Usage: npm run mutants [-- SWITCH_OR_RULE...]
+// Gives every mutant a whole check, and demands that it names the mutant's rule and no other.
+// Usage: npm run mutants -- [--runs N] [--timeout-ms N] [SWITCH_OR_RULE...]
+import { parseArgs } from "node:util";
 import { checkWorker, formatReport } from "@turnwire/conformance";
 import { MUTANTS, subject } from "../packages/conformance/test/subjects/index.js";
 
-const chosen = process.argv.slice(2);
+const { values, positionals: chosen } = parseArgs({
+  allowPositionals: true,
+  options: { runs: { type: "string" }, "timeout-ms": { type: "string" } },
+});
+const [runs, timeoutMs] = [values.runs, values["timeout-ms"]].map((text) => (text === undefined ? text : Number(text)));
 let wrong = 0;
 let total = 0;
 let slowest = 0;
@@ -11,7 +16,7 @@ for (const [rule, mutants] of Object.entries(MUTANTS)) {
   for (const mutant of mutants) {
     if (chosen.length > 0 && !chosen.includes(rule) && !chosen.includes(mutant)) continue;
     const started = performance.now();
-    const report = await checkWorker(subject(mutant));
+    const report = await checkWorker({ ...subject(mutant), runs, timeoutMs });
     const seconds = (performance.now() - started) / 1000;
     const violated = report.rules.filter(({ verdict }) => verdict === "violated").map(({ id }) => id);
     const right = violated.join() === rule;

@@ -37,19 +37,23 @@ export class ProcessTree {
     for (const pid of this.members()) send(pid, "SIGKILL");
   }
 
-  /** The longest that any of their threads has waited for a CPU since the last call. Linux alone knows. */
+  /**
+   * How long the exchange has stood still for want of a CPU since the last call. Linux alone knows. The kit's own
+   * thread counts too: while it waits to be woken it looks idle, and the worker may be waiting for it.
+   */
   starvedMs(): number {
+    if (!HAS_PROC) return 0;
     const before = this.#waitedNs;
     this.#waitedNs = new Map();
-    let longest = 0;
-    for (const pid of HAS_PROC ? this.members() : []) {
-      for (const task of quietly(() => readdirSync(`/proc/${pid}/task`)) ?? []) {
-        const waited = Number(read(`/proc/${pid}/task/${task}/schedstat`).split(" ")[1] ?? 0);
-        this.#waitedNs.set(task, waited);
-        longest = Math.max(longest, waited - (before.get(task) ?? waited));
-      }
-    }
-    return longest / 1e6;
+    const waitedBy = (thread: string): number => {
+      const total = Number(read(`/proc/${thread}/schedstat`).split(" ")[1] ?? 0);
+      this.#waitedNs.set(thread, total);
+      return Math.max(0, total - (before.get(thread) ?? total));
+    };
+    const threads = this.members().flatMap((pid) =>
+      (quietly(() => readdirSync(`/proc/${pid}/task`)) ?? []).map((task) => `${pid}/task/${task}`),
+    );
+    return (Math.max(0, ...threads.map(waitedBy)) + waitedBy("thread-self")) / 1e6;
   }
 
   #isMember(pid: number): boolean {
