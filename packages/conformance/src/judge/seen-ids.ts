@@ -51,7 +51,8 @@ export class SeenIds {
 
 /** A hash of what makes a message the same message when it is sent again. */
 export function contentOf({ type, turn_id: turnId, payload }: Readonly<Record<string, unknown>>): number {
-  return fingerprintOf([type, turnId, payload]);
+  // Not as one array: walking an array by its keys is slow, and this runs for every event.
+  return (Math.imul(Math.imul(fingerprintOf(type), 31) + fingerprintOf(turnId), 31) + fingerprintOf(payload)) | 0;
 }
 
 /** A hash of a JSON value that doesn't depend on the order of its keys. */

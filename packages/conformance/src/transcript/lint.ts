@@ -63,7 +63,7 @@ export async function lint(inputs: readonly LintInput[], options: LintOptions = 
 /** One buffer serves every read. A stream makes one for each, and they pile up between collections. */
 async function* chunksOf(path: string): AsyncGenerator<Buffer> {
   const file = await open(path);
-  const buffer = Buffer.allocUnsafe(64 * 1024);
+  const buffer = Buffer.allocUnsafe(128 * 1024);
   try {
     for (let read = await file.read(buffer); read.bytesRead > 0; read = await file.read(buffer)) {
       yield buffer.subarray(0, read.bytesRead);
