@@ -71,3 +71,9 @@ export function fieldsOf(value: unknown): Fields {
 export function textOf(value: unknown): string | undefined {
   return typeof value === "string" ? value : undefined;
 }
+
+/** The object on a line that has a `type`, even if it is not of this version. */
+export function envelopeOf(decoded: Decoded): (Fields & { type: string }) | undefined {
+  if (decoded.kind === "blank") return undefined;
+  return decoded.kind === "message" ? decoded.message : decoded.value;
+}

@@ -1,7 +1,7 @@
 import { decode, type EventType, isEventType, validate } from "@turnwire/protocol";
 import type { LineRecord } from "@turnwire/protocol/files";
 import { countsOf } from "./counts.js";
-import { type Fields, fieldsOf, textOf } from "./facts.js";
+import { envelopeOf, type Fields, fieldsOf, textOf } from "./facts.js";
 import { contentOf } from "./seen-ids.js";
 import { type Line, remove } from "./state.js";
 import { trackRefusal, trackStarted } from "./track-answer.js";
@@ -12,8 +12,7 @@ import { addStop, markAnswered, payError, type Tracker } from "./tracker.js";
 export function trackEvent(tracker: Tracker, line: Line, record: LineRecord): void {
   const { state, emit } = tracker;
   const decoded = decode({ text: record.line, fault: record.fault });
-  if (decoded.kind === "blank") return;
-  const envelope = decoded.kind === "message" ? decoded.message : decoded.value;
+  const envelope = envelopeOf(decoded);
   if (envelope === undefined) {
     if (decoded.kind === "invalid") emit("garbage", { line, record, reason: decoded.reason });
     return;

@@ -9,7 +9,7 @@ import {
   type ScriptStep,
 } from "@turnwire/protocol";
 import type { TranscriptHeader, TranscriptRecord } from "@turnwire/protocol/files";
-import { type Fields, fieldsOf } from "../judge/facts.js";
+import { envelopeOf, type Fields, fieldsOf } from "../judge/facts.js";
 import { contentOf } from "../judge/seen-ids.js";
 import { mask } from "./mask.js";
 
@@ -34,8 +34,7 @@ export function redact<Item extends TranscriptRecord | TranscriptHeader>(item: I
   }
   const bom = item.from === "host" && item.line.startsWith("\ufeff") ? "\ufeff" : "";
   const text = item.line.slice(bom.length);
-  const decoded = decode({ text, fault: item.fault });
-  const message = decoded.kind === "message" ? decoded.message : decoded.kind === "invalid" ? decoded.value : undefined;
+  const message = envelopeOf(decode({ text, fault: item.fault }));
   // The line is parsed afresh, because `decode` fills in what a writer left out.
   const masked = message !== undefined ? rewrite(JSON.parse(text), text) : mask(text, false);
   const digest = item.digest ?? (item.from === "worker" && message !== undefined ? digestOf(message) : undefined);

@@ -1,6 +1,6 @@
 import { decode } from "@turnwire/protocol";
 import type { ScriptMode } from "@turnwire/protocol/files";
-import { type Fields, fieldsOf, textOf } from "../judge/facts.js";
+import { envelopeOf, type Fields, fieldsOf, textOf } from "../judge/facts.js";
 import type { LoopbackModel } from "../loopback-model/server.js";
 import type { Context } from "./context.js";
 import { type Outcome, runScenario } from "./run-scenario.js";
@@ -25,9 +25,7 @@ export async function probe(context: Context, model: LoopbackModel | undefined):
   let output = "";
   const onRecord: Context["onRecord"] = (record) => {
     context.onRecord?.(record);
-    const decoded = record.from === "worker" ? decode({ text: record.line }) : undefined;
-    const message =
-      decoded?.kind === "invalid" ? decoded.value : decoded?.kind === "message" ? decoded.message : undefined;
+    const message = record.from === "worker" ? envelopeOf(decode({ text: record.line })) : undefined;
     const payload = fieldsOf(message?.payload);
     if (message?.type === "agent.ready") ready ??= payload;
     if (message?.type === "turn.result") output = textOf(payload.output) ?? "";
