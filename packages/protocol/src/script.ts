@@ -2,7 +2,7 @@ import type { Script } from "./messages/script.js";
 import { validate } from "./validation/validate.js";
 
 const PREFIX = "turnwire:";
-const ACTIONS = ["say", "sleep", "hold", "fail"];
+const ACTIONS = ["say", "sleep", "hold", "fail", "await_steer"];
 
 /** The prompt that asks a worker in test mode to act out these steps. */
 export function formatScript(script: Script): string {

@@ -79,6 +79,7 @@ function maskPrompt(prompt: string): string {
 function maskStep(step: ScriptStep): ScriptStep {
   if ("say" in step) return { say: mask(step.say), times: step.times };
   if ("sleep" in step) return { sleep: step.sleep };
+  if ("await_steer" in step) return { await_steer: true };
   return "hold" in step ? { hold: true } : { fail: mask(step.fail) };
 }
 

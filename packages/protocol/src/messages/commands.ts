@@ -1,3 +1,4 @@
+import type { Count, Id } from "./envelope.js";
 import type { AgentShutdown } from "./shutdown.js";
 
 /** Starts a turn. The envelope's `message_id` is the command id. */
@@ -9,6 +10,8 @@ export interface TurnStart {
   prompt: string;
   /** Sets `current_run_turns` to 0 before the turn is counted. */
   new_run?: boolean;
+  /** Command ids whose outcome the host has stored, and which it will never send again. A worker may forget them. */
+  settled?: Id[];
 }
 
 /** Ends the running turn. The envelope's `turn_id`, if present, says which turn is meant. */
@@ -26,12 +29,25 @@ export interface TurnSteer {
   text: string;
 }
 
+/** The host has stored the events up to this one. Only for a worker with the capability `replay`. */
+export interface AgentAck {
+  seq: Count;
+}
+
+/** Asks for the events on this inbox connection. Only for a worker with the capability `replay`. */
+export interface AgentAttach {
+  /** The `seq` of the last event that the host has; 0 if it has none. */
+  after: Count;
+}
+
 /** The payload of each message that a host sends. */
 export interface CommandPayloads {
   "turn.start": TurnStart;
   "turn.cancel": TurnCancel;
   "turn.steer": TurnSteer;
   "agent.ping": AgentPing;
+  "agent.ack": AgentAck;
+  "agent.attach": AgentAttach;
   "agent.shutdown": AgentShutdown;
 }
 

@@ -27,7 +27,7 @@ export interface Envelope {
   timestamp: string;
   /** The turn that the message belongs to. */
   turn_id?: Id;
-  /** With the capability `replay`: one more than that of the event before. */
+  /** With the capability `replay`: 1 for the first event of a launch, then one more for each. */
   seq?: Count;
   payload: object;
 }

@@ -7,6 +7,8 @@ export interface AgentReady extends Counters {
   /** Turns allowed in one run; 0 means no limit. */
   max_turns: Count;
   capabilities?: string[];
+  /** With the capability `replay`: how many bytes of events the worker keeps for a host that hasn't stored them. */
+  replay_bytes?: Count;
   /** The version of the worker's own software. */
   version?: string;
   cwd?: string;
@@ -111,7 +113,7 @@ export interface ErrorEvent {
 export interface TurnDuplicate {
   command_id: Id;
   turn_id: Id;
-  /** Present if that turn has ended. */
+  /** Absent only while that turn is running in this process. */
   result?: TurnResult;
 }
 

@@ -19,6 +19,10 @@ export type ScriptStep =
   | {
       /** Fail the turn with this message. */
       fail: string;
+    }
+  | {
+      /** With the capability `steer`: wait for the next steering message, and add its text to the output. */
+      await_steer: true;
     };
 
 /** What follows `turnwire:` in a prompt of the conformance kit. */

@@ -21,6 +21,8 @@ async function actOut(script: Script, turn: Turn): Promise<void> {
       await sleep(timerDelay(step.sleep), undefined, { signal });
     } else if ("hold" in step) {
       await new Promise((resolve) => signal.addEventListener("abort", resolve));
+    } else if ("await_steer" in step) {
+      await turn.say((await turn.steering.next()) ?? "");
     } else {
       throw new Error(step.fail);
     }

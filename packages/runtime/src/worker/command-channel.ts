@@ -9,9 +9,7 @@ const RECONNECT_MS = 5000;
 
 /** Who hears what comes in. */
 export interface CommandListener {
-  line(frame: Frame): void;
-  /** The inbox has no connection just now. */
-  disconnected(): void;
+  line(frame: Frame, connection: Socket): void;
   hostGone(): void;
 }
 
@@ -26,19 +24,30 @@ export function readCommands(stream: Readable, line: (frame: Frame) => void, end
   stream.on("error", ended);
 }
 
-/** Listens on the inbox, where the newest connection wins. Resolves to a function that closes it. */
-export async function openInbox(path: string, orphanMs: number | undefined, to: CommandListener): Promise<() => void> {
+/** An inbox that is listening. */
+export interface Inbox {
+  /** Starts the wait for a host, unless one is connected or the wait has begun. */
+  expectHost(): void;
+  close(): void;
+}
+
+/** Listens on the inbox, where the newest connection wins. */
+export async function openInbox(path: string, orphanMs: number | undefined, to: CommandListener): Promise<Inbox> {
   let current: Socket | undefined;
   let orphaned: NodeJS.Timeout | undefined;
+  const expectHost = (): void => {
+    if (current === undefined) orphaned ??= setTimeout(to.hostGone, timerDelay(orphanMs ?? RECONNECT_MS));
+  };
   const server = createServer((socket) => {
     clearTimeout(orphaned);
+    orphaned = undefined;
     current?.destroy();
     current = socket;
-    readCommands(socket, to.line, () => {
+    const line = (frame: Frame): void => to.line(frame, socket);
+    readCommands(socket, line, () => {
       if (current !== socket) return;
       current = undefined;
-      orphaned = setTimeout(to.hostGone, timerDelay(orphanMs ?? RECONNECT_MS));
-      to.disconnected();
+      expectHost();
     });
   });
   try {
@@ -49,10 +58,13 @@ export async function openInbox(path: string, orphanMs: number | undefined, to: 
     await listen(server, path);
   }
   if (process.platform !== "win32") chmodSync(path, 0o600);
-  return () => {
-    clearTimeout(orphaned);
-    current?.destroy();
-    server.close();
+  return {
+    expectHost,
+    close() {
+      clearTimeout(orphaned);
+      current?.destroy();
+      server.close();
+    },
   };
 }
 

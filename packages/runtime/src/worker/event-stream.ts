@@ -8,12 +8,30 @@ const MAX_BACKLOG_BYTES = 8 * 1024 * 1024;
 const MAX_RETRY_MS = 50;
 const READY = Promise.resolve();
 
+/** What a channel answers in place of a number of bytes when it can take none just now. */
+export const FULL = 0;
+
+/** Takes as many of the bytes as it can without waiting, and says how many. Throws if the reader has gone. */
+export type Channel = (bytes: Buffer) => number;
+
+/** A pipe or a file as a channel. */
+export function descriptorChannel(fd: number): Channel {
+  return (bytes) => {
+    try {
+      return writeSync(fd, bytes);
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code === "EAGAIN") return FULL;
+      throw error;
+    }
+  };
+}
+
 /**
- * Writes lines to a file descriptor. A Node stream can't do this job: it has no way to hold up a caller that
+ * Writes lines to a channel. A Node stream can't do this job: it has no way to hold up a caller that
  * doesn't await, so its buffer would grow without bound.
  */
 export class EventStream implements EventSink {
-  readonly #fd: number;
+  readonly #channel: Channel;
   readonly #onClosed: () => void;
   #batch = "";
   #backlog: Buffer[] = [];
@@ -25,8 +43,8 @@ export class EventStream implements EventSink {
   #drained: Promise<void> | undefined;
   #closed = false;
 
-  constructor(fd: number, onClosed: () => void) {
-    this.#fd = fd;
+  constructor(channel: Channel, onClosed: () => void = () => {}) {
+    this.#channel = channel;
     this.#onClosed = onClosed;
   }
 
@@ -60,7 +78,6 @@ export class EventStream implements EventSink {
     return this.#unitsSinceYield < BATCH_UNITS && !this.#closed ? READY : this.drained();
   }
 
-  /** Settles, after a turn of the event loop, once everything is written or the reader has gone. */
   drained(): Promise<void> {
     this.#drained ??= new Promise((resolve) => {
       setImmediate(() => {
@@ -76,20 +93,20 @@ export class EventStream implements EventSink {
     return this.#drained;
   }
 
-  /** Returns false if the pipe is full. */
+  /** Returns false if the channel is full. */
   #writeBacklog(): boolean {
     for (let head = this.#backlog[0]; head !== undefined; head = this.#backlog[0]) {
       try {
-        const written = writeSync(this.#fd, head);
+        const written = this.#channel(head);
+        if (written === FULL) {
+          this.#retryMs = Math.min(this.#retryMs * 1.2, MAX_RETRY_MS);
+          return false;
+        }
         this.#backlogBytes -= written;
         this.#retryMs = 1;
         if (written === head.length) this.#backlog.shift();
         else this.#backlog[0] = head.subarray(written);
-      } catch (error) {
-        if ((error as NodeJS.ErrnoException).code === "EAGAIN") {
-          this.#retryMs = Math.min(this.#retryMs * 1.2, MAX_RETRY_MS);
-          return false;
-        }
+      } catch {
         this.#closed = true;
         this.#backlog = [];
         this.#backlogBytes = 0;

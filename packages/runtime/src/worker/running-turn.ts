@@ -1,6 +1,8 @@
 import { type Cause, type EventPayloads, isCount, type TurnResult, type Usage } from "@turnwire/protocol";
+import type { AgentState } from "./agent-state.js";
 import type { Settings } from "./launch.js";
 import { firstBytes, Output } from "./output.js";
+import { type SteerAnswers, Steering } from "./steering.js";
 import type { Handler, Turn } from "./turn.js";
 
 /** A delta of this many UTF-16 units fits in a line even if each one is escaped. */
@@ -8,7 +10,8 @@ const MAX_DELTA_UNITS = 1024 * 1024;
 const MAX_ERROR_BYTES = 8192;
 
 /** What a turn needs of its session. */
-export interface TurnPort {
+export interface TurnPort extends SteerAnswers {
+  state: AgentState;
   progress<Type extends "message.delta" | "turn.progress">(type: Type, payload: EventPayloads[Type]): void;
   ready(): Promise<void>;
   /** Called exactly once. */
@@ -18,6 +21,7 @@ export interface TurnPort {
 /** Runs the handler for one prompt, and fences it off from the wire once the turn is over. */
 export class RunningTurn {
   readonly id: string;
+  readonly steering: Steering;
   readonly #commandId: string;
   readonly #settings: Settings;
   readonly #port: TurnPort;
@@ -33,6 +37,7 @@ export class RunningTurn {
     this.#commandId = commandId;
     this.#settings = settings;
     this.#port = port;
+    this.steering = new Steering(port);
     this.#output = new Output(settings.max_output_bytes, settings.max_output_lines);
   }
 
@@ -48,6 +53,8 @@ export class RunningTurn {
       say: (text) => this.#say(text),
       progress: (activity) => this.#progress(activity),
       addUsage: (usage) => this.#addUsage(usage.inputTokens, usage.outputTokens),
+      steering: { take: () => this.steering.take(), next: () => this.steering.next() },
+      state: { get: () => this.#port.state.get(), set: (value) => this.#setState(value) },
     };
     try {
       const answer = await handler(turn);
@@ -63,6 +70,21 @@ export class RunningTurn {
     if (this.#abort.signal.aborted) return;
     this.#cause = cause;
     this.#cleanup = setTimeout(() => this.#end({ status: "canceled" }), cleanupMs);
+    this.steering.close();
+    this.#abort.abort();
+  }
+
+  #setState(value: unknown): void {
+    // A handler that was left behind must not overwrite what the next turn has stored.
+    if (this.#ended) throw new Error("turn.state.set was called after the turn had ended.");
+    this.#port.state.set(value);
+  }
+
+  /** Ends the turn at once, as the death of a process would. */
+  abandon(): void {
+    this.#ended = true;
+    clearTimeout(this.#cleanup);
+    this.steering.close();
     this.#abort.abort();
   }
 
@@ -98,10 +120,8 @@ export class RunningTurn {
 
   #end(outcome: Pick<TurnResult, "status" | "error">): void {
     if (this.#ended) return;
-    this.#ended = true;
-    clearTimeout(this.#cleanup);
     const canceled = this.#abort.signal.aborted;
-    this.#abort.abort();
+    this.abandon();
     this.#port.ended({
       turn_id: this.id,
       command_id: this.#commandId,

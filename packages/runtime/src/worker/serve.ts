@@ -1,9 +1,11 @@
 import { withScripts } from "./act-out.js";
-import { openInbox, readCommands } from "./command-channel.js";
+import { type Inbox, openInbox, readCommands } from "./command-channel.js";
 import { endDescendants } from "./descendants.js";
-import { EventStream } from "./event-stream.js";
-import { parseLaunch } from "./launch.js";
-import { Session } from "./session.js";
+import { descriptorChannel, EventStream } from "./event-stream.js";
+import { parseLaunch, type Settings } from "./launch.js";
+import { ReplaySink } from "./replay-sink.js";
+import { type EventSink, Session } from "./session.js";
+import { serveThread } from "./thread.js";
 import type { Handler } from "./turn.js";
 
 /** A host kills a worker 10 s after it asked it to stop, so a reader that is slower than this isn't coming. */
@@ -17,6 +19,8 @@ export interface ServeOptions {
   model?: string;
   /** How long a canceled handler may clean up before its turn ends without it. Default: 1,000. */
   cleanupMs?: number;
+  /** False gives up the capability `dedupe`, and saves a write to the disk for each turn. Default: true. */
+  dedupe?: boolean;
   /**
    * Whether the SDK acts out the conformance kit's scripts in place of the handler. By default it does so under
    * `TURNWIRE_TEST=1`, unless the kit has pointed the worker at its loopback model.
@@ -24,7 +28,7 @@ export interface ServeOptions {
   scripts?: boolean;
 }
 
-/** Makes this process a worker, and exits it when the worker stops. Call it once, before anything is printed. */
+/** Makes this process or thread a worker, and exits it when the worker stops. Call it once, before anything is printed. */
 export function serve(handler: Handler, options: ServeOptions = {}): void {
   run(handler, options).then(
     () => process.exit(0),
@@ -35,31 +39,35 @@ export function serve(handler: Handler, options: ServeOptions = {}): void {
 async function run(handler: Handler, options: ServeOptions): Promise<void> {
   const { env } = process;
   const settings = parseLaunch(env.TURNWIRE_LAUNCH);
-  // A child that inherited the variable would take itself for this agent.
+  const inThread = env.TURNWIRE_THREAD === "1";
+  // A child that inherited the variables would take itself for this agent.
   delete env.TURNWIRE_LAUNCH;
-  sendStrayOutputToStderr();
-
+  delete env.TURNWIRE_THREAD;
   const scripts = options.scripts ?? (env.TURNWIRE_TEST === "1" && env.TURNWIRE_MODEL_URL === undefined);
+  const create = (sink: EventSink): Session =>
+    new Session(settings, scripts ? withScripts(handler) : handler, sink, { ...options, cwd: process.cwd() });
+  return inThread ? serveThread((events) => create(events).open()) : serveProcess(settings, create);
+}
+
+async function serveProcess(settings: Settings, create: (sink: EventSink) => Session): Promise<void> {
+  sendStrayOutputToStderr();
+  let inbox: Inbox | undefined;
+  const path = settings.transport === "inbox" ? settings.inbox : undefined;
   const hostGone = (): void => session.stop({ reason: "inbox-closed" });
-  const events = new EventStream(process.stdout.fd, hostGone);
-  const session = new Session(settings, scripts ? withScripts(handler) : handler, events, options.cleanupMs ?? 1000);
+  const stdout = new EventStream(descriptorChannel(process.stdout.fd), () => (inbox ? inbox.expectHost() : hostGone()));
+  const events = path === undefined ? stdout : new ReplaySink(stdout);
+  const session = create(events);
   const line = session.receive.bind(session);
 
-  let closeInbox = (): void => {};
-  if (settings.transport === "inbox" && settings.inbox !== undefined) {
-    // The heartbeat tells a host that will connect again from one that has died: the write fails.
-    const disconnected = (): void => session.beat();
-    closeInbox = await openInbox(settings.inbox, settings.orphan_ms, { line, disconnected, hostGone });
-  } else {
-    readCommands(process.stdin, line, hostGone);
-  }
+  if (path === undefined) readCommands(process.stdin, (frame) => line(frame), hostGone);
+  else inbox = await openInbox(path, settings.orphan_ms, { line, hostGone });
   for (const signal of ["SIGTERM", "SIGINT"]) process.on(signal, () => session.stop({ reason: "cancelled" }));
-  session.open({ version: options.version, model: options.model, cwd: process.cwd() });
+  session.open();
 
   await session.exited;
   const flushed = Promise.race([events.drained(), new Promise((resolve) => setTimeout(resolve, LAST_FLUSH_MS))]);
   await Promise.all([flushed, endDescendants()]);
-  closeInbox();
+  inbox?.close();
 }
 
 function sendStrayOutputToStderr(): void {

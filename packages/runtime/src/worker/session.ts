@@ -1,6 +1,9 @@
+import type { Socket } from "node:net";
 import {
   type AgentExited,
   CAUSES,
+  type CommandPayloads,
+  type CommandType,
   type Counters,
   decode,
   type EventPayloads,
@@ -12,7 +15,10 @@ import {
   type TurnResult,
   validate,
 } from "@turnwire/protocol";
+import { AgentState } from "./agent-state.js";
+import { Journal } from "./journal.js";
 import { type Settings, timerDelay } from "./launch.js";
+import { REPLAY_BYTES, ReplaySink } from "./replay-sink.js";
 import { RunningTurn } from "./running-turn.js";
 import type { Handler } from "./turn.js";
 
@@ -22,18 +28,32 @@ export interface EventSink {
   flush(): void;
   /** Settles when the reader can take more. */
   ready(): Promise<void>;
+  /** Settles, after a turn of the event loop, once everything is written or the reader has gone. */
+  drained(): Promise<void>;
 }
 
-/** The worker's side of the core protocol. It knows nothing of processes, signals or transports. */
+/** What a session says of itself, and how it treats its handler. */
+export interface SessionOptions {
+  version?: string;
+  model?: string;
+  cwd?: string;
+  cleanupMs?: number;
+  dedupe?: boolean;
+}
+
+/** The worker's side of the protocol. It knows nothing of processes or signals. */
 export class Session {
   /** Settles once agent.exited has been written to the sink. */
   readonly exited: Promise<void>;
   readonly #settings: Settings;
   readonly #handler: Handler;
   readonly #sink: EventSink;
+  readonly #replay: ReplaySink | undefined;
+  readonly #options: SessionOptions;
   readonly #cleanupMs: number;
   readonly #counters: Counters;
-  readonly #usedCommandIds = new Set<string>();
+  readonly #journal: Journal;
+  readonly #state: AgentState;
   /** Keeps ids apart across restarts. It need not be unguessable, and node:crypto is slow to load. */
   readonly #idPrefix = Date.now().toString(36) + Math.random().toString(36).slice(2, 8);
   #messages = 0;
@@ -44,30 +64,49 @@ export class Session {
   #closed = false;
   #onExited: () => void = () => {};
 
-  constructor(settings: Settings, handler: Handler, sink: EventSink, cleanupMs: number) {
+  constructor(settings: Settings, handler: Handler, sink: EventSink, options: SessionOptions) {
     this.#settings = settings;
     this.#handler = handler;
     this.#sink = sink;
-    this.#cleanupMs = cleanupMs;
+    this.#replay = sink instanceof ReplaySink ? sink : undefined;
+    this.#options = options;
+    this.#cleanupMs = options.cleanupMs ?? 1000;
+    this.#journal = new Journal(options.dedupe === false ? undefined : settings.state_dir);
+    this.#state = new AgentState(settings.state_dir);
     this.#counters = { lifetime_turns: settings.lifetime_turns, current_run_turns: settings.current_run_turns };
     this.exited = new Promise((resolve) => {
       this.#onExited = resolve;
     });
   }
 
-  open(about: { version?: string; model?: string; cwd?: string }): void {
-    this.#send("agent.ready", { ...this.#counters, max_turns: this.#settings.max_turns, ...about });
-    this.#heartbeat = setInterval(() => this.beat(), timerDelay(this.#settings.heartbeat_ms));
+  open(): this {
+    const { version, model, cwd } = this.#options;
+    this.#send("agent.ready", {
+      ...this.#counters,
+      max_turns: this.#settings.max_turns,
+      capabilities: [...(this.#journal.durable ? ["dedupe"] : []), ...(this.#replay ? ["replay"] : []), "steer"],
+      replay_bytes: this.#replay && REPLAY_BYTES,
+      version,
+      model,
+      cwd,
+    });
+    this.#heartbeat = setInterval(() => this.#send("agent.heartbeat", {}), timerDelay(this.#settings.heartbeat_ms));
+    return this;
   }
 
-  beat(): void {
-    this.#send("agent.heartbeat", {});
-  }
-
-  receive(frame: Frame): void {
+  /** `connection` is the inbox connection that brought the line. */
+  receive(frame: Frame, connection?: Socket): void {
+    if (this.#closed) return;
     const decoded = decode(frame);
-    if (decoded.kind === "message") this.#dispatch(decoded.message);
+    if (decoded.kind === "message") this.#dispatch(decoded.message, connection);
     else if (decoded.kind === "invalid") this.#send("error", { message: `Not a message: ${decoded.reason}.` });
+  }
+
+  /** Falls silent at once and writes nothing more, as a killed process would. */
+  abandon(): void {
+    this.#closed = true;
+    clearInterval(this.#heartbeat);
+    this.#turn?.abandon();
   }
 
   /** The first reason wins. */
@@ -78,31 +117,50 @@ export class Session {
     else this.#turn.cancel(undefined, this.#cleanupMs);
   }
 
-  #dispatch(message: Message): void {
-    const { type } = message;
+  #dispatch(message: Message, connection: Socket | undefined): void {
+    const { type, payload } = message;
+    const id = typeof message.message_id === "string" ? message.message_id : "";
+    const meant = !message.turn_id || message.turn_id === this.#turn?.id ? this.#turn : undefined;
     if (type === "turn.start") {
-      this.#start(message);
+      this.#start(id, payload);
     } else if (type === "agent.ping") {
-      this.beat();
+      this.#send("agent.heartbeat", {});
     } else if (type === "turn.cancel") {
-      const cancel = validate(type, message.payload);
-      if (!cancel.ok) this.#send("error", { message: `${type}: ${cancel.message}.` });
-      else if (!message.turn_id || message.turn_id === this.#turn?.id) {
-        this.#turn?.cancel(known(CAUSES, cancel.value.cause), this.#cleanupMs);
-      }
+      this.#ifValid(type, payload, ({ cause }) => meant?.cancel(known(CAUSES, cause), this.#cleanupMs));
     } else if (type === "agent.shutdown") {
-      const shutdown = validate(type, message.payload);
-      if (shutdown.ok) this.stop({ reason: "shutdown", origin: known(ORIGINS, shutdown.value.origin) });
-      else this.#send("error", { message: `${type}: ${shutdown.message}.` });
+      this.#ifValid(type, payload, ({ origin }) => this.stop({ reason: "shutdown", origin: known(ORIGINS, origin) }));
+    } else if (type === "turn.steer") {
+      const steer = validate(type, payload);
+      if (!steer.ok) this.#rejectSteer(id, `${type}: ${steer.message}.`);
+      else if (id === "") this.#rejectSteer(id, "A steer needs a message_id.");
+      else if (meant === undefined) this.#rejectSteer(id, "That turn is not running.");
+      else meant.steering.offer(id, steer.value.text);
+    } else if (type === "agent.ack" && this.#replay) {
+      this.#ifValid(type, payload, ({ seq }) => this.#replay?.ack(seq));
+    } else if (type === "agent.attach" && this.#replay && connection) {
+      this.#ifValid(type, payload, ({ after }) => this.#replay?.attach(connection, after));
     } else {
       this.#send("error", { message: `Unknown command ${JSON.stringify(type.slice(0, 100))}.` });
     }
   }
 
-  #start(message: Message): void {
-    const commandId = typeof message.message_id === "string" ? message.message_id : "";
-    if (this.#usedCommandIds.has(commandId)) return;
-    const start = validate("turn.start", message.payload);
+  #ifValid<Type extends CommandType>(type: Type, payload: unknown, act: (valid: CommandPayloads[Type]) => void): void {
+    const checked = validate(type, payload);
+    if (checked.ok) act(checked.value as CommandPayloads[Type]);
+    else this.#send("error", { message: `${type}: ${checked.message}.` });
+  }
+
+  #rejectSteer(commandId: string, message: string): void {
+    this.#send("error", { message, code: "steer_rejected", command_id: commandId });
+  }
+
+  #start(commandId: string, payload: unknown): void {
+    const earlier = this.#journal.get(commandId);
+    if (earlier !== undefined) {
+      if (this.#journal.durable) this.#send("turn.duplicate", { command_id: commandId, ...earlier });
+      return;
+    }
+    const start = validate("turn.start", payload);
     if (!start.ok) {
       this.#refuse(commandId, "invalid_payload", `turn.start: ${start.message}.`);
       return;
@@ -111,7 +169,7 @@ export class Session {
       this.#refuse(commandId, "busy", "The worker is busy. Send the turn again after agent.idle.");
       return;
     }
-    if (commandId !== "") this.#usedCommandIds.add(commandId);
+    this.#journal.forget(start.value.settled ?? []);
     const turnId = `t-${this.#idPrefix}-${++this.#turns}`;
     const { max_turns: maxTurns } = this.#settings;
     if (start.value.new_run) this.#counters.current_run_turns = 0;
@@ -120,14 +178,23 @@ export class Session {
         code: "turn_rejected",
         message: `The run has used its ${maxTurns} turns. Send new_run to go on.`,
       };
+      const result: TurnResult = { turn_id: turnId, command_id: commandId, status: "failed", error };
+      this.#journal.settle(commandId, result);
       this.#refuse(commandId, "max_turns", error.message);
-      this.#settle({ turn_id: turnId, command_id: commandId, status: "failed", error });
+      this.#settle(result);
     } else {
       this.#admit(turnId, commandId, start.value.prompt);
     }
   }
 
   #admit(turnId: string, commandId: string, prompt: string): void {
+    let handler = this.#handler;
+    try {
+      this.#journal.admit(commandId, turnId);
+    } catch (error) {
+      const why = `The turn was not run, because it could not be written down: ${(error as Error).message}`;
+      handler = () => Promise.reject(new Error(why));
+    }
     const counters = this.#counters;
     counters.lifetime_turns = Math.min(counters.lifetime_turns + 1, Number.MAX_SAFE_INTEGER);
     counters.current_run_turns = Math.min(counters.current_run_turns + 1, Number.MAX_SAFE_INTEGER);
@@ -135,13 +202,19 @@ export class Session {
     this.#turn = new RunningTurn(turnId, commandId, this.#settings, {
       progress: (type, payload) => this.#send(type, payload, turnId),
       ready: () => this.#sink.ready(),
-      ended: (result) => this.#settle(result),
+      taken: (id) => this.#send("turn.steered", { command_id: id }, turnId),
+      rejected: (id, why) => this.#rejectSteer(id, why),
+      state: this.#state,
+      ended: (result) => {
+        this.#journal.settle(commandId, result);
+        this.#settle(result);
+      },
     });
     const started = { turn_id: turnId, command_id: commandId, step: counters.lifetime_turns, ...counters };
     this.#send("turn.started", started, turnId);
     // The handler may compute for a long time before it first yields.
     this.#sink.flush();
-    void this.#turn.run(this.#handler, prompt);
+    void this.#turn.run(handler, prompt);
   }
 
   #refuse(commandId: string, reason: "busy" | "max_turns" | "invalid_payload", message: string): void {
@@ -172,6 +245,7 @@ export class Session {
         agent_id: this.#settings.agent_id,
         timestamp: new Date().toISOString(),
         turn_id: turnId,
+        seq: this.#replay && this.#messages,
         payload,
       }),
     );

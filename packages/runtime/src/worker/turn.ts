@@ -17,6 +17,20 @@ export interface Turn {
   progress(activity: string): Promise<void>;
   /** Adds to the tokens that the result reports. */
   addUsage(usage: { inputTokens: number; outputTokens: number }): void;
+  /** Further instructions for this turn. The host learns which were taken, and the rest are rejected. */
+  readonly steering: {
+    /** Takes those that are waiting, in order. Call it between model calls. */
+    take(): string[];
+    /** Waits for the next one. Resolves to undefined once the turn is canceled or over. */
+    next(): Promise<string | undefined>;
+  };
+  /** One JSON value that the agent keeps between turns. With a `stateDir`, it survives a restart. */
+  readonly state: {
+    /** A copy of the value, or undefined if none was set. */
+    get(): unknown;
+    /** Returns once the value is on the disk. Throws after the turn has ended. */
+    set(value: unknown): void;
+  };
 }
 
 /** Does one turn's work. Throwing fails the turn. A string that it returns is added to the output. */

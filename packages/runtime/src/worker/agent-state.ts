@@ -1,0 +1,34 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { replaceFile } from "./durable-file.js";
+
+const FORMAT = "turnwire-state";
+/** It is written whole each time, so anything larger belongs in files of its own. */
+const MAX_STATE_BYTES = 16 * 1024 * 1024;
+
+/** One JSON value that an agent keeps between turns, and across restarts if it has a directory. */
+export class AgentState {
+  readonly #file: string | undefined;
+  #text: string | undefined;
+
+  constructor(directory: string | undefined) {
+    this.#file = directory === undefined ? undefined : join(directory, "turnwire-state.json");
+  }
+
+  get(): unknown {
+    if (this.#file !== undefined && existsSync(this.#file)) this.#text ??= readFileSync(this.#file, "utf8");
+    if (this.#text === undefined) return undefined;
+    const { format, version, value } = JSON.parse(this.#text);
+    if (format !== FORMAT || version !== 1) throw new Error(`${this.#file} is damaged, or from a newer turnwire.`);
+    return value;
+  }
+
+  set(value: unknown): void {
+    const text = JSON.stringify({ format: FORMAT, version: 1, value });
+    if (Buffer.byteLength(text) > MAX_STATE_BYTES) {
+      throw new RangeError("turn.state holds 16 MiB of JSON at most. Keep more in files under turn.stateDir.");
+    }
+    if (this.#file !== undefined) replaceFile(this.#file, text);
+    this.#text = text;
+  }
+}

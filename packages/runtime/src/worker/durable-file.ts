@@ -1,0 +1,37 @@
+import { closeSync, fdatasyncSync, fsyncSync, mkdirSync, openSync, renameSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+
+/** Opens the file for each write, so that thousands of agents in one process hold no descriptors. */
+export function appendSynced(file: string, text: string): void {
+  writeSynced(file, "a", text);
+}
+
+/** After a crash at any moment, the file has either its old text or the new. */
+export function replaceFile(file: string, text: string): void {
+  const created = mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+  writeSynced(`${file}.new`, "w", text);
+  renameSync(`${file}.new`, file);
+  syncDirectory(dirname(file));
+  if (created !== undefined) syncDirectory(dirname(created));
+}
+
+function writeSynced(file: string, flags: "a" | "w", text: string): void {
+  const fd = openSync(file, flags, 0o600);
+  try {
+    writeFileSync(fd, text);
+    fdatasyncSync(fd);
+  } finally {
+    closeSync(fd);
+  }
+}
+
+function syncDirectory(directory: string): void {
+  // Windows can't open a directory, and journals the rename by itself.
+  if (process.platform === "win32") return;
+  const fd = openSync(directory, "r");
+  try {
+    fsyncSync(fd);
+  } finally {
+    closeSync(fd);
+  }
+}

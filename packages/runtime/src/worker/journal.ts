@@ -1,0 +1,109 @@
+import { appendFileSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import type { TurnResult } from "@turnwire/protocol";
+import { appendSynced, replaceFile } from "./durable-file.js";
+
+const HEADER = { format: "turnwire-journal", version: 1 };
+/** The file is written anew once it has grown by this much, and by as much as it held. */
+const SLACK_UNITS = 256 * 1024;
+
+/** What is known of a command id that has been used. */
+export interface Entry {
+  turn_id: string;
+  result?: TurnResult;
+}
+
+/** The command ids that this agent has used. With a directory, they and their results survive a restart. */
+export class Journal {
+  readonly #file: string | undefined;
+  readonly #entries = new Map<string, Entry>();
+  /** Undefined while the file can't be appended to: it is missing, or a failed write may have left half a line. */
+  #room: number | undefined;
+  #forgotten: string[] = [];
+
+  constructor(directory: string | undefined) {
+    this.#file = directory === undefined ? undefined : join(directory, "turnwire-journal.jsonl");
+    if (this.#file !== undefined) this.#load(this.#file);
+  }
+
+  get durable(): boolean {
+    return this.#file !== undefined;
+  }
+
+  get(commandId: string): Entry | undefined {
+    return this.#entries.get(commandId);
+  }
+
+  forget(commandIds: readonly string[]): void {
+    for (const id of commandIds) if (this.#entries.delete(id) && this.durable) this.#forgotten.push(id);
+  }
+
+  /** Throws if the id could not be made durable. */
+  admit(commandId: string, turnId: string): void {
+    this.#put(commandId, { turn_id: turnId }, appendSynced);
+  }
+
+  /** Not synced: after a power cut the turn reads as lost, and a host asks only if it has no result itself. */
+  settle(commandId: string, result: TurnResult): void {
+    try {
+      this.#put(commandId, { turn_id: result.turn_id, result: this.durable ? result : undefined }, appendFileSync);
+    } catch {
+      // The result is still in memory, and on its way to the host.
+    }
+  }
+
+  #put(commandId: string, entry: Entry, append: (file: string, text: string) => void): void {
+    if (commandId === "") return;
+    this.#entries.set(commandId, entry);
+    if (this.#file === undefined) return;
+    const room = this.#room;
+    const forget = this.#forgotten;
+    this.#room = undefined;
+    this.#forgotten = [];
+    if (room !== undefined && room > 0) {
+      const line = `${JSON.stringify({ command_id: commandId, ...entry, forget })}\n`;
+      append(this.#file, line);
+      this.#room = room - line.length;
+    } else {
+      const lines = [HEADER, ...[...this.#entries].map(([id, kept]) => ({ command_id: id, ...kept }))];
+      const text = lines.map((line) => `${JSON.stringify(line)}\n`).join("");
+      replaceFile(this.#file, text);
+      this.#room = Math.max(SLACK_UNITS, text.length);
+    }
+  }
+
+  #load(file: string): void {
+    let text: string;
+    try {
+      text = readFileSync(file, "utf8");
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code === "ENOENT") return;
+      throw error;
+    }
+    // What follows the last LF is a write that a crash cut short, and nothing was sent on the strength of it.
+    const [header, ...lines] = text.split("\n").slice(0, -1).map(parseLine);
+    // A power cut can also leave holes, but only after the last admission, which was synced.
+    const synced = lines.slice(0, lines.findLastIndex((line) => line !== undefined && line.result === undefined) + 1);
+    if (header?.format !== HEADER.format || header.version !== HEADER.version || synced.includes(undefined)) {
+      throw new Error(`${file} is damaged, or from a newer turnwire. Without it, a prompt could run twice.`);
+    }
+    for (const { command_id: id, forget = [], ...entry } of lines.filter(Boolean) as unknown as Line[]) {
+      for (const settled of forget) this.#entries.delete(settled);
+      this.#entries.set(id, entry);
+    }
+    for (const [id, entry] of this.#entries) {
+      const error = { code: "worker_lost", message: "The worker died during this turn." };
+      entry.result ??= { turn_id: entry.turn_id, command_id: id, status: "failed", error };
+    }
+  }
+}
+
+type Line = Entry & { command_id: string; forget?: string[] };
+
+function parseLine(line: string): Record<string, unknown> | undefined {
+  try {
+    return JSON.parse(line) ?? undefined;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,61 @@
+/** A turn that doesn't look at its steers must not let them fill the memory. */
+const MAX_WAITING = 1000;
+const MAX_WAITING_UNITS = 32 * 1024 * 1024;
+
+/** Who is told what became of a steer. */
+export interface SteerAnswers {
+  taken(commandId: string): void;
+  rejected(commandId: string, why: string): void;
+}
+
+/** The steering messages of one turn. Each is answered once. */
+export class Steering {
+  readonly #answers: SteerAnswers;
+  readonly #seen = new Set<string>();
+  readonly #waiting: { id: string; text: string }[] = [];
+  readonly #takers: ((text: string | undefined) => void)[] = [];
+  #units = 0;
+  #closed = false;
+
+  constructor(answers: SteerAnswers) {
+    this.#answers = answers;
+  }
+
+  offer(id: string, text: string): void {
+    if (this.#seen.has(id)) return;
+    if (this.#closed) {
+      this.#answers.rejected(id, "The turn is ending.");
+    } else if (this.#waiting.length >= MAX_WAITING || this.#units + text.length > MAX_WAITING_UNITS) {
+      this.#answers.rejected(id, "Too many steers are waiting for the turn to take them.");
+    } else {
+      this.#seen.add(id);
+      this.#waiting.push({ id, text });
+      this.#units += text.length;
+      this.#takers.shift()?.(this.#takeOne());
+    }
+  }
+
+  take(): string[] {
+    return Array.from({ length: this.#waiting.length }, () => this.#takeOne() ?? "");
+  }
+
+  /** Resolves to undefined once the turn is canceled or over. */
+  next(): Promise<string | undefined> {
+    if (this.#closed || this.#waiting.length > 0) return Promise.resolve(this.#takeOne());
+    return new Promise((resolve) => this.#takers.push(resolve));
+  }
+
+  close(): void {
+    this.#closed = true;
+    for (const { id } of this.#waiting.splice(0)) this.#answers.rejected(id, "The turn ended without taking it.");
+    for (const taker of this.#takers.splice(0)) taker(undefined);
+  }
+
+  #takeOne(): string | undefined {
+    const steer = this.#waiting.shift();
+    if (steer === undefined) return undefined;
+    this.#units -= steer.text.length;
+    this.#answers.taken(steer.id);
+    return steer.text;
+  }
+}
