@@ -1,0 +1,70 @@
+import type { AgentLimits } from "../api/limits.js";
+import type { AgentEvent, ProcessState } from "../api/values.js";
+import type { Command, Effect, Moment } from "./signals.js";
+import type { AgentRecord, AgentState, Live, OpenTurn } from "./state.js";
+
+/** An event costs the log about this much besides its text. */
+const EVENT_BYTES = 100;
+
+/** `lazy` survives the host's death, and `sync` a power cut too. */
+export type Save = "lazy" | "sync";
+
+/** A private copy of an agent's state, which one step changes, and the effects of that step. */
+export class Draft {
+  readonly before: AgentState;
+  readonly record: AgentRecord;
+  readonly live: Live;
+  readonly limits: AgentLimits;
+  readonly now: number;
+  readonly cursor: number;
+  readonly effects: Effect[] = [];
+  queue: readonly OpenTurn[];
+  save: Save | undefined;
+
+  constructor(state: AgentState, { now, cursor }: Moment) {
+    const { launch, delivery } = state.record;
+    this.before = state;
+    this.record = { ...state.record, launch: launch && { ...launch }, delivery: delivery && { ...delivery } };
+    this.live = { ...state.live };
+    this.limits = state.policy.limits;
+    this.now = now;
+    this.cursor = cursor;
+    this.queue = state.queue;
+  }
+
+  store(save: Save): void {
+    if (this.save !== "sync") this.save = save;
+  }
+
+  /** Commands go only to a worker that is ready and still ours. */
+  write(command: Command): void {
+    if (this.record.launch?.ready && !this.live.done) this.effects.push({ type: "write", command });
+  }
+
+  log(event: AgentEvent): void {
+    this.effects.push({ type: "log", event });
+  }
+
+  /** Logs what a worker could send without end, while the turn's allowance lasts. */
+  logWithin(size: number, event: AgentEvent): void {
+    if (this.live.loggedBytes > this.limits.maxLogBytes) return;
+    this.live.loggedBytes += size + (event.type === "output" ? 0 : EVENT_BYTES);
+    if (this.live.loggedBytes <= this.limits.maxLogBytes) this.log(event);
+    else this.log({ type: "diagnostic", text: "The log of this turn is cut here, at maxLogBytes." });
+  }
+
+  note(text: string): void {
+    this.logWithin(text.length, { type: "diagnostic", text });
+  }
+
+  setProcess(state: ProcessState): void {
+    const { record } = this;
+    record.process = state;
+    this.store("lazy");
+    this.log({ type: "process", state, origin: record.origin, error: record.error });
+  }
+
+  has(capability: string): boolean {
+    return this.record.capabilities?.includes(capability) ?? false;
+  }
+}

@@ -1,0 +1,143 @@
+// A worker's life, from its launch to its end.
+import type { Failure } from "../api/values.js";
+import { sendStart, takeCounters } from "./delivery.js";
+import type { Draft } from "./draft.js";
+import { sendCancel, sendShutdown, shutDown, withBadLine } from "./leave.js";
+import type { WorkerEvent } from "./read-event.js";
+import { isInFlight, lose, settle, settleQueued } from "./settle.js";
+import type { Exit } from "./signals.js";
+import { newLive } from "./state.js";
+
+/** Long enough to let a fault pass, and short enough that a mended worker is soon tried. */
+const MAX_BACKOFF_MS = 10_000;
+
+export function launch(d: Draft): void {
+  const { record } = d;
+  const { launcher } = d.before.policy;
+  if (launcher === undefined || record.launch !== undefined) return;
+  Object.assign(record, { epoch: record.epoch + 1, origin: undefined, error: undefined });
+  record.launch = { launcher, ready: false, seq: 0 };
+  Object.assign(d.live, { movedAt: d.now, loggedBytes: 0 });
+  d.setProcess("starting");
+  d.store("sync");
+  const { epoch, lifetimeTurns, currentRunTurns } = record;
+  d.effects.push({ type: "launch", epoch, lifetimeTurns, currentRunTurns });
+}
+
+export function onReady(d: Draft, { counters, capabilities }: Extract<WorkerEvent, { type: "ready" }>): void {
+  const { record, live } = d;
+  if (record.launch === undefined || record.launch.ready || live.done !== undefined) return;
+  record.launch.ready = true;
+  record.capabilities = capabilities;
+  // A worker that ignores the counters of its launch must not take the run's budget back to the start.
+  if ((counters.lifetime ?? 0) >= record.lifetimeTurns) takeCounters(d, counters);
+  Object.assign(live, { probe: undefined, movedAt: d.now });
+  d.effects.push({ type: "connect" });
+  d.setProcess("alive");
+  sendShutdown(d);
+  const missing = d.before.policy.requires.filter((name) => !capabilities.includes(name));
+  if (missing.length === 0) return;
+  const listed = capabilities.join(", ") || "none";
+  const message = `The definition requires ${missing.join(" and ")}, but the worker's capabilities are: ${listed}.`;
+  giveUp(d, { code: "capability_missing", message });
+  shutDown(d);
+}
+
+/** What was written to the old connection may not have arrived, and all of it is safe to repeat. */
+export function onReconnected(d: Draft): void {
+  const { record, live } = d;
+  if (record.launch === undefined || live.done !== undefined) return;
+  Object.assign(live, { heardAt: d.now, missed: 0 });
+  if (record.process === "detached") d.setProcess("alive");
+  if (live.adopted) d.write({ type: "agent.attach", payload: { after: record.launch.seq } });
+  const { movedAt, askedAt } = live;
+  sendStart(d);
+  sendCancel(d);
+  sendShutdown(d);
+  // A connection that keeps breaking must not put off the limits.
+  Object.assign(live, { movedAt, askedAt });
+}
+
+export function onGone(d: Draft, exit: Exit): void {
+  const { record, live } = d;
+  const { launch: ended, delivery } = record;
+  if (ended === undefined) return;
+  const { adopted, fault } = live;
+  const crashed = fault !== undefined || (ended.leaving === undefined && !adopted);
+  const failure = describe(d, exit, ended.ready);
+  if (crashed) Object.assign(record, { error: failure, crashes: record.crashes + 1 });
+  const forced = exit.signal !== undefined || (live.done === "killed" && exit.code === undefined);
+
+  if (delivery !== undefined && delivery.stage !== "unsent") {
+    const { stage, ending } = delivery;
+    // An earlier host may have missed the result, and a worker with dedupe can still tell it.
+    const worthAsking = stage === "sent" || (adopted && d.has("dedupe"));
+    if (ending !== undefined && !(ending.origin === "process" && stage === "sent")) settle(d, d.queue[0], ending);
+    else if (!worthAsking) lose(d, failure);
+    else
+      Object.assign(delivery, {
+        stage: "unsent",
+        earlier: delivery.earlier === "running" ? "running" : stage,
+        ending: undefined,
+      });
+  }
+  for (const id of live.steers) d.effects.push({ type: "steered", id, refusal: "The worker has gone." });
+  record.launch = undefined;
+  const fresh = { ...newLive(), countedTo: undefined, adopted: undefined, done: undefined, fault: undefined };
+  Object.assign(live, fresh, { badLine: undefined, said: live.said });
+  if (crashed) afterCrash(d, failure, exit);
+  d.setProcess(forced ? "killed" : "exited");
+}
+
+/** Takes over the worker of an earlier host: attaches to it if it can replay, and otherwise sees it off. */
+export function recover(d: Draft, said: string): void {
+  const { record, live } = d;
+  live.said = said;
+  if (record.launch === undefined) return;
+  const attach = record.launch.ready && d.has("replay");
+  const times = { movedAt: d.now, heardAt: d.now, askedAt: d.now };
+  Object.assign(live, times, { adopted: true, slot: isInFlight(d), ackedSeq: record.launch.seq });
+  if (record.delivery?.stage === "running") live.countedTo = d.now;
+  if (!attach) record.launch.leaving ??= {};
+  if (record.process !== "detached") d.setProcess("detached");
+  d.effects.push({ type: "adopt", epoch: record.epoch, attach });
+}
+
+export function detach(d: Draft): void {
+  d.live.done = "released";
+  d.effects.push({ type: "release" });
+  if (d.record.process !== "detached") d.setProcess("detached");
+  d.store("sync");
+}
+
+function afterCrash(d: Draft, failure: Failure, exit: Exit): void {
+  const { record, limits } = d;
+  // A command that has never worked, and that nobody killed from outside, won't work the next time either.
+  const hopeless =
+    record.capabilities === undefined && (exit.signal === undefined || d.before.live.fault !== undefined);
+  if (hopeless) {
+    giveUp(d, failure);
+  } else if (record.crashes > limits.maxRestarts && (d.queue.length > 0 || d.live.probe !== undefined)) {
+    const message = `The worker crashed ${record.crashes} times in a row, and is not started again. ${failure.message}`;
+    giveUp(d, { code: "worker_crashed", message });
+  } else {
+    d.live.backoffUntil = d.now + Math.min(limits.backoffMs * 2 ** (record.crashes - 1), MAX_BACKOFF_MS);
+  }
+}
+
+function giveUp(d: Draft, error: Failure): void {
+  Object.assign(d.record, { error, crashes: 0 });
+  d.live.probe = undefined;
+  settleQueued(d, { status: "failed", error });
+}
+
+function describe(d: Draft, exit: Exit, wasReady: boolean): Failure {
+  const code = wasReady ? "worker_lost" : "start_failed";
+  if (exit.error !== undefined) return { code, message: exit.error };
+  let how = "ended while no host was watching";
+  if (exit.signal !== undefined) how = `was ended by ${exit.signal}`;
+  else if (exit.code !== undefined) how = `exited with code ${exit.code}`;
+  const what = d.live.fault?.message ?? `The worker ${how}${wasReady ? "" : " before it was ready"}.`;
+  const stderr = exit.stderr?.trim() ? ` Its standard error ends:\n${exit.stderr.trimEnd()}` : "";
+  return { code, message: withBadLine(d, what) + stderr };
+}

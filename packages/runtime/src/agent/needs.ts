@@ -1,0 +1,29 @@
+// What an agent needs of the scheduler. All of it follows from the state, so a rollback needs no more than that.
+import { isInFlight } from "./settle.js";
+import type { AgentState } from "./state.js";
+
+type View = Pick<AgentState, "record" | "live" | "queue" | "policy">;
+
+/** Its place in line, if it wants a slot. */
+export function ticketOf({ record, live, queue, policy }: View): number | undefined {
+  const blocked = record.launch?.leaving !== undefined || record.process === "detached";
+  if (live.slot || blocked || live.backoffUntil !== undefined || policy.launcher === undefined) return undefined;
+  return live.probe ?? queue[0]?.number;
+}
+
+export function canDeliver(state: View): boolean {
+  const { launch, process } = state.record;
+  const idle = process === "alive" && launch?.busy === undefined && launch?.leaving === undefined;
+  return state.live.slot && idle && state.queue.length > 0 && !isInFlight(state);
+}
+
+/** A child counts towards its parent's width from its spawn until it is stopped or has done its turns. */
+export function isLiveChild({ spec, record, queue }: Pick<AgentState, "spec" | "record" | "queue">): boolean {
+  const awaitsWork = record.lastStatus === undefined && record.error === undefined;
+  return spec.ancestors.length > 0 && !record.stopped && (queue.length > 0 || awaitsWork);
+}
+
+/** Whether it must be in memory, and be loaded by the next host. */
+export function isActive(state: Pick<AgentState, "spec" | "record" | "queue">): boolean {
+  return state.record.launch !== undefined || state.queue.length > 0 || isLiveChild(state);
+}

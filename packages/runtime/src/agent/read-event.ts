@@ -1,0 +1,131 @@
+import { CAUSES, decode, type Frame, isCount, type Message } from "@turnwire/protocol";
+import type { Outcome } from "../api/values.js";
+
+const MAX_QUOTED_UNITS = 200;
+/** These are kept in the agent's record, so a worker must not be able to make them large. */
+const MAX_ID_UNITS = 1024;
+const MAX_CAPABILITIES = 64;
+
+/** A counter that can't be believed is absent. */
+export interface ReadCounters {
+  lifetime?: number;
+  currentRun?: number;
+}
+
+/** What a worker says of a turn's end. It may have left the output to the deltas. */
+export type ReadResult = Pick<Outcome, "status" | "error" | "cause" | "usage"> & { output?: string; summary?: string };
+
+/** A worker's line, reduced to what the host acts on. */
+export type WorkerEvent = { seq?: number } & (
+  | { type: "ready"; counters: ReadCounters; capabilities: string[] }
+  | { type: "heartbeat" | "exited" }
+  | { type: "started"; turnId?: string; commandId?: string; counters: ReadCounters }
+  | { type: "delta"; turnId?: string; text: string }
+  | { type: "other"; turnId?: string; progress: boolean; message: Message; size: number }
+  | { type: "result"; turnId?: string; commandId?: string; result: ReadResult }
+  | { type: "duplicate"; turnId?: string; commandId?: string; result?: ReadResult }
+  | { type: "rejected"; commandId?: string; reason?: string; text: string }
+  | { type: "steered"; commandId?: string; refusal?: string }
+  | { type: "idle"; turnId?: string; counters: ReadCounters }
+  | { type: "garbage"; text: string }
+);
+
+type Fields = Record<string, unknown>;
+
+const PROGRESS = new Set(["turn.started", "turn.progress", "tool.started", "tool.finished"]);
+const STATUSES = ["succeeded", "failed", "canceled"] as const;
+
+/** Reads leniently: one bad field must not cost a result. Blank lines give nothing. `mask` is for stray prints. */
+export function readEvents(frames: Frame[], mask: (text: string) => string = (text) => text): WorkerEvent[] {
+  const events: WorkerEvent[] = [];
+  for (const frame of frames) {
+    const decoded = decode(frame);
+    if (decoded.kind === "invalid") events.push(garbage(decoded.reason, { text: mask(frame.text) }));
+    if (decoded.kind !== "message") continue;
+    const event = readMessage(decoded.message, frame);
+    if (isCount(decoded.message.seq)) event.seq = decoded.message.seq;
+    events.push(event);
+  }
+  return events;
+}
+
+function readMessage(message: Message, frame: Frame): WorkerEvent {
+  const payload = fields(message.payload);
+  const turnId = id(payload.turn_id) || id(message.turn_id) || undefined;
+  const commandId = id(payload.command_id);
+  switch (message.type) {
+    case "message.delta":
+      if (typeof payload.delta === "string") return { type: "delta", turnId, text: payload.delta };
+      return garbage("its delta is not a string", frame);
+    case "agent.ready": {
+      const listed = Array.isArray(payload.capabilities) ? payload.capabilities.slice(0, MAX_CAPABILITIES) : [];
+      return { type: "ready", counters: counters(payload), capabilities: listed.flatMap((name) => id(name) ?? []) };
+    }
+    case "agent.heartbeat":
+      return { type: "heartbeat" };
+    case "agent.exited":
+      return { type: "exited" };
+    case "agent.idle":
+      return { type: "idle", turnId, counters: counters(payload) };
+    case "turn.started":
+      if (payload.nested_turn === true) break;
+      return { type: "started", turnId, commandId, counters: counters(payload) };
+    case "turn.result": {
+      const result = readResult(payload);
+      return result ? { type: "result", turnId, commandId, result } : garbage("its status is unknown", frame);
+    }
+    case "turn.duplicate":
+      return { type: "duplicate", turnId, commandId, result: readResult(fields(payload.result)) };
+    case "turn.steered":
+      return { type: "steered", commandId };
+    case "error": {
+      const why = text(payload.message) ?? "The worker gave no reason.";
+      if (payload.code === "steer_rejected") return { type: "steered", commandId, refusal: why };
+      if (payload.code === "turn_rejected")
+        return { type: "rejected", commandId, reason: id(payload.reason), text: why };
+    }
+  }
+  // A nested turn may have an id of its own.
+  const within = message.type === "turn.started" ? undefined : turnId;
+  return { type: "other", turnId: within, progress: PROGRESS.has(message.type), message, size: frame.text.length };
+}
+
+function readResult(payload: Fields): ReadResult | undefined {
+  const status = STATUSES.find((known) => known === payload.status);
+  if (status === undefined) return undefined;
+  const result: ReadResult = { status, output: text(payload.output), summary: text(payload.summary) };
+  const error = fields(payload.error);
+  const usage = fields(payload.usage);
+  if (status === "failed") {
+    const message = text(error.message) ?? text(payload.error) ?? "The worker gave no reason.";
+    result.error = { code: id(error.code) || "turn_failed", message };
+  }
+  if (status === "canceled") result.cause = CAUSES.find((known) => known === payload.cause);
+  if (isCount(usage.input_tokens) && isCount(usage.output_tokens)) {
+    result.usage = { inputTokens: usage.input_tokens, outputTokens: usage.output_tokens };
+  }
+  return result;
+}
+
+function counters({ lifetime_turns: lifetime, current_run_turns: currentRun }: Fields): ReadCounters {
+  return {
+    lifetime: isCount(lifetime) ? lifetime : undefined,
+    currentRun: isCount(currentRun) ? currentRun : undefined,
+  };
+}
+
+function garbage(reason: string, frame: Frame): WorkerEvent {
+  return { type: "garbage", text: `${JSON.stringify(frame.text.slice(0, MAX_QUOTED_UNITS))} (${reason})` };
+}
+
+function fields(value: unknown): Fields {
+  return typeof value === "object" && value !== null ? (value as Fields) : {};
+}
+
+function text(value: unknown): string | undefined {
+  return typeof value === "string" ? value : undefined;
+}
+
+function id(value: unknown): string | undefined {
+  return text(value)?.slice(0, MAX_ID_UNITS);
+}

@@ -1,0 +1,114 @@
+// The ways in which a turn gets its outcome.
+import { MAX_SUMMARY_BYTES } from "@turnwire/protocol";
+import type { Failure, Outcome } from "../api/values.js";
+import { firstBytes, Output } from "../worker/output.js";
+import type { Draft } from "./draft.js";
+import type { ReadResult } from "./read-event.js";
+import type { Ending, OpenTurn } from "./state.js";
+
+/** A worker that never acknowledges is never told to forget, and the list must still fit in a line. */
+const MAX_SETTLED = 256;
+
+/** The suffix that a caller's command id may not have. */
+export const RERUN_SUFFIX = /#rerun-\d+$/;
+
+/** A worker with `dedupe` never runs an id twice, so a run under the retry policy needs one of its own. */
+export function wireId(d: Draft): string {
+  const reruns = d.record.delivery?.reruns ?? 0;
+  return `${d.queue[0]?.commandId}${reruns === 0 ? "" : `#rerun-${reruns}`}`;
+}
+
+export function isInFlight({ record: { delivery } }: Pick<Draft, "record">): boolean {
+  return delivery !== undefined && delivery.stage !== "unsent";
+}
+
+/** Ends the first turn with the result that its worker gave. A success stands, whatever crossed it. */
+export function settleWithResult(d: Draft, result: ReadResult): void {
+  const { output: given, summary, ...rest } = result;
+  const ending = result.status === "succeeded" ? undefined : d.record.delivery?.ending;
+  // A canceled turn that reports no output has still said what it streamed.
+  const output = (result.status === "succeeded" ? given : given || undefined) ?? saidSoFar(d);
+  const verdict = ending === undefined ? rest : { usage: rest.usage, ...verdictOf(ending) };
+  d.record.crashes = 0;
+  finish(d, d.queue[0], verdict, output, summary || undefined, ending !== undefined || result.status === "canceled");
+}
+
+/** Ends a turn on the host's word. What the host had decided before wins. */
+export function settle(d: Draft, turn: OpenTurn | undefined, ending: Ending, output?: string): void {
+  const delivery = turn === d.queue[0] ? d.record.delivery : undefined;
+  const text = output || (delivery === undefined ? "" : saidSoFar(d));
+  const began = delivery?.stage === "running" || delivery?.earlier === "running" || text !== "";
+  finish(d, turn, verdictOf(delivery?.ending ?? ending), text, undefined, began);
+}
+
+export function fail(d: Draft, code: string, message: string): void {
+  settle(d, d.queue[0], { status: "failed", error: { code, message } });
+}
+
+/** Ends every turn that is not with a worker. */
+export function settleQueued(d: Draft, ending: Ending): void {
+  for (const turn of d.queue.slice(isInFlight(d) ? 1 : 0)) settle(d, turn, ending);
+}
+
+/** The first turn's worker died under it. It runs again only if the user asked for that. */
+export function lose(d: Draft, error: Failure, output?: string): void {
+  const { delivery } = d.record;
+  if (delivery === undefined || delivery.ending !== undefined || delivery.reruns >= d.before.policy.retries) {
+    settle(d, d.queue[0], { status: "failed", error }, output);
+    return;
+  }
+  d.log({ type: "diagnostic", text: `${error.message} The turn will run again.` });
+  closeDelivery(d);
+  d.record.delivery = { stage: "unsent", reruns: delivery.reruns + 1, refusals: 0, logAfter: d.cursor };
+}
+
+/** Keeps enough of the text to prove that a cap was passed. */
+export function remember(d: Draft, text: string): void {
+  const room = d.limits.maxOutputBytes + 2 - d.live.said.length;
+  if (room > 0) d.live.said += text.slice(0, room);
+}
+
+function saidSoFar(d: Draft): string {
+  const output = new Output(d.limits.maxOutputBytes, d.limits.maxOutputLines);
+  output.add(d.live.said);
+  return output.finish().output;
+}
+
+function verdictOf({ reason: _reason, ...verdict }: Ending): Omit<Ending, "reason"> {
+  return verdict;
+}
+
+function finish(
+  d: Draft,
+  turn: OpenTurn | undefined,
+  verdict: Omit<Outcome, "output" | "summary" | "partial">,
+  output: string,
+  summary: string | undefined,
+  partial: boolean,
+): void {
+  if (turn === undefined) return;
+  const { commandId } = turn;
+  const firstLine = (summary ?? output).slice(0, MAX_SUMMARY_BYTES + 1).split(/\r?\n/, 1)[0] ?? "";
+  const brief = { ...verdict, summary: firstBytes(firstLine, MAX_SUMMARY_BYTES), partial };
+  const first = turn === d.queue[0];
+  // The log has the whole of a turn's text, also from a worker that streams none or only a part of it.
+  const streamed = first ? d.live.said : "";
+  if (output.length > streamed.length && output.startsWith(streamed) && streamed.length <= d.limits.maxOutputBytes) {
+    d.logWithin(output.length - streamed.length, { type: "output", commandId, text: output.slice(streamed.length) });
+  }
+  d.log({ type: "turn.ended", commandId, outcome: brief });
+  d.effects.push({ type: "outcome", turn, outcome: { ...brief, output } });
+  if (first) closeDelivery(d);
+  d.queue = first ? d.queue.slice(1) : d.queue.filter((open) => open !== turn);
+  d.record.lastStatus = verdict.status;
+  d.store("sync");
+}
+
+function closeDelivery(d: Draft): void {
+  const { record, live } = d;
+  if (record.delivery !== undefined) record.settled = [...record.settled, wireId(d)].slice(-MAX_SETTLED);
+  for (const id of live.steers) d.effects.push({ type: "steered", id, refusal: "The turn ended without taking it." });
+  record.delivery = undefined;
+  Object.assign(live, { slot: false, countedTo: undefined, said: "", steers: [], movedAt: d.now });
+  d.store("sync");
+}

@@ -1,0 +1,62 @@
+// What goes into the machine of one agent, and what comes out.
+import type { Cause, CommandPayloads, CommandType, Origin } from "@turnwire/protocol";
+import type { AgentEvent, Outcome } from "../api/values.js";
+import type { WorkerEvent } from "./read-event.js";
+import type { OpenTurn } from "./state.js";
+
+/** How a worker ended, as far as its launcher knows. */
+export interface Exit {
+  code?: number;
+  signal?: string;
+  /** Why it could not be started at all. */
+  error?: string;
+  /** The end of its standard error. */
+  stderr?: string;
+}
+
+export type Input =
+  // From callers.
+  | { type: "spawned"; probe?: number }
+  | { type: "adoptChild" }
+  | { type: "enqueue"; turn: OpenTurn; prompt: string }
+  | { type: "cancel"; commandId: string; cause: Cause; reason?: string }
+  | { type: "steer"; id: string; text: string }
+  | { type: "stop"; origin: Origin; cause?: Cause }
+  | { type: "detach" | "abandon" }
+  | { type: "recover"; said: string }
+  // From the scheduler.
+  | { type: "grant" | "launch" | "deliver" | "evict" }
+  // From the launcher.
+  | { type: "started"; handle: unknown }
+  | { type: "events"; events: WorkerEvent[] }
+  | { type: "stderr"; text: string }
+  | { type: "reconnected" | "unreachable" }
+  | { type: "gone"; exit: Exit }
+  // From the clock.
+  | { type: "tick" | "resumed" };
+
+/** A command without its envelope. */
+export type Command = {
+  [Type in CommandType]: { type: Type; payload: CommandPayloads[Type]; id?: string; turnId?: string };
+}[CommandType];
+
+export type Effect =
+  | { type: "launch"; epoch: number; lifetimeTurns: number; currentRunTurns: number }
+  | { type: "adopt"; epoch: number; attach: boolean }
+  | { type: "connect" | "kill" | "release" }
+  | { type: "write"; command: Command }
+  | { type: "start"; turn: OpenTurn; wireId: string; settled: string[] }
+  | { type: "ack"; epoch: number; seq: number }
+  | { type: "log"; event: AgentEvent }
+  | { type: "outcome"; turn: OpenTurn; outcome: Outcome }
+  | { type: "steered"; id: string; refusal?: string };
+
+/** The moment of a step. */
+export interface Moment {
+  /** On the host's clock. */
+  now: number;
+  /** Since 1970. */
+  wall: number;
+  /** The last cursor in the event log. */
+  cursor: number;
+}

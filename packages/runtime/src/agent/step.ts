@@ -1,0 +1,167 @@
+import type { Cause, Origin } from "@turnwire/protocol";
+import { deadlineMessage, ringAlarms } from "./alarms.js";
+import { deliver } from "./delivery.js";
+import { Draft, type Save } from "./draft.js";
+import { hear } from "./hear.js";
+import { decideEnding, duration, kill, sendCancel, shutDown } from "./leave.js";
+import { detach, launch, onGone, onReconnected, recover } from "./lifecycle.js";
+import { ticketOf } from "./needs.js";
+import { isInFlight, settle, settleQueued } from "./settle.js";
+import type { Effect, Input, Moment } from "./signals.js";
+import type { AgentState, Ending } from "./state.js";
+
+const PROMPT_PREVIEW_UNITS = 1000;
+
+/** The result of one step. */
+export interface Step {
+  state: AgentState;
+  effects: Effect[];
+  save: Save | undefined;
+}
+
+/** The machine of one agent. It is pure: it reads no clock, and changes nothing that it is given. */
+export function step(state: AgentState, input: Input, moment: Moment): Step {
+  const d = new Draft(state, moment);
+  const { record, live } = d;
+  if (live.countedTo !== undefined) {
+    record.runMs += d.now - live.countedTo;
+    live.countedTo = d.now;
+  }
+  apply(d, input);
+  failOutOfTime(d);
+  const hasWork = d.queue.length > 0 || live.probe !== undefined;
+  if (!isInFlight(d) && (!hasWork || record.launch?.leaving !== undefined)) live.slot = false;
+  if (d.save !== undefined) record.updatedAt = moment.wall;
+  const next = { spec: state.spec, policy: state.policy, record, live, queue: d.queue };
+  live.waitingSince = ticketOf(next) === undefined ? undefined : (live.waitingSince ?? d.now);
+  return { state: next, effects: d.effects, save: d.save };
+}
+
+function apply(d: Draft, input: Input): void {
+  const { record, live } = d;
+  switch (input.type) {
+    case "spawned":
+      live.probe = input.probe;
+      d.setProcess("pending");
+      d.store("sync");
+      return;
+    case "adoptChild":
+      record.descendants++;
+      d.store("sync");
+      return;
+    case "enqueue":
+      // Someone who sends again after a failure expects a fresh try.
+      if (d.queue.length === 0 && record.launch === undefined) record.crashes = 0;
+      d.queue = [...d.queue, input.turn];
+      record.stopped = undefined;
+      d.log({ type: "turn.queued", commandId: input.turn.commandId, prompt: preview(input.prompt) });
+      d.store("sync");
+      return;
+    case "cancel":
+      cancel(d, input.commandId, { status: "canceled", cause: input.cause, reason: input.reason });
+      return;
+    case "steer":
+      live.steers = [...live.steers, input.id];
+      d.write({
+        type: "turn.steer",
+        payload: { text: input.text },
+        id: input.id,
+        turnId: record.launch?.turnId,
+      });
+      return;
+    case "stop":
+      stop(d, input.origin, input.cause);
+      return;
+    case "detach":
+      detach(d);
+      return;
+    case "abandon":
+      settleQueued(d, { status: "canceled", origin: "process" });
+      return;
+    case "recover":
+      recover(d, input.said);
+      return;
+    case "grant":
+      live.slot = true;
+      return;
+    case "launch":
+      launch(d);
+      return;
+    case "deliver":
+      deliver(d);
+      return;
+    case "evict":
+      shutDown(d);
+      return;
+    case "started":
+      if (record.launch !== undefined) record.launch.handle = input.handle;
+      d.store("lazy");
+      return;
+    case "events":
+      hear(d, input.events);
+      return;
+    case "stderr":
+      d.logWithin(input.text.length, { type: "stderr", text: input.text });
+      return;
+    case "reconnected":
+      onReconnected(d);
+      return;
+    case "unreachable": {
+      const message = `The worker's inbox took no connection within ${duration(d.limits.reconnectMs)} (reconnectMs).`;
+      // One that is stopping closes its inbox, and still has its grace.
+      if (record.launch?.leaving === undefined) kill(d, { code: "worker_lost", message });
+      return;
+    }
+    case "gone":
+      onGone(d, input.exit);
+      return;
+    case "tick":
+      ringAlarms(d);
+      return;
+    case "resumed":
+      Object.assign(live, { heardAt: d.now, missed: 0 });
+      return;
+    default:
+      input satisfies never;
+  }
+}
+
+function cancel(d: Draft, commandId: string, ending: Ending): void {
+  const turn = d.queue.find((open) => open.commandId === commandId);
+  if (turn !== d.queue[0] || !isInFlight(d)) {
+    settle(d, turn, ending);
+  } else if (d.record.delivery?.ending === undefined) {
+    decideEnding(d, ending);
+    sendCancel(d);
+  }
+}
+
+function stop(d: Draft, origin: Origin, cause: Cause | undefined): void {
+  const { record } = d;
+  const ending: Ending = { status: "canceled", origin, cause };
+  if (record.launch === undefined ? !record.stopped : record.origin === undefined) record.origin = origin;
+  d.live.probe = undefined;
+  if (origin !== "process") {
+    record.stopped = true;
+    settleQueued(d, ending);
+    // A host that was closing would have kept this turn for the next one.
+    if (record.delivery?.stage === "sent" && record.delivery.ending?.origin === "process")
+      record.delivery.ending = ending;
+  }
+  decideEnding(d, ending);
+  shutDown(d, origin);
+  if (record.process === "pending") d.setProcess("exited");
+  d.store("sync");
+}
+
+/** A follow-up in a run that has no time left is not worth a launch. */
+function failOutOfTime(d: Draft): void {
+  while (d.queue[0]?.newRun === false && d.record.runMs >= d.limits.runMs && !isInFlight(d)) {
+    const error = { code: "deadline_exceeded", message: `${deadlineMessage(d)} Send with newRun to go on.` };
+    settle(d, d.queue[0], { status: "failed", error });
+  }
+}
+
+function preview(prompt: string): string {
+  return prompt.length <= PROMPT_PREVIEW_UNITS ? prompt : `${prompt.slice(0, PROMPT_PREVIEW_UNITS).toWellFormed()}…`;
+}

@@ -1,0 +1,45 @@
+/** Why the host refused a call. New codes may be added. */
+export type HostErrorCode =
+  | "invalid_argument"
+  | "unknown_definition"
+  | "unknown_agent"
+  | "unknown_turn"
+  | "agent_exists"
+  | "command_id_reused"
+  | "prompt_too_large"
+  | "queue_full"
+  | "session_stopping"
+  | "parent_stopped"
+  | "depth_exceeded"
+  | "width_exceeded"
+  | "tree_exceeded"
+  | "start_failed"
+  | "capability_missing"
+  | "steer_rejected"
+  | "store_failed"
+  | "store_damaged"
+  | "store_too_new"
+  | "store_locked"
+  | "store_unavailable"
+  | "no_host"
+  | "host_closed";
+
+/** A call that the host refused. Nothing has changed, unless the message says so. */
+export class HostError extends Error {
+  override readonly name = "HostError";
+  readonly code: HostErrorCode;
+
+  constructor(code: HostErrorCode, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.code = code;
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** An id or a name, fit for a message. */
+export function quote(text: string): string {
+  return JSON.stringify(text.length > 200 ? `${text.slice(0, 200)}…` : text);
+}

@@ -1,0 +1,111 @@
+import { resolve } from "node:path";
+import type { Answers, Call, Method } from "./calls.js";
+import { HostError } from "./errors.js";
+import type { Abortable, Agent, EventOptions, Host, TurnHandle } from "./host.js";
+import type { HostEvent, Outcome } from "./values.js";
+
+type Ask = <Name extends Method>(method: Name, params: object, options?: Abortable) => Promise<Answers[Name]>;
+
+/** The public API, over a host's calls. */
+export function hostOver(call: Call, close: Host["close"]): Host {
+  const ask: Ask = async (method, params, { signal, ...options } = {}) => {
+    signal?.throwIfAborted();
+    return call(method, { ...options, ...params }, signal);
+  };
+  return {
+    async spawn(definition, options = {}) {
+      // A relative path means the same to the next host, wherever that is started.
+      const isCommand = typeof definition === "object" && definition !== null;
+      const fixed = isCommand ? { ...definition, cwd: absolute(definition.cwd ?? ".") } : definition;
+      return agentOver(ask, await ask("spawn", { definition: fixed, cwd: absolute(options.cwd) }, options));
+    },
+    async get(id, options) {
+      try {
+        await ask("info", { agentId: id }, options);
+        return agentOver(ask, id);
+      } catch (error) {
+        if (error instanceof HostError && error.code === "unknown_agent") return undefined;
+        throw error;
+      }
+    },
+    list: (options) => ask("list", {}, options),
+    stopSession: (session, options) => ask("stopSession", { session }, options),
+    events: (options) => eventsOver(ask, undefined, options),
+    prune: (options) => ask("prune", {}, options),
+    checkInvariants: (options) => ask("checkInvariants", {}, options),
+    close,
+    [Symbol.asyncDispose ?? Symbol.for("nodejs.asyncDispose")]: () => close(),
+  } as Host;
+}
+
+function agentOver(ask: Ask, agentId: string): Agent {
+  return {
+    id: agentId,
+    async send(prompt, options) {
+      const turn = turnOver(ask, agentId, await ask("send", { agentId, prompt }, options));
+      // From now on the handle has its outcome, however late it is asked and whatever the store has dropped by then.
+      void turn.result;
+      return turn;
+    },
+    turn: (commandId) => turnOver(ask, agentId, commandId),
+    steer: async (text, options) => void (await ask("steer", { agentId, text }, options)),
+    cancel: async (options) => void (await ask("cancel", { agentId }, options)),
+    stop: async (options) => void (await ask("stop", { agentId }, options)),
+    info: (options) => ask("info", { agentId }, options),
+    events: (options) => eventsOver(ask, agentId, options),
+  };
+}
+
+function turnOver(ask: Ask, agentId: string, commandId: string): TurnHandle {
+  let result: Promise<Outcome> | undefined;
+  return {
+    agentId,
+    commandId,
+    get result() {
+      result ??= quiet(ask("outcome", { agentId, commandId }));
+      return result;
+    },
+    wait: (options) => (result ? abortable(result, options?.signal) : ask("outcome", { agentId, commandId }, options)),
+    cancel: async (options) => void (await ask("cancel", { agentId, commandId }, options)),
+  };
+}
+
+/** Each page is read when the listener wants it, so a slow one costs the host nothing. */
+function eventsOver(ask: Ask, agentId: string | undefined, options: EventOptions = {}): AsyncIterable<HostEvent> {
+  // "Now" is the time of this call, and not of the first iteration.
+  const now = options.after === "now" ? quiet(ask("events", { agentId, follow: false }, options)) : undefined;
+  return {
+    async *[Symbol.asyncIterator]() {
+      let after = (await now)?.cursor ?? options.after;
+      let end = Number.POSITIVE_INFINITY;
+      do {
+        const page = await ask("events", { agentId, after }, options);
+        // A followed log ends when its host closes.
+        if (options.follow === false || page.events.length === 0) end = Math.min(end, page.newest);
+        yield* page.events;
+        after = page.cursor;
+      } while (after < end);
+    },
+  };
+}
+
+/** Rejects with the signal's reason once it is aborted. */
+export function abortable<Value>(promise: Promise<Value>, signal: AbortSignal | undefined): Promise<Value> {
+  if (signal === undefined) return promise;
+  return new Promise((resolvePromise, reject) => {
+    const abort = (): void => reject(signal.reason);
+    if (signal.aborted) abort();
+    signal.addEventListener("abort", abort, { once: true });
+    promise.then(resolvePromise, reject).finally(() => signal.removeEventListener("abort", abort));
+  });
+}
+
+/** A promise that nobody may ever look at must not end the process when it rejects. */
+function quiet<Value>(promise: Promise<Value>): Promise<Value> {
+  promise.catch(() => {});
+  return promise;
+}
+
+function absolute(path: string | undefined): string | undefined {
+  return typeof path === "string" && path !== "" ? resolve(path) : path;
+}

@@ -1,0 +1,127 @@
+// The interfaces that `openHost` and `connectHost` both give.
+import type { Cause } from "@turnwire/protocol";
+import type { InvariantResult } from "../invariants/registry.js";
+import type { AgentDefinition, CommandDefinition } from "./definitions.js";
+import type { Limits } from "./limits.js";
+import type { AgentInfo, HostEvent, Outcome, Scope } from "./values.js";
+
+/** Aborting the signal ends the wait. It doesn't undo what the host has already accepted. */
+export interface Abortable {
+  signal?: AbortSignal;
+}
+
+/** The shape of pino's logger. */
+export type Logger = Record<"debug" | "info" | "warn" | "error", (fields: object, message: string) => void>;
+
+/** What `openHost` takes. */
+export interface HostOptions extends Abortable {
+  /** Where everything is stored. Without it, nothing outlives the host. */
+  stateDir?: string;
+  /** The definitions, by name. */
+  agents?: Record<string, AgentDefinition>;
+  limits?: Partial<Limits>;
+  /** Called at each launch. What it returns is added to the worker's environment, and never stored. */
+  secrets?(agent: AgentInfo): Record<string, string> | undefined | Promise<Record<string, string> | undefined>;
+  /** Default: silence. */
+  logger?: Logger;
+  /** A folder in which to record a transcript of each agent, for `turnwire lint`. */
+  transcripts?: string;
+}
+
+/** What `spawn` takes. All of it is stored, and kept across restarts. */
+export interface SpawnOptions extends Abortable {
+  /** Default: a new one. */
+  id?: string;
+  /** The group that `stopSession` stops. */
+  session?: string;
+  /** The id of another agent. The child has its session and scope, and is stopped with it. */
+  parent?: string;
+  scope?: Scope;
+  cwd?: string;
+  env?: Record<string, string>;
+  /** Any JSON, for the worker's own use. */
+  config?: unknown;
+}
+
+/** What `send` takes. */
+export interface SendOptions extends Abortable {
+  /** Makes a retry safe: a second send with the same id gives the first one's turn. */
+  commandId?: string;
+  /** Whether the turn begins a new run, with a new budget. Default: true. */
+  newRun?: boolean;
+}
+
+/** What `cancel` takes. */
+export interface CancelOptions extends Abortable {
+  /** Default: `user`. */
+  cause?: Cause;
+  reason?: string;
+}
+
+/** What `events` takes. */
+export interface EventOptions extends Abortable {
+  /** The cursor of the last event that was seen, or `now`. Default: from the oldest that is kept. */
+  after?: number | "now";
+  /** False ends the iteration at the newest event, in place of waiting for more. */
+  follow?: boolean;
+}
+
+/** Which agents to list. */
+export interface ListOptions extends Abortable {
+  session?: string;
+  parent?: string;
+  /** Only those that have a worker or open turns, or are children that wait for their first. */
+  active?: boolean;
+  /** Only the newest so many. */
+  limit?: number;
+}
+
+/** An accepted prompt. */
+export interface TurnHandle {
+  readonly agentId: string;
+  readonly commandId: string;
+  /** Resolves once the outcome is stored, whatever it is. It rejects only if the host closes first. */
+  readonly result: Promise<Outcome>;
+  /** The same as `result`, with a signal. */
+  wait(options?: Abortable): Promise<Outcome>;
+  /** Resolves once the cancel is stored. A turn that has ended stays as it ended. */
+  cancel(options?: CancelOptions): Promise<void>;
+}
+
+/** One agent, whether or not it has a worker just now. */
+export interface Agent {
+  readonly id: string;
+  /** Resolves once the prompt is stored. */
+  send(prompt: string, options?: SendOptions): Promise<TurnHandle>;
+  /** A turn that was sent before, also by another process or to an earlier host. */
+  turn(commandId: string): TurnHandle;
+  /** Resolves once the first open turn has taken the text. It needs the capability `steer`. */
+  steer(text: string, options?: Abortable): Promise<void>;
+  /** Cancels the first open turn. The queue goes on. */
+  cancel(options?: CancelOptions): Promise<void>;
+  /** Cancels all its turns, stops its descendants too, and resolves once their workers have gone. */
+  stop(options?: Abortable): Promise<void>;
+  info(options?: Abortable): Promise<AgentInfo>;
+  events(options?: EventOptions): AsyncIterable<HostEvent>;
+}
+
+/** A supervisor, in this process or in another. */
+export interface Host extends AsyncDisposable {
+  /** Resolves once the agent is stored. A command that is given in place of a name is stored with it. */
+  spawn(definition: string | CommandDefinition, options?: SpawnOptions): Promise<Agent>;
+  get(id: string, options?: Abortable): Promise<Agent | undefined>;
+  /** Oldest first. */
+  list(options?: ListOptions): Promise<AgentInfo[]>;
+  /** Stops the session's agents, and resolves to their ids once their workers have gone. */
+  stopSession(session: string, options?: Abortable): Promise<string[]>;
+  events(options?: EventOptions): AsyncIterable<HostEvent>;
+  /** Removes the agents that have been finished for this long, with their turns, logs and files. Gives their ids. */
+  prune(options: { olderThanMs: number } & Abortable): Promise<string[]>;
+  /** Evaluates the shared registry in the host's process. */
+  checkInvariants(options?: Abortable): Promise<InvariantResult[]>;
+  /**
+   * Stops the workers, and leaves the queued turns to the next host. With `detach`, inbox workers that have `replay`
+   * go on. A client closes only its connection.
+   */
+  close(options?: { detach?: boolean } & Abortable): Promise<void>;
+}

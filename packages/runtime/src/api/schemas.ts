@@ -1,0 +1,157 @@
+// What callers may pass. A host checks it at the edge, whether it comes from this process or over the socket.
+import { CAUSES, MAX_LINE_BYTES } from "@turnwire/protocol";
+import * as z from "zod";
+import { RERUN_SUFFIX } from "../agent/settle.js";
+import type { AgentDefinition } from "./definitions.js";
+import { parse, strict } from "./parse.js";
+
+/** The launch settings travel in one environment variable, which Linux limits to 128 KiB. */
+const MAX_CONFIG_BYTES = 64 * 1024;
+const MAX_ID_LENGTH = 200;
+/** What a turn.start has room for, beside its envelope and the settled ids. */
+const PROMPT_ROOM_BYTES = MAX_LINE_BYTES - 1024 * 1024;
+
+const count = z.int().min(0);
+const positive = z.int().min(1);
+const argument = z.string().refine((text) => !text.includes("\0"), "must not have a NUL character");
+const variable = z.string().regex(/^[^=\0]+$/, "is not the name of an environment variable");
+const callable = z.custom((value) => typeof value === "function", "must be a function");
+const signal = z.instanceof(AbortSignal).optional();
+const name = z
+  .string()
+  .refine((text) => text.trim() !== "", "must not be blank")
+  .max(MAX_ID_LENGTH, `may have ${MAX_ID_LENGTH} characters at most`)
+  .refine((text) => !/[\p{Cc}\p{Cs}]/u.test(text), "must not have control characters");
+const session = z.string().trim().pipe(name);
+const text = z.string().regex(/\S/, "must not be blank");
+
+export const environment = z.record(variable, argument);
+
+/** Counts and sizes, apart from times, which a config file writes with a unit. */
+export const AGENT_COUNTS = {
+  maxTurns: count,
+  maxRestarts: count,
+  maxQueued: positive,
+  maxPromptBytes: positive.max(PROMPT_ROOM_BYTES),
+  maxOutputBytes: positive,
+  maxOutputLines: positive,
+  maxLogBytes: count,
+};
+export const HOST_COUNTS = {
+  maxRunning: positive,
+  maxRunningPerParent: positive,
+  maxWorkers: positive,
+  maxDepth: count,
+  maxChildren: count,
+  maxTreeSize: positive,
+};
+/** The limits that are times, without their `Ms`. */
+export const AGENT_TIMES = [
+  "run",
+  "stall",
+  "heartbeat",
+  "ready",
+  "ack",
+  "grace",
+  "reconnect",
+  "orphan",
+  "queue",
+  "backoff",
+];
+export const HOST_TIMES = ["retain"];
+
+const times = (names: string[]): z.ZodRawShape => Object.fromEntries(names.map((time) => [`${time}Ms`, positive]));
+const agentLimits = { ...AGENT_COUNTS, ...times(AGENT_TIMES) };
+
+export const DEFINITION_FIELDS = {
+  env: environment.optional(),
+  passEnv: z.array(variable).optional(),
+  requires: z.array(name).optional(),
+  retries: count.optional(),
+};
+export const COMMAND_FIELDS = {
+  command: z
+    .array(argument, 'must be a list, such as ["python3", "worker.py"]')
+    .refine(([program]) => program?.trim(), "must begin with a program"),
+  transport: z.enum(["stdio", "inbox"]).optional(),
+  cwd: argument.min(1).optional(),
+};
+
+const common = { ...DEFINITION_FIELDS, limits: strict(optional(agentLimits)).optional() };
+const DEFINITIONS = {
+  command: strict({ ...common, ...COMMAND_FIELDS }),
+  thread: strict({ ...common, thread: z.union([argument.min(1), z.instanceof(URL)], "must be a path or a URL") }),
+  handler: strict({ ...common, handler: callable }),
+  factory: strict({ ...common, factory: callable }),
+};
+
+export const hostOptions = strict({
+  stateDir: argument.min(1, "must not be empty").optional(),
+  agents: z.record(name, z.unknown()).optional(),
+  limits: strict(optional({ ...agentLimits, ...HOST_COUNTS, ...times(HOST_TIMES) })).optional(),
+  secrets: callable.optional(),
+  logger: z.looseObject({ debug: callable, info: callable, warn: callable, error: callable }).optional(),
+  transcripts: argument.min(1).optional(),
+  signal,
+});
+
+export const clientOptions = strict({ stateDir: argument.min(1, "must not be empty"), signal });
+
+const agentId = z.string();
+const cancel = { cause: z.enum(CAUSES).default("user"), reason: z.string().max(4096).optional() };
+
+/** The parameters of each call that a host serves. */
+export const CALLS = {
+  spawn: strict({
+    definition: z.unknown(),
+    id: name.optional(),
+    session: session.optional(),
+    parent: agentId.optional(),
+    scope: strict(optional({ tenant: name, project: name, topic: name })).optional(),
+    cwd: argument.min(1).optional(),
+    env: environment.optional(),
+    config: z
+      .unknown()
+      .refine((value) => jsonBytes(value) <= MAX_CONFIG_BYTES, "must be JSON, of 64 KiB at most")
+      .optional(),
+  }),
+  info: strict({ agentId }),
+  list: strict(optional({ session, parent: agentId, active: z.boolean(), limit: count })),
+  send: strict({
+    agentId,
+    prompt: text,
+    commandId: name.refine((id) => !RERUN_SUFFIX.test(id), "must not end in #rerun-N, which the host uses").optional(),
+    newRun: z.boolean().default(true),
+  }),
+  outcome: strict({ agentId, commandId: z.string() }),
+  steer: strict({ agentId, text }),
+  cancel: strict({ agentId, commandId: z.string().optional(), ...cancel }),
+  stop: strict({ agentId }),
+  stopSession: strict({ session }),
+  events: strict({
+    agentId: agentId.optional(),
+    after: z.union([count, z.literal("now")], 'must be a cursor or "now"').default(0),
+    follow: z.boolean().default(true),
+  }),
+  prune: strict({ olderThanMs: z.number().min(0) }),
+  checkInvariants: strict({}),
+};
+
+export function parseDefinition(value: unknown, what: string, kinds = Object.keys(DEFINITIONS)): AgentDefinition {
+  const kind = kinds.find((key) => typeof value === "object" && value !== null && key in value) ?? "command";
+  return parse<unknown>(DEFINITIONS[kind as keyof typeof DEFINITIONS], value, what) as AgentDefinition;
+}
+
+export function optional<Shape extends z.ZodRawShape>(
+  shape: Shape,
+): { [Key in keyof Shape]: z.ZodOptional<Shape[Key]> } {
+  return z.object(shape).partial().shape as { [Key in keyof Shape]: z.ZodOptional<Shape[Key]> };
+}
+
+function jsonBytes(value: unknown): number {
+  try {
+    return Buffer.byteLength(JSON.stringify(value ?? null));
+  } catch {
+    return Number.POSITIVE_INFINITY;
+  }
+}

@@ -1,0 +1,73 @@
+import { once } from "node:events";
+import { connect, type Socket } from "node:net";
+import type { Answers, Call } from "../api/calls.js";
+import { HostError, messageOf } from "../api/errors.js";
+import { abortable, hostOver } from "../api/handles.js";
+import type { Abortable, Host } from "../api/host.js";
+import { parse } from "../api/parse.js";
+import { clientOptions } from "../api/schemas.js";
+import { StateDirectory } from "../store/state-directory.js";
+import { CONTROL_VERSION, type HostLine, readLines, writeLine } from "./wire.js";
+
+const GONE = "The connection to the host has closed. Send again with the same commandId to learn what was stored.";
+
+/** Reaches the host that is running on a state directory. Closing the client stops no agent. */
+export async function connectHost(options: { stateDir: string } & Abortable): Promise<Host> {
+  const { stateDir, signal } = parse(clientOptions, options, "connectHost");
+  const directory = new StateDirectory(stateDir);
+  const noHost = new HostError(
+    "no_host",
+    `No host is running on ${directory.path}. Start one with openHost or turnwire serve.`,
+  );
+  const owner = directory.owner();
+  if (typeof owner?.socket !== "string") throw noHost;
+  const socket = connect(owner.socket);
+  const exchange = exchangeOver(socket);
+  try {
+    const version = await exchange({ hello: CONTROL_VERSION, key: owner.key }, signal);
+    if (version !== CONTROL_VERSION) {
+      throw new HostError("store_too_new", `The host on ${directory.path} is a newer turnwire. Upgrade this one.`);
+    }
+  } catch (error) {
+    socket.destroy();
+    throw error instanceof HostError && error.code === "host_closed" ? noHost : error;
+  }
+  const call: Call = (method, params, abort) => exchange({ method, params }, abort) as Promise<Answers[typeof method]>;
+  return hostOver(call, async () => {
+    if (!socket.closed) await once(socket.destroy(), "close");
+  });
+}
+
+type Question = { hello: number; key: string } | { method: string; params: object };
+
+function exchangeOver(socket: Socket): (question: Question, signal?: AbortSignal) => Promise<unknown> {
+  const open = new Map<number, { resolve(value: unknown): void; reject(error: Error): void }>();
+  let lastId = 0;
+  readLines<HostLine>(socket, (line) => {
+    const waiting = open.get(line.id);
+    if (!("error" in line)) waiting?.resolve(line.value);
+    else if (line.error.code === undefined) waiting?.reject(new Error(line.error.message));
+    else waiting?.reject(new HostError(line.error.code, line.error.message));
+  });
+  socket.on("close", () => {
+    for (const { reject } of open.values()) reject(new HostError("host_closed", GONE));
+  });
+  return async (question, signal) => {
+    if (socket.destroyed) throw new HostError("host_closed", GONE);
+    const id = ++lastId;
+    try {
+      writeLine(socket, { id, ...question });
+    } catch (error) {
+      throw new HostError(
+        "invalid_argument",
+        `Only JSON can be sent to a host in another process: ${messageOf(error)}.`,
+      );
+    }
+    try {
+      return await abortable(new Promise((resolve, reject) => open.set(id, { resolve, reject })), signal);
+    } finally {
+      open.delete(id);
+      if (signal?.aborted) writeLine(socket, { id, abort: true });
+    }
+  };
+}

@@ -1,0 +1,108 @@
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { chmodSync, rmSync } from "node:fs";
+import { connect, createServer, type Socket } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Call, Method } from "../api/calls.js";
+import { HostError, messageOf } from "../api/errors.js";
+import { digest, type StateDirectory } from "../store/state-directory.js";
+import { socketPath } from "./socket-path.js";
+import { type ClientLine, CONTROL_VERSION, readLines, writeLine } from "./wire.js";
+
+const UNIX = process.platform !== "win32";
+/** A client that doesn't read its last answers must not keep the host from closing. */
+const LAST_WRITE_MS = 2000;
+const FORK_TRIES = 200;
+const FORK_RETRY_MS = 10;
+
+/** The socket on which other processes reach a host. */
+export interface ControlServer {
+  close(): Promise<void>;
+}
+
+/**
+ * Waits until nothing has the last host's socket open. A child that it forked as it died has, until the exec, and only
+ * after the exec can that child be known by its environment.
+ */
+export async function outliveLastHost(directory: StateDirectory): Promise<void> {
+  const path = UNIX ? pathOf(directory) : undefined;
+  for (let tries = 0; path !== undefined && tries < FORK_TRIES && (await isListening(path)); tries++) {
+    await sleep(FORK_RETRY_MS);
+  }
+}
+
+/** Only the holder of the directory's lock calls this. */
+export async function serveControl(directory: StateDirectory, call: Call): Promise<ControlServer> {
+  const path = pathOf(directory);
+  const key = randomBytes(16).toString("hex");
+  const sockets = new Set<Socket>();
+  const server = createServer((socket) => {
+    sockets.add(socket.on("close", () => sockets.delete(socket)));
+    serveClient(socket, key, call);
+  });
+  if (UNIX) rmSync(path, { force: true });
+  await once(server.listen(path), "listening");
+  // A failed accept, as when descriptors run out, costs that one client.
+  server.on("error", () => {});
+  try {
+    if (UNIX) chmodSync(path, 0o600);
+    directory.announce(path, key);
+  } catch (error) {
+    server.close();
+    throw error;
+  }
+  return {
+    async close() {
+      const closed = new Promise((resolve) => server.close(resolve));
+      for (const socket of sockets) socket.destroySoon();
+      const cutOff = setTimeout(() => {
+        for (const socket of sockets) socket.destroy();
+      }, LAST_WRITE_MS);
+      await closed;
+      clearTimeout(cutOff);
+    },
+  };
+}
+
+function serveClient(socket: Socket, key: string, call: Call): void {
+  const open = new Map<number, AbortController>();
+  let greeted = false;
+  socket.on("close", () => {
+    for (const controller of open.values()) controller.abort();
+  });
+  readLines<ClientLine>(socket, (line) => {
+    const { id } = line;
+    if ("hello" in line && line.key === key) {
+      greeted = true;
+      writeLine(socket, { id, value: CONTROL_VERSION });
+    } else if (!greeted) {
+      socket.destroy();
+    } else if ("abort" in line) {
+      open.get(id)?.abort();
+    } else if ("method" in line) {
+      const controller = new AbortController();
+      open.set(id, controller);
+      call(line.method as Method, line.params, controller.signal)
+        .then((value) => writeLine(socket, { id, value }))
+        .catch((error: unknown) => {
+          const code = error instanceof HostError ? error.code : undefined;
+          writeLine(socket, { id, error: { code, message: messageOf(error) } });
+        })
+        .finally(() => open.delete(id));
+    }
+  });
+}
+
+function pathOf(directory: StateDirectory): string {
+  return socketPath(directory.path, digest([directory.identity]));
+}
+
+function isListening(path: string): Promise<boolean> {
+  const probe = connect(path);
+  return once(probe, "connect")
+    .then(
+      () => true,
+      () => false,
+    )
+    .finally(() => probe.destroy());
+}

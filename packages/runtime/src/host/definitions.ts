@@ -1,0 +1,61 @@
+import { resolve } from "node:path";
+import type { AgentSpec, Policy } from "../agent/state.js";
+import type { AgentDefinition } from "../api/definitions.js";
+import { HostError, quote } from "../api/errors.js";
+import { type Limits, resolveLimits } from "../api/limits.js";
+import { parseDefinition } from "../api/schemas.js";
+
+/** The definitions that one host knows, and what they mean for each agent. */
+export class Definitions {
+  readonly #limits: Limits;
+  readonly #named = new Map<string, AgentDefinition>();
+  readonly #policies = new WeakMap<AgentDefinition, Policy>();
+  readonly #passive: boolean;
+
+  /** A passive host launches nothing. */
+  constructor(agents: Record<string, unknown>, limits: Limits, passive: boolean) {
+    this.#limits = limits;
+    this.#passive = passive;
+    for (const [name, given] of Object.entries(agents)) {
+      const definition = parseDefinition(given, `The definition ${quote(name)}`);
+      // A later chdir must not change what these mean.
+      if ("command" in definition) definition.cwd = resolve(definition.cwd ?? ".");
+      if ("thread" in definition && typeof definition.thread === "string") {
+        definition.thread = definition.thread.startsWith("file:")
+          ? new URL(definition.thread)
+          : resolve(definition.thread);
+      }
+      this.#named.set(name, definition);
+    }
+  }
+
+  of({ name, definition }: Pick<AgentSpec, "name" | "definition">): AgentDefinition | undefined {
+    return definition ?? this.#named.get(name ?? "");
+  }
+
+  /** Throws if the agent needs a definition that this host doesn't have. */
+  require(spec: Pick<AgentSpec, "name" | "definition">): void {
+    if (this.#passive || this.of(spec) !== undefined) return;
+    const known = [...this.#named.keys()].map(quote).join(", ");
+    const mend = known === "" ? "It has none." : `It has: ${known}.`;
+    throw new HostError("unknown_definition", `This host has no definition ${quote(spec.name ?? "")}. ${mend}`);
+  }
+
+  policyOf(spec: AgentSpec): Policy {
+    const definition = this.of(spec);
+    if (definition === undefined) return { limits: this.#limits, launcher: undefined, requires: [], retries: 0 };
+    const policy = this.#policies.get(definition) ?? {
+      limits: definition.limits === undefined ? this.#limits : resolveLimits(this.#limits, definition.limits),
+      launcher: this.#passive ? undefined : launcherOf(definition),
+      requires: definition.requires ?? [],
+      retries: definition.retries ?? 0,
+    };
+    this.#policies.set(definition, policy);
+    return policy;
+  }
+}
+
+function launcherOf(definition: AgentDefinition): string {
+  if ("command" in definition) return "subprocess";
+  return "thread" in definition ? "thread" : "in-process";
+}

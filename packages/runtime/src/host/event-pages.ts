@@ -1,0 +1,19 @@
+import type { Answers } from "../api/calls.js";
+import type { StoreReader } from "../store/store.js";
+
+const PAGE_EVENTS = 200;
+
+/** The next events of one agent, or of all. */
+export function readPage(store: StoreReader, after: number | "now", agentId: string | undefined): Answers["events"] {
+  const newest = store.lastCursor();
+  if (after === "now") return { events: [], cursor: newest, newest };
+  const dropped = store.droppedCursor();
+  if (after < dropped) {
+    const gap = { type: "gap", cursor: dropped, agentId: agentId ?? "", at: new Date().toISOString() } as const;
+    return { events: [gap], cursor: dropped, newest };
+  }
+  const events = store.events(after, agentId, PAGE_EVENTS);
+  const last = events.at(-1)?.cursor ?? after;
+  // A reader of the file can find events that came after it read `newest`.
+  return { events, cursor: events.length < PAGE_EVENTS ? Math.max(newest, last) : last, newest };
+}

@@ -1,0 +1,63 @@
+import { existsSync } from "node:fs";
+import { infoOf } from "../agent/info.js";
+import type { Call } from "../api/calls.js";
+import { HostError, quote } from "../api/errors.js";
+import { hostOver } from "../api/handles.js";
+import type { Host } from "../api/host.js";
+import { parse } from "../api/parse.js";
+import { CALLS } from "../api/schemas.js";
+import type { AgentInfo } from "../api/values.js";
+import { invariants } from "../invariants/runtime-checks.js";
+import { survivorsOf } from "../launchers/survivor.js";
+import { SqliteReader } from "../store/sqlite-reader.js";
+import { StateDirectory } from "../store/state-directory.js";
+import type { StoredAgent } from "../store/store.js";
+import { explain, openChecked } from "../store/store-file.js";
+import { readPage } from "./event-pages.js";
+import { launchToken } from "./workers.js";
+
+/** The calls of a host that only read. */
+export type Inspector = Pick<Host, "get" | "list" | "events" | "checkInvariants" | "close"> & {
+  /** Reads the whole store, and says what is wrong with it. */
+  damage(): string | undefined;
+};
+
+/** Reads a state directory without its lock, and writes nothing. Undefined if it has no store. Nothing is followed. */
+export function inspect(stateDir: string): Inspector | undefined {
+  const directory = new StateDirectory(stateDir);
+  const file = directory.storeFile;
+  if (!existsSync(file)) return undefined;
+  let store: SqliteReader;
+  try {
+    store = new SqliteReader(openChecked(file, false), file);
+  } catch (error) {
+    throw explain(file, error);
+  }
+  const info = (id: string): AgentInfo => {
+    const agent = store.agent(id);
+    if (agent === undefined) throw new HostError("unknown_agent", `There is no agent ${quote(id)}.`);
+    return unwatched(agent, directory.identity);
+  };
+  const answer = (method: string, params: object): unknown => {
+    if (method === "info") return info(parse(CALLS.info, params, method).agentId);
+    if (method === "list") return store.agentIds(parse(CALLS.list, params, method)).map(info);
+    if (method === "checkInvariants") return invariants.evaluate();
+    if (method !== "events") throw new HostError("no_host", `No host is running on ${directory.path}.`);
+    const { after, agentId } = parse(CALLS.events, params, method);
+    return readPage(store, after, agentId);
+  };
+  const call = (async (method, params) => answer(method, params)) as Call;
+  return { ...hostOver(call, async () => store.close()), damage: () => store.damage() };
+}
+
+/** The record is as old as the last host, so the worker is looked for before it is shown as alive. */
+function unwatched({ spec, record, queue }: StoredAgent, home: string): AgentInfo {
+  const { launch, epoch } = record;
+  if (launch === undefined) return infoOf(spec, record, queue.length);
+  const token = launchToken(home, spec, epoch);
+  const alive = launch.launcher === "subprocess" && survivorsOf({ token, handle: launch.handle }).length > 0;
+  const left = alive
+    ? ({ process: "detached" } as const)
+    : ({ process: "exited", launch: undefined, delivery: undefined } as const);
+  return infoOf(spec, { ...record, ...left }, queue.length);
+}

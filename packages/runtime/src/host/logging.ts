@@ -1,0 +1,33 @@
+import type { Logger } from "../api/host.js";
+import type { HostEvent } from "../api/values.js";
+
+const LEVELS = ["debug", "info", "warn", "error"] as const;
+
+/** A logger that is silent if there is none, and that can't hurt an agent by throwing. */
+export function safeLogger(logger: Logger | undefined): Logger {
+  const method = (level: keyof Logger) => (fields: object, message: string) => {
+    try {
+      logger?.[level](fields, message);
+    } catch {
+      // There is nowhere left to report it.
+    }
+  };
+  return Object.fromEntries(LEVELS.map((level) => [level, method(level)])) as Logger;
+}
+
+/** Prompts and output are never logged. */
+export function logEvent(logger: Logger, event: HostEvent): void {
+  const { agentId } = event;
+  if (event.type === "process") {
+    const { state, origin, error } = event;
+    logger[error ? "warn" : "info"]({ agentId, state, origin, error }, `The worker's state is ${state}.`);
+  } else if (event.type === "turn.ended") {
+    const { status, cause, origin, error } = event.outcome;
+    const fields = { agentId, commandId: event.commandId, status, cause, origin, error };
+    logger[error ? "warn" : "info"](fields, `The turn has ended as ${status}.`);
+  } else if (event.type === "turn.queued" || event.type === "turn.started") {
+    logger.debug({ agentId, commandId: event.commandId }, `The turn is ${event.type.slice("turn.".length)}.`);
+  } else if (event.type === "diagnostic") {
+    logger.warn({ agentId }, event.text);
+  }
+}

@@ -1,0 +1,117 @@
+import type { Input } from "../agent/signals.js";
+import { HostError, messageOf } from "../api/errors.js";
+import { abortable } from "../api/handles.js";
+import type { Logger } from "../api/host.js";
+import type { Supervisor } from "../supervisor/supervisor.js";
+import { type HostClock, PULSE_MS } from "./clock.js";
+import { logEvent } from "./logging.js";
+import { Waits } from "./waits.js";
+
+/** The key of a wait for any agent. No id is empty. */
+export const ANY_AGENT = "";
+
+/** Drives a supervisor from the event loop: one commit for each turn of the loop, and a tick for each alarm. */
+export class Loop {
+  readonly supervisor: Supervisor;
+  /** Why the last commit failed, until one succeeds. */
+  failure: unknown;
+  /** Set once the loop has stopped. */
+  closed = false;
+  readonly #clock: HostClock;
+  readonly #logger: Logger;
+  readonly #changes = new Waits<void>();
+  #flush: NodeJS.Immediate | undefined;
+  #timer: NodeJS.Timeout | undefined;
+  #timerDue = Number.POSITIVE_INFINITY;
+  #ticking = false;
+  #asked = false;
+
+  constructor(supervisor: Supervisor, clock: HostClock, logger: Logger) {
+    this.supervisor = supervisor;
+    this.#clock = clock;
+    this.#logger = logger;
+  }
+
+  observe(id: string, epoch: number, input: Input): void {
+    if (this.closed) return;
+    this.supervisor.observe(id, epoch, input);
+    this.wake();
+  }
+
+  /** Resolves once what `decide` has done is stored. */
+  request<Value>(decide: (supervisor: Supervisor) => Value, signal?: AbortSignal): Promise<Value> {
+    if (this.closed) return Promise.reject(closedError());
+    this.#asked = true;
+    this.wake();
+    return abortable(new Promise((resolve, reject) => this.supervisor.submit({ decide, resolve, reject })), signal);
+  }
+
+  /** Resolves after the next commit that concerns the agent, or when the loop stops. */
+  changed(agentId: string, signal: AbortSignal | undefined): Promise<void> {
+    return this.closed ? Promise.reject(closedError()) : this.#changes.next(agentId, signal);
+  }
+
+  wake(): void {
+    if (!this.closed) this.#flush ??= setImmediate(() => this.#turn());
+  }
+
+  stop(): void {
+    clearImmediate(this.#flush);
+    this.#commit();
+    this.closed = true;
+    clearTimeout(this.#timer);
+    this.#changes.giveAll();
+  }
+
+  #turn(): void {
+    this.#flush = undefined;
+    const ticking = this.#ticking;
+    this.#ticking = false;
+    // This runs after the loop has polled, so whatever a worker said in time has been heard before it is judged.
+    if (this.#clock.takePause()) this.supervisor.resumed();
+    if (ticking) this.supervisor.tick();
+    // A store that is failing is tried for each caller, but otherwise only with the pulse.
+    if (this.failure === undefined || ticking || this.#asked) this.#commit();
+    this.#setTimer();
+  }
+
+  #commit(): void {
+    this.#asked = false;
+    try {
+      const { events, changed } = this.supervisor.flush();
+      if (this.failure !== undefined) this.#logger.info({}, "The store works again.");
+      this.failure = undefined;
+      for (const event of events) {
+        logEvent(this.#logger, event);
+        this.#changes.give(event.agentId, undefined);
+      }
+      for (const id of changed) this.#changes.give(id, undefined);
+      if (events.length + changed.length > 0) this.#changes.give(ANY_AGENT, undefined);
+    } catch (error) {
+      if (this.failure === undefined) this.#logger.error({ err: error }, messageOf(error));
+      this.failure = error;
+      // A stop or a close waits for workers to go, whether or not that can be stored.
+      this.#changes.giveAll();
+    }
+  }
+
+  #setTimer(): void {
+    const now = this.#clock.now();
+    const due = Math.min(this.supervisor.agents.nextDue() ?? Number.POSITIVE_INFINITY, now + PULSE_MS);
+    if (due >= this.#timerDue) return;
+    clearTimeout(this.#timer);
+    this.#timerDue = due;
+    this.#timer = setTimeout(
+      () => {
+        this.#timerDue = Number.POSITIVE_INFINITY;
+        this.#ticking = true;
+        this.wake();
+      },
+      Math.ceil(due - now),
+    );
+  }
+}
+
+export function closedError(): HostError {
+  return new HostError("host_closed", "The host has closed. What it had stored is there for the next one.");
+}

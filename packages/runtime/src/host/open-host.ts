@@ -1,0 +1,127 @@
+import { resolve } from "node:path";
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
+import type { AgentState } from "../agent/state.js";
+import { messageOf } from "../api/errors.js";
+import { abortable, hostOver } from "../api/handles.js";
+import type { Host, HostOptions } from "../api/host.js";
+import { resolveLimits } from "../api/limits.js";
+import { parse } from "../api/parse.js";
+import { hostOptions } from "../api/schemas.js";
+import { outliveLastHost, serveControl } from "../control/server.js";
+import { MemoryStore } from "../store/memory-store.js";
+import { SqliteStore } from "../store/sqlite-store.js";
+import { StateDirectory } from "../store/state-directory.js";
+import type { Store } from "../store/store.js";
+import { explain } from "../store/store-file.js";
+import { Supervisor } from "../supervisor/supervisor.js";
+import { HostClock } from "./clock.js";
+import { Definitions } from "./definitions.js";
+import { safeLogger } from "./logging.js";
+import { ANY_AGENT, Loop } from "./loop.js";
+import { Service } from "./service.js";
+import { Workers } from "./workers.js";
+
+/** Opens a supervisor. On a state directory it goes on with whatever the last one left. */
+export function openHost(options: HostOptions = {}): Promise<Host> {
+  return open(options, false);
+}
+
+/** A host that stores and stops, but launches nothing. For commands that work while no host is running. */
+export function openPassiveHost(options: HostOptions): Promise<Host> {
+  return open(options, true);
+}
+
+async function open(options: HostOptions, passive: boolean): Promise<Host> {
+  const { stateDir, agents = {}, transcripts } = parse(hostOptions, options, "openHost");
+  const limits = resolveLimits(options.limits);
+  const definitions = new Definitions(agents, limits, passive);
+  const directory = stateDir === undefined ? undefined : new StateDirectory(stateDir);
+  const logger = safeLogger(options.logger);
+  /** What has been opened, to be closed in reverse. */
+  const opened: (() => unknown)[] = [];
+  const closeOpened = async (): Promise<void> => {
+    for (const close of opened.splice(0).reverse()) {
+      await (async () => close())().catch((error) => logger.error({ err: error }, "A part of the host did not close."));
+    }
+  };
+
+  try {
+    const store = directory === undefined ? new MemoryStore() : await openStore(directory, opened);
+    const clock = new HostClock();
+    const supervisor = new Supervisor({
+      store,
+      clock,
+      limits,
+      policyOf: (spec) => definitions.policyOf(spec),
+      perform({ spec, effect }) {
+        try {
+          service.perform(spec, effect);
+          workers.perform(spec, effect);
+        } catch (error) {
+          // The agent's own limits end whatever waits for this, and the other agents' work goes on.
+          logger.error({ agentId: spec.id, err: error }, `Could not ${effect.type}: ${messageOf(error)}`);
+        }
+      },
+    });
+    const loop = new Loop(supervisor, clock, logger);
+    const service = new Service(loop, definitions, directory);
+    const secrets = options.secrets?.bind(options);
+    const workers = new Workers({
+      loop,
+      definitions,
+      directory,
+      logger,
+      secrets,
+      transcripts: transcripts && resolve(transcripts),
+    });
+    if (directory !== undefined) {
+      const server = await serveControl(directory, service.call);
+      opened.push(server.close, () => directory.retire());
+    }
+    options.signal?.throwIfAborted();
+    supervisor.recover();
+    loop.wake();
+    // The first look for survivors comes within this, so that no dead worker is ever shown as alive.
+    if (supervisor.hasWorkers()) await sleep(2);
+
+    let closed: Promise<void> | undefined;
+    const close = async (detach: boolean): Promise<void> => {
+      // What was asked before the close is still decided.
+      await loop.request(() => {}).catch(() => {});
+      service.closing = true;
+      supervisor.close((state) => detach && directory !== undefined && canDetach(state));
+      loop.wake();
+      while (supervisor.hasWorkers()) await loop.changed(ANY_AGENT, undefined);
+      if (directory === undefined) supervisor.abandonQueues();
+      loop.stop();
+      service.close();
+      // The waits that have just ended read the store a last time.
+      await nextTurn();
+      await closeOpened();
+      if (loop.failure !== undefined) throw loop.failure;
+    };
+    return hostOver(service.call, ({ detach = false, signal } = {}) => {
+      closed ??= close(detach);
+      return abortable(closed, signal);
+    });
+  } catch (error) {
+    await closeOpened();
+    throw directory === undefined || options.signal?.aborted ? error : explain(directory.path, error);
+  }
+}
+
+async function openStore(directory: StateDirectory, opened: (() => unknown)[]): Promise<Store> {
+  opened.push(await directory.lock());
+  const store = SqliteStore.open(directory.storeFile);
+  opened.push(() => store.close());
+  directory.makePrivate();
+  await outliveLastHost(directory);
+  return store;
+}
+
+function canDetach({ record: { launch, capabilities } }: AgentState): boolean {
+  const hasInbox = (launch?.handle as { inbox?: string } | undefined)?.inbox !== undefined;
+  return (
+    hasInbox && launch?.ready === true && launch.leaving === undefined && capabilities?.includes("replay") === true
+  );
+}

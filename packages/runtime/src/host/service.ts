@@ -1,0 +1,242 @@
+import { randomBytes, randomUUID } from "node:crypto";
+import { rm } from "node:fs/promises";
+import { encode } from "@turnwire/protocol";
+import { infoOf } from "../agent/info.js";
+import type { Effect } from "../agent/signals.js";
+import type { AgentSpec, AgentState } from "../agent/state.js";
+import type { Answers, Call, Method, Params } from "../api/calls.js";
+import type { CommandDefinition } from "../api/definitions.js";
+import { HostError, quote } from "../api/errors.js";
+import { abortable } from "../api/handles.js";
+import { parse } from "../api/parse.js";
+import { CALLS, parseDefinition } from "../api/schemas.js";
+import type { AgentInfo, Outcome } from "../api/values.js";
+import { invariants } from "../invariants/runtime-checks.js";
+import type { StateDirectory } from "../store/state-directory.js";
+import * as requests from "../supervisor/requests.js";
+import type { Definitions } from "./definitions.js";
+import { readPage } from "./event-pages.js";
+import { ANY_AGENT, closedError, type Loop } from "./loop.js";
+import { Waits } from "./waits.js";
+
+/** One commit of a prune stays short enough not to hold up the agents. */
+const PRUNE_BATCH = 500;
+
+type Signal = AbortSignal | undefined;
+type Methods = { [Name in Method]: (params: Params<Name>, signal: Signal) => Answers[Name] | Promise<Answers[Name]> };
+
+/** Answers the calls of the API, by requests to the supervisor and waits for what follows from them. */
+export class Service implements Methods {
+  /** No more work is accepted. */
+  closing = false;
+  readonly #loop: Loop;
+  readonly #definitions: Definitions;
+  readonly #directory: StateDirectory | undefined;
+  /** Undefined is the host's close. */
+  readonly #outcomes = new Waits<Outcome | undefined>();
+  readonly #steers = new Waits<string | undefined>();
+  /** How many stops are under way for each session. */
+  readonly #stopping = new Map<string, number>();
+
+  constructor(loop: Loop, definitions: Definitions, directory: StateDirectory | undefined) {
+    this.#loop = loop;
+    this.#definitions = definitions;
+    this.#directory = directory;
+  }
+
+  readonly call: Call = async (method, params, signal) => {
+    if (!Object.hasOwn(CALLS, method))
+      throw new HostError("invalid_argument", `This host has no call ${quote(method)}.`);
+    if (this.#loop.closed) throw closedError();
+    const checked = parse<unknown>(CALLS[method], params, method) as Params<typeof method>;
+    return (this as Methods)[method](checked, signal);
+  };
+
+  /** Takes the effects that answer a caller. */
+  perform({ id }: AgentSpec, effect: Effect): void {
+    if (effect.type === "outcome") this.#outcomes.give(`${id}\n${effect.turn.commandId}`, effect.outcome);
+    if (effect.type === "steered") this.#steers.give(effect.id, effect.refusal);
+  }
+
+  close(): void {
+    this.#outcomes.giveAll(undefined);
+    this.#steers.giveAll("The host has closed.");
+  }
+
+  async spawn({ definition, parent, config, ...options }: Params<"spawn">, signal: Signal): Promise<string> {
+    const what =
+      typeof definition === "string"
+        ? { name: definition }
+        : { definition: parseDefinition(definition, "spawn", ["command"]) as CommandDefinition };
+    this.#definitions.require(what);
+    if (options.cwd !== undefined && "thread" in (this.#definitions.of(what) ?? {})) {
+      throw new HostError("invalid_argument", "spawn: a thread has the host's working directory. Leave out cwd.");
+    }
+    if (parent !== undefined && (options.session ?? options.scope) !== undefined) {
+      throw new HostError("invalid_argument", "spawn: a child has its parent's session and scope. Leave those out.");
+    }
+    const id = options.id ?? `${what.name?.slice(0, 100).toWellFormed() ?? "agent"}-${randomBytes(5).toString("hex")}`;
+    const wanted = {
+      ...options,
+      ...what,
+      id,
+      config: config === undefined ? config : JSON.parse(JSON.stringify(config)),
+    };
+    await this.#loop.request((s) => {
+      this.#admit(parent === undefined ? options.session : requests.find(s, parent).spec.session);
+      requests.spawn(s, wanted, parent);
+    }, signal);
+    if (this.#find(id).policy.requires.length > 0) await this.#probed(id, signal);
+    return id;
+  }
+
+  info({ agentId }: Params<"info">): AgentInfo {
+    const { spec, record, queue } = this.#find(agentId);
+    return infoOf(spec, record, queue.length);
+  }
+
+  list(filter: Params<"list">): AgentInfo[] {
+    return this.#loop.supervisor.parts.store.agentIds(filter).map((agentId) => this.info({ agentId }));
+  }
+
+  async send({ agentId, prompt, commandId = randomUUID(), newRun }: Params<"send">, signal: Signal): Promise<string> {
+    await this.#loop.request((s) => {
+      const state = requests.find(s, agentId);
+      assertFits(prompt, state);
+      this.#definitions.require(state.spec);
+      requests.send(s, agentId, { commandId, prompt, newRun }, () => this.#admit(state.spec.session));
+    }, signal);
+    return commandId;
+  }
+
+  async outcome({ agentId, commandId }: Params<"outcome">, signal: Signal): Promise<Outcome> {
+    const isOpen = this.#find(agentId).queue.some((turn) => turn.commandId === commandId);
+    const stored = isOpen ? undefined : this.#loop.supervisor.parts.store.turn(agentId, commandId);
+    if (!isOpen && stored === undefined)
+      throw new HostError("unknown_turn", `The agent has no turn ${quote(commandId)}.`);
+    const outcome = stored?.outcome ?? (await this.#outcomes.next(`${agentId}\n${commandId}`, signal));
+    if (outcome === undefined) throw closedError();
+    return outcome;
+  }
+
+  async steer({ agentId, text }: Params<"steer">, signal: Signal): Promise<null> {
+    const first = this.#find(agentId);
+    const commandId = first.queue[0]?.commandId;
+    assertFits(text, first);
+    await this.#until(agentId, signal, ({ queue, record, policy }) => {
+      const running = record.delivery?.stage === "running" && record.process === "alive";
+      return (
+        running || queue[0]?.commandId !== commandId || commandId === undefined || !(record.launch ?? policy.launcher)
+      );
+    });
+    const id = randomUUID();
+    const answer = this.#steers.next(id, undefined);
+    const sent = this.#loop.request((s) => requests.steer(s, agentId, commandId, id, text));
+    sent.catch(() => this.#steers.give(id, undefined));
+    const refusal = await abortable(
+      sent.then(() => answer),
+      signal,
+    );
+    if (refusal !== undefined) throw new HostError("steer_rejected", refusal);
+    return null;
+  }
+
+  async cancel({ agentId, commandId, cause, reason }: Params<"cancel">, signal: Signal): Promise<null> {
+    await this.#loop.request((s) => requests.cancel(s, agentId, commandId, cause, reason), signal);
+    return null;
+  }
+
+  async stop({ agentId }: Params<"stop">, signal: Signal): Promise<null> {
+    await this.#gone(await this.#loop.request((s) => requests.stop(s, agentId), signal), signal);
+    return null;
+  }
+
+  stopSession({ session }: Params<"stopSession">, signal: Signal): Promise<string[]> {
+    let begun = false;
+    const count = (change: number): void => {
+      const stops = (this.#stopping.get(session) ?? 0) + change;
+      if (stops > 0) this.#stopping.set(session, stops);
+      else this.#stopping.delete(session);
+    };
+    const stopped = this.#loop
+      .request((s) => {
+        begun = true;
+        count(1);
+        return requests.stopSession(s, session);
+      })
+      .then(({ ids, going }) => this.#gone(going, undefined).then(() => ids))
+      .finally(() => begun && count(-1));
+    // The session stays closed until its workers have gone, also if the caller stops waiting.
+    return abortable(stopped, signal);
+  }
+
+  async events({ agentId, after, follow }: Params<"events">, signal: Signal): Promise<Answers["events"]> {
+    if (agentId !== undefined) this.#find(agentId);
+    const { store } = this.#loop.supervisor.parts;
+    let page = readPage(store, after, agentId);
+    while (follow && page.events.length === 0 && !this.#loop.closed) {
+      await this.#loop.changed(agentId ?? ANY_AGENT, signal);
+      page = readPage(store, page.cursor, agentId);
+    }
+    return page;
+  }
+
+  async prune({ olderThanMs }: Params<"prune">, signal: Signal): Promise<string[]> {
+    const before = Date.now() - olderThanMs + 1;
+    const ids: string[] = [];
+    for (let count = 1; count > 0; signal?.throwIfAborted()) {
+      const specs = await this.#loop.request((s) => requests.prune(s, before, PRUNE_BATCH));
+      for (const spec of specs) {
+        ids.push(spec.id);
+        if (this.#directory) await rm(this.#directory.agentDirectory(spec), { recursive: true, force: true });
+      }
+      count = specs.length;
+    }
+    return ids;
+  }
+
+  checkInvariants(): Answers["checkInvariants"] {
+    return invariants.evaluate(this.#loop.supervisor);
+  }
+
+  #find(id: string): AgentState {
+    return requests.find(this.#loop.supervisor, id);
+  }
+
+  #admit(session: string | undefined): void {
+    if (this.closing) throw closedError();
+    if (session === undefined || !this.#stopping.has(session)) return;
+    throw new HostError("session_stopping", `The session ${quote(session)} is being stopped. Try again once it has.`);
+  }
+
+  async #until(id: string, signal: Signal, isDone: (state: AgentState) => boolean): Promise<AgentState> {
+    while (!isDone(this.#find(id))) await this.#loop.changed(id, signal);
+    return this.#find(id);
+  }
+
+  async #gone(going: requests.Going[], signal: Signal): Promise<void> {
+    const { agents } = this.#loop.supervisor;
+    for (const { id, epoch } of going) {
+      const isThere = (record = agents.inMemory().get(id)?.record): boolean =>
+        record?.epoch === epoch && !!record.launch;
+      while (isThere()) await this.#loop.changed(id, signal);
+    }
+  }
+
+  /** A spawn that requires capabilities is refused unless its worker turns out to have them. */
+  async #probed(id: string, signal: Signal): Promise<void> {
+    const { record } = await this.#until(id, signal, ({ live }) => live.probe === undefined);
+    if (record.error === undefined) return;
+    const code = record.error.code === "capability_missing" ? "capability_missing" : "start_failed";
+    throw new HostError(code, `${record.error.message} The agent ${quote(id)} is on record as failed.`);
+  }
+}
+
+function assertFits(text: string, { policy }: AgentState): void {
+  const limit = policy.limits.maxPromptBytes;
+  // JSON writes a UTF-16 unit in one byte at least, and in six at most.
+  if (text.length * 6 + 2 <= limit) return;
+  if (text.length <= limit && Buffer.byteLength(encode([text])) - "[]\n".length <= limit) return;
+  const mend = "Put the bulk in a file that the worker reads.";
+  throw new HostError("prompt_too_large", `A prompt may have ${limit} bytes as JSON (maxPromptBytes). ${mend}`);
+}

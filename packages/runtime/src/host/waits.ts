@@ -1,0 +1,34 @@
+/** Everything that waits, by what it waits for. A wait holds nothing once it has ended or been aborted. */
+export class Waits<Value> {
+  readonly #byKey = new Map<string, Set<(value: Value) => void>>();
+
+  /** Resolves to the next value that is given for the key. */
+  next(key: string, signal: AbortSignal | undefined): Promise<Value> {
+    return new Promise((resolve, reject) => {
+      signal?.throwIfAborted();
+      const waiting = this.#byKey.get(key) ?? new Set();
+      const abort = (): void => {
+        waiting.delete(wake);
+        if (waiting.size === 0) this.#byKey.delete(key);
+        reject(signal?.reason);
+      };
+      const wake = (value: Value): void => {
+        signal?.removeEventListener("abort", abort);
+        resolve(value);
+      };
+      signal?.addEventListener("abort", abort, { once: true });
+      this.#byKey.set(key, waiting.add(wake));
+    });
+  }
+
+  give(key: string, value: Value): void {
+    const waiting = this.#byKey.get(key);
+    if (waiting === undefined) return;
+    this.#byKey.delete(key);
+    for (const wake of waiting) wake(value);
+  }
+
+  giveAll(value: Value): void {
+    for (const key of [...this.#byKey.keys()]) this.give(key, value);
+  }
+}

@@ -1,0 +1,121 @@
+import { encode, type Frame } from "@turnwire/protocol";
+import { readEvents } from "../agent/read-event.js";
+import type { Command, Exit, Input } from "../agent/signals.js";
+import { messageOf } from "../api/errors.js";
+import type { Link, Listener } from "../launchers/launcher.js";
+import { StderrTail } from "./stderr-tail.js";
+import type { Transcript } from "./transcript.js";
+
+/** What one launch needs of the host. */
+export interface Surroundings {
+  agentId: string;
+  /** Begins the ids of this host's messages to this launch. */
+  idPrefix: string;
+  transcript: Transcript | undefined;
+  tell(input: Input): void;
+}
+
+/** One launch, from the decision to its end. It turns commands into lines, and a launcher's news into inputs. */
+export class WorkerLink implements Listener {
+  readonly #around: Surroundings;
+  #link: Link | undefined;
+  #stderr = new StderrTail();
+  #messages = 0;
+  #killed = false;
+  #over = false;
+
+  constructor(around: Surroundings) {
+    this.#around = around;
+  }
+
+  get transcript(): Transcript | undefined {
+    return this.#around.transcript;
+  }
+
+  /** Whether the launch was given up while it was being prepared. */
+  get isOver(): boolean {
+    return this.#over;
+  }
+
+  /** Takes the link once the launcher has one. A failure to get it is the launch's end. */
+  hold(link: Promise<Link | undefined>): void {
+    link.then(
+      (held) => {
+        this.#link = held;
+        if (this.#killed) held?.kill();
+      },
+      (error: unknown) => this.gone({ error: this.#stderr.mask(messageOf(error)) }),
+    );
+  }
+
+  maskSecrets(secrets: string[]): void {
+    this.#stderr = new StderrTail(secrets);
+  }
+
+  connect(): void {
+    if (this.#link?.connect()) this.transcript?.os({ event: "connect" });
+  }
+
+  write({ type, payload, id, turnId }: Command): void {
+    const { agentId, idPrefix } = this.#around;
+    const message_id = id ?? `${idPrefix}-${++this.#messages}`;
+    const envelope = { version: 1, type, message_id, agent_id: agentId, timestamp: new Date().toISOString() };
+    const line = encode({ ...envelope, turn_id: turnId || undefined, payload });
+    this.transcript?.lines("host", [{ text: line.slice(0, -1) }]);
+    this.#link?.write(line);
+  }
+
+  kill(): void {
+    this.#killed = true;
+    this.transcript?.os({ event: "signal", signal: "SIGKILL" });
+    // Without a link, the launch is waiting for its secrets or its factory, and no process has been started.
+    if (this.#link === undefined) setImmediate(() => this.#link ?? this.gone({ signal: "SIGKILL" }));
+    else this.#link.kill();
+  }
+
+  release(): void {
+    this.#over = true;
+    this.#link?.release();
+  }
+
+  started(handle: unknown): void {
+    this.#tell({ type: "started", handle });
+  }
+
+  lines(frames: Frame[]): void {
+    if (frames.length === 0 || this.#over) return;
+    this.transcript?.lines("worker", frames);
+    const events = readEvents(frames, (text) => this.#stderr.mask(text));
+    this.#tell({ type: "events", events });
+  }
+
+  stderr(piece: string): void {
+    this.#tellStderr(this.#stderr.add(piece));
+  }
+
+  reconnected(): void {
+    this.transcript?.os({ event: "connect" });
+    this.#tell({ type: "reconnected" });
+  }
+
+  unreachable(): void {
+    this.#tell({ type: "unreachable" });
+  }
+
+  gone(exit: Exit): void {
+    if (this.#over) return;
+    const { code, signal } = exit;
+    if (code !== undefined || signal !== undefined) this.transcript?.os({ event: "exit", code, signal });
+    this.#tellStderr(this.#stderr.end());
+    this.#tell({ type: "gone", exit: { ...exit, stderr: this.#stderr.tail } });
+    this.#over = true;
+  }
+
+  #tellStderr(text: string): void {
+    if (text !== "") this.#tell({ type: "stderr", text });
+  }
+
+  #tell(input: Input): void {
+    if (!this.#over) this.#around.tell(input);
+  }
+}

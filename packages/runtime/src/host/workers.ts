@@ -1,0 +1,166 @@
+import { randomBytes } from "node:crypto";
+import { mkdirSync } from "node:fs";
+import { infoOf } from "../agent/info.js";
+import type { Effect } from "../agent/signals.js";
+import type { AgentSpec, AgentState } from "../agent/state.js";
+import { messageOf } from "../api/errors.js";
+import type { HostOptions, Logger } from "../api/host.js";
+import { parse } from "../api/parse.js";
+import { environment } from "../api/schemas.js";
+import { socketPath } from "../control/socket-path.js";
+import { inProcessLauncher } from "../launchers/in-process.js";
+import type { Launcher, Link, Plan } from "../launchers/launcher.js";
+import { subprocessLauncher } from "../launchers/subprocess.js";
+import { threadLauncher } from "../launchers/thread.js";
+import { digest, type StateDirectory } from "../store/state-directory.js";
+import type { Definitions } from "./definitions.js";
+import { environmentOf } from "./environment.js";
+import type { Loop } from "./loop.js";
+import { Transcript } from "./transcript.js";
+import { WorkerLink } from "./worker-link.js";
+
+/** By the name that the store has for each. */
+const LAUNCHERS: Record<string, Launcher> = {
+  subprocess: subprocessLauncher,
+  thread: threadLauncher,
+  "in-process": inProcessLauncher,
+};
+
+/** What the workers need of the host. */
+export interface Setting extends Pick<HostOptions, "secrets" | "transcripts"> {
+  loop: Loop;
+  definitions: Definitions;
+  directory: StateDirectory | undefined;
+  logger: Logger;
+}
+
+/** The same for every host on this directory, and for no other launch. */
+export function launchToken(home: string, spec: AgentSpec, epoch: number): string {
+  return digest([home, spec.id, spec.createdAt, epoch]);
+}
+
+/** Performs the effects that concern workers. */
+export class Workers {
+  readonly #setting: Setting;
+  readonly #links = new Map<string, WorkerLink>();
+  readonly #hostId = randomBytes(6).toString("hex");
+  readonly #home: string;
+
+  constructor(setting: Setting) {
+    this.#setting = setting;
+    this.#home = setting.directory?.identity ?? this.#hostId;
+  }
+
+  perform({ id }: AgentSpec, effect: Effect): void {
+    const { agents, parts } = this.#setting.loop.supervisor;
+    const state = agents.inMemory().get(id);
+    const link = this.#links.get(id);
+    if (state === undefined) return;
+    switch (effect.type) {
+      case "launch": {
+        const created = this.#create(state, effect.epoch);
+        created.hold(this.#launch(state, effect, created));
+        return;
+      }
+      case "adopt":
+        this.#adopt(state, effect.attach, this.#create(state, effect.epoch));
+        return;
+      case "start": {
+        const { turn, wireId, settled } = effect;
+        const prompt = parts.store.prompt(turn.number) ?? "";
+        const payload = {
+          prompt,
+          new_run: turn.newRun || undefined,
+          settled: settled.length > 0 ? settled : undefined,
+        };
+        link?.write({ type: "turn.start", id: wireId, payload });
+        return;
+      }
+      case "ack":
+        if (effect.epoch === state.record.epoch) link?.write({ type: "agent.ack", payload: { seq: effect.seq } });
+        return;
+      case "write":
+        link?.write(effect.command);
+        return;
+      case "connect":
+        link?.connect();
+        return;
+      case "kill":
+        link?.kill();
+        return;
+      case "release":
+        this.#links.delete(id);
+        link?.release();
+        return;
+    }
+  }
+
+  #create({ spec }: AgentState, epoch: number): WorkerLink {
+    const { loop, transcripts, logger } = this.#setting;
+    const link = new WorkerLink({
+      agentId: spec.id,
+      idPrefix: `${this.#hostId}-${epoch}`,
+      transcript: transcripts === undefined ? undefined : new Transcript(transcripts, spec, logger),
+      tell: (input) => {
+        if (input.type === "gone") this.#links.delete(spec.id);
+        loop.observe(spec.id, epoch, input);
+      },
+    });
+    this.#links.set(spec.id, link);
+    return link;
+  }
+
+  async #launch(state: AgentState, launch: Effect & { type: "launch" }, link: WorkerLink): Promise<Link | undefined> {
+    const { spec, policy } = state;
+    const { definitions, directory } = this.#setting;
+    const definition = definitions.of(spec);
+    const launcher = LAUNCHERS[policy.launcher ?? ""];
+    const secrets = await this.#secrets(state);
+    if (link.isOver || definition === undefined || launcher === undefined) return undefined;
+    const { limits } = policy;
+    const token = launchToken(this.#home, spec, launch.epoch);
+    const inbox = "command" in definition && definition.transport === "inbox";
+    const settings: Plan["settings"] = {
+      agent_id: spec.id,
+      transport: inbox ? "inbox" : "stdio",
+      state_dir: directory?.agentDirectory(spec),
+      max_turns: limits.maxTurns,
+      lifetime_turns: launch.lifetimeTurns,
+      current_run_turns: launch.currentRunTurns,
+      heartbeat_ms: limits.heartbeatMs,
+      max_output_bytes: limits.maxOutputBytes,
+      max_output_lines: limits.maxOutputLines,
+      epoch: launch.epoch,
+      config: structuredClone(spec.config),
+      inbox: inbox ? socketPath(directory?.path, token) : undefined,
+      // Without a store, no other host can come for the worker.
+      orphan_ms: inbox ? (directory ? limits.orphanMs : limits.reconnectMs) : undefined,
+    };
+    if (settings.state_dir !== undefined) mkdirSync(settings.state_dir, { recursive: true, mode: 0o700 });
+    const { env, secret } = environmentOf(definition, spec, settings, secrets);
+    const cwd = spec.cwd ?? ("command" in definition ? definition.cwd : undefined) ?? process.cwd();
+    link.maskSecrets(secret);
+    const held = await launcher.start({ token, definition, settings, cwd, env, reconnectMs: limits.reconnectMs }, link);
+    link.transcript?.os({ event: "spawn", launch: settings });
+    return held;
+  }
+
+  async #secrets({ spec, record, queue }: AgentState): Promise<Record<string, string>> {
+    const { secrets } = this.#setting;
+    if (secrets === undefined) return {};
+    try {
+      return parse(environment, (await secrets(infoOf(spec, record, queue.length))) ?? {}, "its result");
+    } catch (error) {
+      throw new Error(`The secrets callback failed: ${messageOf(error)}`);
+    }
+  }
+
+  #adopt({ spec, record, policy }: AgentState, attach: boolean, link: WorkerLink): void {
+    for (const channel of ["commands", "events"] as const) link.transcript?.os({ event: "disconnect", channel });
+    const { launcher = "", handle } = record.launch ?? {};
+    const token = launchToken(this.#home, spec, record.epoch);
+    const held = LAUNCHERS[launcher]?.adopt?.({ token, handle, attach, reconnectMs: policy.limits.reconnectMs }, link);
+    link.hold(Promise.resolve(held));
+    if (held === undefined) queueMicrotask(() => link.gone({}));
+  }
+}

@@ -1,0 +1,30 @@
+export type {
+  AgentDefinition,
+  CommandDefinition,
+  FactoryDefinition,
+  HandlerDefinition,
+  ThreadDefinition,
+} from "./api/definitions.js";
+export { HostError, type HostErrorCode } from "./api/errors.js";
+export type * from "./api/host.js";
+export type { AgentLimits, Limits } from "./api/limits.js";
+export type {
+  AgentInfo,
+  Failure,
+  HostEvent,
+  Outcome,
+  ProcessState,
+  Scope,
+  TurnState,
+  TurnStatus,
+} from "./api/values.js";
+export { connectHost } from "./control/connect-host.js";
+export { openHost } from "./host/open-host.js";
+export {
+  createInvariantRegistry,
+  type InvariantRegistry,
+  type InvariantResult,
+  type InvariantVerdict,
+} from "./invariants/registry.js";
+export { invariants } from "./invariants/runtime-checks.js";
+export type { Handler, Turn } from "./worker/turn.js";

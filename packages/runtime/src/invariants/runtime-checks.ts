@@ -1,0 +1,88 @@
+import { isLiveChild } from "../agent/needs.js";
+import { isInFlight } from "../agent/settle.js";
+import type { AgentState } from "../agent/state.js";
+import { Supervisor } from "../supervisor/supervisor.js";
+import { createInvariantRegistry, type InvariantRegistry } from "./registry.js";
+
+/** Says what is wrong, if anything is. */
+type Check = (states: AgentState[], supervisor: Supervisor) => string | undefined;
+
+/** The first agent of which `isWrong` is true. */
+function none(what: string, isWrong: (state: AgentState, supervisor: Supervisor) => unknown): Check {
+  return (states, supervisor) => {
+    const wrong = states.find((state) => isWrong(state, supervisor));
+    return wrong && `${JSON.stringify(wrong.spec.id)} ${what}.`;
+  };
+}
+
+/** What an earlier host left running is kept, even where this host's limits are lower. */
+function within(limit: number, what: string, counted: AgentState[], all: AgentState[]): string | undefined {
+  const excused = all.some(({ live }) => live.adopted);
+  return counted.length > limit && !excused
+    ? `There are ${counted.length} ${what}, and the limit is ${limit}.`
+    : undefined;
+}
+
+const CHECKS: Record<string, Check> = {
+  "slots:match-turns": none("has a turn and no slot, or a slot and no turn", (state, { agents }) => {
+    const { slot, probe } = state.live;
+    const indexed = agents.scheduler.holders.has(state.spec.id);
+    return slot !== indexed || (slot ? state.queue.length === 0 && probe === undefined : isInFlight(state));
+  }),
+  "slots:within-limits": (states, { parts: { limits } }) => {
+    const holders = states.filter(({ live }) => live.slot);
+    const workers = states.filter(({ record }) => record.launch);
+    const families = new Map<string, AgentState[]>();
+    for (const holder of holders) {
+      const parent = holder.spec.ancestors.at(-1);
+      if (parent !== undefined) families.set(parent, [...(families.get(parent) ?? []), holder]);
+    }
+    return [
+      within(limits.maxRunning, "slots in use", holders, states),
+      within(limits.maxWorkers, "workers", workers, states),
+      ...[...families.values()].map((family) => within(limits.maxRunningPerParent, "running siblings", family, states)),
+    ].find(Boolean);
+  },
+  "delivery:one-in-flight": none(
+    "has a command in flight that is not its first turn's, or no worker for it",
+    (state) =>
+      state.record.delivery === undefined
+        ? false
+        : state.queue.length === 0 || (isInFlight(state) && !state.record.launch),
+  ),
+  "delivery:in-order": none("has turns out of order, or one twice", ({ queue }) => {
+    const ordered = queue.every((turn, index) => turn.number > (queue[index - 1]?.number ?? 0));
+    return !ordered || new Set(queue.map((turn) => turn.commandId)).size < queue.length;
+  }),
+  "budget:adds-up": none(
+    "has more turns in its run than in its life, or a negative time",
+    ({ record }) => record.currentRunTurns > record.lifetimeTurns || !(record.runMs >= 0),
+  ),
+  "process:matches-worker": none(
+    "is shown with a worker that it doesn't have, or without one that it has",
+    ({ record }) => ["starting", "alive", "detached"].includes(record.process) !== (record.launch !== undefined),
+  ),
+  "stop:stays-stopped": none(
+    "was stopped, and still has queued turns or a worker that was not told",
+    (state) =>
+      state.record.stopped &&
+      (state.queue.length > (isInFlight(state) ? 1 : 0) || (state.record.launch && !state.record.launch.leaving)),
+  ),
+  "tree:no-live-orphan": none("is a live child of a parent that was stopped or removed", (state, { agents }) => {
+    if (!isLiveChild(state)) return false;
+    const parent = agents.get(state.spec.ancestors.at(-1) ?? "");
+    return parent === undefined || parent.record.stopped;
+  }),
+};
+
+/** The shared registry. It has the runtime's own checks, and `host.checkInvariants()` evaluates it. */
+export const invariants: InvariantRegistry = createInvariantRegistry();
+
+for (const [id, check] of Object.entries(CHECKS)) {
+  const [module = "", name = ""] = id.split(":");
+  invariants.register(module, name, (state) => {
+    if (!(state instanceof Supervisor)) return { verdict: "unknown", detail: "No host is running." };
+    const detail = check([...state.agents.inMemory().values()], state);
+    return detail === undefined ? { verdict: "holds" } : { verdict: "violated", detail };
+  });
+}

@@ -1,0 +1,65 @@
+import type { Frame, Launch } from "@turnwire/protocol";
+import type { Exit } from "../agent/signals.js";
+import type { AgentDefinition } from "../api/definitions.js";
+
+/** One launch of one agent. */
+export interface Plan {
+  /** Names this launch among all on the machine. The next host can work it out from the store. */
+  token: string;
+  definition: AgentDefinition;
+  settings: Launch & { agent_id: string };
+  cwd: string;
+  /** The worker's whole environment, but for what the launcher adds. */
+  env: Record<string, string>;
+  reconnectMs: number;
+}
+
+/** What a launcher tells the host. It never calls back from inside a call, and `gone` is its last word. */
+export interface Listener {
+  /** `handle` is JSON that only this launcher understands. */
+  started(handle: unknown): void;
+  lines(frames: Frame[]): void;
+  stderr(text: string): void;
+  /** There is a new connection, and commands may have been lost with the one before. */
+  reconnected(): void;
+  unreachable(): void;
+  /** The worker and all that it started have ended, and its output has been read. */
+  gone(exit: Exit): void;
+}
+
+/** The host's hold on one worker. */
+export interface Link {
+  /** The worker has said that it is ready. Returns whether it takes a connection. */
+  connect(): boolean;
+  write(line: string): void;
+  /** Ends the worker without asking. `gone` follows. */
+  kill(): void;
+  /** Lets go of a worker that lives on. The listener hears no more. */
+  release(): void;
+}
+
+/** What the store holds of a launch by an earlier host. */
+export interface Survivor {
+  token: string;
+  /** Undefined if that host died before it had one. */
+  handle: unknown;
+  /** Whether to connect to it, and not to ask it to stop. */
+  attach: boolean;
+  reconnectMs: number;
+}
+
+/** Starts workers of one kind. It throws only if nothing was started. */
+export interface Launcher {
+  start(plan: Plan, listener: Listener): Link | Promise<Link>;
+  /** Only for workers that can outlive their host. */
+  adopt?(survivor: Survivor, listener: Listener): Link;
+}
+
+/** Replaces `{agent_id}` and the other launch settings. Any other braces are the user's own. */
+export function fillPlaceholders(text: string, settings: Launch): string {
+  return text.replace(/\{(\w+)\}/g, (whole, key: string) => {
+    const value = Object.hasOwn(settings, key) ? settings[key as keyof Launch] : undefined;
+    if (value === undefined) return whole;
+    return typeof value === "string" && key !== "config" ? value : JSON.stringify(value);
+  });
+}

@@ -1,0 +1,115 @@
+import type { ChildProcessWithoutNullStreams } from "node:child_process";
+import { once } from "node:events";
+import { rmSync, statSync } from "node:fs";
+import { LineSplitter } from "@turnwire/protocol";
+import spawn from "cross-spawn";
+import type { Exit } from "../agent/signals.js";
+import type { CommandDefinition } from "../api/definitions.js";
+import { messageOf, quote } from "../api/errors.js";
+import { InboxClient } from "./inbox-client.js";
+import { fillPlaceholders, type Launcher, type Link, type Listener, type Plan } from "./launcher.js";
+import { poll } from "./poll.js";
+import { identify, isGroupAlive, signalGroup, TOKEN_VARIABLE } from "./processes.js";
+import { adoptSubprocess, type SubprocessHandle } from "./survivor.js";
+
+/** How long the output is read after the exit. Only a grandchild that holds the pipe makes it last that long. */
+const DRAIN_MS = 1000;
+
+/** Runs each worker as the leader of a process group of its own. */
+export const subprocessLauncher: Launcher = { start, adopt: adoptSubprocess };
+
+async function start(plan: Plan, listener: Listener): Promise<Link> {
+  const { settings, cwd, token } = plan;
+  const [program = "", ...args] = (plan.definition as CommandDefinition).command.map((word) =>
+    fillPlaceholders(word, settings),
+  );
+  const env = { ...plan.env, TURNWIRE_LAUNCH: JSON.stringify(settings), [TOKEN_VARIABLE]: token };
+  // On Windows a child that is not detached dies with its parent, which only an inbox worker must not.
+  const detached = process.platform !== "win32" || settings.transport === "inbox";
+  let child: ChildProcessWithoutNullStreams;
+  try {
+    child = spawn(program, args, { cwd, env, detached, stdio: "pipe", windowsHide: true }) as typeof child;
+    if (child.pid === undefined) await once(child, "spawn");
+  } catch (error) {
+    throw new Error(`Can't start ${quote(program)}: ${whyNot(error, cwd)}.`);
+  }
+  return supervise(child, plan, listener);
+}
+
+function supervise(child: ChildProcessWithoutNullStreams, plan: Plan, listener: Listener): Link {
+  const { stdin, stdout, stderr, pid = 0 } = child;
+  const { inbox: path } = plan.settings;
+  const inbox = path === undefined ? undefined : new InboxClient(path, plan.reconnectMs, false, listener);
+  const splitter = new LineSplitter();
+  let exit: Exit | undefined;
+  let drain: NodeJS.Timeout | undefined;
+  let over = false;
+
+  const letGo = (): void => {
+    over = true;
+    clearTimeout(drain);
+    inbox?.close();
+    for (const stream of [stdin, stdout, stderr]) stream.destroy();
+  };
+  const finish = (): void => {
+    const ended = exit;
+    if (over || ended === undefined) return;
+    listener.lines(splitter.end());
+    letGo();
+    if (path !== undefined && process.platform !== "win32") rmSync(path, { force: true });
+    // The group's id can't be reused while it has a member, so it is signalled only while it does.
+    poll(() => {
+      const alive = isGroupAlive(pid);
+      if (alive) signalGroup(pid, "SIGKILL");
+      else listener.gone(ended);
+      return !alive;
+    });
+  };
+
+  // A worker that has died can't be written to. Its exit says all that there is to say.
+  for (const source of [child, stdin, stdout, stderr]) source.on("error", () => {});
+  stdout.on("data", (chunk: Buffer) => listener.lines(splitter.push(chunk)));
+  stderr.setEncoding("utf8").on("data", (text: string) => listener.stderr(text));
+  child.on("exit", (code, signal) => {
+    exit = { code: code ?? undefined, signal: signal ?? undefined };
+    // The extra turn of the event loop reads what came while the host was too busy to.
+    if (!over) drain = setTimeout(() => setImmediate(finish), DRAIN_MS);
+  });
+  child.on("close", finish);
+  setImmediate(() => {
+    if (!over) listener.started({ ...identifyQuietly(pid), token: plan.token, inbox: path } satisfies SubprocessHandle);
+  });
+
+  return {
+    connect() {
+      inbox?.open();
+      return inbox !== undefined;
+    },
+    write: (line) => (inbox === undefined ? void stdin.write(line) : inbox.write(line)),
+    kill() {
+      if (exit === undefined) signalGroup(pid, "SIGKILL");
+    },
+    release() {
+      letGo();
+      child.unref();
+    },
+  };
+}
+
+/** Without its time of birth, the next host still knows the worker by its token. */
+function identifyQuietly(pid: number): ReturnType<typeof identify> {
+  try {
+    return identify(pid);
+  } catch {
+    return { pid, born: "" };
+  }
+}
+
+function whyNot(error: unknown, cwd: string): string {
+  const { code } = error as NodeJS.ErrnoException;
+  if (code === "ENOTDIR" || (code === "ENOENT" && !statSync(cwd, { throwIfNoEntry: false }))) {
+    return `its working directory ${quote(cwd)} is not there`;
+  }
+  if (code === "ENOENT") return "there is no such program. Check the command, and PATH";
+  return code === "EACCES" ? "it is not executable. Check its mode, or name its interpreter" : messageOf(error);
+}

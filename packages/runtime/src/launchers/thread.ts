@@ -1,0 +1,39 @@
+import { Worker } from "node:worker_threads";
+import { LineSplitter } from "@turnwire/protocol";
+import type { ThreadDefinition } from "../api/definitions.js";
+import type { Launcher } from "./launcher.js";
+
+/** Runs each worker in a thread. The SDK's `serve` finds that out by itself. */
+export const threadLauncher: Launcher = {
+  start(plan, listener) {
+    const env = { ...plan.env, TURNWIRE_LAUNCH: JSON.stringify(plan.settings), TURNWIRE_THREAD: "1" };
+    // The bytes that the thread has posted and we have not read, by which it holds itself back.
+    const unread = new Int32Array(new SharedArrayBuffer(4));
+    const { thread } = plan.definition as ThreadDefinition;
+    // These two tell how to read the host's own program, and make a thread refuse its file.
+    const execArgv = process.execArgv.some((flag) => /^(--input-type|--eval|-e$)/.test(flag)) ? [] : undefined;
+    const worker = new Worker(thread, { env, execArgv, workerData: unread, stdout: true, stderr: true });
+    const splitter = new LineSplitter();
+    let killed = false;
+    worker.on("online", () => listener.started(undefined));
+    worker.on("message", (bytes: unknown) => {
+      if (!(bytes instanceof Uint8Array)) return;
+      Atomics.sub(unread, 0, bytes.length);
+      listener.lines(splitter.push(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)));
+    });
+    const printed = [worker.stdout, worker.stderr].map((stream) => {
+      stream.setEncoding("utf8").on("data", (text: string) => listener.stderr(text));
+      return new Promise((resolve) => stream.on("end", resolve));
+    });
+    worker.on("error", (error: unknown) => listener.stderr(`${(error as Error | undefined)?.stack ?? error}\n`));
+    worker.on(
+      "exit",
+      (code) => void Promise.all(printed).then(() => listener.gone(killed ? { signal: "SIGKILL" } : { code })),
+    );
+    const kill = (): void => {
+      killed = true;
+      void worker.terminate();
+    };
+    return { connect: () => false, write: (line) => worker.postMessage(line), kill, release: kill };
+  },
+};

@@ -1,0 +1,157 @@
+import type { AgentRecord, AgentSpec, OpenTurn } from "../agent/state.js";
+import type { HostEvent, Outcome } from "../api/values.js";
+import type { AgentFilter, Batch, Store, StoredAgent } from "./store.js";
+
+/** History is kept up to these sizes, in UTF-16 units, and the oldest is dropped past them. */
+const MAX_EVENT_UNITS = 16 * 1024 * 1024;
+const MAX_FINISHED_UNITS = 32 * 1024 * 1024;
+/** What an entry costs besides its text. */
+const ENTRY_UNITS = 500;
+
+interface AgentEntry {
+  spec: AgentSpec;
+  record?: AgentRecord;
+  active: boolean;
+  turns: Map<string, TurnEntry>;
+  open: Set<TurnEntry>;
+}
+
+interface TurnEntry {
+  agent: AgentEntry;
+  turn: OpenTurn;
+  prompt: string;
+  outcome?: string;
+  /** The turn that finished next. */
+  later?: TurnEntry;
+}
+
+/** A store that ends with its process. Outcomes and events are kept as JSON, so a caller can't change them. */
+export class MemoryStore implements Store {
+  readonly #agents = new Map<string, AgentEntry>();
+  readonly #children = new Map<string, Set<string>>();
+  readonly #turns = new Map<number, TurnEntry>();
+  readonly #events = new Map<number, { agent: AgentEntry; text: string }>();
+  #oldestFinished: TurnEntry | undefined;
+  #newestFinished: TurnEntry | undefined;
+  #finishedUnits = 0;
+  #eventUnits = 0;
+  #last = 0;
+  #dropped = 0;
+
+  commit(batch: Batch): void {
+    for (const spec of batch.created) {
+      this.#agents.set(spec.id, { spec, active: false, turns: new Map(), open: new Set() });
+      const parent = spec.ancestors.at(-1);
+      if (parent !== undefined) this.#children.set(parent, (this.#children.get(parent) ?? new Set()).add(spec.id));
+    }
+    for (const { id, record, active } of batch.records) Object.assign(this.#agents.get(id) ?? {}, { record, active });
+    for (const { agentId, turn, prompt } of batch.accepted) {
+      const agent = this.#agents.get(agentId);
+      if (agent === undefined) continue;
+      const entry = { agent, turn, prompt };
+      agent.turns.set(turn.commandId, entry);
+      agent.open.add(entry);
+      this.#turns.set(turn.number, entry);
+    }
+    // Room is made first, so that whoever waits for this batch finds it whole.
+    this.#dropOldest();
+    for (const { number, outcome } of batch.outcomes) this.#finish(number, JSON.stringify(outcome));
+    for (const event of batch.events) {
+      const agent = this.#agents.get(event.agentId);
+      this.#last = event.cursor;
+      if (agent === undefined) continue;
+      const text = JSON.stringify(event);
+      this.#events.set(event.cursor, { agent, text });
+      this.#eventUnits += text.length + ENTRY_UNITS;
+    }
+    for (const id of batch.removed) {
+      this.#children.get(this.#agents.get(id)?.spec.ancestors.at(-1) ?? "")?.delete(id);
+      this.#children.delete(id);
+      this.#agents.delete(id);
+    }
+  }
+
+  agent(id: string): StoredAgent | undefined {
+    const entry = this.#agents.get(id);
+    return entry?.record && { spec: entry.spec, record: entry.record, queue: [...entry.open].map(({ turn }) => turn) };
+  }
+
+  agentIds({ session, parent, active, limit }: AgentFilter): string[] {
+    const candidates = parent === undefined ? this.#agents.keys() : (this.#children.get(parent) ?? []);
+    const ids = [...candidates].filter((id) => {
+      const entry = this.#agents.get(id);
+      return (session === undefined || entry?.spec.session === session) && (!active || entry?.active);
+    });
+    return ids.slice(Math.max(0, ids.length - (limit ?? ids.length)));
+  }
+
+  finishedIds(before: number, limit: number): string[] {
+    const ids: string[] = [];
+    for (const [id, { active, record }] of this.#agents) {
+      if (ids.length >= limit) break;
+      if (!active && (record?.updatedAt ?? before) < before && !this.#children.get(id)?.size) ids.push(id);
+    }
+    return ids;
+  }
+
+  turn(agentId: string, commandId: string): { number: number; outcome?: Outcome } | undefined {
+    const entry = this.#agents.get(agentId)?.turns.get(commandId);
+    return entry && { number: entry.turn.number, outcome: entry.outcome && JSON.parse(entry.outcome) };
+  }
+
+  prompt(number: number): string | undefined {
+    return this.#turns.get(number)?.prompt;
+  }
+
+  events(after: number, agentId: string | undefined, limit: number): HostEvent[] {
+    const found: HostEvent[] = [];
+    for (let cursor = Math.max(after, this.#dropped) + 1; cursor <= this.#last && found.length < limit; cursor++) {
+      const event = this.#events.get(cursor);
+      if (event === undefined) continue;
+      if (this.#agents.get(agentId ?? event.agent.spec.id) === event.agent) found.push(JSON.parse(event.text));
+    }
+    return found;
+  }
+
+  lastCursor(): number {
+    return this.#last;
+  }
+
+  droppedCursor(): number {
+    return this.#dropped;
+  }
+
+  damage(): undefined {}
+
+  close(): void {}
+
+  #finish(number: number, outcome: string): void {
+    const entry = this.#turns.get(number);
+    if (entry === undefined) return;
+    entry.outcome = outcome;
+    entry.agent.open.delete(entry);
+    this.#finishedUnits += unitsOf(entry);
+    if (this.#oldestFinished === undefined) this.#oldestFinished = entry;
+    else if (this.#newestFinished !== undefined) this.#newestFinished.later = entry;
+    this.#newestFinished = entry;
+  }
+
+  #dropOldest(): void {
+    while (this.#finishedUnits > MAX_FINISHED_UNITS && this.#oldestFinished !== undefined) {
+      const entry = this.#oldestFinished;
+      this.#oldestFinished = entry.later;
+      this.#finishedUnits -= unitsOf(entry);
+      this.#turns.delete(entry.turn.number);
+      entry.agent.turns.delete(entry.turn.commandId);
+    }
+    while (this.#eventUnits > MAX_EVENT_UNITS) {
+      const event = this.#events.get(++this.#dropped);
+      if (event !== undefined) this.#eventUnits -= event.text.length + ENTRY_UNITS;
+      this.#events.delete(this.#dropped);
+    }
+  }
+}
+
+function unitsOf({ prompt, outcome = "" }: TurnEntry): number {
+  return prompt.length + outcome.length + ENTRY_UNITS;
+}

@@ -1,0 +1,39 @@
+import { createRequire } from "node:module";
+import { pathToFileURL } from "node:url";
+import { HostError, messageOf } from "../api/errors.js";
+
+/** A value in a query or a row. */
+export type Cell = string | number | null;
+
+/** The part of libsql's API that is used here. Its own types are not there when it isn't installed. */
+export interface Database {
+  readonly inTransaction: boolean;
+  exec(sql: string): void;
+  prepare(sql: string): Statement;
+  /** Takes effect only once the statements have been collected, so nothing may depend on it. */
+  close(): void;
+}
+
+export interface Statement {
+  raw(on: true): Statement;
+  run(values: Cell[]): void;
+  get(values: Cell[]): Cell[] | undefined;
+  all(values: Cell[]): Cell[][];
+}
+
+/** Opens a file that exists. The native module is loaded here, so a host without a state directory needs none. */
+export function openDatabase(file: string, mode: "ro" | "rw", busyMs: number): Database {
+  let Driver: new (path: string, options: { timeout: number }) => Database;
+  try {
+    Driver = createRequire(import.meta.url)("libsql");
+  } catch (error) {
+    const why = messageOf(error).split("\n", 1)[0];
+    throw new HostError("store_unavailable", `A state directory needs SQLite (${why}). Run: npm install libsql@0.5`);
+  }
+  // libsql ignores its `readonly` option, but passes a URI on.
+  return new Driver(`${pathToFileURL(file).href}?mode=${mode}`, { timeout: busyMs });
+}
+
+export function sqliteCode(error: unknown): string {
+  return String((error as { code?: unknown } | undefined)?.code ?? "");
+}

@@ -1,0 +1,159 @@
+import type { Input } from "../agent/signals.js";
+import type { AgentSpec, AgentState, Policy } from "../agent/state.js";
+import { HostError } from "../api/errors.js";
+import type { Limits } from "../api/limits.js";
+import type { Store, StoreReader } from "../store/store.js";
+import { Agents, isAtRest } from "./agents.js";
+import { type Clock, type Committed, Ledger, type Work } from "./ledger.js";
+
+const LOG_PAGE = 1000;
+
+/** What a supervisor is made of. */
+export interface Parts {
+  store: Store;
+  clock: Clock;
+  limits: Limits;
+  policyOf(spec: AgentSpec): Policy;
+  /** Does the work. It must not call the supervisor before it returns. */
+  perform(work: Work): void;
+}
+
+/** A caller's wish. `decide` runs inside a transaction, and refuses by throwing before it has changed anything. */
+export interface Request<Value> {
+  decide(supervisor: Supervisor): Value;
+  resolve(value: Value): void;
+  reject(error: unknown): void;
+}
+
+/** All agents' machines, with no timer, promise or process of its own. The shell and the simulation both drive it. */
+export class Supervisor {
+  readonly agents: Agents;
+  readonly ledger: Ledger;
+  readonly parts: Parts;
+  #requests: Request<unknown>[] = [];
+  #closing = false;
+
+  constructor(parts: Parts) {
+    this.parts = parts;
+    this.agents = new Agents(parts.store, parts.limits, parts.policyOf);
+    this.ledger = new Ledger(this.agents, parts.store, parts.clock);
+  }
+
+  /** Takes up where the last host on this store left off. */
+  recover(): void {
+    const { store } = this.parts;
+    const states = store.agentIds({ active: true }).flatMap((id) => this.agents.get(id) ?? []);
+    const said = states.map((state) => saidBefore(store, state));
+    for (const [index, state] of states.entries()) this.apply(state, { type: "recover", said: said[index] ?? "" });
+  }
+
+  /** The request is decided and answered by the next `flush`. */
+  submit<Value>(request: Request<Value>): void {
+    this.#requests.push(request);
+  }
+
+  apply(state: AgentState, input: Input): void {
+    for (const work of this.ledger.apply(state, input)) this.parts.perform(work);
+  }
+
+  /** A fact about one launch. One about a launch that is over is dropped. */
+  observe(id: string, epoch: number, input: Input): void {
+    const state = this.agents.inMemory().get(id);
+    if (state?.record.launch !== undefined && state.record.epoch === epoch) this.apply(state, input);
+  }
+
+  /** Rings the alarms that are due. */
+  tick(): void {
+    const now = this.parts.clock.now();
+    for (const state of this.agents.takeDue(now)) {
+      const { id } = state.spec;
+      if (isAtRest(state) && !this.ledger.isDirty(id)) this.agents.set(id, undefined, now);
+      else this.apply(state, { type: "tick" });
+    }
+  }
+
+  /** The host was paused, so no worker's silence up to now counts against it. */
+  resumed(): void {
+    for (const state of this.#withWorkers()) this.apply(state, { type: "resumed" });
+  }
+
+  /** Starts nothing more, and stops the workers, except those that `spare` leaves running. */
+  close(spare: (state: AgentState) => boolean): void {
+    this.#closing = true;
+    for (const state of this.#withWorkers()) {
+      this.apply(state, spare(state) ? { type: "detach" } : { type: "stop", origin: "process" });
+    }
+  }
+
+  /** Cancels the turns that are left, for a store that no other host will open. */
+  abandonQueues(): void {
+    for (const state of [...this.agents.inMemory().values()]) this.apply(state, { type: "abandon" });
+  }
+
+  /** Whether any worker is still this host's to wait for. */
+  hasWorkers(): boolean {
+    for (const id of this.agents.scheduler.workers) if (this.agents.get(id)?.live.done !== "released") return true;
+    return false;
+  }
+
+  /**
+   * One commit for all that has happened since the last. Then the requests are answered and the work is done.
+   * If the store fails, the requests are refused, and this throws.
+   */
+  flush(): Committed {
+    const requests = this.#requests;
+    this.#requests = [];
+    const answers: (() => void)[] = [];
+    let committed: Committed;
+    try {
+      committed = this.ledger.transact(() => {
+        for (const request of requests) answers.push(this.#decide(request));
+        if (!this.#closing) this.#schedule();
+      });
+    } catch (error) {
+      for (const request of requests) request.reject(error);
+      throw error;
+    }
+    for (const answer of answers) answer();
+    for (const work of committed.work) this.parts.perform(work);
+    return committed;
+  }
+
+  #decide(request: Request<unknown>): () => void {
+    try {
+      const value = request.decide(this);
+      return () => request.resolve(value);
+    } catch (error) {
+      // A read that fails may come in the middle of a change.
+      if (!(error instanceof HostError) || error.code.startsWith("store_")) throw error;
+      return () => request.reject(error);
+    }
+  }
+
+  #schedule(): void {
+    const { scheduler } = this.agents;
+    for (let move = scheduler.next(); move !== undefined; move = scheduler.next()) {
+      const state = this.agents.get(move.id);
+      if (state === undefined) throw new Error(`The scheduler has an agent that doesn't exist: ${move.id}`);
+      this.apply(state, { type: move.type });
+    }
+  }
+
+  #withWorkers(): AgentState[] {
+    return [...this.agents.scheduler.workers].flatMap((id) => this.agents.get(id) ?? []);
+  }
+}
+
+/** What the turn in flight had said when the last host died. */
+function saidBefore(store: StoreReader, { spec, record, queue, policy }: AgentState): string {
+  let said = "";
+  let after = record.delivery?.logAfter;
+  while (after !== undefined && said.length <= policy.limits.maxOutputBytes) {
+    const page = store.events(after, spec.id, LOG_PAGE);
+    for (const event of page) {
+      if (event.type === "output" && event.commandId === queue[0]?.commandId) said += event.text;
+    }
+    after = page.length < LOG_PAGE ? undefined : page.at(-1)?.cursor;
+  }
+  return said.slice(0, policy.limits.maxOutputBytes + 2);
+}
