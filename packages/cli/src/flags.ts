@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { millisecondsOf } from "./duration.js";
 
-const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
 const FORMATS = ["text", "json"] as const;
 
 export type Format = (typeof FORMATS)[number];
@@ -24,6 +24,26 @@ export interface LaunchFlags {
   transport?: "stdio" | "inbox";
   env?: Record<string, string>;
   cwd?: string;
+}
+
+/** The flags of every command that works with a state directory. */
+export interface StateFlags {
+  format: Format;
+  stateDir?: string;
+  config?: string;
+}
+
+export function addStateFlags(command: Command): Command {
+  return command
+    .option("--state-dir <folder>", "where the agents are stored (default: .turnwire)")
+    .addOption(configOption())
+    .addOption(
+      new Option("--format <format>", "what goes to standard output").choices(["text", "json"]).default("text"),
+    );
+}
+
+export function configOption(): Option {
+  return new Option("--config <file>", "the config file (default: turnwire.config.json, if there is one)");
 }
 
 export function formatOption(): Option {
@@ -67,9 +87,8 @@ export function parseWholeNumber(text: string): number {
   return Number(text);
 }
 
-function parseDuration(text: string): number {
-  const [, amount, unit = ""] = /^(\d+(?:\.\d+)?)(ms|s|m|h)$/.exec(text) ?? [];
-  const ms = Math.round(Number(amount) * (UNIT_MS[unit] ?? 0));
+export function parseDuration(text: string): number {
+  const ms = millisecondsOf(text);
   if (!(ms > 0)) throw new InvalidArgumentError("Give a duration above 0 with its unit, such as 500ms, 10s or 20m.");
   return ms;
 }
@@ -78,7 +97,7 @@ function parseGlobs(text: string, earlier: string[] = []): string[] {
   return [...earlier, ...text.split(",").map((glob) => glob.trim())];
 }
 
-function parseVariable(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+export function parseVariable(text: string, earlier: Record<string, string> = {}): Record<string, string> {
   const [, name, value = ""] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
   if (name === undefined) throw new InvalidArgumentError("Give it as NAME=VALUE.");
   return { ...earlier, [name]: value };

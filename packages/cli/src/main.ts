@@ -6,14 +6,16 @@ import { defineReference } from "./commands/reference.js";
 import { defineReplay } from "./commands/replay.js";
 import { defineRules } from "./commands/rules.js";
 import { defineSchema } from "./commands/schema.js";
+import { defineSupervision } from "./commands/supervision.js";
 import { defineTap } from "./commands/tap.js";
+import { takeSubjectsFromConfig } from "./config/subjects.js";
 
 /** We could not judge, as opposed to 1: the subject failed. */
 const CANNOT_JUDGE = 2;
 
 const { version } = JSON.parse(readFileSync(new URL("../package.json", import.meta.url), "utf8"));
 const program = new Command("turnwire")
-  .description("Check AI subagent workers against the turnwire protocol.")
+  .description("Run AI subagents under a durable supervisor, and check workers and hosts against its protocol.")
   .version(version)
   .enablePositionalOptions()
   .exitOverride()
@@ -28,10 +30,13 @@ const program = new Command("turnwire")
   })
   .addHelpText(
     "after",
-    "\nStart with: turnwire check worker -- python3 worker.py\nExit status: 0 passed, 1 the subject failed, 2 it could not be judged.",
+    `
+Start with: turnwire check worker -- python3 worker.py
+        or: turnwire run "Review the diff" -- python3 worker.py
+Exit status: 0 passed, 1 the subject or the turn failed, 2 it could not be judged or done.`,
   );
-for (const define of [defineCheck, defineLint, defineReplay, defineTap, defineRules, defineSchema, defineReference])
-  define(program);
+const checking = [defineCheck, defineLint, defineReplay, defineTap, defineRules, defineSchema, defineReference];
+for (const define of [...checking, defineSupervision, takeSubjectsFromConfig]) define(program);
 
 // A reader such as `head` may go away before the report has been written.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
@@ -47,8 +52,9 @@ try {
     process.exitCode = error.exitCode === 0 ? 0 : CANNOT_JUDGE;
   } else {
     const { InputError, printable } = await import("@turnwire/conformance/internal");
+    // The runtime's class is not imported for this, since most commands never load the runtime.
     const text =
-      error instanceof InputError
+      error instanceof InputError || (error instanceof Error && error.name === "HostError")
         ? printable(error.message)
         : `This is a fault in turnwire itself.\n${(error as Error).stack}`;
     process.stderr.write(`turnwire: ${text}\n`);

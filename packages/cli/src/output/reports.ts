@@ -3,6 +3,9 @@ import { dirname, resolve } from "node:path";
 import { formatReport, type Report } from "@turnwire/conformance";
 import { causeOf, InputError } from "@turnwire/conformance/internal";
 import type { Format, ReportFlags } from "../flags.js";
+import { json } from "./json.js";
+
+export { json };
 
 /** What a shell reports for a program that SIGINT ended. */
 const INTERRUPTED = 130;
@@ -27,12 +30,6 @@ export async function deliverReport(flags: ReportFlags, judge: () => Promise<Rep
 function render(report: Report, format: Format, color: boolean, columns: number | undefined): string {
   if (format === "json") return json(report);
   return formatReport(report, { color, columns: columns || undefined, program: process.env.TURNWIRE_PROGRAM });
-}
-
-/** JSON that is safe on a terminal too: JSON.stringify leaves the C1 controls as they are. */
-export function json(value: unknown): string {
-  const escaped = (mark: string): string => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return `${JSON.stringify(value, null, 2).replace(/[\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g, escaped)}\n`;
 }
 
 function assertWritable(file: string): void {

@@ -21,7 +21,8 @@ export function deliver(d: Draft): void {
   record.delivery ??= { stage: "unsent", reruns: 0, refusals: 0, logAfter: d.cursor };
   record.delivery.stage = "sent";
   d.live.badLine = undefined;
-  d.store("lazy");
+  // The next host must know that a worker may have taken it, or that turn would never be counted.
+  d.store("sync");
   sendStart(d);
 }
 

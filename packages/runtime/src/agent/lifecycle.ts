@@ -71,7 +71,8 @@ export function onGone(d: Draft, exit: Exit): void {
   if (delivery !== undefined && delivery.stage !== "unsent") {
     const { stage, ending } = delivery;
     // An earlier host may have missed the result, and a worker with dedupe can still tell it.
-    const worthAsking = stage === "sent" || (adopted && d.has("dedupe"));
+    // A host that can't launch the agent leaves the question, and the retry policy, to one that can.
+    const worthAsking = stage === "sent" || (adopted && (d.has("dedupe") || d.before.policy.launcher === undefined));
     if (ending !== undefined && !(ending.origin === "process" && stage === "sent")) settle(d, d.queue[0], ending);
     else if (!worthAsking) lose(d, failure);
     else

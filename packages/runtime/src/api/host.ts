@@ -121,7 +121,7 @@ export interface Host extends AsyncDisposable {
   checkInvariants(options?: Abortable): Promise<InvariantResult[]>;
   /**
    * Stops the workers, and leaves the queued turns to the next host. With `detach`, inbox workers that have `replay`
-   * go on. A client closes only its connection.
+   * go on. With `drain`, it first waits until no turn is open. A client closes only its connection.
    */
-  close(options?: { detach?: boolean } & Abortable): Promise<void>;
+  close(options?: { detach?: boolean; drain?: boolean } & Abortable): Promise<void>;
 }

@@ -3,6 +3,7 @@ import { CAUSES, MAX_LINE_BYTES } from "@turnwire/protocol";
 import * as z from "zod";
 import { RERUN_SUFFIX } from "../agent/settle.js";
 import type { AgentDefinition } from "./definitions.js";
+import type { AgentLimits, Limits } from "./limits.js";
 import { parse, strict } from "./parse.js";
 
 /** The launch settings travel in one environment variable, which Linux limits to 128 KiB. */
@@ -27,41 +28,41 @@ const text = z.string().regex(/\S/, "must not be blank");
 
 export const environment = z.record(variable, argument);
 
-/** Counts and sizes, apart from times, which a config file writes with a unit. */
-export const AGENT_COUNTS = {
-  maxTurns: count,
-  maxRestarts: count,
-  maxQueued: positive,
-  maxPromptBytes: positive.max(PROMPT_ROOM_BYTES),
-  maxOutputBytes: positive,
-  maxOutputLines: positive,
-  maxLogBytes: count,
-};
-export const HOST_COUNTS = {
-  maxRunning: positive,
-  maxRunningPerParent: positive,
-  maxWorkers: positive,
-  maxDepth: count,
-  maxChildren: count,
-  maxTreeSize: positive,
-};
-/** The limits that are times, without their `Ms`. */
-export const AGENT_TIMES = [
-  "run",
-  "stall",
-  "heartbeat",
-  "ready",
-  "ack",
-  "grace",
-  "reconnect",
-  "orphan",
-  "queue",
-  "backoff",
-];
-export const HOST_TIMES = ["retain"];
+/** The limits of an agent. `time` is a parameter because a config file may write a time with its unit. */
+export function agentLimitFields(time: z.ZodType<number>): Record<keyof AgentLimits, z.ZodType<number>> {
+  return {
+    maxTurns: count,
+    runMs: time,
+    stallMs: time,
+    heartbeatMs: time,
+    readyMs: time,
+    ackMs: time,
+    graceMs: time,
+    reconnectMs: time,
+    orphanMs: time,
+    queueMs: time,
+    backoffMs: time,
+    maxRestarts: count,
+    maxQueued: positive,
+    maxPromptBytes: positive.max(PROMPT_ROOM_BYTES),
+    maxOutputBytes: positive,
+    maxOutputLines: positive,
+    maxLogBytes: count,
+  };
+}
 
-const times = (names: string[]): z.ZodRawShape => Object.fromEntries(names.map((time) => [`${time}Ms`, positive]));
-const agentLimits = { ...AGENT_COUNTS, ...times(AGENT_TIMES) };
+export function limitFields(time: z.ZodType<number>): Record<keyof Limits, z.ZodType<number>> {
+  return {
+    ...agentLimitFields(time),
+    maxRunning: positive,
+    maxRunningPerParent: positive,
+    maxWorkers: positive,
+    maxDepth: count,
+    maxChildren: count,
+    maxTreeSize: positive,
+    retainMs: time,
+  };
+}
 
 export const DEFINITION_FIELDS = {
   env: environment.optional(),
@@ -77,7 +78,7 @@ export const COMMAND_FIELDS = {
   cwd: argument.min(1).optional(),
 };
 
-const common = { ...DEFINITION_FIELDS, limits: strict(optional(agentLimits)).optional() };
+const common = { ...DEFINITION_FIELDS, limits: strict(optional(agentLimitFields(positive))).optional() };
 const DEFINITIONS = {
   command: strict({ ...common, ...COMMAND_FIELDS }),
   thread: strict({ ...common, thread: z.union([argument.min(1), z.instanceof(URL)], "must be a path or a URL") }),
@@ -88,7 +89,7 @@ const DEFINITIONS = {
 export const hostOptions = strict({
   stateDir: argument.min(1, "must not be empty").optional(),
   agents: z.record(name, z.unknown()).optional(),
-  limits: strict(optional({ ...agentLimits, ...HOST_COUNTS, ...times(HOST_TIMES) })).optional(),
+  limits: strict(optional(limitFields(positive))).optional(),
   secrets: callable.optional(),
   logger: z.looseObject({ debug: callable, info: callable, warn: callable, error: callable }).optional(),
   transcripts: argument.min(1).optional(),
@@ -96,6 +97,8 @@ export const hostOptions = strict({
 });
 
 export const clientOptions = strict({ stateDir: argument.min(1, "must not be empty"), signal });
+
+export const closeOptions = strict({ detach: z.boolean().optional(), drain: z.boolean().optional(), signal });
 
 const agentId = z.string();
 const cancel = { cause: z.enum(CAUSES).default("user"), reason: z.string().max(4096).optional() };

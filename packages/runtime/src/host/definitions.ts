@@ -43,7 +43,11 @@ export class Definitions {
 
   policyOf(spec: AgentSpec): Policy {
     const definition = this.of(spec);
-    if (definition === undefined) return { limits: this.#limits, launcher: undefined, requires: [], retries: 0 };
+    if (definition === undefined) {
+      // Its own definition may allow more time than this host's limits do.
+      const limits = { ...this.#limits, runMs: Number.MAX_SAFE_INTEGER, stallMs: Number.MAX_SAFE_INTEGER };
+      return { limits, launcher: undefined, requires: [], retries: 0 };
+    }
     const policy = this.#policies.get(definition) ?? {
       limits: definition.limits === undefined ? this.#limits : resolveLimits(this.#limits, definition.limits),
       launcher: this.#passive ? undefined : launcherOf(definition),

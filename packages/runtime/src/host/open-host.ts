@@ -1,8 +1,7 @@
 import { resolve } from "node:path";
-import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
-import type { AgentState } from "../agent/state.js";
+import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../api/errors.js";
-import { abortable, hostOver } from "../api/handles.js";
+import { hostOver } from "../api/handles.js";
 import type { Host, HostOptions } from "../api/host.js";
 import { resolveLimits } from "../api/limits.js";
 import { parse } from "../api/parse.js";
@@ -15,9 +14,10 @@ import type { Store } from "../store/store.js";
 import { explain } from "../store/store-file.js";
 import { Supervisor } from "../supervisor/supervisor.js";
 import { HostClock } from "./clock.js";
+import { closer } from "./close.js";
 import { Definitions } from "./definitions.js";
 import { safeLogger } from "./logging.js";
-import { ANY_AGENT, Loop } from "./loop.js";
+import { Loop } from "./loop.js";
 import { Service } from "./service.js";
 import { Workers } from "./workers.js";
 
@@ -27,7 +27,7 @@ export function openHost(options: HostOptions = {}): Promise<Host> {
 }
 
 /** A host that stores and stops, but launches nothing. For commands that work while no host is running. */
-export function openPassiveHost(options: HostOptions): Promise<Host> {
+export function openPassiveHost(options: HostOptions = {}): Promise<Host> {
   return open(options, true);
 }
 
@@ -84,26 +84,7 @@ async function open(options: HostOptions, passive: boolean): Promise<Host> {
     // The first look for survivors comes within this, so that no dead worker is ever shown as alive.
     if (supervisor.hasWorkers()) await sleep(2);
 
-    let closed: Promise<void> | undefined;
-    const close = async (detach: boolean): Promise<void> => {
-      // What was asked before the close is still decided.
-      await loop.request(() => {}).catch(() => {});
-      service.closing = true;
-      supervisor.close((state) => detach && directory !== undefined && canDetach(state));
-      loop.wake();
-      while (supervisor.hasWorkers()) await loop.changed(ANY_AGENT, undefined);
-      if (directory === undefined) supervisor.abandonQueues();
-      loop.stop();
-      service.close();
-      // The waits that have just ended read the store a last time.
-      await nextTurn();
-      await closeOpened();
-      if (loop.failure !== undefined) throw loop.failure;
-    };
-    return hostOver(service.call, ({ detach = false, signal } = {}) => {
-      closed ??= close(detach);
-      return abortable(closed, signal);
-    });
+    return hostOver(service.call, closer(loop, service, directory !== undefined, closeOpened));
   } catch (error) {
     await closeOpened();
     throw directory === undefined || options.signal?.aborted ? error : explain(directory.path, error);
@@ -117,11 +98,4 @@ async function openStore(directory: StateDirectory, opened: (() => unknown)[]): 
   directory.makePrivate();
   await outliveLastHost(directory);
   return store;
-}
-
-function canDetach({ record: { launch, capabilities } }: AgentState): boolean {
-  const hasInbox = (launch?.handle as { inbox?: string } | undefined)?.inbox !== undefined;
-  return (
-    hasInbox && launch?.ready === true && launch.leaving === undefined && capabilities?.includes("replay") === true
-  );
 }

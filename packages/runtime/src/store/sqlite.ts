@@ -21,15 +21,19 @@ export interface Statement {
   all(values: Cell[]): Cell[][];
 }
 
-/** Opens a file that exists. The native module is loaded here, so a host without a state directory needs none. */
-export function openDatabase(file: string, mode: "ro" | "rw", busyMs: number): Database {
-  let Driver: new (path: string, options: { timeout: number }) => Database;
+/** The native module is loaded only here, so a host without a state directory needs none. */
+export function loadSqlite(): new (path: string, options: { timeout: number }) => Database {
   try {
-    Driver = createRequire(import.meta.url)("libsql");
+    return createRequire(import.meta.url)("libsql");
   } catch (error) {
     const why = messageOf(error).split("\n", 1)[0];
     throw new HostError("store_unavailable", `A state directory needs SQLite (${why}). Run: npm install libsql@0.5`);
   }
+}
+
+/** Opens a file that exists. */
+export function openDatabase(file: string, mode: "ro" | "rw", busyMs: number): Database {
+  const Driver = loadSqlite();
   // libsql ignores its `readonly` option, but passes a URI on.
   return new Driver(`${pathToFileURL(file).href}?mode=${mode}`, { timeout: busyMs });
 }

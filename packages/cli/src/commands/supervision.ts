@@ -1,0 +1,82 @@
+// The commands that run agents or work with a state directory. Each loads its code, and the runtime, when it is run.
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { millisecondsOf } from "../duration.js";
+import { addLaunchFlags, addStateFlags, parseDuration, parseVariable, parseWholeNumber } from "../flags.js";
+
+const WEEK_MS = 7 * 86_400_000;
+
+export function defineSupervision(program: Command): void {
+  const define = (name: string, description: string): Command => program.command(name).description(description);
+
+  const run = define("run", "run an agent under the supervisor, and stream its output")
+    .usage("[options] [agent] <prompt> [-- <command...>]")
+    .argument("[words...]", "an agent of the config, the prompt (- reads standard input), or after -- a command")
+    .option("--id <id>", "the new agent's id")
+    .option("--session <id>", "the session that it belongs to")
+    .option("--pass-env <name>", "pass on a variable, without storing it; repeatable", append)
+    .option("--deadline <duration>", "the time that the run may work (default: 20m)", parseDuration);
+  addStateFlags(addHostFlags(addLaunchFlags(run))).action(async (words: string[], flags) => {
+    const dashes = process.argv.indexOf("--");
+    const command = dashes === -1 ? undefined : process.argv.slice(dashes + 1);
+    const before = words.slice(0, words.length - (command?.length ?? 0));
+    await (await import("../supervise/run.js")).run(before, command, flags);
+  });
+
+  const serve = define("serve", "run a host until it is interrupted").option(
+    "--detach",
+    "on the way out, leave inbox workers that have replay running for the next host",
+  );
+  addStateFlags(addHostFlags(serve)).action(async (flags) => (await import("../supervise/serve.js")).serve(flags));
+
+  const ps = define("ps", "list the agents")
+    .option("-a, --all", "every agent (default: those with a worker or open turns, and the 20 newest)")
+    .option("--session <id>", "only this session's");
+  addStateFlags(ps).action(async (flags) => (await import("../supervise/ps.js")).ps(flags));
+
+  const logs = define("logs", "print what an agent has done, or all agents")
+    .argument("[agent]", "an id from ps")
+    .option("-f, --follow", "go on printing until interrupted")
+    .option("--after <cursor>", "begin after this event", parseWholeNumber);
+  addStateFlags(logs).action(async (id, flags) => (await import("../supervise/logs.js")).logs(id, flags));
+
+  const send = define("send", "send an agent a follow-up")
+    .argument("<agent>", "an id from ps")
+    .argument("<prompt>", "- reads standard input")
+    .option("-w, --wait", "stream the turn's output, as run does")
+    .option("--command-id <id>", "makes it safe to repeat this command")
+    .option("--same-run", "count the turn against the current run's budget")
+    .addOption(new Option("--steer", "give the text to the running turn").conflicts(["wait", "commandId", "sameRun"]));
+  addStateFlags(send).action(async (id, prompt, flags) =>
+    (await import("../supervise/send.js")).send(id, prompt, flags),
+  );
+
+  const stop = define("stop", "stop an agent or a session, and cancel their queued turns")
+    .argument("[agent]", "an id from ps")
+    .option("--session <id>", "stop all agents of this session")
+    .addOption(new Option("--turn", "only cancel the agent's first open turn").conflicts("session"));
+  addStateFlags(stop).action(async (id, flags) => (await import("../supervise/stop.js")).stop(id, flags));
+
+  const doctor = define("doctor", "check the config, the state directory and the host's invariants");
+  addStateFlags(doctor).action(async (flags) => (await import("../supervise/doctor.js")).doctor(flags));
+
+  const prune = define("prune", "remove finished agents, with their turns, logs and files").addOption(
+    new Option("--older-than <duration>", "how long ago they last changed").argParser(parseAge).default(WEEK_MS, "7d"),
+  );
+  addStateFlags(prune).action(async (flags) => (await import("../supervise/prune.js")).prune(flags));
+}
+
+function addHostFlags(command: Command): Command {
+  return command
+    .option("--limit <name=value>", "set a limit, such as maxTurns=10 or graceMs=2s; repeatable", parseVariable)
+    .option("--transcripts <folder>", "record a transcript of each agent, for lint");
+}
+
+function append(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+function parseAge(text: string): number {
+  const ms = text === "0" ? 0 : millisecondsOf(text);
+  if (!(ms >= 0)) throw new InvalidArgumentError("Give a duration with its unit, such as 0s, 12h or 7d.");
+  return ms;
+}

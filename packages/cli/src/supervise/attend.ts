@@ -1,0 +1,100 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Agent, Outcome, SendOptions, TurnHandle } from "@turnwire/runtime";
+import type { Setup } from "../config/host-options.js";
+import type { Format } from "../flags.js";
+import { interruptibly } from "../interrupt.js";
+import { json } from "../output/json.js";
+import { ProseStream, print, prose, remark } from "../output/text.js";
+import { connectOrOpen, hasCode, type Reached } from "./reach.js";
+
+const INTERRUPTED = 130;
+/** npm passes Ctrl-C on to a child that has had it from the terminal, so one that soon is the same one. */
+const SAME_INTERRUPT_MS = 1000;
+const RECONNECT_MS = 50;
+
+/** One turn that a command waits for. */
+export interface Attendance {
+  setup: Setup;
+  format: Format;
+  prompt: string;
+  options: SendOptions & { commandId: string };
+  /** Called again after each change of host. */
+  agent(reached: Reached, signal: AbortSignal): Promise<Agent>;
+  interrupt(agent: Agent, turn: TurnHandle): Promise<void>;
+}
+
+/** Sends the prompt, streams the turn, and sets the exit status. If its host goes, it finds or becomes the next. */
+export function attend(attendance: Attendance): Promise<void> {
+  const stream = { after: undefined as number | undefined, text: new ProseStream() };
+  return interruptibly(async (signal) => {
+    for (let done = false; !done; ) {
+      const reached = await connectOrOpen(attendance.setup);
+      try {
+        await follow(attendance, await attendance.agent(reached, signal), stream, signal);
+        done = true;
+      } catch (error) {
+        done = signal.aborted;
+        if (done) process.exitCode = INTERRUPTED;
+        else if (hasCode(error, "host_closed")) await sleep(RECONNECT_MS);
+        else throw error;
+      } finally {
+        await leave(reached, signal.aborted);
+      }
+    }
+  });
+}
+
+async function follow(
+  { prompt, options, format, interrupt }: Attendance,
+  agent: Agent,
+  stream: { after: number | undefined; text: ProseStream },
+  signal: AbortSignal,
+): Promise<void> {
+  const { commandId } = options;
+  signal.throwIfAborted();
+  // From the start of the log, since a command id that is sent again may have run long ago.
+  const turn = await agent.send(prompt, options);
+  // If this fails, the host is gone, and the wait below says so.
+  const abort = (): void => void interrupt(agent, turn).catch((error: Error) => remark(error.message));
+  if (signal.aborted) abort();
+  signal.addEventListener("abort", abort);
+  try {
+    let ours = stream.after !== undefined;
+    for await (const event of format === "json" ? [] : agent.events({ after: stream.after })) {
+      const isOurs = "commandId" in event && event.commandId === commandId;
+      ours ||= isOurs;
+      if (ours) stream.after = event.cursor;
+      if (event.type === "output" && isOurs) await print(stream.text.push(event.text));
+      if (event.type === "stderr" && ours) process.stderr.write(prose(event.text));
+      if (event.type === "diagnostic" && ours) remark(event.text);
+      if (event.type === "turn.ended" && isOurs) break;
+    }
+    const outcome = await turn.result;
+    await print(format === "json" ? json({ agentId: agent.id, commandId, ...outcome }) : stream.text.end());
+    if (format === "text" && outcome.status !== "succeeded") remark(describe(outcome));
+    process.exitCode = signal.aborted ? INTERRUPTED : outcome.status === "succeeded" ? 0 : 1;
+  } finally {
+    signal.removeEventListener("abort", abort);
+  }
+}
+
+/** Other commands may be using this one's host, and its end must not be theirs. */
+async function leave({ host, own }: Reached, wasInterrupted: boolean): Promise<void> {
+  if (!own) return host.close();
+  const notice = setTimeout(
+    () => remark("Waiting for the turns of other agents on this host. Ctrl-C stops them."),
+    SAME_INTERRUPT_MS,
+  );
+  const drained = host.close({ drain: true }).finally(() => clearTimeout(notice));
+  if (wasInterrupted) await Promise.race([drained, sleep(SAME_INTERRUPT_MS, undefined, { ref: false })]);
+  await interruptibly(async (signal) => {
+    signal.addEventListener("abort", () => void host.close().catch(() => {}));
+    await drained;
+  });
+}
+
+export function describe({ status, error, cause, origin }: Omit<Outcome, "output">): string {
+  if (error !== undefined) return `The turn failed (${error.code}): ${error.message}`;
+  const why = [cause && `cause ${cause}`, origin && `origin ${origin}`].filter(Boolean).join(", ");
+  return `The turn ${status === "canceled" ? "was canceled" : status}${why && ` (${why})`}.`;
+}

@@ -1,0 +1,105 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { printable } from "@turnwire/conformance/internal";
+import type { HostEvent } from "@turnwire/runtime";
+import { setupOf } from "../config/host-options.js";
+import type { StateFlags } from "../flags.js";
+import { interruptibly } from "../interrupt.js";
+import { json } from "../output/json.js";
+import { ProseStream, print } from "../output/text.js";
+import { describe } from "./attend.js";
+import { agentIn, looking } from "./reach.js";
+
+/** With no host, nothing is written, so this is only how soon a new host is noticed. */
+const LOOK_AGAIN_MS = 300;
+const MAX_QUOTED_UNITS = 300;
+
+interface Flags extends StateFlags {
+  follow?: boolean;
+  after?: number;
+}
+
+export function logs(id: string | undefined, flags: Flags): Promise<void> {
+  const setup = setupOf(flags);
+  const follow = flags.follow === true;
+  const text = new LogText(id === undefined);
+  let { after } = flags;
+  let isRead = true;
+  return interruptibly(async (signal) => {
+    const read = (): Promise<void> =>
+      looking(
+        setup.stateDir,
+        async (source) => {
+          const log = id === undefined ? source : await agentIn(source, id, setup);
+          for await (const event of log?.events({ after, follow, signal }) ?? []) {
+            after = event.cursor;
+            isRead = await print(flags.format === "json" ? json(event, 0) : text.of(event));
+            if (!isRead) return;
+          }
+        },
+        signal,
+      );
+    try {
+      for (await read(); follow && isRead; await read()) await sleep(LOOK_AGAIN_MS, undefined, { signal });
+    } catch (error) {
+      if (!signal.aborted) throw error;
+    }
+    await print(text.end());
+  });
+}
+
+/** A worker's text is indented, so that it can't pass for a line of the log's own. */
+class LogText {
+  readonly #withAgents: boolean;
+  readonly #stream = new ProseStream();
+  #streaming: string | undefined;
+  #atLineStart = true;
+
+  constructor(withAgents: boolean) {
+    this.#withAgents = withAgents;
+  }
+
+  of(event: HostEvent): string {
+    const isText = event.type === "output" || event.type === "stderr";
+    const stream = isText ? `${event.type} ${event.agentId}` : undefined;
+    const goesOn = isText && stream === this.#streaming;
+    const words = [event.at, this.#withAgents ? event.agentId : "", heading(event)].filter(Boolean).join(" ");
+    const head = goesOn ? "" : `${this.end()}${printable(words)}\n`;
+    this.#streaming = stream;
+    return isText ? head + this.#indent(this.#stream.push(event.text)) : head;
+  }
+
+  end(): string {
+    return this.#indent(this.#stream.end());
+  }
+
+  #indent(text: string): string {
+    if (text === "") return "";
+    const indented = (this.#atLineStart ? "    " : "") + text.replace(/\n(?!$)/g, "\n    ");
+    this.#atLineStart = text.endsWith("\n");
+    return indented;
+  }
+}
+
+function heading(event: HostEvent): string {
+  switch (event.type) {
+    case "process":
+      return `process ${event.state}${event.origin ? ` (${event.origin})` : ""}${event.error ? `: ${oneLine(event.error.message)}` : ""}`;
+    case "turn.queued":
+      return `queued ${event.commandId}: ${oneLine(event.prompt)}`;
+    case "turn.started":
+      return `started ${event.commandId}`;
+    case "turn.ended":
+      return `ended ${event.commandId}: ${oneLine(describe(event.outcome))}`;
+    case "message":
+      return oneLine(`${event.message.type} ${JSON.stringify(event.message.payload)}`);
+    case "diagnostic":
+      return `diagnostic: ${event.text}`;
+    default:
+      return event.type;
+  }
+}
+
+function oneLine(text: string): string {
+  const line = text.replace(/\s*\n\s*/g, " ").trim();
+  return line.length > MAX_QUOTED_UNITS ? `${line.slice(0, MAX_QUOTED_UNITS)}…` : line;
+}

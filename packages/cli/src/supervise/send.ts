@@ -1,0 +1,61 @@
+import { randomUUID } from "node:crypto";
+import { InputError } from "@turnwire/conformance/internal";
+import { type Setup, setupOf } from "../config/host-options.js";
+import type { StateFlags } from "../flags.js";
+import { json } from "../output/json.js";
+import { print, prose, remark } from "../output/text.js";
+import { attend } from "./attend.js";
+import { readPrompt } from "./input.js";
+import { agentIn, changing, connectIfRunning, hasCode, hasStore, noSuchAgent } from "./reach.js";
+
+interface Flags extends StateFlags {
+  wait?: boolean;
+  commandId?: string;
+  sameRun?: boolean;
+  steer?: boolean;
+}
+
+export async function send(id: string, argument: string, flags: Flags): Promise<void> {
+  const setup = setupOf(flags);
+  const { format, commandId = randomUUID() } = flags;
+  if (!hasStore(setup)) throw noSuchAgent(id, setup);
+  const prompt = await readPrompt(argument);
+  const options = { commandId, newRun: !flags.sameRun };
+  if (flags.steer) {
+    await steer(id, prompt, setup, flags);
+  } else if (flags.wait) {
+    await attend({
+      setup,
+      format,
+      prompt,
+      options,
+      agent: ({ host }) => agentIn(host, id, setup),
+      interrupt: (_, turn) => turn.cancel(),
+    });
+  } else {
+    const hostRunning = await changing(setup, async ({ host, own }) => {
+      await (await agentIn(host, id, setup)).send(prompt, options);
+      return !own;
+    });
+    await print(format === "json" ? json({ agentId: id, commandId, hostRunning }) : `${prose(commandId)}\n`);
+    if (format === "text" && !hostRunning)
+      remark("The prompt is stored, but no host is running. Start one: turnwire serve");
+  }
+}
+
+async function steer(id: string, text: string, setup: Setup, { format }: Flags): Promise<void> {
+  const host = await connectIfRunning(setup.stateDir);
+  if (host === undefined) throw new InputError(`No host is running on ${setup.stateDir}, so no turn can be steered.`);
+  try {
+    await (await agentIn(host, id, setup)).steer(text);
+    await print(format === "json" ? json({ agentId: id, steered: true }) : "The turn has taken it.\n");
+  } catch (error) {
+    if (!hasCode(error, "steer_rejected")) throw error;
+    const { message } = error as Error;
+    if (format === "json") await print(json({ agentId: id, steered: false, reason: message }));
+    else remark(message);
+    process.exitCode = 1;
+  } finally {
+    await host.close();
+  }
+}

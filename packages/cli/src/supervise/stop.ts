@@ -1,0 +1,30 @@
+import { InputError } from "@turnwire/conformance/internal";
+import { setupOf } from "../config/host-options.js";
+import type { StateFlags } from "../flags.js";
+import { json } from "../output/json.js";
+import { counted, print, prose } from "../output/text.js";
+import { agentIn, changing, hasStore, noSuchAgent } from "./reach.js";
+
+interface Flags extends StateFlags {
+  session?: string;
+  turn?: boolean;
+}
+
+export async function stop(id: string | undefined, flags: Flags): Promise<void> {
+  const { session, turn, format } = flags;
+  if ((id === undefined) === (session === undefined))
+    throw new InputError("Give either an agent's id or --session ID.");
+  const setup = setupOf(flags);
+  if (!hasStore(setup))
+    throw id === undefined ? new InputError(`There are no agents in ${setup.stateDir}.`) : noSuchAgent(id, setup);
+  const agents = await changing(setup, async ({ host }) => {
+    if (id === undefined) return host.stopSession(session ?? "");
+    const agent = await agentIn(host, id, setup);
+    if (turn && (await agent.info()).openTurns === 0) return [];
+    await (turn ? agent.cancel() : agent.stop());
+    return [id];
+  });
+  if (format === "json") await print(json({ [turn ? "canceled" : "stopped"]: agents }));
+  else if (turn) await print(agents.length === 0 ? "It has no open turn.\n" : "Its first open turn is canceled.\n");
+  else await print(`Stopped ${id === undefined ? counted(agents.length, "agent") : prose(id)}.\n`);
+}

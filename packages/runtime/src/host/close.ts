@@ -1,0 +1,56 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import type { AgentState } from "../agent/state.js";
+import { abortable } from "../api/handles.js";
+import type { Host } from "../api/host.js";
+import { parse } from "../api/parse.js";
+import { closeOptions } from "../api/schemas.js";
+import { ANY_AGENT, type Loop } from "./loop.js";
+import type { Service } from "./service.js";
+
+/** A host's `close`. It may be called again, and at any time; all callers wait for the same end. */
+export function closer(loop: Loop, service: Service, durable: boolean, release: () => Promise<void>): Host["close"] {
+  const { supervisor } = loop;
+  let closed: Promise<void> | undefined;
+
+  const close = async (detach: boolean): Promise<void> => {
+    // What was asked before the close is still decided.
+    await loop.request(() => {}).catch(() => {});
+    service.closing = true;
+    supervisor.close((state) => detach && durable && canDetach(state));
+    loop.wake();
+    while (supervisor.hasWorkers()) await loop.changed(ANY_AGENT, undefined);
+    if (!durable) supervisor.abandonQueues();
+    loop.stop();
+    service.close();
+    // The waits that have just ended read the store a last time.
+    await nextTurn();
+    await release();
+    if (loop.failure !== undefined) throw loop.failure;
+  };
+
+  const hasWork = (): boolean => {
+    for (const { queue, policy } of supervisor.agents.inMemory().values()) {
+      if (queue.length > 0 && policy.launcher !== undefined) return true;
+    }
+    return false;
+  };
+
+  return async (options = {}) => {
+    const { detach, drain, signal } = parse(closeOptions, options, "close");
+    if (drain && closed === undefined) {
+      await loop.request(() => {}, signal);
+      while (closed === undefined && hasWork()) await loop.changed(ANY_AGENT, signal);
+      // In the same task as the last look, so that no prompt is accepted only to be cut short.
+      service.closing = true;
+    }
+    closed ??= close(detach === true);
+    await abortable(closed, signal);
+  };
+}
+
+function canDetach({ record: { launch, capabilities } }: AgentState): boolean {
+  const hasInbox = (launch?.handle as { inbox?: string } | undefined)?.inbox !== undefined;
+  return (
+    hasInbox && launch?.ready === true && launch.leaving === undefined && capabilities?.includes("replay") === true
+  );
+}

@@ -1,0 +1,208 @@
+import assert from "node:assert/strict";
+import { HostError } from "../../src/api/errors.js";
+import { resolveLimits } from "../../src/api/limits.js";
+import { invariants } from "../../src/invariants/runtime-checks.js";
+import * as requests from "../../src/supervisor/requests.js";
+import type { Supervisor } from "../../src/supervisor/supervisor.js";
+import { Disk } from "./disk.js";
+import { ModelWorker } from "./model-worker.js";
+import { Oracle, promptOf } from "./oracle.js";
+import { type Machine, SimulatedHost } from "./simulated-host.js";
+import { World } from "./world.js";
+
+const ACTIONS = 60;
+const MAX_STEPS = 200_000;
+const SESSIONS = ["s1", "s2"];
+
+/** How often each fault and each kind of outcome came up, so that a test can tell that the search reaches them. */
+export type Tally = Record<string, number>;
+
+/** Runs one history of callers, workers and faults against the real supervisor. Throws if a promise is broken. */
+export function simulate(seed: number, tally: Tally = {}): Tally {
+  const world = new World(seed);
+  const count = (what: string): void => void Object.assign(tally, { [what]: (tally[what] ?? 0) + 1 });
+  const oracles = new Map<string, Oracle>();
+  const machine = machineFor(world, oracles);
+  let host = new SimulatedHost(machine);
+  let actionsLeft = ACTIONS;
+  let ids = 0;
+
+  const ask = <Value>(decide: (s: Supervisor) => Value, stored: (value: Value) => void = () => {}): void => {
+    const reject = (error: unknown): void => (error instanceof HostError ? count(error.code) : assert.ifError(error));
+    if (!host.dead) host.supervisor.submit({ decide, resolve: stored, reject });
+    host.wake();
+  };
+  const anAgent = (): string => world.pick([...oracles.keys()]) ?? "nobody";
+  /** The turns that no worker can have been sent. */
+  const unsent = (s: Supervisor, id: string): string[] => {
+    const { queue, record } = requests.find(s, id);
+    return queue.slice(record.delivery === undefined ? 0 : 1).map(({ commandId }) => commandId);
+  };
+  const stopWith = (
+    origin: string,
+    stop: (s: Supervisor) => unknown,
+    meant: (s: Supervisor, id: string) => boolean,
+  ): void =>
+    ask(
+      (s) => {
+        const known = [...new Set([...oracles.keys(), ...s.agents.inMemory().keys()])];
+        const stopped = known.filter((id) => meant(s, id)).map((id) => ({ id, turns: unsent(s, id) }));
+        stop(s);
+        return stopped;
+      },
+      (stopped) => {
+        for (const { id, turns } of stopped) {
+          Object.assign(oracles.get(id) ?? {}, { countable: false });
+          oracles.get(id)?.reasons.add(origin);
+          for (const commandId of turns) oracles.get(id)?.withdrawn.add(commandId);
+        }
+      },
+    );
+
+  const spawn = (): void => {
+    const id = `a${++ids}`;
+    const inbox = world.chance(50);
+    const old = world.chance(15);
+    const [dedupe, replay, unruly] = [!old && world.chance(70), !old && inbox && world.chance(70), world.chance(25)];
+    const oracle = new Oracle({ dedupe, inbox, replay, old, unruly, journal: new Map() });
+    const parent = oracles.size > 0 && world.chance(40) ? anAgent() : undefined;
+    ask(
+      (s) => requests.spawn(s, { id, session: world.pick(SESSIONS) }, parent),
+      () => oracles.set(id, oracle),
+    );
+  };
+  const send = (): void => {
+    const id = anAgent();
+    const oracle = oracles.get(id);
+    const commandId = (world.chance(10) && world.pick(oracle?.accepted ?? [])) || `c${++ids}`;
+    const prompt = { commandId, prompt: promptOf(commandId), newRun: world.chance(40) };
+    ask(
+      (s) => requests.send(s, id, prompt),
+      () => oracle?.accepted.includes(commandId) || oracle?.accepted.push(commandId),
+    );
+  };
+  const actions: Record<string, [weight: number, act: () => void]> = {
+    spawn: [3, () => oracles.size < 6 && spawn()],
+    send: [30, send],
+    cancel: [
+      2,
+      () => {
+        const id = anAgent();
+        ask(
+          (s) => requests.cancel(s, id, world.pick(requests.find(s, id).queue)?.commandId, "user"),
+          () => Object.assign(oracles.get(id) ?? {}, { countable: false }),
+        );
+      },
+    ],
+    stop: [
+      1,
+      () => {
+        const target = anAgent();
+        const meant = (s: Supervisor, id: string): boolean =>
+          id === target || requests.find(s, id).spec.ancestors.includes(target);
+        stopWith("targeted", (s) => requests.stop(s, target), meant);
+      },
+    ],
+    stopSession: [
+      1,
+      () => {
+        const session = world.pick(SESSIONS) ?? "";
+        stopWith(
+          "session",
+          (s) => requests.stopSession(s, session),
+          (s, id) => requests.find(s, id).spec.session === session,
+        );
+      },
+    ],
+    killWorker: [4, () => machine.workers.get(anAgent())?.die({ signal: "SIGKILL" })],
+    breakConnection: [3, () => host.breakConnection(anAgent())],
+    killHost: [2, () => host.dead || host.crash()],
+    killHostBetweenEffects: [2, () => Object.assign(host, { crashesAtEffect: () => world.chance(30) })],
+    powerCut: [
+      1,
+      () => {
+        if (!host.dead) host.crash();
+        for (const worker of machine.workers.values()) worker.die({ signal: "SIGKILL" });
+        machine.disk = machine.disk.afterPowerCut();
+      },
+    ],
+    fillDisk: [
+      2,
+      () => {
+        const { disk } = machine;
+        disk.failing = true;
+        world.after(world.below(world.chance(20) ? 2000 : 60), () => Object.assign(disk, { failing: false }));
+      },
+    ],
+  };
+  const urn = Object.entries(actions).flatMap(([name, [weight]]) => Array<string>(weight).fill(name));
+  const act = (): void => {
+    const name = world.pick(urn) ?? "";
+    count(name);
+    actions[name]?.[1]();
+    if (--actionsLeft > 0) world.after(world.below(world.chance(30) ? 3 : 60), act);
+  };
+  spawn();
+  world.after(10, act);
+
+  let restarting = false;
+  const runUntil = (isDone: () => boolean): void => {
+    for (let steps = 0; restarting || !isDone(); steps++) {
+      assert.ok(world.step() && steps < MAX_STEPS, "The host is stuck.");
+      if (!host.dead) invariants.assert(host.supervisor);
+      else if (!restarting) {
+        restarting = true;
+        world.after(world.below(world.chance(15) ? 3000 : 50), () => {
+          host = new SimulatedHost(machine);
+          restarting = false;
+        });
+      }
+    }
+  };
+  const isDrained = (): boolean => [...oracles.keys()].every((id) => machine.disk.agent(id)?.queue.length === 0);
+  runUntil(() => actionsLeft === 0);
+  let settledAt = Number.POSITIVE_INFINITY;
+  world.after(10, () => {
+    host.crashesAtEffect = undefined;
+    settledAt = world.now;
+  });
+  runUntil(() => world.now >= settledAt && !machine.disk.failing && isDrained());
+  host.supervisor.close(() => false);
+  host.wake();
+  runUntil(() => !host.supervisor.hasWorkers());
+
+  for (const [id, worker] of machine.workers) assert.ok(worker.exit, `The worker of ${id} was left running.`);
+  for (const [id, oracle] of oracles) for (const ending of oracle.audit(machine.disk, id)) count(ending);
+  return tally;
+}
+
+function machineFor(world: World, oracles: Map<string, Oracle>): Machine {
+  const limits = resolveLimits({
+    maxRunning: 1 + world.below(4),
+    maxWorkers: world.below(6),
+    maxRunningPerParent: 1 + world.below(2),
+    maxChildren: 3,
+    maxDepth: 2,
+    maxQueued: 12,
+    maxTurns: 2 + world.below(3),
+    maxRestarts: 1 + world.below(5),
+    runMs: world.chance(25) ? 120 : 5000,
+    queueMs: world.chance(15) ? 300 : 60_000,
+    ...{ heartbeatMs: 200, stallMs: 900, readyMs: 300, ackMs: 700, graceMs: 300, backoffMs: 10, retainMs: 50 },
+  });
+  const machine: Machine = {
+    world,
+    limits,
+    disk: new Disk(),
+    retries: world.chance(25) ? 1 : 0,
+    workers: new Map(),
+    launch(id, lifetimeTurns, currentRunTurns) {
+      const oracle = oracles.get(id) ?? assert.fail(`${id} was launched, but its spawn was never answered.`);
+      const worker = new ModelWorker(world, oracle.nature, oracle, limits.maxTurns, lifetimeTurns, currentRunTurns);
+      machine.workers.set(id, worker);
+      return worker;
+    },
+    reported: (id, commandId, outcome) => oracles.get(id)?.reported(commandId, outcome),
+  };
+  return machine;
+}

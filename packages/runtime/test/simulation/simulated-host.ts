@@ -1,0 +1,193 @@
+import assert from "node:assert/strict";
+import { encode, LineSplitter } from "@turnwire/protocol";
+import { readEvents } from "../../src/agent/read-event.js";
+import type { Command, Input } from "../../src/agent/signals.js";
+import type { Limits } from "../../src/api/limits.js";
+import type { Outcome } from "../../src/api/values.js";
+import type { Work } from "../../src/supervisor/ledger.js";
+import { Supervisor } from "../../src/supervisor/supervisor.js";
+import type { Disk } from "./disk.js";
+import type { ModelWorker } from "./model-worker.js";
+import { Pipe, type World } from "./world.js";
+
+/** What outlives a host. */
+export interface Machine {
+  world: World;
+  disk: Disk;
+  limits: Limits;
+  retries: number;
+  /** The last worker of each agent. */
+  workers: Map<string, ModelWorker>;
+  launch(agentId: string, lifetimeTurns: number, currentRunTurns: number): ModelWorker;
+  reported(agentId: string, commandId: string, outcome: Outcome): void;
+}
+
+interface Link {
+  worker: ModelWorker;
+  commands?: Pipe;
+  /** The pipe from the worker, if it is the inbox connection's. */
+  attached?: Pipe;
+  stdout?: Pipe;
+  tell(input: Input): void;
+}
+
+/** The real supervisor, in a shell that is made of simulated time, pipes and processes. */
+export class SimulatedHost {
+  readonly supervisor: Supervisor;
+  dead = false;
+  crashesAtEffect: (() => boolean) | undefined;
+  readonly #machine: Machine;
+  readonly #links = new Map<string, Link>();
+  #flushing = false;
+  #tickAt = Number.POSITIVE_INFINITY;
+
+  constructor(machine: Machine) {
+    const { world, disk, limits, retries } = machine;
+    const policy = { limits, launcher: "model", requires: [], retries };
+    this.#machine = machine;
+    this.supervisor = new Supervisor({
+      store: disk,
+      limits,
+      clock: { now: () => world.now, wall: () => world.now },
+      policyOf: () => policy,
+      perform: (work) => this.#perform(work),
+    });
+    this.supervisor.recover();
+    this.wake();
+  }
+
+  wake(): void {
+    if (this.#flushing) return;
+    this.#flushing = true;
+    this.#later(this.#machine.world.below(6), () => {
+      this.#flushing = false;
+      this.supervisor.tick();
+      try {
+        this.supervisor.flush();
+      } catch (error) {
+        if (!this.#machine.disk.failing || (error as { code?: string }).code !== "store_failed") throw error;
+        this.#later(20, () => this.wake());
+      }
+      const { now } = this.#machine.world;
+      const due = this.supervisor.agents.nextDue() ?? Number.POSITIVE_INFINITY;
+      if (due === Number.POSITIVE_INFINITY || (due >= this.#tickAt && this.#tickAt > now)) return;
+      this.#tickAt = due;
+      this.#later(Math.max(0, due - now), () => this.wake());
+    });
+  }
+
+  crash(): void {
+    this.dead = true;
+    for (const { worker, commands } of this.#links.values()) {
+      // What was written before the crash may or may not arrive.
+      if (this.#machine.world.chance(50)) commands?.break();
+      worker.events = undefined;
+      worker.hostGone();
+    }
+  }
+
+  /** An inbox connection breaks, with whatever was on it. */
+  breakConnection(agentId: string): void {
+    const link = this.#links.get(agentId);
+    if (!link?.worker.nature.inbox || link.commands === undefined || link.worker.exit) return;
+    for (const pipe of [link.commands, link.attached]) pipe?.break();
+    link.commands = undefined;
+    this.#reconnect(link);
+  }
+
+  #perform({ spec: { id }, effect }: Work): void {
+    if (this.dead) return;
+    const { disk, workers, world } = this.#machine;
+    const link = this.#links.get(id);
+    const write = (command: Command): void =>
+      link?.commands?.write(
+        encode({
+          version: 1,
+          type: command.type,
+          payload: command.payload,
+          message_id: command.id,
+          turn_id: command.turnId,
+        }),
+      );
+    if (effect.type === "launch") {
+      assert.equal(disk.agent(id)?.record.epoch, effect.epoch, "A launch was not stored first.");
+      assert.ok(!workers.has(id) || workers.get(id)?.exit, "An agent got a second worker.");
+      const created = this.#link(
+        id,
+        effect.epoch,
+        this.#machine.launch(id, effect.lifetimeTurns, effect.currentRunTurns),
+      );
+      created.stdout = this.#pipeTo(created);
+      created.worker.events = created.stdout;
+      this.#later(0, () => created.tell({ type: "started", handle: {} }));
+    } else if (effect.type === "adopt") {
+      const worker = workers.get(id);
+      if (worker === undefined || worker.exit)
+        this.#later(1, () => this.#observe(id, effect.epoch, { type: "gone", exit: {} }));
+      else if (effect.attach) this.#reconnect(this.#link(id, effect.epoch, worker));
+      else this.#link(id, effect.epoch, worker).worker.stop();
+    } else if (effect.type === "connect" && link !== undefined) {
+      link.commands = link.worker.connect(() => assert.fail("The host attached to its own child."));
+    } else if (effect.type === "start") {
+      const prompt = disk.prompt(effect.turn.number);
+      assert.ok(prompt, "A prompt was sent before it was stored.");
+      write({
+        type: "turn.start",
+        id: effect.wireId,
+        payload: { prompt, new_run: effect.turn.newRun, settled: effect.settled },
+      });
+    } else if (effect.type === "ack") {
+      if (this.supervisor.agents.get(id)?.record.epoch === effect.epoch) write({ type: "agent.ack", payload: effect });
+    } else if (effect.type === "write") {
+      write(effect.command);
+    } else if (effect.type === "kill") {
+      world.after(world.below(5), () => link?.worker.die({ signal: "SIGKILL" }));
+    } else if (effect.type === "outcome") {
+      this.#machine.reported(id, effect.turn.commandId, effect.outcome);
+    }
+    // A crash can come between any two effects of one commit.
+    if (this.crashesAtEffect?.()) this.crash();
+  }
+
+  #link(id: string, epoch: number, worker: ModelWorker): Link {
+    const link: Link = { worker, tell: (input) => this.#observe(id, epoch, input) };
+    this.#links.set(id, link);
+    worker.onExit = () => {
+      const gone = (): void => link.tell({ type: "gone", exit: (link.stdout && worker.exit) ?? {} });
+      // A child's output is read to its end first. An attached connection may lose what was on it.
+      if (link.stdout === undefined) this.#later(this.#machine.world.below(50), gone);
+      else link.stdout.afterAll(gone);
+    };
+    return link;
+  }
+
+  #reconnect(link: Link): void {
+    this.#later(this.#machine.world.below(30), () => {
+      if (link.worker.exit) return;
+      let back: Pipe | undefined;
+      link.commands = link.worker.connect(() => {
+        back ??= this.#pipeTo(link);
+        link.attached = back;
+        return back;
+      });
+      link.tell({ type: "reconnected" });
+    });
+  }
+
+  #pipeTo(link: Link): Pipe {
+    const splitter = new LineSplitter();
+    return new Pipe(this.#machine.world, (bytes) =>
+      link.tell({ type: "events", events: readEvents(splitter.push(bytes)) }),
+    );
+  }
+
+  #observe(id: string, epoch: number, input: Input): void {
+    if (this.dead) return;
+    this.supervisor.observe(id, epoch, input);
+    this.wake();
+  }
+
+  #later(ms: number, act: () => void): void {
+    this.#machine.world.after(ms, () => this.dead || act());
+  }
+}

@@ -1,0 +1,17 @@
+// Usage: npm run simulate [-- SEEDS [FIRST]]
+import { simulate, type Tally } from "../packages/runtime/test/simulation/simulate.js";
+
+const [seeds = 10_000, first = 0] = process.argv.slice(2).map(Number);
+const tally: Tally = {};
+let failures = 0;
+for (let seed = first; seed < first + seeds; seed++) {
+  try {
+    simulate(seed, tally);
+  } catch (error) {
+    failures++;
+    console.log(`seed ${seed}: ${seeds === 1 ? (error as Error).stack : (error as Error).message.split("\n", 1)[0]}`);
+  }
+}
+const counts = Object.entries(tally).map(([what, count]) => `${what} ${count}`);
+console.log(`${seeds - failures} of ${seeds} seeds passed.\n${counts.sort().join(", ")}`);
+process.exitCode = failures === 0 ? 0 : 1;

@@ -1,0 +1,29 @@
+// An SDK worker that writes down what it really does, for a test to compare with what the host says.
+import { appendFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { serve } from "@turnwire/runtime/worker";
+
+const [folder, agentId] = process.argv.slice(2);
+/** @param {string} line */
+const note = (line) => appendFileSync(`${folder}/${agentId}.log`, `${line}\n`);
+
+/** @param {string} pid */
+function isWorker(pid) {
+  try {
+    return readFileSync(`/proc/${pid}/cmdline`, "utf8").endsWith(`${folder}\0${agentId}\0`);
+  } catch {
+    return false;
+  }
+}
+
+const pidFile = `${folder}/${agentId}.pid`;
+if (existsSync(pidFile) && isWorker(readFileSync(pidFile, "utf8"))) note("second-worker");
+writeFileSync(pidFile, String(process.pid));
+
+serve(async (turn) => {
+  note(turn.commandId);
+  for (const word of turn.prompt.split(/(?<= )/)) {
+    await turn.say(word);
+    await sleep(Math.random() * 4, undefined, { signal: turn.signal });
+  }
+});
