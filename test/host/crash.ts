@@ -1,5 +1,5 @@
 import { type ChildProcess, spawn } from "node:child_process";
-import { once } from "node:events";
+import { once, setMaxListeners } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -80,6 +80,7 @@ export async function crashUnderLoad(
     return accepted;
   };
   const giveUp = new AbortController();
+  setMaxListeners(0, giveUp.signal);
   const report: CrashReport = {
     kills: { host: 0, worker: 0 },
     accepted: 0,
@@ -96,7 +97,7 @@ export async function crashUnderLoad(
       outcomes = seen.size
     ) {
       // Most kills wait for work to be flowing again. The rest land in a start-up or a recovery.
-      if (dice.chance(60)) await progress(() => seen.size > outcomes);
+      if (dice.chance(75)) await progress(() => seen.size >= outcomes + AGENTS.length);
       await sleep(dice.below(120));
       const worker = dice.pick(pidsWith(`${WORKER}\0${folder}`));
       if (worker !== undefined && dice.chance(50)) {

@@ -18,7 +18,7 @@ export const INBOX = { command: REFERENCE, transport: "inbox" };
 /** Fails if the transcripts break a MUST. With `faulty`, the worker breaks rules on purpose, and only the host is judged. */
 export async function expectConforming(transcripts, faulty = false) {
   if (!existsSync(transcripts) || faulty) return;
-  const { rules } = await lint({ files: [transcripts] });
+  const { rules } = await lint([transcripts]);
   expect(rules.filter(({ verdict, level }) => verdict === "violated" && level === "MUST")).toEqual([]);
 }
 

@@ -18,6 +18,8 @@ export interface Attendance {
   format: Format;
   prompt: string;
   options: SendOptions & { commandId: string };
+  /** The agent has no past, so all of its log belongs to this turn. */
+  isNew?: boolean;
   /** Called again after each change of host. */
   agent(reached: Reached, signal: AbortSignal): Promise<Agent>;
   interrupt(agent: Agent, turn: TurnHandle): Promise<void>;
@@ -45,37 +47,50 @@ export function attend(attendance: Attendance): Promise<void> {
 }
 
 async function follow(
-  { prompt, options, format, interrupt }: Attendance,
+  { prompt, options, format, interrupt, isNew }: Attendance,
   agent: Agent,
   stream: { after: number | undefined; text: ProseStream },
   signal: AbortSignal,
 ): Promise<void> {
   const { commandId } = options;
   signal.throwIfAborted();
-  // From the start of the log, since a command id that is sent again may have run long ago.
   const turn = await agent.send(prompt, options);
   // If this fails, the host is gone, and the wait below says so.
   const abort = (): void => void interrupt(agent, turn).catch((error: Error) => remark(error.message));
   if (signal.aborted) abort();
   signal.addEventListener("abort", abort);
   try {
+    // The log is read from its start, since a command id that is sent again may have run long ago.
     let ours = stream.after !== undefined;
+    let toldStderr = false;
     for await (const event of format === "json" ? [] : agent.events({ after: stream.after })) {
       const isOurs = "commandId" in event && event.commandId === commandId;
       ours ||= isOurs;
       if (ours) stream.after = event.cursor;
       if (event.type === "output" && isOurs) await print(stream.text.push(event.text));
-      if (event.type === "stderr" && ours) process.stderr.write(prose(event.text));
-      if (event.type === "diagnostic" && ours) remark(event.text);
+      if (event.type === "stderr" && (ours || isNew)) {
+        toldStderr = true;
+        process.stderr.write(prose(event.text));
+      }
+      if (event.type === "diagnostic" && (ours || isNew)) remark(event.text);
       if (event.type === "turn.ended" && isOurs) break;
     }
     const outcome = await turn.result;
     await print(format === "json" ? json({ agentId: agent.id, commandId, ...outcome }) : stream.text.end());
-    if (format === "text" && outcome.status !== "succeeded") remark(describe(outcome));
-    process.exitCode = signal.aborted ? INTERRUPTED : outcome.status === "succeeded" ? 0 : 1;
+    const ending = describe(outcome);
+    if (format === "text" && outcome.status !== "succeeded") {
+      remark(toldStderr ? ending.replace(/ Its standard error ends:\n.*/s, "") : ending);
+    }
+    process.exitCode = signal.aborted ? INTERRUPTED : statusOf(outcome);
   } finally {
     signal.removeEventListener("abort", abort);
   }
+}
+
+/** A worker that never started is a mistake in the call, as it is for `check`. */
+function statusOf({ status, error }: Outcome): number {
+  if (status === "succeeded") return 0;
+  return error?.code === "start_failed" ? 2 : 1;
 }
 
 /** Other commands may be using this one's host, and its end must not be theirs. */

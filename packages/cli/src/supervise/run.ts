@@ -37,6 +37,7 @@ export async function run(words: string[], command: string[] | undefined, flags:
     format: flags.format,
     prompt: await readPrompt(argument),
     options: { commandId: randomUUID() },
+    isNew: true,
     async agent({ host, own }, signal) {
       if (
         !own &&

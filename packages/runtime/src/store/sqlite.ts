@@ -1,4 +1,6 @@
+import { accessSync, constants, existsSync } from "node:fs";
 import { createRequire } from "node:module";
+import { dirname } from "node:path";
 import { pathToFileURL } from "node:url";
 import { HostError, messageOf } from "../api/errors.js";
 
@@ -35,7 +37,18 @@ export function loadSqlite(): new (path: string, options: { timeout: number }) =
 export function openDatabase(file: string, mode: "ro" | "rw", busyMs: number): Database {
   const Driver = loadSqlite();
   // libsql ignores its `readonly` option, but passes a URI on.
-  return new Driver(`${pathToFileURL(file).href}?mode=${mode}`, { timeout: busyMs });
+  const frozen = mode === "ro" && isFrozen(file) ? "&immutable=1" : "";
+  return new Driver(`${pathToFileURL(file).href}?mode=${mode}${frozen}`, { timeout: busyMs });
+}
+
+/** Even a reader makes files beside the store, unless it is told that nothing can change there. */
+function isFrozen(file: string): boolean {
+  try {
+    accessSync(dirname(file), constants.W_OK);
+    return false;
+  } catch {
+    return !existsSync(`${file}-wal`);
+  }
 }
 
 export function sqliteCode(error: unknown): string {

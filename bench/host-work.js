@@ -1,0 +1,115 @@
+// Usage: node host-work.js WORK STATE_DIR COUNT. Plain JavaScript, so that no compiler is in the measured process.
+import { openHost } from "@turnwire/runtime";
+
+/** @import { Agent, Handler, Host, Limits } from "@turnwire/runtime" */
+
+const [work = "", stateDir, given] = process.argv.slice(2);
+const count = Number(given);
+const LANES = 64;
+
+/**
+ * @param {Partial<Limits>} limits
+ * @param {Handler} handler
+ */
+const open = (limits, handler = (turn) => turn.prompt) =>
+  openHost({ stateDir: stateDir || undefined, agents: { it: { handler } }, limits });
+
+/** @param {Agent} agent */
+async function oneTurn(agent) {
+  const { status } = await (await agent.send("Review the diff")).result;
+  if (status !== "succeeded") throw new Error(`A turn has ${status}.`);
+}
+
+/**
+ * Calls `each` so many times in all, from `lanes` loops at once.
+ * @param {number} total
+ * @param {number} lanes
+ * @param {(lane: number, index: number) => Promise<unknown>} each
+ */
+function inLanes(total, lanes, each) {
+  let next = 0;
+  const run = async (/** @type {number} */ lane) => {
+    while (next < total) await each(lane, next++);
+  };
+  return Promise.all(Array.from({ length: lanes }, (_, lane) => run(lane)));
+}
+
+const veteranOf = async (/** @type {Host} */ host) =>
+  (await host.get("veteran")) ?? host.spawn("it", { id: "veteran" });
+
+/** @type {Record<string, () => Promise<object>>} */
+const WORKS = {
+  async crowd() {
+    let arrived = 0;
+    let release = () => {};
+    const everyone = new Promise((resolve) => {
+      release = () => resolve("done");
+    });
+    const host = await open({ maxRunning: count }, () => {
+      if (++arrived === count) release();
+      return everyone;
+    });
+    /** @type {Promise<void>[]} */
+    const turns = [];
+    await inLanes(count, LANES, async () => turns.push(oneTurn(await host.spawn("it"))));
+    await Promise.all(turns);
+    await host.close();
+    return { peakMb: (process.resourceUsage().maxRSS * 1024) / 1e6 };
+  },
+
+  async turns() {
+    const host = await open({ maxRunning: LANES });
+    const agents = await Promise.all(Array.from({ length: LANES }, () => host.spawn("it")));
+    const peaks = Array(10).fill(0);
+    const started = performance.now();
+    await inLanes(count, LANES, (lane, index) => {
+      const tenth = Math.floor((index * 10) / count);
+      if (index % 1000 === 0) peaks[tenth] = Math.max(peaks[tenth], process.memoryUsage.rss() / 1e6);
+      return oneTurn(/** @type {Agent} */ (agents[lane]));
+    });
+    const perSecond = count / ((performance.now() - started) / 1000);
+    await host.close();
+    return { earlyMb: peaks[1], lateMb: peaks[9], perSecond, peaks };
+  },
+
+  async fill() {
+    const host = await open({ maxRunning: 500 });
+    await inLanes(count, 500, async () => oneTurn(await host.spawn("it")));
+    await host.close();
+    return {};
+  },
+
+  async veteran() {
+    const host = await open({});
+    const agent = await veteranOf(host);
+    await inLanes(count, LANES, () => oneTurn(agent));
+    await host.close();
+    return {};
+  },
+
+  async open() {
+    const started = performance.now();
+    const host = await open({});
+    const [newest] = await host.list({ limit: 1 });
+    const ms = performance.now() - started;
+    if (newest?.turn !== "succeeded") throw new Error("The store is not the one that was filled.");
+    await host.close();
+    return { ms };
+  },
+
+  async send() {
+    const host = await open({});
+    const agent = await veteranOf(host);
+    const times = [];
+    for (let sent = 0; sent < count; sent++) {
+      const started = performance.now();
+      const turn = await agent.send("Review the diff");
+      times.push((performance.now() - started) * 1000);
+      await turn.result;
+    }
+    await host.close();
+    return { microseconds: times.sort((a, b) => a - b)[count >> 1] };
+  },
+};
+
+console.log(JSON.stringify(await WORKS[work]?.()));

@@ -1,0 +1,97 @@
+import { spawnSync } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { type Row, spread } from "./measure.js";
+
+const WORK = fileURLToPath(new URL("host-work.js", import.meta.url));
+const REPEATS = 3;
+/** "Flat" and "doesn't grow" allow this much for noise. */
+const LEVEL = 1.2;
+
+/** Each measurement has a process of its own, so that its memory is the host's alone. */
+function measure(work: string, stateDir: string, count: number): Record<string, number> {
+  const run = spawnSync(process.execPath, [WORK, work, stateDir, String(count)], { encoding: "utf8" });
+  if (run.status !== 0) throw new Error(`The benchmark ${work} failed:\n${run.stderr}`);
+  return JSON.parse(run.stdout);
+}
+
+function inFolder<Value>(use: (stateDir: string) => Value): Value {
+  const folder = mkdtempSync(join(tmpdir(), "turnwire-bench-"));
+  try {
+    return use(join(folder, "state"));
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+const repeat = <Value>(once: () => Value): Value[] => Array.from({ length: REPEATS }, once);
+const column = (runs: Record<string, number>[], name: string): number[] => runs.map((run) => run[name] ?? Number.NaN);
+
+export function benchHost(): Row[] {
+  return [
+    ...crowd("in memory", false),
+    ...crowd("SQLite", true),
+    ...turns("in memory", false),
+    ...turns("SQLite", true),
+    ...history(),
+  ];
+}
+
+function crowd(store: string, durable: boolean): Row[] {
+  const peaks = column(
+    repeat(() => inFolder((stateDir) => measure("crowd", durable ? stateDir : "", 10_000))),
+    "peakMb",
+  );
+  const what = `10,000 in-process agents, all in a turn at once, ${store}: peak MB`;
+  return [{ what, measured: spread(peaks, 0), target: "300", met: peaks.every((peak) => peak <= 300) }];
+}
+
+function turns(store: string, durable: boolean): Row[] {
+  const {
+    earlyMb = 0,
+    lateMb = 0,
+    perSecond = 0,
+  } = inFolder((stateDir) => measure("turns", durable ? stateDir : "", 1_000_000));
+  const measured = `${earlyMb.toFixed(0)}, then ${lateMb.toFixed(0)} (${Math.round(perSecond).toLocaleString("en")} turns/s)`;
+  return [
+    {
+      what: `1,000,000 turns, ${store}: peak MB in the second tenth, then in the last`,
+      measured,
+      target: "flat",
+      met: lateMb <= earlyMb * LEVEL,
+    },
+  ];
+}
+
+function history(): Row[] {
+  return inFolder((stateDir) => {
+    measure("fill", stateDir, 100_000);
+    const opens = column(
+      repeat(() => measure("open", stateDir, 0)),
+      "ms",
+    );
+    measure("veteran", stateDir, 100_000);
+    const pairs = repeat(() => ({
+      fresh: inFolder((empty) => measure("send", empty, 2000)).microseconds ?? 0,
+      old: measure("send", stateDir, 2000).microseconds ?? 0,
+    }));
+    const [fresh, old] = [column(pairs, "fresh"), column(pairs, "old")];
+    return [
+      {
+        what: "Opening a store with 100,000 finished agents: ms",
+        measured: spread(opens, 0),
+        target: "1,000",
+        met: opens.every((ms) => ms < 1000),
+      },
+      { what: "A send, on a new store: µs", measured: spread(fresh, 0), target: "none", met: true },
+      {
+        what: "A send, to an agent with 100,000 turns, beside 100,000 other agents: µs",
+        measured: spread(old, 0),
+        target: "as on a new store",
+        met: Math.min(...old) <= Math.min(...fresh) * LEVEL,
+      },
+    ];
+  });
+}

@@ -1,0 +1,26 @@
+import { expect, test } from "vitest";
+import { simulate } from "./simulation/simulate.js";
+
+test("300 histories with crashes, delays, partial writes and failed stores keep every promise", () => {
+  const tally = {};
+  for (let seed = 0; seed < 300; seed++)
+    expect(() => simulate(seed, tally), `npm run simulate -- 1 ${seed}`).not.toThrow();
+  const reached = [
+    "succeeded",
+    "canceled",
+    "worker_lost",
+    "worker_crashed",
+    "max_turns",
+    "deadline_exceeded",
+    "stalled",
+  ];
+  expect(Object.keys(tally)).toEqual(expect.arrayContaining([...reached, "queue_timeout", "store_failed", "powerCut"]));
+});
+
+test.each([1090, 1092, 1584])("a turn that was sent just before a power cut is counted (seed %i)", (seed) => {
+  expect(simulate(seed)).toHaveProperty("powerCut");
+});
+
+test("one seed gives one history", () => {
+  expect(simulate(7)).toEqual(simulate(7));
+});
