@@ -1,6 +1,9 @@
 import type { Decoded, EventType } from "@turnwire/protocol";
 import type { LineRecord, OsRecord } from "@turnwire/protocol/files";
-import type { Cancel, Counts, Line, Start, Stop, Turn } from "./state.js";
+import type { Outline, UsedId } from "./agent-memory.js";
+import type { Cancel, Counts, Line, Repeat, Start, Stop, Turn } from "./state.js";
+import type { Attach } from "./track-replay.js";
+import type { Steer } from "./track-steer.js";
 
 /** A JSON object from a subject. Any field may be anything. */
 export type Fields = Readonly<Record<string, unknown>>;
@@ -13,15 +16,18 @@ export interface Facts {
   /** Any line from the host. */
   command: { line: Line; record: LineRecord; decoded: Decoded };
   start: { start: Start };
-  duplicate: { line: Line; commandId: string };
+  duplicate: { repeat: Repeat };
   cancel: { cancel: Cancel; turn: Turn | undefined };
   ping: { line: Line };
   /** A line that a worker must answer with `error`. */
   unreadable: {
     line: Line;
-    why: "garbage" | "unknown-command" | "unknown-version" | "bad-shutdown";
+    why: "garbage" | "unknown-command" | "unknown-version" | "bad-shutdown" | "attach-on-stdio";
     answered(): boolean;
   };
+  steer: { steer: Steer };
+  ack: { line: Line };
+  attach: { attach: Attach };
   stop: { stop: Stop };
   connect: { line: Line; record: OsRecord };
 
@@ -37,7 +43,20 @@ export interface Facts {
     payload: Fields;
     fault: { field: string; message: string } | undefined;
   };
-  ready: { line: Line; payload: Fields };
+  /**
+   * Any message after agent.ready from a worker with `replay`, before its effect. `highest` is the `seq` before it.
+   * `changed` is what differs from an earlier copy.
+   */
+  numbered: {
+    line: Line;
+    seq: number | undefined;
+    highest: number;
+    changed: "seq" | "message" | undefined;
+    connection: number | undefined;
+  };
+  /** Events are missing after an attach, so the worker's state can't be followed. No fact follows. */
+  gap: { line: Line };
+  ready: { line: Line; envelope: Fields; payload: Fields };
   heartbeat: { line: Line; ping: Line | undefined };
   admitted: { turn: Turn; before: Counts; reported: Counts; interrupted: Turn | undefined };
   refused: { line: Line; start: Start | undefined; reason: unknown; turn: Turn | undefined };
@@ -45,6 +64,27 @@ export interface Facts {
   answered: { start: Start; line: Line; how: unknown };
   /** An answer names a command id that was never sent, or one that had been used up at line `usedAt`. */
   misdirected: { line: Line; usedAt: number | undefined; start: Start | undefined };
+  /** A turn.duplicate. `asked` is its command, which has a `start` if the id was new to this process. */
+  recalled: {
+    line: Line;
+    payload: Fields;
+    asked: Line | undefined;
+    start: Start | undefined;
+    before: UsedId | undefined;
+    outline: Outline | undefined;
+  };
+  /** A worker with `dedupe` gave a result for a turn for which it had given one before. */
+  retold: { line: Line; before: UsedId; outline: Outline };
+  /** A turn.steered or a steer_rejected. `earlier` is the answer that the steer had had already. */
+  steerAnswer: {
+    line: Line;
+    steer: Steer | undefined;
+    taken: boolean;
+    turn: Turn | undefined;
+    earlier: Line | undefined;
+  };
+  /** A plain `error` that no command was owed. */
+  strayError: { line: Line };
   /** A turn got its id. */
   named: { line: Line; usedAt: number | undefined };
   progress: { line: Line; turnId: string | undefined; delta: string | undefined };

@@ -1,6 +1,7 @@
 import type { Launch } from "@turnwire/protocol";
 import type { TranscriptHeader, TranscriptRecord } from "@turnwire/protocol/files";
 import { redact } from "../transcript/redact.js";
+import { AgentMemories } from "./agent-memory.js";
 import { Findings } from "./findings.js";
 import { type IdTables, ProcessJudge } from "./process-judge.js";
 import { SeenIds } from "./seen-ids.js";
@@ -31,6 +32,7 @@ export class Judge {
   #launch: Launch | undefined;
   #source: Source;
   #serial = 0;
+  #memories = new AgentMemories();
 
   constructor(options: JudgeOptions) {
     this.#options = options;
@@ -41,6 +43,7 @@ export class Judge {
   begin(header: TranscriptHeader | undefined): void {
     this.finish();
     this.#launch = header?.launch;
+    this.#memories = new AgentMemories();
     this.#source = this.#sourceFor(header);
   }
 
@@ -53,7 +56,12 @@ export class Judge {
     let process = this.#processes.get(agent);
     if (process === undefined) {
       const launch = (spawn?.launch ?? this.#launch) && { ...this.#launch, ...spawn?.launch };
-      process = new ProcessJudge(new WorkerState(line, this.#source, launch), this.#ids, ++this.#serial);
+      process = new ProcessJudge(
+        new WorkerState(line, this.#source, launch),
+        this.#ids,
+        ++this.#serial,
+        this.#memories,
+      );
       this.#processes.set(agent, process);
     }
     process.push(line, record);

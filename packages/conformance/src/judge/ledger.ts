@@ -101,9 +101,14 @@ export class Ledger {
     this.#debts = this.#debts.filter(({ from }) => from.record.from !== "host");
   }
 
+  /** The answer to any debt may have been among events that are lost. */
+  forgiveAll(): void {
+    this.#debts = [];
+  }
+
   awaited(): Awaited[] {
     return this.#debts
-      .filter((debt) => !debt.excused && !debt.blocked?.() && Number.isFinite(this.#limit(debt)))
+      .filter((debt) => this.#isTimed(debt) && !debt.blocked?.() && Number.isFinite(this.#limit(debt)))
       .map((debt) => ({
         suspects: this.#suspects(debt.rule, { also: debt.also, after: [debt.from] }),
         since: this.#since(debt),
@@ -116,7 +121,7 @@ export class Ledger {
     const { last, lastWork, eventsClosed } = this.#state;
     return debts.filter((debt) => {
       const doubts = { also: debt.also, after: [debt.from] };
-      if (!debt.excused && last.record.at - this.#since(debt) >= this.#limit(debt)) {
+      if (this.#isTimed(debt) && last.record.at - this.#since(debt) >= this.#limit(debt)) {
         if (debt.blocked?.()) return true;
         if (this.#lapsedAfter === lastWork && debt.from.number > lastWork.number) return false;
         this.#lapsedAfter = lastWork;
@@ -180,6 +185,11 @@ export class Ledger {
     ];
   }
 
+  /** While nobody reads the events, only an exit can be late. */
+  #isTimed(debt: OpenDebt): boolean {
+    return !debt.excused && (debt.outlastsStop === true || !this.#state.eventsClosed);
+  }
+
   #limit(debt: Debt): number {
     const { record } = debt.from;
     // A line of a mebibyte or more takes time to read.
@@ -189,6 +199,6 @@ export class Ledger {
 
   /** A host may write before the worker is ready, and the worker owes nothing until it is. */
   #since(debt: Debt): number {
-    return Math.max(debt.from.record.at, this.#state.ready?.record.at ?? 0);
+    return Math.max(debt.from.record.at, this.#state.ready?.record.at ?? 0, this.#state.listeningSince);
   }
 }

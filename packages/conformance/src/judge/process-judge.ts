@@ -1,11 +1,14 @@
 import type { TranscriptRecord } from "@turnwire/protocol/files";
 import { isAdvice, RULES } from "../rules/index.js";
+import type { Rule } from "../rules/rule.js";
+import type { AgentMemories } from "./agent-memory.js";
 import type { Emit, Facts } from "./facts.js";
 import { Findings } from "./findings.js";
 import { Ledger } from "./ledger.js";
 import type { SeenIds } from "./seen-ids.js";
 import type { Line, WorkerState } from "./state.js";
 import { trackCommand } from "./track-command.js";
+import { rememberEnd } from "./track-dedupe.js";
 import { trackEvent } from "./track-event.js";
 import { trackProcess } from "./track-process.js";
 import { type Tracker, UsedIds } from "./tracker.js";
@@ -16,16 +19,22 @@ export interface IdTables {
   readonly turns: SeenIds;
 }
 
-/** Judges one worker process: its records become facts, and the facts go to every rule. */
+const CORE_RULES = RULES.filter(({ capability }) => capability === undefined);
+const CAPABILITY_RULES = RULES.filter(({ capability }) => capability !== undefined);
+
+/** Judges one worker process: its records become facts, and the facts go to every rule that binds it. */
 export class ProcessJudge {
   readonly state: WorkerState;
   readonly ledger: Ledger;
   readonly #tracker: Tracker;
   readonly #handlers = new Map<string, ((fact: never) => void)[]>();
   #exit: Line | undefined;
-  #crashed = false;
+  /** A disconnect that waits for the next record, which tells whether the host closed one channel or died. */
+  #disconnect: Line | undefined;
+  /** Nothing more can be judged. */
+  #lost = false;
 
-  constructor(state: WorkerState, ids: IdTables, serial: number) {
+  constructor(state: WorkerState, ids: IdTables, serial: number, memories: AgentMemories) {
     this.state = state;
     this.ledger = new Ledger(state, isAdvice);
     this.#tracker = {
@@ -34,8 +43,13 @@ export class ProcessJudge {
       messageIds: new UsedIds(ids.messages, serial),
       turnIds: new UsedIds(ids.turns, 2 * serial),
       commandIds: new UsedIds(ids.turns, 2 * serial + 1),
+      memories,
     };
-    for (const rule of RULES) {
+    this.#bind(CORE_RULES);
+  }
+
+  #bind(rules: readonly Rule[]): void {
+    for (const rule of rules) {
       const handlers = rule.check(this.ledger.checkerFor(rule));
       for (const name in handlers) {
         const list = this.#handlers.get(name) ?? [];
@@ -47,6 +61,24 @@ export class ProcessJudge {
 
   /** `record` is whole, and `line` is what may be shown of it. */
   push(line: Line, record: TranscriptRecord): void {
+    const closes = !this.state.complete && record.from === "os" && record.event === "disconnect";
+    if (closes && record.channel === "events" && this.#exit === undefined) {
+      // The death of a host is put on record by the next one, so the time since the last record was no wait.
+      this.ledger.giveUpOverdue();
+      this.state.listeningSince = record.at;
+    }
+    this.#takeDisconnect();
+    if (closes && record.channel !== "events" && this.#exit === undefined) this.#disconnect = line;
+    else this.#route(line, record);
+  }
+
+  #takeDisconnect(): void {
+    const line = this.#disconnect;
+    this.#disconnect = undefined;
+    if (line !== undefined) this.#take(line, line.record);
+  }
+
+  #route(line: Line, record: TranscriptRecord): void {
     if (record.from === "worker") {
       this.#take(line, record);
     } else if (this.#exit === undefined) {
@@ -65,9 +97,11 @@ export class ProcessJudge {
   }
 
   finish(): Findings {
+    this.#takeDisconnect();
     if (this.#exit !== undefined && !this.state.complete) this.#take(this.#exit, this.#exit.record);
-    if (!this.#crashed) this.ledger.giveUp(true);
-    this.#crashed = false;
+    if (!this.#lost) this.ledger.giveUp(true);
+    this.#lost = false;
+    rememberEnd(this.state);
     this.#emit("end", { line: this.state.last });
     if (this.state.ready !== undefined) return this.ledger.findings;
     // Nothing else can be judged of a program that never said that it is a worker.
@@ -78,13 +112,16 @@ export class ProcessJudge {
   }
 
   readonly #emit: Emit = (name, fact) => {
-    if (this.#crashed) return;
-    if (name === "stop") this.ledger.giveUp(false);
+    if (this.#lost) return;
+    if (name === "ready")
+      this.#bind(CAPABILITY_RULES.filter((rule) => this.state.capabilities.includes(rule.capability)));
+    else if (name === "gap") this.ledger.forgiveAll();
+    else if (name === "stop") this.ledger.giveUp(false);
     else if (name === "connect") this.ledger.forgiveCommands();
     // A host that asks again has given up on the last answer. The kit sends nothing at all until it has.
     else if (name === "cancel" || name === "ping" || (name === "command" && this.state.complete))
       this.ledger.giveUpOverdue();
     for (const handle of this.#handlers.get(name) ?? []) handle(fact as never);
-    if (name === "crash") this.#crashed = true;
+    if (name === "crash" || name === "gap") this.#lost = true;
   };
 }

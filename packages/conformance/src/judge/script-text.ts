@@ -1,5 +1,6 @@
 import type { Script } from "@turnwire/protocol";
 import { mask } from "../transcript/mask.js";
+import type { Turn, WorkerState } from "./state.js";
 
 /** Texts are compared over this many UTF-16 units, so a script that says a gigabyte costs no more than a short one. */
 export const MAX_COMPARED = 8192;
@@ -11,7 +12,7 @@ export interface Plot {
   bytes: number;
   lines: number;
   sleepMs: number;
-  ending: "succeeds" | "fails" | "holds";
+  ending: "succeeds" | "fails" | "holds" | "awaits";
 }
 
 export function plotOf(script: Script): Plot {
@@ -26,10 +27,17 @@ export function plotOf(script: Script): Plot {
     } else if ("sleep" in step) {
       plot.sleepMs += step.sleep;
     } else {
-      return { ...plot, ending: "hold" in step ? "holds" : "fails" };
+      return { ...plot, ending: "hold" in step ? "holds" : "fail" in step ? "fails" : "awaits" };
     }
   }
   return plot;
+}
+
+/** What the turn will do if it is left alone, where that is known. A steer may send it anywhere. */
+export function plotFor(state: WorkerState, turn: Turn | undefined): Plot | undefined {
+  if (!state.scripted || turn?.start?.script === undefined || turn.taken !== undefined) return undefined;
+  const plot = plotOf(turn.start.script);
+  return plot.ending === "awaits" ? undefined : plot;
 }
 
 /**

@@ -1,5 +1,8 @@
 import type { Launch, Script } from "@turnwire/protocol";
 import type { TranscriptRecord } from "@turnwire/protocol/files";
+import type { AgentMemory } from "./agent-memory.js";
+import type { Sequence } from "./track-replay.js";
+import type { Steer } from "./track-steer.js";
 
 /** A transcript record as evidence: shortened, and redacted if that was asked for. */
 export interface Line {
@@ -24,7 +27,14 @@ export interface Cancel {
   readonly binding: boolean;
 }
 
-/** A turn.start that is no duplicate. */
+/** A turn.start whose id this process has used up. Only a worker with `dedupe` answers it. */
+export interface Repeat {
+  readonly line: Line;
+  readonly commandId: string;
+  answer?: Line;
+}
+
+/** A turn.start whose id this process has not used up. */
 export interface Start {
   readonly line: Line;
   readonly id: string;
@@ -42,6 +52,12 @@ export interface Start {
   readonly earlierCancel: { line: Line; whenIdle: boolean } | undefined;
   /** Cancels sent after it and before its answer. */
   readonly cancels: Cancel[];
+  /** A copy was sent on an earlier connection, and an answer may be for either. */
+  readonly again: boolean;
+  /** With `dedupe`: no process of this agent can have used its id up. */
+  unused?: boolean;
+  /** With `dedupe`: the refusal that its id got, in any process. */
+  refusedEarlier?: Line;
   answer?: Line;
   /** Another start with its id was admitted first, so this one gets no answer. */
   duplicate?: true;
@@ -60,6 +76,8 @@ export interface Turn {
   cancel?: Cancel;
   /** The first cancel that named another turn. */
   staleCancel?: Cancel;
+  /** The steers that it took, each once. */
+  taken?: Steer[];
   firstDelta?: Line;
   /** The start of what it streamed, kept only for a script. */
   streamed: string;
@@ -116,6 +134,8 @@ export class WorkerState {
   turnCount = 0;
   launchTask: Turn | undefined;
   duplicateSent = false;
+  /** The newest start that was sent again on a new connection, in case the worker has read both copies. */
+  displaced: Start | undefined;
   readonly refusedBusy = new Map<string, Line>();
   lastCancel: Start["earlierCancel"];
   unansweredPing: Line | undefined;
@@ -129,11 +149,26 @@ export class WorkerState {
   readonly owedErrors: OwedError[] = [];
   reusesIds = false;
 
+  /** Only for a worker with `dedupe`. */
+  memory: AgentMemory | undefined;
+  /** Duplicates that are owed a turn.duplicate. */
+  readonly repeats: Repeat[] = [];
+  /** The newest turn.duplicate, until a turn is admitted. */
+  recalled: Line | undefined;
+  /** Only for a worker with `replay`. */
+  sequence: Sequence | undefined;
+  /** The last few steers. */
+  readonly steers: Steer[] = [];
+
   stops: Stop[] = [];
   /** The newest connection. With one, the transport is the inbox even if the launch doesn't say. */
   connected: Line | undefined;
+  connections = 0;
   commandsClosed = false;
+  /** Nobody reads the worker's events. An attach ends that. */
   eventsClosed = false;
+  /** Before this time the host may not have been there to hear an answer. */
+  listeningSince = 0;
   exited: Line | undefined;
   exit: Line | undefined;
 
@@ -152,6 +187,10 @@ export class WorkerState {
   /** The turn that the worker is working on, as far as the host has heard. */
   get running(): Turn | undefined {
     return this.open.findLast((turn) => turn.origin === "admitted");
+  }
+
+  get onInbox(): boolean {
+    return this.launch?.transport === "inbox" || this.connected !== undefined;
   }
 
   get stopping(): boolean {

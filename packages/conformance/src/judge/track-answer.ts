@@ -2,6 +2,7 @@ import { countsOf } from "./counts.js";
 import { type Fields, textOf } from "./facts.js";
 import { type Line, pushBounded, remove, type Start, type Turn } from "./state.js";
 import { applyCancel } from "./track-command.js";
+import { answerRepeat, rememberRefused, rememberTurn, trackRecall, trackRepeat } from "./track-dedupe.js";
 import { markAnswered, payError, type Tracker } from "./tracker.js";
 
 /** Takes in a turn.started that is not nested. */
@@ -32,6 +33,17 @@ export function trackStarted(tracker: Tracker, line: Line, payload: Fields, turn
   // A turn that said it was idle is over, though it never had a result.
   if (running?.earlyIdle !== undefined) remove(state.open, running);
   emit("admitted", { turn, before, reported, interrupted: running?.earlyIdle === undefined ? running : undefined });
+  state.recalled = undefined;
+}
+
+/** Takes in a turn.duplicate from a worker with `dedupe`. */
+export function trackDuplicate(tracker: Tracker, line: Line, payload: Fields): void {
+  const { state } = tracker;
+  const commandId = textOf(payload.command_id);
+  const isNew = state.pending.some(({ id }) => id === commandId);
+  const start = isNew ? claim(tracker, line, commandId, "duplicate") : undefined;
+  trackRecall(tracker, line, payload, start);
+  if (start !== undefined) useUp(tracker, line, start.id);
 }
 
 /** Takes in an `error` with the code turn_rejected. */
@@ -43,8 +55,12 @@ export function trackRefusal(tracker: Tracker, line: Line, payload: Fields): voi
   // One that was sent a start again on a new connection may refuse both copies.
   const mayRepeat =
     state.stopping || (state.refusedBusy.has(commandId ?? "") && tracker.commandIds.find(commandId) === undefined);
-  if (reason === "busy" && mayRepeat && !state.pending.some(({ id }) => id === commandId)) return;
+  if (reason === "busy" && mayRepeat && !state.pending.some(({ id }) => id === commandId)) {
+    answerRepeat(state, line, commandId);
+    return;
+  }
   const start = claim(tracker, line, commandId, reason);
+  if (reason !== "max_turns" && start !== undefined) rememberRefused(state, line, start);
   if (reason === "busy" && start !== undefined) {
     state.refusedBusy.set(start.id, line);
     if (state.refusedBusy.size > 64) state.refusedBusy.delete(state.refusedBusy.keys().next().value ?? "");
@@ -59,12 +75,18 @@ export function claim(tracker: Tracker, line: Line, commandId: string | undefine
   let start = state.pending.find(({ id }) => id === commandId);
   if (start === undefined) {
     const usedAt = tracker.commandIds.find(commandId)?.lineNumber;
+    if (usedAt === undefined && state.displaced !== undefined && state.displaced.id === commandId) {
+      const second = state.displaced;
+      state.displaced = undefined;
+      return second;
+    }
     if (usedAt === undefined || (state.pending.some(({ kind }) => kind === "valid") && !state.duplicateSent)) {
       start = state.pending.find(({ kind }) => kind === "valid") ?? state.pending[0];
     }
     if (commandId !== undefined && (usedAt !== undefined || state.commandsRecorded)) {
       emit("misdirected", { line, usedAt: start === undefined ? usedAt : undefined, start });
     }
+    answerRepeat(state, line, commandId);
   }
   if (start === undefined) return undefined;
   start.answer = line;
@@ -81,24 +103,30 @@ export function claim(tracker: Tracker, line: Line, commandId: string | undefine
 
 /** Opens a turn, which uses up its command id. */
 export function openTurn(
-  { state, emit, commandIds }: Tracker,
+  tracker: Tracker,
   origin: Turn["origin"],
   line: Line,
   start: Start | undefined,
   commandId: string | undefined,
 ): Turn {
-  const id = start?.id ?? commandId;
-  commandIds.use(id, line);
-  for (const again of state.pending.filter((other) => id && other.id === id)) {
-    again.duplicate = true;
-    state.duplicateSent = true;
-    remove(state.pending, again);
-    emit("duplicate", { line: again.line, commandId: again.id });
-  }
+  const { state } = tracker;
   const index = ++state.turnCount;
   const turn: Turn = { id: undefined, origin, start, opened: line, counts: state.counts, index, streamed: "" };
   pushBounded(state.open, turn);
+  rememberTurn(state, turn);
+  useUp(tracker, line, start?.id ?? commandId);
   return turn;
+}
+
+/** Makes duplicates of the other starts with this id, those on their way and those to come. */
+function useUp(tracker: Tracker, line: Line, id: string | undefined): void {
+  const { state, commandIds } = tracker;
+  commandIds.use(id, line);
+  for (const again of state.pending.filter((other) => id && other.id === id)) {
+    again.duplicate = true;
+    remove(state.pending, again);
+    trackRepeat(tracker, again.line, again.id);
+  }
 }
 
 /** Only a turn with an id can tell the cancels that were meant for it from the others. */

@@ -2,6 +2,9 @@ import { decode, parseScript, validate } from "@turnwire/protocol";
 import type { LineRecord } from "@turnwire/protocol/files";
 import { type Facts, type Fields, fieldsOf, textOf } from "./facts.js";
 import { type Cancel, type Line, type OwedError, pushBounded, remove, type Start, type Turn } from "./state.js";
+import { rememberSent, rememberSettled, trackRepeat } from "./track-dedupe.js";
+import { trackAck, trackAttach } from "./track-replay.js";
+import { trackSteer } from "./track-steer.js";
 import { addStop, payError, type Tracker } from "./tracker.js";
 
 /** A host sends one start at a time, so this many without an answer are far more than any verdict needs. */
@@ -54,7 +57,16 @@ function trackMessage(tracker: Tracker, line: Line, message: Fields, binding: bo
       break;
     }
     case "turn.steer":
-      if (binding && !state.capabilities.includes("steer")) oweError(tracker, line, "unknown-command");
+      if (state.capabilities.includes("steer")) trackSteer(tracker, line, message, binding);
+      else if (binding) oweError(tracker, line, "unknown-command");
+      break;
+    case "agent.ack":
+    case "agent.attach":
+      if (!binding) break;
+      if (state.sequence === undefined) oweError(tracker, line, "unknown-command");
+      else if (message.type === "agent.ack") trackAck(tracker, state.sequence, line, payload);
+      else if (state.launch !== undefined && !state.onInbox) oweError(tracker, line, "attach-on-stdio");
+      else trackAttach(tracker, state.sequence, line, payload);
       break;
     default:
       // A capability's commands are unknown to the core, and not to a worker that has the capability.
@@ -69,14 +81,17 @@ function oweError({ state, emit }: Tracker, line: Line, why: Facts["unreadable"]
   emit("unreadable", { line, why, answered: () => owed.answer !== undefined });
 }
 
-function trackStart({ state, emit, commandIds }: Tracker, line: Line, message: Fields, binding: boolean): void {
+function trackStart(tracker: Tracker, line: Line, message: Fields, binding: boolean): void {
+  const { state, emit, commandIds } = tracker;
   const id = textOf(message.message_id) ?? "";
-  if (commandIds.find(id) !== undefined) {
-    state.duplicateSent = true;
-    emit("duplicate", { line, commandId: id });
+  const payload = fieldsOf(message.payload);
+  rememberSettled(state, line, payload.settled);
+  if (commandIds.find(id) !== undefined && !state.memory?.used(id)?.settled) {
+    trackRepeat(tracker, line, id);
     return;
   }
-  const payload = fieldsOf(message.payload);
+  // A start that was unanswered when its connection ended may never have been read.
+  const lost = state.pending.find((other) => other.id === id && other.line.number < (state.connected?.number ?? 0));
   const kind = !binding ? "foreign" : validate("turn.start", payload).ok ? "valid" : "invalid";
   const start: Start = {
     line,
@@ -88,11 +103,14 @@ function trackStart({ state, emit, commandIds }: Tracker, line: Line, message: F
     turnsBefore: state.turnCount,
     refusedBefore: state.refusedBusy.get(id),
     earlierCancel: state.lastCancel,
-    cancels: [],
+    cancels: lost?.cancels.map((cancel) => ({ ...cancel, binding: false })) ?? [],
+    again: lost !== undefined,
   };
-  // A start that was unanswered when its connection ended may never have been read.
-  const lost = state.pending.find((other) => other.id === id && other.line.number < (state.connected?.number ?? 0));
-  if (lost !== undefined) remove(state.pending, lost);
+  if (lost !== undefined) {
+    remove(state.pending, lost);
+    state.displaced = start;
+  }
+  rememberSent(state, start);
   pushBounded(state.pending, start, MAX_PENDING);
   emit("start", { start });
 }

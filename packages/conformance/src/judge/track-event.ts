@@ -1,10 +1,13 @@
-import { decode, type EventType, isEventType, validate } from "@turnwire/protocol";
+import { decode, type EventType, isCount, isEventType, validate } from "@turnwire/protocol";
 import type { LineRecord } from "@turnwire/protocol/files";
 import { countsOf } from "./counts.js";
 import { envelopeOf, type Fields, fieldsOf, textOf } from "./facts.js";
 import { contentOf } from "./seen-ids.js";
 import { type Line, remove } from "./state.js";
-import { trackRefusal, trackStarted } from "./track-answer.js";
+import { trackDuplicate, trackRefusal, trackStarted } from "./track-answer.js";
+import { rememberSent } from "./track-dedupe.js";
+import { Sequence, trackSequence } from "./track-replay.js";
+import { trackSteerAnswer } from "./track-steer.js";
 import { trackIdle, trackProgress, trackResult } from "./track-turn.js";
 import { addStop, markAnswered, payError, type Tracker } from "./tracker.js";
 
@@ -20,7 +23,12 @@ export function trackEvent(tracker: Tracker, line: Line, record: LineRecord): vo
   const { type } = envelope;
   const fingerprint = (record.digest ?? contentOf(envelope)) | 0;
   const earlier = tracker.messageIds.use(textOf(envelope.message_id), line, fingerprint);
-  const reused = earlier !== undefined && earlier.fingerprint !== fingerprint;
+  const known = earlier?.fingerprint === fingerprint;
+  const { sequence } = state;
+  const replayed =
+    sequence !== undefined && trackSequence(tracker, sequence, { line, record, envelope }, fingerprint, known);
+  // What changes between two copies of a numbered event is for the rules of replay.
+  const reused = earlier !== undefined && !known && !replayed;
   state.reusesIds ||= reused;
   const silentSince = state.lastMessage;
   state.lastMessage = line;
@@ -32,15 +40,16 @@ export function trackEvent(tracker: Tracker, line: Line, record: LineRecord): vo
     idUsedAt: reused ? earlier.lineNumber : undefined,
     silentSince,
   });
-  const sentAgain = earlier !== undefined && !state.reusesIds && type !== "agent.heartbeat";
+  // Two heartbeats say the same, so only a seq tells a copy from a new one with an old id.
+  const sentAgain =
+    (replayed && sequence.attach !== undefined) || (known && !state.reusesIds && type !== "agent.heartbeat");
   if (sentAgain || !isEventType(type)) return;
 
   if (type !== "agent.heartbeat") state.lastWork = line;
   const checked = validate(type, envelope.payload ?? {});
   const payload = fieldsOf(envelope.payload);
   emit("event", { line, type, envelope, payload, fault: checked.ok ? undefined : checked });
-  if (state.exited === undefined)
-    apply(tracker, line, type, payload, textOf(payload.turn_id) ?? textOf(envelope.turn_id));
+  if (state.exited === undefined) apply(tracker, line, type, envelope);
 }
 
 function isEmptyObject(value: unknown): boolean {
@@ -48,11 +57,13 @@ function isEmptyObject(value: unknown): boolean {
   return fieldsOf(value) === value;
 }
 
-function apply(tracker: Tracker, line: Line, type: EventType, payload: Fields, turnId: string | undefined): void {
+function apply(tracker: Tracker, line: Line, type: EventType, envelope: Fields): void {
   const { state, emit } = tracker;
+  const payload = fieldsOf(envelope.payload);
+  const turnId = textOf(payload.turn_id) ?? textOf(envelope.turn_id);
   switch (type) {
     case "agent.ready":
-      if (state.ready === undefined) trackReady(tracker, line, payload);
+      if (state.ready === undefined) trackReady(tracker, line, envelope, payload);
       break;
     case "agent.heartbeat": {
       const ping = state.unansweredPing;
@@ -91,11 +102,14 @@ function apply(tracker: Tracker, line: Line, type: EventType, payload: Fields, t
       break;
     case "error":
       if (payload.code === "turn_rejected") trackRefusal(tracker, line, payload);
-      else if (payload.code !== "steer_rejected") trackError(tracker, line);
+      else if (payload.code === "steer_rejected") trackSteerAnswer(tracker, line, payload, false);
+      else trackError(tracker, line);
       break;
     case "turn.duplicate":
+      if (state.memory !== undefined) trackDuplicate(tracker, line, payload);
+      break;
     case "turn.steered":
-      // These change nothing in the core, and their rules read them as events.
+      trackSteerAnswer(tracker, line, payload, true);
       break;
     case "agent.exited":
       trackExited(tracker, line, payload);
@@ -105,7 +119,7 @@ function apply(tracker: Tracker, line: Line, type: EventType, payload: Fields, t
   }
 }
 
-function trackReady({ state, emit }: Tracker, line: Line, payload: Fields): void {
+function trackReady({ state, emit, memories }: Tracker, line: Line, envelope: Fields, payload: Fields): void {
   const reported = countsOf(payload);
   const limits = [state.launch?.max_turns, payload.max_turns].filter((limit) => typeof limit === "number" && limit > 0);
   state.ready = line;
@@ -113,14 +127,23 @@ function trackReady({ state, emit }: Tracker, line: Line, payload: Fields): void
   // A worker may have a stricter limit of its own, so long as it says so.
   state.maxTurns = limits.length === 0 ? 0 : Math.min(...(limits as number[]));
   state.counts = { lifetime: reported.lifetime ?? state.counts.lifetime, run: reported.run ?? state.counts.run };
-  emit("ready", { line, payload });
+  if (state.capabilities.includes("dedupe")) {
+    state.memory = memories.of(line.record.agent, state.launch?.state_dir);
+    for (const start of state.pending) rememberSent(state, start);
+  }
+  if (state.capabilities.includes("replay")) {
+    state.sequence = new Sequence();
+    state.sequence.highest = isCount(envelope.seq) ? envelope.seq : 1;
+  }
+  emit("ready", { line, envelope, payload });
 }
 
 /** An error names no command, so it is credited where it does the worker most good. */
-function trackError({ state }: Tracker, line: Line): void {
+function trackError({ state, emit }: Tracker, line: Line): void {
   const inTime = state.owedErrors.filter((owed) => line.record.at - owed.line.record.at < state.timeoutMs);
   const owed = inTime.find(({ optional }) => !optional) ?? inTime[0] ?? state.owedErrors[0];
   payError(state, line, owed);
+  if (owed === undefined) emit("strayError", { line });
   const foreign = state.pending.find((start) => start.line === owed?.line);
   if (foreign !== undefined) remove(state.pending, foreign);
 }

@@ -1,5 +1,6 @@
 import type { OsRecord } from "@turnwire/protocol/files";
 import type { Line } from "./state.js";
+import { isAttached } from "./track-replay.js";
 import { addStop, type Tracker } from "./tracker.js";
 
 /** Signals that pause or poke a process, and don't ask it to end. */
@@ -10,8 +11,12 @@ export function trackProcess(tracker: Tracker, line: Line, record: OsRecord): vo
   const { state, emit } = tracker;
   if (record.event === "connect") {
     state.connected = line;
-    if (record.error === undefined) state.commandsClosed = false;
+    if (record.error === undefined) {
+      state.commandsClosed = false;
+      state.connections++;
+    }
     emit("connect", { line, record });
+    if (state.sequence?.attach !== undefined && !isAttached(state)) state.eventsClosed = true;
   } else if (record.event === "disconnect") {
     trackDisconnect(tracker, line, record);
   } else if (record.event === "signal" && !HARMLESS.has(record.signal ?? "")) {
@@ -25,11 +30,17 @@ export function trackProcess(tracker: Tracker, line: Line, record: OsRecord): vo
 
 function trackDisconnect(tracker: Tracker, line: Line, record: OsRecord): void {
   const { state } = tracker;
-  if (record.channel === "events") state.eventsClosed = true;
-  else state.commandsClosed = true;
+  // Standard output has no more use once the events come on a connection.
+  if (record.channel === "events" && isAttached(state)) return;
+  if (record.channel === "events" || isAttached(state)) state.eventsClosed = true;
+  if (record.channel !== "events") state.commandsClosed = true;
+  if (state.sequence !== undefined && state.onInbox) {
+    // Such a worker waits for a new host, and the rules of replay say for how long.
+    addStop(tracker, { line, kind: "disconnect", binding: false });
+    return;
+  }
   // An inbox's host may connect again, so it has gone only when it no longer reads either.
-  const inbox = state.launch?.transport === "inbox" || state.connected !== undefined;
-  const gone = state.commandsClosed && (!inbox || (state.eventsClosed && !state.capabilities.includes("replay")));
+  const gone = state.commandsClosed && (!state.onInbox || state.eventsClosed);
   addStop(tracker, { line, kind: gone || state.eventsClosed ? "host-gone" : "disconnect", binding: gone });
 }
 

@@ -3,6 +3,7 @@ import { type Fields, fieldsOf, textOf } from "./facts.js";
 import { MAX_COMPARED, plotOf, shapeOf } from "./script-text.js";
 import { type Line, pushBounded, remove, type Turn } from "./state.js";
 import { claim, nameTurn, openTurn } from "./track-answer.js";
+import { rememberResult } from "./track-dedupe.js";
 import type { Tracker } from "./tracker.js";
 
 /** An agent.idle may trail its result by a few turns in a worker with threads, but not by more than this. */
@@ -31,6 +32,7 @@ export function trackResult(tracker: Tracker, line: Line, payload: Fields, turnI
   }
   turn.result = line;
   turn.status = payload.status;
+  rememberResult(tracker, line, turn, payload);
   if (turn.start?.script !== undefined) turn.outputShape = shapeOf(textOf(payload.output) ?? turn.streamed);
   remove(state.open, turn);
   pushBounded(state.ended, turn, ENDED_KEPT);

@@ -1,3 +1,4 @@
+import type { AgentMemories } from "./agent-memory.js";
 import type { Emit } from "./facts.js";
 import type { SeenIds } from "./seen-ids.js";
 import { type Line, type OwedError, remove, type Stop, type WorkerState } from "./state.js";
@@ -32,6 +33,7 @@ export interface Tracker {
   readonly turnIds: UsedIds;
   /** Command ids that were admitted, or refused for max_turns. */
   readonly commandIds: UsedIds;
+  readonly memories: AgentMemories;
 }
 
 /** A host that repeats itself adds nothing after this many stops of one kind. */

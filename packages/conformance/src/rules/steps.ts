@@ -11,10 +11,19 @@ export function shutdown(payload: unknown = {}): Step {
   return { do: "send", type: "agent.shutdown", payload };
 }
 
+export function steer(text: string): Step & { do: "steer" } {
+  return { do: "steer", text };
+}
+
+/** An `orphan_ms` that the kit never waits out. */
+export const LONG_ORPHAN_MS = 3_600_000;
+
 export const SAY = start({ say: "hello" });
 export const HOLD = start({ say: "working" }, { hold: true });
 export const PING: Step = { do: "send", type: "agent.ping" };
 export const CANCEL: Step = { do: "cancel" };
+export const RESEND: Step = { do: "resend" };
+export const RESTART: Step = { do: "restart" };
 
 /** Rules that any exchange puts to the test share this one, and the kit runs it once. */
 export const ONE_TURN: Scenario = { steps: [SAY] };
@@ -23,4 +32,5 @@ export const OVER_BUDGET: Scenario = { launch: { max_turns: 1 }, steps: [SAY, SA
 export const BUSY: Scenario = { steps: [HOLD, SAY, CANCEL] };
 export const CANCELED: Scenario = { steps: [HOLD, CANCEL, { do: "start", script: [{ sleep: 100 }, { say: "next" }] }] };
 export const SHUTDOWN: Scenario = { steps: [shutdown({ origin: "session" })] };
+export const ORPHANED: Scenario = { launch: { orphan_ms: 50 }, steps: [HOLD, { do: "hang-up" }] };
 export const FAILED: Scenario = { steps: [start({ say: "so far" }, { fail: "on purpose" }), SAY] };

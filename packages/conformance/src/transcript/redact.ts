@@ -9,15 +9,15 @@ import {
   type ScriptStep,
 } from "@turnwire/protocol";
 import type { TranscriptHeader, TranscriptRecord } from "@turnwire/protocol/files";
+import { ENVELOPE_FIELDS } from "../judge/envelope-fields.js";
 import { envelopeOf, type Fields, fieldsOf } from "../judge/facts.js";
 import { contentOf } from "../judge/seen-ids.js";
 import { mask } from "./mask.js";
 
-/** Everything is masked but these, so a field that nobody has heard of can't leak. */
-const KEPT_IN_ENVELOPE = new Set(["version", "type", "message_id", "agent_id", "timestamp", "turn_id", "seq"]);
+/** Everything is masked but these and the envelope's own, so a field that nobody has heard of can't leak. */
 const KEPT_IN_PAYLOAD = new Set(
   `turn_id command_id step nested_turn new_run lifetime_turns current_run_turns max_turns capabilities status
-   cause origin code id name is_error input_tokens output_tokens`.split(/\s+/),
+   cause origin code id name is_error input_tokens output_tokens settled seq after replay_bytes`.split(/\s+/),
 );
 /** Their keys are the user's too. */
 const OPAQUE = new Set(["args", "content"]);
@@ -52,8 +52,8 @@ function digestOf(message: Fields): number {
 function rewrite(envelope: { type: string }, original: string): string {
   const known = isCommandType(envelope.type) || isEventType(envelope.type);
   const masked = mapFields(envelope, (key, value) => {
-    if (KEPT_IN_ENVELOPE.has(key)) return value;
-    return key === "payload" && known ? maskPayload(value, envelope.type) : maskValue(value);
+    if (key === "payload" && known) return maskPayload(value, envelope.type);
+    return key !== "payload" && ENVELOPE_FIELDS.has(key) ? value : maskValue(value);
   });
   const line = /[\u2028\u2029]/.test(original) ? JSON.stringify(masked) : encode(masked).slice(0, -1);
   return original.endsWith("\r") ? `${line}\r` : line;
@@ -66,7 +66,8 @@ function maskPayload(payload: unknown, type: string): unknown {
     if (type === "turn.progress" && key !== "turn_id") return maskValue(value);
     if (KEPT_IN_PAYLOAD.has(key) || (key === "reason" && type !== "turn.cancel")) return value;
     if (key === "prompt" && typeof value === "string") return maskPrompt(value);
-    if (key === "error" || key === "usage") return maskPayload(value, type);
+    if (key === "error" || key === "usage" || (key === "result" && type === "turn.duplicate"))
+      return maskPayload(value, type);
     return OPAQUE.has(key) ? hide(value) : maskValue(value);
   });
 }

@@ -45,7 +45,13 @@ export async function checkWorker(options: CheckWorkerOptions): Promise<Report> 
     const scripts = options.scripts === "none" ? "none" : probed.scripts;
     const context = { ...base, scripts, streams: probed.streams };
     const { scenarios, warnings } = probed.ready
-      ? await explore(context, search, directedScenarios(selection, scripts, probed.capabilities), plan)
+      ? await explore(
+          context,
+          search,
+          directedScenarios(selection, scripts, probed.capabilities),
+          plan,
+          probed.capabilities,
+        )
       : { scenarios: { directed: 0, generated: 0 }, warnings: [] };
 
     const { violated, results } = liveResults(search.findings, { ...probed, scripts });
@@ -98,6 +104,7 @@ async function explore(
   search: Search,
   directed: Scenario[],
   plan: Plan,
+  capabilities: readonly unknown[],
 ): Promise<Pick<Report, "scenarios" | "warnings">> {
   const late = (): boolean => performance.now() > plan.deadline;
   // A worker that has failed gets no more time than the budget, even for the scenarios that are under way.
@@ -108,7 +115,7 @@ async function explore(
   const count = (): void => plan.onProgress(++finished, directed.length + plan.runs);
   function* inTime(): Generator<Scenario> {
     let made = 0;
-    for (const scenario of generateScenarios(plan.seed, plan.runs)) {
+    for (const scenario of generateScenarios(plan.seed, plan.runs, capabilities)) {
       if (made++ >= MIN_RUNS && late()) return;
       yield scenario;
     }

@@ -1,13 +1,14 @@
 import { isUtf8 } from "node:buffer";
-import { formatScript, MAX_LINE_BYTES } from "@turnwire/protocol";
+import { formatScript, MAX_LINE_BYTES, type Script } from "@turnwire/protocol";
 import type { LineRecord, Step } from "@turnwire/protocol/files";
 import type { WorkerState } from "../judge/state.js";
+import type { Context } from "./context.js";
 
 /** A worker that can't act out scripts may have a paid model behind it, so it is asked for little. */
 const PLAIN_PROMPT = "Reply with the single word: ok";
 
 /** The steps that send a line. */
-export type LineStep = Step & { do: "start" | "resend" | "cancel" | "send" | "garbage" };
+export type LineStep = Step & { do: "start" | "resend" | "cancel" | "steer" | "ack" | "attach" | "send" | "garbage" };
 
 /** A line that is ready to be written: its bytes, cut into writes, and what the transcript says of it. */
 export interface Composed {
@@ -15,21 +16,25 @@ export interface Composed {
   record: Omit<LineRecord, "at">;
 }
 
+type Sent = { message_id: string };
+
 /** Turns steps into lines. */
 export class Composer {
   readonly #agentId: string;
-  readonly #scripts: boolean;
+  readonly #scripts: Context["scripts"];
   #sent = 0;
-  #starts: object[] = [];
+  #starts: Sent[] = [];
+  #steer: Sent | undefined;
 
-  constructor(agentId: string, scripts: boolean) {
+  constructor(agentId: string, scripts: Context["scripts"]) {
     this.#agentId = agentId;
     this.#scripts = scripts;
   }
 
-  /** Only a worker with `dedupe` remembers a start from before its restart. */
-  forgetStarts(): void {
-    this.#starts = [];
+  /** Call it when a process is ready. Only one with `dedupe` remembers a start from before its restart. */
+  restarted(remembers: boolean): void {
+    if (!remembers) this.#starts = [];
+    this.#steer = undefined;
   }
 
   /** Returns undefined for a step that has nothing to refer to. */
@@ -65,27 +70,52 @@ export class Composer {
   #message(step: Exclude<LineStep, { do: "garbage" }>, state: WorkerState): object | undefined {
     switch (step.do) {
       case "start": {
-        const prompt = this.#scripts ? formatScript(step.script) : PLAIN_PROMPT;
-        const message = this.#envelope(step, "turn.start", { prompt, new_run: step.new_run });
+        const settled = step.settles ? this.#settle(state) : undefined;
+        const payload = { prompt: this.#prompt(step.script), new_run: step.new_run, settled };
+        const message = this.#envelope(step, "turn.start", payload);
         this.#starts.push(message);
         return message;
       }
       case "resend":
         return this.#starts.at(-1 - Math.min(step.back ?? 0, this.#starts.length - 1));
-      case "cancel": {
-        const turnId =
-          step.turn === "stale" ? (state.ended.at(-1)?.id ?? "no-such-turn") : step.turn && state.running?.id;
-        return this.#envelope(step, "turn.cancel", { cause: step.cause }, turnId);
+      case "cancel":
+        return this.#envelope(step, "turn.cancel", { cause: step.cause }, turnNamed(step.turn, state));
+      case "steer":
+        if (!step.again || this.#steer === undefined)
+          this.#steer = this.#envelope(step, "turn.steer", { text: step.text }, turnNamed(step.turn, state));
+        return this.#steer;
+      case "ack":
+      case "attach": {
+        if (state.sequence === undefined) return undefined;
+        const stored = Math.max(state.sequence.acked, state.sequence.highest - (step.back ?? 0));
+        return this.#envelope(step, `agent.${step.do}`, step.do === "ack" ? { seq: stored } : { after: stored });
       }
-      case "send":
-        return {
-          ...this.#envelope(step, step.type, step.payload === undefined ? {} : step.payload),
-          version: step.version ?? 1,
-        };
+      case "send": {
+        const payload = step.payload === undefined ? {} : step.payload;
+        const message = { ...this.#envelope(step, step.type, payload), version: step.version ?? 1 };
+        // A worker with dedupe shows whether it has remembered a start that was not valid.
+        if (step.type === "turn.start" && message.version === 1 && state.memory !== undefined)
+          this.#starts.push(message);
+        return message;
+      }
     }
   }
 
-  #envelope(step: LineStep, type: string, payload: unknown, turnId?: string): object {
+  #prompt(script: Script): string {
+    if (this.#scripts === "none") return PLAIN_PROMPT;
+    // A model never sees a steer in the middle of its answer, so all that it can do is keep the turn running.
+    const held = (step: Script[number]): Script[number] => ("await_steer" in step ? { hold: true } : step);
+    return formatScript(this.#scripts === "model" ? script.map(held) : script);
+  }
+
+  /** A host never sends a settled start again. */
+  #settle(state: WorkerState): string[] | undefined {
+    const id = state.ended.at(-1)?.start?.id;
+    this.#starts = this.#starts.filter(({ message_id }) => message_id !== id);
+    return id ? [id] : undefined;
+  }
+
+  #envelope(step: LineStep, type: string, payload: unknown, turnId?: string): Sent & Record<string, unknown> {
     const extra = step.extra ? { x_future: { since: 2, values: [1, "two", null] } } : {};
     return {
       version: 1,
@@ -99,4 +129,8 @@ export class Composer {
         step.extra && typeof payload === "object" && !Array.isArray(payload) ? { ...extra, ...payload } : payload,
     };
   }
+}
+
+function turnNamed(turn: "running" | "stale" | undefined, state: WorkerState): string | undefined {
+  return turn === "stale" ? (state.ended.at(-1)?.id ?? "no-such-turn") : turn && state.running?.id;
 }

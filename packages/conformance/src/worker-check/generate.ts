@@ -1,7 +1,7 @@
 import { CAUSES, type Launch, ORIGINS, type Script } from "@turnwire/protocol";
 import type { Delivery, Scenario, Step } from "@turnwire/protocol/files";
 import fc from "fast-check";
-import { PING, shutdown } from "../rules/steps.js";
+import { LONG_ORPHAN_MS, PING, RESTART, shutdown } from "../rules/steps.js";
 import { GARBAGE } from "../rules/worker/frame.js";
 import { legalise } from "./model.js";
 
@@ -93,19 +93,61 @@ const launch: fc.Arbitrary<Launch> = fc
     lifetime_turns: (given.lifetime_turns ?? 0) + (given.current_run_turns ?? 0) || undefined,
   }));
 
-const scenario: fc.Arbitrary<Scenario> = fc
-  .tuple(
-    launch,
-    fc.array(delivered(action), { minLength: 2, maxLength: MAX_STEPS, size: "max" }),
-    fc.array(delivered(stop), { maxLength: 2 }),
-  )
-  // As JSON, a scenario is exactly what its replay file will hold.
-  .map(([given, steps, ending]) =>
-    legalise(JSON.parse(JSON.stringify({ launch: given, steps: [...steps, ...ending] }))),
-  );
+const one = (step: fc.Arbitrary<Step>): fc.Arbitrary<Step[]> => delivered(step).map((only) => [only]);
+const back = sometimes(2, fc.integer({ min: 1, max: 6 }));
+const attach = fc.record({ do: fc.constant("attach"), back });
+const steer = fc.record({
+  do: fc.constant("steer"),
+  text,
+  turn: sometimes(3, fc.constantFrom("running", "stale")),
+  again: sometimes(4, fc.constant(true)),
+});
+const awaitsSteer = script.map(
+  (steps): Step => ({ do: "start", script: steps.toSpliced(1, 0, { await_steer: true }) }),
+);
 
-/** The same seed gives the same scenarios, one at a time, and a longer run begins with those of a shorter one. */
-export function* generateScenarios(seed: number, count: number): Generator<Scenario> {
+/** What each capability adds, with weights against the 100 of the core. */
+const MOVES: Record<string, [number, fc.Arbitrary<Step[]>][]> = {
+  dedupe: [
+    [6, one(fc.record({ do: fc.constant("start"), script, settles: fc.constant(true) }))],
+    [2, one(fc.record({ do: fc.constant("resend"), back })).map((steps) => [RESTART, ...steps])],
+  ],
+  replay: [
+    [5, one(fc.record({ do: fc.constant("ack"), back }))],
+    [4, one(attach)],
+    [2, one(attach).map((steps) => [{ do: "vanish" }, ...steps])],
+  ],
+  steer: [
+    [10, one(steer)],
+    [4, fc.tuple(delivered(awaitsSteer), delivered(steer))],
+  ],
+};
+
+function scenarioFor(capabilities: readonly unknown[]): fc.Arbitrary<Scenario> {
+  const added = Object.entries(MOVES).flatMap(([name, moves]) => (capabilities.includes(name) ? moves : []));
+  const move = added.length === 0 ? one(action) : weighted([100, one(action)], ...added);
+  const orphan = capabilities.includes("replay") ? { orphan_ms: LONG_ORPHAN_MS } : {};
+  return (
+    fc
+      .tuple(
+        launch,
+        fc.array(move, { minLength: 2, maxLength: MAX_STEPS, size: "max" }),
+        fc.array(delivered(stop), { maxLength: 2 }),
+      )
+      // As JSON, a scenario is exactly what its replay file will hold.
+      .map(([given, moves, ending]) =>
+        legalise(JSON.parse(JSON.stringify({ launch: { ...given, ...orphan }, steps: [...moves.flat(), ...ending] }))),
+      )
+  );
+}
+
+/** The same seed and capabilities give the same scenarios, one at a time, and a longer run begins with those of a shorter one. */
+export function* generateScenarios(
+  seed: number,
+  count: number,
+  capabilities: readonly unknown[] = [],
+): Generator<Scenario> {
+  const scenario = scenarioFor(capabilities);
   const BATCH = 100;
   for (let made = 0; made < count; made += BATCH) {
     const numRuns = Math.min(BATCH, count - made);

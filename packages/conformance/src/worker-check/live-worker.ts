@@ -53,10 +53,11 @@ export class LiveWorker {
     await startGate(async () => {
       if (signal.aborted) return;
       this.#subject = await Subject.launch(target, launch, {
-        lines: (frames) => {
+        lines: (frames, connection) => {
           const at = this.#clock.now();
           this.#clock.charge(() => {
-            for (const frame of frames) this.record(lineRecord("worker", at, frame));
+            for (const frame of frames)
+              this.record({ ...lineRecord("worker", at, frame), ...(connection && { connection }) });
           });
         },
         changed: () => this.#wake?.(),
@@ -69,7 +70,7 @@ export class LiveWorker {
   }
 
   async connect(inbox: string): Promise<boolean> {
-    const error = await this.subject.connect(inbox);
+    const error = await this.subject.connect(inbox, this.state.sequence !== undefined);
     this.recordOs({ event: "connect", error });
     return error === undefined;
   }

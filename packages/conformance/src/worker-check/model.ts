@@ -1,10 +1,13 @@
 import type { Scenario, Step } from "@turnwire/protocol/files";
 
-/** What the host can know of a launch without hearing from the worker. The judge follows the rest, races and all. */
+/** What the host can know of an agent without hearing from the worker. The judge follows the rest, races and all. */
 interface Model {
   started: boolean;
-  /** `shutdown` while more lines may still race the exit, `gone` once nothing more can be sent. */
-  stopping: "no" | "shutdown" | "gone";
+  /**
+   * `shutdown` while more lines may still race the exit, `gone` once nothing more can be sent, and `vanished` while a
+   * new host may still attach.
+   */
+  stopping: "no" | "shutdown" | "gone" | "vanished";
 }
 
 function isShutdown(step: Step): boolean {
@@ -14,7 +17,7 @@ function isShutdown(step: Step): boolean {
 }
 
 function isLine(step: Step): boolean {
-  return ["start", "resend", "cancel", "send", "garbage"].includes(step.do);
+  return ["start", "resend", "cancel", "steer", "ack", "send", "garbage"].includes(step.do);
 }
 
 /**
@@ -26,17 +29,21 @@ export function legalise(scenario: Scenario): Scenario {
   let model: Model = { started: false, stopping: "no" };
   for (const step of scenario.steps) {
     const ends = isShutdown(step) || ["sigterm", "hang-up", "vanish"].includes(step.do);
-    const stopped = model.stopping === "gone" || (model.stopping === "shutdown" && !isLine(step));
-    if ((step.do === "resend" && (stopped || !model.started)) || (stopped && ends)) continue;
+    const stopped =
+      model.stopping === "gone" ||
+      (model.stopping === "shutdown" && !isLine(step)) ||
+      (model.stopping === "vanished" && step.do !== "attach");
+    if ((step.do === "resend" && !model.started) || (stopped && ends)) continue;
     if (stopped || step.do === "restart") {
       steps.push({ do: "restart" });
-      model = { started: false, stopping: "no" };
+      model = { ...model, stopping: "no" };
       if (step.do === "restart") continue;
     }
-    steps.push(isLine(step) ? step : ({ do: step.do } as Step));
+    steps.push(isLine(step) ? step : ({ do: step.do, ...("back" in step && { back: step.back }) } as Step));
     const races = isLine(step) && (step.wait === "nothing" || step.wait === "same-write");
     const stopping = ends || model.stopping === "shutdown";
-    model = { started: model.started || step.do === "start", stopping: !stopping ? "no" : races ? "shutdown" : "gone" };
+    const end = step.do === "vanish" ? "vanished" : races ? "shutdown" : "gone";
+    model = { started: model.started || step.do === "start", stopping: stopping ? end : "no" };
   }
   return { ...scenario, steps };
 }

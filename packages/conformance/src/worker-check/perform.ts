@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Launch } from "@turnwire/protocol";
 import type { Step } from "@turnwire/protocol/files";
 import { plotOf } from "../judge/script-text.js";
+import { LONG_ORPHAN_MS } from "../rules/steps.js";
 import { MISSED_HEARTBEATS } from "../rules/worker/liveness.js";
 import type { Composer, LineStep } from "./composer.js";
 import type { Context } from "./context.js";
@@ -42,6 +43,8 @@ export class Performer {
       case "start":
       case "resend":
       case "cancel":
+      case "steer":
+      case "ack":
       case "send":
       case "garbage":
         await this.#send(step);
@@ -60,6 +63,9 @@ export class Performer {
         break;
       case "reconnect":
         if (!(await this.#reconnect())) return false;
+        break;
+      case "attach":
+        if (!(await this.#attach(step))) return false;
         break;
       case "listen":
         await this.#listen();
@@ -82,7 +88,10 @@ export class Performer {
   async settle(skipIdle = false): Promise<void> {
     const worker = this.#worker;
     const { scripts, streams, timeoutMs } = this.#context;
-    const pay = (): Promise<void> => worker.waitForDebts(({ suspects }) => !skipIdle || !suspects.includes(IDLE_RULE));
+    const pay = (): Promise<void> =>
+      worker.waitForDebts(
+        ({ suspects, limitMs }) => limitMs < LONG_ORPHAN_MS && !(skipIdle && suspects.includes(IDLE_RULE)),
+      );
     this.#flush();
     await pay();
     const turn = worker.state.running;
@@ -146,13 +155,37 @@ export class Performer {
   async #reconnect(): Promise<boolean> {
     const { inbox } = this.#launch;
     if (inbox === undefined) return true;
-    // A command without an answer could be overtaken by the new connection, so one with an answer goes behind it.
-    await this.#send({ do: "send", type: "agent.ping" });
-    await this.settle();
+    await this.#drain();
     if (!this.#worker.active) return false;
     this.#worker.subject.write(Buffer.from('{"version":1,"type":"agent.p'));
     await sleep(PIECE_GAP_MS);
-    return this.#worker.connect(inbox);
+    if (!(await this.#worker.connect(inbox))) return false;
+    if (this.#worker.state.sequence?.attach === undefined) return true;
+    // The answer to this has nowhere to go until the attach.
+    await this.#send({ do: "send", type: "agent.ping" });
+    await sleep(PIECE_GAP_MS);
+    await this.#send({ do: "attach" });
+    return true;
+  }
+
+  async #attach(step: LineStep): Promise<boolean> {
+    const worker = this.#worker;
+    const { inbox } = this.#launch;
+    if (worker.state.sequence === undefined) return !worker.state.commandsClosed;
+    if (inbox !== undefined) {
+      if (!worker.state.commandsClosed) await this.#drain();
+      if (!worker.active || !(await worker.connect(inbox))) return false;
+    }
+    await this.#send(step);
+    // Whatever the worker had to send again, it now has something new to send.
+    await this.#send({ do: "send", type: "agent.ping" });
+    return true;
+  }
+
+  /** A command without an answer could be overtaken by a new connection, so one with an answer goes behind it. */
+  async #drain(): Promise<void> {
+    await this.#send({ do: "send", type: "agent.ping" });
+    await this.settle();
   }
 
   async #listen(): Promise<void> {

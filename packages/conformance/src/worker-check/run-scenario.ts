@@ -39,7 +39,7 @@ export async function runScenario(context: Context, scenario: Scenario): Promise
     { timeout_ms: timeoutMs, scripts: scripts === "probe" ? "none" : scripts },
     context.redact,
   );
-  const composer = new Composer(AGENT_ID, scripts !== "none");
+  const composer = new Composer(AGENT_ID, scripts);
   const scratch = new Scratch();
   let worker: LiveWorker | undefined;
   const cleanUp = cleanUpOnExit(() => {
@@ -53,6 +53,9 @@ export async function runScenario(context: Context, scenario: Scenario): Promise
     ...scenario.launch,
   };
   if (settings.max_turns === 0 && usesPlaceholder(target, "max_turns")) settings.max_turns = FLAG_MAX_TURNS;
+  // A command line that names the directory can't do without it.
+  const stateless = settings.state_dir === "" && !usesPlaceholder(target, "state_dir");
+  let remembered = false;
   let stderr = "";
   let lapsed = false;
   let unpaid = false;
@@ -65,7 +68,7 @@ export async function runScenario(context: Context, scenario: Scenario): Promise
         ...settings,
         agent_id: AGENT_ID,
         transport: target.transport,
-        state_dir: scratch.stateDir,
+        state_dir: stateless ? undefined : scratch.stateDir,
         epoch,
         inbox,
       };
@@ -74,7 +77,12 @@ export async function runScenario(context: Context, scenario: Scenario): Promise
       // The probe has no use for the exit, and a launch that a restart follows ends as a crash does.
       const shutsDown = epoch === lives.length && scripts !== "probe";
       const ready = await worker.launch(launch);
-      if (ready) await live(worker, performer, steps, shutsDown);
+      if (ready) {
+        const remembers = worker.state.memory !== undefined;
+        composer.restarted(remembered && remembers);
+        remembered = remembers;
+        await live(worker, performer, steps, shutsDown);
+      }
       stderr += await worker.reap();
       lapsed ||= worker.lapsed;
       unpaid ||= worker.unpaid;
@@ -85,7 +93,6 @@ export async function runScenario(context: Context, scenario: Scenario): Promise
         worker.state.counts.run ?? settings.current_run_turns,
         settings.lifetime_turns,
       );
-      composer.forgetStarts();
     }
   } finally {
     cleanUp();

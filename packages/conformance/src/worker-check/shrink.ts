@@ -44,7 +44,7 @@ function* simplifications({ launch = {}, steps }: Scenario): Generator<Scenario>
 }
 
 function* simplerSteps(step: Step): Generator<Step> {
-  for (const key of ["cuts", "extra", "wait", "new_run", "cause", "turn", "back"])
+  for (const key of ["cuts", "extra", "wait", "new_run", "cause", "turn", "back", "settles", "again"])
     if (key in step) yield without(step, key);
   if (step.do !== "start" || step.script.length < 2) return;
   yield { ...step, script: step.script.slice(0, 1) };

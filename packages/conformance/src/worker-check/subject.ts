@@ -16,7 +16,8 @@ const FLOOD_PAUSE_MS = 5;
 
 /** Who hears from a subject. */
 export interface Observer {
-  lines(frames: Frame[]): void;
+  /** `connection` counts the inbox connections from 1, and is undefined for standard output. */
+  lines(frames: Frame[], connection?: number): void;
   /** Something happened that a wait may be waiting for. */
   changed(): void;
 }
@@ -25,8 +26,9 @@ export interface Observer {
 export class Subject {
   readonly tree: ProcessTree;
   exit: { code: number | null; signal: string | null } | undefined;
-  /** Standard output has ended, or we have closed it. */
-  drained = false;
+  /** The streams that events may still come on. */
+  readonly #open = new Set<Readable>();
+  readonly #observer: Observer;
   readonly #child: ChildProcessWithoutNullStreams;
   readonly #sockets: Socket[] = [];
   readonly #stdin: Writable;
@@ -57,24 +59,16 @@ export class Subject {
   private constructor(child: ChildProcessWithoutNullStreams, tree: ProcessTree, observer: Observer) {
     this.#child = child;
     this.tree = tree;
+    this.#observer = observer;
     this.#stdin = child.stdin;
     this.#commands = child.stdin;
     // Node closes this when the child exits, but the child may be a launcher, and the worker behind it still reading.
     Object.assign(child, { stdin: null });
-    const splitter = new LineSplitter();
     // A worker that has died can't be written to. Its exit says all that there is to say.
     for (const source of [child, this.#stdin, child.stdout, child.stderr]) source.on("error", () => {});
-    this.#readFairly(child.stdout, (chunk) => {
-      observer.lines(splitter.push(chunk));
-      observer.changed();
-    });
+    this.#readEvents(child.stdout, undefined);
     this.#readFairly(child.stderr, (chunk) => {
       this.#stderr = Buffer.concat([this.#stderr, chunk.subarray(-STDERR_TAIL_BYTES)]).subarray(-STDERR_TAIL_BYTES);
-    });
-    child.stdout.on("end", () => {
-      observer.lines(splitter.end());
-      this.drained = true;
-      observer.changed();
     });
     child.on("exit", (code, signal) => {
       this.exit = { code, signal };
@@ -82,14 +76,20 @@ export class Subject {
     });
   }
 
+  /** Every stream of events has ended, or we have stopped reading it. */
+  get drained(): boolean {
+    return this.#open.size === 0;
+  }
+
   get stderr(): string {
     return this.#stderr.toString();
   }
 
-  /** Sends later commands on a new inbox connection. Returns why that failed, if it did. */
-  async connect(path: string): Promise<string | undefined> {
+  /** Sends later commands on a new inbox connection, and reads events from it too if `replays`. Returns why that failed, if it did. */
+  async connect(path: string, replays: boolean): Promise<string | undefined> {
     const socket = connect(path).resume();
     this.#sockets.push(socket);
+    if (replays) this.#readEvents(socket, this.#sockets.length);
     this.#commands = socket.on("error", () => {});
     return once(socket, "connect").then(() => undefined, causeOf);
   }
@@ -106,7 +106,7 @@ export class Subject {
   closeEvents(): void {
     this.#child.stdout.destroy();
     this.#child.stderr.destroy();
-    this.drained = true;
+    this.#open.clear();
   }
 
   stall(ms: number): void {
@@ -123,6 +123,21 @@ export class Subject {
     clearTimeout(this.#stall);
     this.tree.kill();
     for (const stream of [this.#stdin, this.#child.stdout, this.#child.stderr, ...this.#sockets]) stream.destroy();
+  }
+
+  #readEvents(stream: Readable, connection: number | undefined): void {
+    const splitter = new LineSplitter();
+    this.#open.add(stream);
+    this.#readFairly(stream, (chunk) => {
+      if (this.#open.has(stream)) this.#observer.lines(splitter.push(chunk), connection);
+      this.#observer.changed();
+    });
+    stream.on("close", () => {
+      // A worker may drop a connection that has been replaced in the middle of a line.
+      const replaced = connection !== undefined && connection < this.#sockets.length;
+      if (this.#open.delete(stream) && !replaced) this.#observer.lines(splitter.end(), connection);
+      this.#observer.changed();
+    });
   }
 
   /** One chunk for each turn of the event loop, so that a flood leaves time for timers and other scenarios. */

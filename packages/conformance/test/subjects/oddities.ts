@@ -3,6 +3,7 @@ export const ODDITIES: Record<string, string> = {
   slow: "slow tidy-child",
   chatty: "inbox:chatty minds-blank-lines repeats-itself",
   coalesced: "coalesced crlf capable",
+  capable: "inbox:capable chatty repeats-itself",
   minimal: "minimal dribbles",
 };
 

@@ -1,6 +1,8 @@
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
+import { noteResult } from "./dedupe.mjs";
 import { has, launch } from "./settings.mjs";
+import { nextSteer } from "./steer.mjs";
 import { send } from "./writer.mjs";
 
 const MARKER = "...[output truncated]";
@@ -45,6 +47,7 @@ async function actOut(prompt, say, signal) {
     if ("say" in step) say(step.say.repeat(step.times ?? 1));
     else if ("sleep" in step) await sleep(step.sleep, undefined, { signal });
     else if ("hold" in step) return once(signal, "abort");
+    else if ("await_steer" in step) say(await nextSteer(signal));
     else throw new Error(step.fail);
   }
 }
@@ -99,7 +102,7 @@ function cut(text) {
 }
 
 /** Sends a turn's result. */
-export function finish(turn, commandId, outcome) {
+export function finish(turn, commandId, outcome, stopping) {
   const text = outcome.status !== "succeeded" && has("drops-partial-output") ? "" : turn.output;
   const firstLine = has("fixed-summary") ? "All done." : (has("summary-after-cut") ? cut(text) : text).split("\n")[0];
   const summary = has("unbounded-summary")
@@ -109,6 +112,7 @@ export function finish(turn, commandId, outcome) {
   const result = { turn_id: turn.id, status: has("own-status") ? "done" : outcome.status, ...optional };
   if (has("echoes-any-cause")) result.cause = turn.cause;
   if (!has("no-output")) result.output = cut(text);
+  noteResult(commandId, result, stopping && "stopped");
   for (let times = has("no-result") ? 0 : has("two-results") ? 2 : 1; times > 0; times--)
     send("turn.result", result, turn.id);
   if ((has("chatty") && outcome.status !== "succeeded") || has("always-turn-failed")) {

@@ -4,18 +4,21 @@ import { isUtf8 } from "node:buffer";
 import { spawn } from "node:child_process";
 import { createServer } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
-import { has, launch } from "./settings.mjs";
+import { answerDuplicate, dedupes, forget, noteAdmitted, noteRefusal, noteResult } from "./dedupe.mjs";
+import { ack, attach, connected, replays } from "./replay.mjs";
+import { can, has, launch } from "./settings.mjs";
+import { closeSteers, offer } from "./steer.mjs";
 import { finish, work } from "./work.mjs";
-import { flush, send } from "./writer.mjs";
+import { flush, nextSeq, send } from "./writer.mjs";
 
 const ORIGINS = ["targeted", "session", "deadline", "process"];
+const onInbox = launch.transport === "inbox";
 const resumed = !has("forgets-counters");
 const count = {
   lifetime_turns: resumed ? launch.lifetime_turns : 0,
   current_run_turns: resumed && !has("forgets-run") ? launch.current_run_turns : 0,
 };
 const used = new Map();
-const steers = [];
 const queue = [];
 let turn;
 let turns = 0;
@@ -32,13 +35,14 @@ function counters() {
 
 function refuse(id, reason) {
   if (has("counts-refusals") && reason === "busy") count.lifetime_turns++;
+  noteRefusal(id, reason);
   send("error", { message: reason, code: "turn_rejected", reason, command_id: id });
 }
 
 function start(message) {
   const { message_id: id, payload } = message;
-  if (used.has(id) && has("capable")) return send("turn.duplicate", { command_id: id, turn_id: used.get(id) });
-  if (used.has(id) && !has("reruns-duplicates") && !(has("busy-before-duplicate") && turn)) return;
+  if (answerDuplicate(message, count, turn !== undefined)) return;
+  if (used.has(id) && !dedupes && !has("reruns-duplicates") && !(has("busy-before-duplicate") && turn)) return;
   const valid =
     typeof payload.prompt === "string" &&
     payload.prompt.trim() !== "" &&
@@ -54,17 +58,20 @@ function start(message) {
   if (turn && has("drops-when-busy")) return;
   const busy = turn && !has("overlaps-turns") && !(has("budget-before-busy") && spent);
   if (busy || stopping || performance.now() < busyUntil) return refuse(id, "busy");
+  forget(payload.settled);
   const turnId = has("one-turn-id") ? "t" : `t${launch.epoch}-${++turns}`;
   if (spent && (!fresh || has("budget-before-new-run"))) {
     if (!has("forgets-budget-refusals")) used.set(id, turnId);
+    const result = { turn_id: turnId, status: "failed", error: { message: "max_turns" } };
+    noteResult(id, result, "refused");
     refuse(id, "max_turns");
-    const error = { message: "max_turns" };
-    if (!has("no-result-for-refusal")) send("turn.result", { turn_id: turnId, status: "failed", error }, turnId);
+    if (!has("no-result-for-refusal")) send("turn.result", result, turnId);
     if (!has("no-idle-after-refusal") && !has("never-idle"))
       send("agent.idle", { turn_id: turnId, ...counters() }, turnId);
     return;
   }
   used.set(id, turnId);
+  noteAdmitted(id, turnId);
   if (fresh) count.current_run_turns = 0;
   count.lifetime_turns += has("counts-twice") ? 2 : 1;
   count.current_run_turns++;
@@ -90,22 +97,17 @@ async function run(id, commandId, prompt) {
   if (has("idle-before-result")) send("agent.idle", { turn_id: id, ...counters() }, id);
   const outcome = await work(prompt, mine, abort.signal);
   if (has("slow")) await sleep(Math.random() * 40);
-  finish(mine, commandId, outcome);
+  finish(mine, commandId, outcome, stopping);
+  mine.over = true;
+  closeSteers(stopping);
   if (has("slow")) await sleep(Math.random() * 20);
   if (turn === mine) turn = undefined;
-  rejectSteers();
   if (has("idle-too-soon")) busyUntil = performance.now() + 2000;
   const skipsIdle =
     has("never-idle") || has("idle-before-result") || (has("no-idle-after-failure") && outcome.status === "failed");
   if (!skipsIdle && !stopping) send("agent.idle", { turn_id: id, ...counters() }, id);
   if (stopping) leave();
   else if (queue.length > 0) start(queue.shift());
-}
-
-function rejectSteers(...more) {
-  steers.push(...more);
-  for (const id of turn ? [] : steers.splice(0))
-    send("error", { message: "too late", code: "steer_rejected", command_id: id });
 }
 
 function cancel(message) {
@@ -148,7 +150,7 @@ function shutdown(payload) {
   stop("shutdown", keeps ? payload.origin : undefined);
 }
 
-function receive(bytes, first) {
+function receive(bytes, first, stream) {
   let text = bytes.toString();
   if (first && !has("keeps-bom")) text = text.replace(/^\ufeff/, "");
   if (deaf || (text.trim() === "" && !has("minds-blank-lines"))) return;
@@ -168,7 +170,10 @@ function receive(bytes, first) {
   message.payload ??= {};
   if (message.type === "turn.start") start(message);
   else if (message.type === "turn.cancel") cancel(message);
-  else if (message.type === "turn.steer" && has("capable")) rejectSteers(message.message_id);
+  else if (message.type === "turn.steer" && can("steer")) offer(message, turn);
+  else if (message.type === "agent.ack" && replays && !has("ack-is-unknown")) ack(message.payload);
+  else if (message.type === "agent.attach" && replays && (onInbox || has("silent-attach-on-stdio")))
+    onInbox && attach(stream, message.payload, nextSeq);
   else if (message.type === "agent.shutdown") shutdown(message.payload);
   else if (message.type !== "agent.ping") has("silent-on-unknown") || send("error", { message: "unknown command" });
   else if (has("crashes-on-ping-after-two-turns") && turns >= 2 && count.current_run_turns < turns)
@@ -188,7 +193,7 @@ function read(stream, ended) {
     if (has("64k-limit") && bytes.length > 65_536) deaf = true;
     const parts = has("splits-on-u2028") ? bytes.toString("latin1").split("\xe2\x80\xa8") : [];
     for (const part of parts.length > 1 ? parts.map((text) => Buffer.from(text, "latin1")) : [bytes])
-      receive(part, first);
+      receive(part, first, stream);
     first = false;
   };
   stream.on("data", (data) => {
@@ -208,7 +213,15 @@ function read(stream, ended) {
 }
 
 const hostGone = () => has("outlives-host") || stop("inbox-closed");
-if (!has("dies-of-epipe")) process.stdout.on("error", hostGone);
+function outputClosed() {
+  if (has("cancels-when-orphaned")) turn?.abort?.abort();
+  if (!replays || !onInbox || has("stops-at-failed-write")) hostGone();
+}
+function accept(socket) {
+  if (replays) connected(socket, hostGone);
+  read(socket, () => {});
+}
+if (!has("dies-of-epipe")) process.stdout.on("error", outputClosed);
 if (!has("dies-of-sigterm")) process.on("SIGTERM", () => has("ignores-sigterm") || stop("cancelled"));
 const wantsChild = has("leaves-child") || has("leaves-daemon") || has("tidy-child");
 const child =
@@ -216,16 +229,17 @@ const child =
   spawn("sleep", ["600"], { stdio: has("leaves-child") ? "inherit" : "ignore", detached: has("leaves-daemon") });
 
 if (has("slow")) await sleep(200);
-if (launch.transport !== "inbox") read(process.stdin, hostGone);
-else if (!has("never-listens"))
-  await new Promise((resolve) => createServer((socket) => read(socket, () => {})).listen(launch.inbox, resolve));
-const listed = ["dedupe", "replay", "steer"].filter((name) => has("capable") || has(`only-lists-${name}`));
+if (!onInbox) read(process.stdin, hostGone);
+else if (!has("never-listens")) await new Promise((resolve) => createServer(accept).listen(launch.inbox, resolve));
+const able = { dedupe: dedupes || has("dedupe-without-dir"), replay: replays, steer: can("steer") };
+const listed = Object.keys(able).filter((name) => able[name] || (has(`only-lists-${name}`) && launch.state_dir));
 if (has("heartbeat-first")) send("agent.heartbeat", {});
 for (let times = has("never-ready") ? 0 : has("ready-twice") ? 2 : 1; times > 0; times--) {
   send("agent.ready", {
     ...counters(),
     max_turns: has("reports-no-limit") ? 0 : launch.max_turns,
     ...(listed.length > 0 && { capabilities: [...listed, "x-own"] }),
+    ...(listed.includes("replay") && !has("no-replay-bytes") && { replay_bytes: 2 ** 26 }),
   });
 }
 const beats = !has("no-heartbeat") && !has("never-ready");

@@ -1,6 +1,8 @@
+import { replays, route } from "./replay.mjs";
 import { has, launch } from "./settings.mjs";
 
 let sent = 0;
+let seq = has("counts-from-zero") ? -1 : has("seq-survives-restart") ? 100 * (launch.epoch - 1) : 0;
 let batch = "";
 let done = false;
 let writing = Promise.resolve();
@@ -22,6 +24,8 @@ function takeBatch() {
   return text;
 }
 
+export const nextSeq = () => ++seq;
+
 function line(type, payload, turnId) {
   const envelope = {
     version: 1,
@@ -35,7 +39,7 @@ function line(type, payload, turnId) {
         : new Date().toISOString(),
     turn_id: has("no-envelope-turn-id") ? undefined : turnId,
     payload: has("chatty") ? { ...payload, x_note: [null] } : payload,
-    seq: has("capable") ? sent : undefined,
+    seq: !replays ? undefined : has("heartbeats-share-seq") && type === "agent.heartbeat" ? seq : nextSeq(),
     x_trace: has("chatty") ? "abc" : undefined,
   };
   if (has("no-timestamp")) delete envelope.timestamp;
@@ -47,12 +51,15 @@ export function send(type, payload, turnId) {
   done = type === "agent.exited";
   if (has("crlf") && sent === 0) write("\ufeff");
   const text = line(type, payload, turnId);
-  write(text);
+  const onStdout = route(seq, text);
+  if (onStdout) write(text);
   // Sending the same message again is allowed.
-  if (has("repeats-itself") && !done) write(text);
+  if (has("repeats-itself") && !done && onStdout) write(text);
+  if (has("skips-a-seq") && type === "turn.started") seq++;
   if (has("logs-to-stdout") && type === "turn.result") write("turn done\n");
   if (has("chatty") && !done) {
-    write(line("x.log", { about: type }));
+    const log = line("x.log", { about: type });
+    if (route(seq, log)) write(log);
     process.stderr.write(`sent ${type}\n`.repeat(20));
   }
 }

@@ -31,6 +31,8 @@ export type Step = Delivery &
         do: "start";
         script: Script;
         new_run?: boolean;
+        /** List the turn that ended last as `settled`. Its start is not sent again after that. */
+        settles?: boolean;
       }
     | {
         /** Send an earlier turn.start again, with its id: a duplicate, or a retry after `busy`. */
@@ -44,6 +46,21 @@ export type Step = Delivery &
         /** Name the running turn, or one that has ended. */
         turn?: "running" | "stale";
         cause?: string;
+      }
+    | {
+        /** Send turn.steer. */
+        do: "steer";
+        text: string;
+        /** Name the running turn, or one that has ended. */
+        turn?: "running" | "stale";
+        /** Send the last steer again, with its id, if there was one. */
+        again?: boolean;
+      }
+    | {
+        /** Send agent.ack, or agent.attach on a new connection. An attach may follow `vanish`. */
+        do: "ack" | "attach";
+        /** How many of the newest events the host pretends not to have stored. */
+        back?: Count;
       }
     | {
         /** Send any other message. */
@@ -72,7 +89,7 @@ export type Step = Delivery &
       }
   );
 
-/** Launch settings and steps. The kit shuts down a worker that still lives after the last step. */
+/** Launch settings and steps. The kit shuts down a worker that still lives after the last step. An empty `state_dir` means none. */
 export interface Scenario {
   launch?: Launch;
   steps: Step[];

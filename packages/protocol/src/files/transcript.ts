@@ -44,6 +44,8 @@ export interface LineRecord extends Observed {
   split?: boolean;
   /** The line may have shared a read with the one before or after it. */
   joined?: boolean;
+  /** The inbox connection that brought this event, counted from 1. Only the kit is sure to record it. */
+  connection?: Count;
 }
 
 /** Something that happened to the worker's process or its channels. */

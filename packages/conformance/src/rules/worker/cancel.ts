@@ -1,8 +1,8 @@
 import { type Facts, type Fields, textOf } from "../../judge/facts.js";
-import type { Cancel, Turn, WorkerState } from "../../judge/state.js";
+import { plotFor } from "../../judge/script-text.js";
+import type { Cancel, Turn } from "../../judge/state.js";
 import { type Checker, workerRules } from "../rule.js";
 import { CANCEL, CANCELED, FAILED, HOLD, PING, SAY, start } from "../steps.js";
-import { plotFor } from "./turn-end.js";
 
 function expectEnd(c: Checker, turn: Turn, cancel: Cancel, also: string[]): void {
   c.expect({
@@ -19,7 +19,8 @@ function expectEnd(c: Checker, turn: Turn, cancel: Cancel, also: string[]): void
 /** A turn may end by itself while the cancel is on its way, unless it could not have. */
 function judgeEnd(c: Checker, { line, turn, payload }: Facts["result"], cancel: Cancel, also: string[]): void {
   const { state } = c;
-  if (state.stopping) return;
+  // A cancel from before an attach may have been lost, and its result may have waited for a host.
+  if (state.stopping || cancel.line.number < (state.sequence?.attach?.line.number ?? 0)) return;
   if (payload.status === "canceled") {
     c.hold();
   } else if (payload.status === "succeeded" || payload.status === "failed") {
@@ -34,10 +35,8 @@ function judgeEnd(c: Checker, { line, turn, payload }: Facts["result"], cancel: 
 }
 
 /** No cancel was meant for this turn, and the worker names no cause of its own. */
-function canceledUnasked(state: WorkerState, turn: Turn, { status, cause }: Fields): boolean {
-  return (
-    status === "canceled" && turn.cancel === undefined && !state.stopping && cause !== "budget" && cause !== "hook"
-  );
+export function canceledUnasked(turn: Turn, { status, cause }: Fields): boolean {
+  return status === "canceled" && turn.cancel === undefined && cause !== "budget" && cause !== "hook";
 }
 
 export const cancelRules = workerRules(
@@ -64,7 +63,8 @@ export const cancelRules = workerRules(
           else if (
             earlier?.whenIdle === false &&
             turn.staleCancel === undefined &&
-            canceledUnasked(c.state, turn, payload)
+            !c.state.stopping &&
+            canceledUnasked(turn, payload)
           ) {
             c.violate(
               "Expected this turn to run: the cancel was for the one before.",
@@ -90,7 +90,12 @@ export const cancelRules = workerRules(
       },
       result({ line, turn, payload }) {
         const earlier = turn.start?.earlierCancel;
-        if (earlier?.whenIdle && turn.staleCancel === undefined && canceledUnasked(c.state, turn, payload)) {
+        if (
+          earlier?.whenIdle &&
+          turn.staleCancel === undefined &&
+          !c.state.stopping &&
+          canceledUnasked(turn, payload)
+        ) {
           c.violate("Expected this turn to run: the cancel came before it, when the worker was idle.", line, [
             earlier.line,
             turn.start?.line,
@@ -139,7 +144,7 @@ export const cancelRules = workerRules(
         if (stale !== undefined && (c.state.lastAnswered?.number ?? 0) > stale.line.number) c.hold();
       },
       result({ line, turn, payload }) {
-        if (turn.staleCancel !== undefined && canceledUnasked(c.state, turn, payload)) {
+        if (turn.staleCancel !== undefined && !c.state.stopping && canceledUnasked(turn, payload)) {
           const also = turn.start?.earlierCancel === undefined ? [] : ["cancel:idle-noop", "cancel:ends-turn"];
           c.violate(
             "Expected this turn to go on: the cancel named another.",

@@ -1,7 +1,7 @@
 import { isCount } from "@turnwire/protocol";
 import { comparable, countsOf, describeCounts, differ } from "../../judge/counts.js";
 import type { Counts } from "../../judge/state.js";
-import { workerRules } from "../rule.js";
+import { type Doubts, workerRules } from "../rule.js";
 import { CANCEL, HOLD, OVER_BUDGET, SAY, TWO_TURNS } from "../steps.js";
 
 const WITH_COUNTERS = new Set(["agent.ready", "turn.started", "agent.idle"]);
@@ -37,7 +37,8 @@ export const counterRules = workerRules(
     check(c) {
       const { state } = c;
       // A worker that misreports its first counters may still count from the true ones.
-      const doubts = (first: boolean): { also: string[] } => ({
+      const doubts = (first: boolean): Doubts => ({
+        after: [state.recalled],
         also: first ? ["counter:range", "counter:resumed"] : ["counter:range"],
       });
       const next = (count: number | undefined): number | undefined =>

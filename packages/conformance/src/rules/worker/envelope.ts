@@ -1,11 +1,11 @@
 import { isCommandType, validate } from "@turnwire/protocol";
+import { ENVELOPE_FIELDS } from "../../judge/envelope-fields.js";
 import { fieldsOf } from "../../judge/facts.js";
 import { workerRules } from "../rule.js";
 import { HOLD, ONE_TURN, PING, SAY, shutdown } from "../steps.js";
 import { answersWithError } from "./unreadable.js";
 
-const ENVELOPE_FIELDS = new Set(["version", "type", "message_id", "agent_id", "timestamp", "turn_id", "payload"]);
-const COMMAND_FIELDS = new Set(["prompt", "new_run", "reason", "cause", "origin", "text"]);
+const COMMAND_FIELDS = new Set(["prompt", "new_run", "settled", "reason", "cause", "origin", "text", "seq", "after"]);
 /** Progress may leave `turn_id` out. These may not. */
 const OF_A_TURN = new Set(["turn.started", "turn.result", "turn.failed", "agent.idle"]);
 
@@ -111,7 +111,7 @@ export const envelopeRules = workerRules(
     check: (c) => ({
       command({ line, decoded }) {
         if (decoded.kind !== "message" || !isCommandType(decoded.message.type)) return;
-        const strange = (fields: object, known: Set<string>): boolean =>
+        const strange = (fields: object, known: ReadonlySet<string>): boolean =>
           Object.keys(fields).some((key) => !known.has(key));
         if (strange(decoded.message, ENVELOPE_FIELDS) || strange(fieldsOf(decoded.message.payload), COMMAND_FIELDS))
           c.stress(line);

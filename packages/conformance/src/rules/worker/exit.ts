@@ -2,7 +2,7 @@ import type { Facts } from "../../judge/facts.js";
 import type { Line, Stop } from "../../judge/state.js";
 import { describeEnd } from "../../judge/wording.js";
 import { type Checker, workerRules } from "../rule.js";
-import { HOLD, ONE_TURN, SHUTDOWN, shutdown, start } from "../steps.js";
+import { HOLD, ONE_TURN, ORPHANED, SHUTDOWN, shutdown, start } from "../steps.js";
 import { afterStops } from "./shutdown.js";
 
 const REASONS: Partial<Record<Stop["kind"], string>> = {
@@ -83,21 +83,20 @@ export const exitRules = workerRules(
   {
     id: "exit:host-gone",
     level: "MUST",
-    text: "When its host has gone, a worker settles its turn, sends `agent.exited` with `inbox-closed` if it still can, and exits with 0. On stdio the end of input shows that; on the inbox, a write that fails. A closed output never crashes a worker.",
+    text: "When its host has gone, a worker settles its turn, sends `agent.exited` with `inbox-closed` if it still can, and exits with 0. On stdio the end of input shows that; on the inbox, a write that fails, or with `replay` the end of `orphan_ms`. A closed output never crashes a worker.",
     hint: "Treat the end of input and a broken pipe as a shutdown. Ignore SIGPIPE, and catch EPIPE wherever you write or flush.",
     unseen: "The host never went away.",
-    scenarios: [
-      { steps: [HOLD, { do: "hang-up" }] },
-      { launch: { heartbeat_ms: 50 }, steps: [HOLD, { do: "vanish" }] },
-    ],
+    scenarios: [ORPHANED, { launch: { heartbeat_ms: 50, orphan_ms: 50 }, steps: [HOLD, { do: "vanish" }] }],
     check(c) {
       const shared = answerFor(c, "host-gone");
       return {
         stop: shared.stop,
         exit(fact) {
           shared.exit(fact);
-          const { stops } = c.state;
-          if (fact.record.code !== 0 && stops.every(({ kind }) => kind === "disconnect")) {
+          const { stops, sequence, eventsClosed } = c.state;
+          if (!stops.every(({ kind }) => kind === "disconnect")) return;
+          if (fact.record.code === 0 && sequence !== undefined && eventsClosed) c.hold();
+          if (fact.record.code !== 0) {
             c.violate(`The worker ${describeEnd(fact.line)} after its inbox connection closed.`, fact.line, [
               stops[0]?.line,
             ]);

@@ -1,7 +1,7 @@
 import { MAX_LINE_BYTES, TRUNCATION_MARKER } from "@turnwire/protocol";
 import type { Step } from "@turnwire/protocol/files";
 import { textOf } from "../../judge/facts.js";
-import { MAX_COMPARED, plotOf, shapeOf } from "../../judge/script-text.js";
+import { MAX_COMPARED, plotFor, shapeOf } from "../../judge/script-text.js";
 import { workerRules } from "../rule.js";
 import { ONE_TURN, PING, SAY, shutdown, start } from "../steps.js";
 import { answersWithError } from "./unreadable.js";
@@ -71,9 +71,9 @@ export const frameRules = workerRules(
         result({ line, turn, payload }) {
           const { start } = turn;
           const output = textOf(payload.output) ?? turn.streamed;
-          if (!c.state.scripted || start?.script === undefined || payload.status !== "succeeded") return;
+          const text = plotFor(c.state, turn)?.text;
+          if (start === undefined || text === undefined || payload.status !== "succeeded") return;
           if (!start.line.suspects?.includes("frame:split-input") || output.includes(TRUNCATION_MARKER)) return;
-          const { text } = plotOf(start.script);
           const whole =
             output !== "" &&
             text.length < MAX_COMPARED &&

@@ -42,6 +42,8 @@ export const livenessRules = workerRules(
         end({ line }) {
           const { record } = state.spawned;
           if (state.ready !== undefined || record.from !== "os" || record.event !== "spawn") return;
+          // The kit leaves state_dir out only to see what is listed then, and a worker may refuse such a launch.
+          if (crashed && state.complete && state.launch?.state_dir === undefined) return;
           if (crashed && state.exit !== undefined) {
             c.violate(`Expected agent.ready, but the worker ${describeEnd(state.exit)}.`, state.exit, [
               state.spawned,
@@ -92,7 +94,8 @@ export const livenessRules = workerRules(
       let unasked = 0;
       const judgeSilence = (since: Line | undefined, until: Line): void => {
         if (state.launch === undefined || state.ready === undefined || since === undefined) return;
-        if (until.record.at - since.record.at < limitMs || state.stops.some((stop) => stop.line !== until)) return;
+        const silentMs = until.record.at - Math.max(since.record.at, state.listeningSince);
+        if (silentMs < limitMs || state.eventsClosed || state.stops.some((stop) => stop.line !== until)) return;
         const detail = `Expected a heartbeat every ${seconds(periodMs)}, but the worker was silent for ${seconds(limitMs)}. --timeout raises the limit.`;
         // A worker that has hung is silent too.
         c.violate(detail, since, [until], { also: ["ping:answered", "turn:answered"] });

@@ -1,9 +1,8 @@
 import { LAUNCH_DEFAULTS, type Launch, MAX_SUMMARY_BYTES, TRUNCATION_MARKER } from "@turnwire/protocol";
 import { textOf } from "../../judge/facts.js";
-import { type Plot, shapeOf } from "../../judge/script-text.js";
+import { type Plot, plotFor, shapeOf } from "../../judge/script-text.js";
 import { workerRules } from "../rule.js";
 import { start } from "../steps.js";
-import { plotFor } from "./turn-end.js";
 
 function outputFault(output: string, launch: Launch, plot: Plot | undefined): string | undefined {
   const { max_output_bytes: maxBytes, max_output_lines: maxLines } = { ...LAUNCH_DEFAULTS, ...launch };

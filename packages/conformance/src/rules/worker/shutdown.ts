@@ -1,10 +1,10 @@
 import { ORIGINS } from "@turnwire/protocol";
 import type { Fields } from "../../judge/facts.js";
+import { plotFor } from "../../judge/script-text.js";
 import type { Line, Stop, Turn, WorkerState } from "../../judge/state.js";
 import { describeEnd, seconds } from "../../judge/wording.js";
 import { workerRules } from "../rule.js";
 import { HOLD, PING, SHUTDOWN, shutdown } from "../steps.js";
-import { plotFor } from "./turn-end.js";
 import { answersWithError } from "./unreadable.js";
 
 /** SIGTERM and a host that has gone mark their own lines, so what goes wrong after them is theirs first. */

@@ -176,17 +176,20 @@ export const turnAdmissionRules = workerRules(
     check(c) {
       let duplicate: Line | undefined;
       return {
-        duplicate({ line }) {
+        duplicate({ repeat: { line } }) {
           duplicate = line;
           // A worker with dedupe owes an answer, and a missing one is not this rule's business.
-          if (!c.state.capabilities.includes("dedupe")) c.stress(line);
+          if (c.state.memory === undefined) c.stress(line);
         },
         event({ type }) {
           if (type === "turn.duplicate" && duplicate !== undefined) c.hold();
         },
         misdirected({ line, usedAt }) {
-          if (usedAt !== undefined)
-            c.violate(`Expected no answer: this command id was used up at line ${usedAt}.`, line, [duplicate]);
+          if (usedAt === undefined) return;
+          const [expected, after] = c.state.memory === undefined ? ["no answer", []] : ["turn.duplicate", [duplicate]];
+          c.violate(`Expected ${expected}: this command id was used up at line ${usedAt}.`, line, [duplicate], {
+            after,
+          });
         },
       };
     },
@@ -237,7 +240,7 @@ export const turnAdmissionRules = workerRules(
         });
       },
       answered({ start, line, how }) {
-        if (start.kind !== "invalid" || (how === "busy" && c.state.stopping)) return;
+        if (start.kind !== "invalid" || how === "duplicate" || (how === "busy" && c.state.stopping)) return;
         if (how === "invalid_payload") c.hold();
         else c.violate("Expected a refusal as invalid_payload.", line, [start.line]);
       },

@@ -1,14 +1,9 @@
 import { TRUNCATION_MARKER } from "@turnwire/protocol";
 import { textOf } from "../../judge/facts.js";
-import { MAX_COMPARED, type Plot, plotOf, shapeOf } from "../../judge/script-text.js";
+import { MAX_COMPARED, type Plot, plotFor, plotOf, shapeOf } from "../../judge/script-text.js";
 import type { Line, Turn, WorkerState } from "../../judge/state.js";
 import { type Debt, workerRules } from "../rule.js";
 import { CANCELED, FAILED, ONE_TURN } from "../steps.js";
-
-/** What the turn will do if it is left alone, where that is known. */
-export function plotFor(state: WorkerState, turn: Turn | undefined): Plot | undefined {
-  return state.scripted && turn?.start?.script !== undefined ? plotOf(turn.start.script) : undefined;
-}
 
 /** The agent.idle that follows a result. */
 export function idleDebt(state: WorkerState, turn: Turn, result: Line): Debt {
@@ -63,7 +58,7 @@ export const turnEndRules = workerRules(
           earlier === undefined
             ? "This result belongs to no turn that was running."
             : "Expected one result for this turn, but this is a second.";
-        c.violate(detail, line, [earlier?.opened, earlier?.result], { after: [line] });
+        c.violate(detail, line, [earlier?.opened, earlier?.result], { after: [line, c.state.recalled] });
       },
     }),
   },
@@ -144,7 +139,7 @@ export const turnEndRules = workerRules(
         const fails = script !== undefined && plotOf(script).ending === "fails";
         if (payload.status === "failed" && fails) c.hold();
         if (payload.status !== "succeeded") return;
-        if (fails && c.state.scripted && turn.cancel === undefined && !c.state.stopping) {
+        if (fails && plotFor(c.state, turn) !== undefined && turn.cancel === undefined && !c.state.stopping) {
           c.violate("Expected the status failed: the script fails.", line, [turn.start?.line]);
         } else if (typeof payload.error === "object" && payload.error !== null) {
           c.violate("Expected no error in a result that succeeded.", line);
