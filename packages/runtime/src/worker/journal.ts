@@ -65,7 +65,8 @@ export class Journal {
       append(this.#file, line);
       this.#room = room - line.length;
     } else {
-      const lines = [HEADER, ...[...this.#entries].map(([id, kept]) => ({ command_id: id, ...kept }))];
+      const header = { ...HEADER, synced: this.#entries.size };
+      const lines = [header, ...[...this.#entries].map(([id, kept]) => ({ command_id: id, ...kept }))];
       const text = lines.map((line) => `${JSON.stringify(line)}\n`).join("");
       replaceFile(this.#file, text);
       this.#room = Math.max(SLACK_UNITS, text.length);
@@ -81,13 +82,16 @@ export class Journal {
       throw error;
     }
     // What follows the last LF is a write that a crash cut short, and nothing was sent on the strength of it.
-    const [header, ...lines] = text.split("\n").slice(0, -1).map(parseLine);
-    // A power cut can also leave holes, but only after the last admission, which was synced.
-    const synced = lines.slice(0, lines.findLastIndex((line) => line !== undefined && line.result === undefined) + 1);
-    if (header?.format !== HEADER.format || header.version !== HEADER.version || synced.includes(undefined)) {
+    const [header, ...values] = text.split("\n").slice(0, -1).map(parseLine);
+    const lines = values.map((value) => (isLine(value) ? value : undefined));
+    // A power cut can also leave holes, but only after what was synced: the last admission, and the file as it was made.
+    const admitted = lines.findLastIndex((line) => line !== undefined && line.result === undefined) + 1;
+    const synced = Math.max(admitted, Number(header?.synced ?? 0));
+    const whole = synced <= lines.length && !lines.slice(0, synced).includes(undefined);
+    if (header?.format !== HEADER.format || header.version !== HEADER.version || !whole) {
       throw new Error(`${file} is damaged, or from a newer turnwire. Without it, a prompt could run twice.`);
     }
-    for (const { command_id: id, forget = [], ...entry } of lines.filter(Boolean) as unknown as Line[]) {
+    for (const { command_id: id, forget = [], ...entry } of lines.filter((line) => line !== undefined)) {
       for (const settled of forget) this.#entries.delete(settled);
       this.#entries.set(id, entry);
     }
@@ -99,6 +103,11 @@ export class Journal {
 }
 
 type Line = Entry & { command_id: string; forget?: string[] };
+
+function isLine(value: unknown): value is Line {
+  const { command_id: id, turn_id: turnId, forget = [] } = Object(value) as Record<string, unknown>;
+  return typeof id === "string" && typeof turnId === "string" && Array.isArray(forget);
+}
 
 function parseLine(line: string): Record<string, unknown> | undefined {
   try {

@@ -1,6 +1,9 @@
 /** A turn that doesn't look at its steers must not let them fill the memory. */
 const MAX_WAITING = 1000;
 const MAX_WAITING_UNITS = 32 * 1024 * 1024;
+/** An id that was forgotten could be taken twice, so a turn with no room for another one takes no more steers. */
+const MAX_SEEN = 100_000;
+const MAX_SEEN_UNITS = 16 * 1024 * 1024;
 
 /** Who is told what became of a steer. */
 export interface SteerAnswers {
@@ -15,6 +18,7 @@ export class Steering {
   readonly #waiting: { id: string; text: string }[] = [];
   readonly #takers: ((text: string | undefined) => void)[] = [];
   #units = 0;
+  #seenUnits = 0;
   #closed = false;
 
   constructor(answers: SteerAnswers) {
@@ -27,8 +31,11 @@ export class Steering {
       this.#answers.rejected(id, "The turn is ending.");
     } else if (this.#waiting.length >= MAX_WAITING || this.#units + text.length > MAX_WAITING_UNITS) {
       this.#answers.rejected(id, "Too many steers are waiting for the turn to take them.");
+    } else if (this.#seen.size >= MAX_SEEN || this.#seenUnits + id.length > MAX_SEEN_UNITS) {
+      this.#answers.rejected(id, "This turn has had too many steers.");
     } else {
       this.#seen.add(id);
+      this.#seenUnits += id.length;
       this.#waiting.push({ id, text });
       this.#units += text.length;
       this.#takers.shift()?.(this.#takeOne());
