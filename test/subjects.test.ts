@@ -11,11 +11,25 @@ const RUNS = [
 ];
 
 describe.each([
-  ["the reference worker", REFERENCE, true],
-  ["the Python example (skipped without python3)", ["python3", `${ROOT}examples/python-worker/worker.py`], hasPython],
-])("%s", (_name, command, available) => {
+  ["the reference worker", REFERENCE, true, true],
+  [
+    "the Python example (skipped without python3)",
+    ["python3", `${ROOT}examples/python-worker/worker.py`],
+    hasPython,
+    false,
+  ],
+])("%s", (_name, command, available, capable) => {
   test.skipIf(!available).each(RUNS)("passes in strict mode on %s with seed %i", async (transport, seed) => {
-    const report = await checkWorker({ command, transport, seed, runs: 40, strict: true, scripts: "scripted" });
+    const require = capable ? ["dedupe:*", "steer:*", ...(transport === "inbox" ? ["replay:*"] : [])] : [];
+    const report = await checkWorker({
+      command,
+      transport,
+      seed,
+      runs: 40,
+      strict: true,
+      require,
+      scripts: "scripted",
+    });
     expect(report.verdict, formatReport(report)).toBe("pass");
     expect(report.scenarios.generated).toBe(40);
   });

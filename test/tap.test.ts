@@ -11,11 +11,12 @@ test.each(["stdio", "inbox"])(
   async (transport) => {
     const folder = scratch();
     const command = [...TURNWIRE, "tap", "-o", folder, "--", ...REFERENCE];
-    const live = await checkWorker({ command, transport, strict: true, seed: 1, runs: 5 });
+    const require = ["dedupe:*", "steer:*", ...(transport === "inbox" ? ["replay:*"] : [])];
+    const live = await checkWorker({ command, transport, strict: true, require, seed: 1, runs: 5 });
     expect(live.verdict, formatReport(live)).toBe("pass");
     const recorded = await lint([folder], {
       strict: true,
-      require: ["shutdown:*", "budget:*", "exit:host-gone"],
+      require: ["shutdown:*", "budget:*", "exit:host-gone", ...require.filter((area) => area === "replay:*")],
     });
     expect(recorded.verdict, formatReport(recorded)).toBe("pass");
     expect(readdirSync(folder).length).toBeGreaterThan(live.scenarios.directed);

@@ -5,9 +5,19 @@ import { causeOf, InputError } from "@turnwire/conformance/internal";
 import { relay } from "./relay.js";
 import type { TranscriptFile } from "./transcript-file.js";
 
-/** Listens where the host will connect, and joins each connection to the worker's own socket. Resolves to `close`. */
-export async function proxyInbox(outer: string, inner: string, file: TranscriptFile): Promise<() => void> {
+/** The tap's end of an inbox. */
+export interface InboxProxy {
+  /** Resolves once the events on the newest connection have ended, and have been passed on. */
+  drained(): Promise<void>;
+  /** The host has yet to read some of them. */
+  behind(): boolean;
+  close(): void;
+}
+
+/** Listens where the host will connect, and joins each connection to the worker's own socket, in both directions. */
+export async function proxyInbox(outer: string, inner: string, file: TranscriptFile): Promise<InboxProxy> {
   let newest: Socket | undefined;
+  let drained = Promise.resolve();
   const server = createServer({ allowHalfOpen: true }, (host) => {
     const worker = connect(inner);
     host.on("error", () => worker.destroy());
@@ -16,7 +26,7 @@ export async function proxyInbox(outer: string, inner: string, file: TranscriptF
     worker.on("connect", async () => {
       newest = host;
       file.os({ event: "connect" });
-      void relay(worker, host, "worker", file).then(() => host.end());
+      drained = relay(worker, host, "worker", file).then(() => new Promise((resolve) => host.end(resolve)));
       await relay(host, worker, "host", file);
       if (newest === host) file.os({ event: "disconnect" });
       worker.end();
@@ -28,5 +38,9 @@ export async function proxyInbox(outer: string, inner: string, file: TranscriptF
   } catch (error) {
     throw new InputError(`Can't listen on the inbox ${outer}: ${causeOf(error)}.`);
   }
-  return () => void server.close();
+  return {
+    drained: () => drained,
+    behind: () => newest !== undefined && !newest.destroyed && newest.writableLength > 0,
+    close: () => void server.close(),
+  };
 }

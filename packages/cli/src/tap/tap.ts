@@ -7,7 +7,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { causeOf, InputError } from "@turnwire/conformance/internal";
 import { LAUNCH_DEFAULTS, type Launch, validate } from "@turnwire/protocol";
 import spawn from "cross-spawn";
-import { proxyInbox } from "./inbox-proxy.js";
+import { type InboxProxy, proxyInbox } from "./inbox-proxy.js";
 import { relay } from "./relay.js";
 import { TranscriptFile } from "./transcript-file.js";
 
@@ -33,14 +33,14 @@ export async function tap(command: string[], flags: TapFlags): Promise<void> {
   if (given !== undefined && inbox !== undefined) env.TURNWIRE_LAUNCH = JSON.stringify({ ...given, inbox: inner });
 
   let child: ChildProcess;
-  let closeInbox = (): void => {};
+  let proxy: InboxProxy | undefined;
   const [program = "", ...args] = command.map((argument) => swap(argument) ?? "");
   try {
-    if (inbox !== undefined) closeInbox = await proxyInbox(inbox, inner, file);
+    if (inbox !== undefined) proxy = await proxyInbox(inbox, inner, file);
     child = spawn(program, args, { env, stdio: [inbox === undefined ? "pipe" : "inherit", "pipe", "inherit"] });
     if (child.pid === undefined) await once(child, "spawn");
   } catch (error) {
-    closeInbox();
+    proxy?.close();
     file.abandon();
     throw error instanceof InputError
       ? error
@@ -49,9 +49,9 @@ export async function tap(command: string[], flags: TapFlags): Promise<void> {
   // Without TURNWIRE_LAUNCH the worker may have had its settings as flags, so nothing is claimed about them.
   file.begin(given && { ...LAUNCH_DEFAULTS, ...given });
 
-  const { code, signal } = await passThrough(child, file);
+  const { code, signal } = await passThrough(child, file, proxy);
   file.os({ event: "exit", ...(signal === null ? { code } : { signal }) });
-  closeInbox();
+  proxy?.close();
   if (inbox !== undefined && process.platform !== "win32") rmSync(inner, { force: true });
   await new Promise((resolve) => process.stdout.write("", resolve));
   if (signal !== null) process.removeAllListeners(signal).kill(process.pid, signal);
@@ -61,6 +61,7 @@ export async function tap(command: string[], flags: TapFlags): Promise<void> {
 async function passThrough(
   child: ChildProcess,
   file: TranscriptFile,
+  proxy: InboxProxy | undefined,
 ): Promise<{ code: number | null; signal: NodeJS.Signals | null }> {
   const { stdin } = child;
   const stdout = child.stdout as Readable;
@@ -82,12 +83,14 @@ async function passThrough(
     stdout.destroy();
   });
   let ended = false;
-  const drained = relay(stdout, process.stdout, "worker", file).then(() => {
+  const relayed = relay(stdout, process.stdout, "worker", file);
+  const [code, signal] = await once(child, "exit");
+  // After an attach, the last events are on the inbox.
+  const drained = Promise.all([relayed, proxy?.drained()]).then(() => {
     ended = true;
   });
-  const [code, signal] = await once(child, "exit");
   do await Promise.race([drained, sleep(DRAIN_MS)]);
-  while (!ended && process.stdout.writableNeedDrain);
+  while (!ended && (process.stdout.writableNeedDrain || proxy?.behind()));
   return { code, signal };
 }
 
