@@ -5,7 +5,17 @@ import { formatReport } from "../src/index.js";
 import { redact } from "../src/transcript/redact.js";
 import { lintBytes, Transcript } from "./support.js";
 
-const HOST = ["turn.start", "turn.start", "turn.cancel", "turn.steer", "agent.ping", "agent.shutdown", "x.new"];
+const HOST = [
+  "turn.start",
+  "turn.start",
+  "turn.cancel",
+  "turn.steer",
+  "agent.ping",
+  "agent.shutdown",
+  "x.new",
+  "agent.ack",
+  "agent.attach",
+];
 const WORKER = `agent.ready agent.heartbeat turn.started turn.started message.delta tool.started turn.result turn.result
   turn.failed turn.duplicate turn.steered agent.idle error agent.exited x.new`.split(/\s+/);
 
@@ -20,7 +30,7 @@ const payload = fc.record(
     prompt: field(
       "hi",
       " ",
-      ...['{"say":"hello"}', '{"hold":true}', '{"fail":"no"}', '{"say":1,"sleep":1}'].map(
+      ...['{"say":"hello"}', '{"hold":true}', '{"fail":"no"}', '{"await_steer":true}', '{"say":1,"sleep":1}'].map(
         (step) => `turnwire:[${step}]`,
       ),
     ),
@@ -36,6 +46,15 @@ const payload = fc.record(
     code: field("turn_rejected", "steer_rejected"),
     reason: field("busy", "max_turns", "invalid_payload", "shutdown", "cancelled"),
     origin: field("session", "process", "eclipse"),
+    settled: field(["a"], ["b"]),
+    seq: field(1, 2),
+    after: field(0, 1, 2),
+    replay_bytes: field(10, 1_000_000),
+    result: field(
+      { turn_id: "t1", status: "succeeded", output: "hello" },
+      { status: "failed", error: { code: "worker_lost" } },
+    ),
+    text,
     error: field(null, { message: "no" }),
     message: text,
     delta: text,
@@ -75,8 +94,9 @@ test("any transcript gets a valid report, and the same verdicts once it is redac
   const property = fc.asyncProperty(
     fc.array(move, { maxLength: 30, size: "max" }),
     fc.boolean(),
-    async (moves, scripted) => {
-      const transcript = new Transcript({ max_turns: 1, max_output_bytes: 64 });
+    fc.subarray(["dedupe", "replay", "steer"]),
+    async (moves, scripted, capabilities) => {
+      const transcript = new Transcript({ max_turns: 1, max_output_bytes: 64 }, capabilities);
       if (scripted) transcript.records[0].check = { timeout_ms: 5000, scripts: "scripted" };
       for (const [method, ...rest] of moves) transcript[method](...rest);
       const report = await lintBytes(String(transcript));

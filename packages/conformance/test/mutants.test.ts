@@ -30,6 +30,11 @@ test.concurrent.each([
   ["ping:answered", "no-pong"],
   ["shutdown:exits", "ignores-shutdown"],
   ["exit:sigterm", "dies-of-sigterm"],
+  ["dedupe:no-effect", "dedupe duplicate-counts"],
+  ["replay:resends", "inbox:replay ignores-attach"],
+  ["replay:attach-channel", "inbox:replay silent-after-attach"],
+  // A capability's rules must not take the blame for a fault of the core.
+  ["counter:step", "inbox:capable counts-twice"],
 ])("one fault gives one finding: %s for %s", async (rule, mutant) => {
   const report = await checkWorker({ ...subject(mutant), runs: 10, seed: 1, timeoutMs: 2000 });
   expect(violated(report), formatReport(report)).toEqual([rule]);

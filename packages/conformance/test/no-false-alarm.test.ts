@@ -68,9 +68,27 @@ describe("an unmodified agent is checked through the loopback model", () => {
   });
 });
 
+test.each([
+  ["the loopback model", "", { MODEL: "openai", MODEL_URL: "{model_url}" }, []],
+  ["no scripts", "ignores-prompt", {}, ["dedupe:worker-lost", "steer:fenced"]],
+])("with %s, a capable worker passes, and what needs await_steer is unknown", async (_name, way, env, more) => {
+  const only = ["dedupe:*", "replay:*", "steer:*"];
+  const report = await checkWorker({ ...subject(`inbox:capable ${way}`), env, only, seed: 1, runs: 10 });
+  expect(report.verdict, formatReport(report)).toBe("pass");
+  const untaken = ["reaches-turn", "before-result", "in-order", "taken-once", "no-later-turn"].map(
+    (id) => `steer:${id}`,
+  );
+  expect(withVerdict(report, "unknown").sort()).toEqual([...untaken, ...more].sort());
+});
+
+test("a worker may refuse the launch that has no state_dir", async () => {
+  const report = await checkWorker({ ...subject("dedupe needs-a-dir"), only: ["ready:*", "dedupe:needs-*"], runs: 0 });
+  expect(report.verdict, formatReport(report)).toBe("pass");
+});
+
 test("the rules of a capability hold for a worker that has it, and are unknown for one that doesn't list it", async () => {
   const only = ["dedupe:*", "replay:*", "steer:*"];
-  const capable = await checkWorker({ ...subject("capable"), require: only, only, runs: 0 });
+  const capable = await checkWorker({ ...subject("inbox:capable"), require: only, only, runs: 0 });
   expect(capable.verdict, formatReport(capable)).toBe("pass");
   const plain = await checkWorker({ ...subject(), only, runs: 0 });
   expect(new Set(plain.rules.map(({ detail }) => detail))).toEqual(

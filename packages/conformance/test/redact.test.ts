@@ -21,6 +21,12 @@ test("no free text survives, wherever it stands", () => {
     .worker("tool.finished", { id: "1", is_error: false, content: "SECRET" })
     .worker("turn.progress", { name: "SECRET", status: "SECRET" })
     .worker("user_message", { id: "SECRET", content: [{ text: "SECRET" }] })
+    .host("turn.steer", { text: "SECRET" })
+    .worker("turn.duplicate", {
+      command_id: "a",
+      result: { output: "SECRET", error: { message: "SECRET" }, x: "SECRET" },
+    })
+    .worker("turn.progress", { result: { id: "SECRET" }, after: 31337 })
     .result("a", "failed", { output: "SECRET", summary: "SECRET", error: { message: "SECRET" } });
   expect(jsonLines(transcript.records.map(redact))).not.toMatch(/SECRET|31337/);
 });
@@ -34,6 +40,13 @@ test.concurrent.each([
   ["output:bounded", "cuts-mid-character"],
   ["output:bounded", "no-marker"],
   ["output:bounded", "no-line-cap"],
+  ["dedupe:same-result", "dedupe duplicate-has-no-output"],
+  ["dedupe:keeps-unsettled", "dedupe forgets-older-ids"],
+  ["replay:resends", "inbox:replay resends-all"],
+  ["replay:same-message", "inbox:replay resends-without-output"],
+  ["replay:keeps-unacked", "inbox:replay ack-off-by-one"],
+  ["steer:reaches-turn", "steer loses-steer-text"],
+  ["steer:taken-once", "steer takes-repeats"],
 ])("%s, which looks at text, still catches %s, and nothing else changes", async (rule, mutant) => {
   const records = [{ format: "turnwire-transcript", version: 1, check: { timeout_ms: 5000, scripts: "scripted" } }];
   const { context } = await openContext(subject(mutant), "scripted");

@@ -29,6 +29,16 @@ describe("generation", () => {
     expect(wanted.filter((name) => !seen.has(name))).toEqual([]);
   });
 
+  test("has a capability's steps only for a worker that lists it", () => {
+    const added = { dedupe: ["settles"], replay: ["ack", "attach", "vanish"], steer: ["steer", "again"] };
+    for (const [capability, own] of Object.entries(added)) {
+      const made = [...generateScenarios(7, 100, [capability])];
+      const seen = new Set(made.flatMap(({ steps }) => steps.flatMap((step) => [step.do, ...Object.keys(step)])));
+      expect(Object.values(added).flatMap((names) => names.filter((name) => seen.has(name)))).toEqual(own);
+      for (const scenario of made) expect(legalise(scenario)).toEqual(scenario);
+    }
+  });
+
   test("gives only what the model allows", () => {
     for (const scenario of scenarios) expect(legalise(scenario)).toEqual(scenario);
     const shutdown = { do: "send", type: "agent.shutdown" };
@@ -56,6 +66,17 @@ describe("a fault that no directed scenario shows", () => {
       expect((await replay(path, { command: subject().command })).verdict).toBe("pass");
     },
   );
+});
+
+test("a capability's fault that no directed scenario shows is found, shrunk and replayed", async () => {
+  const options = { ...subject("inbox:capable refuses-first-ack"), only: ["replay:*"], seed: 1 };
+  expect(violated(await checkWorker({ ...options, runs: 0 }))).toEqual([]);
+  const report = await checkWorker({ ...options, runs: 60, replayDir: scratch() });
+  expect(violated(report), formatReport(report)).toEqual(["replay:ack-silent"]);
+  const path = resultOf(report, "replay:ack-silent").replay;
+  expect(JSON.parse(readFileSync(path, "utf8")).scenario.steps.length).toBeLessThanOrEqual(3);
+  expect(violated(await replay(path))).toEqual(["replay:ack-silent"]);
+  expect((await replay(path, { command: subject("capable").command })).verdict).toBe("pass");
 });
 
 describe("a replay file", () => {

@@ -43,13 +43,37 @@ export class Transcript {
   #sent = 0;
   #turns = 0;
 
-  constructor(launch = {}) {
+  #capabilities;
+  #seq = 0;
+
+  constructor(launch = {}, capabilities = undefined) {
+    this.#capabilities = capabilities;
     this.records.push({ format: "turnwire-transcript", version: 1, launch });
-    this.os("spawn").worker("agent.ready", {
-      lifetime_turns: 0,
-      current_run_turns: 0,
-      max_turns: launch.max_turns ?? 0,
+    this.spawn();
+  }
+
+  spawn() {
+    this.#seq = 0;
+    return this.os("spawn").worker("agent.ready", {
+      ...this.counters,
+      max_turns: this.records[0].launch.max_turns ?? 0,
+      capabilities: this.#capabilities,
+      replay_bytes: this.#capabilities?.includes("replay") ? 2 ** 20 : undefined,
     });
+  }
+
+  /** Sends this process's events with a higher seq again. */
+  resend(after) {
+    const own = this.records.slice(this.records.findLastIndex(({ event }) => event === "spawn"));
+    const lines = new Set(own.filter(({ from }) => from === "worker").map(({ line }) => line));
+    for (const line of lines) if (JSON.parse(line).seq > after) this.raw("worker", line);
+    return this;
+  }
+
+  /** Takes the newest records off the file, as if nobody had read them. */
+  lose(count) {
+    this.records.splice(-count);
+    return this;
   }
 
   get counters() {
@@ -80,6 +104,7 @@ export class Transcript {
       agent_id: "a",
       timestamp,
       turn_id: payload.turn_id,
+      seq: from === "worker" && this.#capabilities?.includes("replay") ? ++this.#seq : undefined,
       payload,
     };
     return this.raw(from, JSON.stringify({ ...envelope, ...more }));

@@ -113,7 +113,7 @@ export function openTurn(
   const index = ++state.turnCount;
   const turn: Turn = { id: undefined, origin, start, opened: line, counts: state.counts, index, streamed: "" };
   pushBounded(state.open, turn);
-  rememberTurn(state, turn);
+  rememberTurn(state, turn, commandId);
   useUp(tracker, line, start?.id ?? commandId);
   return turn;
 }

@@ -46,9 +46,11 @@ export function rememberRefused(state: WorkerState, line: Line, start: Start): v
   if (!pending.some(({ id }) => id === start.id)) memory.set(start.id, { kind: "refused", line });
 }
 
-export function rememberTurn({ memory }: WorkerState, turn: Turn): void {
-  if (turn.start !== undefined)
-    memory?.set(turn.start.id, { kind: "used", line: turn.opened, turnId: undefined, turn });
+export function rememberTurn({ memory }: WorkerState, turn: Turn, commandId: string | undefined): void {
+  const line = turn.opened;
+  // A duplicate that ran again has been blamed, and nobody can say which of its turns is remembered.
+  if (turn.start === undefined) memory?.set(commandId ?? "", { kind: "sent", line });
+  else memory?.set(turn.start.id, { kind: "used", line, turnId: undefined, turn });
 }
 
 export function rememberResult({ state, emit }: Tracker, line: Line, turn: Turn, payload: Fields): void {

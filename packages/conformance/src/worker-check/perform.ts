@@ -15,6 +15,7 @@ const PAUSE_MS = 200;
 const STALL_MS = 300;
 /** The share of the timeout that is spent on something that a worker need not do quickly, or at all. */
 const OPTIONAL_SHARE = 0.2;
+const PING_LINE: LineStep = { do: "send", type: "agent.ping" };
 const IDLE_RULE = "turn:idle-after-result";
 
 /** Does a scenario's steps to one launch of the worker. */
@@ -142,7 +143,7 @@ export class Performer {
       worker.recordOs({ event: "disconnect", channel: "events" });
       worker.subject.closeEvents();
       // The answer to this is the write that meets the closed pipe.
-      const ping = this.#composer.compose({ do: "send", type: "agent.ping" }, worker.state);
+      const ping = this.#composer.compose(PING_LINE, worker.state);
       if (ping !== undefined) {
         worker.record({ ...ping.record, at: this.#clock.now() });
         worker.subject.write(Buffer.concat(ping.pieces));
@@ -162,9 +163,9 @@ export class Performer {
     if (!(await this.#worker.connect(inbox))) return false;
     if (this.#worker.state.sequence?.attach === undefined) return true;
     // The answer to this has nowhere to go until the attach.
-    await this.#send({ do: "send", type: "agent.ping" });
+    await this.#send(PING_LINE);
     await sleep(PIECE_GAP_MS);
-    await this.#send({ do: "attach" });
+    await this.#sendAttach({ do: "attach" });
     return true;
   }
 
@@ -176,15 +177,19 @@ export class Performer {
       if (!worker.state.commandsClosed) await this.#drain();
       if (!worker.active || !(await worker.connect(inbox))) return false;
     }
-    await this.#send(step);
-    // Whatever the worker had to send again, it now has something new to send.
-    await this.#send({ do: "send", type: "agent.ping" });
+    await this.#sendAttach(step);
     return true;
+  }
+
+  /** The answer to the ping is a new event, which shows where the events go now, and whether any were left out. */
+  async #sendAttach(step: LineStep): Promise<void> {
+    await this.#send(step);
+    await this.#send(PING_LINE);
   }
 
   /** A command without an answer could be overtaken by a new connection, so one with an answer goes behind it. */
   async #drain(): Promise<void> {
-    await this.#send({ do: "send", type: "agent.ping" });
+    await this.#send(PING_LINE);
     await this.settle();
   }
 

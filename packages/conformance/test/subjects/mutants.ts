@@ -103,6 +103,7 @@ export const MUTANTS: Record<string, string[]> = {
     "inbox:replay ignores-attach",
     "inbox:replay resends-nothing",
     "inbox:replay resends-all",
+    "inbox:replay forgets-when-orphaned",
     "inbox:replay resends-one-less",
     "inbox:replay resends-backwards",
   ],

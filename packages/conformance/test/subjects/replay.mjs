@@ -45,6 +45,7 @@ export function connected(socket, gone) {
     if (newest !== socket) return;
     const waits = has("orphan-for-ever") || (has("attached-for-ever") && attached);
     attached &&= null;
+    if (has("forgets-when-orphaned")) kept = [];
     if (!waits) orphaned = setTimeout(gone, has("ignores-orphan-ms") ? 0 : (launch.orphan_ms ?? 5000));
   });
 }

@@ -44,6 +44,7 @@ export async function work(prompt, turn, signal) {
 
 async function actOut(prompt, say, signal) {
   for (const step of prompt.startsWith("turnwire:") ? JSON.parse(prompt.slice(9)) : []) {
+    signal.throwIfAborted();
     if ("say" in step) say(step.say.repeat(step.times ?? 1));
     else if ("sleep" in step) await sleep(step.sleep, undefined, { signal });
     else if ("hold" in step) return once(signal, "abort");

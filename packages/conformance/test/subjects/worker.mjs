@@ -171,7 +171,13 @@ function receive(bytes, first, stream) {
   if (message.type === "turn.start") start(message);
   else if (message.type === "turn.cancel") cancel(message);
   else if (message.type === "turn.steer" && can("steer")) offer(message, turn);
-  else if (message.type === "agent.ack" && replays && !has("ack-is-unknown")) ack(message.payload);
+  else if (
+    message.type === "agent.ack" &&
+    replays &&
+    !has("ack-is-unknown") &&
+    !(has("refuses-first-ack") && turns === 0)
+  )
+    ack(message.payload);
   else if (message.type === "agent.attach" && replays && (onInbox || has("silent-attach-on-stdio")))
     onInbox && attach(stream, message.payload, nextSeq);
   else if (message.type === "agent.shutdown") shutdown(message.payload);
@@ -228,6 +234,7 @@ const child =
   wantsChild &&
   spawn("sleep", ["600"], { stdio: has("leaves-child") ? "inherit" : "ignore", detached: has("leaves-daemon") });
 
+if (has("needs-a-dir") && launch.state_dir === undefined) process.exit(2);
 if (has("slow")) await sleep(200);
 if (!onInbox) read(process.stdin, hostGone);
 else if (!has("never-listens")) await new Promise((resolve) => createServer(accept).listen(launch.inbox, resolve));

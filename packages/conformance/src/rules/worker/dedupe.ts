@@ -67,7 +67,10 @@ export const dedupeRules = workerRules(
         if (how === "duplicate") return c.hold();
         const detail = "Expected turn.duplicate: an earlier process used this command id up.";
         const after = outlastedSettling(c.state, used) ? [c.state.memory?.lastSettled] : [];
-        c.violate(detail, line, [used.line, c.state.spawned, start.line], { after, also: ["turn:duplicate-ignored"] });
+        c.violate(detail, line, [used.line, c.state.spawned, start.line], {
+          after,
+          also: ["turn:duplicate-ignored", "dedupe:answered"],
+        });
       },
     }),
   },

@@ -1,6 +1,6 @@
 import { MAX_LINE_BYTES, TRUNCATION_MARKER } from "@turnwire/protocol";
 import type { Step } from "@turnwire/protocol/files";
-import { textOf } from "../../judge/facts.js";
+import { envelopeOf, textOf } from "../../judge/facts.js";
 import { MAX_COMPARED, plotFor, shapeOf } from "../../judge/script-text.js";
 import { workerRules } from "../rule.js";
 import { ONE_TURN, PING, SAY, shutdown, start } from "../steps.js";
@@ -63,7 +63,9 @@ export const frameRules = workerRules(
         connect() {
           reconnected = ++connections > 1;
         },
-        command({ line, record }) {
+        command({ line, record, decoded }) {
+          // The kit leaves no half line behind when it connects to attach.
+          reconnected &&= envelopeOf(decoded)?.type !== "agent.attach";
           if (record.split || reconnected || /[\u2028\u2029]/.test(record.line)) c.stress(line);
           else if (record.joined) c.doubt(line);
           reconnected = false;

@@ -15,6 +15,10 @@ const CLOCK_SLACK = 100;
 
 const attach = (back: number): Step => ({ do: "attach", back });
 const ATTACHED: Scenario = { steps: [SAY, attach(3), SAY, { do: "reconnect" }, SAY] };
+const OUTLIVED: Scenario = {
+  launch: { orphan_ms: LONG_ORPHAN_MS },
+  steps: [HOLD, { do: "vanish" }, { do: "pause" }, attach(0), CANCEL, SAY],
+};
 const ACKED: Scenario = { steps: [SAY, { do: "ack", back: 3 }, PING, attach(99)] };
 
 /** Only the kit attaches so soon that the worker can't have run out of room. */
@@ -37,14 +41,17 @@ export const replayRules = workerRules(
     scenarios: [ONE_TURN, { launch: { heartbeat_ms: 50 }, steps: [{ do: "listen" }, { do: "restart" }, PING] }],
     check: (c) => ({
       ready({ line, envelope }) {
-        if (envelope.seq !== 1) c.violate("Expected the seq 1 in the envelope.", line, [], { also: ["ready:first"] });
+        if (envelope.seq === 1) return;
+        c.violate("Expected the seq 1 in the envelope.", line, [], { also: ["ready:first"] });
+        c.cloud();
       },
       numbered({ line, seq, highest, changed }) {
         if (seq === highest + 1) return c.hold();
         // After an attach, a number that jumps or comes again is for the rules of resending.
         if (seq !== undefined && c.state.sequence?.attach !== undefined) return;
-        if (seq === undefined || seq > highest || changed !== undefined)
-          c.violate(`Expected the seq ${highest + 1} in the envelope.`, line, [c.state.lastMessage]);
+        if (seq !== undefined && seq <= highest && changed === undefined) return;
+        c.violate(`Expected the seq ${highest + 1} in the envelope.`, line, [c.state.lastMessage]);
+        c.cloud();
       },
     }),
   },
@@ -69,22 +76,22 @@ export const replayRules = workerRules(
     text: "On the inbox, a worker answers `agent.attach` with exactly the events whose `seq` is above `after`, in order. It may leave out only those that were acknowledged, or that are past `replay_bytes`.",
     hint: "Keep each event's line until it is acknowledged, and on an attach write those with seq > after before any new one.",
     unseen: "No host attached on the inbox.",
-    scenarios: [ATTACHED, { steps: [SAY, attach(99)] }],
+    scenarios: [ATTACHED, OUTLIVED, { steps: [SAY, attach(99)] }],
     check(c) {
       const { state } = c;
       let replayBytes: unknown;
-      const also = ["replay:numbered", "replay:same-message", "replay:states-size"];
       return {
         ready({ payload }) {
           replayBytes = payload.replay_bytes;
         },
         attach({ attach: to }) {
+          // Whatever goes missing from here on may be an event that was not sent again.
+          c.cloud();
           if (!hadRoom(state, replayBytes) || to.reached >= to.seen) return;
           c.expect({
             from: to.line,
             expected: `the events from seq ${to.reached + 1} to ${to.seen} on this connection`,
             met: () => to.reached >= to.seen,
-            also,
             provesNothing: true,
           });
         },
@@ -94,7 +101,10 @@ export const replayRules = workerRules(
           if (to === undefined || seq === undefined || connection !== to.connection || changed === "seq") return;
           if (seq <= to.after || (seq > to.reached + 1 && hadRoom(state, replayBytes))) {
             const detail = `Expected the seq ${to.reached + 1} on this connection, but ${seq} came.`;
-            c.violate(detail, line, [to.line], { also, after: [to.line] });
+            c.violate(detail, line, [to.line], {
+              after: [to.line],
+              also: to.reached > to.seen ? ["replay:numbered"] : [],
+            });
           }
         },
       };
@@ -133,26 +143,36 @@ export const replayRules = workerRules(
       let first: Line | undefined;
       let onStdout: { line: Line; seq: number } | undefined;
       let current: number | undefined;
-      let fresh = false;
+      let fresh: Attach | undefined;
       const attached = new Set<number>();
       const judge = (): void => {
         if (!state.complete || fence === undefined || onStdout === undefined || onStdout.seq < fence) return;
-        const doubts = { also: ["replay:resends", "replay:numbered", "replay:same-message"] };
-        c.violate("Expected no new event on standard output after the attach.", onStdout.line, [first], doubts);
+        c.violate("Expected no new event on standard output after the attach.", onStdout.line, [first]);
       };
       return {
         ...answersWithError(c, "attach-on-stdio", "attach, which has no connection"),
         attach({ attach: to }) {
           first ??= to.line;
           if (state.complete) attached.add(to.connection);
-          fresh = true;
+          fresh = to;
+          if (to.reached >= to.seen) c.cloud();
         },
-        // The answer to the next command is the first new event. The attach itself is the test of replay:resends.
-        command({ line }) {
-          if (fresh) c.stress(line);
-          fresh = false;
+        // This debt is older than the ping's own, so it takes the blame for a silence.
+        command({ line, decoded }) {
+          const to = fresh;
+          fresh = undefined;
+          if (to === undefined || decoded.kind !== "message" || decoded.message.type !== "agent.ping") return;
+          c.expect({
+            from: line,
+            expected: "a new event on the connection that brought the attach",
+            context: [to.line],
+            met: () => to.reached > to.seen,
+          });
         },
         numbered({ line, seq, connection }) {
+          const to = state.sequence?.attach;
+          // Until the worker has sent again what was asked for, a fault is that of replay:resends.
+          if (to !== undefined && connection === to.connection && seq === to.seen) c.cloud();
           current = seq;
           if (connection === undefined && seq !== undefined) onStdout = { line, seq };
           if (state.complete && connection !== undefined && !attached.has(connection))
@@ -160,7 +180,9 @@ export const replayRules = workerRules(
           judge();
         },
         admitted({ turn: { start } }) {
-          if (first !== undefined && start?.again === false && start.line.number > first.number) fence ??= current;
+          if (first === undefined || start?.again !== false || start.line.number < first.number) return;
+          fence ??= current;
+          c.hold();
           judge();
         },
       };
@@ -222,12 +244,7 @@ export const replayRules = workerRules(
     text: "On the inbox, a worker that lists `replay` lives on when its host dies, and goes on with its turn, for `orphan_ms`.",
     hint: "Ignore a failed write to standard output, and the end of a connection. Start a timer of orphan_ms, and clear it when a host connects.",
     unseen: "No host attached on the inbox after another had gone.",
-    scenarios: [
-      {
-        launch: { orphan_ms: LONG_ORPHAN_MS },
-        steps: [HOLD, { do: "vanish" }, { do: "pause" }, attach(0), CANCEL, SAY],
-      },
-    ],
+    scenarios: [OUTLIVED],
     check(c) {
       const { state } = c;
       let left: { line: Line; turn: Turn | undefined } | undefined;
@@ -274,25 +291,32 @@ export const replayRules = workerRules(
     hint: "Start a timer of orphan_ms when the last connection closes, and stop as for inbox-closed when it fires.",
     unseen: "No worker on the inbox was left without a host for its orphan_ms.",
     scenarios: [ORPHANED, { launch: { orphan_ms: 50 }, steps: [attach(0), { do: "vanish" }] }],
-    check: (c) => ({
-      stop({ stop }) {
-        const { state } = c;
-        const orphanMs = state.launch?.orphan_ms;
-        if (stop.kind !== "disconnect" || !state.commandsClosed || !state.eventsClosed || orphanMs === undefined)
-          return;
-        const { connections } = state;
-        c.expect({
-          from: stop.line,
-          expected: `the worker to exit, after its orphan_ms of ${seconds(orphanMs)},`,
-          context: [state.running?.opened],
-          limitMs: orphanMs + state.graceMs,
-          met: () => state.exit !== undefined,
-          // A debt that is overdue has been judged before either of these is looked at.
-          moot: () => state.connections > connections || state.stops.some(({ kind }) => kind !== "disconnect"),
-          also: ["shutdown:exits", "shutdown:settles-turn", "cancel:ends-turn"],
-          outlastsStop: true,
-        });
-      },
-    }),
+    check(c) {
+      const { state } = c;
+      const orphanMs = state.launch?.orphan_ms;
+      const isOrphan = (): boolean => state.commandsClosed && state.eventsClosed;
+      return {
+        stop({ stop }) {
+          if (stop.kind !== "disconnect" || !state.onInbox || !isOrphan() || orphanMs === undefined) return;
+          const { connected } = state;
+          c.expect({
+            from: stop.line,
+            expected: `the worker to exit, after its orphan_ms of ${seconds(orphanMs)},`,
+            context: [state.running?.opened],
+            limitMs: orphanMs + state.graceMs,
+            met: () => state.exit !== undefined,
+            moot: () => state.connected !== connected,
+            // A connection that fails shows that the worker has gone, to a host that can't see it exit.
+            blocked: () => state.connected !== connected && state.commandsClosed,
+            also: ["shutdown:exits", "shutdown:settles-turn", "cancel:ends-turn"],
+            outlastsStop: true,
+            provesNothing: true,
+          });
+        },
+        exit() {
+          if (orphanMs !== undefined && isOrphan() && state.stops.every(({ kind }) => kind === "disconnect")) c.hold();
+        },
+      };
+    },
   },
 );
