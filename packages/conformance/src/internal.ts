@@ -3,3 +3,4 @@ export { causeOf, InputError } from "./input-error.js";
 export { printable, quoted, wrap } from "./report/terminal.js";
 export { encodingOf } from "./transcript/encoding.js";
 export { redact } from "./transcript/redact.js";
+export { InboxSocket } from "./worker-check/inbox-socket.js";

@@ -206,6 +206,15 @@ describe("a worker is not blamed for", () => {
   test.each(
     Object.entries({
       "a duplicate from before the recording": stdio().start("a").duplicate("a", SUCCEEDED).turn("b").close(),
+      "answering the second copy of a start before the first": stdio()
+        .start("a")
+        .start("a")
+        .duplicate("a")
+        .started("a")
+        .result("a")
+        .idle("a")
+        .wait(6000)
+        .close(),
       "running an id that was settled": stdio().turn("a").settle("b", ["a"]).close().spawn().turn("a").close(),
       "a steer that crosses the result": stdio()
         .start("a")

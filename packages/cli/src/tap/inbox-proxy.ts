@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { chmodSync } from "node:fs";
-import { connect, createServer, type Socket } from "node:net";
-import { causeOf, InputError } from "@turnwire/conformance/internal";
+import { createServer, type Socket } from "node:net";
+import { causeOf, InboxSocket, InputError } from "@turnwire/conformance/internal";
 import { relay } from "./relay.js";
 import type { TranscriptFile } from "./transcript-file.js";
 
@@ -19,11 +19,14 @@ export async function proxyInbox(outer: string, inner: string, file: TranscriptF
   let newest: Socket | undefined;
   let drained = Promise.resolve();
   const server = createServer({ allowHalfOpen: true }, (host) => {
-    const worker = connect(inner);
+    const worker = new InboxSocket().connect(inner);
     host.on("error", () => worker.destroy());
-    worker.on("error", () => host.destroy());
+    // A worker that exits with a command unread resets the connection, after its last events.
+    let connected = false;
+    worker.on("error", () => connected || host.destroy());
     // A host may try before the worker is ready. It then finds the connection closed, and tries again.
     worker.on("connect", async () => {
+      connected = true;
       newest = host;
       file.os({ event: "connect" });
       drained = relay(worker, host, "worker", file).then(() => new Promise((resolve) => host.end(resolve)));

@@ -40,8 +40,17 @@ export function trackStarted(tracker: Tracker, line: Line, payload: Fields, turn
 export function trackDuplicate(tracker: Tracker, line: Line, payload: Fields): void {
   const { state } = tracker;
   const commandId = textOf(payload.command_id);
-  const isNew = state.pending.some(({ id }) => id === commandId);
-  const start = isNew ? claim(tracker, line, commandId, "duplicate") : undefined;
+  const copies = state.pending.filter(({ id }) => id === commandId);
+  const last = copies.at(-1);
+  const isTwin = last !== undefined && (copies.length > 1 || last.again) && state.memory?.used(commandId) === undefined;
+  if (isTwin && payload.result === undefined) {
+    // A worker with threads may answer the second copy before the turn's own thread has acknowledged the first.
+    if (copies.length === 1) return;
+    last.duplicate = true;
+    remove(state.pending, last);
+    return;
+  }
+  const start = last !== undefined ? claim(tracker, line, commandId, "duplicate") : undefined;
   trackRecall(tracker, line, payload, start);
   if (start !== undefined) useUp(tracker, line, start.id);
 }

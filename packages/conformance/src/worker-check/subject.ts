@@ -1,11 +1,12 @@
 import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { connect, type Socket } from "node:net";
+import type { Socket } from "node:net";
 import type { Readable, Writable } from "node:stream";
 import { type Frame, type Launch, LineSplitter } from "@turnwire/protocol";
 import spawn from "cross-spawn";
 import { causeOf, InputError } from "../input-error.js";
+import { InboxSocket } from "./inbox-socket.js";
 import { ProcessTree } from "./process-tree.js";
 import { invocation, type Target } from "./target.js";
 
@@ -87,7 +88,7 @@ export class Subject {
 
   /** Sends later commands on a new inbox connection, and reads events from it too if `replays`. Returns why that failed, if it did. */
   async connect(path: string, replays: boolean): Promise<string | undefined> {
-    const socket = connect(path).resume();
+    const socket = new InboxSocket().connect(path).resume();
     this.#sockets.push(socket);
     if (replays) this.#readEvents(socket, this.#sockets.length);
     this.#commands = socket.on("error", () => {});

@@ -17,6 +17,10 @@ export function route(seq, text) {
   return attached === undefined || has("also-on-stdout") || (attached === null && has("back-to-stdout"));
 }
 
+export function flushAttached() {
+  return attached?.writable && new Promise((resolve) => attached.write("", resolve));
+}
+
 export function ack({ seq }) {
   const upTo = has("ack-drops-all") ? Number.POSITIVE_INFINITY : has("ack-off-by-one") ? seq + 1 : seq;
   kept = kept.filter((event) => event.seq > upTo);

@@ -1,4 +1,4 @@
-import { replays, route } from "./replay.mjs";
+import { flushAttached, replays, route } from "./replay.mjs";
 import { has, launch } from "./settings.mjs";
 
 let sent = 0;
@@ -66,6 +66,7 @@ export function send(type, payload, turnId) {
 
 export async function flush() {
   await writing;
+  await flushAttached();
   await new Promise((resolve) => process.stdout.write("", resolve));
 }
 

@@ -101,10 +101,9 @@ export const replayRules = workerRules(
           if (to === undefined || seq === undefined || connection !== to.connection || changed === "seq") return;
           if (seq <= to.after || (seq > to.reached + 1 && hadRoom(state, replayBytes))) {
             const detail = `Expected the seq ${to.reached + 1} on this connection, but ${seq} came.`;
-            c.violate(detail, line, [to.line], {
-              after: [to.line],
-              also: to.reached > to.seen ? ["replay:numbered"] : [],
-            });
+            // An event that the host never saw may have come under another number.
+            const also = to.reached >= to.seen ? ["replay:numbered", "replay:same-message"] : [];
+            c.violate(detail, line, [to.line], { after: [to.line], also });
           }
         },
       };
@@ -121,10 +120,9 @@ export const replayRules = workerRules(
       numbered({ line, seq, highest, changed }) {
         const to = c.state.sequence?.attach;
         if (to === undefined || seq === undefined) return;
-        const doubts = { also: ["replay:numbered", "envelope:unique-id"] };
-        if (changed === "seq") c.violate("Expected the seq that this message had before.", line, [to.line], doubts);
+        if (changed === "seq") c.violate("Expected the seq that this message had before.", line, [to.line]);
         else if (changed === "message")
-          c.violate(`Expected the message that had the seq ${seq} before.`, line, [to.line], doubts);
+          c.violate(`Expected the message that had the seq ${seq} before.`, line, [to.line]);
         else if (seq <= highest) c.hold();
       },
     }),
@@ -163,9 +161,9 @@ export const replayRules = workerRules(
           fresh = undefined;
           if (to === undefined || decoded.kind !== "message" || decoded.message.type !== "agent.ping") return;
           c.expect({
-            from: line,
-            expected: "a new event on the connection that brought the attach",
-            context: [to.line],
+            from: to.line,
+            expected: "a new event on the connection that brought this attach",
+            context: [line],
             met: () => to.reached > to.seen,
           });
         },
