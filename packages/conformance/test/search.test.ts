@@ -69,7 +69,7 @@ describe("a fault that no directed scenario shows", () => {
 });
 
 test("a capability's fault that no directed scenario shows is found, shrunk and replayed", async () => {
-  const options = { ...subject("inbox:capable refuses-first-ack"), only: ["replay:*"], seed: 1 };
+  const options = { ...subject("inbox:capable crashes-on-ack-mid-turn"), only: ["replay:*"], seed: 1 };
   expect(violated(await checkWorker({ ...options, runs: 0 }))).toEqual([]);
   const report = await checkWorker({ ...options, runs: 60, replayDir: scratch() });
   expect(violated(report), formatReport(report)).toEqual(["replay:ack-silent"]);

@@ -31,10 +31,10 @@ export function noteAdmitted(id, turnId) {
   if (dedupes) write({ id, turn_id: turnId }, !has("writes-only-results"));
 }
 
-/** `how` is "refused" for max_turns, and "stopped" for a turn that a stop ended. */
+/** `how` is "refused" for max_turns, "stopped" for a turn that a stop ended, and otherwise the status. */
 export function noteResult(id, result, how) {
   if (!dedupes) return;
-  const skipped = has("writes-no-results") || (how !== undefined && has(`writes-no-${how}-result`));
+  const skipped = has("writes-no-results") || has(`writes-no-${how}-result`);
   write({ id, turn_id: result.turn_id, result }, !skipped || (how === "refused" && has("writes-no-results")));
 }
 

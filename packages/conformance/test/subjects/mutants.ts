@@ -79,6 +79,7 @@ export const MUTANTS: Record<string, string[]> = {
     "dedupe duplicate-has-no-output",
     "dedupe writes-no-results",
     "dedupe writes-no-stopped-result",
+    "dedupe writes-no-failed-result",
     "dedupe running-is-lost",
   ],
   "dedupe:worker-lost": ["dedupe own-lost-code", "dedupe lost-runs-for-ever"],

@@ -113,7 +113,7 @@ export function finish(turn, commandId, outcome, stopping) {
   const result = { turn_id: turn.id, status: has("own-status") ? "done" : outcome.status, ...optional };
   if (has("echoes-any-cause")) result.cause = turn.cause;
   if (!has("no-output")) result.output = cut(text);
-  noteResult(commandId, result, stopping && "stopped");
+  noteResult(commandId, result, stopping ? "stopped" : outcome.status);
   for (let times = has("no-result") ? 0 : has("two-results") ? 2 : 1; times > 0; times--)
     send("turn.result", result, turn.id);
   if ((has("chatty") && outcome.status !== "succeeded") || has("always-turn-failed")) {

@@ -168,16 +168,11 @@ function receive(bytes, first, stream) {
   if (message.version !== 1 && !has("any-version")) return send("error", { message: "unknown version" });
   if (message.payload === null && has("refuses-null-payload")) return send("error", { message: "null payload" });
   message.payload ??= {};
+  if (message.type === "agent.ack" && turn && has("crashes-on-ack-mid-turn")) throw new Error("rare");
   if (message.type === "turn.start") start(message);
   else if (message.type === "turn.cancel") cancel(message);
   else if (message.type === "turn.steer" && can("steer")) offer(message, turn);
-  else if (
-    message.type === "agent.ack" &&
-    replays &&
-    !has("ack-is-unknown") &&
-    !(has("refuses-first-ack") && turns === 0)
-  )
-    ack(message.payload);
+  else if (message.type === "agent.ack" && replays && !has("ack-is-unknown")) ack(message.payload);
   else if (message.type === "agent.attach" && replays && (onInbox || has("silent-attach-on-stdio")))
     onInbox && attach(stream, message.payload, nextSeq);
   else if (message.type === "agent.shutdown") shutdown(message.payload);

@@ -1,15 +1,16 @@
-import type { Scenario } from "@turnwire/protocol/files";
+import type { Scenario, Step } from "@turnwire/protocol/files";
 import { isLost, type UsedId } from "../../judge/agent-memory.js";
 import { fieldsOf, textOf } from "../../judge/facts.js";
 import type { Start, WorkerState } from "../../judge/state.js";
 import { workerRules } from "../rule.js";
-import { BUSY, CANCEL, HOLD, PING, RESEND, RESTART, SAY, shutdown } from "../steps.js";
+import { BUSY, CANCEL, HOLD, PING, RESEND, RESTART, SAY, shutdown, start } from "../steps.js";
 
+const RESEND_OLDER: Step = { do: "resend", back: 1 };
 const REPEATED: Scenario = { steps: [SAY, RESEND] };
 /** A turn that succeeded and one that was refused, asked for after a SIGKILL. */
 const RESTARTED: Scenario = {
   launch: { max_turns: 1 },
-  steps: [SAY, SAY, RESTART, RESEND, { do: "resend", back: 1 }],
+  steps: [SAY, SAY, RESTART, RESEND, RESEND_OLDER],
 };
 
 /** What an earlier process wrote down for a start's id, unless the worker was free to forget it. */
@@ -56,7 +57,7 @@ export const dedupeRules = workerRules(
     text: "A command id that any process of the agent admitted, or refused for `max_turns`, is a duplicate after a restart too, even one by SIGKILL in the middle of its turn.",
     hint: "Write the command id to state_dir, and sync it, before turn.started or the max_turns refusal. Read the file back before agent.ready.",
     unseen: "No turn.start was sent again after a restart.",
-    scenarios: [RESTARTED, { steps: [HOLD, RESTART, SAY, RESTART, { do: "resend", back: 1 }] }],
+    scenarios: [RESTARTED, { steps: [HOLD, RESTART, SAY, RESTART, RESEND_OLDER] }],
     check: (c) => ({
       start({ start }) {
         if (owedFor(c.state, start) !== undefined) c.suspect(start.line);
@@ -97,7 +98,21 @@ export const dedupeRules = workerRules(
     text: "`turn.duplicate` has the payload of that turn's `turn.result` as its `result`, also after a restart. It leaves `result` out only while the turn is running in this process.",
     hint: "Write the whole result down before you send it, from the one place that ends every turn: refused and canceled ones too.",
     unseen: "No duplicate was answered whose result is on record.",
-    scenarios: [REPEATED, RESTARTED, { steps: [HOLD, RESEND, shutdown(), RESTART, RESEND] }],
+    scenarios: [
+      REPEATED,
+      RESTARTED,
+      {
+        steps: [
+          start({ say: "so far" }, { fail: "on purpose" }),
+          HOLD,
+          RESEND,
+          shutdown(),
+          RESTART,
+          RESEND,
+          RESEND_OLDER,
+        ],
+      },
+    ],
     check: (c) => ({
       recalled({ line, asked, before, outline }) {
         // The answer to a start that crossed the result may have been made before it.
@@ -139,7 +154,7 @@ export const dedupeRules = workerRules(
     text: "Nothing but `turn.duplicate` follows from a duplicate: no counter moves, and no `turn.result` or `agent.idle` is sent for it.",
     hint: "Test for a duplicate first, send turn.duplicate, and return before new_run or the counters are touched.",
     unseen: "No turn was admitted after a duplicate.",
-    scenarios: [{ steps: [{ ...SAY, new_run: true }, SAY, { do: "resend", back: 1 }, PING, SAY] }],
+    scenarios: [{ steps: [{ ...SAY, new_run: true }, SAY, RESEND_OLDER, PING, SAY] }],
     check(c) {
       const { state } = c;
       let turnId: string | undefined;
@@ -173,7 +188,7 @@ export const dedupeRules = workerRules(
     unseen: "No turn.start was sent again after another had been listed as settled.",
     scenarios: [
       {
-        steps: [SAY, SAY, { ...SAY, settles: true }, { do: "resend", back: 1 }, RESTART, { do: "resend", back: 1 }],
+        steps: [SAY, SAY, { ...SAY, settles: true }, RESEND_OLDER, RESTART, RESEND_OLDER],
       },
     ],
     check(c) {
