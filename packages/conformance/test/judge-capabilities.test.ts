@@ -295,6 +295,22 @@ describe("a host's file still shows", () => {
       "a second result after the attach",
       inbox().turn("a").hostDies().attach(2).resend(2).result("a").close(),
     ],
+    [
+      "dedupe:no-effect",
+      "a result for an old duplicate, which crosses the next start",
+      stdio()
+        .turn("a")
+        .hostDies()
+        .spawn()
+        .start("a")
+        .duplicate("a", SUCCEEDED)
+        .start("b")
+        .result("a")
+        .started("b")
+        .result("b")
+        .idle("b")
+        .close(),
+    ],
   ])("%s for %s", async (rule, _name, transcript) => {
     expect(violated(await judge(transcript))).toEqual([rule]);
   });

@@ -154,7 +154,7 @@ export class WorkerState {
   /** Duplicates that are owed a turn.duplicate. */
   readonly repeats: Repeat[] = [];
   /** The newest turn.duplicate, until a turn is admitted. */
-  recalled: Line | undefined;
+  recalled: { line: Line; turnId: string | undefined } | undefined;
   /** Only for a worker with `replay`. */
   sequence: Sequence | undefined;
   /** The last few steers. */

@@ -82,7 +82,7 @@ export function trackRecall(tracker: Tracker, line: Line, payload: Fields, start
   const before = state.memory?.used(commandId);
   const asked = start?.line ?? answerRepeat(state, line, commandId)?.line;
   const outline = fieldsOf(payload.result) === payload.result ? outlineOf(fieldsOf(payload.result)) : undefined;
-  state.recalled = line;
+  state.recalled = { line, turnId: textOf(payload.turn_id) };
   emit("recalled", { line, payload, asked, start, before, outline });
   if (before?.outline !== undefined && outline !== undefined) emit("retold", { line, before, outline });
   if (before === undefined && start === undefined) return;

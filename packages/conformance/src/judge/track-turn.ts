@@ -56,6 +56,8 @@ function adopt(tracker: Tracker, line: Line, payload: Fields, turnId: string | u
   let turn = refusals.find(({ start }) => start?.id === commandId) ?? refusals[0];
   if (turn === undefined) {
     if (tracker.turnIds.find(turnId) !== undefined) return undefined;
+    // The turn of a duplicate may be from an earlier process.
+    if (turnId !== undefined && turnId === state.recalled?.turnId) return undefined;
     // An invalid start that is failed in place of being refused may be failed while another turn runs.
     const invalid = payload.status === "failed" ? state.pending.find(({ kind }) => kind !== "valid") : undefined;
     if (state.running !== undefined && invalid === undefined) return state.running;

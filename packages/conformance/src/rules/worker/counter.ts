@@ -38,7 +38,7 @@ export const counterRules = workerRules(
       const { state } = c;
       // A worker that misreports its first counters may still count from the true ones.
       const doubts = (first: boolean): Doubts => ({
-        after: [state.recalled],
+        after: [state.recalled?.line],
         also: first ? ["counter:range", "counter:resumed"] : ["counter:range"],
       });
       const next = (count: number | undefined): number | undefined =>

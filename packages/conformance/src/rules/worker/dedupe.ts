@@ -1,6 +1,6 @@
 import type { Scenario, Step } from "@turnwire/protocol/files";
 import { isLost, type UsedId } from "../../judge/agent-memory.js";
-import { fieldsOf, textOf } from "../../judge/facts.js";
+import { fieldsOf } from "../../judge/facts.js";
 import type { Start, WorkerState } from "../../judge/state.js";
 import { workerRules } from "../rule.js";
 import { BUSY, CANCEL, HOLD, PING, RESEND, RESTART, SAY, shutdown, start } from "../steps.js";
@@ -157,17 +157,14 @@ export const dedupeRules = workerRules(
     scenarios: [{ steps: [{ ...SAY, new_run: true }, SAY, RESEND_OLDER, PING, SAY] }],
     check(c) {
       const { state } = c;
-      let turnId: string | undefined;
       return {
         // The core rules find a counter that moved and a second result, and ask this line whose fault it is.
-        recalled({ line, payload }) {
-          turnId = textOf(payload.turn_id);
-          c.suspect(line);
-        },
+        recalled: ({ line }) => c.suspect(line),
         event({ line, type, payload }) {
-          if (type !== "agent.idle" || state.recalled === undefined || payload.turn_id !== turnId) return;
+          const { line: answer, turnId } = state.recalled ?? {};
+          if (type !== "agent.idle" || turnId === undefined || payload.turn_id !== turnId) return;
           if (state.open.length === 0 && !state.ended.some(({ id, idle }) => id === turnId && idle === undefined))
-            c.violate("Expected no agent.idle for a duplicate.", line, [state.recalled]);
+            c.violate("Expected no agent.idle for a duplicate.", line, [answer]);
         },
         admitted({ before, reported }) {
           if (

@@ -91,7 +91,9 @@ export const steerRules = workerRules(
             if (state.complete) c.violate("Expected command_id to be the message_id of a turn.steer.", line);
           } else if (earlier === undefined) c.hold();
           else if (!taken || turn === undefined || !isLater(turn, one))
-            c.violate("Expected one answer to the steer, but this is a second.", line, [one.line, earlier]);
+            c.violate("Expected one answer to the steer, but this is a second.", line, [one.line, earlier], {
+              also: ["steer:no-later-turn"],
+            });
         },
       };
     },
@@ -296,14 +298,15 @@ export const steerRules = workerRules(
           if (turn.start !== undefined && steeredScript(state, turn) !== undefined && followsLeftover(turn))
             c.suspect(turn.start.line);
         },
-        steerAnswer({ line, steer: one, taken, turn }) {
+        steerAnswer({ line, steer: one, taken, turn, earlier }) {
           if (!taken || one === undefined || turn === undefined || !isLater(turn, one)) return;
           c.violate(
             "Expected this turn not to take a steer from before its start.",
             line,
             [one.line, turn.start?.line],
             {
-              also: ["steer:answered", "steer:idle-rejected"],
+              // One that never had an answer may only have been left waiting.
+              also: earlier === undefined ? ["steer:answered", "steer:idle-rejected"] : [],
             },
           );
         },

@@ -58,7 +58,7 @@ export const turnEndRules = workerRules(
           earlier === undefined
             ? "This result belongs to no turn that was running."
             : "Expected one result for this turn, but this is a second.";
-        c.violate(detail, line, [earlier?.opened, earlier?.result], { after: [line, c.state.recalled] });
+        c.violate(detail, line, [earlier?.opened, earlier?.result], { after: [line, c.state.recalled?.line] });
       },
     }),
   },
