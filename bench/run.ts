@@ -1,10 +1,15 @@
 // Usage: npm run bench [-- NAME...]
 import { availableParallelism, cpus } from "node:os";
 import { benchCheckWorker } from "./check-worker.js";
+import { benchHost } from "./host.js";
 import { benchLint } from "./lint.js";
 import type { Row } from "./measure.js";
 
-const BENCHMARKS: Record<string, () => Row[] | Promise<Row[]>> = { "check-worker": benchCheckWorker, lint: benchLint };
+const BENCHMARKS: Record<string, () => Row[] | Promise<Row[]>> = {
+  "check-worker": benchCheckWorker,
+  lint: benchLint,
+  host: benchHost,
+};
 
 console.log(`Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0]?.model}\n`);
 console.log("| What | Median (range) | Target |\n|---|---|---|");

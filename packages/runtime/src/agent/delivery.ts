@@ -102,6 +102,8 @@ export function onDuplicate(d: Draft, { turnId, commandId, result }: Event<"dupl
     return;
   }
   record.settled = [];
+  // This very process had the first start, and its answer may have overtaken that turn's result and agent.idle.
+  if (delivery.earlier === undefined && record.launch !== undefined) record.launch.busy = "ours";
   if (delivery.earlier === "sent") {
     if (!newRun && limits.maxTurns > 0 && record.currentRunTurns >= limits.maxTurns) {
       refuseForBudget(d);

@@ -1,4 +1,4 @@
-import { connect, type Socket } from "node:net";
+import { Socket } from "node:net";
 import { LineSplitter } from "@turnwire/protocol";
 import type { Listener } from "./launcher.js";
 
@@ -31,7 +31,7 @@ export class InboxClient {
 
   open(): void {
     if (this.#closed || this.#socket !== undefined) return;
-    const socket = connect(this.#path);
+    const socket = keepReading(new Socket()).connect(this.#path);
     const splitter = new LineSplitter();
     this.#socket = socket;
     socket.on("connect", () => {
@@ -60,4 +60,12 @@ export class InboxClient {
     clearTimeout(this.#retry);
     this.#socket?.destroy();
   }
+}
+
+/** Node destroys a socket when a write fails, with the last events of a worker that has just exited still in it. */
+function keepReading(socket: Socket): Socket {
+  const { _write: write, _writev: writev } = socket;
+  socket._write = (chunk, encoding, done) => write.call(socket, chunk, encoding, () => done());
+  socket._writev = (chunks, done) => writev?.call(socket, chunks, () => done());
+  return socket;
 }
