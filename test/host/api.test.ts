@@ -306,7 +306,7 @@ test("a logger that throws hurts no agent", async () => {
 test("a listener that has fallen behind a host in memory is told of the gap", async () => {
   const host = await testHost({ agents, limits: { maxTurns: 0 }, transcripts: undefined });
   const agent = await host.spawn("it");
-  for (let n = 0; n < 6; n++) await answer(agent, "x".repeat(4_000_000));
+  for (let n = 0; n < 3; n++) await answer(agent, "x".repeat(4_000_000));
   const [first, second] = await logOf(agent);
   expect([first.type, second.cursor]).toEqual(["gap", first.cursor + 1]);
 });

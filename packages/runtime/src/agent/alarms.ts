@@ -51,7 +51,7 @@ const ALARMS: Record<string, Alarm> = {
   silence: {
     due: (view) =>
       serving(view)
-        ? view.live.heardAt + view.limits.heartbeatMs * (view.live.missed ? 1 : HEARTBEAT_SLACK)
+        ? view.live.heardAt + Math.ceil(view.limits.heartbeatMs * (view.live.missed ? 1 : HEARTBEAT_SLACK))
         : undefined,
     ring(d) {
       d.live.heardAt = d.now;

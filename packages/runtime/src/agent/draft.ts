@@ -1,5 +1,6 @@
 import type { AgentLimits } from "../api/limits.js";
 import type { AgentEvent, ProcessState } from "../api/values.js";
+import { copyLive, copyRecord } from "./copy.js";
 import type { Command, Effect, Moment } from "./signals.js";
 import type { AgentRecord, AgentState, Live, OpenTurn } from "./state.js";
 
@@ -22,10 +23,9 @@ export class Draft {
   save: Save | undefined;
 
   constructor(state: AgentState, { now, cursor }: Moment) {
-    const { launch, delivery } = state.record;
     this.before = state;
-    this.record = { ...state.record, launch: launch && { ...launch }, delivery: delivery && { ...delivery } };
-    this.live = { ...state.live };
+    this.record = copyRecord(state.record);
+    this.live = copyLive(state.live);
     this.limits = state.policy.limits;
     this.now = now;
     this.cursor = cursor;

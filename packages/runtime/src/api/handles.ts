@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import type { Answers, Call, Method } from "./calls.js";
 import { HostError } from "./errors.js";
-import type { Abortable, Agent, EventOptions, Host, TurnHandle } from "./host.js";
+import type { Abortable, Agent, CancelOptions, EventOptions, Host, TurnHandle } from "./host.js";
 import type { HostEvent, Outcome } from "./values.js";
 
 type Ask = <Name extends Method>(method: Name, params: object, options?: Abortable) => Promise<Answers[Name]>;
@@ -42,12 +42,12 @@ function agentOver(ask: Ask, agentId: string): Agent {
   return {
     id: agentId,
     async send(prompt, options) {
-      const turn = turnOver(ask, agentId, await ask("send", { agentId, prompt }, options));
+      const turn = new SentTurn(ask, agentId, await ask("send", { agentId, prompt }, options));
       // From now on the handle has its outcome, however late it is asked and whatever the store has dropped by then.
       void turn.result;
       return turn;
     },
-    turn: (commandId) => turnOver(ask, agentId, commandId),
+    turn: (commandId) => new SentTurn(ask, agentId, commandId),
     steer: async (text, options) => void (await ask("steer", { agentId, text }, options)),
     cancel: async (options) => void (await ask("cancel", { agentId }, options)),
     stop: async (options) => void (await ask("stop", { agentId }, options)),
@@ -56,18 +56,35 @@ function agentOver(ask: Ask, agentId: string): Agent {
   };
 }
 
-function turnOver(ask: Ask, agentId: string, commandId: string): TurnHandle {
-  let result: Promise<Outcome> | undefined;
-  return {
-    agentId,
-    commandId,
-    get result() {
-      result ??= quiet(ask("outcome", { agentId, commandId }));
-      return result;
-    },
-    wait: (options) => (result ? abortable(result, options?.signal) : ask("outcome", { agentId, commandId }, options)),
-    cancel: async (options) => void (await ask("cancel", { agentId, commandId }, options)),
-  };
+/** A class, since a host may have many thousands of these, and a getter of its own makes an object large. */
+class SentTurn implements TurnHandle {
+  readonly agentId: string;
+  readonly commandId: string;
+  readonly #ask: Ask;
+  #result: Promise<Outcome> | undefined;
+
+  constructor(ask: Ask, agentId: string, commandId: string) {
+    this.#ask = ask;
+    this.agentId = agentId;
+    this.commandId = commandId;
+  }
+
+  get result(): Promise<Outcome> {
+    this.#result ??= quiet(this.#about("outcome"));
+    return this.#result;
+  }
+
+  wait(options?: Abortable): Promise<Outcome> {
+    return this.#result ? abortable(this.#result, options?.signal) : this.#about("outcome", options);
+  }
+
+  async cancel(options?: CancelOptions): Promise<void> {
+    await this.#about("cancel", options);
+  }
+
+  #about<Name extends Method>(method: Name, options?: Abortable): Promise<Answers[Name]> {
+    return this.#ask(method, { agentId: this.agentId, commandId: this.commandId }, options);
+  }
 }
 
 /** Each page is read when the listener wants it, so a slow one costs the host nothing. */

@@ -17,7 +17,7 @@ export class HostClock implements Clock {
     this.#real = real;
     this.#paused ||= gap > PAUSE_MS;
     this.#now += gap > PAUSE_MS ? PULSE_MS : gap;
-    return this.#now;
+    return Math.floor(this.#now);
   }
 
   wall(): number {

@@ -7,6 +7,9 @@ import { closeOptions } from "../api/schemas.js";
 import { ANY_AGENT, type Loop } from "./loop.js";
 import type { Service } from "./service.js";
 
+/** Thousands at once would hold all their last words in memory together. */
+const DISMISSED_AT_ONCE = 200;
+
 /** A host's `close`. It may be called again, and at any time; all callers wait for the same end. */
 export function closer(loop: Loop, service: Service, durable: boolean, release: () => Promise<void>): Host["close"] {
   const { supervisor } = loop;
@@ -16,8 +19,12 @@ export function closer(loop: Loop, service: Service, durable: boolean, release: 
     // What was asked before the close is still decided.
     await loop.request(() => {}).catch(() => {});
     service.closing = true;
-    supervisor.close((state) => detach && durable && canDetach(state));
-    loop.wake();
+    const spare = (state: AgentState): boolean => detach && durable && canDetach(state);
+    for (const [index, id] of supervisor.close().entries()) {
+      supervisor.dismiss(id, spare);
+      loop.wake();
+      if ((index + 1) % DISMISSED_AT_ONCE === 0) await nextTurn();
+    }
     while (supervisor.hasWorkers()) await loop.changed(ANY_AGENT, undefined);
     if (!durable) supervisor.abandonQueues();
     loop.stop();

@@ -20,6 +20,7 @@ export class Loop {
   readonly #clock: HostClock;
   readonly #logger: Logger;
   readonly #changes = new Waits<void>();
+  readonly #commits = new Waits<void>();
   #flush: NodeJS.Immediate | undefined;
   #timer: NodeJS.Timeout | undefined;
   #timerDue = Number.POSITIVE_INFINITY;
@@ -49,6 +50,12 @@ export class Loop {
   /** Resolves after the next commit that concerns the agent, or when the loop stops. */
   changed(agentId: string, signal: AbortSignal | undefined): Promise<void> {
     return this.closed ? Promise.reject(closedError()) : this.#changes.next(agentId, signal);
+  }
+
+  /** Resolves after the next commit that succeeds. */
+  committed(): Promise<void> {
+    this.wake();
+    return this.#commits.next("", undefined);
   }
 
   wake(): void {
@@ -81,6 +88,7 @@ export class Loop {
       const { events, changed } = this.supervisor.flush();
       if (this.failure !== undefined) this.#logger.info({}, "The store works again.");
       this.failure = undefined;
+      this.#commits.giveAll();
       for (const event of events) {
         logEvent(this.#logger, event);
         this.#changes.give(event.agentId, undefined);

@@ -99,7 +99,7 @@ export class Service implements Methods {
     return this.#loop.supervisor.parts.store.agentIds(filter).map((agentId) => this.info({ agentId }));
   }
 
-  async send({ agentId, prompt, commandId = randomUUID(), newRun }: Params<"send">, signal: Signal): Promise<string> {
+  async send({ agentId, prompt, commandId = newId(), newRun }: Params<"send">, signal: Signal): Promise<string> {
     await this.#loop.request((s) => {
       const state = requests.find(s, agentId);
       assertFits(prompt, state);
@@ -109,14 +109,12 @@ export class Service implements Methods {
     return commandId;
   }
 
-  async outcome({ agentId, commandId }: Params<"outcome">, signal: Signal): Promise<Outcome> {
+  outcome({ agentId, commandId }: Params<"outcome">, signal: Signal): Outcome | Promise<Outcome> {
     const isOpen = this.#find(agentId).queue.some((turn) => turn.commandId === commandId);
     const stored = isOpen ? undefined : this.#loop.supervisor.parts.store.turn(agentId, commandId);
     if (!isOpen && stored === undefined)
       throw new HostError("unknown_turn", `The agent has no turn ${quote(commandId)}.`);
-    const outcome = stored?.outcome ?? (await this.#outcomes.next(`${agentId}\n${commandId}`, signal));
-    if (outcome === undefined) throw closedError();
-    return outcome;
+    return stored?.outcome ?? this.#outcomes.next(`${agentId}\n${commandId}`, signal).then(unlessClosed);
   }
 
   async steer({ agentId, text }: Params<"steer">, signal: Signal): Promise<null> {
@@ -230,6 +228,16 @@ export class Service implements Methods {
     const code = record.error.code === "capability_missing" ? "capability_missing" : "start_failed";
     throw new HostError(code, `${record.error.message} The agent ${quote(id)} is on record as failed.`);
   }
+}
+
+/** `randomUUID` gives a string that is a tree of its pieces, and several times the size of a flat one. */
+function newId(): string {
+  return randomUUID().toLowerCase();
+}
+
+function unlessClosed(outcome: Outcome | undefined): Outcome {
+  if (outcome === undefined) throw closedError();
+  return outcome;
 }
 
 function assertFits(text: string, { policy }: AgentState): void {

@@ -7,17 +7,22 @@ export class Waits<Value> {
     return new Promise((resolve, reject) => {
       signal?.throwIfAborted();
       const waiting = this.#byKey.get(key) ?? new Set();
+      this.#byKey.set(key, waiting);
+      if (signal === undefined) {
+        waiting.add(resolve);
+        return;
+      }
       const abort = (): void => {
         waiting.delete(wake);
         if (waiting.size === 0) this.#byKey.delete(key);
-        reject(signal?.reason);
+        reject(signal.reason);
       };
       const wake = (value: Value): void => {
-        signal?.removeEventListener("abort", abort);
+        signal.removeEventListener("abort", abort);
         resolve(value);
       };
-      signal?.addEventListener("abort", abort, { once: true });
-      this.#byKey.set(key, waiting.add(wake));
+      signal.addEventListener("abort", abort, { once: true });
+      waiting.add(wake);
     });
   }
 

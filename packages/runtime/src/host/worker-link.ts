@@ -13,6 +13,7 @@ export interface Surroundings {
   idPrefix: string;
   transcript: Transcript | undefined;
   tell(input: Input): void;
+  stored(): Promise<void>;
 }
 
 /** One launch, from the decision to its end. It turns commands into lines, and a launcher's news into inputs. */
@@ -100,6 +101,10 @@ export class WorkerLink implements Listener {
 
   unreachable(): void {
     this.#tell({ type: "unreachable" });
+  }
+
+  stored(): Promise<void> {
+    return this.#around.stored();
   }
 
   gone(exit: Exit): void {

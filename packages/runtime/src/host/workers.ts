@@ -45,6 +45,7 @@ export class Workers {
   readonly #links = new Map<string, WorkerLink>();
   readonly #hostId = randomBytes(6).toString("hex");
   readonly #home: string;
+  readonly #stored = (): Promise<void> => this.#setting.loop.committed();
 
   constructor(setting: Setting) {
     this.#setting = setting;
@@ -101,6 +102,7 @@ export class Workers {
       agentId: spec.id,
       idPrefix: `${this.#hostId}-${epoch}`,
       transcript: transcripts === undefined ? undefined : new Transcript(transcripts, spec, logger),
+      stored: this.#stored,
       tell: (input) => {
         if (input.type === "gone") this.#links.delete(spec.id);
         loop.observe(spec.id, epoch, input);
@@ -137,7 +139,9 @@ export class Workers {
       orphan_ms: inbox ? (directory ? limits.orphanMs : limits.reconnectMs) : undefined,
     };
     if (settings.state_dir !== undefined) mkdirSync(settings.state_dir, { recursive: true, mode: 0o700 });
-    const { env, secret } = environmentOf(definition, spec, settings, secrets);
+    // A plain handler has no environment but the host's, and thousands of them may be starting.
+    const { env, secret } =
+      "handler" in definition ? { env: {}, secret: [] } : environmentOf(definition, spec, settings, secrets);
     const cwd = spec.cwd ?? ("command" in definition ? definition.cwd : undefined) ?? process.cwd();
     link.maskSecrets(secret);
     const held = await launcher.start({ token, definition, settings, cwd, env, reconnectMs: limits.reconnectMs }, link);

@@ -1,8 +1,9 @@
-import { LAUNCH_DEFAULTS, LineSplitter } from "@turnwire/protocol";
+import { LineSplitter } from "@turnwire/protocol";
 import type { Exit } from "../agent/signals.js";
 import type { FactoryDefinition, HandlerDefinition } from "../api/definitions.js";
 import { EventStream } from "../worker/event-stream.js";
 import { Session } from "../worker/session.js";
+import type { Handler } from "../worker/turn.js";
 import type { Launcher } from "./launcher.js";
 
 /** Runs the SDK on the host's own event loop. It speaks the same lines as any other worker. */
@@ -17,7 +18,12 @@ export const inProcessLauncher: Launcher = {
       if (!over) listener.lines(splitter.push(bytes));
       return bytes.length;
     });
-    const session = new Session({ ...LAUNCH_DEFAULTS, ...settings }, handler, events, { cwd });
+    // This worker dies with its host, so the host's store can be its journal: work that begins only once its
+    // acknowledgement is stored is never begun twice. That costs a share of a commit, and not a sync of its own.
+    const onceStored: Handler = (turn) =>
+      listener.stored().then(() => (turn.signal.aborted ? undefined : handler(turn)));
+    const durable = settings.state_dir !== undefined;
+    const session = new Session(settings, durable ? onceStored : handler, events, { cwd, dedupe: false });
     const end = (exit: Exit): void => {
       if (over) return;
       events.flush();
@@ -26,11 +32,7 @@ export const inProcessLauncher: Launcher = {
       listener.gone(exit);
     };
     void session.exited.then(() => end({ code: 0 }));
-    setImmediate(() => {
-      if (over) return;
-      listener.started(undefined);
-      session.open();
-    });
+    setImmediate(() => over || session.open());
     // A handler can't be killed. It is cut off, so that nothing that it does reaches the host or the agent's state.
     const kill = (): void => void setImmediate(end, { signal: "SIGKILL" });
     return {

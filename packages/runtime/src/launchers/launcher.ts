@@ -1,13 +1,14 @@
 import type { Frame, Launch } from "@turnwire/protocol";
 import type { Exit } from "../agent/signals.js";
 import type { AgentDefinition } from "../api/definitions.js";
+import type { Settings } from "../worker/launch.js";
 
 /** One launch of one agent. */
 export interface Plan {
   /** Names this launch among all on the machine. The next host can work it out from the store. */
   token: string;
   definition: AgentDefinition;
-  settings: Launch & { agent_id: string };
+  settings: Settings;
   cwd: string;
   /** The worker's whole environment, but for what the launcher adds. */
   env: Record<string, string>;
@@ -16,13 +17,15 @@ export interface Plan {
 
 /** What a launcher tells the host. It never calls back from inside a call, and `gone` is its last word. */
 export interface Listener {
-  /** `handle` is JSON that only this launcher understands. */
+  /** From a launcher that can adopt. `handle` is JSON that only it understands. */
   started(handle: unknown): void;
   lines(frames: Frame[]): void;
   stderr(text: string): void;
   /** There is a new connection, and commands may have been lost with the one before. */
   reconnected(): void;
   unreachable(): void;
+  /** Resolves once the host has stored what it has been told so far. */
+  stored(): Promise<void>;
   /** The worker and all that it started have ended, and its output has been read. */
   gone(exit: Exit): void;
 }

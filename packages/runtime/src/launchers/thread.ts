@@ -15,7 +15,6 @@ export const threadLauncher: Launcher = {
     const worker = new Worker(thread, { env, execArgv, workerData: unread, stdout: true, stderr: true });
     const splitter = new LineSplitter();
     let killed = false;
-    worker.on("online", () => listener.started(undefined));
     worker.on("message", (bytes: unknown) => {
       if (!(bytes instanceof Uint8Array)) return;
       Atomics.sub(unread, 0, bytes.length);

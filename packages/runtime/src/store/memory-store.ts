@@ -3,8 +3,8 @@ import type { HostEvent, Outcome } from "../api/values.js";
 import type { AgentFilter, Batch, Store, StoredAgent } from "./store.js";
 
 /** History is kept up to these sizes, in UTF-16 units, and the oldest is dropped past them. */
-const MAX_EVENT_UNITS = 16 * 1024 * 1024;
-const MAX_FINISHED_UNITS = 32 * 1024 * 1024;
+const MAX_EVENT_UNITS = 8 * 1024 * 1024;
+const MAX_FINISHED_UNITS = 16 * 1024 * 1024;
 /** What an entry costs besides its text. */
 const ENTRY_UNITS = 500;
 
@@ -13,7 +13,8 @@ interface AgentEntry {
   record?: AgentRecord;
   active: boolean;
   turns: Map<string, TurnEntry>;
-  open: Set<TurnEntry>;
+  /** Replaced, and never changed, so that it can be handed out. */
+  queue: OpenTurn[];
 }
 
 interface TurnEntry {
@@ -40,7 +41,7 @@ export class MemoryStore implements Store {
 
   commit(batch: Batch): void {
     for (const spec of batch.created) {
-      this.#agents.set(spec.id, { spec, active: false, turns: new Map(), open: new Set() });
+      this.#agents.set(spec.id, { spec, active: false, turns: new Map(), queue: [] });
       const parent = spec.ancestors.at(-1);
       if (parent !== undefined) this.#children.set(parent, (this.#children.get(parent) ?? new Set()).add(spec.id));
     }
@@ -50,7 +51,7 @@ export class MemoryStore implements Store {
       if (agent === undefined) continue;
       const entry = { agent, turn, prompt };
       agent.turns.set(turn.commandId, entry);
-      agent.open.add(entry);
+      agent.queue = [...agent.queue, turn];
       this.#turns.set(turn.number, entry);
     }
     // Room is made first, so that whoever waits for this batch finds it whole.
@@ -73,7 +74,7 @@ export class MemoryStore implements Store {
 
   agent(id: string): StoredAgent | undefined {
     const entry = this.#agents.get(id);
-    return entry?.record && { spec: entry.spec, record: entry.record, queue: [...entry.open].map(({ turn }) => turn) };
+    return entry?.record && { spec: entry.spec, record: entry.record, queue: entry.queue };
   }
 
   agentIds({ session, parent, active, limit }: AgentFilter): string[] {
@@ -129,7 +130,7 @@ export class MemoryStore implements Store {
     const entry = this.#turns.get(number);
     if (entry === undefined) return;
     entry.outcome = outcome;
-    entry.agent.open.delete(entry);
+    entry.agent.queue = entry.agent.queue.filter((turn) => turn !== entry.turn);
     this.#finishedUnits += unitsOf(entry);
     if (this.#oldestFinished === undefined) this.#oldestFinished = entry;
     else if (this.#newestFinished !== undefined) this.#newestFinished.later = entry;

@@ -74,20 +74,30 @@ export class Supervisor {
 
   /** The host was paused, so no worker's silence up to now counts against it. */
   resumed(): void {
-    for (const state of this.#withWorkers()) this.apply(state, { type: "resumed" });
+    for (const id of [...this.agents.scheduler.workers]) {
+      const state = this.agents.inMemory().get(id);
+      if (state !== undefined) this.apply(state, { type: "resumed" });
+    }
   }
 
-  /** Starts nothing more, and stops the workers, except those that `spare` leaves running. */
-  close(spare: (state: AgentState) => boolean): void {
+  /** Starts nothing more. Returns the agents that have a worker, for `dismiss`. */
+  close(): string[] {
     this.#closing = true;
-    for (const state of this.#withWorkers()) {
-      this.apply(state, spare(state) ? { type: "detach" } : { type: "stop", origin: "process" });
-    }
+    return [...this.agents.scheduler.workers];
+  }
+
+  /** Stops the agent's worker, unless `spare` leaves it running. */
+  dismiss(id: string, spare: (state: AgentState) => boolean): void {
+    const state = this.agents.inMemory().get(id);
+    if (state?.record.launch === undefined) return;
+    this.apply(state, spare(state) ? { type: "detach" } : { type: "stop", origin: "process" });
   }
 
   /** Cancels the turns that are left, for a store that no other host will open. */
   abandonQueues(): void {
-    for (const state of [...this.agents.inMemory().values()]) this.apply(state, { type: "abandon" });
+    for (const state of [...this.agents.inMemory().values()]) {
+      if (state.queue.length > 0) this.apply(state, { type: "abandon" });
+    }
   }
 
   /** Whether any worker is still this host's to wait for. */
@@ -137,10 +147,6 @@ export class Supervisor {
       if (state === undefined) throw new Error(`The scheduler has an agent that doesn't exist: ${move.id}`);
       this.apply(state, { type: move.type });
     }
-  }
-
-  #withWorkers(): AgentState[] {
-    return [...this.agents.scheduler.workers].flatMap((id) => this.agents.get(id) ?? []);
   }
 }
 

@@ -9,6 +9,9 @@ import type { Handler, Turn } from "./turn.js";
 const MAX_DELTA_UNITS = 1024 * 1024;
 const MAX_ERROR_BYTES = 8192;
 
+/** The reason of every signal that is aborted by the end of its turn. Making one costs a stack trace. */
+let over: DOMException | undefined;
+
 /** What a turn needs of its session. */
 export interface TurnPort extends SteerAnswers {
   state: AgentState;
@@ -21,12 +24,12 @@ export interface TurnPort extends SteerAnswers {
 /** Runs the handler for one prompt, and fences it off from the wire once the turn is over. */
 export class RunningTurn {
   readonly id: string;
-  readonly steering: Steering;
   readonly #commandId: string;
   readonly #settings: Settings;
   readonly #port: TurnPort;
   readonly #output: Output;
   readonly #abort = new AbortController();
+  #steering: Steering | undefined;
   #usage: Usage | undefined;
   #cause: Cause | undefined;
   #cleanup: NodeJS.Timeout | undefined;
@@ -37,8 +40,16 @@ export class RunningTurn {
     this.#commandId = commandId;
     this.#settings = settings;
     this.#port = port;
-    this.steering = new Steering(port);
     this.#output = new Output(settings.max_output_bytes, settings.max_output_lines);
+  }
+
+  /** Made on demand, since most turns are never steered. */
+  get steering(): Steering {
+    if (this.#steering === undefined) {
+      this.#steering = new Steering(this.#port);
+      if (this.#abort.signal.aborted) this.#steering.close();
+    }
+    return this.#steering;
   }
 
   async run(handler: Handler, prompt: string): Promise<void> {
@@ -70,7 +81,7 @@ export class RunningTurn {
     if (this.#abort.signal.aborted) return;
     this.#cause = cause;
     this.#cleanup = setTimeout(() => this.#end({ status: "canceled" }), cleanupMs);
-    this.steering.close();
+    this.#steering?.close();
     this.#abort.abort();
   }
 
@@ -84,8 +95,9 @@ export class RunningTurn {
   abandon(): void {
     this.#ended = true;
     clearTimeout(this.#cleanup);
-    this.steering.close();
-    this.#abort.abort();
+    this.#steering?.close();
+    over ??= new DOMException("The turn is over.", "AbortError");
+    this.#abort.abort(over);
   }
 
   #say(text: string): Promise<void> {

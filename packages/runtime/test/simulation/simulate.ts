@@ -167,7 +167,7 @@ export function simulate(seed: number, tally: Tally = {}): Tally {
     settledAt = world.now;
   });
   runUntil(() => world.now >= settledAt && !machine.disk.failing && isDrained());
-  host.supervisor.close(() => false);
+  for (const id of host.supervisor.close()) host.supervisor.dismiss(id, () => false);
   host.wake();
   runUntil(() => !host.supervisor.hasWorkers());
 

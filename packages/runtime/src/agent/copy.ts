@@ -1,0 +1,57 @@
+// Every step copies an agent's state. Literals that name every field give all copies one compact shape, which a spread
+// of optional fields doesn't.
+import type { AgentRecord, Delivery, LaunchRecord, Live } from "./state.js";
+
+/** The compiler refuses a copy that leaves out a field, even an optional one. */
+type Whole<Value> = { [Key in keyof Value & string]: Value[Key] };
+
+export function copyRecord(from: AgentRecord): Whole<AgentRecord> {
+  return {
+    process: from.process,
+    origin: from.origin,
+    error: from.error,
+    stopped: from.stopped,
+    lastStatus: from.lastStatus,
+    epoch: from.epoch,
+    lifetimeTurns: from.lifetimeTurns,
+    currentRunTurns: from.currentRunTurns,
+    runMs: from.runMs,
+    capabilities: from.capabilities,
+    crashes: from.crashes,
+    settled: from.settled,
+    descendants: from.descendants,
+    launch: from.launch && copyLaunch(from.launch),
+    delivery: from.delivery && copyDelivery(from.delivery),
+    updatedAt: from.updatedAt,
+  };
+}
+
+export function copyLive(from: Live): Whole<Live> {
+  return {
+    slot: from.slot,
+    probe: from.probe,
+    waitingSince: from.waitingSince,
+    backoffUntil: from.backoffUntil,
+    movedAt: from.movedAt,
+    heardAt: from.heardAt,
+    missed: from.missed,
+    countedTo: from.countedTo,
+    askedAt: from.askedAt,
+    adopted: from.adopted,
+    done: from.done,
+    fault: from.fault,
+    said: from.said,
+    loggedBytes: from.loggedBytes,
+    badLine: from.badLine,
+    ackedSeq: from.ackedSeq,
+    steers: from.steers,
+  };
+}
+
+function copyLaunch({ launcher, handle, ready, busy, turnId, seq, leaving }: LaunchRecord): Whole<LaunchRecord> {
+  return { launcher, handle, ready, busy, turnId, seq, leaving };
+}
+
+function copyDelivery({ stage, earlier, reruns, refusals, anonymous, ending, logAfter }: Delivery): Whole<Delivery> {
+  return { stage, earlier, reruns, refusals, anonymous, ending, logAfter };
+}
