@@ -184,10 +184,12 @@ describe.each(Object.entries(WAYS))("%s", (_way, open) => {
     await answer(await host.spawn("it", { id: "child", parent: "parent" }), "hi");
     await Promise.all([answer(done, "count"), hold(busy)]);
     await Promise.all([done.stop(), parent.stop()]);
+    const follower = until(done, () => false).catch((error) => error.code);
     expect(await host.prune({ olderThanMs: 3_600_000 })).toEqual([]);
     expect((await host.prune({ olderThanMs: 0 })).toSorted()).toEqual(["child", "done", "parent"]);
     expect(new Set((await logOf(host)).map(({ agentId }) => agentId))).toEqual(new Set(["busy"]));
     await expect(done.send("hi")).rejects.toMatchObject(refusal("unknown_agent"));
+    expect(await follower).toBe("unknown_agent");
     expect(await answer(await host.spawn("it", { id: "done" }), "count")).toMatchObject({ output: "1" });
   });
 
@@ -257,7 +259,7 @@ describe("close", () => {
     await host[Symbol.asyncDispose]();
     for (const turn of turns) expect(await turn.result).toMatchObject({ status: "canceled", origin: "process" });
     await expect(agent.send("late")).rejects.toMatchObject(refusal("host_closed"));
-    expect(await ended).toMatch(/log ended|has closed/);
+    expect(await ended).toContain("The log ended");
   });
 
   test("with one leaves the queue to the next host", async () => {

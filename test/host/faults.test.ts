@@ -141,6 +141,17 @@ describe("a worker that writes", () => {
   });
 });
 
+test("an event that comes again under its seq is dropped, and a gap is noted", async () => {
+  const agent =
+    await faulty(`const numbered = (seq, type, payload) => console.log(JSON.stringify({ version: 1, type, seq, payload }));
+    on["turn.start"] = (c) => { numbered(2, "turn.started", { turn_id: "t", command_id: c.message_id });
+      for (const [seq, delta] of [[3, "a"], [3, "a"], [4, "b"], [3, "a"], [7, "c"]]) numbered(seq, "message.delta", { delta });
+      numbered(8, "turn.result", { turn_id: "t", status: "succeeded" }); };
+    numbered(1, "agent.ready", { capabilities: ["replay"] });`);
+  expect(await answer(agent, "hi")).toMatchObject({ output: "abc" });
+  expect(await until(agent, { type: "diagnostic" })).toMatchObject({ text: containing("5 to 6") });
+});
+
 describe("an acknowledgement", () => {
   test.each([
     ["for another command", `{ command_id: "stale" }`],

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Agent, Outcome, SendOptions, TurnHandle } from "@turnwire/runtime";
+import { type Agent, HostError, type Outcome, type SendOptions, type TurnHandle } from "@turnwire/runtime";
 import type { Setup } from "../config/host-options.js";
 import type { Format } from "../flags.js";
 import { interruptibly } from "../interrupt.js";
@@ -63,7 +63,8 @@ async function follow(
     // The log is read from its start, since a command id that is sent again may have run long ago.
     let ours = stream.after !== undefined;
     let toldStderr = false;
-    for await (const event of format === "json" ? [] : agent.events({ after: stream.after })) {
+    let ended = format === "json";
+    for await (const event of ended ? [] : agent.events({ after: stream.after })) {
       const isOurs = "commandId" in event && event.commandId === commandId;
       ours ||= isOurs;
       if (ours) stream.after = event.cursor;
@@ -73,8 +74,10 @@ async function follow(
         process.stderr.write(prose(event.text));
       }
       if (event.type === "diagnostic" && (ours || isNew)) remark(event.text);
-      if (event.type === "turn.ended" && isOurs) break;
+      ended = event.type === "turn.ended" && isOurs;
+      if (ended) break;
     }
+    if (!ended) throw new HostError("host_closed", "The host closed before all of the output was read.");
     const outcome = await turn.result;
     await print(format === "json" ? json({ agentId: agent.id, commandId, ...outcome }) : stream.text.end());
     const ending = describe(outcome);

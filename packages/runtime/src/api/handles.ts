@@ -96,8 +96,11 @@ function eventsOver(ask: Ask, agentId: string | undefined, options: EventOptions
       let after = (await now)?.cursor ?? options.after;
       let end = Number.POSITIVE_INFINITY;
       do {
-        const page = await ask("events", { agentId, after }, options);
-        // A followed log ends when its host closes.
+        const page = await ask("events", { agentId, after }, options).catch((error: unknown) => {
+          // A followed log ends with its host. A listener in the background must not take the process down for that.
+          if (options.follow === false || !(error instanceof HostError && error.code === "host_closed")) throw error;
+        });
+        if (page === undefined) return;
         if (options.follow === false || page.events.length === 0) end = Math.min(end, page.newest);
         yield* page.events;
         after = page.cursor;

@@ -169,14 +169,12 @@ export class Service implements Methods {
   }
 
   async events({ agentId, after, follow }: Params<"events">, signal: Signal): Promise<Answers["events"]> {
-    if (agentId !== undefined) this.#find(agentId);
-    const { store } = this.#loop.supervisor.parts;
-    let page = readPage(store, after, agentId);
-    while (follow && page.events.length === 0 && !this.#loop.closed) {
-      await this.#loop.changed(agentId ?? ANY_AGENT, signal);
-      page = readPage(store, page.cursor, agentId);
+    for (let from = after; ; await this.#loop.changed(agentId ?? ANY_AGENT, signal)) {
+      const page = readPage(this.#loop.supervisor.parts.store, from, agentId);
+      if (page.events.length === 0 && agentId !== undefined) this.#find(agentId);
+      if (page.events.length > 0 || !follow || this.#loop.closed) return page;
+      from = page.cursor;
     }
-    return page;
   }
 
   async prune({ olderThanMs }: Params<"prune">, signal: Signal): Promise<string[]> {

@@ -40,6 +40,8 @@ export class ModelWorker {
   #kept: { seq: number; line: string }[] = [];
   #seq = 0;
   #turn: { id: string; commandId: string; output: string } | undefined;
+  /** Between a result and its agent.idle. */
+  #tidying = false;
   #stopping = false;
   #hung = false;
   #connections = 0;
@@ -109,7 +111,8 @@ export class ModelWorker {
       if ((this.#kept[0]?.seq ?? this.#seq + 1) > fields.after + 1)
         throw new Error("An event was acknowledged and not stored.");
       this.events = attach();
-      for (const { seq, line } of this.#kept) if (seq > fields.after) this.events.write(line);
+      const from = this.#misbehaves(50) ? 0 : fields.after;
+      for (const { seq, line } of this.#kept) if (seq > from) this.events.write(line);
     } else {
       throw new Error(`The host sent ${type} to a worker that didn't offer it.`);
     }
@@ -124,7 +127,7 @@ export class ModelWorker {
       const lost = { turn_id: earlier.turn_id, status: "failed", error: { code: "worker_lost", message: "lost" } };
       const result = this.#turn?.commandId === commandId ? undefined : (earlier.result ?? lost);
       if (this.nature.dedupe) this.#say("turn.duplicate", { command_id: commandId, turn_id: earlier.turn_id, result });
-    } else if (this.#turn !== undefined || this.#stopping) {
+    } else if (this.#turn !== undefined || this.#tidying || this.#stopping) {
       if (!this.#stopping) this.#witness.refusedAsBusy(commandId);
       refuse("busy");
     } else {
@@ -173,7 +176,12 @@ export class ModelWorker {
     this.#turn = undefined;
     this.#used.set(turn.commandId, { turn_id: turn.id, result });
     this.#say("turn.result", result);
-    if (!this.#stopping && !this.#misbehaves(3)) this.#say("agent.idle", { turn_id: turn.id, ...this.#counters });
+    this.#tidying = true;
+    this.#later(this.#world.below(10), () => {
+      if (this.#stopping || this.#misbehaves(3)) return;
+      this.#tidying = false;
+      this.#say("agent.idle", { turn_id: turn.id, ...this.#counters });
+    });
   }
 
   #say(type: string, payload: object): void {
