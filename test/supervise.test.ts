@@ -135,6 +135,27 @@ describe("run", () => {
     expect(await run.done).toMatchObject({ status: 0, stdout: "before after\n" });
   });
 
+  test("can be interrupted while its host is suspended, and ps names that host", async () => {
+    const { start, tw } = project();
+    const host = await start("Serving", "serve");
+    const run = await start("so far", "run", "--pass-env", "HOME", HOLD, "--", ...REFERENCE);
+    host.child.kill("SIGSTOP");
+    const interrupts = setInterval(() => run.child.kill("SIGINT"), 200);
+    const [ran, listed] = await Promise.all([run.done, tw("ps")]).finally(() => clearInterval(interrupts));
+    host.child.kill("SIGCONT");
+    expect(ran).toMatchObject({ status: 130, stderr: containing("gets that process's HOME") });
+    expect(listed).toMatchObject({ status: 2, stderr: containing(`process ${host.child.pid}, doesn't answer`) });
+  });
+
+  test("keeps its output clean, and ends, whatever a handler prints or leaves behind", async () => {
+    const { cwd, json } = project({ agents: { it: { module: "h.mjs" } } });
+    writeFileSync(
+      join(cwd, "h.mjs"),
+      'export default () => { console.log("noise"); setInterval(() => {}, 1000); return "done"; };',
+    );
+    expect(await json("run", "hi")).toMatchObject({ output: "done" });
+  });
+
   test.each([
     [["run"], "A prompt and a worker are needed"],
     [["run", "hi"], "Which worker?"],
@@ -296,6 +317,13 @@ describe("the config", () => {
     [Buffer.from('{"stateDir": "\xe9"}', "latin1"), "not UTF-8"],
   ])("that is wrong gets the cause and the mend (%#)", async (text, message) => {
     expect(await project(text).tw("ps")).toMatchObject({ status: 2, stderr: containing(message) });
+  });
+
+  test("that is wrong doesn't keep anyone from looking, if they name the state directory", async () => {
+    expect(await project("{").tw("ps", "--state-dir", "s")).toMatchObject({
+      status: 0,
+      stderr: containing("left out"),
+    });
   });
 
   test("has a schema that is what the code accepts (mend: npm run generate)", () => {

@@ -47,6 +47,8 @@ describe.each(Object.entries(WAYS))("%s", (_way, open) => {
       { output: "hi" },
     ]);
     await expect(again.turn("never sent").result).rejects.toMatchObject(refusal("unknown_turn"));
+    await expect(again.turn("never sent").cancel()).rejects.toMatchObject(refusal("unknown_turn"));
+    await again.turn(turn.commandId).cancel();
     expect(await host.get("nobody")).toBeUndefined();
   });
 

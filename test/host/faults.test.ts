@@ -4,7 +4,20 @@ import { chmodSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { isAlive } from "./processes.js";
-import { answer, childHost, faulty, INBOX, logOf, lone, rawWorker, SDK, scratch, testHost, until } from "./support.js";
+import {
+  answer,
+  childHost,
+  faulty,
+  INBOX,
+  logOf,
+  lone,
+  rawWorker,
+  SDK,
+  scratch,
+  sdkWorker,
+  testHost,
+  until,
+} from "./support.js";
 
 const containing = (text) => expect.stringContaining(text);
 const SLEEPER = `const child = require("node:child_process").spawn("sleep", ["600"], { stdio: "inherit" }); child.unref();`;
@@ -61,6 +74,18 @@ describe("a worker that ends", () => {
     for (const { error } of outcomes)
       expect(error).toEqual({ code: "start_failed", message: expect.stringMatching(/code 3.*no API key/s) });
     expect(await agent.info()).toMatchObject({ epoch: 1, process: "exited", error: { code: "start_failed" } });
+  });
+
+  test("by a fault of its own before it is ready fails once, but is tried again if it was killed", async () => {
+    const [crashed, killed] = await Promise.all(
+      ["SIGSEGV", "SIGKILL"].map((signal) =>
+        faulty(`launch.epoch == 1 ? process.kill(process.pid, "${signal}") : ready();`),
+      ),
+    );
+    expect(await Promise.all([answer(crashed, "hi"), answer(killed, "hi")])).toMatchObject([
+      { error: { code: "start_failed" } },
+      { output: "hi" },
+    ]);
   });
 
   test("again and again is given up, with the end of its standard error", async () => {
@@ -122,6 +147,17 @@ describe("a worker that writes", () => {
     const { output, status } = await turn.result;
     expect([status, output.length, output.endsWith("[output truncated]")]).toEqual(["canceled", 1000, true]);
     expect(JSON.stringify(await logOf(agent)).length).toBeLessThan(80_000);
+  });
+
+  test("more noise than the log holds still has its answer logged", async () => {
+    const agent = await faulty(
+      `on["turn.start"] = (c) => { started(c); console.log("junk\\n".repeat(5000)); say("x.noise", { a: "x".repeat(5000) });
+      say("message.delta", { delta: "the " }); result("the answer"); idle(); }; ready();`,
+      { maxLogBytes: 1000 },
+    );
+    await answer(agent, "hi");
+    const texts = async (type) => (await logOf(agent)).flatMap((event) => (event.type === type ? event.text : []));
+    expect([(await texts("output")).join(""), (await texts("diagnostic")).length]).toEqual(["the answer", 22]);
   });
 
   test("garbage, unknown events and bad counters still has its turn, and keeps its counters", async () => {
@@ -189,6 +225,39 @@ describe("an acknowledgement", () => {
 });
 
 describe("a worker that hangs", () => {
+  test.each(["for (;;);", "process.exit(1);", 'process.kill(process.pid, "SIGKILL");'])(
+    "or dies, by %s, has sent what it had said",
+    async (end) => {
+      const definition = sdkWorker(`async (turn) => { await turn.say("one "); await turn.say("two"); ${end} }`);
+      const agent = await lone(definition, { limits: { graceMs: 50 }, faulty: true });
+      const turn = await agent.send("hi");
+      await until(agent, (event) => event.type === "turn.ended" || event.text?.endsWith("two"));
+      await agent.stop();
+      expect(await turn.result).toMatchObject({ output: "one two", partial: true });
+    },
+  );
+
+  test("in a task of its own, however lively, doesn't hold a prompt for ever", async () => {
+    const agent = await faulty(
+      `on["turn.start"] = (c) => say("error", { message: "busy", code: "turn_rejected", reason: "busy", command_id: c.message_id });
+      ready(); started({ message_id: "", payload: {} }); setInterval(() => say("message.delta", { delta: "." }), 10).unref();`,
+      { runMs: 100, maxRestarts: 0 },
+    );
+    expect((await answer(agent, "hi")).error).toMatchObject({
+      code: "worker_crashed",
+      message: containing("stayed busy"),
+    });
+  });
+
+  test("and dies under a retry policy has one deadline for all of its runs", async () => {
+    const agent = await faulty(
+      `on["turn.start"] = (c) => { started(c); setTimeout(() => process.exit(1), 200); }; ready();`,
+      { runMs: 500, backoffMs: 1, maxRestarts: 50 },
+      { retries: 50 },
+    );
+    expect((await answer(agent, "hi")).error).toMatchObject({ code: "deadline_exceeded" });
+  });
+
   test("past its deadline is killed, with its child, and its three words are the partial output", async () => {
     const agent = await faulty(
       `on["agent.shutdown"] = () => {}; on["turn.start"] = (c) => { ${SLEEPER} started(c);

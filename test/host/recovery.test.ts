@@ -219,6 +219,20 @@ test("close with detach leaves only inbox workers with replay running, and they 
   expect(await inbox.info()).toMatchObject({ pid: pids.inbox, process: "alive" });
 });
 
+test("a host that lacks a detached worker's definition leaves it running, whatever its own limits", async () => {
+  const options = { ...places(), agents: { it: INBOX } };
+  const first = await testHost(options);
+  await holding(await first.spawn("it", { id: "a" }), { commandId: "c1" });
+  await first.close({ detach: true });
+  const stranger = await testHost({ ...options, agents: {}, limits: { runMs: 1, stallMs: 1 } });
+  const { cursor } = (await logOf(stranger)).findLast(({ state }) => state === "detached");
+  await until(stranger, (event) => event.cursor > cursor && event.state === "alive");
+  await stranger.close({ drain: true });
+  const again = await (await testHost(options)).get("a");
+  await again.cancel();
+  expect(await again.turn("c1").result).toMatchObject({ status: "canceled", cause: "user" });
+});
+
 test("the time that a run has used is carried across restarts, and idle time is not counted", async () => {
   const options = { ...places(), agents: { it: SDK } };
   const first = await testHost(options);
@@ -305,7 +319,23 @@ describe("a state directory", () => {
   });
 
   test("that is a file is refused with the cause", async () => {
-    await expect(openHost({ stateDir: import.meta.filename })).rejects.toMatchObject(refusal("store_failed", "EEXIST"));
+    await expect(openHost({ stateDir: import.meta.filename })).rejects.toMatchObject(
+      refusal("invalid_argument", "must be a folder"),
+    );
+  });
+
+  test("that is removed under its host takes no more prompts, and the next host is not disturbed", async () => {
+    const { stateDir } = places();
+    const first = await openHost({ stateDir, agents: { it: { handler: () => "" } } });
+    const agent = await first.spawn("it");
+    await answer(agent, "hi");
+    rmSync(stateDir, { recursive: true });
+    await testHost({ stateDir });
+    await expect(agent.send("lost?")).rejects.toMatchObject(refusal("store_failed", "was removed"));
+    await expect(first.close()).rejects.toMatchObject(refusal("store_failed"));
+    expect(await turnwire(["ps", "--format", "json", "--state-dir", stateDir])).toMatchObject({
+      stdout: expect.stringContaining('"hostRunning": true'),
+    });
   });
 
   const canMount = spawnSync("unshare", ["-rm", "mount", "-t", "tmpfs", "none", "/mnt"]).status === 0;

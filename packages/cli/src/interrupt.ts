@@ -5,10 +5,18 @@ export async function interruptibly<Result>(work: (signal: AbortSignal) => Promi
   const controller = new AbortController();
   // npm passes Ctrl-C on to a child that has had it from the terminal already, so a second one can't mean "at once".
   const abort = (): void => controller.abort();
-  for (const name of SIGNALS) process.on(name, abort);
+  const stopListening = onInterrupt(abort);
   try {
     return await work(controller.signal);
   } finally {
-    for (const name of SIGNALS) process.off(name, abort);
+    stopListening();
   }
+}
+
+/** Returns a function that stops listening. */
+export function onInterrupt(listener: () => void): () => void {
+  for (const name of SIGNALS) process.on(name, listener);
+  return () => {
+    for (const name of SIGNALS) process.off(name, listener);
+  };
 }

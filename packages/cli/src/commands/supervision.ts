@@ -6,7 +6,8 @@ import { addLaunchFlags, addStateFlags, parseDuration, parseVariable, parseWhole
 const WEEK_MS = 7 * 86_400_000;
 
 export function defineSupervision(program: Command): void {
-  const define = (name: string, description: string): Command => program.command(name).description(description);
+  const define = (name: string, description: string): Command =>
+    program.command(name).description(description).hook("postAction", exitOnceWritten);
 
   const run = define("run", "run an agent under the supervisor, and stream its output")
     .usage("[options] [agent] <prompt> [-- <command...>]")
@@ -59,15 +60,27 @@ export function defineSupervision(program: Command): void {
   const doctor = define("doctor", "check the config, the state directory and the host's invariants");
   addStateFlags(doctor).action(async (flags) => (await import("../supervise/doctor.js")).doctor(flags));
 
-  const prune = define("prune", "remove finished agents, with their turns, logs and files").addOption(
+  const prune = define(
+    "prune",
+    "remove agents that have no worker and no open turn, with their logs and files",
+  ).addOption(
     new Option("--older-than <duration>", "how long ago they last changed").argParser(parseAge).default(WEEK_MS, "7d"),
   );
   addStateFlags(prune).action(async (flags) => (await import("../supervise/prune.js")).prune(flags));
 }
 
+/** A handler that ran in this process may have left a timer or a socket behind. */
+function exitOnceWritten(): void {
+  process.stderr.write("", () => process.stdout.write("", () => process.exit()));
+}
+
 function addHostFlags(command: Command): Command {
   return command
-    .option("--limit <name=value>", "set a limit, such as maxTurns=10 or graceMs=2s; repeatable", parseVariable)
+    .option(
+      "--limit <name=value>",
+      "set one of the limits, such as maxTurns=10 or graceMs=2s; repeatable",
+      parseVariable,
+    )
     .option("--transcripts <folder>", "record a transcript of each agent, for lint");
 }
 

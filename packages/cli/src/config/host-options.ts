@@ -1,7 +1,9 @@
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
+import { InputError } from "@turnwire/conformance/internal";
 import type { AgentDefinition, Handler, HostOptions } from "@turnwire/runtime";
 import type { StateFlags } from "../flags.js";
+import { remark } from "../output/text.js";
 import { type LoadedConfig, readConfig } from "./read.js";
 
 /** What a command opens a host with. */
@@ -18,6 +20,18 @@ export function setupOf(flags: StateFlags & { transcripts?: string }, config = r
   };
 }
 
+/** For a command that starts no worker. A mistake in the config must not keep anyone from stopping an agent. */
+export function lenientSetupOf(flags: StateFlags): Setup {
+  try {
+    return setupOf(flags);
+  } catch (error) {
+    if (flags.stateDir === undefined)
+      throw new InputError(`${(error as Error).message} To go on without the config, give --state-dir.`);
+    remark(`The config is left out. ${(error as Error).message}`);
+    return { stateDir: flags.stateDir, agents: {} };
+  }
+}
+
 function definitionOf(agent: NonNullable<LoadedConfig["agents"]>[string], folder: string): AgentDefinition {
   const { command, transport, cwd = ".", thread, module = "", ...options } = agent;
   if (command !== undefined) return { command, transport, cwd: resolve(folder, cwd), ...options };
@@ -26,6 +40,8 @@ function definitionOf(agent: NonNullable<LoadedConfig["agents"]>[string], folder
 }
 
 async function handlerIn(file: string): Promise<Handler> {
+  // Standard output belongs to the command.
+  globalThis.console = new console.Console(process.stderr);
   const { default: handler } = await import(pathToFileURL(file).href);
   if (typeof handler !== "function") throw new Error(`${file} must export a handler as its default.`);
   return handler;

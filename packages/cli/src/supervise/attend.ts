@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Agent, HostError, type Outcome, type SendOptions, type TurnHandle } from "@turnwire/runtime";
+import { type Agent, type Host, HostError, type Outcome, type SendOptions, type TurnHandle } from "@turnwire/runtime";
 import type { Setup } from "../config/host-options.js";
 import type { Format } from "../flags.js";
-import { interruptibly } from "../interrupt.js";
+import { interruptibly, onInterrupt } from "../interrupt.js";
 import { json } from "../output/json.js";
 import { ProseStream, print, prose, remark } from "../output/text.js";
 import { connectOrOpen, hasCode, type Reached } from "./reach.js";
@@ -30,8 +30,10 @@ export function attend(attendance: Attendance): Promise<void> {
   const stream = { after: undefined as number | undefined, text: new ProseStream() };
   return interruptibly(async (signal) => {
     for (let done = false; !done; ) {
-      const reached = await connectOrOpen(attendance.setup);
+      let reached: Reached | undefined;
       try {
+        reached = await connectOrOpen(attendance.setup, signal);
+        closeAtSecondInterrupt(reached.host, signal);
         await follow(attendance, await attendance.agent(reached, signal), stream, signal);
         done = true;
       } catch (error) {
@@ -40,7 +42,7 @@ export function attend(attendance: Attendance): Promise<void> {
         else if (hasCode(error, "host_closed")) await sleep(RECONNECT_MS);
         else throw error;
       } finally {
-        await leave(reached, signal.aborted);
+        await (reached && leave(reached, signal));
       }
     }
   });
@@ -96,19 +98,23 @@ function statusOf({ status, error }: Outcome): number {
   return error?.code === "start_failed" ? 2 : 1;
 }
 
-/** Other commands may be using this one's host, and its end must not be theirs. */
-async function leave({ host, own }: Reached, wasInterrupted: boolean): Promise<void> {
+/** The first one asks the host to end the turn, and a host may not answer. */
+function closeAtSecondInterrupt(host: Host, signal: AbortSignal): void {
+  const arm = (): void =>
+    void setTimeout(() => onInterrupt(() => void host.close().catch(() => {})), SAME_INTERRUPT_MS).unref();
+  signal.addEventListener("abort", arm, { once: true });
+}
+
+/** Other commands may be using this one's host, and its end must not be theirs unless the user says so. */
+async function leave({ host, own }: Reached, signal: AbortSignal): Promise<void> {
   if (!own) return host.close();
-  const notice = setTimeout(
-    () => remark("Waiting for the turns of other agents on this host. Ctrl-C stops them."),
-    SAME_INTERRUPT_MS,
-  );
-  const drained = host.close({ drain: true }).finally(() => clearTimeout(notice));
-  if (wasInterrupted) await Promise.race([drained, sleep(SAME_INTERRUPT_MS, undefined, { ref: false })]);
-  await interruptibly(async (signal) => {
-    signal.addEventListener("abort", () => void host.close().catch(() => {}));
-    await drained;
-  });
+  const notice = setTimeout(async () => {
+    const others = await host.list({ active: true }).catch(() => []);
+    if (others.some(({ openTurns }) => openTurns > 0))
+      remark("Waiting for the turns of other agents on this host. Ctrl-C stops them.");
+  }, SAME_INTERRUPT_MS);
+  signal.addEventListener("abort", () => void host.close().catch(() => {}), { once: true });
+  await host.close({ drain: true }).finally(() => clearTimeout(notice));
 }
 
 export function describe({ status, error, cause, origin }: Omit<Outcome, "output">): string {

@@ -10,8 +10,6 @@ import { json } from "../output/json.js";
 import { print, table } from "../output/text.js";
 import { connectIfRunning } from "./reach.js";
 
-/** A host that is stopped or stuck still accepts a connection. */
-const ANSWER_MS = 10_000;
 const MARKS = { holds: "ok", violated: "PROBLEM", unknown: "unknown" };
 
 /** One thing that was looked at, with the same three verdicts as an invariant. */
@@ -54,15 +52,10 @@ export async function doctor(flags: StateFlags): Promise<void> {
   });
   let results = invariants.evaluate();
   await check("host", async () => {
-    const signal = AbortSignal.timeout(ANSWER_MS);
-    try {
-      const host = await connectIfRunning(stateDir, signal);
-      if (host === undefined) return unknown("None is running.");
-      results = await host.checkInvariants({ signal }).finally(() => host.close());
-      return "It is running, and answers.";
-    } catch (error) {
-      throw signal.aborted ? new Error(`It doesn't answer. Its pid is in ${join(stateDir, "host.json")}.`) : error;
-    }
+    const host = await connectIfRunning(stateDir);
+    if (host === undefined) return unknown("None is running.");
+    results = await host.checkInvariants().finally(() => host.close());
+    return "It is running, and answers.";
   });
 
   const all: Finding[] = [...checks, ...results];

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { printable } from "@turnwire/conformance/internal";
 import type { HostEvent } from "@turnwire/runtime";
-import { setupOf } from "../config/host-options.js";
+import { lenientSetupOf } from "../config/host-options.js";
 import type { StateFlags } from "../flags.js";
 import { interruptibly } from "../interrupt.js";
 import { json } from "../output/json.js";
@@ -19,7 +19,7 @@ interface Flags extends StateFlags {
 }
 
 export function logs(id: string | undefined, flags: Flags): Promise<void> {
-  const setup = setupOf(flags);
+  const setup = lenientSetupOf(flags);
   const follow = flags.follow === true;
   const text = new LogText(id === undefined);
   let { after } = flags;

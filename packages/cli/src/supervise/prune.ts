@@ -1,11 +1,11 @@
-import { setupOf } from "../config/host-options.js";
+import { lenientSetupOf } from "../config/host-options.js";
 import type { StateFlags } from "../flags.js";
 import { json } from "../output/json.js";
 import { counted, print } from "../output/text.js";
 import { changing, hasStore } from "./reach.js";
 
 export async function prune(flags: StateFlags & { olderThan: number }): Promise<void> {
-  const setup = setupOf(flags);
+  const setup = lenientSetupOf(flags);
   const removed = hasStore(setup)
     ? await changing(setup, ({ host }) => host.prune({ olderThanMs: flags.olderThan }))
     : [];

@@ -1,5 +1,5 @@
 import type { AgentInfo } from "@turnwire/runtime";
-import { setupOf } from "../config/host-options.js";
+import { lenientSetupOf } from "../config/host-options.js";
 import type { StateFlags } from "../flags.js";
 import { json } from "../output/json.js";
 import { print, remark, table } from "../output/text.js";
@@ -18,7 +18,7 @@ interface Flags extends StateFlags {
 }
 
 export async function ps(flags: Flags): Promise<void> {
-  const { stateDir } = setupOf(flags);
+  const { stateDir } = lenientSetupOf(flags);
   const { session, all } = flags;
   const { hostRunning, agents, more } = await looking(stateDir, async (source, running) => {
     const newest = (await source?.list({ session, limit: all ? undefined : NEWEST + 1 })) ?? [];
@@ -35,8 +35,8 @@ export async function ps(flags: Flags): Promise<void> {
   const heading = ["AGENT", "SESSION", "PROCESS", "TURN", "OPEN", "TURNS", "CHANGED", "WORKER"];
   await print(agents.length === 0 ? "No agents.\n" : table([heading, ...agents.map(row)]));
   if (more) remark("Older agents that have finished are left out. --all lists them.");
-  if (!hostRunning && agents.some(({ openTurns }) => openTurns > 0)) {
-    remark("No host is running, so the open turns wait. Start one: turnwire serve");
+  if (!hostRunning && agents.some(({ turn }) => turn === "queued")) {
+    remark("No host is running, so the queued turns wait. Start one: turnwire serve");
   }
 }
 

@@ -4,6 +4,7 @@ import type { AgentDefinition, CommandDefinition } from "@turnwire/runtime";
 import { type Setup, setupOf } from "../config/host-options.js";
 import { agentLimits } from "../config/schema.js";
 import type { LaunchFlags, StateFlags } from "../flags.js";
+import { remark } from "../output/text.js";
 import { attend } from "./attend.js";
 import { limitsOf, readPrompt } from "./input.js";
 
@@ -45,6 +46,14 @@ export async function run(words: string[], command: string[] | undefined, flags:
       ) {
         const these = "--transcripts, and for a named agent --limit, --deadline, --pass-env and --transport,";
         throw new InputError(`A host is running on ${setup.stateDir}, so ${these} are its to set. Leave them out.`);
+      }
+      for (const variable of asked ? [] : (definition?.passEnv ?? [])) {
+        if (!own)
+          remark(
+            `A host is running on ${setup.stateDir}, so the worker gets that process's ${variable}. For this one's, use another --state-dir.`,
+          );
+        else if (flags.passEnv?.includes(variable) && process.env[variable] === undefined)
+          remark(`${variable} is not set, so the worker won't have it.`);
       }
       // The last host may have stored the spawn and closed before it answered.
       const stored = asked ? await host.get(id) : undefined;

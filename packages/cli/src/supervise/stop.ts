@@ -1,5 +1,5 @@
 import { InputError } from "@turnwire/conformance/internal";
-import { setupOf } from "../config/host-options.js";
+import { lenientSetupOf } from "../config/host-options.js";
 import type { StateFlags } from "../flags.js";
 import { json } from "../output/json.js";
 import { counted, print, prose } from "../output/text.js";
@@ -14,7 +14,7 @@ export async function stop(id: string | undefined, flags: Flags): Promise<void> 
   const { session, turn, format } = flags;
   if ((id === undefined) === (session === undefined))
     throw new InputError("Give either an agent's id or --session ID.");
-  const setup = setupOf(flags);
+  const setup = lenientSetupOf(flags);
   if (!hasStore(setup))
     throw id === undefined ? new InputError(`There are no agents in ${setup.stateDir}.`) : noSuchAgent(id, setup);
   const agents = await changing(setup, async ({ host }) => {

@@ -95,7 +95,8 @@ const ALARMS: Record<string, Alarm> = {
       const busy = record.launch?.busy;
       if (!serving(view) || !busy || view.queue.length === 0 || (record.delivery?.stage ?? "unsent") !== "unsent")
         return;
-      return live.movedAt + (busy === "ours" ? limits.ackMs : limits.stallMs);
+      if (busy === "ours") return live.movedAt + limits.ackMs;
+      return Math.min(live.movedAt + limits.stallMs, live.askedAt + limits.runMs);
     },
     ring(d) {
       d.note(withBadLine(d, "The worker never became idle, and is replaced."));

@@ -42,6 +42,7 @@ export function copyLive(from: Live): Whole<Live> {
     fault: from.fault,
     said: from.said,
     loggedBytes: from.loggedBytes,
+    notes: from.notes,
     badLine: from.badLine,
     ackedSeq: from.ackedSeq,
     steers: from.steers,

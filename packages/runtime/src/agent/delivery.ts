@@ -44,6 +44,7 @@ export function onStarted(d: Draft, { turnId, commandId, counters }: Event<"star
   if (commandId === "" && launch.turnId === undefined && launch.busy === undefined) {
     // A task that the worker was launched with.
     Object.assign(launch, { busy: "foreign", turnId: turnId ?? "" });
+    if (launch.leaving === undefined) d.live.askedAt = d.now;
     takeCounters(d, counters);
     d.store("lazy");
     return;
@@ -71,6 +72,7 @@ export function onRejected(d: Draft, { commandId, reason, text }: Event<"rejecte
   if (reason === "busy") {
     Object.assign(delivery, { stage: "unsent", refusals: delivery.refusals + 1 });
     launch.busy = "foreign";
+    if (launch.leaving === undefined) d.live.askedAt = d.now;
     d.live.movedAt = d.now;
     d.store("lazy");
     giveBack(d, `The worker refused the turn as busy ${delivery.refusals} times.`);
@@ -112,7 +114,7 @@ export function onDuplicate(d: Draft, { turnId, commandId, result }: Event<"dupl
     // An earlier worker counted this turn and never told us. This one was launched without it, so it must go.
     record.lifetimeTurns = Math.min(record.lifetimeTurns + 1, Number.MAX_SAFE_INTEGER);
     record.currentRunTurns = newRun ? 1 : Math.min(record.currentRunTurns + 1, Number.MAX_SAFE_INTEGER);
-    if (newRun) record.runMs = 0;
+    if (newRun && delivery.reruns === 0) record.runMs = 0;
     delivery.earlier = "running";
     shutDown(d);
   }
@@ -142,9 +144,9 @@ function acknowledge(d: Draft, turnId: string | undefined, anonymous: boolean): 
   if (turn === undefined || record.delivery === undefined || record.launch === undefined) return;
   Object.assign(record.delivery, { stage: "running", anonymous });
   Object.assign(record.launch, { busy: "ours", turnId: turnId ?? "" });
-  Object.assign(live, { movedAt: d.now, countedTo: d.now, said: "", loggedBytes: 0 });
+  Object.assign(live, { movedAt: d.now, countedTo: d.now, said: "", loggedBytes: 0, notes: 0 });
   record.settled = [];
-  if (turn.newRun) record.runMs = 0;
+  if (turn.newRun && record.delivery.reruns === 0) record.runMs = 0;
   d.store("sync");
   d.log({ type: "turn.started", commandId: turn.commandId });
   sendCancel(d);

@@ -6,6 +6,8 @@ import type { AgentRecord, AgentState, Live, OpenTurn } from "./state.js";
 
 /** An event costs the log about this much besides its text. */
 const EVENT_BYTES = 100;
+/** Enough to show what a worker does wrong, which the next thousand would only repeat. */
+const MAX_NOTES = 20;
 
 /** `lazy` survives the host's death, and `sync` a power cut too. */
 export type Save = "lazy" | "sync";
@@ -54,7 +56,11 @@ export class Draft {
   }
 
   note(text: string): void {
-    this.logWithin(text.length, { type: "diagnostic", text });
+    if (this.live.notes > MAX_NOTES) return;
+    this.log({
+      type: "diagnostic",
+      text: ++this.live.notes > MAX_NOTES ? "Further diagnostics of this turn are left out." : text,
+    });
   }
 
   setProcess(state: ProcessState): void {

@@ -41,8 +41,11 @@ function take(d: Draft, event: WorkerEvent): void {
     case "delta": {
       const commandId = progressOf(d, event.turnId);
       if (commandId === undefined || event.text === "") return;
+      // What the result can hold is always logged: `run` prints it from there, and the next host recovers it.
+      const output = { type: "output", commandId, text: event.text } as const;
+      if (live.said.length < d.limits.maxOutputBytes) d.log(output);
+      else d.logWithin(event.text.length, output);
       remember(d, event.text);
-      d.logWithin(event.text.length, { type: "output", commandId, text: event.text });
       return;
     }
     case "other": {

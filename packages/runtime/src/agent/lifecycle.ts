@@ -10,6 +10,7 @@ import { newLive } from "./state.js";
 
 /** Long enough to let a fault pass, and short enough that a mended worker is soon tried. */
 const MAX_BACKOFF_MS = 10_000;
+const FROM_OUTSIDE: unknown[] = ["SIGKILL", "SIGTERM", "SIGINT", "SIGHUP"];
 
 export function launch(d: Draft): void {
   const { record } = d;
@@ -115,7 +116,7 @@ function afterCrash(d: Draft, failure: Failure, exit: Exit): void {
   const { record, limits } = d;
   // A command that has never worked, and that nobody killed from outside, won't work the next time either.
   const hopeless =
-    record.capabilities === undefined && (exit.signal === undefined || d.before.live.fault !== undefined);
+    record.capabilities === undefined && (!FROM_OUTSIDE.includes(exit.signal) || d.before.live.fault !== undefined);
   if (hopeless) {
     giveUp(d, failure);
   } else if (record.crashes > limits.maxRestarts && (d.queue.length > 0 || d.live.probe !== undefined)) {

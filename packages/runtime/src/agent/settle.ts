@@ -94,7 +94,7 @@ function finish(
   // The log has the whole of a turn's text, also from a worker that streams none or only a part of it.
   const streamed = first ? d.live.said : "";
   if (output.length > streamed.length && output.startsWith(streamed) && streamed.length <= d.limits.maxOutputBytes) {
-    d.logWithin(output.length - streamed.length, { type: "output", commandId, text: output.slice(streamed.length) });
+    d.log({ type: "output", commandId, text: output.slice(streamed.length) });
   }
   d.log({ type: "turn.ended", commandId, outcome: brief });
   d.effects.push({ type: "outcome", turn, outcome: { ...brief, output } });

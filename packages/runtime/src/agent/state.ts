@@ -116,7 +116,7 @@ export interface Live {
   missed: number;
   /** Up to when `runMs` has been counted, while a turn works. */
   countedTo?: number;
-  /** When the worker was asked to stop, or to cancel. */
+  /** When the worker was asked to stop or to cancel, or was found to be busy with a turn of its own. */
   askedAt: number;
   /** The worker was started by an earlier host. */
   adopted?: boolean;
@@ -127,6 +127,7 @@ export interface Live {
   /** What the turn has said, up to a little over the cap. */
   said: string;
   loggedBytes: number;
+  notes: number;
   badLine?: string;
   ackedSeq: number;
   steers: readonly string[];
@@ -148,5 +149,5 @@ export function newRecord(createdAt: number): AgentRecord {
 
 export function newLive(): Live {
   const times = { movedAt: 0, heardAt: 0, askedAt: 0 };
-  return { slot: false, ...times, missed: 0, said: "", loggedBytes: 0, ackedSeq: 0, steers: [] };
+  return { slot: false, ...times, missed: 0, said: "", loggedBytes: 0, notes: 0, ackedSeq: 0, steers: [] };
 }

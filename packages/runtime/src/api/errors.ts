@@ -22,6 +22,7 @@ export type HostErrorCode =
   | "store_locked"
   | "store_unavailable"
   | "no_host"
+  | "host_unresponsive"
   | "host_closed";
 
 /** A call that the host refused. Nothing has changed, unless the message says so. */

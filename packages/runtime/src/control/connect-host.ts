@@ -9,6 +9,8 @@ import { clientOptions } from "../api/schemas.js";
 import { StateDirectory } from "../store/state-directory.js";
 import { CONTROL_VERSION, type HostLine, readLines, writeLine } from "./wire.js";
 
+/** The kernel accepts a connection for a host that is suspended or blocked. */
+const GREETING_MS = 10_000;
 const GONE = "The connection to the host has closed. Send again with the same commandId to learn what was stored.";
 
 /** Reaches the host that is running on a state directory. Closing the client stops no agent. */
@@ -23,6 +25,11 @@ export async function connectHost(options: { stateDir: string } & Abortable): Pr
   if (typeof owner?.socket !== "string") throw noHost;
   const socket = connect(owner.socket);
   const exchange = exchangeOver(socket);
+  let silent = false;
+  const patience = setTimeout(() => {
+    silent = true;
+    socket.destroy();
+  }, GREETING_MS);
   try {
     const version = await exchange({ hello: CONTROL_VERSION, key: owner.key }, signal);
     if (version !== CONTROL_VERSION) {
@@ -30,7 +37,13 @@ export async function connectHost(options: { stateDir: string } & Abortable): Pr
     }
   } catch (error) {
     socket.destroy();
+    if (silent) {
+      const message = `The host on ${directory.path}, process ${owner.pid}, doesn't answer. If it is suspended, resume it.`;
+      throw new HostError("host_unresponsive", message);
+    }
     throw error instanceof HostError && error.code === "host_closed" ? noHost : error;
+  } finally {
+    clearTimeout(patience);
   }
   const call: Call = (method, params, abort) => exchange({ method, params }, abort) as Promise<Answers[typeof method]>;
   return hostOver(call, async () => {

@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { chmodSync, rmSync } from "node:fs";
 import { connect, createServer, type Socket } from "node:net";
+import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Call, Method } from "../api/calls.js";
 import { HostError, messageOf } from "../api/errors.js";
@@ -25,22 +26,23 @@ export interface ControlServer {
  * after the exec can that child be known by its environment.
  */
 export async function outliveLastHost(directory: StateDirectory): Promise<void> {
-  const path = UNIX ? pathOf(directory) : undefined;
-  for (let tries = 0; path !== undefined && tries < FORK_TRIES && (await isListening(path)); tries++) {
-    await sleep(FORK_RETRY_MS);
-  }
+  const last = directory.owner();
+  // In a copy of the directory, that is the socket of the original's host.
+  if (!UNIX || typeof last?.socket !== "string" || !basename(last.socket).startsWith(prefixOf(directory))) return;
+  for (let tries = 0; tries < FORK_TRIES && (await isListening(last.socket)); tries++) await sleep(FORK_RETRY_MS);
+  rmSync(last.socket, { force: true });
 }
 
 /** Only the holder of the directory's lock calls this. */
 export async function serveControl(directory: StateDirectory, call: Call): Promise<ControlServer> {
-  const path = pathOf(directory);
+  // A name of its own, since closing a socket removes whatever has its name by then.
+  const path = socketPath(directory.path, prefixOf(directory) + randomBytes(4).toString("hex"));
   const key = randomBytes(16).toString("hex");
   const sockets = new Set<Socket>();
   const server = createServer((socket) => {
     sockets.add(socket.on("close", () => sockets.delete(socket)));
     serveClient(socket, key, call);
   });
-  if (UNIX) rmSync(path, { force: true });
   await once(server.listen(path), "listening");
   // A failed accept, as when descriptors run out, costs that one client.
   server.on("error", () => {});
@@ -53,6 +55,7 @@ export async function serveControl(directory: StateDirectory, call: Call): Promi
   }
   return {
     async close() {
+      if (directory.owner()?.key === key) directory.retire();
       const closed = new Promise((resolve) => server.close(resolve));
       for (const socket of sockets) socket.destroySoon();
       const cutOff = setTimeout(() => {
@@ -93,8 +96,8 @@ function serveClient(socket: Socket, key: string, call: Call): void {
   });
 }
 
-function pathOf(directory: StateDirectory): string {
-  return socketPath(directory.path, digest([directory.identity]));
+function prefixOf(directory: StateDirectory): string {
+  return digest([directory.identity]).slice(0, 16);
 }
 
 function isListening(path: string): Promise<boolean> {

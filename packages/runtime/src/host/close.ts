@@ -19,7 +19,8 @@ export function closer(loop: Loop, service: Service, durable: boolean, release: 
     // What was asked before the close is still decided.
     await loop.request(() => {}).catch(() => {});
     service.closing = true;
-    const spare = (state: AgentState): boolean => detach && durable && canDetach(state);
+    // A worker that this host only found, and could not start again, is not this host's to end.
+    const spare = (state: AgentState): boolean => durable && (detach || !state.policy.launcher) && canDetach(state);
     for (const [index, id] of supervisor.close().entries()) {
       supervisor.dismiss(id, spare);
       loop.wake();

@@ -76,7 +76,7 @@ async function open(options: HostOptions, passive: boolean): Promise<Host> {
     });
     if (directory !== undefined) {
       const server = await serveControl(directory, service.call);
-      opened.push(server.close, () => directory.retire());
+      opened.push(server.close);
     }
     options.signal?.throwIfAborted();
     supervisor.recover();

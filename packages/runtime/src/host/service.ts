@@ -112,8 +112,7 @@ export class Service implements Methods {
   outcome({ agentId, commandId }: Params<"outcome">, signal: Signal): Outcome | Promise<Outcome> {
     const isOpen = this.#find(agentId).queue.some((turn) => turn.commandId === commandId);
     const stored = isOpen ? undefined : this.#loop.supervisor.parts.store.turn(agentId, commandId);
-    if (!isOpen && stored === undefined)
-      throw new HostError("unknown_turn", `The agent has no turn ${quote(commandId)}.`);
+    if (!isOpen && stored === undefined) throw requests.noSuchTurn(commandId);
     return stored?.outcome ?? this.#outcomes.next(`${agentId}\n${commandId}`, signal).then(unlessClosed);
   }
 

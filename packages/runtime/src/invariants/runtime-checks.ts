@@ -81,7 +81,7 @@ export const invariants: InvariantRegistry = createInvariantRegistry();
 for (const [id, check] of Object.entries(CHECKS)) {
   const [module = "", name = ""] = id.split(":");
   invariants.register(module, name, (state) => {
-    if (!(state instanceof Supervisor)) return { verdict: "unknown", detail: "No host is running." };
+    if (!(state instanceof Supervisor)) return { verdict: "unknown", detail: "It needs a host that answers." };
     const detail = check([...state.agents.inMemory().values()], state);
     return detail === undefined ? { verdict: "holds" } : { verdict: "violated", detail };
   });

@@ -1,4 +1,5 @@
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
+import { HostError } from "../api/errors.js";
 import { type Cell, openDatabase } from "./sqlite.js";
 import { SqliteReader } from "./sqlite-reader.js";
 import type { Batch, Store } from "./store.js";
@@ -6,6 +7,7 @@ import { BUSY_MS, createStoreFile, explain, openChecked } from "./store-file.js"
 
 /** The durable store. Its caller holds the directory's lock. */
 export class SqliteStore extends SqliteReader implements Store {
+  readonly #inode = statSync(this.file).ino;
   #syncing: boolean | undefined;
 
   /** Creates the file if there is none. One that is damaged or too new is refused before anything is written. */
@@ -22,6 +24,13 @@ export class SqliteStore extends SqliteReader implements Store {
   }
 
   commit(batch: Batch): void {
+    if (batch.sync && statSync(this.file, { throwIfNoEntry: false })?.ino !== this.#inode) {
+      // SQLite would go on writing to the open file, which no later host could find.
+      throw new HostError(
+        "store_failed",
+        `${this.file} was removed or moved while its host was running. Put it back, or restart the host.`,
+      );
+    }
     try {
       if (this.#syncing !== batch.sync) this.db.exec(`PRAGMA synchronous = ${batch.sync ? "FULL" : "NORMAL"}`);
       this.#syncing = batch.sync;

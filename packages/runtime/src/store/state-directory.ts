@@ -41,6 +41,9 @@ export class StateDirectory {
 
   constructor(path: string) {
     this.path = resolve(path);
+    if (existsSync(this.path) && !statSync(this.path).isDirectory()) {
+      throw new HostError("invalid_argument", `${this.path} is a file, and a state directory must be a folder.`);
+    }
   }
 
   get storeFile(): string {

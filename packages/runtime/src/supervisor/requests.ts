@@ -28,9 +28,16 @@ export function find({ agents, ledger }: Supervisor, id: string): AgentState {
   return state;
 }
 
+export function noSuchTurn(commandId: string): HostError {
+  return new HostError("unknown_turn", `The agent has no turn ${quote(commandId)}.`);
+}
+
 export function spawn(s: Supervisor, wanted: Omit<AgentSpec, "ancestors" | "createdAt">, parentId?: string): AgentSpec {
   if (s.agents.get(wanted.id) !== undefined) {
-    throw new HostError("agent_exists", `The id ${quote(wanted.id)} is taken. Get that agent, or choose another id.`);
+    throw new HostError(
+      "agent_exists",
+      `The id ${quote(wanted.id)} is taken. Send that agent a follow-up, or choose another id.`,
+    );
   }
   const parent = parentId === undefined ? undefined : find(s, parentId);
   const ancestors = parent === undefined ? [] : [...parent.spec.ancestors, parent.spec.id];
@@ -82,6 +89,13 @@ export function send(s: Supervisor, id: string, { commandId, prompt, newRun }: P
 export function cancel(s: Supervisor, id: string, commandId: string | undefined, cause: Cause, reason?: string): void {
   const state = find(s, id);
   const target = commandId ?? state.queue[0]?.commandId;
+  if (
+    commandId !== undefined &&
+    !state.queue.some((turn) => turn.commandId === commandId) &&
+    !s.parts.store.turn(id, commandId)
+  ) {
+    throw noSuchTurn(commandId);
+  }
   if (target !== undefined) s.apply(state, { type: "cancel", commandId: target, cause, reason });
 }
 

@@ -62,6 +62,7 @@ async function serveProcess(settings: Settings, create: (sink: EventSink) => Ses
   if (path === undefined) readCommands(process.stdin, (frame) => line(frame), hostGone);
   else inbox = await openInbox(path, settings.orphan_ms, { line, hostGone });
   for (const signal of ["SIGTERM", "SIGINT"]) process.on(signal, () => session.stop({ reason: "cancelled" }));
+  process.on("exit", () => events.flush());
   session.open();
 
   await session.exited;

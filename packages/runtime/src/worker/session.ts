@@ -22,6 +22,9 @@ import { REPLAY_BYTES, ReplaySink } from "./replay-sink.js";
 import { RunningTurn } from "./running-turn.js";
 import type { Handler } from "./turn.js";
 
+/** How much a turn may say in one turn of the event loop before its lines are gathered into larger writes. */
+const UNBATCHED = 16;
+
 /** Where a session's lines go. */
 export interface EventSink {
   write(line: string): void;
@@ -58,6 +61,7 @@ export class Session {
   readonly #idPrefix = Date.now().toString(36) + Math.random().toString(36).slice(2, 8);
   #messages = 0;
   #turns = 0;
+  #burst = 0;
   #turn: RunningTurn | undefined;
   #heartbeat: NodeJS.Timeout | undefined;
   #stopping: AgentExited | undefined;
@@ -201,7 +205,7 @@ export class Session {
     // The turn is registered before the handler's first await, so a cancel in the same write finds it.
     this.#turn = new RunningTurn(turnId, commandId, this.#settings, {
       progress: (type, payload) => this.#send(type, payload, turnId),
-      ready: () => this.#sink.ready(),
+      ready: () => this.#said(),
       taken: (id) => this.#send("turn.steered", { command_id: id }, turnId),
       rejected: (id, why) => this.#rejectSteer(id, why),
       state: this.#state,
@@ -215,6 +219,17 @@ export class Session {
     // The handler may compute for a long time before it first yields.
     this.#sink.flush();
     void this.#turn.run(handler, prompt);
+  }
+
+  /** A handler may block or die before the event loop turns, so only a burst waits to be written in batches. */
+  #said(): Promise<void> {
+    if (this.#burst === 0) setImmediate(() => this.#endBurst());
+    if (++this.#burst <= UNBATCHED) this.#sink.flush();
+    return this.#sink.ready();
+  }
+
+  #endBurst(): void {
+    this.#burst = 0;
   }
 
   #refuse(commandId: string, reason: "busy" | "max_turns" | "invalid_payload", message: string): void {
