@@ -17,6 +17,7 @@ import * as requests from "../supervisor/requests.js";
 import type { Definitions } from "./definitions.js";
 import { readPage } from "./event-pages.js";
 import { ANY_AGENT, closedError, type Loop } from "./loop.js";
+import { Stops } from "./stops.js";
 import { Waits } from "./waits.js";
 
 /** One commit of a prune stays short enough not to hold up the agents. */
@@ -35,11 +36,11 @@ export class Service implements Methods {
   /** Undefined is the host's close. */
   readonly #outcomes = new Waits<Outcome | undefined>();
   readonly #steers = new Waits<string | undefined>();
-  /** How many stops are under way for each session. */
-  readonly #stopping = new Map<string, number>();
+  readonly #stops: Stops;
 
   constructor(loop: Loop, definitions: Definitions, directory: StateDirectory | undefined) {
     this.#loop = loop;
+    this.#stops = new Stops(loop);
     this.#definitions = definitions;
     this.#directory = directory;
   }
@@ -143,28 +144,13 @@ export class Service implements Methods {
     return null;
   }
 
-  async stop({ agentId }: Params<"stop">, signal: Signal): Promise<null> {
-    await this.#gone(await this.#loop.request((s) => requests.stop(s, agentId), signal), signal);
-    return null;
+  stop({ agentId }: Params<"stop">, signal: Signal): Promise<null> {
+    return this.#stops.agent(agentId, signal).then(() => null);
   }
 
   stopSession({ session }: Params<"stopSession">, signal: Signal): Promise<string[]> {
-    let begun = false;
-    const count = (change: number): void => {
-      const stops = (this.#stopping.get(session) ?? 0) + change;
-      if (stops > 0) this.#stopping.set(session, stops);
-      else this.#stopping.delete(session);
-    };
-    const stopped = this.#loop
-      .request((s) => {
-        begun = true;
-        count(1);
-        return requests.stopSession(s, session);
-      })
-      .then(({ ids, going }) => this.#gone(going, undefined).then(() => ids))
-      .finally(() => begun && count(-1));
     // The session stays closed until its workers have gone, also if the caller stops waiting.
-    return abortable(stopped, signal);
+    return abortable(this.#stops.session(session), signal);
   }
 
   async events({ agentId, after, follow }: Params<"events">, signal: Signal): Promise<Answers["events"]> {
@@ -200,22 +186,13 @@ export class Service implements Methods {
 
   #admit(session: string | undefined): void {
     if (this.closing) throw closedError();
-    if (session === undefined || !this.#stopping.has(session)) return;
+    if (session === undefined || !this.#stops.isStopping(session)) return;
     throw new HostError("session_stopping", `The session ${quote(session)} is being stopped. Try again once it has.`);
   }
 
   async #until(id: string, signal: Signal, isDone: (state: AgentState) => boolean): Promise<AgentState> {
     while (!isDone(this.#find(id))) await this.#loop.changed(id, signal);
     return this.#find(id);
-  }
-
-  async #gone(going: requests.Going[], signal: Signal): Promise<void> {
-    const { agents } = this.#loop.supervisor;
-    for (const { id, epoch } of going) {
-      const isThere = (record = agents.inMemory().get(id)?.record): boolean =>
-        record?.epoch === epoch && !!record.launch;
-      while (isThere()) await this.#loop.changed(id, signal);
-    }
   }
 
   /** A spawn that requires capabilities is refused unless its worker turns out to have them. */

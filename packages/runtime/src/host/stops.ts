@@ -1,0 +1,46 @@
+import { type Going, stop, stopSession } from "../supervisor/requests.js";
+import type { Loop } from "./loop.js";
+
+/** Stores a stop, and then waits until its workers have gone. */
+export class Stops {
+  readonly #loop: Loop;
+  /** One for each stop of a session that is under way. */
+  readonly #underWay = new Set<{ session: string }>();
+
+  constructor(loop: Loop) {
+    this.#loop = loop;
+  }
+
+  isStopping(session: string): boolean {
+    for (const each of this.#underWay) if (each.session === session) return true;
+    return false;
+  }
+
+  async agent(id: string, signal: AbortSignal | undefined): Promise<void> {
+    await this.#gone(await this.#loop.request((s) => stop(s, id), signal), signal);
+  }
+
+  /** Resolves to the ids of the session's agents. */
+  async session(session: string): Promise<string[]> {
+    const mark = { session };
+    try {
+      const { ids, going } = await this.#loop.request((s) => {
+        // Inside the transaction, so that a prompt which came before the stop is canceled, and not refused.
+        this.#underWay.add(mark);
+        return stopSession(s, session);
+      });
+      await this.#gone(going, undefined);
+      return ids;
+    } finally {
+      this.#underWay.delete(mark);
+    }
+  }
+
+  async #gone(going: Going[], signal: AbortSignal | undefined): Promise<void> {
+    const states = this.#loop.supervisor.agents.inMemory();
+    for (const { id, epoch } of going) {
+      const isThere = (record = states.get(id)?.record): boolean => record?.epoch === epoch && !!record.launch;
+      while (isThere()) await this.#loop.changed(id, signal);
+    }
+  }
+}
