@@ -10,7 +10,10 @@ const areaOf = ({ id }: RuleInfo): string => id.slice(0, id.indexOf(":"));
 
 function section(rule: RuleInfo): string {
   const facts = [
-    `**${rule.level}**, for ${rule.side}s${rule.capability === undefined ? "" : ` with the capability \`${rule.capability}\``}.`,
+    `**${rule.level}**, for ${rule.side}s`,
+    rule.capability === undefined ? "" : ` with the capability \`${rule.capability}\``,
+    rule.feature === undefined ? "" : ` with the [feature](../drivers.md#the-greeting) \`${rule.feature}\``,
+    ".",
     rule.needsScripts ? " A live check needs [scripts](../scripts.md) for it." : "",
   ];
   return `## ${rule.id}\n\n${facts.join("")}\n\n${rule.text}\n\n*Mend:* ${rule.hint}\n`;
@@ -27,8 +30,8 @@ export function rulePages(): Map<string, string> {
   const index = [
     `${NOTICE}\n\n# Rules\n`,
     "A rule's id is `area:name`, and never changes. An asterisk marks a SHOULD; the others are MUSTs.\n",
-    "| Area | Rules |\n|---|---|",
-    ...areas.map(({ area, own }) => `| [${area}](${area}.md) | ${names(own)} |`),
+    "| Area | For | Rules |\n|---|---|---|",
+    ...areas.map(({ area, own }) => `| [${area}](${area}.md) | ${own[0]?.side}s | ${names(own)} |`),
   ];
   return new Map([
     ["README.md", `${index.join("\n")}\n`],

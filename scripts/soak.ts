@@ -1,10 +1,11 @@
-// Looks for false alarms: every good worker must pass in strict mode, seed after seed, while all cores are busy.
-// Usage: npm run soak -- [--seeds 50] [--first 1] [--runs 100] [NAME...]
+// Looks for false alarms: every good worker and host must pass in strict mode, seed after seed, while all cores are busy.
+// Usage: npm run soak -- [--seeds 50] [--first 1] [--runs N] [NAME...]
 import { spawn } from "node:child_process";
 import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
-import { checkWorker, formatReport, type WorkerOptions } from "@turnwire/conformance";
+import { checkHost, checkWorker, formatReport, type Report, type WorkerOptions } from "@turnwire/conformance";
+import { ODD_HOSTS, testHost } from "../packages/conformance/test/hosts/index.js";
 import { ODDITIES, subject } from "../packages/conformance/test/subjects/index.js";
 
 const path = (relative: string): string => fileURLToPath(new URL(`../${relative}`, import.meta.url));
@@ -13,7 +14,7 @@ const { values, positionals } = parseArgs({
   options: {
     seeds: { type: "string", default: "50" },
     first: { type: "string", default: "1" },
-    runs: { type: "string", default: "100" },
+    runs: { type: "string" },
   },
 });
 const workers: Record<string, WorkerOptions> = {
@@ -21,6 +22,21 @@ const workers: Record<string, WorkerOptions> = {
   python: { command: ["python3", path("examples/python-worker/worker.py")] },
   ...Object.fromEntries(Object.entries(ODDITIES).map(([name, switches]) => [name, subject(switches)])),
 };
+const hosts: Record<string, { command: string[] }> = {
+  "reference-host": { command: [process.execPath, path("packages/cli/bin/turnwire.js"), "reference", "host"] },
+  "python-host": { command: ["python3", path("examples/python-host/driver.py")] },
+  ...Object.fromEntries(Object.entries(ODD_HOSTS).map(([name, switches]) => [`${name}-host`, testHost(switches)])),
+};
+const names = [...Object.keys(workers), ...Object.keys(hosts)];
+
+function check(name: string, seed: number): Promise<Report> {
+  const [worker, host] = [workers[name], hosts[name]];
+  const common = { seed, strict: true, replayDir: ".turnwire/replays" };
+  if (host !== undefined) return checkHost({ ...host, ...common, runs: Number(values.runs ?? 40) });
+  if (worker === undefined) throw new Error(`There is no subject ${name}. There are: ${names.join(", ")}.`);
+  const transport = seed % 2 === 0 ? "inbox" : "stdio";
+  return checkWorker({ ...worker, ...common, transport, runs: Number(values.runs ?? 100) });
+}
 
 // Each spins until this process has gone, however it goes.
 const SPIN =
@@ -29,21 +45,10 @@ for (let core = 0; core < availableParallelism(); core++)
   spawn(process.execPath, ["-e", SPIN], { stdio: "ignore" }).unref();
 
 let alarms = 0;
-for (const name of positionals.length > 0 ? positionals : Object.keys(workers)) {
-  const worker = workers[name];
-  if (worker === undefined)
-    throw new Error(`There is no worker ${name}. There are: ${Object.keys(workers).join(", ")}.`);
+for (const name of positionals.length > 0 ? positionals : names) {
   let passed = 0;
   for (let seed = Number(values.first); seed < Number(values.first) + Number(values.seeds); seed++) {
-    const transport = seed % 2 === 0 ? "inbox" : "stdio";
-    const report = await checkWorker({
-      ...worker,
-      transport,
-      seed,
-      runs: Number(values.runs),
-      strict: true,
-      replayDir: ".turnwire/replays",
-    });
+    const report = await check(name, seed);
     if (report.verdict === "pass") passed++;
     else console.log(`${name}:\n${formatReport(report)}`);
   }

@@ -45,4 +45,5 @@ write("wire", ["envelope", "counters", "launch", "script", ...commandTypes, ...e
   commandTypes,
   eventTypes,
 });
-write("files", ["transcript-header", "transcript-record", "report", "replay"], {});
+const stored = ["transcript-header", "transcript-record", "report", "replay", "host-replay"];
+write("files", [...stored, "driver-greeting", "driver-request", "driver-answer"], {});

@@ -1,4 +1,4 @@
-import { type Command, Option } from "commander";
+import { Command, Option } from "commander";
 import {
   addLaunchFlags,
   addReportFlags,
@@ -24,21 +24,22 @@ In the command and in --env values, these are replaced: {agent_id} {transport} {
 {max_turns} {lifetime_turns} {current_run_turns} {heartbeat_ms} {max_output_bytes} {max_output_lines}
 {epoch}, and {model_url}, the address of a loopback model that acts out the kit's scripts.`;
 
+const DRIVERS = `
+A driver is a small program of yours that passes the kit's requests to your host. "turnwire schema driver-request"
+lists them. To see a check pass: turnwire check host -- turnwire reference host`;
+
 export function defineCheck(program: Command): void {
-  const worker = program
-    .command("check")
-    .description("check a live subject")
+  const check = program.command("check").description("check a live subject");
+
+  const worker = check
     .command("worker")
     .description("start a worker many times, and find the rules that it breaks")
-    .usage("[options] -- <command...>")
-    .argument("[command...]", "the worker's program and its arguments")
-    .option("--seed <number>", "repeat the sequences of an earlier check", parseWholeNumber)
-    .option(
-      "--runs <number>",
-      "how many sequences to generate (default: 100, but stop early to finish within 20 s)",
-      parseWholeNumber,
-    )
-    .option("--jobs <number>", "how many workers run at once (default: 4 for each core, 16 at most)", parseWholeNumber)
+    .argument("[command...]", "the worker's program and its arguments");
+  addSearchFlags(
+    worker,
+    "100, but stop early to finish within 20 s",
+    "workers run at once (default: 4 for each core, 16 at most)",
+  )
     .addOption(
       new Option("--scripts <way>", "fail unless the worker meets scripts in this way").choices([
         "scripted",
@@ -46,17 +47,51 @@ export function defineCheck(program: Command): void {
         "none",
       ]),
     )
-    .option("--replay-dir <folder>", "where failures are saved", ".turnwire/replays")
     .addHelpText("after", PLACEHOLDERS);
-  addReportFlags(addVerdictFlags(addLaunchFlags(worker))).action((command: string[], flags: Flags) =>
+  addReportFlags(addVerdictFlags(addLaunchFlags(worker))).action(run("worker"));
+
+  const host = check
+    .command("host")
+    .description("drive a host against puppet workers, and find the rules that it breaks")
+    .argument("[command...]", "the driver's program and its arguments");
+  addSearchFlags(
+    host,
+    "40, but stop early to finish within 60 s",
+    "drivers run at once (default: 3 for each core, 12 at most)",
+  )
+    .addOption(
+      new Option("--transport <transport>", "check this one alone (default: each that the driver declares)").choices([
+        "stdio",
+        "inbox",
+      ]),
+    )
+    .addHelpText("after", DRIVERS);
+  // The rest of a launch is the same for a driver as for a worker.
+  for (const option of addLaunchFlags(new Command()).options.filter(({ long }) => long !== "--transport")) {
+    option.description = option.description.replace("worker", "driver");
+    host.addOption(option);
+  }
+  addReportFlags(addVerdictFlags(host)).action(run("host"));
+}
+
+function addSearchFlags(command: Command, runs: string, jobs: string): Command {
+  return command
+    .usage("[options] -- <command...>")
+    .option("--seed <number>", "repeat the sequences of an earlier check", parseWholeNumber)
+    .option("--runs <number>", `how many sequences to generate (default: ${runs})`, parseWholeNumber)
+    .option("--jobs <number>", `how many ${jobs}`, parseWholeNumber)
+    .option("--replay-dir <folder>", "where failures are saved", ".turnwire/replays");
+}
+
+function run(side: "worker" | "host"): (command: string[], flags: Flags) => Promise<void> {
+  return (command, flags) =>
     interruptibly(async (signal) => {
-      const [{ checkWorker }, { deliverReport }] = await Promise.all([
+      const [{ checkHost, checkWorker }, { deliverReport }] = await Promise.all([
         import("@turnwire/conformance"),
         import("../output/reports.js"),
       ]);
-      const progress = showProgress(flags.format);
+      const progress = showProgress(flags.format, side);
       const options = { ...flags, command, timeoutMs: flags.timeout, signal, onProgress: progress.update };
-      await deliverReport(flags, () => checkWorker(options).finally(progress.clear));
-    }),
-  );
+      await deliverReport(flags, () => (side === "worker" ? checkWorker : checkHost)(options).finally(progress.clear));
+    });
 }

@@ -1,12 +1,15 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { addReportFlags, addVerdictFlags, type ReportFlags, type VerdictFlags } from "../flags.js";
+
+type Flags = ReportFlags & VerdictFlags & { side: "worker" | "host" | "both" };
 
 export function defineLint(program: Command): void {
   const command = program
     .command("lint")
     .description("judge recorded transcripts")
-    .argument("<file...>", "transcripts, folders of them, or bare logs of envelopes; - is standard input");
-  addReportFlags(addVerdictFlags(command)).action(async (files: string[], flags: ReportFlags & VerdictFlags) => {
+    .argument("<file...>", "transcripts, folders of them, or bare logs of envelopes; - is standard input")
+    .addOption(new Option("--side <side>", "whom to judge").choices(["worker", "host", "both"]).default("worker"));
+  addReportFlags(addVerdictFlags(command)).action(async (files: string[], flags: Flags) => {
     const [{ lint }, { deliverReport }] = await Promise.all([
       import("@turnwire/conformance"),
       import("../output/reports.js"),

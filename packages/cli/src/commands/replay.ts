@@ -8,7 +8,7 @@ export function defineReplay(program: Command): void {
     .description("run a saved failure again")
     .usage("[options] <file> [-- <command...>]")
     .argument("<file>", "a replay file that a check saved")
-    .argument("[command...]", "the worker to run; without it, the command in the file is run");
+    .argument("[command...]", "the worker or driver to run; without it, the command in the file is run");
   addReportFlags(addLaunchFlags(replayCommand)).action(
     (file: string, given: string[], flags: ReportFlags & LaunchFlags) =>
       interruptibly(async (signal) => {

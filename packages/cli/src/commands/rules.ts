@@ -18,6 +18,7 @@ export function defineRules(program: Command): void {
       const explain = (rule: (typeof rules)[number]): string => {
         const needs = [
           rule.capability && `the capability ${rule.capability}`,
+          rule.feature && `a host with the feature ${rule.feature}`,
           rule.needsScripts && "a worker that acts out scripts",
         ].filter(Boolean);
         const paragraphs = [
@@ -30,9 +31,10 @@ export function defineRules(program: Command): void {
           .map((line) => `  ${line}\n`)
           .join("")}`;
       };
+      const idWidth = Math.max(...rules.map((rule) => rule.id.length));
       const list = (rule: (typeof rules)[number]): string => {
-        const [first, more] = wrap(rule.text, width - 38);
-        return `${rule.id.padEnd(28)} ${rule.level.padEnd(6)} ${first}${more === undefined ? "" : " …"}\n`;
+        const [first, more] = wrap(rule.text, width - idWidth - 10);
+        return `${rule.id.padEnd(idWidth)} ${rule.level.padEnd(6)} ${first}${more === undefined ? "" : " …"}\n`;
       };
       process.stdout.write(
         format === "json"

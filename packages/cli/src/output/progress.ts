@@ -2,7 +2,7 @@ import type { Progress } from "@turnwire/conformance";
 import type { Format } from "../flags.js";
 
 /** Prints the seed first, so that it survives whatever happens next, and then a counter if a person is watching. */
-export function showProgress(format: Format): { update(progress: Progress): void; clear(): void } {
+export function showProgress(format: Format, subject: string): { update(progress: Progress): void; clear(): void } {
   const { stdout, stderr } = process;
   let seedShown = false;
   const redraw = (text: string): void => {
@@ -12,7 +12,7 @@ export function showProgress(format: Format): { update(progress: Progress): void
     update({ seed, finished, planned }) {
       if (!seedShown)
         (format === "text" ? stdout : stderr).write(
-          `Checking the worker with seed ${seed}.\n${format === "text" ? "\n" : ""}`,
+          `Checking the ${subject} with seed ${seed}.\n${format === "text" ? "\n" : ""}`,
         );
       seedShown = true;
       redraw(finished === 0 ? "Waiting for the first turn" : `${finished} of ${planned} scenarios`);

@@ -1,5 +1,6 @@
 import type { Launch } from "@turnwire/protocol";
-import type { TranscriptHeader, TranscriptRecord } from "@turnwire/protocol/files";
+import type { Side, TranscriptHeader, TranscriptRecord } from "@turnwire/protocol/files";
+import { HostJudge, isAboutWorker, processKey } from "../host-judge/host-judge.js";
 import { redact } from "../transcript/redact.js";
 import { AgentMemories } from "./agent-memory.js";
 import { Findings } from "./findings.js";
@@ -20,6 +21,8 @@ export interface JudgeOptions {
   /** Wins over the transcript's own. */
   timeoutMs?: number | undefined;
   redact?: boolean | undefined;
+  /** Whom to judge. Default: the worker. */
+  side?: Side | "both" | undefined;
 }
 
 /** Judges a transcript record by record, in memory that doesn't grow with its length. */
@@ -31,6 +34,7 @@ export class Judge {
   readonly #exited = new Set<string>();
   #launch: Launch | undefined;
   #source: Source;
+  #host: HostJudge | undefined;
   #serial = 0;
   #memories = new AgentMemories();
 
@@ -50,7 +54,20 @@ export class Judge {
   /** Returns the record as evidence. */
   push(record: TranscriptRecord, number: number): Line {
     const line: Line = { number, record: shorten(this.#options.redact ? redact(record) : record) };
-    const agent = record.agent ?? "";
+    const { side = "worker" } = this.#options;
+    if (side !== "worker") this.host.push(line, record);
+    if (side !== "host" && isAboutWorker(record)) this.#judgeWorker(line, record);
+    return line;
+  }
+
+  /** The judge of this transcript's host. A live check steers by it. */
+  get host(): HostJudge {
+    this.#host ??= new HostJudge(this.#source.timeoutMs, this.#launch);
+    return this.#host;
+  }
+
+  #judgeWorker(line: Line, record: TranscriptRecord): void {
+    const agent = processKey(record);
     const spawn = record.from === "os" && record.event === "spawn" ? record : undefined;
     if (spawn !== undefined) this.#close(agent);
     let process = this.#processes.get(agent);
@@ -70,7 +87,6 @@ export class Judge {
       const [oldest = agent] = this.#exited;
       if (this.#exited.size > MAX_EXITED) this.#close(oldest);
     }
-    return line;
   }
 
   /** An agent's newest process. A live check steers by it. */
@@ -80,13 +96,18 @@ export class Judge {
 
   finish(): Findings {
     for (const agent of [...this.#processes.keys()]) this.#close(agent);
+    this.#take(this.#host?.ledger.findings);
+    this.#host = undefined;
     return this.#findings;
   }
 
   #close(agent: string): void {
-    const findings = this.#processes.get(agent)?.finish();
+    this.#take(this.#processes.get(agent)?.finish());
     this.#processes.delete(agent);
     this.#exited.delete(agent);
+  }
+
+  #take(findings: Findings | undefined): void {
     for (const rule of findings?.held ?? []) this.#findings.held.add(rule);
     for (const finding of findings?.found.values() ?? []) this.#findings.add(finding);
   }

@@ -1,8 +1,8 @@
 import type { Report, RuleResult } from "@turnwire/protocol/files";
-import { RULES } from "../rules/index.js";
+import { ALL_RULES } from "../rules/index.js";
 import type { Selection } from "./selection.js";
 
-const CORE = new Set(RULES.filter(({ capability }) => capability === undefined).map(({ id }) => id));
+const CORE = new Set(ALL_RULES.filter(({ capability, feature }) => !(capability ?? feature)).map(({ id }) => id));
 const MAX_NAMED = 6;
 
 /** Decides whether a set of verdicts is a pass. `reasons` are grounds for failing that no rule covers. */

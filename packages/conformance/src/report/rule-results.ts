@@ -1,6 +1,6 @@
 import type { Evidence, RuleResult } from "@turnwire/protocol/files";
 import type { Finding } from "../judge/findings.js";
-import { RULES } from "../rules/index.js";
+import { ALL_RULES } from "../rules/index.js";
 import type { RuleInfo } from "../rules/rule.js";
 
 /** What has been found, once each fault has been given to one rule. */
@@ -13,15 +13,15 @@ export interface Blamed {
 
 /** A verdict for every rule. */
 export function ruleResults({ held, violated, excused, whyUnknown }: Blamed): RuleResult[] {
-  return RULES.map((rule): RuleResult => {
-    const { id, level, hint, unseen } = rule;
+  return ALL_RULES.map((rule): RuleResult => {
+    const { id, level, hint, unseen, side } = rule;
     const finding = violated.get(id);
     if (finding !== undefined)
       return { id, level, verdict: "violated", detail: finding.detail, exchange: exchangeOf(finding), hint };
     const cause = excused.get(id);
     if (cause !== undefined)
       return { id, level, verdict: "unknown", detail: `It can't be judged until ${cause} is mended.` };
-    if (held.has(id)) return { id, level, verdict: "holds", detail: "The situation arose, and the worker did right." };
+    if (held.has(id)) return { id, level, verdict: "holds", detail: `The situation arose, and the ${side} did right.` };
     return { id, level, verdict: "unknown", detail: whyUnknown?.(rule) ?? unseen };
   });
 }

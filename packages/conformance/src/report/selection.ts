@@ -1,5 +1,6 @@
+import type { Side } from "@turnwire/protocol/files";
 import { InputError } from "../input-error.js";
-import { RULES } from "../rules/index.js";
+import { ALL_RULES } from "../rules/index.js";
 
 /** Which rules count, and what makes a report fail. A glob is a rule id in which `*` stands for any text. */
 export interface VerdictOptions {
@@ -19,7 +20,11 @@ export class Selection {
   readonly required: ReadonlySet<string>;
   readonly #included: ReadonlySet<string>;
 
-  constructor({ strict = false, only = [], skip = [], require = [] }: VerdictOptions) {
+  constructor({ strict = false, only = [], skip = [], require = [] }: VerdictOptions, side: Side | "both" = "worker") {
+    if (!["worker", "host", "both"].includes(side))
+      throw new InputError(`The side must be worker, host or both, but is ${side}.`);
+    const expand = (globs: readonly string[], option: string): Set<string> =>
+      new Set(globs.flatMap((glob) => matches(glob, option, side)));
     const skipped = expand(skip, "skip");
     this.strict = strict;
     this.required = new Set([...expand(require, "require")].filter((id) => !skipped.has(id)));
@@ -35,17 +40,15 @@ export class Selection {
   }
 }
 
-function expand(globs: readonly string[], option: string): Set<string> {
-  return new Set(
-    globs.flatMap((glob) => {
-      const pattern = new RegExp(`^${glob.replace(/[^\w*]/g, "\\$&").replace(/\*+/g, ".*")}$`);
-      const ids = RULES.map(({ id }) => id).filter((id) => pattern.test(id));
-      // A misspelt glob must not quietly turn a gate off.
-      if (ids.length === 0)
-        throw new InputError(
-          `--${option} ${glob} matches no rule. "turnwire rules" lists them, and "cancel:*" picks an area.`,
-        );
-      return ids;
-    }),
+function matches(glob: string, option: string, side: Side | "both"): string[] {
+  const pattern = new RegExp(`^${glob.replace(/[^\w*]/g, "\\$&").replace(/\*+/g, ".*")}$`);
+  const all = ALL_RULES.filter(({ id }) => pattern.test(id));
+  const ids = all.filter((rule) => side === "both" || rule.side === side).map(({ id }) => id);
+  if (ids.length > 0) return ids;
+  // A misspelt glob must not quietly turn a gate off.
+  throw new InputError(
+    all[0] === undefined
+      ? `--${option} ${glob} matches no rule. "turnwire rules" lists them, and "cancel:*" picks an area.`
+      : `--${option} ${glob} matches only rules for ${all[0].side}s, and it is the ${side} that is being judged.`,
   );
 }

@@ -1,6 +1,6 @@
 import type { Report, RuleResult } from "@turnwire/protocol/files";
 import picocolors from "picocolors";
-import { RULES } from "../rules/index.js";
+import { ALL_RULES } from "../rules/index.js";
 import { renderExchange } from "./exchange.js";
 import { printable, quoted, wrap } from "./terminal.js";
 
@@ -44,7 +44,7 @@ export function formatReport(
 
 function violation(rule: RuleResult, width: number, program: string, colors: Colors): string[] {
   const paint = rule.level === "MUST" ? colors.red : colors.yellow;
-  const text = RULES.find(({ id }) => id === rule.id)?.text ?? "";
+  const text = ALL_RULES.find(({ id }) => id === rule.id)?.text ?? "";
   const stderr = rule.stderr?.trimEnd().split(/\r?\n/).slice(-STDERR_LINES) ?? [];
   const body = [
     ...wrap(text, width).map(colors.dim),
@@ -97,10 +97,11 @@ function files({ files: results = [] }: Report, colors: Colors): string[] {
 
 function summary(report: Report, width: number, colors: Colors): string[] {
   const count = (verdict: string): number => report.rules.filter((rule) => rule.verdict === verdict).length;
-  const { scenarios, transport, scripts, seed, files: results } = report;
+  const { scenarios, transport, scripts, host, seed, files: results } = report;
   const about = [
     scenarios && `${scenarios.directed} directed and ${scenarios.generated} generated scenarios`,
-    transport,
+    transport ?? host?.transports.join(" and "),
+    host && `features: ${printable(host.features.join(", ")) || "none"}`,
     scripts && `scripts: ${scripts}`,
     seed !== undefined && `seed ${seed}`,
     results && `${results.length} ${results.length === 1 ? "file" : "files"}`,

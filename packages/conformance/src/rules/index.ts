@@ -1,3 +1,11 @@
+import { deliveryOrderRules } from "./host/delivery-order.js";
+import { deliveryOutcomeRules } from "./host/delivery-outcome.js";
+import { livenessRules as hostLivenessRules } from "./host/liveness.js";
+import { readerRules } from "./host/reader.js";
+import { recoveryRules } from "./host/recovery.js";
+import type { HostRule } from "./host/rule.js";
+import { stopForceRules } from "./host/stop-force.js";
+import { stopScopeRules } from "./host/stop-scope.js";
 import type { Rule } from "./rule.js";
 import { budgetRules } from "./worker/budget.js";
 import { cancelRules } from "./worker/cancel.js";
@@ -12,7 +20,7 @@ import { shutdownRules } from "./worker/shutdown.js";
 import { turnAdmissionRules } from "./worker/turn-admission.js";
 import { turnEndRules } from "./worker/turn-end.js";
 
-/** Every rule, in the order of the specification. */
+/** Every rule for workers, in the order of the specification. */
 export const RULES: readonly Rule[] = [
   ...frameRules,
   ...envelopeRules,
@@ -28,7 +36,20 @@ export const RULES: readonly Rule[] = [
   ...capabilityRules,
 ];
 
-const advice = new Set(RULES.filter(({ level }) => level === "SHOULD").map(({ id }) => id));
+/** Every rule for hosts, in the order of the specification. */
+export const HOST_RULES: readonly HostRule[] = [
+  ...deliveryOrderRules,
+  ...deliveryOutcomeRules,
+  ...readerRules,
+  ...stopScopeRules,
+  ...stopForceRules,
+  ...hostLivenessRules,
+  ...recoveryRules,
+];
+
+export const ALL_RULES: readonly (Rule | HostRule)[] = [...RULES, ...HOST_RULES];
+
+const advice = new Set(ALL_RULES.filter(({ level }) => level === "SHOULD").map(({ id }) => id));
 
 export function isAdvice(id: string): boolean {
   return advice.has(id);

@@ -1,4 +1,4 @@
-import type { Level, Scenario } from "@turnwire/protocol/files";
+import type { Level, Scenario, Side } from "@turnwire/protocol/files";
 import type { Facts } from "../judge/facts.js";
 import type { Line, WorkerState } from "../judge/state.js";
 
@@ -6,14 +6,16 @@ import type { Line, WorkerState } from "../judge/state.js";
 export interface RuleInfo {
   /** `area:name`. An id never changes. */
   readonly id: string;
-  readonly side: "worker" | "host";
+  readonly side: Side;
   readonly level: Level;
   /** What the specification demands. */
   readonly text: string;
   /** How a violation is usually mended. */
   readonly hint: string;
-  /** The capability that a subject must list for the rule to bind it. A core rule has none. */
+  /** The capability that a worker must list for the rule to bind it. */
   readonly capability?: string;
+  /** The feature that a host must declare for the rule to bind it. A core rule needs neither. */
+  readonly feature?: string;
   /** The kit can bring the situation about only in a worker that acts out scripts. */
   readonly needsScripts?: boolean;
 }

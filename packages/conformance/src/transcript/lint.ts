@@ -1,7 +1,7 @@
 import { readdirSync, statSync } from "node:fs";
 import { open } from "node:fs/promises";
 import { join } from "node:path";
-import type { FileResult, Report, RuleResult } from "@turnwire/protocol/files";
+import type { FileResult, Report, RuleResult, Side } from "@turnwire/protocol/files";
 import { causeOf, InputError } from "../input-error.js";
 import { Judge } from "../judge/judge.js";
 import { conclude } from "../report/conclude.js";
@@ -21,13 +21,15 @@ export interface LintOptions extends VerdictOptions {
   timeoutMs?: number | undefined;
   /** Mask prompts, output and tool contents in the report. */
   redact?: boolean | undefined;
+  /** Whom to judge. Default: `worker`. */
+  side?: Side | "both" | undefined;
 }
 
 /** Judges transcripts or bare logs, each by itself. Rejects with an `InputError` if one can't be read as such. */
 export async function lint(inputs: readonly LintInput[], options: LintOptions = {}): Promise<Report> {
-  const selection = new Selection(options);
+  const selection = new Selection(options, options.side);
   // A rule that is required need hold in only one of the files.
-  const eachFile = new Selection({ ...options, require: [] });
+  const eachFile = new Selection({ ...options, require: [] }, options.side);
   const merged = new Map<string, RuleResult>();
   const files: FileResult[] = [];
   const warnings: string[] = [];

@@ -1,8 +1,9 @@
 import { type Frame, LineSplitter, MAX_LINE_BYTES } from "@turnwire/protocol";
 import { validateFile } from "@turnwire/protocol/files";
 import { InputError } from "../input-error.js";
-import { type Fields, fieldsOf } from "../judge/facts.js";
+import type { Fields } from "../judge/facts.js";
 import type { Judge } from "../judge/judge.js";
+import { parseObject } from "../judge/parse-object.js";
 import { BareLog } from "./bare-log.js";
 import { asUtf8 } from "./encoding.js";
 
@@ -69,7 +70,10 @@ class Reader {
   }
 
   #detect(text: string, value: Fields | undefined): "transcript" | BareLog | undefined {
-    if (value?.format === "turnwire-transcript" || ["host", "worker", "os"].includes(value?.from as string)) {
+    if (
+      value?.format === "turnwire-transcript" ||
+      ["host", "worker", "os", "kit", "driver"].includes(value?.from as string)
+    ) {
       const [stray] = this.#preamble;
       if (stray === undefined) return "transcript";
       throw new InputError(
@@ -115,18 +119,10 @@ class Reader {
   }
 
   #noTranscript(): InputError {
-    const isReplay = this.#preamble.some(({ text }) => text.includes('"turnwire-replay"'));
+    const isReplay = this.#preamble.some(({ text }) => /"turnwire-(host-)?replay"/.test(text));
     const mend = isReplay
       ? 'It is a replay file: run it with "turnwire replay".'
       : 'Expected JSON Lines of records or of envelopes, as "turnwire tap" writes.';
     return new InputError(`${this.#name} is not a transcript. ${mend}`);
-  }
-}
-
-function parseObject(text: string): Fields | undefined {
-  try {
-    return text.startsWith("{") ? fieldsOf(JSON.parse(text)) : undefined;
-  } catch {
-    return undefined;
   }
 }

@@ -11,6 +11,7 @@ import {
 import type { TranscriptHeader, TranscriptRecord } from "@turnwire/protocol/files";
 import { ENVELOPE_FIELDS } from "../judge/envelope-fields.js";
 import { envelopeOf, type Fields, fieldsOf } from "../judge/facts.js";
+import { parseObject } from "../judge/parse-object.js";
 import { contentOf } from "../judge/seen-ids.js";
 import { mask } from "./mask.js";
 
@@ -19,6 +20,7 @@ const KEPT_IN_PAYLOAD = new Set(
   `turn_id command_id step nested_turn new_run lifetime_turns current_run_turns max_turns capabilities status
    cause origin code id name is_error input_tokens output_tokens settled seq after replay_bytes`.split(/\s+/),
 );
+const KEPT_IN_ANSWER = new Set(["format", "agent", "turn", "status"]);
 /** Their keys are the user's too. */
 const OPAQUE = new Set(["args", "content"]);
 
@@ -27,11 +29,15 @@ const DIGEST_KEY = randomBytes(32);
 
 /** Masks prompts, output, tool contents and every other free text in a record, without changing a verdict. */
 export function redact<Item extends TranscriptRecord | TranscriptHeader>(item: Item): Item {
+  if ("task" in item && item.task !== undefined)
+    return { ...redact({ ...item, task: undefined }), task: mask(item.task) };
   if (!("line" in item)) {
     return item.launch?.config === undefined
       ? item
       : { ...item, launch: { ...item.launch, config: hide(item.launch.config) } };
   }
+  if (item.from === "kit") return item;
+  if (item.from === "driver") return { ...item, line: maskAnswer(item.line) };
   const bom = item.from === "host" && item.line.startsWith("\ufeff") ? "\ufeff" : "";
   const text = item.line.slice(bom.length);
   const message = envelopeOf(decode({ text, fault: item.fault }));
@@ -39,6 +45,15 @@ export function redact<Item extends TranscriptRecord | TranscriptHeader>(item: I
   const masked = message !== undefined ? rewrite(JSON.parse(text), text) : mask(text, false);
   const digest = item.digest ?? (item.from === "worker" && message !== undefined ? digestOf(message) : undefined);
   return { ...item, line: bom + masked, bytes: item.bytes ?? Buffer.byteLength(item.line), digest };
+}
+
+/** The kit's own requests hold nothing of the user's. A driver's answers may. */
+function maskAnswer(line: string): string {
+  const answer = parseObject(line);
+  if (answer === undefined) return mask(line, false);
+  return JSON.stringify(answer, (key, value) =>
+    typeof value === "string" && !KEPT_IN_ANSWER.has(key) ? mask(value) : value,
+  );
 }
 
 /** Two messages can look the same once they are masked, and the judge must know whether they were. */

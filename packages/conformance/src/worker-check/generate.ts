@@ -3,18 +3,10 @@ import type { Delivery, Scenario, Step } from "@turnwire/protocol/files";
 import fc from "fast-check";
 import { LONG_ORPHAN_MS, PING, RESTART, shutdown } from "../rules/steps.js";
 import { GARBAGE } from "../rules/worker/frame.js";
+import { sampleLazily, sometimes, weighted } from "./arbitraries.js";
 import { legalise } from "./model.js";
 
 const MAX_STEPS = 16;
-
-function weighted<Value>(...choices: [number, fc.Arbitrary<Value>][]): fc.Arbitrary<Value> {
-  return fc.oneof(...choices.map(([weight, arbitrary]) => ({ weight, arbitrary })));
-}
-
-/** Present once in `times`. */
-function sometimes<Value>(times: number, value: fc.Arbitrary<Value>): fc.Arbitrary<Value | undefined> {
-  return weighted<Value | undefined>([times - 1, fc.constant(undefined)], [1, value]);
-}
 
 const text = fc.string({
   unit: fc.constantFrom(..."abcde ", "\n", '"', "\\", "é", "€", "😀", "\u2028"),
@@ -141,16 +133,11 @@ function scenarioFor(capabilities: readonly unknown[]): fc.Arbitrary<Scenario> {
   );
 }
 
-/** The same seed and capabilities give the same scenarios, one at a time, and a longer run begins with those of a shorter one. */
-export function* generateScenarios(
+/** The same seed and capabilities give the same scenarios. */
+export function generateScenarios(
   seed: number,
   count: number,
   capabilities: readonly unknown[] = [],
 ): Generator<Scenario> {
-  const scenario = scenarioFor(capabilities);
-  const BATCH = 100;
-  for (let made = 0; made < count; made += BATCH) {
-    const numRuns = Math.min(BATCH, count - made);
-    yield* fc.sample(scenario, { seed: (seed + Math.imul(made, 0x9e3779b1)) | 0, numRuns, unbiased: true });
-  }
+  return sampleLazily(scenarioFor(capabilities), seed, count);
 }

@@ -1,11 +1,15 @@
 import { decode, isEventType } from "@turnwire/protocol";
-import type { RuleResult, ScriptMode } from "@turnwire/protocol/files";
+import type { RuleResult, Scenario, ScriptMode } from "@turnwire/protocol/files";
 import { fieldsOf } from "../judge/facts.js";
 import type { Findings } from "../judge/findings.js";
 import type { Line } from "../judge/state.js";
 import { ruleResults } from "../report/rule-results.js";
 import { RULES } from "../rules/index.js";
-import type { LiveFinding } from "./search.js";
+import type { RuleInfo } from "../rules/rule.js";
+import type { Context } from "./context.js";
+import { runScenario } from "./run-scenario.js";
+import type { LiveFinding, ScenarioKind } from "./search.js";
+import { simplifyScenario } from "./simplify.js";
 
 /** Past this many lines, an exchange shows only those that the rule points at. */
 const MAX_TOLD = 16;
@@ -14,28 +18,46 @@ const BACKGROUND = new Set(["agent.ready", "message.delta", "turn.progress", "tu
 const UNLOCK =
   "It needs a worker that acts out scripts: interpret them when TURNWIRE_TEST=1, or point the worker's model at {model_url}.";
 
-/** The verdicts of a live run. */
+type WorkerFinding = LiveFinding<Scenario>;
+
+export const WORKER_SCENARIOS: ScenarioKind<Scenario, Context> = {
+  run: runScenario,
+  simplify: simplifyScenario,
+  endsAtFault: false,
+};
+
+/** The verdicts of a live run of a worker. */
 export function liveResults(
-  findings: Findings<LiveFinding>,
+  findings: Findings<WorkerFinding>,
   { scripts, ready, capabilities }: { scripts: ScriptMode; ready: boolean; capabilities?: readonly unknown[] },
-): { violated: Map<string, LiveFinding>; results: RuleResult[] } {
-  const { violated, excused } = findings.blame();
+): { violated: Map<string, WorkerFinding>; results: RuleResult[] } {
   const held = new Set(findings.held);
   const locked = RULES.filter(({ needsScripts }) => needsScripts && scripts === "none").map(({ id }) => id);
   // Without scripts such a rule could hold only by the luck of a race.
   for (const rule of locked) held.delete(rule);
+  return resultsOf(findings, held, story, ({ id, capability }) => {
+    if (!ready) return "The worker never became ready.";
+    if (capability !== undefined && capabilities?.includes(capability) === false)
+      return "The worker doesn't list the capability.";
+    return locked.includes(id) ? UNLOCK : undefined;
+  });
+}
+
+/** The verdicts of any live run. `tell` picks the lines that lead up to a fault. */
+export function resultsOf<Found extends LiveFinding<unknown>>(
+  findings: Findings<Found>,
+  held: ReadonlySet<string>,
+  tell: (finding: Found) => Line[],
+  whyUnknown: (rule: RuleInfo) => string | undefined,
+): { violated: Map<string, Found>; results: RuleResult[] } {
+  const { violated, excused } = findings.blame();
   const results = ruleResults({
     held,
     excused,
     violated: new Map(
-      [...violated].map(([rule, finding]) => [rule, { ...finding, context: [...finding.context, ...story(finding)] }]),
+      [...violated].map(([rule, finding]) => [rule, { ...finding, context: [...finding.context, ...tell(finding)] }]),
     ),
-    whyUnknown({ id, capability }) {
-      if (!ready) return "The worker never became ready.";
-      if (capability !== undefined && capabilities?.includes(capability) === false)
-        return "The worker doesn't list the capability.";
-      return locked.includes(id) ? UNLOCK : undefined;
-    },
+    whyUnknown,
   });
   for (const result of results) {
     const finding = violated.get(result.id);
@@ -47,7 +69,7 @@ export function liveResults(
 }
 
 /** A scenario is as short as it can be, so all of it up to the fault is worth showing. */
-function story({ outcome, offending, context }: LiveFinding): Line[] {
+function story({ outcome, offending, context }: WorkerFinding): Line[] {
   const end = Math.max(offending.number, ...context.map(({ number }) => number));
   const told = outcome.lines.filter((line) => line.number <= end && matters(line));
   return told.length <= MAX_TOLD ? told : [];

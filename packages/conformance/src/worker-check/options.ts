@@ -56,32 +56,43 @@ export function wholeNumber(name: string, value: number, min: number, max: numbe
   throw new InputError(`${name} must be a whole number from ${min} to ${max}, but is ${value}.`);
 }
 
+/** Checks the options that every live run has. `example` shows how to give a command. */
+export function checkedBasics(
+  options: WorkerOptions,
+  example: string,
+): Pick<Context, "timeoutMs" | "redact" | "patience" | "startGate" | "signal"> {
+  const { command, cwd } = options;
+  if (!Array.isArray(command) || !command[0])
+    throw new InputError(`No command to check. Give it after "--": ${example}`);
+  if (cwd !== undefined && !statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new InputError(`The working directory ${cwd} is not a folder.`);
+  }
+  return {
+    timeoutMs: wholeNumber("The timeout in milliseconds", options.timeoutMs ?? DEFAULT_TIMEOUT_MS, 1, 600_000),
+    redact: options.redact ?? false,
+    patience: new Patience(),
+    startGate: pLimit(availableParallelism() + 1),
+    signal: options.signal ?? new AbortController().signal,
+  };
+}
+
 /** Checks the options, and starts the loopback model if the worker is pointed at it. The caller closes the model. */
 export async function openContext(
   options: WorkerOptions,
   scripts: ScriptMode | undefined,
 ): Promise<{ context: Context; model: LoopbackModel | undefined }> {
   const { command, cwd, env = {}, transport = "stdio" } = options;
-  if (!Array.isArray(command) || !command[0])
-    throw new InputError('No command to check. Give it after "--": turnwire check worker -- python3 worker.py');
-  if (cwd !== undefined && !statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
-    throw new InputError(`The working directory ${cwd} is not a folder.`);
-  }
+  const basics = checkedBasics(options, "turnwire check worker -- python3 worker.py");
   if (transport !== "inbox" && usesPlaceholder({ command, env }, "inbox")) {
     throw new InputError("The command uses {inbox}, which only the inbox transport has. Add --transport inbox.");
   }
-  const timeoutMs = wholeNumber("The timeout in milliseconds", options.timeoutMs ?? DEFAULT_TIMEOUT_MS, 1, 600_000);
   const model =
     scripts === "model" || usesPlaceholder({ command, env }, "model_url") ? await startLoopbackModel() : undefined;
   const context: Context = {
+    ...basics,
     target: { command, cwd, env, transport, modelUrl: model?.url },
-    timeoutMs,
     scripts: scripts ?? "none",
     streams: true,
-    redact: options.redact ?? false,
-    patience: new Patience(),
-    startGate: pLimit(availableParallelism() + 1),
-    signal: options.signal ?? new AbortController().signal,
   };
   return { context, model };
 }

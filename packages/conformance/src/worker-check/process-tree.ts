@@ -8,13 +8,16 @@ export const MARKER_VARIABLE = "TURNWIRE_CHECK_ID";
 
 /** A worker's process and everything that it started. Create it before the worker. */
 export class ProcessTree {
-  readonly #marker: string;
+  readonly marker: string;
+  readonly #inArguments: boolean;
   readonly #strangers = new Set(allPids());
   #leader = 0;
   #waitedNs = new Map<string, number>();
 
-  constructor(marker: string) {
-    this.#marker = `${MARKER_VARIABLE}=${marker}\0`;
+  /** A host may give its workers a bare environment, so `inArguments` also looks for the marker in command lines. */
+  constructor(marker: string, inArguments = false) {
+    this.marker = marker;
+    this.#inArguments = inArguments;
   }
 
   set leader(pid: number) {
@@ -23,8 +26,18 @@ export class ProcessTree {
 
   /** Those that are alive. Without /proc, the group counts as one, by its negative id. */
   members(): number[] {
-    if (HAS_PROC) return allPids().filter((pid) => !this.#strangers.has(pid) && this.#isMember(pid));
+    if (HAS_PROC) return allPids().filter((pid) => !this.#strangers.has(pid) && this.has(pid));
     return process.platform !== "win32" && send(-this.#leader, 0) ? [-this.#leader] : [];
+  }
+
+  /** The members whose command line has this text. Linux alone knows. */
+  membersWith(text: string): number[] {
+    return this.members().filter((pid) => read(`/proc/${pid}/cmdline`).includes(Buffer.from(text).toString("latin1")));
+  }
+
+  /** Whether the leader's process group has no living member. */
+  groupIsGone(): boolean {
+    return !this.members().some((pid) => pid < 0 || groupOf(pid) === this.#leader);
   }
 
   signal(name: NodeJS.Signals): void {
@@ -56,13 +69,21 @@ export class ProcessTree {
     return (Math.max(0, ...threads.map(waitedBy)) + waitedBy("thread-self")) / 1e6;
   }
 
-  #isMember(pid: number): boolean {
-    const stat = read(`/proc/${pid}/stat`);
-    const [state, , group] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-    // A zombie is dead, however long its new parent takes to notice.
-    if (state === "Z" || state === "X" || stat === "") return false;
-    return Number(group) === this.#leader || read(`/proc/${pid}/environ`).includes(this.#marker);
+  /** Whether this process is a living member. Linux alone knows. */
+  has(pid: number): boolean {
+    const group = groupOf(pid);
+    if (group === undefined) return false;
+    if (group === this.#leader || read(`/proc/${pid}/environ`).includes(`${MARKER_VARIABLE}=${this.marker}\0`))
+      return true;
+    return this.#inArguments && read(`/proc/${pid}/cmdline`).includes(this.marker);
   }
+}
+
+/** Undefined for a process that has ended. A zombie has, however long its new parent takes to notice. */
+function groupOf(pid: number): number | undefined {
+  const stat = read(`/proc/${pid}/stat`);
+  const [state, , group] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+  return state === "Z" || state === "X" || stat === "" ? undefined : Number(group);
 }
 
 function allPids(): number[] {

@@ -1,4 +1,4 @@
-import type { TranscriptHeader, TranscriptRecord } from "@turnwire/protocol/files";
+import type { Side, TranscriptHeader, TranscriptRecord } from "@turnwire/protocol/files";
 import { Judge } from "../judge/judge.js";
 import type { ProcessJudge } from "../judge/process-judge.js";
 import type { Line } from "../judge/state.js";
@@ -13,8 +13,8 @@ export class Recorder {
   #tail: Line[] = [];
   #count = 0;
 
-  constructor(check: NonNullable<TranscriptHeader["check"]>, redact: boolean) {
-    this.judge = new Judge({ redact });
+  constructor(check: NonNullable<TranscriptHeader["check"]>, redact: boolean, side: Side = "worker") {
+    this.judge = new Judge({ redact, side });
     this.judge.begin({ format: "turnwire-transcript", version: 1, check });
   }
 

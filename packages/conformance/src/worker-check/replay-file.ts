@@ -1,11 +1,17 @@
 import { mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { type Replay, type RuleResult, validateFile } from "@turnwire/protocol/files";
+import {
+  type HostReplay,
+  type Replay,
+  type RuleResult,
+  type SavedFailure,
+  validateFile,
+} from "@turnwire/protocol/files";
 import { causeOf, InputError } from "../input-error.js";
 import { fieldsOf } from "../judge/facts.js";
 import { encodingOf } from "../transcript/encoding.js";
-import type { Context } from "./context.js";
 import type { LiveFinding } from "./search.js";
+import type { Target } from "./target.js";
 
 const SECRET = /KEY|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIAL|AUTH/i;
 /** The kit's own files are a few megabytes at most. */
@@ -15,26 +21,23 @@ const MAX_REPLAY_BYTES = 32 * 1024 * 1024;
 export function saveReplays(
   folder: string,
   results: RuleResult[],
-  violated: Map<string, LiveFinding>,
-  context: Context,
-  seed: number,
+  violated: Map<string, LiveFinding<object>>,
+  { seed, timeoutMs, subject }: { seed: number; timeoutMs: number; subject: Pick<Target, "command" | "cwd" | "env"> },
+  own: Omit<Replay, keyof SavedFailure | "scenario"> | Pick<HostReplay, "format">,
 ): string[] {
-  const { target, scripts, timeoutMs } = context;
   for (const result of results) {
     const outcome = violated.get(result.id)?.outcome;
     if (outcome === undefined) continue;
-    const replay: Replay = {
-      format: "turnwire-replay",
+    const replay: SavedFailure & { scenario: object } = {
+      ...own,
       version: 1,
       rule: result.id,
       seed,
-      command: [...target.command],
-      cwd: target.cwd,
+      command: [...subject.command],
+      cwd: subject.cwd,
       env: Object.fromEntries(
-        Object.entries(target.env).map(([name, value]) => [name, SECRET.test(name) ? null : value]),
+        Object.entries(subject.env).map(([name, value]) => [name, SECRET.test(name) ? null : value]),
       ),
-      transport: target.transport,
-      scripts: scripts === "probe" ? "none" : scripts,
       timeout_ms: timeoutMs,
       scenario: outcome.scenario,
       transcript: outcome.lines.map(({ record }) => record),
@@ -52,7 +55,7 @@ export function saveReplays(
   return [];
 }
 
-export function readReplay(path: string): Replay {
+export function readReplay(path: string): Replay | HostReplay {
   const notOne = (why: string): InputError =>
     new InputError(`${path} is not a replay file: ${why}. A failed check saves one.`);
   let text: string;
@@ -70,10 +73,11 @@ export function readReplay(path: string): Replay {
     throw notOne(text.trim() === "" ? "it is empty" : "it is not one JSON value");
   }
   const { format, version } = fieldsOf(value);
-  if (format !== "turnwire-replay") throw notOne('its format is not "turnwire-replay"');
+  if (format !== "turnwire-replay" && format !== "turnwire-host-replay")
+    throw notOne('its format is not "turnwire-replay" or "turnwire-host-replay"');
   if (typeof version === "number" && version > 1)
     throw new InputError(`${path} has format version ${version}. Upgrade turnwire to read it.`);
-  const replay = validateFile("replay", value);
+  const replay = validateFile(format === "turnwire-replay" ? "replay" : "host-replay", value);
   if (!replay.ok) throw notOne(replay.message);
   return replay.value;
 }

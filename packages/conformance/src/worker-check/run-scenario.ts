@@ -1,7 +1,5 @@
 import { LAUNCH_DEFAULTS, type Launch } from "@turnwire/protocol";
 import type { Scenario, Step } from "@turnwire/protocol/files";
-import type { Findings } from "../judge/findings.js";
-import type { Line } from "../judge/state.js";
 import { shutdown } from "../rules/steps.js";
 import { cleanUpOnExit } from "./cleanup.js";
 import { Composer } from "./composer.js";
@@ -11,6 +9,7 @@ import { LiveWorker } from "./live-worker.js";
 import { Performer } from "./perform.js";
 import { Recorder } from "./recorder.js";
 import { Scratch } from "./scratch.js";
+import type { Trial } from "./search.js";
 import { usesPlaceholder } from "./target.js";
 
 const AGENT_ID = "agent-7f";
@@ -19,17 +18,7 @@ const QUIET_HEARTBEAT_MS = 3_600_000;
 /** A flag for a turn limit often refuses 0, so a worker that takes one gets a limit that it will never reach. */
 const FLAG_MAX_TURNS = 1_000_000;
 
-/** What one scenario showed. */
-export interface Outcome {
-  readonly scenario: Scenario;
-  readonly findings: Findings;
-  readonly lines: readonly Line[];
-  readonly stderr: string;
-  /** A wait ran out, so running it again takes that long again. */
-  readonly lapsed: boolean;
-  /** A wait for a fault that is known already was cut short. */
-  readonly unpaid: boolean;
-}
+export type Outcome = Trial<Scenario>;
 
 /** Runs one scenario in its own directory and process group, and leaves neither behind. */
 export async function runScenario(context: Context, scenario: Scenario): Promise<Outcome> {

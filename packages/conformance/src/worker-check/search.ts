@@ -1,31 +1,55 @@
-import type { Scenario } from "@turnwire/protocol/files";
 import { type Finding, Findings } from "../judge/findings.js";
+import type { Line } from "../judge/state.js";
 import { isAdvice } from "../rules/index.js";
 import type { Context } from "./context.js";
 import { Patience } from "./patience.js";
-import { type Outcome, runScenario } from "./run-scenario.js";
 import { shrink } from "./shrink.js";
 
 /** A failure that shows as a wait running out is shrunk with a shorter wait, then confirmed with the full one. */
 const SHRINK_TIMEOUT_MS = 400;
 
+/** What one scenario showed. */
+export interface Trial<Scenario> {
+  readonly scenario: Scenario;
+  readonly findings: Findings;
+  readonly lines: readonly Line[];
+  readonly stderr: string;
+  /** A wait ran out, so running it again takes that long again. */
+  readonly lapsed: boolean;
+  /** A wait for a fault that is known already was cut short. */
+  readonly unpaid: boolean;
+}
+
+/** What a search needs of the context that its scenarios share. */
+export type SearchContext = Pick<Context, "timeoutMs" | "patience" | "signal">;
+
+/** The scenarios for workers, or those for hosts. */
+export interface ScenarioKind<Scenario, Shared> {
+  run(context: Shared, scenario: Scenario): Promise<Trial<Scenario>>;
+  simplify(scenario: Scenario): Iterable<Scenario>;
+  /** A scenario ends at any fault that could lead to others, so no finding is an aftermath. */
+  readonly endsAtFault: boolean;
+}
+
 /** A finding, with the run that showed it. */
-export interface LiveFinding extends Finding {
-  readonly outcome: Outcome;
+export interface LiveFinding<Scenario> extends Finding {
+  readonly outcome: Trial<Scenario>;
   readonly source: string;
   /** Lower is plainer, and makes the better example. */
   readonly rank: number;
 }
 
 /** Runs scenarios side by side, and gathers what they show. */
-export class Search {
-  readonly findings = new Findings<LiveFinding>();
+export class Search<Scenario extends { steps: unknown[] }, Shared extends SearchContext> {
+  readonly findings = new Findings<LiveFinding<Scenario>>();
+  readonly #kind: ScenarioKind<Scenario, Shared>;
   readonly #selected: (rule: string) => boolean;
   readonly #shrinkMs: number;
   #shrinking: Promise<void> = Promise.resolve();
 
   /** `shrinkMs` is the time that one failure may be shrunk for. */
-  constructor(selected: (rule: string) => boolean, shrinkMs: number) {
+  constructor(kind: ScenarioKind<Scenario, Shared>, selected: (rule: string) => boolean, shrinkMs: number) {
+    this.#kind = kind;
     this.#selected = selected;
     this.#shrinkMs = shrinkMs;
   }
@@ -36,7 +60,7 @@ export class Search {
   }
 
   add(
-    outcome: Outcome,
+    outcome: Trial<Scenario>,
     source: string,
     order: number,
     found: Iterable<Finding> = outcome.findings.found.values(),
@@ -49,10 +73,10 @@ export class Search {
 
   /** Runs scenarios from `queue`, `jobs` at a time. Resolves to how many ran to their end. */
   async run(
-    context: Context,
+    context: Shared,
     queue: Iterator<Scenario>,
     jobs: number,
-    take: (outcome: Outcome, order: number) => unknown,
+    take: (outcome: Trial<Scenario>, order: number) => unknown,
   ): Promise<number> {
     let started = 0;
     let finished = 0;
@@ -64,7 +88,7 @@ export class Search {
         const next = queue.next();
         if (next.done) return;
         const order = started++;
-        const outcome = await runScenario({ ...context, signal }, next.value);
+        const outcome = await this.#kind.run({ ...context, signal }, next.value);
         if (!signal.aborted) finished++;
         await take(outcome, order);
       }
@@ -75,7 +99,7 @@ export class Search {
   }
 
   /** Takes in a generated run: what is new in it is shrunk first, so that its suspects are only those that matter. */
-  addGenerated(context: Context, outcome: Outcome, order: number): Promise<void> | undefined {
+  addGenerated(context: Shared, outcome: Trial<Scenario>, order: number): Promise<void> | undefined {
     const source = `generated sequence ${order + 1}`;
     this.add(outcome, source, order, []);
     if (this.#news(outcome).length === 0) return undefined;
@@ -95,38 +119,40 @@ export class Search {
     return this.#shrinking;
   }
 
-  shortenKnownWaits({ patience }: Context): void {
+  shortenKnownWaits({ patience }: Shared): void {
     for (const rule of this.findings.blame().violated.keys()) patience.learn([rule]);
   }
 
   /** The findings of a run that nothing known explains, the plainest first. */
-  #news({ findings, unpaid }: Outcome): Finding[] {
+  #news({ findings, unpaid }: Trial<Scenario>): Finding[] {
     if (findings.found.size === 0) return [];
     const { violated } = this.findings.blame();
     const all = [...findings.blame().violated.values()];
     const news = all.filter(({ suspects }) => !suspects.some((rule) => violated.has(rule)));
+    if (this.#kind.endsAtFault) return news;
     // Once a worker has broken a MUST, what follows in that run may be nothing but the aftermath.
     const known = all.filter((finding) => !news.includes(finding)).flatMap(({ suspects }) => suspects);
     const cutShort = unpaid ? [...violated.keys()] : [];
     return [...known, ...cutShort].some((rule) => violated.has(rule) && !isAdvice(rule)) ? [] : news;
   }
 
-  #like(finding: Finding, outcome: Outcome): Finding[] {
+  #like(finding: Finding, outcome: Trial<Scenario>): Finding[] {
     return this.#news(outcome).filter(({ suspects: [rule = ""] }) => finding.suspects.includes(rule));
   }
 
-  async #shrink(context: Context, outcome: Outcome, finding: Finding): Promise<Outcome> {
+  async #shrink(context: Shared, outcome: Trial<Scenario>, finding: Finding): Promise<Trial<Scenario>> {
     const timeoutMs = outcome.lapsed ? Math.min(SHRINK_TIMEOUT_MS, context.timeoutMs) : context.timeoutMs;
     // Each try needs its waits in full, but for those of the faults that are known already.
-    const attempt = (scenario: Scenario, limitMs: number): Promise<Outcome> => {
+    const attempt = (scenario: Scenario, limitMs: number): Promise<Trial<Scenario>> => {
       const fresh = { ...context, timeoutMs: limitMs, patience: new Patience() };
       this.shortenKnownWaits(fresh);
-      return runScenario(fresh, scenario);
+      return this.#kind.run(fresh, scenario);
     };
     const deadline = performance.now() + this.#shrinkMs;
     let smallest = outcome;
     await shrink(
       outcome.scenario,
+      this.#kind.simplify,
       async (scenario) => {
         const tried = await attempt(scenario, timeoutMs);
         const fails = this.#like(finding, tried).length > 0;

@@ -1,13 +1,15 @@
-import type { Scenario, Step } from "@turnwire/protocol/files";
 import fc from "fast-check";
-import { legalise } from "./model.js";
+
+type Simplify<Scenario> = (scenario: Scenario) => Iterable<Scenario>;
 
 /** Shrinks one scenario by its structure, the largest cuts first, because each try costs a process. */
-class Smaller extends fc.Arbitrary<Scenario> {
+class Smaller<Scenario> extends fc.Arbitrary<Scenario> {
   readonly #original: Scenario;
+  readonly #simplify: Simplify<Scenario>;
 
-  constructor(original: Scenario) {
+  constructor(original: Scenario, simplify: Simplify<Scenario>) {
     super();
+    this.#simplify = simplify;
     this.#original = original;
   }
 
@@ -21,7 +23,7 @@ class Smaller extends fc.Arbitrary<Scenario> {
 
   /** The context is the place in the list of tries that last worked. Those before it are tried again last. */
   shrink(scenario: Scenario, context: unknown): fc.Stream<fc.Value<Scenario>> {
-    const tries = [...simplifications(scenario)].map((smaller, place) => new fc.Value(legalise(smaller), place));
+    const tries = [...this.#simplify(scenario)].map((smaller, place) => new fc.Value(smaller, place));
     const from = typeof context === "number" ? Math.max(0, context - 1) : 0;
     const size = JSON.stringify(scenario).length;
     return fc.Stream.of(...tries.slice(from), ...tries.slice(0, from)).filter(
@@ -30,34 +32,22 @@ class Smaller extends fc.Arbitrary<Scenario> {
   }
 }
 
-function* simplifications({ launch = {}, steps }: Scenario): Generator<Scenario> {
+/** The list with a half left out, then a quarter, and so on down to single steps. */
+export function* fewerSteps<Step>(steps: readonly Step[]): Generator<Step[]> {
   for (let size = Math.ceil(steps.length / 2); size >= 1; size = Math.floor(size / 2)) {
-    for (let end = steps.length; end > 0; end -= size) {
-      yield { launch, steps: steps.filter((_, index) => index >= end || index < end - size) };
-    }
-  }
-  yield { launch: {}, steps };
-  for (const key of Object.keys(launch)) yield { launch: without(launch, key), steps };
-  for (const [index, step] of steps.entries()) {
-    for (const simpler of simplerSteps(step)) yield { launch, steps: steps.with(index, simpler) };
+    for (let end = steps.length; end > 0; end -= size)
+      yield steps.filter((_, index) => index >= end || index < end - size);
   }
 }
 
-function* simplerSteps(step: Step): Generator<Step> {
-  for (const key of ["cuts", "extra", "wait", "new_run", "cause", "turn", "back", "settles", "again"])
-    if (key in step) yield without(step, key);
-  if (step.do !== "start" || step.script.length < 2) return;
-  yield { ...step, script: step.script.slice(0, 1) };
-  for (const index of step.script.keys()) if (index > 0) yield { ...step, script: step.script.toSpliced(index, 1) };
-}
-
-function without<Item extends object>(item: Item, key: string): Item {
+export function without<Item extends object>(item: Item, key: string): Item {
   return Object.fromEntries(Object.entries(item).filter(([name]) => name !== key)) as Item;
 }
 
 /** Tries ever smaller scenarios until none fails or `expired` says so. `fails` sees each one, and keeps what it needs. */
-export async function shrink(
+export async function shrink<Scenario>(
   original: Scenario,
+  simplify: Simplify<Scenario>,
   fails: (scenario: Scenario) => Promise<boolean>,
   expired: () => boolean,
 ): Promise<void> {
@@ -68,11 +58,11 @@ export async function shrink(
     const key = JSON.stringify(scenario);
     if (tried.has(key) || expired()) return true;
     tried.add(key);
-    // fast-check would take an error of the kit's own for a failure of the worker.
+    // fast-check would take an error of the kit's own for a failure of the subject.
     return fails(scenario).then(
       (failed) => !failed,
       () => true,
     );
   };
-  await fc.check(fc.asyncProperty(new Smaller(original), passes), { numRuns: 1, seed: 0 });
+  await fc.check(fc.asyncProperty(new Smaller(original, simplify), passes), { numRuns: 1, seed: 0 });
 }

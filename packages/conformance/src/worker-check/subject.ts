@@ -23,7 +23,7 @@ export interface Observer {
   changed(): void;
 }
 
-/** One worker process and its channels. It judges nothing and never waits for the worker. */
+/** One process under test and its channels. It judges nothing and never waits for the process. */
 export class Subject {
   readonly tree: ProcessTree;
   exit: { code: number | null; signal: string | null } | undefined;
@@ -37,14 +37,21 @@ export class Subject {
   #stderr: Buffer = Buffer.alloc(0);
   #stall: NodeJS.Timeout | undefined;
 
-  static async launch(target: Target, launch: Launch, observer: Observer): Promise<Subject> {
-    const marker = randomUUID();
-    const tree = new ProcessTree(marker);
-    const { argv, env } = invocation(target, launch, marker);
+  static launch(target: Target, launch: Launch, observer: Observer): Promise<Subject> {
+    const tree = new ProcessTree(randomUUID());
+    return Subject.start({ ...invocation(target, launch, tree.marker), cwd: target.cwd }, tree, observer);
+  }
+
+  /** Starts any program as the leader of `tree`. */
+  static async start(
+    { argv, env, cwd }: { argv: readonly string[]; env: NodeJS.ProcessEnv; cwd: string | undefined },
+    tree: ProcessTree,
+    observer: Observer,
+  ): Promise<Subject> {
     const [program = "", ...args] = argv;
     try {
       const child = spawn(program, args, {
-        cwd: target.cwd,
+        cwd,
         env,
         detached: process.platform !== "win32",
         stdio: "pipe",

@@ -95,9 +95,8 @@ export interface Scenario {
   steps: Step[];
 }
 
-/** A saved failure: what was done, and what was seen. */
-export interface Replay {
-  format: "turnwire-replay";
+/** What every replay file holds. */
+export interface SavedFailure {
   version: 1;
   /** The rule that was violated. */
   rule: string;
@@ -107,10 +106,15 @@ export interface Replay {
   cwd?: string;
   /** The variables given to the check. One that looks like a secret is null, and is taken from the environment. */
   env: { [name: string]: string | null };
-  transport: Transport;
-  scripts: ScriptMode;
   timeout_ms: Limit;
-  scenario: Scenario;
   /** For reading: long lines are shortened, and so is the middle of a flood. */
   transcript: TranscriptRecord[];
+}
+
+/** A saved failure of a worker: what was done, and what was seen. */
+export interface Replay extends SavedFailure {
+  format: "turnwire-replay";
+  transport: Transport;
+  scripts: ScriptMode;
+  scenario: Scenario;
 }

@@ -8,6 +8,9 @@ export type Verdict = "holds" | "violated" | "unknown";
 /** A violated MUST fails a subject. A violated SHOULD fails it only in strict mode. */
 export type Level = "MUST" | "SHOULD";
 
+/** Whom a rule binds. */
+export type Side = "worker" | "host";
+
 /** A transcript record that shows a violation. Long lines are shortened. */
 export interface Evidence {
   /** The record's line number in its transcript, from 1. */
@@ -55,6 +58,8 @@ export interface Report {
   seed?: Count;
   transport?: Transport;
   scripts?: ScriptMode;
+  /** In a check of a host: the features that it declared, and the transports on which it was checked. */
+  host?: { features: string[]; transports: Transport[] };
   /** How many scenarios a live check finished. */
   scenarios?: { directed: Count; generated: Count };
   /** The check was stopped early, so the report is partial. */

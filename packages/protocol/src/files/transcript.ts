@@ -9,7 +9,7 @@ export interface TranscriptHeader {
   format: "turnwire-transcript";
   version: 1;
   launch?: Launch;
-  /** Present when the conformance kit was the host, which also means that every signal is on record. */
+  /** Present when the conformance kit made the transcript, which also means that every signal is on record. */
   check?: {
     /** How long the kit waited for an answer. */
     timeout_ms: Limit;
@@ -25,11 +25,18 @@ interface Observed {
   at: number;
   /** Tells agents apart in a file that holds several. */
   agent?: Id;
+  /** Tells an agent's workers apart, where their lives may overlap. */
+  process?: Count;
+  /**
+   * The time that really passed, where `at` leaves out the time spent waiting for a CPU.
+   * @minimum 0
+   */
+  wall?: number;
 }
 
-/** One line that the host or the worker wrote. */
+/** One line that the host or the worker wrote; or, in a check of a host, the kit or the driver. */
 export interface LineRecord extends Observed {
-  from: "host" | "worker";
+  from: "host" | "worker" | "kit" | "driver";
   /** The raw text, without its LF. */
   line: string;
   /** The line's true size, when `line` is not the whole of it or was redacted. */
@@ -51,11 +58,13 @@ export interface LineRecord extends Observed {
 /** Something that happened to the worker's process or its channels. */
 export interface OsRecord extends Observed {
   from: "os";
-  /** `spawn`, `connect`, `disconnect`, `signal` or `exit`. Readers ignore any other. */
+  /** `spawn`, `connect`, `disconnect`, `signal`, `exit`, or an event of a check of a host. Readers ignore any other. */
   event: string;
   /** On `spawn`: this process's settings, over those of the header. */
   launch?: Launch;
-  /** On `connect`: why the connection failed. */
+  /** On `spawn`: a prompt that the worker was given at launch. */
+  task?: string;
+  /** On `connect`: why the connection failed. On `spawn`: what was wrong with the launch. */
   error?: string;
   /** On `disconnect`: which side the host closed. Default: `commands`. */
   channel?: "commands" | "events";

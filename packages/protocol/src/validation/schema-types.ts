@@ -1,3 +1,5 @@
+import type { DriverAnswer, DriverGreeting, DriverRequest } from "../files/driver.js";
+import type { HostReplay } from "../files/host-replay.js";
 import type { Replay } from "../files/replay.js";
 import type { Report } from "../files/report.js";
 import type { TranscriptHeader, TranscriptRecord } from "../files/transcript.js";
@@ -16,10 +18,14 @@ export interface WireTypes extends CommandPayloads, EventPayloads {
   script: Script;
 }
 
-/** What the tools store. These validators are behind `@turnwire/protocol/files`. */
+/** What the tools store, and say to a driver. These validators are behind `@turnwire/protocol/files`. */
 export interface FileTypes {
   "transcript-header": TranscriptHeader;
   "transcript-record": TranscriptRecord;
   report: Report;
   replay: Replay;
+  "host-replay": HostReplay;
+  "driver-greeting": DriverGreeting;
+  "driver-request": DriverRequest;
+  "driver-answer": DriverAnswer;
 }

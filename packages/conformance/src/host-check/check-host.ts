@@ -1,0 +1,85 @@
+import { availableParallelism } from "node:os";
+import type { DriverGreeting, HostScenario, Report } from "@turnwire/protocol/files";
+import { conclude } from "../report/conclude.js";
+import { Selection } from "../report/selection.js";
+import { TWO_TURNS } from "../rules/host/steps.js";
+import { explore, planOf } from "../worker-check/explore.js";
+import { saveReplays } from "../worker-check/replay-file.js";
+import { Search } from "../worker-check/search.js";
+import { Abilities } from "./abilities.js";
+import type { HostContext } from "./context.js";
+import { Directions } from "./directed.js";
+import { unknownNames } from "./driver-lines.js";
+import { generateHostScenarios } from "./generate.js";
+import { type CheckHostOptions, hostContext } from "./options.js";
+import { HOST_SCENARIOS, hostResults } from "./results.js";
+import { type HostTrial, runHostScenario } from "./run-scenario.js";
+
+/** Unless `runs` is given, nothing new starts after the budget, so that a verdict comes within 60 s. */
+const DEFAULTS = { runs: 40, budgetMs: 50_000, shrinkMs: 15_000, jobs: Math.min(12, 3 * availableParallelism()) };
+
+/**
+ * Checks a live host through its driver. Rejects with an `InputError` if it can't judge, as when the driver doesn't
+ * start or breaks the driver protocol.
+ */
+export async function checkHost(options: CheckHostOptions): Promise<Report> {
+  const selection = new Selection(options, "host");
+  const plan = planOf(options, DEFAULTS);
+  const context = hostContext(options);
+  const selected = (rule: string): boolean => selection.includes(rule);
+  const search = new Search(HOST_SCENARIOS, selected, plan.shrinkMs);
+
+  let greeting: DriverGreeting = { format: "turnwire-driver", version: 1 };
+  const onGreeting: HostContext["onGreeting"] = (heard) => {
+    greeting = heard;
+    plan.onProgress(0, plan.runs);
+  };
+  const probe: HostScenario = { transport: options.transport, ...TWO_TURNS };
+  const probed = await runHostScenario({ ...context, onGreeting }, probe);
+  search.add(probed, "the first turns", 0);
+  const abilities = new Abilities(greeting);
+  const transports = options.transport === undefined ? abilities.transports : [options.transport];
+  const directions = new Directions(abilities, transports, selected);
+  const halt = haltReason(probed);
+  const { scenarios, warnings } =
+    halt === undefined
+      ? await explore(context, search, plan, {
+          directed: () => directions.next(search.findings),
+          generated: generateHostScenarios(abilities, transports, plan.seed, plan.runs),
+        })
+      : { scenarios: { directed: 0, generated: 0 }, warnings: [] };
+
+  const { violated, results } = hostResults(search.findings, ({ id }) => halt ?? directions.obstacle(id));
+  const strangers = unknownNames(greeting);
+  if (strangers.length > 0)
+    warnings.push(`The driver's greeting has names that this version doesn't know: ${strangers.join(", ")}.`);
+  if (options.replayDir !== undefined) {
+    const common = { seed: plan.seed, timeoutMs: context.timeoutMs, subject: context.driver };
+    const own = { format: "turnwire-host-replay" } as const;
+    warnings.push(
+      ...saveReplays(
+        options.replayDir,
+        results.filter(({ id }) => selected(id)),
+        violated,
+        common,
+        own,
+      ),
+    );
+  }
+  const interrupted = context.signal.aborted;
+  const reasons = interrupted ? ["The check was interrupted, so this report is partial."] : halt ? [halt] : [];
+  return {
+    ...conclude(results, selection, { live: true, reasons, warnings }),
+    seed: plan.seed,
+    host: { features: [...abilities.features], transports: [...transports] },
+    scenarios,
+    ...(interrupted && { interrupted }),
+  };
+}
+
+/** Every scenario begins with plain turns. A host that fails at those would only fail each in the same way. */
+function haltReason({ launched, accepted, succeeded, findings }: HostTrial): string | undefined {
+  if (!launched) return accepted === 0 ? "The host refused to spawn an agent." : "The host never started a worker.";
+  if (succeeded === 0) return "The host did not get through one plain turn.";
+  return accepted === 1 && findings.found.size === 0 ? "The host refused every follow-up." : undefined;
+}

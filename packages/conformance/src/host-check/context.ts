@@ -1,0 +1,9 @@
+import type { DriverGreeting } from "@turnwire/protocol/files";
+import type { Context } from "../worker-check/context.js";
+import type { Target } from "../worker-check/target.js";
+
+/** What every scenario of one check of a host shares. */
+export interface HostContext extends Pick<Context, "timeoutMs" | "redact" | "patience" | "startGate" | "signal"> {
+  readonly driver: Pick<Target, "command" | "cwd" | "env">;
+  readonly onGreeting?: ((greeting: DriverGreeting) => void) | undefined;
+}

@@ -1,0 +1,68 @@
+import type { Transport } from "@turnwire/protocol";
+import type { HostScenario } from "@turnwire/protocol/files";
+import type { Findings } from "../judge/findings.js";
+import type { HostRule } from "../rules/host/rule.js";
+import { HOST_RULES } from "../rules/index.js";
+import { type Abilities, entriesOf } from "./abilities.js";
+import type { HostFinding } from "./results.js";
+
+/** A timeout that ran out before the puppet had got to its act shows nothing. These stretch it for another try. */
+const STRETCHES = [3, 9];
+
+/** Chooses the directed scenarios, in rounds: what one round shows decides whether more are needed. */
+export class Directions {
+  readonly #abilities: Abilities;
+  readonly #transports: readonly Transport[];
+  readonly #selected: readonly HostRule[];
+  readonly #given = new Set<string>();
+  readonly #stretches = [...STRETCHES];
+
+  constructor(abilities: Abilities, transports: readonly Transport[], isSelected: (rule: string) => boolean) {
+    this.#abilities = abilities;
+    this.#transports = transports;
+    this.#selected = HOST_RULES.filter(({ id }) => isSelected(id));
+  }
+
+  /** Why no scenario of a rule can be run, if none can. */
+  obstacle(id: string): string | undefined {
+    const obstacles = HOST_RULES.find((rule) => rule.id === id)?.scenarios.map((scenario) =>
+      this.#abilities.obstacle(scenario),
+    );
+    // The first scenario is the one that can show the rule to hold.
+    return obstacles?.[0];
+  }
+
+  /** The next round. It is empty when there is nothing more to try. */
+  next(findings: Findings<HostFinding>): HostScenario[] {
+    // A fault can be given to the right rule only if each suspect has had its own plain test, selected or not.
+    const suspects = [...findings.found.values()].flatMap((finding) =>
+      this.#selected.some(({ id }) => id === finding.suspects[0]) ? finding.suspects : [],
+    );
+    const fresh = this.#scenariosOf([...this.#selected, ...HOST_RULES.filter(({ id }) => suspects.includes(id))], 1);
+    const stretch = fresh.length === 0 ? this.#stretches.shift() : undefined;
+    if (stretch === undefined) return fresh;
+    const suspected = (id: string): boolean =>
+      [...findings.found.values()].some((finding) => finding.suspects.includes(id));
+    return this.#scenariosOf(
+      this.#selected.filter(({ id }) => !findings.held.has(id) && !suspected(id)),
+      stretch,
+    );
+  }
+
+  #scenariosOf(rules: readonly HostRule[], stretch: number): HostScenario[] {
+    const scenarios = rules
+      .flatMap((rule) => rule.scenarios)
+      .map(({ timeouts, steps }) => ({
+        timeouts: timeouts && Object.fromEntries(entriesOf(timeouts).map(([name, ms]) => [name, ms * stretch])),
+        steps,
+      }))
+      .filter((scenario) => this.#abilities.obstacle(scenario) === undefined)
+      // Those that wait for a timeout should run beside the rest, not after it.
+      .toSorted((a, b) => Number(b.timeouts !== undefined) - Number(a.timeouts !== undefined))
+      .flatMap((scenario) => this.#transports.map((transport) => ({ transport, ...scenario })));
+    return scenarios.filter((scenario) => {
+      const key = `${stretch} ${JSON.stringify(scenario)}`;
+      return !this.#given.has(key) && this.#given.add(key);
+    });
+  }
+}

@@ -1,0 +1,130 @@
+import type { Transport } from "@turnwire/protocol";
+import type { Act, HostScenario, HostStep, Trait } from "@turnwire/protocol/files";
+import fc from "fast-check";
+import { SHORT } from "../rules/host/steps.js";
+import { sampleLazily, sometimes, weighted } from "../worker-check/arbitraries.js";
+import type { Abilities } from "./abilities.js";
+
+const MAX_STEPS = 14;
+const AGENTS = ["a1", "a2", "a3"];
+const SESSIONS = ["s1", "s10"];
+/** A trait that makes the host wait longer than this for each worker is left to the directed scenarios. */
+const AFFORDABLE_MS = 2000;
+const TIMEOUTS = { grace_ms: SHORT.grace_ms, drain_ms: SHORT.drain_ms };
+/** A worker that sends no command ids can't say which start these are about. */
+const NEEDS_IDS: readonly (Act | undefined)[] = ["busy", "stale-ack", "stale-refusal"];
+
+type Spawn = HostStep & { do: "spawn" };
+
+const agent = weighted([3, fc.constant("a1")], [2, fc.constantFrom(...AGENTS)]);
+
+// The acts that wait for a timeout, and the lines of 16 MiB, would take most of the time and meet no race.
+const act = weighted<Act | undefined>(
+  [8, fc.constant(undefined)],
+  [6, fc.constant("hold")],
+  [3, fc.constantFrom("die-before-ack", "die-after-ack", "die-after-result", "stale-ack", "nested-ack")],
+  [
+    5,
+    fc.constantFrom(
+      "fail",
+      "busy",
+      "stale-refusal",
+      "bad-counters",
+      "garbage",
+      "unknown-events",
+      "split",
+      "flood-stderr",
+    ),
+  ],
+);
+
+function spawns(abilities: Abilities): fc.Arbitrary<Spawn[]> {
+  const { grace_ms = 0, drain_ms = 0 } = abilities.inForce(TIMEOUTS);
+  const trait = (name: Trait, times: number, costMs = 0): fc.Arbitrary<Trait | undefined> =>
+    sometimes(times, fc.constant(costMs <= AFFORDABLE_MS ? name : undefined));
+  const traits = fc
+    .tuple(
+      trait("slow", 6),
+      trait("old", 6),
+      trait("stubborn", 6, grace_ms),
+      trait("parent", 10, drain_ms),
+      trait("stillborn", 15),
+    )
+    .map((chosen) => chosen.filter((name) => name !== undefined))
+    .map((chosen) => (chosen.length > 0 ? chosen : undefined));
+  const session = abilities.features.includes("sessions")
+    ? fc.constantFrom(...SESSIONS, undefined)
+    : fc.constant(undefined);
+  const max_turns = sometimes(4, fc.integer({ min: 1, max: 2 }));
+  return fc.tuple(
+    ...AGENTS.map((name) =>
+      fc.record({ do: fc.constant("spawn" as const), agent: fc.constant(name), session, max_turns, traits }),
+    ),
+  );
+}
+
+function actions({ features }: Abilities): fc.Arbitrary<HostStep> {
+  const on = (kind: "release" | "cancel" | "stop" | "crash") => fc.record({ do: fc.constant(kind), agent });
+  const action = weighted<HostStep>(
+    [50, fc.record({ do: fc.constant("send"), agent, act, new_run: sometimes(3, fc.constant(false)) })],
+    [10, on("release")],
+    [6, on("cancel")],
+    [6, on("stop")],
+    [6, on("crash")],
+    [
+      features.includes("sessions") ? 4 : 0,
+      fc.record({ do: fc.constant("stop_session"), session: fc.constantFrom(...SESSIONS, "") }),
+    ],
+    [
+      features.includes("durable") ? 6 : 0,
+      fc.record({
+        do: fc.constant("kill"),
+        agent: sometimes(2, agent),
+        after_ms: sometimes(2, fc.integer({ min: 1, max: 30 })),
+      }),
+    ],
+  );
+  return fc.tuple(action, sometimes(2, fc.constant("nothing" as const))).map(([step, wait]) => ({ ...step, wait }));
+}
+
+/** Follows which agents exist and what they can do, so that each step means something. An agent's first prompt spawns it. */
+function model(cast: Spawn[], steps: HostStep[]): HostStep[] {
+  const spawned = new Set<string>();
+  return steps.flatMap((step): HostStep[] => {
+    const role = cast.find(({ agent: name }) => "agent" in step && name === step.agent);
+    if (role === undefined) return spawned.size === 0 ? [] : [step];
+    if (step.do !== "send") return spawned.has(role.agent) ? [step] : [];
+    const old = role.traits?.includes("old");
+    const played = old && NEEDS_IDS.includes(step.act) ? undefined : step.act;
+    if (spawned.has(role.agent)) return [{ ...step, act: played }];
+    spawned.add(role.agent);
+    return [{ ...role, max_turns: old ? undefined : role.max_turns, act: played, wait: step.wait }];
+  });
+}
+
+/** The same seed and greeting give the same scenarios. */
+export function generateHostScenarios(
+  abilities: Abilities,
+  transports: readonly Transport[],
+  seed: number,
+  count: number,
+): Generator<HostScenario> {
+  const scenario = fc
+    .tuple(
+      fc.constantFrom(...transports),
+      spawns(abilities),
+      fc.array(actions(abilities), { minLength: 5, maxLength: MAX_STEPS, size: "max" }),
+    )
+    .map(([transport, cast, chosen]): HostScenario => {
+      const steps = model(cast, chosen);
+      const has = (name: Trait): boolean => steps.some((step) => step.do === "spawn" && step.traits?.includes(name));
+      const timeouts = {
+        grace_ms: has("stubborn") ? TIMEOUTS.grace_ms : undefined,
+        drain_ms: has("parent") ? TIMEOUTS.drain_ms : undefined,
+      };
+      // As JSON, a scenario is exactly what its replay file will hold.
+      return JSON.parse(JSON.stringify({ transport, timeouts, steps }));
+    })
+    .filter(({ steps }) => steps.length > 0);
+  return sampleLazily(scenario, seed, count);
+}

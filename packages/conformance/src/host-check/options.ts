@@ -1,0 +1,24 @@
+import type { Transport } from "@turnwire/protocol";
+import { type CheckWorkerOptions, checkedBasics } from "../worker-check/options.js";
+import type { HostContext } from "./context.js";
+
+/** What `checkHost` takes. */
+export interface CheckHostOptions extends Omit<CheckWorkerOptions, "scripts"> {
+  /** The driver's program and its arguments. */
+  command: readonly string[];
+  /** Added to this process's environment. */
+  env?: Readonly<Record<string, string>> | undefined;
+  /** Default: each that the driver declares. */
+  transport?: Transport | undefined;
+  /** How long the host may take to act. It may take twice as long to get a prompt to a worker. Default: 5,000. */
+  timeoutMs?: number | undefined;
+  /** How many sequences to generate. Without it: 40, or as many as fit in the check's time budget. */
+  runs?: number | undefined;
+  /** How many drivers may run at once. Default: three for each core, and 12 at most. */
+  jobs?: number | undefined;
+}
+
+export function hostContext(options: CheckHostOptions): HostContext {
+  const { command, cwd, env = {} } = options;
+  return { ...checkedBasics(options, "turnwire check host -- python3 driver.py"), driver: { command, cwd, env } };
+}

@@ -1,0 +1,107 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Act, HostStep } from "@turnwire/protocol/files";
+import type { LiveHost } from "./live-host.js";
+import type { Role } from "./puppet/role.js";
+
+const PAUSE_MS = 200;
+/** A host may refuse a follow-up while it is between two states. */
+const SEND_TRIES = 4;
+const RETRY_MS = 50;
+
+/** Carries out a scenario's steps. One that makes no sense when its time comes is left out, so any list is legal. */
+export class HostPerformer {
+  readonly #host: LiveHost;
+  readonly #roles = new Map<string, Role>();
+  #prompts = 0;
+
+  constructor(host: LiveHost) {
+    this.#host = host;
+  }
+
+  async perform(step: HostStep): Promise<void> {
+    this.#host.timeline.beginStep();
+    await this.#act(step);
+    if (step.wait !== "nothing" && this.#host.active) await this.#host.settle();
+  }
+
+  async #act(step: HostStep): Promise<unknown> {
+    const host = this.#host;
+    const { stage, timeline } = host;
+    const name = "agent" in step ? step.agent : undefined;
+    const handle = host.handles.get(name ?? "");
+    switch (step.do) {
+      case "spawn":
+        return this.#spawn(step);
+      case "send":
+        return handle && this.#send(step, handle);
+      case "cancel": {
+        const held = stage.puppets(name).at(-1)?.held;
+        const turn = timeline.judge.state.agents.get(step.agent)?.prompts.find(({ text }) => text === held);
+        if (handle === undefined || turn?.handle === undefined || turn.withdrawn || turn.outcome) return;
+        return host.ask({ op: "cancel", agent: handle, turn: turn.handle }, { agent: name });
+      }
+      case "stop":
+        return handle && host.ask({ op: "stop", agent: handle }, { agent: name });
+      case "stop_session":
+        return host.ask({ op: "stop_session", session: step.session });
+      case "release":
+        return stage.release(name);
+      case "crash":
+        for (const puppet of stage.puppets(name)) void puppet.crash();
+        return timeline.until(() => stage.puppets(name).every(({ busy }) => !busy), PAUSE_MS);
+      case "pause":
+        await timeline.until(() => false, PAUSE_MS);
+        return host.gather();
+      case "kill":
+        if (name !== undefined && handle !== undefined)
+          host.driver.tell({ op: "send", agent: handle, prompt: this.#cue(name, undefined), new_run: true }, name);
+        return this.#restart(step.after_ms ?? 0);
+      case "close":
+        return host.close();
+    }
+  }
+
+  async #spawn(step: HostStep & { do: "spawn" }): Promise<void> {
+    const { agent: name, traits = [], session, act } = step;
+    const host = this.#host;
+    if (this.#roles.has(name)) return;
+    const definition = host.definitionOf(step);
+    this.#roles.set(name, host.stage.cast(name, traits, definition.max_turns));
+    const sessions = host.timeline.judge.state.features.includes("sessions");
+    const answer = await host.ask(
+      { op: "spawn", name, ...definition, session: sessions ? session : undefined, prompt: this.#cue(name, act) },
+      { agent: name, taken: [...host.handles.values()] },
+    );
+    if (answer?.agent !== undefined && answer.refused === undefined) host.handles.set(name, answer.agent);
+  }
+
+  async #send({ agent: name, act, new_run = true }: HostStep & { do: "send" }, handle: string): Promise<void> {
+    const host = this.#host;
+    for (let tries = 1; tries <= SEND_TRIES; tries++) {
+      const taken = host.timeline.judge.state.agent(name).prompts.map((prompt) => prompt.handle);
+      const answer = await host.ask(
+        { op: "send", agent: handle, prompt: this.#cue(name, act), new_run },
+        { agent: name, taken },
+      );
+      if (answer?.refused === undefined) return;
+      await host.timeline.until(() => false, tries * RETRY_MS);
+    }
+  }
+
+  async #restart(afterMs: number): Promise<void> {
+    const host = this.#host;
+    if (afterMs > 0) await sleep(afterMs);
+    await host.driver.kill();
+    // A puppet that connected only later would be taken for one of the next life.
+    await host.gather();
+    for (const puppet of host.stage.puppets()) puppet.beat();
+    await host.open();
+  }
+
+  /** A new prompt. The full stop keeps it from being a part of any other. */
+  #cue(name: string, act: Act | undefined): string {
+    const prompt = `Prompt ${++this.#prompts}.`;
+    this.#roles.get(name)?.cues.push({ prompt, act, released: false });
+    return prompt;
+  }
+}

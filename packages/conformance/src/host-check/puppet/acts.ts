@@ -1,0 +1,126 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Counters, MAX_LINE_BYTES } from "@turnwire/protocol";
+import type { Act } from "@turnwire/protocol/files";
+import type { Role } from "./role.js";
+import type { Speech } from "./speech.js";
+import type { Voice } from "./voice.js";
+
+/** Long enough for a host that doesn't wait to show that. */
+export const SLOW_MS = 150;
+const STDERR_BYTES = 1024 * 1024;
+/** More than a pipe holds, so that the exit comes while the host still has lines to read. */
+const BURST_LINES = 40;
+const BURST_LINE_BYTES = 4000;
+const HELD_TEXT = ["One. ", "Two. ", "Three."];
+
+const GARBAGE: Speech[] = [
+  "Loading the model...",
+  "",
+  '{"version":1,"type":"turn.result"',
+  "[]",
+  "null",
+  '{"version":1,"type":7}',
+  Buffer.from([0x7b, 0xff, 0xfe, 0x00, 0x7d]),
+  `{"deep":${"[".repeat(5000)}${"]".repeat(5000)}}`,
+].map((text) => ({ text }));
+
+const BAD_COUNTERS = [
+  { lifetime_turns: -1, current_run_turns: 9000.5 },
+  { lifetime_turns: 1e30, current_run_turns: "9000" },
+  { lifetime_turns: "9000", current_run_turns: 2 ** 53 },
+  { lifetime_turns: 9000.5, current_run_turns: -1 },
+];
+
+/** One turn, as its puppet hands it to `play`. */
+export interface Turn {
+  readonly voice: Voice;
+  readonly role: Role;
+  /** Empty for a task given at launch. */
+  readonly commandId: string;
+  readonly prompt: string;
+  readonly act: Act | undefined;
+  /** Counts the turn, and names it. */
+  admit(): { turn_id: string } & Counters;
+  /** Resolves when the turn is released or canceled. */
+  hold(): Promise<"succeeded" | "canceled">;
+  freeze(): void;
+  /** Frees the puppet for the next turn. Returns whether it will take one. */
+  end(): boolean;
+}
+
+/** The error with which a worker refuses a start. */
+export function refusal(voice: Voice, reason: string, commandId: string | undefined): Speech {
+  return voice.event("error", { message: `Refused: ${reason}.`, code: "turn_rejected", reason, command_id: commandId });
+}
+
+/** Plays a turn from the start to agent.idle, or to where its act ends it. */
+export async function play(turn: Turn): Promise<void> {
+  const { voice, role, act } = turn;
+  const linger = (): Promise<void> | undefined => (role.traits.has("slow") ? sleep(SLOW_MS) : undefined);
+  await linger();
+  if (!(await prelude(turn))) return;
+
+  const { turn_id, ...counters } = turn.admit();
+  const commandId = role.traits.has("old") ? undefined : turn.commandId;
+  const extra = act === "unknown-events" ? { mood: { calm: true } } : undefined;
+  const reported = (): object =>
+    act === "bad-counters" ? (BAD_COUNTERS[role.miscounts++ % BAD_COUNTERS.length] ?? {}) : counters;
+  const event = (type: string, payload: object): Speech => ({
+    ...voice.event(type, { turn_id, ...payload, ...extra }, extra),
+    split: act === "split" || undefined,
+  });
+  const ack = event("turn.started", { command_id: commandId, step: counters.lifetime_turns, ...reported() });
+  if (act === "freeze") turn.freeze();
+  await voice.say([...noise(turn), ack], act === "die-after-ack" ? 0 : undefined);
+  if (act === "freeze" || act === "die-after-ack") return;
+
+  const deltas = act === "hold" ? HELD_TEXT : [`Done with ${turn.prompt} é€😀${act === "split" ? "\u2028." : ""}`];
+  const lines = deltas.map((delta) => event("message.delta", { delta }));
+  let status = act === "fail" ? "failed" : "succeeded";
+  if (act === "hold") {
+    await voice.say(lines.splice(0));
+    await voice.say([event("turn.progress", {})]);
+    status = await turn.hold();
+  }
+  const error =
+    status === "succeeded"
+      ? undefined
+      : { message: `The turn ${status === "failed" ? "failed on purpose" : "was canceled"}.` };
+  const result = event("turn.result", { command_id: commandId, status, output: deltas.join(""), error });
+  if (act === "die-after-result") {
+    const burst = Array.from({ length: BURST_LINES }, () => ({
+      ...event("turn.progress", {}),
+      padTo: BURST_LINE_BYTES,
+    }));
+    // While a child holds the pipe the output doesn't end, so a line without its LF might be unfinished.
+    return voice.say([...lines, ...burst, { ...result, unterminated: !role.traits.has("parent") || undefined }], 0);
+  }
+  if (act === "overlong-line") lines.push({ ...event("turn.progress", {}), padTo: MAX_LINE_BYTES + 4096 });
+  lines.push(...noise(turn), act === "large-line" ? { ...result, padTo: MAX_LINE_BYTES } : result, ...noise(turn));
+  if (role.traits.has("slow")) await voice.say(lines.splice(0)).then(linger);
+  await voice.say(turn.end() ? [...lines, event("agent.idle", reported())] : lines);
+}
+
+/** What comes before the acknowledgement. Resolves to whether the turn goes on. */
+async function prelude({ voice, role, act, commandId }: Turn): Promise<boolean> {
+  const staleId = role.lastCommandId ?? "an-earlier-command";
+  const decoy = (payload: object): Speech =>
+    voice.event("turn.started", { turn_id: voice.newId("t"), step: 1, ...role.counters, ...payload });
+  if (act === "flood-stderr") await voice.floodStderr(STDERR_BYTES);
+  else if (act === "stale-refusal") {
+    const stale = ["max_turns", "invalid_payload"].flatMap((reason) =>
+      [staleId, undefined].map((id) => refusal(voice, reason, id)),
+    );
+    await voice.say(stale).then(() => sleep(SLOW_MS));
+  } else if (act === "stale-ack") await voice.say([decoy({ command_id: staleId })], 1);
+  else if (act === "nested-ack")
+    await voice.say([decoy({ nested_turn: true }), decoy({ nested_turn: true, command_id: commandId })], 1);
+  else if (act === "die-before-ack") await voice.say([], 1);
+  return !voice.gone;
+}
+
+function noise({ voice, act }: Turn): Speech[] {
+  if (act === "garbage") return GARBAGE;
+  if (act !== "unknown-events") return [];
+  return [voice.event("agent.daydream", { status: "failed" }), voice.event("turn.mused", null)];
+}

@@ -1,0 +1,78 @@
+// The process that a host launches. It only moves bytes: the kit decides everything, and records it in one order.
+// It loads nothing but Node's own modules, because a check starts it hundreds of times.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { rmSync, write } from "node:fs";
+import { connect, createServer } from "node:net";
+import { createInterface } from "node:readline";
+import type { Readable } from "node:stream";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { News, Order, Piece } from "./strings.js";
+
+const CHILD = "--child-of=";
+const [script = "", address = "", marker = "", ...args] = process.argv.slice(1);
+const parent = args[0]?.startsWith(CHILD) ? Number(args[0].slice(CHILD.length)) : undefined;
+const kit = connect(address);
+const tell = (news: News): void => void kit.write(`${JSON.stringify(news)}\n`);
+let streams = 0;
+
+function relay(source: Readable, stream: number): void {
+  source.on("data", (chunk: Buffer) => tell({ news: "data", stream, bytes: chunk.toString("base64") }));
+  for (const event of ["end", "error"]) source.on(event, () => tell({ news: "end", stream }));
+}
+
+/** Writes through the descriptor, since a stream would change the flags of a pipe that the host may share. */
+async function writeAll(fd: number, bytes: Buffer): Promise<void> {
+  for (let offset = 0; offset < bytes.length; ) {
+    const [error, written] = await new Promise<[NodeJS.ErrnoException | null, number]>((resolve) =>
+      write(fd, bytes, offset, (...result) => resolve([result[0], result[1]])),
+    );
+    if (error === null) offset += written;
+    else if (error.code === "EAGAIN") await sleep(2);
+    else throw error;
+  }
+}
+
+async function writePieces(fd: number, pieces: Piece[]): Promise<void> {
+  const held: Buffer[] = [];
+  for (const piece of pieces) {
+    if ("pauseMs" in piece) {
+      await writeAll(fd, Buffer.concat(held.splice(0)));
+      await sleep(piece.pauseMs);
+    } else held.push("spaces" in piece ? Buffer.alloc(piece.spaces, " ") : Buffer.from(piece.bytes, "base64"));
+  }
+  await writeAll(fd, Buffer.concat(held));
+}
+
+async function carryOut(order: Order): Promise<void> {
+  if (order.order === "write") {
+    await writePieces(order.fd, order.pieces).finally(
+      () => order.thenExit !== undefined && process.exit(order.thenExit),
+    );
+  } else if (order.order === "fork") {
+    const command = [script, address, marker, `${CHILD}${process.pid}`];
+    await once(spawn(process.execPath, command, { stdio: ["ignore", "inherit", "ignore"] }), "spawn");
+  } else if (order.order === "read" && order.inbox !== undefined) {
+    if (process.platform !== "win32") rmSync(order.inbox, { force: true });
+    await once(createServer((socket) => relay(socket, ++streams)).listen(order.inbox), "listening");
+  } else if (order.order === "read") relay(process.stdin, 0);
+}
+
+// An ordinary exit would wait for a write that is blocked.
+for (const event of ["close", "error"]) kit.on(event, () => process.kill(process.pid, "SIGKILL"));
+process.on("SIGTERM", () => tell({ news: "sigterm" }));
+tell({ news: "hello", pid: process.pid, parent, args, launch: process.env.TURNWIRE_LAUNCH });
+
+let queue = Promise.resolve();
+createInterface({ input: kit }).on("line", (line) => {
+  const order: Order & { id: number } = JSON.parse(line);
+  const done = (ok: boolean): void => tell({ news: "done", id: order.id, ok });
+  if (order.order === "sync") done(true);
+  else
+    queue = queue
+      .then(() => carryOut(order))
+      .then(
+        () => done(true),
+        () => done(false),
+      );
+});

@@ -1,0 +1,247 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Counters, decode, type Frame, type Launch, LineSplitter, ORIGINS } from "@turnwire/protocol";
+import { lineRecord } from "@turnwire/protocol/files";
+import { fieldsOf, textOf } from "../../judge/facts.js";
+import { play, refusal, SLOW_MS } from "./acts.js";
+import type { Link, Sensation } from "./link.js";
+import type { Cue, Role } from "./role.js";
+import { type Untimed, Voice } from "./voice.js";
+
+/** What a puppet needs from its stage. */
+export interface Setting {
+  readonly role: Role;
+  readonly agentId: string;
+  readonly serial: number;
+  readonly launch: Launch;
+  readonly heartbeatMs: number;
+  record(record: Untimed): void;
+  /** Something happened that a wait may be waiting for. */
+  changed(): void;
+}
+
+interface Running {
+  readonly cue: Cue | undefined;
+  turnId?: string;
+  canceled: boolean;
+  /** Set while it is held. */
+  wake?: (() => void) | undefined;
+}
+
+/** One worker, as the kit plays it. Apart from its traits and acts, it follows the specification. */
+export class Puppet {
+  readonly #link: Link;
+  readonly #setting: Setting;
+  readonly #voice: Voice;
+  readonly #splitters = new Map<number, LineSplitter>();
+  readonly #usedIds = new Set<string>();
+  #counters: Counters;
+  #phase: "starting" | "mute" | "ready" | "frozen" | "stopping" = "starting";
+  #running: Running | undefined;
+  #played: Promise<void> = Promise.resolve();
+  #lastTurnId: string | undefined;
+  #heart: NodeJS.Timeout | undefined;
+  #child: Link | undefined;
+  #childCame = (): void => {};
+
+  constructor(link: Link, setting: Setting) {
+    const { agentId, serial, record, role, launch } = setting;
+    this.#link = link;
+    this.#setting = setting;
+    this.#voice = new Voice(link, agentId, serial, record, () => this.#lose("events"));
+    const { lifetime_turns = role.counters.lifetime_turns, current_run_turns = role.counters.current_run_turns } =
+      launch;
+    this.#counters = { lifetime_turns, current_run_turns };
+  }
+
+  /** It is about to write or to exit, whatever the host does. */
+  get busy(): boolean {
+    if (this.#voice.gone || this.#phase === "mute" || this.#phase === "frozen") return false;
+    return this.#phase !== "ready" || this.#voice.speaking || (this.#running !== undefined && !this.#running.wake);
+  }
+
+  get gone(): boolean {
+    return this.#voice.gone;
+  }
+
+  /** The prompt of the turn that it holds. */
+  get held(): string | undefined {
+    return this.#running?.wake && !this.gone && !this.#running.canceled ? this.#running.cue?.prompt : undefined;
+  }
+
+  async begin(task: string | undefined): Promise<void> {
+    const { role, launch, heartbeatMs, changed } = this.#setting;
+    const first = role.launches++ === 0;
+    this.#link.listen((sensation) => this.#sense(sensation));
+    const inbox = launch.transport === "inbox" ? launch.inbox : undefined;
+    if ((first && role.traits.has("stillborn")) || !(await this.#link.order({ order: "read", inbox })))
+      return this.crash();
+    if (role.traits.has("parent")) {
+      const came = new Promise<void>((resolve) => {
+        this.#childCame = resolve;
+      });
+      if (await this.#link.order({ order: "fork" })) await came;
+    }
+    if (role.traits.has("slow")) await sleep(SLOW_MS);
+    if (this.#phase !== "starting" || this.gone) return;
+    this.#phase = first && role.traits.has("mute") ? "mute" : "ready";
+    if (this.#phase === "mute") return changed();
+    void this.#say("agent.ready", { ...this.#counters, max_turns: role.maxTurns });
+    this.#heart = setInterval(() => this.#voice.speaking || this.beat(), heartbeatMs).unref();
+    if (task !== undefined) this.#start("", task, false);
+  }
+
+  adopt(child: Link): void {
+    const { record } = this.#setting;
+    this.#child = child;
+    record({ from: "os", event: "child-spawn" });
+    child.listen(({ news }) => news === "closed" && record({ from: "os", event: "child-exit" }));
+    this.#childCame();
+  }
+
+  /** Lets a held turn go on, if its cue has been released. */
+  nudge(): void {
+    const running = this.#running;
+    if (running === undefined || !(running.canceled || running.cue?.released)) return;
+    running.wake?.();
+    running.wake = undefined;
+  }
+
+  /** A heartbeat is also how a worker finds out that nobody reads it any more. */
+  beat(): void {
+    if (this.#phase === "ready") void this.#say("agent.heartbeat", {});
+  }
+
+  crash(): Promise<void> {
+    if (this.#phase !== "frozen") this.#phase = "stopping";
+    return this.#voice.say([], 1);
+  }
+
+  /** Resolves once the process is known to be alive, or its end is on record. */
+  async sync(): Promise<void> {
+    if (!this.gone) await this.#link.order({ order: "sync" });
+  }
+
+  #say(type: string, payload: object): Promise<void> {
+    return this.#voice.say([this.#voice.event(type, payload)]).then(this.#setting.changed);
+  }
+
+  #sense(sensation: Sensation): void {
+    const { record } = this.#setting;
+    if (sensation.news === "closed") clearInterval(this.#heart);
+    if (this.gone) return;
+    if (sensation.news === "closed") {
+      this.#voice.gone = true;
+      record({ from: "os", event: "exit", signal: "SIGKILL" });
+    } else if (sensation.news === "sigterm") {
+      record({ from: "os", event: "signal", signal: "SIGTERM" });
+      void this.#stop("cancelled");
+    } else {
+      const splitter = this.#splitters.get(sensation.stream) ?? new LineSplitter();
+      this.#splitters.set(sensation.stream, splitter);
+      const frames = sensation.news === "data" ? splitter.push(Buffer.from(sensation.bytes, "base64")) : splitter.end();
+      for (const frame of frames) this.#hear(frame);
+      // On the inbox, a host may always connect again.
+      if (sensation.news === "end" && sensation.stream === 0) this.#lose("commands");
+    }
+  }
+
+  #hear(frame: Frame): void {
+    this.#setting.record(lineRecord("host", 0, frame));
+    const decoded = decode(frame);
+    if (decoded.kind !== "message" || this.#phase === "frozen") return;
+    const { type, message_id: id, turn_id: turnId } = decoded.message;
+    const { prompt, new_run: newRun, origin } = fieldsOf(decoded.message.payload);
+    if (type === "agent.ping") this.beat();
+    else if (type === "agent.shutdown")
+      void this.#stop(
+        "shutdown",
+        ORIGINS.find((known) => known === origin),
+      );
+    else if (type === "turn.cancel" && (!turnId || turnId === this.#running?.turnId)) this.#cancel();
+    else if (type === "turn.start") this.#start(textOf(id) ?? "", textOf(prompt) ?? "", newRun === true);
+  }
+
+  #start(commandId: string, prompt: string, newRun: boolean): void {
+    const { role, changed } = this.#setting;
+    const voice = this.#voice;
+    if (this.#usedIds.has(commandId) || this.#phase === "mute") return;
+    if (this.#running !== undefined || this.#phase !== "ready")
+      return void voice.say([refusal(voice, "busy", commandId)]).then(changed);
+    if (commandId !== "") this.#usedIds.add(commandId);
+    const idle = (turnId = voice.newId("t")) => voice.event("agent.idle", { turn_id: turnId, ...this.#counters });
+    if (!newRun && role.maxTurns > 0 && this.#counters.current_run_turns >= role.maxTurns) {
+      const turnId = voice.newId("t");
+      const error = { code: "max_turns", message: "The run has used up its turns." };
+      const result = voice.event("turn.result", { turn_id: turnId, command_id: commandId, status: "failed", error });
+      return void voice.say([refusal(voice, "max_turns", commandId), result, idle(turnId)]).then(changed);
+    }
+    const cue = role.cues.find((known) => prompt.includes(known.prompt));
+    const act = cue?.act;
+    if (cue !== undefined) cue.act = undefined;
+    // A task has no id by which it could be refused or sent again.
+    if (commandId !== "" && act === "ignore") return;
+    if (commandId !== "" && act === "busy") {
+      this.#usedIds.delete(commandId);
+      return void voice.say([refusal(voice, "busy", commandId), idle(this.#lastTurnId)]).then(changed);
+    }
+    const running: Running = { cue, canceled: false };
+    this.#running = running;
+    this.#played = play({
+      voice,
+      role,
+      commandId,
+      act,
+      prompt: cue?.prompt ?? "a prompt of the host's own.",
+      admit: () => this.#admit(running, commandId, newRun),
+      hold: async () => {
+        await new Promise<void>((resolve) => {
+          running.wake = resolve;
+          this.nudge();
+          changed();
+        });
+        return running.canceled ? "canceled" : "succeeded";
+      },
+      freeze: () => {
+        this.#phase = "frozen";
+      },
+      end: () => {
+        this.#running = undefined;
+        return this.#phase === "ready";
+      },
+    }).then(changed);
+  }
+
+  #admit(running: Running, commandId: string, newRun: boolean): { turn_id: string } & Counters {
+    const { role } = this.#setting;
+    const { lifetime_turns: lifetime, current_run_turns: run } = this.#counters;
+    this.#counters = { lifetime_turns: lifetime + 1, current_run_turns: newRun ? 1 : run + 1 };
+    role.counters = this.#counters;
+    role.lastCommandId = commandId || undefined;
+    this.#lastTurnId = this.#voice.newId("t");
+    running.turnId = this.#lastTurnId;
+    return { turn_id: this.#lastTurnId, ...this.#counters };
+  }
+
+  #cancel(): void {
+    if (this.#running !== undefined) this.#running.canceled = true;
+    this.nudge();
+  }
+
+  #lose(channel: "commands" | "events"): void {
+    if (channel === "events") clearInterval(this.#heart);
+    this.#setting.record({ from: "os", event: "disconnect", channel });
+    void this.#stop("inbox-closed");
+  }
+
+  async #stop(reason: string, origin?: string): Promise<void> {
+    const { traits } = this.#setting.role;
+    if (traits.has("stubborn") || this.#phase === "frozen" || this.#phase === "stopping") return;
+    const silent = this.#phase !== "ready";
+    this.#phase = "stopping";
+    this.#cancel();
+    await this.#played;
+    if (traits.has("slow")) await sleep(SLOW_MS);
+    this.#child?.cut();
+    await this.#voice.say(silent ? [] : [this.#voice.event("agent.exited", { reason, origin })], 0);
+  }
+}

@@ -1,0 +1,23 @@
+import type { Counters } from "@turnwire/protocol";
+import type { Act, Trait } from "@turnwire/protocol/files";
+
+/** What a puppet is to do with one prompt. */
+export interface Cue {
+  readonly prompt: string;
+  /** Cleared once it has been played. */
+  act: Act | undefined;
+  released: boolean;
+}
+
+/** What all the puppets of one agent share. */
+export interface Role {
+  readonly traits: ReadonlySet<Trait>;
+  readonly maxTurns: number;
+  readonly cues: Cue[];
+  /** For a host that passes no counters, as if the worker kept them itself. */
+  counters: Counters;
+  /** The command id of the latest turn, which makes the most tempting stale one. */
+  lastCommandId: string | undefined;
+  launches: number;
+  miscounts: number;
+}

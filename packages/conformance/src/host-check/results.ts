@@ -1,0 +1,48 @@
+import { decode } from "@turnwire/protocol";
+import type { HostScenario, RuleResult } from "@turnwire/protocol/files";
+import type { Findings } from "../judge/findings.js";
+import type { Line } from "../judge/state.js";
+import type { RuleInfo } from "../rules/rule.js";
+import { resultsOf } from "../worker-check/live-results.js";
+import type { LiveFinding, ScenarioKind } from "../worker-check/search.js";
+import type { HostContext } from "./context.js";
+import { runHostScenario } from "./run-scenario.js";
+import { simplifyHostScenario } from "./simplify.js";
+
+/** Past this many lines, an exchange shows only the latest, and those that the rule points at. */
+const MAX_TOLD = 18;
+const BACKGROUND = new Set(["agent.heartbeat", "agent.ping", "message.delta", "turn.progress"]);
+
+export type HostFinding = LiveFinding<HostScenario>;
+
+export const HOST_SCENARIOS: ScenarioKind<HostScenario, HostContext> = {
+  run: runHostScenario,
+  simplify: simplifyHostScenario,
+  endsAtFault: true,
+};
+
+/** The verdicts of a live run. */
+export function hostResults(
+  findings: Findings<HostFinding>,
+  whyUnknown: (rule: RuleInfo) => string | undefined,
+): { violated: Map<string, HostFinding>; results: RuleResult[] } {
+  return resultsOf(findings, findings.held, story, whyUnknown);
+}
+
+/** What led up to the fault, without the first turn's routine where that is not needed. */
+function story({ outcome, offending, context }: HostFinding): Line[] {
+  const pointedAt = [offending, ...context];
+  const agents = new Set(pointedAt.map(({ record }) => record.agent));
+  const waited = outcome.lines.findLast(({ record }) => record.from === "os" && record.event === "waited");
+  const end = Math.max(...pointedAt.map(({ number }) => number), waited?.number ?? 0);
+  const concerns = ({ record: { agent } }: Line): boolean => agent === undefined || agents.has(agent);
+  return outcome.lines.filter((line) => line.number <= end && concerns(line) && matters(line)).slice(-MAX_TOLD);
+}
+
+function matters({ record, number }: Line): boolean {
+  if (record.from === "os") return number > 1;
+  if (record.from === "kit") return !/"op":"(status|open)"/.test(record.line);
+  if (record.from === "driver") return /"(refused|error)"\s*:/.test(record.line);
+  const decoded = decode({ text: record.line });
+  return decoded.kind !== "message" || record.fault !== undefined || !BACKGROUND.has(decoded.message.type);
+}

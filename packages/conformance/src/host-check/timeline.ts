@@ -1,0 +1,84 @@
+import type { HostJudge } from "../host-judge/host-judge.js";
+import type { Owed } from "../host-judge/ledger.js";
+import { FairClock } from "../worker-check/fair-clock.js";
+import type { ProcessTree } from "../worker-check/process-tree.js";
+import { Recorder } from "../worker-check/recorder.js";
+import type { HostContext } from "./context.js";
+import type { Untimed } from "./puppet/voice.js";
+
+const TICK_MS = 20;
+/** A host that keeps its puppets busy without end gets no verdict from that scenario. */
+const MAX_RECORDS = 20_000;
+
+/** One scenario's clock, transcript and waits. */
+export class Timeline {
+  readonly recorder: Recorder;
+  readonly judge: HostJudge;
+  /** Counts the records, but for heartbeats and status. */
+  events = 0;
+  readonly #clock = new FairClock();
+  readonly #began = performance.now();
+  readonly #signal: AbortSignal;
+  readonly #ticker: NodeJS.Timeout;
+  #records = 0;
+  #wake: (() => void) | undefined;
+  #ended = false;
+
+  constructor({ timeoutMs, redact, signal }: HostContext, tree: ProcessTree) {
+    this.recorder = new Recorder({ timeout_ms: timeoutMs, scripts: "none" }, redact, "host");
+    this.judge = this.recorder.judge.host;
+    this.#signal = signal;
+    this.#ticker = setInterval(() => {
+      this.#clock.tick(() => tree.starvedMs());
+      // Timers run before reads, and what is awaited may be in a pipe already.
+      setImmediate(this.changed);
+    }, TICK_MS);
+  }
+
+  /** Whether there is any point in going on. */
+  get active(): boolean {
+    return !this.#ended && !this.#signal.aborted && !this.judge.ledger.derailed && this.#records < MAX_RECORDS;
+  }
+
+  now(): number {
+    return this.#clock.now();
+  }
+
+  /** Looking at the scheduler has its cost, so the clock does it only in a step that takes long. */
+  beginStep(): void {
+    this.#clock.beginWait();
+  }
+
+  owed(): Owed[] {
+    return this.judge.ledger.owed(this.now());
+  }
+
+  readonly record = (untimed: Untimed): void => {
+    if (!this.active) return;
+    this.#records++;
+    if (!("line" in untimed && /"agent\.(heartbeat|ping)"|"status"/.test(untimed.line.slice(0, 40)))) this.events++;
+    this.recorder.record({ ...untimed, at: this.now(), wall: Math.floor(performance.now() - this.#began) });
+    this.changed();
+  };
+
+  /** Wakes the wait, once the code that is running has finished what it does. */
+  readonly changed = (): void => queueMicrotask(() => this.#wake?.());
+
+  /** Resolves to whether `done` came true before `limitMs` had passed or the scenario had ended. */
+  async until(done: () => boolean, limitMs: number): Promise<boolean> {
+    const since = this.now();
+    const over = (): boolean => done() || !this.active || this.now() - since >= limitMs;
+    while (!over()) {
+      await new Promise<void>((resolve) => {
+        this.#wake = resolve;
+      });
+    }
+    return done();
+  }
+
+  /** Nothing is recorded after this. */
+  end(): void {
+    this.#ended = true;
+    clearInterval(this.#ticker);
+  }
+}

@@ -1,0 +1,50 @@
+import type { Decoded } from "@turnwire/protocol";
+import type { LineRecord, OsRecord, TurnStatus } from "@turnwire/protocol/files";
+import type { Fields } from "../judge/facts.js";
+import type { Line } from "../judge/state.js";
+import type { Delivery, HostState, Prompt, Stop, Worker } from "./state.js";
+
+/** What the records of a transcript mean for the host. Each fact is given out after the state has taken it in. */
+export interface HostFacts {
+  /** The kit asked for a prompt. */
+  asked: { prompt: Prompt };
+  accepted: { prompt: Prompt };
+  /** The host refused a prompt. */
+  declined: { prompt: Prompt };
+  cancelAccepted: { prompt: Prompt; line: Line };
+  stopAsked: { stop: Stop };
+  stopAccepted: { stop: Stop; line: Line };
+  outcome: { prompt: Prompt; line: Line } & TurnStatus;
+  hostKilled: { line: Line };
+  /** The driver died, hung or gave up. `what` completes "The driver ...". */
+  hostFailed: { line: Line; request: Line | undefined; what: string };
+
+  launched: { worker: Worker; record: OsRecord };
+  /** Any line from the host. */
+  command: { worker: Worker; line: Line; decoded: Decoded };
+  /** `crowded` is the delivery that the worker was still busy with. */
+  delivered: { delivery: Delivery; crowded: Delivery | undefined };
+  /** A turn.start has an id that this worker has had before. */
+  repeated: { delivery: Delivery; line: Line; samePrompt: boolean };
+  cancel: { worker: Worker; line: Line; turnId: string | undefined };
+  /** The first agent.shutdown to this worker. */
+  shutdown: { worker: Worker; line: Line; origin: unknown };
+  signal: { worker: Worker; line: Line; signal: string };
+
+  /** Any line from a worker, before its effect. */
+  output: { worker: Worker; line: Line; record: LineRecord; decoded: Decoded; payload: Fields };
+  ready: { worker: Worker; line: Line };
+  acknowledged: { delivery: Delivery; line: Line; named: boolean };
+  refused: { delivery: Delivery; reason: unknown };
+  /** While a start was unanswered, the worker sent something that looks like its answer and is not. */
+  decoy: { delivery: Delivery; kind: "stale" | "nested" };
+  /** The worker begins a large write to standard error. */
+  stderr: { worker: Worker; line: Line };
+  exit: { worker: Worker; line: Line };
+}
+
+/** What the trackers work on. */
+export interface HostTracker {
+  readonly state: HostState;
+  emit<Name extends keyof HostFacts>(name: Name, fact: HostFacts[Name]): void;
+}

@@ -1,0 +1,156 @@
+import type { Launch, Origin } from "@turnwire/protocol";
+import type { HostTimeouts } from "@turnwire/protocol/files";
+import type { Counts, Line } from "../judge/state.js";
+
+/** A prompt that the kit gave to the host. A recording has none. */
+export interface Prompt {
+  readonly agent: Agent;
+  readonly text: string;
+  readonly request: Line;
+  /** Undefined for an agent's first prompt, which begins a run either way. */
+  readonly newRun: boolean | undefined;
+  readonly deliveries: Delivery[];
+  /** The host's id for it, once the host has accepted it. */
+  handle?: string;
+  refused?: Line;
+  /** The status that first showed it as ended. */
+  outcome?: Line;
+  succeeded?: boolean;
+  /** The first stop that came before its outcome. */
+  withdrawn?: Stop;
+  cancel?: Line;
+  /** Its workers failed so often, or so early, that a host may give it up. */
+  forgiven: boolean;
+}
+
+/** A prompt reaching one worker, as a turn.start or as a task at launch. */
+export interface Delivery {
+  readonly line: Line;
+  readonly worker: Worker;
+  /** The command id. A task has neither this nor `newRun`. */
+  readonly id: string | undefined;
+  readonly newRun: boolean | undefined;
+  readonly prompt: Prompt | undefined;
+  /** The agent.ready or agent.idle after which it came. The host can't have sent it earlier than that. */
+  readonly enabledBy: Line | undefined;
+  ack?: Line;
+  counts?: Counts;
+  refusal?: { line: Line; reason: unknown };
+  result?: { line: Line; status: unknown; output: string | undefined };
+  /** Its latest progress, or its acknowledgement. */
+  progress?: Line;
+}
+
+/** One worker process. */
+export interface Worker {
+  readonly agent: Agent;
+  readonly spawn: Line;
+  readonly launch: Launch | undefined;
+  /** The life of the host that launched it. */
+  readonly life: number;
+  /** The latest, for a recording that goes on for days. */
+  readonly deliveries: Delivery[];
+  ready?: Line;
+  /** Its latest line. */
+  last: Line;
+  /** Its latest agent.ready or agent.idle. */
+  idle?: Line;
+  /** The delivery that it is busy with. */
+  open?: Delivery;
+  /** The host is known to have been in touch with it, so it can't take it for one that is still starting. */
+  engaged: boolean;
+  shutdown?: Line;
+  /** The host sent SIGTERM, or closed its input. */
+  dismissed?: Line;
+  /** Its agent.exited. */
+  farewell?: Line;
+  exit?: Line;
+  killed: boolean;
+  child?: { spawn: Line; exit?: Line };
+}
+
+/** One agent, across its workers and the lives of the host. */
+export interface Agent {
+  readonly name: string;
+  readonly prompts: Prompt[];
+  readonly workers: Worker[];
+  readonly stops: Stop[];
+  /** The request that created it. */
+  created?: Line;
+  session?: string;
+  maxTurns: number;
+  /** Crashes since its last success. */
+  crashes: number;
+  /** One of its workers has reported a counter that is not to be believed. */
+  miscounted?: boolean;
+  /** What the host has shown since a worker last came or went. */
+  shown?: { alive: boolean; line: Line };
+}
+
+/** A request to stop an agent, a session or the host. */
+export interface Stop {
+  readonly request: Line;
+  readonly origin: Origin;
+  readonly agents: readonly Agent[];
+  /** Their workers that the host knew, and that had not yet been told to go. */
+  readonly workers: readonly Worker[];
+  readonly blank: boolean;
+  accepted?: Line;
+}
+
+/** What is known of a host at one point of a transcript. */
+export class HostState {
+  readonly agents = new Map<string, Agent>();
+  readonly timeoutMs: number;
+  /** A driver has greeted, so what the host was asked to do is on record too. */
+  driven = false;
+  /** A request to the driver is unanswered. */
+  asking = false;
+  features: readonly string[] = [];
+  timeouts: HostTimeouts = {};
+  /** How many times the host has been killed. */
+  life = 0;
+
+  constructor(timeoutMs: number) {
+    this.timeoutMs = timeoutMs;
+  }
+
+  /** A recording doesn't say what the host's grace is, so there it is what the worker's rules allow for an exit. */
+  get graceMs(): number {
+    return this.timeouts.grace_ms ?? (this.driven ? DEFAULT_GRACE_MS : 2 * this.timeoutMs);
+  }
+
+  agent(name: string): Agent {
+    const agent = this.agents.get(name) ?? { name, prompts: [], workers: [], stops: [], maxTurns: 0, crashes: 0 };
+    this.agents.set(name, agent);
+    return agent;
+  }
+
+  /** The agent's running workers that this life of the host launched. */
+  liveWorkers({ workers }: Agent): Worker[] {
+    return workers.filter(({ exit, life }) => exit === undefined && life === this.life);
+  }
+}
+
+/** The specification's. */
+export const DEFAULT_GRACE_MS = 10_000;
+
+/** The time that really passed between two records. A host's own timers run by it. */
+export function wallMs({ record: from }: Line, { record: to }: Line): number {
+  return (to.wall ?? to.at) - (from.wall ?? from.at);
+}
+
+/** Whether the host still owes this prompt an outcome, and has not been told to drop it. */
+export function isWaiting({ handle, outcome, withdrawn }: Prompt): boolean {
+  return handle !== undefined && outcome === undefined && withdrawn === undefined;
+}
+
+/** Whether a worker has used the delivery up, so that it must not be run again. */
+export function isTaken({ ack, refusal }: Delivery): boolean {
+  return ack !== undefined || refusal?.reason === "max_turns";
+}
+
+/** The delivery that a worker has acknowledged and not finished. */
+export function runningTurn({ open }: Worker): Delivery | undefined {
+  return open?.ack !== undefined && open.result === undefined ? open : undefined;
+}

@@ -1,0 +1,110 @@
+import type { HostReplay, Replay, Report, RuleResult } from "@turnwire/protocol/files";
+import { hostContext } from "./host-check/options.js";
+import { HOST_SCENARIOS, hostResults } from "./host-check/results.js";
+import { conclude } from "./report/conclude.js";
+import { Selection } from "./report/selection.js";
+import { liveResults, WORKER_SCENARIOS } from "./worker-check/live-results.js";
+import { openContext, type WorkerOptions } from "./worker-check/options.js";
+import { Patience } from "./worker-check/patience.js";
+import { readReplay } from "./worker-check/replay-file.js";
+import { type ScenarioKind, Search, type SearchContext } from "./worker-check/search.js";
+
+/** A race may need several tries to show again. */
+const MAX_ATTEMPTS = 10;
+const ATTEMPTS_BUDGET_MS = 8000;
+
+/** What `replay` takes. Each option wins over what the file says. */
+export interface ReplayOptions extends Partial<WorkerOptions> {
+  /** Called before anything is run, with the command that will be. */
+  onStart?: ((command: readonly string[]) => void) | undefined;
+}
+
+interface Replayed {
+  results: RuleResult[];
+  attempts: number;
+}
+
+/** Runs a saved failure of a worker or a host again. The report fails if that rule, or any MUST, is violated. */
+export async function replay(path: string, options: ReplayOptions = {}): Promise<Report> {
+  const saved = readReplay(path);
+  const env = {
+    ...Object.fromEntries(Object.entries(saved.env).filter((entry): entry is [string, string] => entry[1] !== null)),
+    ...options.env,
+  };
+  const missing = Object.keys(saved.env).filter((name) => !(name in env) && process.env[name] === undefined);
+  const warnings = missing.map(
+    (name) => `The value of ${name} was not saved, as it may be a secret. Give it with --env.`,
+  );
+  const settings = {
+    ...options,
+    command: options.command ?? saved.command,
+    env,
+    cwd: options.cwd ?? saved.cwd,
+    timeoutMs: options.timeoutMs ?? saved.timeout_ms,
+  };
+  const ofWorker = saved.format === "turnwire-replay";
+  const { results, attempts } = await (ofWorker
+    ? replayWorker(path, saved, settings)
+    : replayHost(path, saved, settings));
+  const interrupted = options.signal?.aborted ?? false;
+  const reproduced = results.some(({ id, verdict }) => id === saved.rule && verdict === "violated");
+  const reasons = interrupted
+    ? ["The replay was interrupted."]
+    : reproduced
+      ? [`The saved failure of ${saved.rule} is still there.`]
+      : [];
+  if (reasons.length === 0)
+    warnings.push(
+      `The saved failure of ${saved.rule} did not come back in ${attempts} ${attempts === 1 ? "try" : "tries"}.`,
+    );
+  const report = conclude(results, new Selection({}, ofWorker ? "worker" : "host"), { live: false, reasons, warnings });
+  return {
+    ...report,
+    seed: saved.seed,
+    ...(ofWorker && { scripts: saved.scripts }),
+    ...(interrupted && { interrupted }),
+  };
+}
+
+async function replayWorker(path: string, saved: Replay, options: ReplayOptions & WorkerOptions): Promise<Replayed> {
+  const { scripts } = saved;
+  const { context, model } = await openContext(
+    { ...options, transport: options.transport ?? saved.transport },
+    scripts,
+  );
+  try {
+    options.onStart?.(options.command);
+    const { findings, attempts } = await attempt(WORKER_SCENARIOS, context, saved, path);
+    return { ...liveResults(findings, { scripts, ready: findings.held.has("ready:first") }), attempts };
+  } finally {
+    await model?.close();
+  }
+}
+
+async function replayHost(path: string, saved: HostReplay, options: ReplayOptions & WorkerOptions): Promise<Replayed> {
+  const context = hostContext(options);
+  const scenario = { ...saved.scenario, transport: options.transport ?? saved.scenario.transport };
+  options.onStart?.(options.command);
+  const { findings, attempts } = await attempt(HOST_SCENARIOS, context, { rule: saved.rule, scenario }, path);
+  return { ...hostResults(findings, () => undefined), attempts };
+}
+
+async function attempt<Scenario extends { steps: unknown[] }, Shared extends SearchContext>(
+  kind: ScenarioKind<Scenario, Shared>,
+  context: Shared,
+  { rule, scenario }: { rule: string; scenario: Scenario },
+  path: string,
+): Promise<Pick<Search<Scenario, Shared>, "findings"> & { attempts: number }> {
+  const search = new Search(kind, () => true, 0);
+  const deadline = performance.now() + ATTEMPTS_BUDGET_MS;
+  let attempts = 0;
+  do search.add(await kind.run({ ...context, patience: new Patience() }, scenario), path, attempts++);
+  while (
+    attempts < MAX_ATTEMPTS &&
+    !search.findings.blame().violated.has(rule) &&
+    !search.failed &&
+    !context.signal.aborted &&
+    performance.now() < deadline
+  );
+  return { findings: search.findings, attempts };
+}

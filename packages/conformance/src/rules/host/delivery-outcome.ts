@@ -1,0 +1,158 @@
+import { mayGiveUp } from "../../host-judge/excuses.js";
+import { isTaken, runningTurn, type Worker } from "../../host-judge/state.js";
+import type { Line } from "../../judge/state.js";
+import { judgeLaunchCounters } from "./launch-counters.js";
+import { outcomeDebt } from "./outcome-debt.js";
+import { type HostChecker, hostRules } from "./rule.js";
+import { CRASH, followUp, HOLD, QUEUE, SEND, SHORT, SPAWN, STOP, send, spawn, TWO_TURNS } from "./steps.js";
+
+function judgeInterruption(c: HostChecker, worker: Worker, line: Line): void {
+  const turn = runningTurn(worker);
+  if (turn?.prompt === undefined || mayGiveUp(c.state, turn.prompt, line)) return;
+  c.fault(worker.agent, "Expected the turn to go on: nobody had asked to end it, and no limit had run out.", line, [
+    turn.line,
+    turn.ack,
+  ]);
+}
+
+/** What becomes of a prompt. Only a live check shows that. */
+export const deliveryOutcomeRules = hostRules(
+  {
+    id: "delivery:not-lost",
+    level: "MUST",
+    text: "A prompt that a host has accepted reaches a worker, and the host shows the status and output that the worker gave. It ends a prompt in another way only after a stop or a cancel, when a limit runs out, when the worker dies in mid-turn or can't start, or after two crashes in a row.",
+    hint: "Keep each follow-up until it has an outcome, and look at the queue again whenever a worker gets idle.",
+    unseen: "No prompt came to its end.",
+    scenarios: [TWO_TURNS, QUEUE, followUp("fail", SEND)],
+    check: (c) => ({
+      accepted({ prompt }) {
+        c.expect({
+          ...outcomeDebt(c.state, prompt),
+          expected: "this prompt to reach a worker, and its outcome to show in the status",
+          moot: () => prompt.withdrawn !== undefined,
+          symptomOf: prompt.agent,
+        });
+      },
+      cancel: ({ worker, line }) => judgeInterruption(c, worker, line),
+      shutdown: ({ worker, line }) => judgeInterruption(c, worker, line),
+      signal: ({ worker, line }) => judgeInterruption(c, worker, line),
+      exit: ({ worker, line }) => worker.killed && judgeInterruption(c, worker, line),
+      outcome({ prompt, line, status, output }) {
+        const results = prompt.deliveries.flatMap(({ result }) => result ?? []);
+        const same = results.filter((result) => result.status === status);
+        const right = same.some((result) => status !== "succeeded" || result.output === output);
+        if (right) c.hold();
+        else if (status === "succeeded" || !mayGiveUp(c.state, prompt, line)) {
+          const last = prompt.deliveries.at(-1);
+          const detail =
+            same.length > 0
+              ? "Expected the output that the worker gave."
+              : results.length > 0
+                ? `Expected the status that the worker gave, but the host shows ${status}.`
+                : `The host shows the prompt as ${status}, though no worker ${last?.ack ? "finished" : "took"} it.`;
+          c.fault(prompt.agent, detail, line, [prompt.request, last?.line, last?.ack, last?.result?.line]);
+        }
+        c.conclude(prompt, right);
+      },
+    }),
+  },
+  {
+    id: "delivery:ack-matches",
+    level: "MUST",
+    text: "A start is acknowledged only by a `turn.started` with its command id, or by one with no id from an older worker. It is refused only by an `error` with its command id.",
+    hint: "Compare command_id with the id of the start in flight, and ignore any other. Accept an absent one in turn.started, but not in a refusal.",
+    unseen: "No prompt went on after an answer that was not its own.",
+    scenarios: [followUp("stale-ack"), followUp("stale-refusal"), { steps: [spawn({ traits: ["old"] }), SEND, SEND] }],
+    check: (c) => ({
+      decoy: ({ delivery, kind }) => kind === "stale" && c.stress(delivery.prompt),
+      acknowledged({ delivery: { prompt, id }, named }) {
+        if (prompt !== undefined && id !== undefined && !named) c.suspect(prompt);
+      },
+    }),
+  },
+  {
+    id: "delivery:nested-ignored",
+    level: "MUST",
+    text: "A `turn.started` with `nested_turn: true` acknowledges nothing, whatever else it holds.",
+    hint: "Test nested_turn first, and treat such an event as progress.",
+    unseen: "No prompt went on after a nested turn.started.",
+    scenarios: [followUp("nested-ack")],
+    check: (c) => ({ decoy: ({ delivery, kind }) => kind === "nested" && c.stress(delivery.prompt) }),
+  },
+  {
+    id: "delivery:ack-bounded",
+    level: "MUST",
+    text: "A host waits only so long for an acknowledgement, since a worker is silent about a duplicate. Then it fails the turn, or tries another worker.",
+    hint: "Start a timer at the first write of a start. When it runs out, fail the turn as delivery_unknown.",
+    unseen: "No start went unanswered for ack_ms.",
+    scenarios: [{ ...followUp("ignore"), timeouts: { ack_ms: SHORT.limit_ms, grace_ms: SHORT.grace_ms } }],
+    check: (c) => ({
+      delivered({ delivery }) {
+        const { prompt, worker, line, id } = delivery;
+        const { ack_ms: limitMs } = c.state.timeouts;
+        if (prompt === undefined || id === undefined || limitMs === undefined) return;
+        c.expect({
+          from: line,
+          expected: "the host to give up on this start after ack_ms",
+          timeout: "ack_ms",
+          limitMs: () => limitMs + c.state.timeoutMs,
+          met: () => (prompt.outcome ?? worker.shutdown ?? worker.exit) !== undefined,
+          moot: () =>
+            Boolean(delivery.ack ?? delivery.refusal ?? prompt.withdrawn) ||
+            worker.life < c.state.life ||
+            (worker.exit !== undefined && !worker.killed),
+        });
+      },
+    }),
+  },
+  {
+    id: "delivery:after-budget",
+    level: "MUST",
+    text: "When a worker refuses a follow-up for `max_turns`, the host fails that one, and goes on with the next.",
+    hint: "Take the refused follow-up off the queue, and treat the agent.idle after its result like any other.",
+    unseen: "No follow-up came after a run had used up its turns.",
+    scenarios: [
+      { steps: [spawn({ max_turns: 1 }), HOLD, send({ new_run: false }), SEND] },
+      { steps: [spawn({ max_turns: 1 }), send({ new_run: false }), SEND] },
+    ],
+    check: (c) => ({
+      refused({ delivery: { prompt }, reason }) {
+        if (prompt !== undefined && reason === "max_turns") c.suspect(prompt);
+      },
+      asked({ prompt }) {
+        const { prompts, maxTurns } = prompt.agent;
+        const before = prompts.findLast((other) => other !== prompt && other.refused === undefined);
+        if (maxTurns === 0 || before?.newRun !== false) return;
+        // Only with a budget of one turn is it certain, before the fact, that the earlier follow-up is past it.
+        if (maxTurns === 1 && prompt.newRun) c.stress(prompt);
+        else c.suspect(prompt);
+      },
+    }),
+  },
+  {
+    id: "delivery:restarts-worker",
+    level: "MUST",
+    text: "When an agent's worker has gone, the host launches another for the follow-ups that wait or come later, and gives it the agent's counters.",
+    hint: "Look at the queue when a worker exits, and launch one when a follow-up comes for an agent that has none.",
+    unseen: "No follow-up needed a new worker.",
+    scenarios: [
+      { steps: [SPAWN, SEND, CRASH, send({ new_run: false })] },
+      { steps: [SPAWN, HOLD, SEND, CRASH] },
+      { steps: [SPAWN, STOP, SEND] },
+    ],
+    check: (c) => ({
+      asked({ prompt }) {
+        const last = prompt.agent.workers.at(-1);
+        if (last?.exit ?? last?.shutdown) c.stress(prompt);
+      },
+      exit({ worker }) {
+        for (const prompt of worker.agent.prompts)
+          if (prompt.outcome === undefined && !prompt.withdrawn && !prompt.deliveries.some(isTaken)) c.stress(prompt);
+      },
+      launched({ worker }) {
+        // After a kill of the host, or counters that were not to be believed, other rules judge the launch.
+        if (c.state.life === 0 && !worker.agent.miscounted) judgeLaunchCounters(c, worker, []);
+      },
+    }),
+  },
+);

@@ -1,0 +1,170 @@
+import type { TimeoutName } from "@turnwire/protocol/files";
+import { TIMER_SLACK } from "../../host-judge/excuses.js";
+import { runningTurn, type Worker, wallMs } from "../../host-judge/state.js";
+import type { Line } from "../../judge/state.js";
+import { type HostChecker, type HostDebt, hostRules } from "./rule.js";
+import { CRASH, followUp, HOLD, SEND, SHORT, SPAWN, send, spawn } from "./steps.js";
+
+/** The host must act on a worker when one of its timeouts runs out, if it has that timeout. */
+function expectTimeout(
+  c: HostChecker,
+  timeout: TimeoutName,
+  worker: Worker,
+  debt: Pick<HostDebt, "from" | "expected" | "also"> & { since(): Line; acted(): Line | undefined; moot(): boolean },
+): void {
+  const { state } = c;
+  const limitMs = state.timeouts[timeout];
+  if (limitMs === undefined) return;
+  c.expect({
+    ...debt,
+    timeout,
+    limitMs: () => limitMs + state.graceMs + state.timeoutMs,
+    met: () => debt.acted() !== undefined,
+    // Its timer may have started a little before the kit saw anything, but not before the agent was asked for.
+    proves: () => wallMs(worker.agent.created ?? debt.from, debt.acted() ?? debt.from) >= TIMER_SLACK * limitMs,
+    moot: () =>
+      debt.moot() ||
+      worker.life < state.life ||
+      worker.agent.stops.length > 0 ||
+      Boolean(worker.exit && !worker.killed),
+  });
+}
+
+export const livenessRules = hostRules(
+  {
+    id: "liveness:worker-lost",
+    level: "MUST",
+    text: "When a worker exits, with whatever code, the host stops showing it as running, and fails the turn that had no result. It does so even if a child of the worker still holds the output open.",
+    hint: "Watch the process as well as its output. After the exit, read for a bounded time, and then settle.",
+    unseen: "No worker died in mid-turn.",
+    scenarios: [
+      followUp("die-after-ack"),
+      { steps: [SPAWN, CRASH] },
+      {
+        timeouts: { drain_ms: SHORT.drain_ms },
+        steps: [spawn({ traits: ["parent"] }), send({ act: "die-after-ack" })],
+      },
+    ],
+    check: (c) => ({
+      exit({ worker, line }) {
+        const { state } = c;
+        const { agent } = worker;
+        const prompt = runningTurn(worker)?.prompt;
+        if (prompt !== undefined) c.suspect(prompt);
+        c.expect({
+          from: line,
+          expected: "the status to show that the agent has no worker",
+          context: () => [agent.shown?.line],
+          // A host may show the next worker as starting while it pauses before the launch.
+          limitMs: () => 2 * state.timeoutMs + (state.timeouts.drain_ms ?? 0) + (state.timeouts.restart_ms ?? 0),
+          met: () => agent.shown?.alive === false,
+          needsStatus: true,
+          proves: () => prompt?.outcome !== undefined && !worker.killed,
+          blocked: () => agent.prompts.some(({ outcome, handle }) => handle !== undefined && outcome === undefined),
+          moot: () =>
+            agent.workers.some((other) => other.exit === undefined) ||
+            agent.prompts[0]?.handle === undefined ||
+            agent.stops.some(({ origin }) => origin === "process"),
+          also: ["stop:no-orphans"],
+        });
+      },
+      outcome({ prompt, status }) {
+        const last = prompt.deliveries.at(-1);
+        if (status !== "succeeded" && last?.ack && !last.result && last.worker.exit && !last.worker.killed) c.hold();
+      },
+    }),
+  },
+  {
+    id: "liveness:never-ready",
+    level: "MUST",
+    text: "A host waits only so long for `agent.ready`. It ends a worker that takes longer. If that happens, or the worker exits first, the prompt fails or goes to another worker.",
+    hint: "Start a timer at the launch, apart from that of the heartbeats, and handle an exit before agent.ready too.",
+    unseen: "No worker took longer than ready_ms to get ready.",
+    scenarios: [
+      {
+        timeouts: { ready_ms: SHORT.limit_ms, grace_ms: SHORT.grace_ms },
+        steps: [spawn({ traits: ["mute", "stubborn"] })],
+      },
+      { steps: [spawn({ traits: ["stillborn"] })] },
+    ],
+    check: (c) => ({
+      launched({ worker }) {
+        expectTimeout(c, "ready_ms", worker, {
+          from: worker.spawn,
+          expected: "the host to end this worker after ready_ms",
+          since: () => worker.spawn,
+          acted: () => worker.exit,
+          moot: () => worker.ready !== undefined,
+          also: ["stop:escalates"],
+        });
+      },
+      exit({ worker: { ready, agent } }) {
+        if (ready === undefined) for (const prompt of agent.prompts) c.suspect(prompt);
+      },
+    }),
+  },
+  {
+    id: "liveness:silent-worker",
+    level: "MUST",
+    text: "A host takes a worker for lost when it has been silent for too long. It ends the worker, and fails its turn.",
+    hint: "Note the time of each line from the worker. After a few missed heartbeats, kill it: it may not be reading commands either.",
+    unseen: "No worker was silent for silence_ms.",
+    scenarios: [{ ...followUp("freeze"), timeouts: { silence_ms: SHORT.limit_ms, grace_ms: SHORT.grace_ms } }],
+    check: (c) => ({
+      acknowledged({ delivery, line }) {
+        const { worker } = delivery;
+        expectTimeout(c, "silence_ms", worker, {
+          from: line,
+          expected: "the host to end this worker after silence_ms without a line",
+          since: () => worker.last,
+          acted: () => worker.exit,
+          moot: () => worker.last !== line,
+          also: ["stop:escalates"],
+        });
+      },
+    }),
+  },
+  {
+    id: "liveness:heartbeat-is-not-progress",
+    level: "SHOULD",
+    text: "Heartbeats keep neither a stalled turn nor an idle worker from running into the host's limit for it.",
+    hint: "Keep two times for each worker: that of any line, for silence, and that of the last progress, for stalls and eviction.",
+    unseen: "No worker sent only heartbeats for stall_ms or idle_ms.",
+    scenarios: [
+      { timeouts: { stall_ms: SHORT.limit_ms }, steps: [SPAWN, HOLD] },
+      { timeouts: { idle_ms: SHORT.limit_ms }, steps: [SPAWN, SEND] },
+    ],
+    check(c) {
+      const canceled = new WeakMap<Worker, Line>();
+      const ended = (worker: Worker): Line | undefined => worker.shutdown ?? worker.dismissed ?? worker.exit;
+      return {
+        cancel: ({ worker, line }) => void canceled.set(worker, line),
+        acknowledged({ delivery, line }) {
+          const { worker } = delivery;
+          canceled.delete(worker);
+          expectTimeout(c, "stall_ms", worker, {
+            from: line,
+            expected: "the host to end this turn after stall_ms in which its worker sent only heartbeats",
+            since: () => delivery.progress ?? line,
+            acted: () => canceled.get(worker) ?? ended(worker),
+            moot: () =>
+              delivery.result !== undefined ||
+              delivery.prompt?.cancel !== undefined ||
+              (worker.last === line && ended(worker) !== undefined),
+          });
+        },
+        output({ worker, line, decoded }) {
+          if (decoded.kind !== "message" || decoded.message.type !== "agent.idle") return;
+          const turns = worker.deliveries.length;
+          expectTimeout(c, "idle_ms", worker, {
+            from: line,
+            expected: "the host to evict this worker after idle_ms in which it sent only heartbeats",
+            since: () => line,
+            acted: () => ended(worker),
+            moot: () => worker.deliveries.length > turns || (worker.last === line && ended(worker) !== undefined),
+          });
+        },
+      };
+    },
+  },
+);

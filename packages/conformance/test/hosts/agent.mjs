@@ -1,0 +1,188 @@
+import { randomUUID } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { has } from "./switches.mjs";
+import { kill, Worker } from "./worker-process.mjs";
+
+const OPEN = ["queued", "sent", "running"];
+const MAX_CRASHES = 3;
+
+/** A zombie has no command line. */
+function isRunning(pid, command) {
+  try {
+    if (process.platform !== "linux") return process.kill(pid, 0);
+    return readFileSync(`/proc/${pid}/cmdline`, "utf8").includes(command.join("\0"));
+  } catch {
+    return false;
+  }
+}
+
+/** One agent's queue. `record` is all that is stored. */
+export class Agent {
+  worker;
+  #crashes = 0;
+  #paused = false;
+  #closed = false;
+
+  constructor(host, record) {
+    this.host = host;
+    this.record = record;
+  }
+
+  async recover() {
+    const { pid, command, turns } = this.record;
+    this.#paused = true;
+    if (pid !== undefined && !has("ignores-survivor") && isRunning(pid, command)) {
+      kill(-pid);
+      while (isRunning(pid, command)) await sleep(10);
+    }
+    for (const turn of turns) {
+      if (turn.state === "running") turn.state = "failed";
+      else if (turn.state === "sent") turn.state = "queued";
+    }
+    this.#paused = false;
+    this.#advance();
+  }
+
+  send(prompt, newRun) {
+    const { turns } = this.record;
+    const turn = { id: randomUUID(), prompt, newRun, state: "queued" };
+    const dropped = has("drops-second-in-queue") && turns.some(({ state }) => state === "queued") && this.#current;
+    if (!dropped) turns.push(turn);
+    this.woken = true;
+    this.#advance();
+    return turn.id;
+  }
+
+  cancel(id) {
+    const turn = this.#current;
+    if (turn?.id === id && !has("cancel-does-nothing"))
+      this.worker.write("turn.cancel", { cause: "user" }, { turn_id: has("cancel-wrong-id") ? id : turn.turnId });
+    return {};
+  }
+
+  stop(origin) {
+    this.#closed ||= origin === "process";
+    for (const turn of this.record.turns) {
+      if (turn.state === "queued" && origin !== "process" && !has("stop-keeps-queue")) turn.state = "canceled";
+      else if (OPEN.includes(turn.state) && turn.state !== "queued") turn.stopped = true;
+    }
+    if (origin !== "process" && this.#current?.state === "sent") this.#current.state = "canceled";
+    this.host.save();
+    return this.worker?.shutDown(origin);
+  }
+
+  get #current() {
+    return this.record.turns.find(({ state }) => state === "sent" || state === "running");
+  }
+
+  #advance() {
+    const { record, worker, host } = this;
+    const queued = record.turns.filter(({ state }) => state === "queued");
+    const next = has("newest-first") ? queued.at(-1) : queued[0];
+    host.save();
+    if (next === undefined || this.#paused || this.#closed) return;
+    if (worker === undefined) return this.#launch(next);
+    if (!worker.idle || worker.stopping) return;
+    const { max_turns, counters } = record;
+    if (has("counts-budget-itself") && !next.newRun && max_turns > 0 && counters.current_run_turns >= max_turns) {
+      next.state = "failed";
+      return this.#advance();
+    }
+    this.#begin(next);
+    const id = has("new-id-each-try") ? randomUUID() : has("one-id-for-all") ? "start" : next.id;
+    const payload = { prompt: has("wraps-prompts") ? `The user says: ${next.prompt}` : next.prompt };
+    if ((next.newRun && !has("drops-new-run")) || has("always-new-run")) payload.new_run = true;
+    next.commandId = id;
+    worker.start(id, payload);
+  }
+
+  #begin(turn) {
+    Object.assign(turn, { state: "sent", output: "" });
+    this.host.save();
+  }
+
+  #launch(next) {
+    const { record, host } = this;
+    if (has("never-launches") || (record.epoch > 0 && has("never-restarts"))) return;
+    if (has("restarts-only-on-send") && !this.woken && this.#crashes > 0) return;
+    const task = has("task-at-launch") && next.newRun ? next : undefined;
+    if (task !== undefined) this.#begin(Object.assign(task, { commandId: "" }));
+    const counters = has("restarts-from-zero") ? {} : { ...record.counters, ...(task && { current_run_turns: 0 }) };
+    record.epoch++;
+    host.save();
+    this.worker = new Worker(host, record, counters, task?.prompt, {
+      event: (message) => this.#onEvent(message),
+      gone: (code) => this.#onGone(code),
+    });
+    record.pid = this.worker.pid;
+    host.save();
+  }
+
+  #count(payload) {
+    for (const name of ["lifetime_turns", "current_run_turns"]) {
+      const value = payload[name];
+      if (Number.isSafeInteger(value) && value >= 0) this.record.counters[name] = value;
+      else if (value !== undefined && has("trusts-counters")) this.record.counters[name] = value;
+      else if (Number(value) > 0 && Number(value) < 1e6 && has("rounds-counters")) this.record.counters[name] = Math.floor(value);
+    }
+  }
+
+  #onEvent({ type, payload }) {
+    const { worker } = this;
+    const turn = this.#current;
+    const { command_id: id } = payload;
+    if (type === "agent.ready" || type === "agent.idle") {
+      this.#count(payload);
+      const overBudget = this.overBudget && has("stalls-after-budget");
+      if (turn === undefined && !overBudget) worker.rest();
+    } else if (type === "turn.started" && turn?.state === "sent") {
+      if (payload.nested_turn && !has("takes-nested-ack")) return;
+      if (id ? id !== turn.commandId && !has("takes-any-ack") : has("needs-command-id") && turn.commandId !== "") return;
+      this.#count(payload);
+      Object.assign(turn, { state: "running", turnId: payload.turn_id });
+      worker.acknowledged();
+    } else if (type === "error" && payload.code === "turn_rejected" && turn?.state === "sent") {
+      if (id !== turn.commandId && !has("takes-any-refusal")) return;
+      this.overBudget = payload.reason === "max_turns" && id === turn.commandId;
+      turn.state = payload.reason === "busy" ? "queued" : "failed";
+      const { turns } = this.record;
+      if (has("busy-goes-to-back")) turns.push(...turns.splice(turns.indexOf(turn), 1));
+    } else if (type === "message.delta" && turn !== undefined) {
+      turn.output += payload.delta;
+      return;
+    } else if (type === "turn.result" && turn?.state === "running") {
+      Object.assign(turn, { state: has("failure-is-success") ? "succeeded" : payload.status, output: payload.output });
+      this.#crashes = 0;
+      if (has("sends-after-result")) worker.rest();
+    } else return;
+    this.#advance();
+  }
+
+  #onGone(code) {
+    const { worker, record } = this;
+    const turn = this.#current;
+    this.worker = undefined;
+    this.woken = false;
+    record.pid = undefined;
+    if (turn?.stopped) turn.state = "canceled";
+    else if (turn?.state === "sent") turn.state = worker.gaveUp || has("fails-unacknowledged") ? "failed" : "queued";
+    else if (turn !== undefined && has("reruns-lost-turn") && !worker.stopping) turn.state = "queued";
+    else if (turn !== undefined) turn.state = code === 0 && has("exit-0-is-success") ? "succeeded" : "failed";
+    if (turn !== undefined && worker.origin === "deadline" && has("deadline-drops-output")) turn.output = "";
+    if (worker.origin === "targeted" && has("restarts-after-stop")) return this.#launch({});
+    const crashed = !worker.stopping || worker.gaveUp;
+    if (crashed && ++this.#crashes >= (has("gives-up-early") ? 2 : MAX_CRASHES) || (!worker.ready && crashed && has("gives-up-early"))) {
+      for (const queued of record.turns) if (queued.state === "queued") queued.state = "failed";
+      this.#crashes = 0;
+    }
+    if (crashed) {
+      this.#paused = true;
+      setTimeout(() => {
+        this.#paused = false;
+        this.#advance();
+      }, this.host.timeouts.restart_ms);
+    }
+    this.#advance();
+  }
+}

@@ -1,0 +1,91 @@
+// A host with its driver, written apart from the runtime. Each switch in its arguments gives it one fault or oddity.
+import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { Agent } from "./agent.mjs";
+import { has } from "./switches.mjs";
+
+const timeouts = { ready_ms: 30_000, ack_ms: 30_000, silence_ms: 30_000, stall_ms: 420_000, idle_ms: 600_000 };
+Object.assign(timeouts, { deadline_ms: 1_200_000, grace_ms: 10_000, drain_ms: 2000, restart_ms: 500 });
+const greeting = { features: ["durable", "sessions", "deadline"], transports: ["stdio", "inbox"], timeouts };
+greeting.adjustable = Object.keys(timeouts);
+if (has("evicts-at-once")) {
+  timeouts.idle_ms = 1;
+  greeting.adjustable = greeting.adjustable.filter((name) => name !== "idle_ms");
+}
+if (has("bare")) Object.assign(greeting, { features: [], timeouts: {}, adjustable: [], transports: undefined });
+
+const agents = new Map();
+const host = {
+  timeouts,
+  save() {
+    const kept = JSON.stringify([...agents.values()].map(({ record }) => record), forgetful);
+    writeFileSync(`${host.file}.new`, kept);
+    renameSync(`${host.file}.new`, host.file);
+  },
+};
+
+function forgetful(key, value) {
+  if (key === "counters" && has("counters-in-memory")) return { lifetime_turns: 0, current_run_turns: 0 };
+  if (key === "turns" && has("queue-in-memory")) return value.filter(({ state }) => state !== "queued");
+  return value;
+}
+
+async function stopAll(chosen, origin) {
+  const stopped = Promise.all(chosen.map((agent) => agent.stop(origin)));
+  if (origin === "process" || !has("stop-answers-at-once")) await stopped;
+  return {};
+}
+
+function inSession({ record }, session) {
+  if (session.trim() === "") return has("blank-session-matches") && record.session === undefined;
+  if (has("session-does-nothing")) return false;
+  return has("session-by-prefix") ? record.session?.startsWith(session) : record.session === session;
+}
+
+const operations = {
+  async open({ state_dir, transport, timeouts: set }) {
+    Object.assign(host, { folder: state_dir, file: join(state_dir, "agents.json"), transport });
+    Object.assign(timeouts, set);
+    const records = existsSync(host.file) && !has("forgets-agents") ? JSON.parse(readFileSync(host.file, "utf8")) : [];
+    for (const record of records) agents.set(record.id, new Agent(host, record));
+    await Promise.all([...agents.values()].map((agent) => agent.recover()));
+    return {};
+  },
+  async spawn({ command, max_turns, session, prompt }) {
+    const counters = { lifetime_turns: 0, current_run_turns: 0 };
+    const record = { id: `agent-${agents.size + 1}`, command, max_turns, session, counters, turns: [], epoch: 0 };
+    const agent = new Agent(host, record);
+    agents.set(record.id, agent);
+    const turn = agent.send(prompt, true);
+    if (has("spawn-waits-for-ready")) await agent.worker?.started;
+    return { agent: record.id, turn };
+  },
+  send({ agent, prompt, new_run }) {
+    const { worker, record } = agents.get(agent);
+    if (has("refuses-while-stopping") && worker?.stopping) return { refused: "It is stopping." };
+    const turn = agents.get(agent).send(prompt, new_run);
+    return has("runs-what-it-refuses") && record.turns.length === 4 ? { refused: "The queue is full." } : { turn };
+  },
+  cancel: ({ agent, turn }) => agents.get(agent).cancel(turn),
+  stop: ({ agent }) => stopAll([agents.get(agent)], "targeted"),
+  stop_session: ({ session }) => stopAll([...agents.values()].filter((agent) => inSession(agent, session)), "session"),
+  status({ agent, turns }) {
+    const { worker, record } = agents.get(agent);
+    const shown = turns.map((id) => {
+      const { state = "unknown", output } = record.turns.find((turn) => turn.id === id) ?? {};
+      return { status: ["queued", "sent", "running"].includes(state) ? "pending" : state, output };
+    });
+    return { alive: worker !== undefined || has("always-alive"), turns: shown };
+  },
+  close: () => stopAll([...agents.values()], "process"),
+};
+
+const say = (value) => process.stdout.write(`${JSON.stringify(value)}${has("crlf") ? "\r\n\r\n" : "\n"}`);
+if (has("crlf")) process.stdout.write("\ufeff");
+say({ format: "turnwire-driver", version: 1, ...greeting });
+for await (const line of createInterface({ input: process.stdin })) {
+  const { id, op, ...request } = JSON.parse(line);
+  say({ id, ...(await operations[op](request)) });
+}
+process.exit(0);

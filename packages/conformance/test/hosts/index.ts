@@ -1,0 +1,56 @@
+import { fileURLToPath } from "node:url";
+
+const DRIVER = fileURLToPath(new URL("driver.mjs", import.meta.url));
+
+/** The options that check the test host with some switches, such as "pings crlf". */
+export function testHost(switches = ""): { command: string[] } {
+  return { command: [process.execPath, DRIVER, ...switches.split(" ").filter(Boolean)] };
+}
+
+/** For each rule, the switches that each give the test host one fault against it. */
+export const HOST_MUTANTS: Record<string, string[]> = {
+  "delivery:well-formed": ["no-timestamp"],
+  "delivery:only-when-idle": ["sends-after-result", "sends-before-ready"],
+  "delivery:in-order": ["newest-first", "busy-goes-to-back"],
+  "delivery:same-id": ["new-id-each-try", "one-id-for-all", "fails-unacknowledged"],
+  "delivery:once": ["reruns-lost-turn", "runs-what-it-refuses"],
+  "delivery:new-run": ["drops-new-run", "always-new-run"],
+  "delivery:not-lost": ["failure-is-success", "drops-second-in-queue", "never-launches"],
+  "delivery:ack-matches": ["takes-any-ack", "takes-any-refusal", "needs-command-id"],
+  "delivery:nested-ignored": ["takes-nested-ack"],
+  "delivery:ack-bounded": ["waits-for-ack"],
+  "delivery:after-budget": ["stalls-after-budget"],
+  "delivery:restarts-worker": ["restarts-from-zero", "never-restarts", "restarts-only-on-send"],
+  "reader:survives-garbage": ["crashes-on-garbage"],
+  "reader:unknown-event": ["crashes-on-unknown-event", "forbids-unknown-fields"],
+  "reader:split-output": ["splits-at-u2028", "decodes-each-chunk"],
+  "reader:large-line": ["small-line-limit", "deaf-after-overlong-line"],
+  "reader:last-line": ["drops-unterminated-line"],
+  "reader:drains-stderr": ["ignores-stderr"],
+  "reader:bad-counter": ["trusts-counters", "rounds-counters"],
+  "stop:origin": ["session-as-targeted", "no-origin", "stops-by-sigterm"],
+  "stop:session-scoped": ["session-by-prefix", "session-does-nothing"],
+  "stop:blank-session": ["blank-session-matches"],
+  "stop:stays-stopped": ["stop-keeps-queue", "restarts-after-stop"],
+  "stop:cancel-reaches": ["cancel-does-nothing", "cancel-wrong-id"],
+  "stop:grace": ["no-grace", "no-grace-at-deadline"],
+  "stop:escalates": ["never-kills", "kills-by-sigterm"],
+  "stop:deadline-keeps-output": ["deadline-drops-output", "no-deadline"],
+  "stop:no-orphans": ["kills-only-the-leader", "forgets-starting-worker"],
+  "liveness:worker-lost": ["exit-0-is-success", "always-alive", "waits-for-the-pipe"],
+  "liveness:never-ready": ["waits-for-ready"],
+  "liveness:silent-worker": ["waits-in-silence"],
+  "liveness:heartbeat-is-not-progress": ["heartbeat-is-progress", "heartbeat-prevents-eviction"],
+  "recovery:queue-survives": ["queue-in-memory", "forgets-agents"],
+  "recovery:counters-survive": ["counters-in-memory"],
+  "recovery:no-double-worker": ["ignores-survivor"],
+};
+
+/** Hosts that do things in another way than ours, and break no rule. */
+export const ODD_HOSTS = {
+  plain: "",
+  // As one that was written for a worker of its own would.
+  flags: "launches-by-flags task-at-launch spawn-waits-for-ready wraps-prompts",
+  hasty: "stop-answers-at-once refuses-while-stopping gives-up-early counts-budget-itself repeats-starts pings crlf",
+  evicting: "evicts-at-once",
+};

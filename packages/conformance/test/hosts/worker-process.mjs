@@ -1,0 +1,149 @@
+import { spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { connect } from "node:net";
+import { join } from "node:path";
+import { readEvents } from "./read-events.mjs";
+import { has } from "./switches.mjs";
+
+const PROGRESS = ["turn.started", "message.delta", "turn.progress"];
+
+export function kill(pid, signal = "SIGKILL") {
+  try {
+    process.kill(pid, signal);
+  } catch {
+    // It has gone already.
+  }
+}
+
+/** One launch of a worker: its channels and its timers. */
+export class Worker {
+  ready = false;
+  idle = false;
+  stopping = false;
+  gaveUp = false;
+  #timers = new Map();
+  #commands;
+
+  constructor({ timeouts, transport, folder }, { id, command, max_turns, epoch }, counters, task, listener) {
+    Object.assign(this, { timeouts, agentId: id });
+    const inbox = transport === "inbox" ? join(folder, `${id}.${epoch}`) : undefined;
+    const launch = { agent_id: id, transport, inbox, max_turns, ...counters };
+    const fields = Object.entries({ ...(has("launches-by-flags") && launch), task }).filter(([, value]) => value !== undefined);
+    const args = [...command.slice(1), "--verbose", ...fields.flatMap((field) => ["--turnwire", field.join("=")])];
+    const env = has("launches-by-flags") ? {} : { TURNWIRE_LAUNCH: JSON.stringify(launch) };
+    const child = spawn(command[0], args, { env, cwd: folder, detached: true });
+    this.pid = child.pid;
+    if (inbox === undefined) this.#commands = child.stdin.on("error", () => {});
+    if (!has("ignores-stderr")) child.stderr.resume();
+    this.started = new Promise((resolve) => {
+      this.onStarted = resolve;
+    });
+    readEvents(child.stdout, (message) => {
+      if (message.type === "agent.ready" && inbox !== undefined) this.#commands = connect(inbox).on("error", () => {});
+      this.#time(message.type);
+      if (!this.over) listener.event(message);
+    });
+    this.gone = new Promise((resolve) => {
+      const settle = (code) => {
+        if (this.over) return;
+        this.over = true;
+        for (const timer of this.#timers.values()) clearTimeout(timer);
+        if (!has("kills-only-the-leader")) kill(-this.pid);
+        this.onStarted();
+        listener.gone(code);
+        resolve();
+      };
+      child.on("exit", (code) => {
+        const finish = () => settle(code);
+        if (child.stdout.readableEnded) finish();
+        child.stdout.on("end", finish);
+        if (!has("waits-for-the-pipe") || this.stopping) this.#set("drain_ms", finish);
+      });
+    });
+    if (!has("waits-for-ready")) this.#set("ready_ms", () => this.#giveUp());
+    if (task !== undefined) this.#beginTurn();
+    if (has("sends-before-ready") && inbox === undefined) {
+      this.idle = true;
+      queueMicrotask(() => listener.event({ type: "agent.ready", payload: {} }));
+    }
+  }
+
+  write(type, payload, more) {
+    const timestamp = has("no-timestamp") ? undefined : new Date().toISOString();
+    const message = { version: 1, type, message_id: randomUUID(), agent_id: this.agentId, timestamp, payload, ...more };
+    this.#commands?.write(`${JSON.stringify(message)}\n`);
+  }
+
+  start(id, payload) {
+    this.idle = false;
+    this.#clear("idle_ms");
+    this.#beginTurn();
+    for (let times = has("repeats-starts") ? 2 : 1; times > 0; times--) this.write("turn.start", payload, { message_id: id });
+    if (has("pings")) this.write("agent.ping", {});
+    if (!has("waits-for-ack")) this.#set("ack_ms", () => this.#giveUp());
+  }
+
+  acknowledged() {
+    this.#clear("ack_ms");
+    this.#watchProgress();
+  }
+
+  rest() {
+    this.idle = true;
+    for (const name of ["ack_ms", "stall_ms", "deadline_ms"]) this.#clear(name);
+    if (this.served) this.#set("idle_ms", () => this.shutDown(undefined));
+  }
+
+  shutDown(origin) {
+    if (this.stopping) return this.gone;
+    if (!this.ready && has("forgets-starting-worker")) return undefined;
+    Object.assign(this, { stopping: true, origin });
+    const said = has("no-origin") ? undefined : has("session-as-targeted") && origin === "session" ? "targeted" : origin;
+    if (!this.ready) this.#kill();
+    else if (has("stops-by-sigterm")) kill(this.pid, "SIGTERM");
+    else this.write("agent.shutdown", { origin: said });
+    if (has("no-grace") || (has("no-grace-at-deadline") && origin === "deadline")) setTimeout(() => this.#kill(), 30);
+    else if (!has("never-kills")) this.#set("grace_ms", () => (has("kills-by-sigterm") ? kill(this.pid, "SIGTERM") : this.#kill()));
+    return this.gone;
+  }
+
+  #beginTurn() {
+    this.served = true;
+    if (!has("no-deadline")) this.#set("deadline_ms", () => this.shutDown("deadline"));
+  }
+
+  #watchProgress() {
+    this.#set("stall_ms", () => this.write("turn.cancel", { reason: "It stalled." }));
+  }
+
+  #time(type) {
+    if (type === "agent.ready") {
+      this.ready = true;
+      this.#clear("ready_ms");
+      this.onStarted();
+    }
+    if (!has("waits-in-silence")) this.#set("silence_ms", () => this.#giveUp());
+    const beat = type === "agent.heartbeat";
+    if (this.#timers.has("stall_ms") && (PROGRESS.includes(type) || (beat && has("heartbeat-is-progress")))) this.#watchProgress();
+    if (this.idle && beat && has("heartbeat-prevents-eviction")) this.rest();
+  }
+
+  #giveUp() {
+    Object.assign(this, { gaveUp: true, stopping: true });
+    this.#kill();
+  }
+
+  #kill() {
+    if (!this.over) kill(has("kills-only-the-leader") ? this.pid : -this.pid);
+  }
+
+  #set(name, action) {
+    this.#clear(name);
+    if (!this.over) this.#timers.set(name, setTimeout(action, this.timeouts[name]));
+  }
+
+  #clear(name) {
+    clearTimeout(this.#timers.get(name));
+    this.#timers.delete(name);
+  }
+}
