@@ -1,5 +1,5 @@
 // Gives every mutant a whole check, and demands that it names the mutant's rule and no other.
-// Usage: npm run mutants -- [--runs N] [--timeout-ms N] [--side worker|host] [SWITCH_OR_RULE...]
+// Usage: npm run mutants -- [--runs N] [--timeout-ms N] [--side worker|host] [--transport stdio|inbox] [SWITCH_OR_RULE...]
 import { parseArgs } from "node:util";
 import { checkHost, checkWorker, formatReport } from "@turnwire/conformance";
 import { HOST_MUTANTS, testHost } from "../packages/conformance/test/hosts/index.js";
@@ -7,9 +7,16 @@ import { MUTANTS, subject } from "../packages/conformance/test/subjects/index.js
 
 const { values, positionals: chosen } = parseArgs({
   allowPositionals: true,
-  options: { runs: { type: "string" }, "timeout-ms": { type: "string" }, side: { type: "string" } },
+  options: {
+    runs: { type: "string" },
+    "timeout-ms": { type: "string" },
+    side: { type: "string" },
+    transport: { type: "string" },
+  },
 });
 const [runs, timeoutMs] = [values.runs, values["timeout-ms"]].map((text) => (text === undefined ? text : Number(text)));
+// Only for hosts, which are otherwise checked on both. A worker's switches name its transport.
+const transport = (["stdio", "inbox"] as const).find((known) => known === values.transport);
 let wrong = 0;
 let total = 0;
 let slowest = 0;
@@ -19,7 +26,9 @@ for (const [rule, mutants] of Object.entries({ ...MUTANTS, ...HOST_MUTANTS })) {
   for (const mutant of mutants) {
     if (chosen.length > 0 && !chosen.includes(rule) && !chosen.includes(mutant)) continue;
     const started = performance.now();
-    const report = await (side === "host" ? checkHost({ ...testHost(mutant), runs, timeoutMs }) : checkWorker({ ...subject(mutant), runs, timeoutMs }));
+    const report = await (side === "host"
+      ? checkHost({ ...testHost(mutant), runs, timeoutMs, transport })
+      : checkWorker({ ...subject(mutant), runs, timeoutMs }));
     const seconds = (performance.now() - started) / 1000;
     const violated = report.rules.filter(({ verdict }) => verdict === "violated").map(({ id }) => id);
     const right = violated.join() === rule;

@@ -124,7 +124,8 @@ export class Agent {
       const value = payload[name];
       if (Number.isSafeInteger(value) && value >= 0) this.record.counters[name] = value;
       else if (value !== undefined && has("trusts-counters")) this.record.counters[name] = value;
-      else if (Number(value) > 0 && Number(value) < 1e6 && has("rounds-counters")) this.record.counters[name] = Math.floor(value);
+      else if (Number(value) > 0 && Number(value) < 1e6 && has("rounds-counters"))
+        this.record.counters[name] = Math.floor(value);
     }
   }
 
@@ -138,7 +139,8 @@ export class Agent {
       if (turn === undefined && !overBudget) worker.rest();
     } else if (type === "turn.started" && turn?.state === "sent") {
       if (payload.nested_turn && !has("takes-nested-ack")) return;
-      if (id ? id !== turn.commandId && !has("takes-any-ack") : has("needs-command-id") && turn.commandId !== "") return;
+      if (id ? id !== turn.commandId && !has("takes-any-ack") : has("needs-command-id") && turn.commandId !== "")
+        return;
       this.#count(payload);
       Object.assign(turn, { state: "running", turnId: payload.turn_id });
       worker.acknowledged();
@@ -172,7 +174,10 @@ export class Agent {
     if (turn !== undefined && worker.origin === "deadline" && has("deadline-drops-output")) turn.output = "";
     if (worker.origin === "targeted" && has("restarts-after-stop")) return this.#launch({});
     const crashed = !worker.stopping || worker.gaveUp;
-    if (crashed && ++this.#crashes >= (has("gives-up-early") ? 2 : MAX_CRASHES) || (!worker.ready && crashed && has("gives-up-early"))) {
+    if (
+      (crashed && ++this.#crashes >= (has("gives-up-early") ? 2 : MAX_CRASHES)) ||
+      (!worker.ready && crashed && has("gives-up-early"))
+    ) {
       for (const queued of record.turns) if (queued.state === "queued") queued.state = "failed";
       this.#crashes = 0;
     }

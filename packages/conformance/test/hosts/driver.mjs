@@ -6,7 +6,7 @@ import { Agent } from "./agent.mjs";
 import { has } from "./switches.mjs";
 
 const timeouts = { ready_ms: 30_000, ack_ms: 30_000, silence_ms: 30_000, stall_ms: 420_000, idle_ms: 600_000 };
-Object.assign(timeouts, { deadline_ms: 1_200_000, grace_ms: 10_000, drain_ms: 2000, restart_ms: 500 });
+Object.assign(timeouts, { deadline_ms: 1_200_000, grace_ms: 10_000, drain_ms: 1000, restart_ms: 500 });
 const greeting = { features: ["durable", "sessions", "deadline"], transports: ["stdio", "inbox"], timeouts };
 greeting.adjustable = Object.keys(timeouts);
 if (has("evicts-at-once")) {
@@ -19,7 +19,10 @@ const agents = new Map();
 const host = {
   timeouts,
   save() {
-    const kept = JSON.stringify([...agents.values()].map(({ record }) => record), forgetful);
+    const kept = JSON.stringify(
+      [...agents.values()].map(({ record }) => record),
+      forgetful,
+    );
     writeFileSync(`${host.file}.new`, kept);
     renameSync(`${host.file}.new`, host.file);
   },
@@ -69,7 +72,11 @@ const operations = {
   },
   cancel: ({ agent, turn }) => agents.get(agent).cancel(turn),
   stop: ({ agent }) => stopAll([agents.get(agent)], "targeted"),
-  stop_session: ({ session }) => stopAll([...agents.values()].filter((agent) => inSession(agent, session)), "session"),
+  stop_session: ({ session }) =>
+    stopAll(
+      [...agents.values()].filter((agent) => inSession(agent, session)),
+      "session",
+    ),
   status({ agent, turns }) {
     const { worker, record } = agents.get(agent);
     const shown = turns.map((id) => {

@@ -28,7 +28,9 @@ export class Worker {
     Object.assign(this, { timeouts, agentId: id });
     const inbox = transport === "inbox" ? join(folder, `${id}.${epoch}`) : undefined;
     const launch = { agent_id: id, transport, inbox, max_turns, ...counters };
-    const fields = Object.entries({ ...(has("launches-by-flags") && launch), task }).filter(([, value]) => value !== undefined);
+    const fields = Object.entries({ ...(has("launches-by-flags") && launch), task }).filter(
+      ([, value]) => value !== undefined,
+    );
     const args = [...command.slice(1), "--verbose", ...fields.flatMap((field) => ["--turnwire", field.join("=")])];
     const env = has("launches-by-flags") ? {} : { TURNWIRE_LAUNCH: JSON.stringify(launch) };
     const child = spawn(command[0], args, { env, cwd: folder, detached: true });
@@ -78,7 +80,8 @@ export class Worker {
     this.idle = false;
     this.#clear("idle_ms");
     this.#beginTurn();
-    for (let times = has("repeats-starts") ? 2 : 1; times > 0; times--) this.write("turn.start", payload, { message_id: id });
+    for (let times = has("repeats-starts") ? 2 : 1; times > 0; times--)
+      this.write("turn.start", payload, { message_id: id });
     if (has("pings")) this.write("agent.ping", {});
     if (!has("waits-for-ack")) this.#set("ack_ms", () => this.#giveUp());
   }
@@ -98,12 +101,17 @@ export class Worker {
     if (this.stopping) return this.gone;
     if (!this.ready && has("forgets-starting-worker")) return undefined;
     Object.assign(this, { stopping: true, origin });
-    const said = has("no-origin") ? undefined : has("session-as-targeted") && origin === "session" ? "targeted" : origin;
+    const said = has("no-origin")
+      ? undefined
+      : has("session-as-targeted") && origin === "session"
+        ? "targeted"
+        : origin;
     if (!this.ready) this.#kill();
     else if (has("stops-by-sigterm")) kill(this.pid, "SIGTERM");
     else this.write("agent.shutdown", { origin: said });
     if (has("no-grace") || (has("no-grace-at-deadline") && origin === "deadline")) setTimeout(() => this.#kill(), 30);
-    else if (!has("never-kills")) this.#set("grace_ms", () => (has("kills-by-sigterm") ? kill(this.pid, "SIGTERM") : this.#kill()));
+    else if (!has("never-kills"))
+      this.#set("grace_ms", () => (has("kills-by-sigterm") ? kill(this.pid, "SIGTERM") : this.#kill()));
     return this.gone;
   }
 
@@ -124,7 +132,8 @@ export class Worker {
     }
     if (!has("waits-in-silence")) this.#set("silence_ms", () => this.#giveUp());
     const beat = type === "agent.heartbeat";
-    if (this.#timers.has("stall_ms") && (PROGRESS.includes(type) || (beat && has("heartbeat-is-progress")))) this.#watchProgress();
+    if (this.#timers.has("stall_ms") && (PROGRESS.includes(type) || (beat && has("heartbeat-is-progress"))))
+      this.#watchProgress();
     if (this.idle && beat && has("heartbeat-prevents-eviction")) this.rest();
   }
 

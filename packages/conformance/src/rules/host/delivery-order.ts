@@ -28,8 +28,9 @@ export const deliveryOrderRules = hostRules(
     scenarios: [TWO_TURNS],
     check: (c) => ({
       launched({ worker, record }) {
-        if (record.error !== undefined)
-          c.fault(worker.agent, `Expected a valid launch, but ${record.error}.`, worker.spawn);
+        // After a bad counter, that is the likelier cause, and its rule looks at the launch.
+        if (record.error !== undefined && !worker.agent.miscounted)
+          c.violate(`Expected a valid launch, but ${record.error}.`, worker.spawn);
       },
       command({ line, decoded }) {
         if (decoded.kind === "blank") return;
@@ -146,7 +147,7 @@ export const deliveryOrderRules = hostRules(
     text: "A host never starts a prompt again that a worker has acknowledged, not even if the worker then dies, and never delivers a prompt that it refused. Only a host that was killed before it could store the acknowledgement may repeat the start.",
     hint: "Take the follow-up off the queue at its acknowledgement. If the worker dies after that, fail the turn.",
     unseen: "No prompt was delivered after a worker had died in mid-turn.",
-    scenarios: [followUp("die-after-ack", SEND), followUp("fail", SEND)],
+    scenarios: [followUp("die-after-ack", SEND), QUEUE],
     check: (c) => ({
       acknowledged: ({ delivery }) => judgeRefused(c, delivery.prompt),
       declined: ({ prompt }) => judgeRefused(c, prompt),

@@ -10,7 +10,7 @@ function expectTimeout(
   c: HostChecker,
   timeout: TimeoutName,
   worker: Worker,
-  debt: Pick<HostDebt, "from" | "expected" | "also"> & { since(): Line; acted(): Line | undefined; moot(): boolean },
+  debt: Pick<HostDebt, "from" | "expected"> & { since(): Line; acted(): Line | undefined; moot(): boolean },
 ): void {
   const { state } = c;
   const limitMs = state.timeouts[timeout];
@@ -18,7 +18,8 @@ function expectTimeout(
   c.expect({
     ...debt,
     timeout,
-    limitMs: () => limitMs + state.graceMs + state.timeoutMs,
+    // A host may ask with a signal first, and kill only after the grace.
+    limitMs: () => limitMs + state.timeoutMs + (timeout === "ready_ms" || timeout === "silence_ms" ? state.graceMs : 0),
     met: () => debt.acted() !== undefined,
     // Its timer may have started a little before the kit saw anything, but not before the agent was asked for.
     proves: () => wallMs(worker.agent.created ?? debt.from, debt.acted() ?? debt.from) >= TIMER_SLACK * limitMs,
@@ -93,9 +94,8 @@ export const livenessRules = hostRules(
           from: worker.spawn,
           expected: "the host to end this worker after ready_ms",
           since: () => worker.spawn,
-          acted: () => worker.exit,
+          acted: () => worker.shutdown ?? worker.exit,
           moot: () => worker.ready !== undefined,
-          also: ["stop:escalates"],
         });
       },
       exit({ worker: { ready, agent } }) {
@@ -117,9 +117,8 @@ export const livenessRules = hostRules(
           from: line,
           expected: "the host to end this worker after silence_ms without a line",
           since: () => worker.last,
-          acted: () => worker.exit,
+          acted: () => worker.shutdown ?? worker.exit,
           moot: () => worker.last !== line,
-          also: ["stop:escalates"],
         });
       },
     }),

@@ -20,7 +20,7 @@ export function outcomeDebt(state: HostState, prompt: Prompt): Omit<HostDebt, "e
     },
     limitMs() {
       const { restart_ms = 0, drain_ms = 0, ready_ms = 0 } = state.timeouts;
-      const survivor = agent.workers.some(({ life }) => life < state.life);
+      const survivor = agent.workers.some(({ life, exit, killed }) => life < state.life && (killed || !exit));
       // A launch that the host gives up on may be over before the kit sees anything of it.
       const unseen = agent.workers.some(({ ready, killed }) => killed && !ready) ? RESTARTS * ready_ms : 0;
       return 2 * state.timeoutMs + RESTARTS * restart_ms + drain_ms + unseen + (survivor ? state.graceMs : 0);

@@ -101,9 +101,11 @@ export const readerRules = hostRules(
         c.stress(worker.open?.prompt);
       },
       asked: ({ prompt }) => prompt.agent.miscounted && c.suspect(prompt),
-      launched({ worker }) {
-        if (worker.agent.miscounted)
-          judgeLaunchCounters(c, worker, ["delivery:restarts-worker", "recovery:counters-survive"]);
+      launched({ worker, record }) {
+        if (!worker.agent.miscounted) return;
+        if (record.error !== undefined)
+          c.violate(`Expected a valid launch, but ${record.error}.`, worker.spawn, [], ["delivery:well-formed"]);
+        else judgeLaunchCounters(c, worker, ["delivery:restarts-worker", "recovery:counters-survive"]);
       },
     }),
   },

@@ -35,3 +35,7 @@ export const FORCED_STOP: HostScenario = {
   timeouts: { grace_ms: SHORT.grace_ms },
   steps: [spawn({ traits: ["stubborn"] }), HOLD, STOP],
 };
+export const FORCED_DEADLINE: HostScenario = {
+  timeouts: { deadline_ms: SHORT.limit_ms, grace_ms: SHORT.grace_ms },
+  steps: [spawn({ traits: ["stubborn"], act: "hold" })],
+};

@@ -4,7 +4,7 @@ import { textOf } from "../../judge/facts.js";
 import type { Line } from "../../judge/state.js";
 import { seconds } from "../../judge/wording.js";
 import { type HostChecker, hostRules } from "./rule.js";
-import { FORCED_STOP, HOLD, PAUSE, SHORT, STOP, spawn } from "./steps.js";
+import { FORCED_DEADLINE, FORCED_STOP, HOLD, PAUSE, SHORT, STOP, spawn } from "./steps.js";
 
 /** An exit that takes this long shows that the host did not kill at once. */
 const LINGER_MS = 100;
@@ -34,7 +34,7 @@ export const stopForceRules = hostRules(
     text: "After `agent.shutdown`, a host gives the worker its whole grace before it kills it.",
     hint: "Send agent.shutdown, wait for the exit or for the grace to run out, and only then kill. Don't let a deadline's own timer or context do the killing.",
     unseen: "No worker took its time to exit.",
-    scenarios: [{ steps: [spawn({ traits: ["slow"] }), HOLD, STOP] }, FORCED_STOP],
+    scenarios: [{ steps: [spawn({ traits: ["slow"] }), HOLD, STOP] }, FORCED_STOP, FORCED_DEADLINE],
     check(c) {
       const judgeKill = (worker: Worker, line: Line): void => {
         const { state } = c;
@@ -102,10 +102,7 @@ export const stopForceRules = hostRules(
     text: "When a run's lifetime is over, the host shuts its worker down. The turn doesn't succeed, and keeps the text that the worker had sent, even if the worker must be killed.",
     hint: "Collect message.delta for the running turn, and use that as the output when no result comes.",
     unseen: "No turn that had said something ran past its deadline.",
-    scenarios: [[], ["stubborn" as const]].map((traits) => ({
-      timeouts: { deadline_ms: SHORT.limit_ms, grace_ms: SHORT.grace_ms },
-      steps: [spawn({ traits, act: "hold" })],
-    })),
+    scenarios: [FORCED_DEADLINE, { ...FORCED_DEADLINE, steps: [spawn({ act: "hold" })] }],
     check(c) {
       const said = new WeakMap<Delivery, { sent: string; written: string }>();
       const expired = new WeakSet<Worker>();

@@ -5,7 +5,7 @@ import { type HostState, isWaiting, type Prompt, type Stop, type Worker } from "
 import type { Line } from "../../judge/state.js";
 import { outcomeDebt } from "./outcome-debt.js";
 import { type HostChecker, type HostRule, hostRules } from "./rule.js";
-import { HOLD, KILL, PAUSE, SEND, SPAWN, STOP, send, spawn } from "./steps.js";
+import { FORCED_DEADLINE, HOLD, KILL, PAUSE, SEND, SPAWN, STOP, send, spawn } from "./steps.js";
 
 const OWN_REASONS = [...GIVE_UP_TIMEOUTS, "idle_ms"] as const;
 
@@ -77,6 +77,7 @@ export const stopScopeRules = hostRules(
       { steps: [SPAWN, SEND, STOP] },
       { steps: [SPAWN, HOLD, { do: "close" }] },
       { steps: [spawn({ session: "s1" }), HOLD, { do: "stop_session", session: "s1" }] },
+      FORCED_DEADLINE,
     ],
     check: (c) => ({
       stopAsked: ({ stop }) => stop.origin !== "session" && expectShutdowns(c, stop, []),
