@@ -25,7 +25,8 @@ const DEFAULTS = { runs: 40, budgetMs: 50_000, shrinkMs: 15_000, jobs: Math.min(
 export async function checkHost(options: CheckHostOptions): Promise<Report> {
   const selection = new Selection(options, "host");
   const plan = planOf(options, DEFAULTS);
-  const context = hostContext(options);
+  const refusals: string[] = [];
+  const context = { ...hostContext(options), onRefusal: (reason: string) => void refusals.push(reason) };
   const selected = (rule: string): boolean => selection.includes(rule);
   const search = new Search(HOST_SCENARIOS, selected, plan.shrinkMs);
 
@@ -50,6 +51,12 @@ export async function checkHost(options: CheckHostOptions): Promise<Report> {
       : { scenarios: { directed: 0, generated: 0 }, warnings: [] };
 
   const { violated, results } = hostResults(search.findings, ({ id }) => halt ?? directions.obstacle(id));
+  if (refusals[0] !== undefined) {
+    const example = context.redact ? "" : ` The first reason was ${JSON.stringify(refusals[0].slice(0, 200))}.`;
+    warnings.push(
+      `The host kept refusing ${refusals.length} of the follow-ups, so their scenarios tested less.${example}`,
+    );
+  }
   const strangers = unknownNames(greeting);
   if (strangers.length > 0)
     warnings.push(`The driver's greeting has names that this version doesn't know: ${strangers.join(", ")}.`);

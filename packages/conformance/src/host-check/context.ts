@@ -5,5 +5,7 @@ import type { Target } from "../worker-check/target.js";
 /** What every scenario of one check of a host shares. */
 export interface HostContext extends Pick<Context, "timeoutMs" | "redact" | "patience" | "startGate" | "signal"> {
   readonly driver: Pick<Target, "command" | "cwd" | "env">;
+  /** The host refused a follow-up however often it was asked, so a scenario has missed its point. */
+  readonly onRefusal?: ((reason: string) => void) | undefined;
   readonly onGreeting?: ((greeting: DriverGreeting) => void) | undefined;
 }

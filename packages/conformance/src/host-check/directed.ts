@@ -51,15 +51,20 @@ export class Directions {
 
   #scenariosOf(rules: readonly HostRule[], stretch: number): HostScenario[] {
     const scenarios = rules
-      .flatMap((rule) => rule.scenarios)
-      .map(({ timeouts, steps }) => ({
+      // Little in a host depends on the transport, so the others get only each rule's main scenario.
+      .flatMap((rule) =>
+        rule.scenarios.flatMap((scenario, index) =>
+          this.#transports.slice(0, index === 0 ? undefined : 1).map((transport) => ({ transport, ...scenario })),
+        ),
+      )
+      .map(({ transport, timeouts, steps }) => ({
+        transport,
         timeouts: timeouts && Object.fromEntries(entriesOf(timeouts).map(([name, ms]) => [name, ms * stretch])),
         steps,
       }))
       .filter((scenario) => this.#abilities.obstacle(scenario) === undefined)
       // Those that wait for a timeout should run beside the rest, not after it.
-      .toSorted((a, b) => Number(b.timeouts !== undefined) - Number(a.timeouts !== undefined))
-      .flatMap((scenario) => this.#transports.map((transport) => ({ transport, ...scenario })));
+      .toSorted((a, b) => Number(b.timeouts !== undefined) - Number(a.timeouts !== undefined));
     return scenarios.filter((scenario) => {
       const key = `${stretch} ${JSON.stringify(scenario)}`;
       return !this.#given.has(key) && this.#given.add(key);

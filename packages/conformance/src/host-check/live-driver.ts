@@ -40,10 +40,22 @@ export class LiveDriver {
   readonly #unread: Frame[];
   #requests = 0;
 
-  static async start(context: HostContext, timeline: Timeline, tree: ProcessTree): Promise<LiveDriver> {
+  static async start(
+    context: HostContext,
+    timeline: Timeline,
+    tree: ProcessTree,
+    tmpDir: string | undefined,
+  ): Promise<LiveDriver> {
     const { command, cwd, env } = context.driver;
     const unread: Frame[] = [];
-    const fullEnv = { ...process.env, ...env, TURNWIRE_LAUNCH: undefined, [MARKER_VARIABLE]: tree.marker };
+    // A host that is killed can't remove its temporary files.
+    const fullEnv = {
+      ...process.env,
+      ...(tmpDir && { TMPDIR: tmpDir }),
+      ...env,
+      TURNWIRE_LAUNCH: undefined,
+      [MARKER_VARIABLE]: tree.marker,
+    };
     const subject = await Subject.start({ argv: command, env: fullEnv, cwd }, tree, {
       lines(frames) {
         for (const frame of frames) if (unread.length < MAX_UNREAD && frame.text.trim() !== "") unread.push(frame);

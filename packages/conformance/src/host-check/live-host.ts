@@ -72,7 +72,7 @@ export class LiveHost {
     return startGate(async () => {
       if (!this.timeline.active) return;
       this.timeline.beginStep();
-      this.#drivers.push(await LiveDriver.start(this.#context, this.timeline, this.#tree));
+      this.#drivers.push(await LiveDriver.start(this.#context, this.timeline, this.#tree, this.#scratch.tmpDir));
       const greeting = await this.driver.greeting();
       if (greeting === undefined) return;
       onGreeting?.(greeting);

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Act, HostStep } from "@turnwire/protocol/files";
+import type { HostContext } from "./context.js";
 import type { LiveHost } from "./live-host.js";
 import type { Role } from "./puppet/role.js";
 
@@ -10,11 +11,13 @@ const RETRY_MS = 50;
 
 /** Carries out a scenario's steps. One that makes no sense when its time comes is left out, so any list is legal. */
 export class HostPerformer {
+  readonly #context: HostContext;
   readonly #host: LiveHost;
   readonly #roles = new Map<string, Role>();
   #prompts = 0;
 
-  constructor(host: LiveHost) {
+  constructor(context: HostContext, host: LiveHost) {
+    this.#context = context;
     this.#host = host;
   }
 
@@ -84,7 +87,8 @@ export class HostPerformer {
         { agent: name, taken },
       );
       if (answer?.refused === undefined) return;
-      await host.timeline.until(() => false, tries * RETRY_MS);
+      if (tries === SEND_TRIES) this.#context.onRefusal?.(answer.refused);
+      else await host.timeline.until(() => false, tries * RETRY_MS);
     }
   }
 

@@ -1,5 +1,5 @@
 import { decode } from "@turnwire/protocol";
-import type { HostScenario, RuleResult } from "@turnwire/protocol/files";
+import type { HostScenario, HostStep, RuleResult, TranscriptRecord } from "@turnwire/protocol/files";
 import type { Findings } from "../judge/findings.js";
 import type { Line } from "../judge/state.js";
 import type { RuleInfo } from "../rules/rule.js";
@@ -36,7 +36,20 @@ function story({ outcome, offending, context }: HostFinding): Line[] {
   const waited = outcome.lines.findLast(({ record }) => record.from === "os" && record.event === "waited");
   const end = Math.max(...pointedAt.map(({ number }) => number), waited?.number ?? 0);
   const concerns = ({ record: { agent } }: Line): boolean => agent === undefined || agents.has(agent);
-  return outcome.lines.filter((line) => line.number <= end && concerns(line) && matters(line)).slice(-MAX_TOLD);
+  const told = outcome.lines.filter((line) => line.number <= end && concerns(line) && matters(line));
+  const firstSend =
+    told.find(({ record }) => record.from === "kit" && record.line.includes('"op":"send"'))?.number ?? 0;
+  const routineEnd = told.findLast(({ number, record }) => number < firstSend && isIdle(record))?.number ?? 0;
+  const routine = pointedAt.every(({ number }) => number > routineEnd) && outcome.scenario.steps.every(isPlainSpawn);
+  return told.filter(({ number, record }) => !routine || number > routineEnd || record.from === "kit").slice(-MAX_TOLD);
+}
+
+function isIdle(record: TranscriptRecord): boolean {
+  return record.from === "worker" && record.line.includes('"agent.idle"');
+}
+
+function isPlainSpawn(step: HostStep): boolean {
+  return step.do !== "spawn" || (step.act === undefined && step.traits === undefined);
 }
 
 function matters({ record, number }: Line): boolean {

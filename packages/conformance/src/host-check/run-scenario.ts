@@ -20,7 +20,7 @@ export async function runHostScenario(context: HostContext, scenario: HostScenar
   try {
     await host.stage.open();
     await host.open();
-    const performer = new HostPerformer(host);
+    const performer = new HostPerformer(context, host);
     for (const step of scenario.steps) if (host.active) await performer.perform(step);
     if (host.active) host.stage.release();
     if (host.active) await host.settle();

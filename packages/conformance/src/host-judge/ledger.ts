@@ -78,7 +78,9 @@ export class HostLedger {
   blameFailure(what: string, line: Line, request: Line | undefined): void {
     if (this.#tests.length === 0) return;
     const detail = `The driver ${what} after this rule had been put to the test. That is taken for a fault of the host.`;
-    this.#add(this.#underWay(undefined), detail, line, [request]);
+    this.#add([...this.#underWay(undefined), ...this.#tests.map(({ rule }) => rule).reverse()], detail, line, [
+      request,
+    ]);
   }
 
   /** Call it before a record is taken in. */
@@ -141,9 +143,10 @@ export class HostLedger {
       .map(({ rule }) => rule);
   }
 
-  /** Any earlier test may have left the host confused. */
+  /** A stress may leave the host confused even after its prompt has ended well. */
   #withDoubts(suspects: readonly string[]): string[] {
-    return [...new Set([...suspects, ...this.#tests.map(({ rule }) => rule).reverse()])];
+    const doubts = this.#tests.filter(({ over, proves }) => !over || proves).map(({ rule }) => rule);
+    return [...new Set([...suspects, ...doubts.reverse()])];
   }
 
   #add(suspects: readonly string[], detail: string, offending: Line, lines: Lines, harmless = false): void {

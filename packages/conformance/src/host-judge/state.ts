@@ -154,3 +154,9 @@ export function isTaken({ ack, refusal }: Delivery): boolean {
 export function runningTurn({ open }: Worker): Delivery | undefined {
   return open?.ack !== undefined && open.result === undefined ? open : undefined;
 }
+
+/** The agent's prompt before this one, leaving out those that the host refused. */
+export function acceptedBefore(prompt: Prompt): Prompt | undefined {
+  const { prompts } = prompt.agent;
+  return prompts.slice(0, prompts.indexOf(prompt)).findLast(({ refused }) => refused === undefined);
+}

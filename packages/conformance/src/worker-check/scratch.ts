@@ -6,6 +6,7 @@ import { causeOf, InputError } from "../input-error.js";
 
 /** A socket's path must stay under 100 bytes, and this leaves room for our own part of it. */
 const MAX_PARENT_BYTES = 60;
+const MAX_TMP_BYTES = 32;
 
 /** One scenario's private directory. */
 export class Scratch {
@@ -24,6 +25,11 @@ export class Scratch {
         `Can't make a scratch folder in ${parent}: ${causeOf(error)}. Set TMPDIR to a writable folder.`,
       );
     }
+  }
+
+  /** Where a subject's own temporary files can go, unless its sockets' paths would then be too long. */
+  get tmpDir(): string | undefined {
+    return Buffer.byteLength(this.#path) <= MAX_TMP_BYTES ? this.#path : undefined;
   }
 
   inbox(epoch: number): string {

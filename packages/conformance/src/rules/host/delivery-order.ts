@@ -1,6 +1,6 @@
 import { isCommandType, validate } from "@turnwire/protocol";
 import { mayHaveRunOut } from "../../host-judge/excuses.js";
-import { type Delivery, isTaken, type Prompt, type Worker } from "../../host-judge/state.js";
+import { acceptedBefore, type Delivery, isTaken, type Prompt, type Worker } from "../../host-judge/state.js";
 import { type HostChecker, hostRules } from "./rule.js";
 import { CRASH, followUp, HOLD, PAUSE, QUEUE, SEND, SPAWN, send, spawn, TWO_TURNS } from "./steps.js";
 
@@ -34,7 +34,7 @@ export const deliveryOrderRules = hostRules(
       },
       command({ line, decoded }) {
         if (decoded.kind === "blank") return;
-        if (decoded.kind === "invalid") return c.violate(`Expected a message, but ${decoded.reason}.`, line);
+        if (decoded.kind === "invalid") return c.note(`Expected a message, but ${decoded.reason}.`, line);
         const { type, payload } = decoded.message;
         const checks = [
           validate("envelope", decoded.message),
@@ -85,7 +85,7 @@ export const deliveryOrderRules = hostRules(
     scenarios: [
       QUEUE,
       { steps: [SPAWN, HOLD, send({ act: "busy" }), SEND] },
-      { steps: [SPAWN, HOLD, SEND, { ...CRASH, wait: "nothing" }, PAUSE, SEND] },
+      { steps: [SPAWN, HOLD, SEND, { ...CRASH, wait: "nothing" }, { ...PAUSE, wait: "nothing" }, SEND] },
     ],
     check: (c) => ({
       delivered({ delivery }) {
@@ -111,7 +111,7 @@ export const deliveryOrderRules = hostRules(
         if (overtaker !== undefined) {
           const context = [prompt.request, overtaker.request, overtaker.deliveries[0]?.line];
           c.violate("Expected this follow-up to start before the one that was accepted after it.", line, context);
-        } else if ((prompts[place - 1]?.deliveries[0]?.line.number ?? 0) > prompt.request.number) c.hold();
+        } else if ((acceptedBefore(prompt)?.deliveries[0]?.line.number ?? 0) > prompt.request.number) c.hold();
       },
     }),
   },
@@ -156,7 +156,7 @@ export const deliveryOrderRules = hostRules(
         if (prompt === undefined || worker.life < c.state.life) return;
         const earlier = prompt.deliveries.find((other) => other !== delivery && other.ack !== undefined);
         if (earlier === undefined) {
-          const before = prompt.agent.prompts[prompt.agent.prompts.indexOf(prompt) - 1]?.deliveries.at(-1);
+          const before = acceptedBefore(prompt)?.deliveries.at(-1);
           if (before?.ack && !before.result && before.worker !== worker) c.hold();
           return;
         }

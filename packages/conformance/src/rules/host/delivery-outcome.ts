@@ -1,5 +1,5 @@
 import { mayGiveUp } from "../../host-judge/excuses.js";
-import { isTaken, runningTurn, type Worker } from "../../host-judge/state.js";
+import { acceptedBefore, isTaken, runningTurn, type Worker } from "../../host-judge/state.js";
 import type { Line } from "../../judge/state.js";
 import { judgeLaunchCounters } from "./launch-counters.js";
 import { outcomeDebt } from "./outcome-debt.js";
@@ -120,9 +120,8 @@ export const deliveryOutcomeRules = hostRules(
         if (prompt !== undefined && reason === "max_turns") c.suspect(prompt);
       },
       asked({ prompt }) {
-        const { prompts, maxTurns } = prompt.agent;
-        const before = prompts.findLast((other) => other !== prompt && other.refused === undefined);
-        if (maxTurns === 0 || before?.newRun !== false) return;
+        const { maxTurns } = prompt.agent;
+        if (maxTurns === 0 || acceptedBefore(prompt)?.newRun !== false) return;
         // Only with a budget of one turn is it certain, before the fact, that the earlier follow-up is past it.
         if (maxTurns === 1 && prompt.newRun) c.stress(prompt);
         else c.suspect(prompt);

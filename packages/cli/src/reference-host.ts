@@ -1,0 +1,113 @@
+// The driver of the reference runtime. It uses only the public API, and keeps nothing that a restart would lose.
+import { createInterface } from "node:readline";
+import { encode, type Transport } from "@turnwire/protocol";
+import type { DriverAnswer, DriverGreeting, DriverRequest, TurnStatus } from "@turnwire/protocol/files";
+import { type Agent, type Host, HostError, openHost } from "@turnwire/runtime";
+
+const TIMEOUTS = {
+  ready_ms: 30_000,
+  ack_ms: 30_000,
+  silence_ms: 32_000,
+  stall_ms: 420_000,
+  deadline_ms: 1_200_000,
+  grace_ms: 10_000,
+  restart_ms: 1600,
+};
+/** The runtime waits 1.2 periods for a heartbeat, and one more for the answer to each of two pings. */
+const PERIODS_OF_SILENCE = 3.2;
+/** The pause doubles before each of five restarts. */
+const LAST_BACKOFF_FACTOR = 16;
+
+const GREETING: DriverGreeting = {
+  format: "turnwire-driver",
+  version: 1,
+  features: ["durable", "sessions", "deadline"],
+  transports: ["stdio", "inbox"],
+  timeouts: { ...TIMEOUTS, drain_ms: 1000 },
+  adjustable: Object.keys(TIMEOUTS),
+};
+
+let opened: { host: Host; transport: Transport } | undefined;
+
+async function open({ state_dir, transport, timeouts }: DriverRequest & { op: "open" }): Promise<void> {
+  const ms = { ...TIMEOUTS, ...timeouts };
+  const limits = {
+    readyMs: ms.ready_ms,
+    ackMs: ms.ack_ms,
+    heartbeatMs: Math.ceil(ms.silence_ms / PERIODS_OF_SILENCE),
+    stallMs: ms.stall_ms,
+    runMs: ms.deadline_ms,
+    graceMs: ms.grace_ms,
+    backoffMs: Math.ceil(ms.restart_ms / LAST_BACKOFF_FACTOR),
+  };
+  opened = { host: await openHost({ stateDir: state_dir, limits }), transport };
+}
+
+async function agentOf(host: Host, id: string): Promise<Agent> {
+  const agent = await host.get(id);
+  if (agent === undefined) throw new HostError("unknown_agent", `There is no agent ${id}.`);
+  return agent;
+}
+
+async function statusOf(agent: Agent, turns: string[]): Promise<Pick<DriverAnswer, "alive" | "turns">> {
+  const { process: state } = await agent.info();
+  const shown = new Map<string, TurnStatus>();
+  for await (const event of agent.events({ follow: false })) {
+    if (!("commandId" in event) || !turns.includes(event.commandId ?? "")) continue;
+    if (event.type === "turn.queued") shown.set(event.commandId, { status: "pending" });
+    if (event.type !== "turn.ended") continue;
+    const { status, output } = await agent.turn(event.commandId).result;
+    shown.set(event.commandId, { status, output });
+  }
+  const alive = state === "starting" || state === "alive" || state === "detached";
+  return { alive, turns: turns.map((id) => shown.get(id) ?? { status: "unknown" }) };
+}
+
+async function carryOut(request: DriverRequest): Promise<Omit<DriverAnswer, "id">> {
+  if (request.op === "open") return open(request).then(() => ({}));
+  if (opened === undefined) return { error: "The first request must be open." };
+  const { host, transport } = opened;
+  switch (request.op) {
+    case "spawn": {
+      const { command, max_turns: maxTurns, session, prompt } = request;
+      const agent = await host.spawn({ command, transport, limits: { maxTurns } }, { session });
+      return { agent: agent.id, turn: (await agent.send(prompt)).commandId };
+    }
+    case "send": {
+      const agent = await agentOf(host, request.agent);
+      return { turn: (await agent.send(request.prompt, { newRun: request.new_run })).commandId };
+    }
+    case "status":
+      return statusOf(await agentOf(host, request.agent), request.turns);
+    case "cancel":
+      await (await agentOf(host, request.agent)).turn(request.turn).cancel();
+      return {};
+    case "stop":
+      await (await agentOf(host, request.agent)).stop();
+      return {};
+    case "stop_session":
+      await host.stopSession(request.session);
+      return {};
+    case "close":
+      await host.close();
+      return {};
+    default:
+      return { error: "This driver doesn't know that op." };
+  }
+}
+
+process.stdout.write(encode(GREETING));
+for await (const line of createInterface({ input: process.stdin })) {
+  if (line.trim() === "") continue;
+  let id = 0;
+  try {
+    const request: DriverRequest = JSON.parse(line);
+    id = request.id;
+    process.stdout.write(encode({ id, ...(await carryOut(request)) }));
+  } catch (error) {
+    process.stdout.write(
+      encode(error instanceof HostError ? { id, refused: error.message } : { id, error: String(error) }),
+    );
+  }
+}
+await opened?.host.close();
