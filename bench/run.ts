@@ -1,5 +1,6 @@
 // Usage: npm run bench [-- NAME...]
 import { availableParallelism, cpus } from "node:os";
+import { benchCheckHost } from "./check-host.js";
 import { benchCheckWorker } from "./check-worker.js";
 import { benchHost } from "./host.js";
 import { benchLint } from "./lint.js";
@@ -7,6 +8,7 @@ import type { Row } from "./measure.js";
 
 const BENCHMARKS: Record<string, () => Row[] | Promise<Row[]>> = {
   "check-worker": benchCheckWorker,
+  "check-host": benchCheckHost,
   lint: benchLint,
   host: benchHost,
 };

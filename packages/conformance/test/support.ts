@@ -22,11 +22,11 @@ export function scratch(whenFinished = onTestFinished) {
   return folder;
 }
 
-/** The live processes that have this text in their environment. */
-export function processesWith(text) {
+/** The live processes that have this text in their environment, or in another of their files. */
+export function processesWith(text, file = "environ") {
   const environ = (pid) => {
     try {
-      return readFileSync(`/proc/${pid}/environ`, "latin1");
+      return readFileSync(`/proc/${pid}/${file}`, "latin1");
     } catch {
       return "";
     }

@@ -1,5 +1,5 @@
 import type { Launch } from "@turnwire/protocol";
-import type { TranscriptRecord } from "@turnwire/protocol/files";
+import type { LineRecord, TranscriptRecord } from "@turnwire/protocol/files";
 import type { Line } from "../judge/state.js";
 import { HOST_RULES } from "../rules/index.js";
 import type { HostFacts, HostTracker } from "./facts.js";
@@ -38,12 +38,18 @@ export class HostJudge {
     this.ledger.advance(record.at);
     if (record.from !== "os") {
       if (record.from === "host") this.#workerOf(line, record).command(line, record);
-      else if (record.from === "worker") this.#workerOf(line, record).event(line, record);
+      else if (record.from === "worker") this.#output(line, record);
       else this.#driver.line(line, record);
     } else if (record.event === "waited") this.ledger.giveUp();
     else if (isAboutWorker(record)) this.#workerOf(line, record).os(line, record);
     else this.#driver.os(line, record);
     this.ledger.settle();
+  }
+
+  /** Output that is recorded after the exit says nothing about the host, and must not keep a worker in memory. */
+  #output(line: Line, record: LineRecord): void {
+    if (this.#workers.has(processKey(record)) || record.line.includes("agent.ready"))
+      this.#workerOf(line, record).event(line, record);
   }
 
   #workerOf(line: Line, record: TranscriptRecord): WorkerTracker {

@@ -71,7 +71,7 @@ const operations = {
     return has("runs-what-it-refuses") && record.turns.length === 4 ? { refused: "The queue is full." } : { turn };
   },
   cancel: ({ agent, turn }) => agents.get(agent).cancel(turn),
-  stop: ({ agent }) => stopAll([agents.get(agent)], "targeted"),
+  stop: ({ agent }) => stopAll(has("stops-every-agent") ? [...agents.values()] : [agents.get(agent)], "targeted"),
   stop_session: ({ session }) =>
     stopAll(
       [...agents.values()].filter((agent) => inSession(agent, session)),
