@@ -44,10 +44,10 @@ describe("generated sequences", () => {
     expect(extra.sort()).toEqual(["kill", "stop_session"]);
   });
 
-  test("find a fault across agents, which is shrunk, saved, replayed and linted", async () => {
+  test("find a fault that no directed scenario shows, which is shrunk, saved, replayed and linted", async () => {
     const rule = "delivery:not-lost";
     const options = { only: [rule], transport: "stdio", timeoutMs: 1000, seed: 1, runs: 12, replayDir: scratch() };
-    const result = resultOf(await checkHost({ ...testHost("stops-every-agent"), ...options }), rule);
+    const result = resultOf(await checkHost({ ...testHost("fails-third-in-queue"), ...options }), rule);
     expect([result.verdict, result.source]).toEqual(["violated", expect.stringMatching(/^generated .*shrunk$/)]);
     const saved = JSON.parse(readFileSync(result.replay, "utf8"));
     expect(validateFile("host-replay", saved).ok).toBe(true);

@@ -39,6 +39,7 @@ export class HostLedger {
   derailed = false;
   readonly #state: HostState;
   readonly #tests: Test[] = [];
+  readonly #doubts = new Set<string>();
   #open: Open[] = [];
   #at = 0;
 
@@ -64,6 +65,7 @@ export class HostLedger {
       },
       stress: (prompt) => prompt && test(prompt, true),
       suspect: (prompt) => test(prompt, false),
+      doubt: () => void this.#doubts.add(rule),
       conclude: (prompt, well) => {
         for (const known of this.#tests) {
           if (known.prompt !== prompt || known.over) continue;
@@ -146,7 +148,7 @@ export class HostLedger {
   /** A stress may leave the host confused even after its prompt has ended well. */
   #withDoubts(suspects: readonly string[]): string[] {
     const doubts = this.#tests.filter(({ over, proves }) => !over || proves).map(({ rule }) => rule);
-    return [...new Set([...suspects, ...doubts.reverse()])];
+    return [...new Set([...suspects, ...doubts.reverse(), ...this.#doubts])];
   }
 
   #add(suspects: readonly string[], detail: string, offending: Line, lines: Lines, harmless = false): void {

@@ -33,6 +33,8 @@ export interface Delivery {
   readonly prompt: Prompt | undefined;
   /** The agent.ready or agent.idle after which it came. The host can't have sent it earlier than that. */
   readonly enabledBy: Line | undefined;
+  /** How often it was sent again before it was answered. The worker answers each of those by itself. */
+  copies: number;
   ack?: Line;
   counts?: Counts;
   refusal?: { line: Line; reason: unknown };

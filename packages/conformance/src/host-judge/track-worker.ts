@@ -112,11 +112,12 @@ export class WorkerTracker {
     if (earlier !== undefined) {
       const samePrompt = earlier.prompt === prompt && this.#promptBytes.get(earlier) === bytes;
       emit("repeated", { delivery: earlier, line, samePrompt });
+      if (!(earlier.ack ?? earlier.refusal)) earlier.copies++;
       // Only a start that was turned away can be taken the second time.
       if (earlier.refusal === undefined || earlier.refusal.reason === "max_turns") return;
     }
     const newRun = id === undefined ? undefined : payload.new_run === true;
-    const delivery: Delivery = { line, worker, id, newRun, prompt, enabledBy: worker.idle };
+    const delivery: Delivery = { line, worker, id, newRun, prompt, enabledBy: worker.idle, copies: 0 };
     const crowded = worker.open;
     this.#promptBytes.set(delivery, bytes);
     if (worker.deliveries.push(delivery) > MAX_DELIVERIES) worker.deliveries.shift();
@@ -145,8 +146,9 @@ export class WorkerTracker {
       if (open.ack === undefined) this.#tracker.emit("decoy", { delivery: open, kind: "stale" });
       return;
     }
-    delivery.refusal = { line, reason };
-    if (delivery === open && reason !== "max_turns") worker.open = undefined;
+    const final = reason === "max_turns";
+    if (final || delivery.copies-- === 0) delivery.refusal = { line, reason };
+    if (delivery === open && !final && delivery.refusal !== undefined) worker.open = undefined;
     this.#tracker.emit("refused", { delivery, reason });
   }
 

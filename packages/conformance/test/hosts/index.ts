@@ -15,7 +15,7 @@ export const HOST_MUTANTS: Record<string, string[]> = {
   "delivery:same-id": ["new-id-each-try", "one-id-for-all", "fails-unacknowledged"],
   "delivery:once": ["reruns-lost-turn", "runs-what-it-refuses"],
   "delivery:new-run": ["drops-new-run", "always-new-run"],
-  "delivery:not-lost": ["failure-is-success", "drops-second-in-queue", "never-launches"],
+  "delivery:not-lost": ["failure-is-success", "drops-second-in-queue", "never-launches", "stops-every-agent"],
   "delivery:ack-matches": ["takes-any-ack", "takes-any-refusal", "needs-command-id"],
   "delivery:nested-ignored": ["takes-nested-ack"],
   "delivery:ack-bounded": ["waits-for-ack"],

@@ -55,7 +55,8 @@ export class Puppet {
 
   /** It is about to write or to exit, whatever the host does. */
   get busy(): boolean {
-    if (this.#voice.gone || this.#phase === "mute" || this.#phase === "frozen") return false;
+    if (this.#voice.gone || this.#phase === "mute") return false;
+    if (this.#phase === "frozen") return this.#voice.speaking;
     return this.#phase !== "ready" || this.#voice.speaking || (this.#running !== undefined && !this.#running.wake);
   }
 

@@ -23,7 +23,12 @@ export const deliveryOutcomeRules = hostRules(
     text: "A prompt that a host has accepted reaches a worker, and the host shows the status and output that the worker gave. It ends a prompt in another way only after a stop or a cancel, when a limit runs out, when the worker dies in mid-turn or can't start, or after two crashes in a row.",
     hint: "Keep each follow-up until it has an outcome, and look at the queue again whenever a worker gets idle.",
     unseen: "No prompt came to its end.",
-    scenarios: [TWO_TURNS, QUEUE, followUp("fail", SEND)],
+    scenarios: [
+      TWO_TURNS,
+      QUEUE,
+      followUp("fail", SEND),
+      { steps: [SPAWN, spawn({ agent: "a2", act: "hold" }), STOP] },
+    ],
     check: (c) => ({
       accepted({ prompt }) {
         c.expect({
@@ -142,8 +147,9 @@ export const deliveryOutcomeRules = hostRules(
     check: (c) => ({
       asked({ prompt }) {
         const last = prompt.agent.workers.at(-1);
-        if (last?.exit ?? last?.shutdown) c.stress(prompt);
+        if (last?.exit ?? last?.shutdown ?? acceptedBefore(prompt)?.withdrawn) c.stress(prompt);
       },
+      hostKilled: () => c.doubt(),
       exit({ worker }) {
         for (const prompt of worker.agent.prompts)
           if (prompt.outcome === undefined && !prompt.withdrawn && !prompt.deliveries.some(isTaken)) c.stress(prompt);

@@ -57,6 +57,8 @@ export interface HostChecker {
   suspect(prompt: Prompt | undefined): void;
   /** As `suspect`, and the rule holds if the prompt ends as it should. */
   stress(prompt: Prompt | undefined): void;
+  /** If this rule is shown to be violated elsewhere, that explains whatever goes wrong from here on. */
+  doubt(): void;
   /** Ends the tests that were made with this prompt. */
   conclude(prompt: Prompt, well: boolean): void;
 }

@@ -7,6 +7,7 @@ import { outcomeDebt } from "./outcome-debt.js";
 import { type HostChecker, type HostRule, hostRules } from "./rule.js";
 import { FORCED_DEADLINE, HOLD, KILL, PAUSE, SEND, SPAWN, STOP, send, spawn } from "./steps.js";
 
+const UNSCOPED = ["stop:session-scoped", "stop:blank-session", "delivery:not-lost"];
 const OWN_REASONS = [...GIVE_UP_TIMEOUTS, "idle_ms"] as const;
 
 /** Three agents that each hold a turn: one of the session `s1`, one whose session begins alike, and one of none. */
@@ -94,6 +95,13 @@ export const stopScopeRules = hostRules(
         const stop = agent.stops.find(({ workers }) => workers.includes(worker));
         if (stop !== undefined) c.note(`Expected the origin ${stop.origin}.`, line, [stop.request]);
         else if (late && worker.open !== undefined) c.note("Expected the origin deadline.", line, [agent.created]);
+        else if (origin !== undefined && agent.stops.length === 0)
+          c.note(
+            "Expected no shutdown with this origin: nobody had stopped this agent.",
+            line,
+            [agent.created],
+            UNSCOPED,
+          );
       },
       exit({ worker, line }) {
         const { agent, dismissed, shutdown, killed, life } = worker;
