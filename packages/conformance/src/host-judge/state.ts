@@ -81,7 +81,7 @@ export interface Agent {
   created?: Line;
   session?: string;
   maxTurns: number;
-  /** Crashes since its last success. */
+  /** Crashes since a worker last got idle after a success. */
   crashes: number;
   /** One of its workers has reported a counter that is not to be believed. */
   miscounted?: boolean;
@@ -112,6 +112,8 @@ export class HostState {
   timeouts: HostTimeouts = {};
   /** How many times the host has been killed. */
   life = 0;
+  /** The life to which a new worker belongs. One that shows up just after a kill is still the dead host's. */
+  launchingLife = 0;
 
   constructor(timeoutMs: number) {
     this.timeoutMs = timeoutMs;

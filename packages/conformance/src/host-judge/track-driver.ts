@@ -62,7 +62,10 @@ export class DriverTracker {
     const request = this.#asked?.line;
     if (event === "driver-exit") emit("hostFailed", { line, request, what: describeEnd(line) });
     else if (event === "driver-timeout") emit("hostFailed", { line, request, what: "stopped answering" });
+    else if (event === "driver-spawn") state.launchingLife = state.life;
     else if (event === "driver-kill") {
+      // The next host may take the loss of a worker for a crash.
+      for (const agent of state.agents.values()) if (state.liveWorkers(agent).length > 0) agent.crashes++;
       state.life++;
       this.#asked = undefined;
       emit("hostKilled", { line });
@@ -151,7 +154,6 @@ export class DriverTracker {
         continue;
       prompt.outcome = line;
       prompt.succeeded = status === "succeeded";
-      if (prompt.succeeded) agent.crashes = 0;
       for (const { worker, result } of prompt.deliveries) worker.engaged ||= result !== undefined;
       this.#tracker.emit("outcome", { prompt, line, status, output });
     }

@@ -20,7 +20,7 @@ export class WorkerTracker {
   readonly #promptBytes = new WeakMap<Delivery, number>();
 
   constructor(tracker: HostTracker, agent: Agent, spawn: Line, launch: Launch | undefined) {
-    const { life } = tracker.state;
+    const life = tracker.state.launchingLife;
     this.#tracker = tracker;
     this.worker = { agent, spawn, launch, life, deliveries: [], last: spawn, engaged: false, killed: false };
     agent.workers.push(this.worker);
@@ -90,6 +90,7 @@ export class WorkerTracker {
       this.#tracker.emit("ready", { worker, line });
     } else if (type === "agent.exited") worker.farewell ??= line;
     else if (type === "agent.idle") {
+      if (open?.result?.status === "succeeded" && worker.life === this.#tracker.state.life) worker.agent.crashes = 0;
       // An idle that crosses a start is about the turn before it.
       if (open === undefined || (open.ack ?? open.refusal ?? open.result))
         Object.assign(worker, { idle: line, open: undefined });

@@ -34,6 +34,7 @@ export class Puppet {
   readonly #voice: Voice;
   readonly #splitters = new Map<number, LineSplitter>();
   readonly #usedIds = new Set<string>();
+  readonly #lost = new Set<string>();
   #counters: Counters;
   #phase: "starting" | "mute" | "ready" | "frozen" | "stopping" = "starting";
   #running: Running | undefined;
@@ -229,6 +230,8 @@ export class Puppet {
   }
 
   #lose(channel: "commands" | "events"): void {
+    if (this.#lost.has(channel)) return;
+    this.#lost.add(channel);
     if (channel === "events") clearInterval(this.#heart);
     this.#setting.record({ from: "os", event: "disconnect", channel });
     void this.#stop("inbox-closed");
