@@ -203,7 +203,12 @@ class Agent:
     def _count(self, payload: Payload) -> None:
         for name in self._counters:
             value = payload.get(name)
-            if isinstance(value, (int, float)) and not isinstance(value, bool) and 0 <= value < 2**53 and value % 1 == 0:
+            if (
+                isinstance(value, (int, float))
+                and not isinstance(value, bool)
+                and 0 <= value < 2**53
+                and value % 1 == 0
+            ):
                 self._counters[name] = int(value)
 
     def _set_timer(self, name: str, action: Callable[[], None]) -> None:
