@@ -41,7 +41,7 @@ export async function checkHost(options: CheckHostOptions): Promise<Report> {
   const abilities = new Abilities(greeting);
   const transports = options.transport === undefined ? abilities.transports : [options.transport];
   const directions = new Directions(abilities, transports, selected);
-  const halt = haltReason(probed);
+  const halt = context.signal.aborted ? "The check was interrupted." : haltReason(probed);
   const { scenarios, warnings } =
     halt === undefined
       ? await explore(context, search, plan, {

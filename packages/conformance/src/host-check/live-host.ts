@@ -176,7 +176,9 @@ export class LiveHost {
 
   #owed(): Owed[] {
     const { timeouts = {} } = this.#scenario;
-    return this.timeline.owed().filter(({ timeout }) => timeout === undefined || timeout in timeouts);
+    return this.timeline
+      .owed()
+      .filter(({ timeout }) => timeout === undefined || timeout === "grace_ms" || timeout in timeouts);
   }
 
   /** An answer that repeats the one before is left out of the transcript, unless a debt is about to be judged by it. */

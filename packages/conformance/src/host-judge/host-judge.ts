@@ -28,7 +28,7 @@ export class HostJudge {
       this.ledger.blameFailure(what, line, request);
     this.#handlers.set("hostFailed", [onFailure]);
     for (const rule of HOST_RULES) {
-      for (const [name, handler] of Object.entries(rule.check(this.ledger.checkerFor(rule.id))))
+      for (const [name, handler] of Object.entries(rule.check(this.ledger.checkerFor(rule))))
         this.#handlers.set(name, [...(this.#handlers.get(name) ?? []), handler]);
     }
   }

@@ -2,7 +2,7 @@ import type { TimeoutName } from "@turnwire/protocol/files";
 import { Findings } from "../judge/findings.js";
 import type { Line } from "../judge/state.js";
 import { seconds } from "../judge/wording.js";
-import type { HostChecker, HostDebt } from "../rules/host/rule.js";
+import type { HostChecker, HostDebt, HostRule } from "../rules/host/rule.js";
 import type { Lines } from "../rules/rule.js";
 import type { Agent, HostState, Prompt } from "./state.js";
 
@@ -40,6 +40,7 @@ export class HostLedger {
   readonly #state: HostState;
   readonly #tests: Test[] = [];
   readonly #doubts = new Set<string>();
+  readonly #narrow = new Set<string>();
   #open: Open[] = [];
   #at = 0;
 
@@ -47,7 +48,8 @@ export class HostLedger {
     this.#state = state;
   }
 
-  checkerFor(rule: string): HostChecker {
+  checkerFor({ id: rule, narrow }: HostRule): HostChecker {
+    if (narrow) this.#narrow.add(rule);
     const test = (prompt: Prompt | undefined, proves: boolean): void => {
       if (!this.#state.driven || this.#tests.some((known) => known.rule === rule && known.prompt === prompt)) return;
       this.#tests.push({ rule, prompt, proves, over: prompt?.outcome !== undefined });
@@ -55,11 +57,12 @@ export class HostLedger {
     return {
       state: this.#state,
       hold: () => void (this.derailed || this.findings.held.add(rule)),
-      violate: (detail, offending, context = [], also = []) => this.#add([rule, ...also], detail, offending, context),
+      violate: (detail, offending, context = [], also = []) =>
+        this.#add(this.#withDoubts([rule, ...also], false), detail, offending, context),
       note: (detail, offending, context = [], also = []) =>
         this.#add([rule, ...also], detail, offending, context, true),
       fault: (agent, detail, offending, context = []) =>
-        this.#add([...this.#underWay(agent), rule], detail, offending, context),
+        this.#add(this.#withDoubts([...this.#underWay(agent), rule], true), detail, offending, context),
       expect: (debt) => {
         if (this.#state.driven) this.#open.push({ rule, debt, waitedMs: 0, blocked: false });
       },
@@ -78,11 +81,19 @@ export class HostLedger {
 
   /** Blames the failure of the whole host on what was being tested. With nothing to blame, there is no finding. */
   blameFailure(what: string, line: Line, request: Line | undefined): void {
-    if (this.#tests.length === 0) return;
+    // A worker that has kept the host waiting until a timer was about to fire has tested the code behind that timer.
+    const timers = this.#open.filter((open) => {
+      const { timeout } = open.debt;
+      const limitMs = timeout === "grace_ms" ? this.#state.graceMs : timeout && this.#state.timeouts[timeout];
+      return this.#waited(open, this.#at) >= (limitMs ?? Infinity) / 2;
+    });
+    const suspects = [
+      ...this.#underWay(undefined),
+      ...[...timers, ...this.#tests.toReversed()].map(({ rule }) => rule),
+    ];
+    if (suspects.length === 0) return;
     const detail = `The driver ${what} after this rule had been put to the test. That is taken for a fault of the host.`;
-    this.#add([...this.#underWay(undefined), ...this.#tests.map(({ rule }) => rule).reverse()], detail, line, [
-      request,
-    ]);
+    this.#add([...new Set(suspects)], detail, line, [request]);
   }
 
   /** Call it before a record is taken in. */
@@ -109,7 +120,7 @@ export class HostLedger {
     return this.#open
       .filter(({ blocked }) => !blocked)
       .map((open) => ({
-        suspects: this.#withDoubts(this.#suspectsOf(open)),
+        suspects: this.#suspectsOf(open),
         timeout: open.debt.timeout,
         needsStatus: open.debt.needsStatus ?? false,
         waitedMs: this.#waited(open, at),
@@ -135,7 +146,8 @@ export class HostLedger {
   }
 
   #suspectsOf({ rule, debt }: Open): string[] {
-    return [...(debt.symptomOf === undefined ? [] : this.#underWay(debt.symptomOf)), rule, ...(debt.also ?? [])];
+    const first = debt.symptomOf === undefined ? [] : this.#underWay(debt.symptomOf);
+    return this.#withDoubts([...first, rule, ...(debt.also ?? [])], debt.needsStatus ?? false);
   }
 
   /** The oldest first: a stale acknowledgement comes before the crash that brings it to light. */
@@ -146,15 +158,16 @@ export class HostLedger {
   }
 
   /** A stress may leave the host confused even after its prompt has ended well. */
-  #withDoubts(suspects: readonly string[]): string[] {
-    const doubts = this.#tests.filter(({ over, proves }) => !over || proves).map(({ rule }) => rule);
-    return [...new Set([...suspects, ...doubts.reverse(), ...this.#doubts])];
+  #withDoubts(suspects: readonly string[], aboutOutcome: boolean): string[] {
+    const tested = this.#tests.filter(({ over, proves }) => !over || proves).map(({ rule }) => rule);
+    const doubts = [...tested.reverse(), ...this.#doubts].filter((rule) => aboutOutcome || !this.#narrow.has(rule));
+    return [...new Set([...suspects, ...doubts])];
   }
 
   #add(suspects: readonly string[], detail: string, offending: Line, lines: Lines, harmless = false): void {
     if (this.derailed) return;
     this.derailed = this.#state.driven && !harmless;
     const context = lines.filter((line) => line !== undefined);
-    this.findings.add({ suspects: this.#withDoubts(suspects), detail, offending, context });
+    this.findings.add({ suspects, detail, offending, context });
   }
 }

@@ -34,7 +34,7 @@ export const HOST_MUTANTS: Record<string, string[]> = {
   "stop:stays-stopped": ["stop-keeps-queue", "restarts-after-stop"],
   "stop:cancel-reaches": ["cancel-does-nothing", "cancel-wrong-id"],
   "stop:grace": ["no-grace", "no-grace-at-deadline"],
-  "stop:escalates": ["never-kills", "kills-by-sigterm"],
+  "stop:escalates": ["never-kills", "kills-by-sigterm", "crashes-after-grace"],
   "stop:deadline-keeps-output": ["deadline-drops-output", "no-deadline"],
   "stop:no-orphans": ["kills-only-the-leader", "forgets-starting-worker"],
   "liveness:worker-lost": ["exit-0-is-success", "always-alive", "waits-for-the-pipe"],

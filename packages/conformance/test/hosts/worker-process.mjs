@@ -109,7 +109,9 @@ export class Worker {
     if (!this.ready) this.#kill();
     else if (has("stops-by-sigterm")) kill(this.pid, "SIGTERM");
     else this.write("agent.shutdown", { origin: said });
-    if (has("no-grace") || (has("no-grace-at-deadline") && origin === "deadline")) setTimeout(() => this.#kill(), 30);
+    if (has("crashes-after-grace")) this.#set("grace_ms", () => process.exit(1));
+    else if (has("no-grace") || (has("no-grace-at-deadline") && origin === "deadline"))
+      setTimeout(() => this.#kill(), 30);
     else if (!has("never-kills"))
       this.#set("grace_ms", () => (has("kills-by-sigterm") ? kill(this.pid, "SIGTERM") : this.#kill()));
     return this.gone;

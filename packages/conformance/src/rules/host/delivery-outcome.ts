@@ -139,6 +139,7 @@ export const deliveryOutcomeRules = hostRules(
     text: "When an agent's worker has gone, the host launches another for the follow-ups that wait or come later, and gives it the agent's counters.",
     hint: "Look at the queue when a worker exits, and launch one when a follow-up comes for an agent that has none.",
     unseen: "No follow-up needed a new worker.",
+    narrow: true,
     scenarios: [
       { steps: [SPAWN, SEND, CRASH, send({ new_run: false })] },
       { steps: [SPAWN, HOLD, SEND, CRASH] },

@@ -10,6 +10,8 @@ export interface HostRule extends RuleInfo {
   readonly unseen: string;
   /** The shortest ways to bring the situation about. */
   readonly scenarios: readonly HostScenario[];
+  /** A fault against it can keep prompts from their outcome, and explains nothing else. */
+  readonly narrow?: boolean;
   /** Called once for each transcript. */
   check(checker: HostChecker): { readonly [Name in keyof HostFacts]?: (fact: HostFacts[Name]) => void };
 }
@@ -31,7 +33,7 @@ export interface HostDebt {
   blocked?(): boolean;
   /** Its time starts again at this line. */
   since?(): Line;
-  /** It is due when this timeout runs out, and only a scenario that names the timeout waits for it. */
+  /** It is due when this timeout runs out. Only a scenario that names the timeout waits for it, but for the grace. */
   timeout?: TimeoutName;
   /** Only the driver's status can show that it is met. */
   needsStatus?: boolean;

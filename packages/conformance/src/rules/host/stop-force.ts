@@ -22,7 +22,7 @@ function expectGone(c: HostChecker, worker: Worker, { request }: Stop): void {
     met: () => worker.exit !== undefined,
     proves: () => false,
     moot: () => worker.life < c.state.life || needed() || worker.shutdown !== undefined,
-    also: ["stop:origin", "stop:escalates", "stop:session-scoped"],
+    also: ["stop:origin", "stop:escalates", "stop:session-scoped", "stop:stays-stopped"],
   });
 }
 
@@ -77,6 +77,7 @@ export const stopForceRules = hostRules(
         c.expect({
           from: line,
           expected: "the host to kill the worker after the grace",
+          timeout: "grace_ms",
           limitMs: () => c.state.graceMs + c.state.timeoutMs,
           met: () => worker.exit !== undefined,
           proves: () => worker.killed,
