@@ -25,6 +25,17 @@ describe.concurrent("no false alarm", () => {
     expect(report.reasons).toEqual(["Unknown, which --strict doesn't allow: liveness:never-ready."]);
   });
 
+  test("the time in which a killed host starts again is not held against its queue", async () => {
+    const report = await checkHost({
+      ...testHost("recovers-slowly"),
+      only: ["recovery:queue-survives"],
+      runs: 0,
+      transport: "stdio",
+      timeoutMs: 1000,
+    });
+    expect(report.verdict, formatReport(report)).toBe("pass");
+  });
+
   test("a harmless fault that is skipped hides no other", async () => {
     const host = testHost("no-timestamp takes-nested-ack");
     const report = await checkHost({ ...host, only: ["delivery:nested-ignored"], runs: 0, transport: "stdio" });
@@ -47,11 +58,11 @@ describe("generated sequences", () => {
   test("find a fault that no directed scenario shows, which is shrunk, saved, replayed and linted", async () => {
     const rule = "delivery:not-lost";
     const options = { only: [rule], transport: "stdio", timeoutMs: 1000, seed: 1, runs: 12, replayDir: scratch() };
-    const result = resultOf(await checkHost({ ...testHost("fails-third-in-queue"), ...options }), rule);
+    const result = resultOf(await checkHost({ ...testHost("fails-fifth-prompt"), ...options }), rule);
     expect([result.verdict, result.source]).toEqual(["violated", expect.stringMatching(/^generated .*shrunk$/)]);
     const saved = JSON.parse(readFileSync(result.replay, "utf8"));
     expect(validateFile("host-replay", saved).ok).toBe(true);
-    expect(saved.scenario.steps.length).toBeLessThanOrEqual(4);
+    expect(saved.scenario.steps.map((step) => step.do)).toEqual(["spawn", "send", "send", "send", "send"]);
 
     expect(violated(await replay(result.replay))).toEqual([rule]);
     expect((await replay(result.replay, testHost())).verdict).toBe("pass");

@@ -98,7 +98,7 @@ export class HostLedger {
 
   /** Call it before a record is taken in. */
   advance(at: number): void {
-    for (const open of this.#open) if (!open.blocked) open.waitedMs += Math.max(0, at - this.#at);
+    for (const open of this.#open) open.waitedMs = this.#waited(open, at);
     this.#at = Math.max(this.#at, at);
   }
 
@@ -131,7 +131,7 @@ export class HostLedger {
   /** The kit has stopped waiting, and has just asked for the status if it could. Only now does time break a debt. */
   giveUp(): void {
     const overdue = this.#open
-      .filter(({ blocked, debt }) => !blocked && !(debt.needsStatus && this.#state.asking))
+      .filter(({ blocked, debt }) => !blocked && !(debt.needsStatus && this.#state.occupied))
       .filter((open) => this.#waited(open, this.#at) >= open.debt.limitMs());
     this.#open = this.#open.filter((open) => !overdue.includes(open));
     for (const open of overdue) {
@@ -141,8 +141,10 @@ export class HostLedger {
     }
   }
 
-  #waited({ debt, waitedMs }: Open, at: number): number {
-    return debt.since === undefined ? waitedMs + Math.max(0, at - this.#at) : at - debt.since().record.at;
+  #waited({ debt, waitedMs, blocked }: Open, at: number): number {
+    if (debt.since !== undefined) return at - debt.since().record.at;
+    const paused = blocked || (debt.needsStatus && this.#state.occupied);
+    return waitedMs + (paused ? 0 : Math.max(0, at - this.#at));
   }
 
   #suspectsOf({ rule, debt }: Open): string[] {

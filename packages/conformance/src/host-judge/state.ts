@@ -106,8 +106,8 @@ export class HostState {
   readonly timeoutMs: number;
   /** A driver has greeted, so what the host was asked to do is on record too. */
   driven = false;
-  /** A request to the driver is unanswered. */
-  asking = false;
+  /** The driver has a request to answer, or has been killed. Its status can't be asked for. */
+  occupied = false;
   features: readonly string[] = [];
   timeouts: HostTimeouts = {};
   /** How many times the host has been killed. */

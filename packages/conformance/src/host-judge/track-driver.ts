@@ -35,7 +35,7 @@ export class DriverTracker {
 
   set #asked(asked: Asked | undefined) {
     this.#pending = asked;
-    this.#tracker.state.asking = asked !== undefined;
+    this.#tracker.state.occupied = asked !== undefined;
   }
 
   line(line: Line, record: LineRecord): void {
@@ -68,6 +68,7 @@ export class DriverTracker {
       for (const agent of state.agents.values()) if (state.liveWorkers(agent).length > 0) agent.crashes++;
       state.life++;
       this.#asked = undefined;
+      state.occupied = true;
       emit("hostKilled", { line });
     }
   }

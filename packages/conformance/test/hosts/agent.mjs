@@ -48,8 +48,7 @@ export class Agent {
     const { turns } = this.record;
     const turn = { id: randomUUID(), prompt, newRun, state: "queued" };
     const dropped = has("drops-second-in-queue") && turns.some(({ state }) => state === "queued") && this.#current;
-    if (has("fails-third-in-queue") && turns.filter(({ state }) => state === "queued").length >= 2)
-      turn.state = "failed";
+    if (has("fails-fifth-prompt") && turns.length === 4) turn.state = "failed";
     if (!dropped) turns.push(turn);
     this.woken = true;
     this.#advance();

@@ -2,6 +2,7 @@
 import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
 import { Agent } from "./agent.mjs";
 import { has } from "./switches.mjs";
 
@@ -50,6 +51,7 @@ const operations = {
   async open({ state_dir, transport, timeouts: set }) {
     Object.assign(host, { folder: state_dir, file: join(state_dir, "agents.json"), transport });
     Object.assign(timeouts, set);
+    if (has("recovers-slowly") && existsSync(host.file)) await sleep(5000);
     const records = existsSync(host.file) && !has("forgets-agents") ? JSON.parse(readFileSync(host.file, "utf8")) : [];
     for (const record of records) agents.set(record.id, new Agent(host, record));
     await Promise.all([...agents.values()].map((agent) => agent.recover()));
