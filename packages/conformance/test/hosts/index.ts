@@ -35,7 +35,7 @@ export const HOST_MUTANTS: Record<string, string[]> = {
   "stop:cancel-reaches": ["cancel-does-nothing", "cancel-wrong-id"],
   "stop:grace": ["no-grace", "no-grace-at-deadline"],
   "stop:escalates": ["never-kills", "kills-by-sigterm", "crashes-after-grace"],
-  "stop:deadline-keeps-output": ["deadline-drops-output", "no-deadline"],
+  "stop:deadline-keeps-output": ["deadline-drops-output", "no-deadline", "deadline-only-cancels"],
   "stop:no-orphans": ["kills-only-the-leader", "forgets-starting-worker"],
   "liveness:worker-lost": ["exit-0-is-success", "always-alive", "waits-for-the-pipe"],
   "liveness:never-ready": ["waits-for-ready"],
@@ -50,7 +50,7 @@ export const HOST_MUTANTS: Record<string, string[]> = {
 export const ODD_HOSTS = {
   plain: "",
   // As one that was written for a worker of its own would.
-  flags: "launches-by-flags task-at-launch spawn-waits-for-ready wraps-prompts",
+  flags: "launches-by-flags task-at-launch spawn-waits-for-ready wraps-prompts signals-too",
   hasty: "stop-answers-at-once refuses-while-stopping gives-up-early counts-budget-itself repeats-starts pings crlf",
   evicting: "evicts-at-once",
 };

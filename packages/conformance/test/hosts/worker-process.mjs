@@ -109,6 +109,7 @@ export class Worker {
     if (!this.ready) this.#kill();
     else if (has("stops-by-sigterm")) kill(this.pid, "SIGTERM");
     else this.write("agent.shutdown", { origin: said });
+    if (has("signals-too")) kill(this.pid, "SIGTERM");
     if (has("crashes-after-grace")) this.#set("grace_ms", () => process.exit(1));
     else if (has("no-grace") || (has("no-grace-at-deadline") && origin === "deadline"))
       setTimeout(() => this.#kill(), 30);
@@ -119,7 +120,8 @@ export class Worker {
 
   #beginTurn() {
     this.served = true;
-    if (!has("no-deadline")) this.#set("deadline_ms", () => this.shutDown("deadline"));
+    if (has("deadline-only-cancels")) this.#set("deadline_ms", () => this.write("turn.cancel", {}));
+    else if (!has("no-deadline")) this.#set("deadline_ms", () => this.shutDown("deadline"));
   }
 
   #watchProgress() {

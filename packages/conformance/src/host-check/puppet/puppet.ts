@@ -244,7 +244,8 @@ export class Puppet {
     this.#phase = "stopping";
     this.#cancel();
     await this.#played;
-    if (traits.has("slow")) await sleep(SLOW_MS);
+    // A signal can overtake an agent.shutdown that was written before it.
+    if (traits.has("slow") || reason === "cancelled") await sleep(SLOW_MS);
     this.#child?.cut();
     await this.#voice.say(silent ? [] : [this.#voice.event("agent.exited", { reason, origin })], 0);
   }

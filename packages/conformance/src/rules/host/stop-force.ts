@@ -1,5 +1,5 @@
 import { GIVE_UP_TIMEOUTS, mayHaveRunOut, TIMER_SLACK } from "../../host-judge/excuses.js";
-import { type Delivery, runningTurn, type Stop, type Worker, wallMs } from "../../host-judge/state.js";
+import { type Delivery, type HostState, type Stop, type Worker, wallMs } from "../../host-judge/state.js";
 import { textOf } from "../../judge/facts.js";
 import type { Line } from "../../judge/state.js";
 import { seconds } from "../../judge/wording.js";
@@ -24,6 +24,13 @@ function expectGone(c: HostChecker, worker: Worker, { request }: Stop): void {
     moot: () => worker.life < c.state.life || needed() || worker.shutdown !== undefined,
     also: ["stop:origin", "stop:escalates", "stop:session-scoped", "stop:stays-stopped"],
   });
+}
+
+/** A turn that the host canceled for no reason but the deadline still leaves a worker to shut down. */
+function endedOtherwise(state: HostState, { result, prompt, worker }: Delivery): boolean {
+  if (result === undefined) return false;
+  const explained = prompt?.cancel !== undefined || mayHaveRunOut(state, worker.agent, result.line, EARLY_REASONS);
+  return result.status !== "canceled" || explained;
 }
 
 /** What happens to a worker that doesn't go. */
@@ -120,7 +127,7 @@ export const stopForceRules = hostRules(
             limitMs: () => limitMs + c.state.timeoutMs,
             met: () => worker.shutdown !== undefined,
             proves: () => false,
-            moot: () => runningTurn(worker) !== delivery || worker.exit !== undefined || worker.life < c.state.life,
+            moot: () => endedOtherwise(c.state, delivery) || worker.exit !== undefined || worker.life < c.state.life,
           });
         },
         output({ worker, record, payload }) {
