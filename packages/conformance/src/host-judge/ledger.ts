@@ -93,7 +93,8 @@ export class HostLedger {
     ];
     if (suspects.length === 0) return;
     const detail = `The driver ${what} after this rule had been put to the test. That is taken for a fault of the host.`;
-    this.#add([...new Set(suspects)], detail, line, [request]);
+    const doubts = this.#open.flatMap(({ rule, debt }) => (debt.timeout === undefined ? [] : rule));
+    this.#add([...new Set([...suspects, ...doubts])], detail, line, [request]);
   }
 
   /** Call it before a record is taken in. */

@@ -52,6 +52,8 @@ export const livenessRules = hostRules(
         const { agent } = worker;
         const prompt = runningTurn(worker)?.prompt;
         if (prompt !== undefined) c.suspect(prompt);
+        // A host that waits for the end of the output never notices this exit.
+        if (worker.child !== undefined) c.doubt();
         c.expect({
           from: line,
           expected: "the status to show that the agent has no worker",

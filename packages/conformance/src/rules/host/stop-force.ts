@@ -124,6 +124,7 @@ export const stopForceRules = hostRules(
             from: line,
             expected: "agent.shutdown after deadline_ms",
             timeout: "deadline_ms",
+            also: ["stop:origin"],
             limitMs: () => limitMs + c.state.timeoutMs,
             met: () => worker.shutdown !== undefined,
             proves: () => false,
