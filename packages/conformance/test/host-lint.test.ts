@@ -40,6 +40,10 @@ test.each([
     "a restart in mid-turn",
     new Transcript().start("c1").started("c1").os("exit", { code: 1 }).os("spawn").worker("agent.ready").turn("c2"),
   ],
+  [
+    "a start by a host that took over",
+    new Transcript().start("c1").started("c1").os("disconnect").os("disconnect", { channel: "events" }).turn("c2"),
+  ],
   ["a kill after the grace", stopping().wait(10_000).os("signal", { signal: "SIGKILL" })],
   ["a kill by someone else", stopping().os("exit", { signal: "SIGKILL" })],
   ["a log of commands alone", new Transcript().turn("c1").turn("c2").toBareLog("host")],

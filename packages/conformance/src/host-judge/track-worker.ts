@@ -36,6 +36,9 @@ export class WorkerTracker {
         if (record.task !== undefined) this.#deliver(line, undefined, record.task);
         break;
       case "disconnect":
+        // In a recording, another host may take over here, which knows other things than the one before did.
+        if (!this.#tracker.state.driven && record.channel === "events")
+          Object.assign(worker, { open: undefined, shutdown: undefined });
         worker.dismissed ??= line;
         break;
       case "signal":
