@@ -51,10 +51,11 @@ export class Directions {
 
   #scenariosOf(rules: readonly HostRule[], stretch: number): HostScenario[] {
     const scenarios = rules
-      // Little in a host depends on the transport, so the others get only each rule's main scenario.
       .flatMap((rule) =>
         rule.scenarios.flatMap((scenario, index) =>
-          this.#transports.slice(0, index === 0 ? undefined : 1).map((transport) => ({ transport, ...scenario })),
+          this.#transports
+            .slice(0, rule.everyTransport && index === 0 ? undefined : 1)
+            .map((transport) => ({ transport, ...scenario })),
         ),
       )
       .map(({ transport, timeouts, steps }) => ({

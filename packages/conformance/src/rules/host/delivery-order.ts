@@ -52,6 +52,7 @@ export const deliveryOrderRules = hostRules(
     text: "A host sends a new `turn.start` only to an idle worker: after `agent.ready`, and after the `agent.idle` of the turn before. A result is not enough. It may repeat a start at any time.",
     hint: "Queue the follow-up, and send it from the handler of agent.ready or agent.idle.",
     unseen: "No worker was sent a second turn.",
+    everyTransport: true,
     scenarios: [{ steps: [spawn({ traits: ["slow"], wait: "nothing" }), send({ wait: "nothing" }), SEND] }, QUEUE],
     check(c) {
       const early = new WeakMap<Worker, Delivery>();
@@ -121,6 +122,7 @@ export const deliveryOrderRules = hostRules(
     text: "When a worker refuses a start as `busy`, or dies without acknowledging it, the host sends it again with the same command id. It never uses that id for another prompt.",
     hint: "Choose the command id when you accept the follow-up, and store it with the prompt.",
     unseen: "No start was sent twice.",
+    everyTransport: true,
     scenarios: [followUp("busy"), followUp("die-before-ack")],
     check: (c) => ({
       refused({ delivery: { prompt }, reason }) {

@@ -140,6 +140,7 @@ export const deliveryOutcomeRules = hostRules(
     hint: "Look at the queue when a worker exits, and launch one when a follow-up comes for an agent that has none.",
     unseen: "No follow-up needed a new worker.",
     narrow: true,
+    everyTransport: true,
     scenarios: [
       { steps: [SPAWN, SEND, CRASH, send({ new_run: false })] },
       { steps: [SPAWN, HOLD, SEND, CRASH] },

@@ -38,6 +38,7 @@ export const livenessRules = hostRules(
     text: "When a worker exits, with whatever code, the host stops showing it as running, and fails the turn that had no result. It does so even if a child of the worker still holds the output open.",
     hint: "Watch the process as well as its output. After the exit, read for a bounded time, and then settle.",
     unseen: "No worker died in mid-turn.",
+    everyTransport: true,
     scenarios: [
       followUp("die-after-ack"),
       { steps: [SPAWN, CRASH] },
@@ -83,6 +84,7 @@ export const livenessRules = hostRules(
     text: "A host waits only so long for `agent.ready`. It ends a worker that takes longer. If that happens, or the worker exits first, the prompt fails or goes to another worker.",
     hint: "Start a timer at the launch, apart from that of the heartbeats, and handle an exit before agent.ready too.",
     unseen: "No worker took longer than ready_ms to get ready.",
+    everyTransport: true,
     scenarios: [
       {
         timeouts: { ready_ms: SHORT.limit_ms, grace_ms: SHORT.grace_ms },

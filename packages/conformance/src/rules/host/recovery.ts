@@ -11,6 +11,7 @@ export const recoveryRules = hostRules(
     text: "A host that is killed and opened again knows its agents, gives the turn that was running an outcome, and delivers every follow-up that it had accepted.",
     hint: "Write a follow-up to disk before you accept it. On opening, free a dead owner's lock, settle the running turns, and go on with each queue.",
     unseen: "The host was never killed while a follow-up waited.",
+    everyTransport: true,
     scenarios: [
       { steps: [SPAWN, HOLD, SEND, SEND, KILL] },
       { steps: [SPAWN, HOLD, { ...SEND, wait: "nothing" }, KILL, SEND] },
@@ -52,6 +53,7 @@ export const recoveryRules = hostRules(
     text: "After a restart, a host launches a worker for an agent only once the one from before has gone. It ends a survivor if it must.",
     hint: "Store what identifies the process before you send it anything. On opening, stop each survivor, and wait until it has gone.",
     unseen: "No worker outlived its host.",
+    everyTransport: true,
     scenarios: [{ timeouts: { grace_ms: SHORT.grace_ms }, steps: [spawn({ traits: ["stubborn"] }), HOLD, SEND, KILL] }],
     check: (c) => ({
       launched({ worker }) {

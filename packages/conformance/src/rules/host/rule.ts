@@ -10,6 +10,8 @@ export interface HostRule extends RuleInfo {
   readonly unseen: string;
   /** The shortest ways to bring the situation about. */
   readonly scenarios: readonly HostScenario[];
+  /** It turns on how commands reach a worker, so its first scenario is run on each transport. */
+  readonly everyTransport?: boolean;
   /** A fault against it can keep prompts from their outcome, and explains nothing else. */
   readonly narrow?: boolean;
   /** Called once for each transcript. */

@@ -78,6 +78,7 @@ export const stopForceRules = hostRules(
     text: "A host kills a worker that is still there when its grace has run out.",
     hint: "Start a timer with each agent.shutdown. When it fires, send SIGKILL: a worker can ignore SIGTERM.",
     unseen: "No worker outstayed its grace.",
+    everyTransport: true,
     scenarios: [FORCED_STOP, { ...FORCED_STOP, steps: [spawn({ traits: ["stubborn"] }), HOLD, { do: "close" }] }],
     check: (c) => ({
       shutdown({ worker, line }) {

@@ -73,6 +73,7 @@ export const stopScopeRules = hostRules(
     text: "A host stops a worker with `agent.shutdown`, and its `origin` says why: `targeted`, `session`, `deadline`, or `process` when the host exits. An eviction has none.",
     hint: "Pass the reason down from where the stop begins to where the command is written.",
     unseen: "No worker got agent.shutdown with an origin.",
+    everyTransport: true,
     scenarios: [
       { steps: [SPAWN, HOLD, STOP] },
       { steps: [SPAWN, SEND, STOP] },
@@ -206,6 +207,7 @@ export const stopScopeRules = hostRules(
     text: "To cancel a running turn, a host sends its worker `turn.cancel`, with that turn's id or with none. The agent's other follow-ups go on.",
     hint: "Write turn.cancel, and leave the worker and the queue alone. The result and agent.idle follow as usual.",
     unseen: "No turn was canceled.",
+    everyTransport: true,
     scenarios: [{ steps: [SPAWN, HOLD, SEND, { do: "cancel", agent: "a1" }] }],
     check: (c) => ({
       cancelAccepted({ prompt, line }) {
