@@ -1,5 +1,5 @@
 // Looks for false alarms: every good worker and host must pass in strict mode, seed after seed, while all cores are busy.
-// Usage: npm run soak -- [--seeds 50] [--first 1] [--runs N] [NAME...]
+// Usage: npm run soak -- [--seeds 50] [--first 1] [--runs N] [--spinners CORES] [NAME...]
 import { spawn } from "node:child_process";
 import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
@@ -15,6 +15,7 @@ const { values, positionals } = parseArgs({
     seeds: { type: "string", default: "50" },
     first: { type: "string", default: "1" },
     runs: { type: "string" },
+    spinners: { type: "string", default: String(availableParallelism()) },
   },
 });
 const workers: Record<string, WorkerOptions> = {
@@ -41,7 +42,7 @@ function check(name: string, seed: number): Promise<Report> {
 // Each spins until this process has gone, however it goes.
 const SPIN =
   "const parent = process.ppid; for (;;) { for (let i = 0; i < 1e8; i++); try { process.kill(parent, 0); } catch { break; } }";
-for (let core = 0; core < availableParallelism(); core++)
+for (let core = 0; core < Number(values.spinners); core++)
   spawn(process.execPath, ["-e", SPIN], { stdio: "ignore" }).unref();
 
 let alarms = 0;
@@ -49,6 +50,7 @@ for (const name of positionals.length > 0 ? positionals : names) {
   let passed = 0;
   for (let seed = Number(values.first); seed < Number(values.first) + Number(values.seeds); seed++) {
     const report = await check(name, seed);
+    console.error(`${name}, seed ${seed}: ${report.verdict}`);
     if (report.verdict === "pass") passed++;
     else console.log(`${name}:\n${formatReport(report)}`);
   }

@@ -1,5 +1,5 @@
 // The commands that run agents, used as a person or a script would.
-import { chmodSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { configJsonSchema } from "../packages/cli/src/config/schema.js";
@@ -312,6 +312,7 @@ describe("the config", () => {
     ['{"limits": {"runMs": "0s"}}', "limits.runMs: must be a time"],
     ['{"limits": {},\n "limits": {}}', 'turnwire.config.json:2:2: the key "limits" is there twice'],
     ['{"limits": {} "agents": {}}', "turnwire.config.json:1:15: this is not JSON: comma expected"],
+    ['{"limits": {"maxTurns": "3"}}', "limits.maxTurns: expected number, received string"],
     ['{"version": 2}', "newer turnwire"],
     ["[".repeat(100_000), "too deep"],
     [Buffer.from('{"stateDir": "\xe9"}', "latin1"), "not UTF-8"],
@@ -326,7 +327,7 @@ describe("the config", () => {
     });
   });
 
-  test("has a schema that is what the code accepts (mend: npm run generate)", () => {
-    expect(JSON.parse(readFileSync(`${ROOT}packages/cli/config.schema.json`, "utf8"))).toEqual(configJsonSchema());
+  test("has a schema that is what the code accepts (mend: npm run generate)", async () => {
+    expect(JSON.parse((await turnwire(["schema", "config"])).stdout)).toEqual(configJsonSchema());
   });
 });

@@ -17,8 +17,8 @@ export const INBOX = { command: REFERENCE, transport: "inbox" };
 
 /** Fails if the transcripts break a MUST. With `faulty`, the worker breaks rules on purpose, and only the host is judged. */
 export async function expectConforming(transcripts, faulty = false) {
-  if (!existsSync(transcripts) || faulty) return;
-  const { rules } = await lint([transcripts]);
+  if (!existsSync(transcripts)) return;
+  const { rules } = await lint([transcripts], { side: faulty ? "host" : "both" });
   expect(rules.filter(({ verdict, level }) => verdict === "violated" && level === "MUST")).toEqual([]);
 }
 

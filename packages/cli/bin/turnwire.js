@@ -1,4 +1,5 @@
 #!/usr/bin/env node
-// The kit starts the reference worker hundreds of times in a check, so it doesn't wait for the argument parser.
-const isReferenceWorker = process.argv.length === 4 && process.argv[2] === "reference" && process.argv[3] === "worker";
-await import(isReferenceWorker ? "../dist/reference-worker.js" : "../dist/main.js");
+// The kit starts a reference subject hundreds of times in a check, so those don't wait for the argument parser.
+const [command, subject, ...rest] = process.argv.slice(2);
+const isReference = command === "reference" && (subject === "worker" || subject === "host") && rest.length === 0;
+await import(isReference ? `../dist/reference-${subject}.js` : "../dist/main.js");

@@ -1,4 +1,5 @@
 // What the command line shares with the runtime. It is no part of the public API.
+export * as z from "zod";
 export { parse, strict } from "./api/parse.js";
 export {
   agentLimitFields,

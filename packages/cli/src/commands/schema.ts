@@ -3,20 +3,20 @@ import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import type { Command } from "commander";
 
+const CONFIG = new URL("../../config.schema.json", import.meta.url);
+
 export function defineSchema(program: Command): void {
   program
     .command("schema")
     .description("list the JSON Schemas, or print one")
-    .argument("[name]", "such as envelope, launch or turn.result")
+    .argument("[name]", "such as envelope, launch, turn.result or config")
     .action((name: string | undefined, _flags: unknown, command: Command) => {
       const folder = dirname(createRequire(import.meta.url).resolve("@turnwire/protocol/schemas/v1/envelope.json"));
-      const names = readdirSync(folder)
-        .map((file) => file.replace(/\.json$/, ""))
-        .sort();
+      const names = [...readdirSync(folder).map((file) => file.replace(/\.json$/, "")), "config"].sort();
       const chosen = names.find((known) => known === name || `${known}.json` === name);
       if (name === undefined) process.stdout.write(`${names.join("\n")}\n`);
       else if (chosen === undefined)
         command.error(`There is no schema ${JSON.stringify(name)}. There are: ${names.join(", ")}.`);
-      else process.stdout.write(readFileSync(join(folder, `${chosen}.json`)));
+      else process.stdout.write(readFileSync(chosen === "config" ? CONFIG : join(folder, `${chosen}.json`)));
     });
 }

@@ -6,8 +6,8 @@ import {
   limitFields,
   optional,
   strict,
+  z,
 } from "@turnwire/runtime/internal";
-import * as z from "zod";
 import { DURATION, millisecondsOf } from "../duration.js";
 
 const WITH_UNIT = 'must be a time above 0, such as "500ms", "10s" or "20m"';

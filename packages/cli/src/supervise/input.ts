@@ -1,6 +1,5 @@
 import { InputError } from "@turnwire/conformance/internal";
-import { parse } from "@turnwire/runtime/internal";
-import type * as z from "zod";
+import { parse, type z } from "@turnwire/runtime/internal";
 import { decodeText } from "../config/read.js";
 
 /** No host takes more. */
