@@ -29,13 +29,12 @@ function inFolder<Value>(use: (stateDir: string) => Value): Value {
 const repeat = <Value>(once: () => Value): Value[] => Array.from({ length: REPEATS }, once);
 const column = (runs: Record<string, number>[], name: string): number[] => runs.map((run) => run[name] ?? Number.NaN);
 
-export function benchHost(): Row[] {
+export function benchHostMemory(): Row[] {
   return [
     ...crowd("in memory", false),
     ...crowd("SQLite", true),
     ...turns("in memory", false),
     ...turns("SQLite", true),
-    ...history(),
   ];
 }
 
@@ -65,7 +64,7 @@ function turns(store: string, durable: boolean): Row[] {
   ];
 }
 
-function history(): Row[] {
+export function benchHostHistory(): Row[] {
   return inFolder((stateDir) => {
     measure("fill", stateDir, 100_000);
     const opens = column(

@@ -2,7 +2,7 @@
 import { availableParallelism, cpus } from "node:os";
 import { benchCheckHost } from "./check-host.js";
 import { benchCheckWorker } from "./check-worker.js";
-import { benchHost } from "./host.js";
+import { benchHostHistory, benchHostMemory } from "./host.js";
 import { benchLint } from "./lint.js";
 import type { Row } from "./measure.js";
 
@@ -10,7 +10,8 @@ const BENCHMARKS: Record<string, () => Row[] | Promise<Row[]>> = {
   "check-worker": benchCheckWorker,
   "check-host": benchCheckHost,
   lint: benchLint,
-  host: benchHost,
+  "host-memory": benchHostMemory,
+  "host-history": benchHostHistory,
 };
 
 console.log(`Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0]?.model}\n`);

@@ -27,9 +27,7 @@ test.skipIf(!hasPython)("the Python example passes what it declares (skipped wit
     strict: true,
   });
   expect(report.verdict, formatReport(report)).toBe("pass");
-  expect(withVerdict(report, "unknown").filter((id) => !id.startsWith("recovery:"))).toEqual([
-    "stop:deadline-keeps-output",
-  ]);
+  expect(withVerdict(report, "unknown").filter((id) => !id.startsWith("recovery:"))).toEqual([]);
 });
 
 test("a host's fault exits with 1, shows its exchange, and names a replay that exits with 1 too", async () => {

@@ -1,54 +1,74 @@
-"""Lets the conformance kit drive host.py: turnwire check host -- python3 driver.py"""
+"""Lets `turnwire check host` drive host.py. It only translates, so that the verdict is about the host."""
 
 from __future__ import annotations
 
 import asyncio
-import dataclasses
 import json
 import sys
+from dataclasses import asdict
 from typing import Any
 
-from host import Host, RefusedError, Timeouts
+from host import Host, RefusedError, Timeouts, Turn
 
 
-async def carry_out(host: Host, request: dict[str, Any]) -> dict[str, Any]:
+def write(message: dict[str, Any]) -> None:
+    print(json.dumps(message), flush=True)
+
+
+def describe(turn: Turn | None) -> dict[str, str]:
+    if turn is None:
+        return {"status": "unknown"}
+    return {"status": turn.status} if turn.output is None else {"status": turn.status, "output": turn.output}
+
+
+async def answer(host: Host, request: dict[str, Any]) -> dict[str, Any]:
     op = request["op"]
     if op == "open":
-        host.timeouts = Timeouts(**request["timeouts"])
+        host.limits = Timeouts(**request["timeouts"])
     elif op == "spawn":
-        agent = host.spawn(request["command"], request.get("session"), request["max_turns"])
-        return {"agent": agent.id, "turn": agent.send(request["prompt"]).id}
+        agent, turn = host.spawn(request["command"], request["prompt"], request["max_turns"], request.get("session"))
+        return {"agent": agent.id, "turn": turn.id}
     elif op == "send":
         return {"turn": host.agents[request["agent"]].send(request["prompt"], request["new_run"]).id}
-    elif op == "cancel":
-        host.agents[request["agent"]].cancel(request["turn"])
-    elif op == "stop":
-        await host.agents[request["agent"]].stop("targeted")
-    elif op == "stop_session":
-        await host.stop_session(request["session"])
     elif op == "status":
         agent = host.agents[request["agent"]]
-        turns = [agent.turns[turn_id] for turn_id in request["turns"]]
-        return {"alive": agent.alive, "turns": [{"status": turn.status, "output": turn.output} for turn in turns]}
+        return {"alive": agent.alive, "turns": [describe(agent.turns.get(turn_id)) for turn_id in request["turns"]]}
+    elif op == "cancel":
+        agent = host.agents[request["agent"]]
+        agent.cancel(agent.turns[request["turn"]])
+    elif op == "stop":
+        await host.agents[request["agent"]].stop()
+    elif op == "stop_session":
+        await host.stop_session(request["session"])
     elif op == "close":
         await host.close()
     else:
-        return {"error": f"Unknown op {op}."}
+        return {"error": f"unknown op: {op}"}
     return {}
 
 
 async def main() -> None:
+    timeouts = asdict(Timeouts())
+    write(
+        {
+            "format": "turnwire-driver",
+            "version": 1,
+            "features": ["sessions", "deadline"],
+            "timeouts": timeouts,
+            "adjustable": list(timeouts),
+        }
+    )
     host = Host()
-    timeouts = dataclasses.asdict(host.timeouts)
-    greeting = {"features": ["sessions"], "timeouts": timeouts, "adjustable": list(timeouts)}
-    print(json.dumps({"format": "turnwire-driver", "version": 1, **greeting}), flush=True)
-    while line := await asyncio.to_thread(sys.stdin.buffer.readline):
-        request = json.loads(line)
-        try:
-            answer = await carry_out(host, request)
-        except RefusedError as refusal:
-            answer = {"refused": str(refusal)}
-        print(json.dumps({"id": request["id"], **answer}), flush=True)
+    try:
+        # In a thread, so that the host's timers and pipes go on between requests.
+        while line := await asyncio.to_thread(sys.stdin.buffer.readline):
+            request = json.loads(line)
+            try:
+                write({"id": request["id"], **await answer(host, request)})
+            except RefusedError as refusal:
+                write({"id": request["id"], "refused": str(refusal)})
+    finally:
+        await host.close()
 
 
 if __name__ == "__main__":

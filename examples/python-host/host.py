@@ -1,240 +1,409 @@
-"""A small turnwire host: a queue of follow-ups for each agent, and a worker to run them. It keeps nothing on disk."""
+"""A small turnwire host: it starts workers over stdio and keeps a queue of prompts for each agent.
+
+All of it runs on one asyncio loop, and no handler awaits, so it needs no locks.
+"""
 
 from __future__ import annotations
 
 import asyncio
+import json
+import logging
+import os
+import signal
 import uuid
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import datetime, timezone
+from typing import Any, cast
 
-from worker_process import Payload, WorkerProcess
+MAX_LINE = 16 * 1024 * 1024
+MAX_CRASHES = 3  # A prompt that kills every worker must not hold up the queue for ever.
+BOM = b"\xef\xbb\xbf"
+PROGRESS = {"message.delta", "tool.started", "tool.finished", "turn.progress"}
 
-MAX_CRASHES = 3
-MAX_PARTIAL_OUTPUT = 500_000
-PROGRESS = {"turn.started", "message.delta", "turn.progress", "tool.started", "tool.finished"}
+log = logging.getLogger(__name__)
 
 
 class RefusedError(Exception):
-    """The host says no, and has changed nothing."""
+    """The host said no, and changed nothing."""
 
 
-@dataclass
+@dataclass(frozen=True)
 class Timeouts:
     ready_ms: int = 30_000
     ack_ms: int = 30_000
-    silence_ms: int = 30_000
-    stall_ms: int = 420_000
+    silence_ms: int = 40_000
+    stall_ms: int = 600_000
+    idle_ms: int = 300_000
+    deadline_ms: int = 3_600_000
     grace_ms: int = 10_000
     drain_ms: int = 1_000
+    restart_ms: int = 100
 
 
-@dataclass
+@dataclass(eq=False)
 class Turn:
     prompt: str
     new_run: bool
-    id: str = field(default_factory=lambda: str(uuid.uuid4()))
+    id: str = field(default_factory=lambda: uuid.uuid4().hex)  # Also the command id, on every try.
     status: str = "pending"
-    output: str = ""
-    worker_turn_id: str | None = None
+    output: str | None = None
+    error: str | None = None
+    deltas: list[str] = field(default_factory=list)
+    crashes: int = 0
+    cancel_wanted: bool = False
+
+    def end(self, status: str, error: str | None = None, output: str | None = None) -> None:
+        self.status, self.error = status, error
+        self.output = "".join(self.deltas) if output is None else output
+        self.deltas.clear()
+
+
+class Reader:
+    """Turns bytes into messages. It decodes whole lines only, since a read may end inside a character."""
+
+    def __init__(self) -> None:
+        self.line = bytearray()
+        self.first = True
+
+    def feed(self, data: bytes) -> Iterator[tuple[str, dict[str, Any]]]:
+        for index, piece in enumerate(data.split(b"\n")):
+            if index:
+                yield from self.flush()
+            # Enough to tell that a line is too long, even after a BOM and a CR are taken off.
+            self.line += piece[: MAX_LINE + len(BOM) + 2 - len(self.line)]
+
+    def flush(self) -> Iterator[tuple[str, dict[str, Any]]]:
+        line = self.line.removeprefix(BOM if self.first else b"").removesuffix(b"\r")
+        self.line, self.first = bytearray(), False
+        message = None
+        if len(line) <= MAX_LINE:
+            with suppress(ValueError, RecursionError):
+                message = json.loads(line.decode())
+        if isinstance(message, dict) and message.get("version") == 1 and isinstance(message.get("type"), str):
+            payload = message.get("payload")
+            yield message["type"], payload if isinstance(payload, dict) else {}
+        elif line.strip():
+            log.warning("dropped a line that is no message: %r", bytes(line[:80]))
+
+
+class Worker(asyncio.SubprocessProtocol):
+    """One process. A protocol, because `Process.wait` may also wait for pipes that a grandchild holds."""
+
+    def __init__(self, agent: Agent) -> None:
+        self.agent = agent
+        self.limits = agent.limits
+        self.reader = Reader()
+        self.stderr = b""
+        self.transport: asyncio.SubprocessTransport | None = None
+        self.timers: dict[str, asyncio.TimerHandle] = {}
+        self.gone = asyncio.Event()
+        self.offered: Turn | None = None  # Sent, and not yet acknowledged.
+        self.running: Turn | None = None
+        self.turn_id: object = None
+        self.origin: str | None = None
+        self.ready = self.idle = self.refused_busy = False
+        self.leaving = self.dismissed = self.exited = self.drained = False
+        self.launching = asyncio.create_task(self.launch())  # The loop holds tasks only weakly.
+
+    async def launch(self) -> None:
+        agent = self.agent
+        launch = {
+            "agent_id": agent.id,
+            "max_turns": agent.max_turns,
+            "heartbeat_ms": max(1, self.limits.silence_ms // 4),
+            **agent.counters,
+        }
+        env = {**os.environ, "TURNWIRE_LAUNCH": json.dumps(launch)}
+        loop = asyncio.get_running_loop()
+        try:
+            # With a group of its own, one signal reaches the worker's children too.
+            await loop.subprocess_exec(lambda: self, *agent.command, env=env, start_new_session=True)
+        except (OSError, ValueError) as error:
+            self.stderr = str(error).encode()
+            self.settle()
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self.transport = cast(asyncio.SubprocessTransport, transport)
+        if self.leaving:
+            self.send_shutdown()
+        else:
+            self.arm("ready", self.limits.ready_ms, self.kill)
+
+    def pipe_data_received(self, fd: int, data: bytes) -> None:
+        if fd == 2:
+            self.stderr = (self.stderr + data)[-2048:]
+            return
+        for kind, payload in self.reader.feed(data):
+            self.handle(kind, payload)
+        if self.ready and b"\n" in data:
+            self.arm("silence", self.limits.silence_ms, self.kill)
+
+    def pipe_connection_lost(self, fd: int, exc: Exception | None) -> None:
+        if fd == 1:
+            self.drained = True
+            if self.exited:
+                self.settle()
+
+    def process_exited(self) -> None:
+        self.exited = True
+        self.leave()
+        if self.drained:
+            self.settle()
+        else:
+            self.arm("end", self.limits.drain_ms, self.settle)
+
+    def handle(self, kind: str, payload: dict[str, Any]) -> None:
+        command_id = payload.get("command_id")
+        if kind == "agent.ready" and not self.ready:
+            self.ready = True
+            self.disarm("ready")
+            self.on_idle(payload)
+        elif kind == "agent.idle" and self.ready and not self.running:
+            self.on_idle(payload)
+        elif kind in PROGRESS or (kind == "turn.started" and payload.get("nested_turn") is True):
+            if self.running:
+                self.expect_progress()
+                if kind == "message.delta" and isinstance(payload.get("delta"), str):
+                    self.running.deltas.append(payload["delta"])
+        # An older worker acknowledges without an id, but a refusal must always have one.
+        elif kind == "turn.started" and self.offered and command_id in (None, self.offered.id):
+            self.on_started(self.offered, payload)
+        elif kind == "error" and self.offered and command_id == self.offered.id:
+            self.on_refused(self.offered, payload.get("reason"))
+        elif kind == "turn.result" and self.running and payload.get("turn_id") == self.turn_id:
+            self.on_result(self.running, payload)
+
+    def on_idle(self, payload: dict[str, Any]) -> None:
+        self.agent.note_counters(payload)
+        if not self.offered:
+            self.idle = True
+            self.arm("turn", self.limits.idle_ms, self.shut_down)
+            self.agent.advance()
+        elif self.refused_busy and not self.leaving:
+            self.send_start(self.offered)
+
+    def on_started(self, turn: Turn, payload: dict[str, Any]) -> None:
+        self.offered, self.running, self.turn_id = None, turn, payload.get("turn_id")
+        self.agent.note_counters(payload)
+        self.agent.start_deadline(turn.new_run)
+        self.expect_progress()
+        if turn.cancel_wanted:
+            self.send_cancel()
+
+    def on_refused(self, turn: Turn, reason: object) -> None:
+        if reason == "busy":
+            self.refused_busy = True
+            return
+        self.offered = None
+        turn.end("failed", str(reason))
+        if reason == "max_turns":
+            self.expect_progress()  # Only this refusal is followed by an agent.idle.
+        else:
+            self.on_idle({})
+
+    def on_result(self, turn: Turn, payload: dict[str, Any]) -> None:
+        status, output, error = payload.get("status"), payload.get("output"), payload.get("error")
+        turn.end(
+            status if status in ("succeeded", "canceled") else "failed",
+            str(error.get("message")) if isinstance(error, dict) else None,
+            output if isinstance(output, str) else None,
+        )
+        self.running = None
+        self.expect_progress()  # The queue would hang if agent.idle never came.
+
+    def offer(self, turn: Turn) -> None:
+        self.offered, self.idle = turn, False
+        self.arm("turn", self.limits.ack_ms, lambda: self.give_up("delivery_unknown"))
+        self.send_start(turn)
+
+    def expect_progress(self) -> None:
+        self.arm("turn", self.limits.stall_ms, lambda: self.give_up("stalled"))
+
+    def give_up(self, error: str) -> None:
+        if turn := self.offered or self.running:
+            turn.end("failed", error)
+        self.offered = self.running = None
+        self.shut_down()  # It may never be idle again, so the next prompt needs another worker.
+
+    def shut_down(self, origin: str | None = None) -> None:
+        if not self.leaving:
+            self.origin = origin
+            self.leave()
+            if self.transport:
+                self.send_shutdown()
+
+    def kill(self) -> None:
+        self.leave()
+        if self.transport:
+            # macOS answers EPERM for a group that has only zombies.
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self.transport.get_pid(), signal.SIGKILL)
+
+    def leave(self) -> None:
+        self.leaving = True
+        self.disarm(*self.timers)
+
+    def settle(self) -> None:
+        if self.gone.is_set():
+            return
+        for kind, payload in self.reader.flush():
+            self.handle(kind, payload)
+        self.kill()  # A crash can leave children behind.
+        if self.transport:
+            self.transport.close()
+        self.gone.set()
+        self.agent.on_gone(self)
+
+    def send_start(self, turn: Turn) -> None:
+        self.refused_busy = False
+        self.send("turn.start", {"prompt": turn.prompt, "new_run": turn.new_run}, turn.id)
+
+    def send_cancel(self) -> None:
+        # No turn_id is needed: the pipe keeps this cancel ahead of the next start.
+        self.send("turn.cancel", {"cause": "user"})
+
+    def send_shutdown(self) -> None:
+        self.send("agent.shutdown", {"origin": self.origin} if self.origin else {})
+        self.arm("end", self.limits.grace_ms, self.kill)
+
+    def send(self, kind: str, payload: dict[str, Any], message_id: str | None = None) -> None:
+        message = {
+            "version": 1,
+            "type": kind,
+            "message_id": message_id or uuid.uuid4().hex,
+            "agent_id": self.agent.id,
+            "timestamp": datetime.now(timezone.utc).isoformat(),
+            "payload": payload,
+        }
+        if self.transport and not self.exited:
+            stdin = cast(asyncio.WriteTransport, self.transport.get_pipe_transport(0))
+            stdin.write(json.dumps(message).encode() + b"\n")
+
+    def arm(self, name: str, ms: int, action: Callable[[], None]) -> None:
+        # No other limit may cut the grace or the drain short.
+        if name == "end" or not self.leaving:
+            self.disarm(name)
+            self.timers[name] = asyncio.get_running_loop().call_later(ms / 1000, action)
+
+    def disarm(self, *names: str) -> None:
+        for name in names:
+            if timer := self.timers.pop(name, None):
+                timer.cancel()
 
 
 class Agent:
-    """A follow-up stays at the head of the queue until it is acknowledged. Then it is the running turn."""
+    """What outlives a worker: the queue, the outcomes, the counters and the run's deadline."""
 
-    def __init__(self, command: list[str], session: str | None, max_turns: int, timeouts: Timeouts) -> None:
-        self.id = str(uuid.uuid4())
-        self.session = session
+    def __init__(self, command: Sequence[str], max_turns: int, session: str | None, limits: Timeouts) -> None:
+        self.id = uuid.uuid4().hex
+        self.command, self.max_turns, self.session, self.limits = command, max_turns, session, limits
+        self.counters = {"lifetime_turns": 0, "current_run_turns": 0}
         self.turns: dict[str, Turn] = {}
-        self._command = command
-        self._max_turns = max_turns
-        self._timeouts = timeouts
-        self._counters = {"lifetime_turns": 0, "current_run_turns": 0}
-        self._queue: deque[Turn] = deque()
-        self._sent: Turn | None = None
-        self._running: Turn | None = None
-        self._worker: WorkerProcess | None = None
-        self._life: asyncio.Task[None] | None = None
-        self._timers: dict[str, asyncio.TimerHandle] = {}
-        self._idle = False
-        self._ready = False
-        self._origin: str | None = None
-        self._crashes = 0
+        self.queue: deque[Turn] = deque()
+        self.worker: Worker | None = None
+        self.deadline: asyncio.TimerHandle | None = None
+        self.closed = False
 
     @property
     def alive(self) -> bool:
-        return self._life is not None
+        return self.worker is not None and not self.worker.exited
 
-    def send(self, prompt: str, new_run: bool = True) -> Turn:
-        if not prompt.strip():
-            raise RefusedError("The prompt is blank.")
+    def send(self, prompt: str, new_run: bool = False) -> Turn:
+        if self.closed:
+            raise RefusedError("the host is closed")
+        if not prompt.replace("\ufeff", "").strip():  # The protocol's white space includes U+FEFF.
+            raise RefusedError("the prompt is blank")
+        if len(json.dumps(prompt)) > MAX_LINE - 1024:  # The envelope needs room too.
+            raise RefusedError("the prompt is too long")
         turn = Turn(prompt, new_run)
         self.turns[turn.id] = turn
-        self._queue.append(turn)
-        self._advance()
+        self.queue.append(turn)
+        self.advance()
         return turn
 
-    def cancel(self, turn_id: str) -> None:
-        turn = self.turns[turn_id]
-        if self._worker is not None and turn in (self._sent, self._running):
-            fence = {"turn_id": turn.worker_turn_id} if turn.worker_turn_id else {}
-            self._worker.write("turn.cancel", {"cause": "user"}, **fence)
-        elif turn in self._queue:
-            self._queue.remove(turn)
-            turn.status = "canceled"
+    def cancel(self, turn: Turn) -> None:
+        turn.cancel_wanted = True  # Its acknowledgement may still be on the way.
+        if turn in self.queue:
+            self.queue.remove(turn)
+            turn.end("canceled")
+        elif self.worker and self.worker.running is turn:
+            self.worker.send_cancel()
 
-    async def stop(self, origin: str) -> None:
-        self._end_queue("canceled")
-        life = self._life
-        if life is None:
-            return
-        if self._origin is None:
-            self._origin = origin
-            self._shut_down()
-        await asyncio.shield(life)
+    async def stop(self, origin: str = "targeted") -> None:
+        while self.queue:
+            self.queue.popleft().end("canceled")
+        if worker := self.worker:
+            worker.dismissed = True
+            worker.shut_down(origin)
+            await worker.gone.wait()
 
-    def _shut_down(self) -> None:
-        if self._worker is not None:
-            self._worker.write("agent.shutdown", {"origin": self._origin})
-            self._set_timer("grace_ms", self._worker.kill)
+    def advance(self) -> None:
+        if self.queue and not self.worker:
+            self.worker = Worker(self)
+        elif self.queue and self.worker and self.worker.idle and not self.worker.leaving:
+            self.worker.offer(self.queue.popleft())
 
-    def _end_queue(self, status: str) -> None:
-        while self._queue:
-            self._queue.popleft().status = status
-        self._sent = None
+    def on_gone(self, worker: Worker) -> None:
+        self.worker = None
+        error = f"worker_lost {worker.stderr.decode(errors='replace')}".strip()
+        if worker.running:  # It was acknowledged, so a second try could do its work twice.
+            worker.running.end("canceled" if worker.dismissed else "failed", worker.origin or error)
+        if worker.offered and (worker.dismissed or worker.offered.cancel_wanted):
+            worker.offered.end("canceled")
+        elif worker.offered or (self.queue and not worker.ready and not worker.dismissed):
+            turn = worker.offered or self.queue.popleft()
+            turn.crashes += 1
+            if turn.crashes < MAX_CRASHES:
+                self.queue.appendleft(turn)
+            else:
+                turn.end("failed", error)
+        asyncio.get_running_loop().call_later(self.limits.restart_ms / 1000, self.advance)
 
-    def _advance(self) -> None:
-        if not self._queue or self._origin is not None:
-            return
-        if self._life is None:
-            self._life = asyncio.create_task(self._run_worker())
-        elif self._worker is not None and self._idle:
-            self._idle = False
-            self._sent = turn = self._queue[0]
-            self._worker.write("turn.start", {"prompt": turn.prompt, "new_run": turn.new_run}, message_id=turn.id)
-            self._set_timer("ack_ms", self._give_up_on_start)
+    def note_counters(self, payload: dict[str, Any]) -> None:
+        for name in self.counters:
+            value = payload.get(name, -1)
+            # Not isinstance, for which True is an int.
+            if type(value) in (int, float) and 0 <= value < 2**53 and value == int(value):
+                self.counters[name] = int(value)
 
-    def _give_up_on_start(self) -> None:
-        """The worker may be running the prompt or not, so it can't be given another."""
-        if self._sent is not None and self._worker is not None:
-            self._take_sent().status = "failed"
-            self._worker.kill()
+    def start_deadline(self, new_run: bool) -> None:
+        if self.deadline and new_run:
+            self.deadline.cancel()
+        if new_run or not self.deadline:
+            self.deadline = asyncio.get_running_loop().call_later(self.limits.deadline_ms / 1000, self.on_deadline)
 
-    def _take_sent(self) -> Turn:
-        self._sent = None
-        self._clear_timer("ack_ms")
-        return self._queue.popleft()
-
-    async def _run_worker(self) -> None:
-        worker = WorkerProcess(self.id, self._timeouts.drain_ms, self._on_event)
-        heartbeat_ms = max(1, self._timeouts.silence_ms // 3)
-        launch = {"agent_id": self.id, "max_turns": self._max_turns, "heartbeat_ms": heartbeat_ms, **self._counters}
-        try:
-            await worker.launch(self._command, launch)
-        except OSError:
-            worker.ended.set()
-        else:
-            self._worker = worker
-            self._set_timer("ready_ms", worker.kill)
-            if self._origin is not None:
-                self._shut_down()
-        await worker.ended.wait()
-
-        for name in list(self._timers):
-            self._clear_timer(name)
-        if self._running is not None:
-            self._running.status = "failed" if self._origin is None else "canceled"
-        if self._origin is None:
-            self._crashes += 1
-            if not self._ready or self._crashes >= MAX_CRASHES:
-                self._end_queue("failed")
-                self._crashes = 0
-        self._worker = self._life = self._sent = self._running = self._origin = None
-        self._idle = self._ready = False
-        self._advance()
-
-    def _on_event(self, kind: str, payload: Payload) -> None:
-        worker = self._worker
-        if worker is None:
-            return
-        self._set_timer("silence_ms", worker.kill)
-        command_id = payload.get("command_id")
-        if kind in ("agent.ready", "agent.idle"):
-            self._ready = True
-            self._idle = self._sent is None and self._running is None
-            self._clear_timer("ready_ms")
-            self._count(payload)
-        elif kind == "turn.started" and self._sent is not None:
-            if payload.get("nested_turn") is not True and command_id in (self._sent.id, None, ""):
-                self._running = self._take_sent()
-                turn_id = payload.get("turn_id")
-                self._running.worker_turn_id = turn_id if isinstance(turn_id, str) else None
-                self._count(payload)
-        elif kind == "error" and self._sent is not None:
-            if payload.get("code") == "turn_rejected" and command_id == self._sent.id:
-                self._on_refusal(payload.get("reason"))
-        elif self._running is not None:
-            self._on_turn_event(self._running, kind, payload)
-        if kind in PROGRESS and self._running is not None:
-            running = self._running
-            self._set_timer("stall_ms", lambda: self.cancel(running.id))
-        self._advance()
-
-    def _on_refusal(self, reason: object) -> None:
-        turn = self._take_sent()
-        if reason == "busy":
-            self._queue.appendleft(turn)
-        else:
-            turn.status = "failed"
-            # No agent.idle follows a start that was invalid.
-            self._idle = reason == "invalid_payload"
-
-    def _on_turn_event(self, turn: Turn, kind: str, payload: Payload) -> None:
-        delta, status, output = (payload.get(name) for name in ("delta", "status", "output"))
-        if kind == "message.delta" and isinstance(delta, str):
-            turn.output += delta[: MAX_PARTIAL_OUTPUT - len(turn.output)]
-        elif kind == "turn.result":
-            turn.status = status if status in ("succeeded", "canceled") else "failed"
-            turn.output = output if isinstance(output, str) else turn.output
-            self._running = None
-            self._crashes = 0
-            self._clear_timer("stall_ms")
-
-    def _count(self, payload: Payload) -> None:
-        for name in self._counters:
-            value = payload.get(name)
-            if (
-                isinstance(value, (int, float))
-                and not isinstance(value, bool)
-                and 0 <= value < 2**53
-                and value % 1 == 0
-            ):
-                self._counters[name] = int(value)
-
-    def _set_timer(self, name: str, action: Callable[[], None]) -> None:
-        self._clear_timer(name)
-        self._timers[name] = asyncio.get_running_loop().call_later(getattr(self._timeouts, name) / 1000, action)
-
-    def _clear_timer(self, name: str) -> None:
-        if name in self._timers:
-            self._timers.pop(name).cancel()
+    def on_deadline(self) -> None:
+        self.deadline = None
+        if self.worker:
+            self.worker.shut_down("deadline")
 
 
 class Host:
-    def __init__(self) -> None:
-        self.timeouts = Timeouts()
+    def __init__(self, limits: Timeouts | None = None) -> None:
+        self.limits = limits or Timeouts()
         self.agents: dict[str, Agent] = {}
+        self.closed = False
 
-    def spawn(self, command: list[str], session: str | None = None, max_turns: int = 0) -> Agent:
-        """The agent's first worker starts with its first prompt."""
-        agent = Agent(command, session, max_turns, self.timeouts)
+    def spawn(
+        self, command: Sequence[str], prompt: str, max_turns: int = 0, session: str | None = None
+    ) -> tuple[Agent, Turn]:
+        if self.closed:
+            raise RefusedError("the host is closed")
+        agent = Agent(command, max_turns, session, self.limits)
+        turn = agent.send(prompt)
         self.agents[agent.id] = agent
-        return agent
+        return agent, turn
 
     async def stop_session(self, session: str) -> None:
         if not session.strip():
-            raise RefusedError("The session id is blank.")
+            raise RefusedError("the session is blank")
         await asyncio.gather(*(agent.stop("session") for agent in self.agents.values() if agent.session == session))
 
     async def close(self) -> None:
+        self.closed = True
+        for agent in self.agents.values():
+            agent.closed = True
         await asyncio.gather(*(agent.stop("process") for agent in self.agents.values()))

@@ -229,7 +229,7 @@ describe("a worker that hangs", () => {
     "or dies, by %s, has sent what it had said",
     async (end) => {
       const definition = sdkWorker(`async (turn) => { await turn.say("one "); await turn.say("two"); ${end} }`);
-      const agent = await lone(definition, { limits: { graceMs: 50 }, faulty: true });
+      const agent = await lone(definition, { limits: { graceMs: 1000 }, faulty: true });
       const turn = await agent.send("hi");
       await until(agent, (event) => event.type === "turn.ended" || event.text?.endsWith("two"));
       await agent.stop();

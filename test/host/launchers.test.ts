@@ -75,7 +75,7 @@ describe.each(Object.entries(LAUNCHERS))("%s", (_name, definition) => {
   });
 
   test("is killed when the grace runs out", async () => {
-    const agent = await lone({ ...definition, limits: { graceMs: 20 } }, { faulty: true });
+    const agent = await lone(definition, { limits: { graceMs: 100 }, faulty: true });
     const turn = await hold(agent, "ignore");
     await agent.stop();
     expect(await turn.result).toMatchObject({ status: "canceled", output: "so far", partial: true });

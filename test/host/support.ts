@@ -16,9 +16,10 @@ export const SDK = { command: REFERENCE };
 export const INBOX = { command: REFERENCE, transport: "inbox" };
 
 /** Fails if the transcripts break a MUST. With `faulty`, the worker breaks rules on purpose, and only the host is judged. */
-export async function expectConforming(transcripts, faulty = false) {
+export async function expectConforming(transcripts, faulty = false, graceMs = 10_000) {
   if (!existsSync(transcripts)) return;
-  const { rules } = await lint([transcripts], { side: faulty ? "host" : "both" });
+  // lint takes the grace for twice its timeout.
+  const { rules } = await lint([transcripts], { side: faulty ? "host" : "both", timeoutMs: graceMs / 2 });
   expect(rules.filter(({ verdict, level }) => verdict === "violated" && level === "MUST")).toEqual([]);
 }
 
@@ -30,7 +31,7 @@ export async function testHost({ faulty, ...options } = {}) {
     const results = await host.checkInvariants().catch(() => []);
     await host.close();
     if (!faulty) expect(results.filter(({ verdict }) => verdict !== "holds")).toEqual([]);
-    await expectConforming(transcripts, faulty);
+    await expectConforming(transcripts, faulty, options.limits?.graceMs);
   });
   return host;
 }
