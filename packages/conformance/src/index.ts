@@ -5,6 +5,7 @@ export type { Report, RuleResult } from "@turnwire/protocol/files";
 export { checkHost } from "./host-check/check-host.js";
 export type { CheckHostOptions } from "./host-check/options.js";
 export { InputError } from "./input-error.js";
+export type { CheckWorkerOptions, Progress, WorkerOptions } from "./live/options.js";
 export { type LoopbackModel, startLoopbackModel } from "./loopback-model/server.js";
 export { type ReplayOptions, replay } from "./replay.js";
 export type { VerdictOptions } from "./report/selection.js";
@@ -12,7 +13,6 @@ export { formatReport, type TextOptions } from "./report/text.js";
 export type { RuleInfo } from "./rules/rule.js";
 export { type LintInput, type LintOptions, lint } from "./transcript/lint.js";
 export { checkWorker } from "./worker-check/check-worker.js";
-export type { CheckWorkerOptions, Progress, WorkerOptions } from "./worker-check/options.js";
 
 /** Every rule, in the order of the specification. */
 export const rules: readonly RuleInfo[] = ALL_RULES.map(

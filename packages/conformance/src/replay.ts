@@ -1,13 +1,13 @@
 import type { HostReplay, Replay, Report, RuleResult } from "@turnwire/protocol/files";
 import { hostContext } from "./host-check/options.js";
 import { HOST_SCENARIOS, hostResults } from "./host-check/results.js";
+import { openContext, type WorkerOptions } from "./live/options.js";
+import { Patience } from "./live/patience.js";
+import { readReplay } from "./live/replay-file.js";
+import { type ScenarioKind, Search, type SearchContext } from "./live/search.js";
 import { conclude } from "./report/conclude.js";
 import { Selection } from "./report/selection.js";
 import { liveResults, WORKER_SCENARIOS } from "./worker-check/live-results.js";
-import { openContext, type WorkerOptions } from "./worker-check/options.js";
-import { Patience } from "./worker-check/patience.js";
-import { readReplay } from "./worker-check/replay-file.js";
-import { type ScenarioKind, Search, type SearchContext } from "./worker-check/search.js";
 
 /** A race may need several tries to show again. */
 const MAX_ATTEMPTS = 10;

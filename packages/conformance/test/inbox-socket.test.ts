@@ -3,7 +3,7 @@ import { createServer } from "node:net";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
-import { InboxSocket } from "../src/worker-check/inbox-socket.js";
+import { InboxSocket } from "../src/live/inbox-socket.js";
 import { scratch } from "./support.js";
 
 test("a command that crosses the worker's exit loses none of its last events", async () => {

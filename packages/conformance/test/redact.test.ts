@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { checkWorker } from "../src/index.js";
+import { openContext } from "../src/live/options.js";
 import { RULES } from "../src/rules/index.js";
 import { redact } from "../src/transcript/redact.js";
-import { openContext } from "../src/worker-check/options.js";
 import { runScenario } from "../src/worker-check/run-scenario.js";
 import { subject } from "./subjects/index.js";
 import { lintBytes, Transcript, violated } from "./support.js";

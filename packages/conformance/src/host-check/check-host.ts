@@ -1,11 +1,11 @@
 import { availableParallelism } from "node:os";
 import type { DriverGreeting, HostScenario, Report } from "@turnwire/protocol/files";
+import { explore, planOf } from "../live/explore.js";
+import { saveReplays } from "../live/replay-file.js";
+import { Search } from "../live/search.js";
 import { conclude } from "../report/conclude.js";
 import { Selection } from "../report/selection.js";
 import { TWO_TURNS } from "../rules/host/steps.js";
-import { explore, planOf } from "../worker-check/explore.js";
-import { saveReplays } from "../worker-check/replay-file.js";
-import { Search } from "../worker-check/search.js";
 import { Abilities } from "./abilities.js";
 import type { HostContext } from "./context.js";
 import { Directions } from "./directed.js";

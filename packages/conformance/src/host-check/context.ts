@@ -1,6 +1,6 @@
 import type { DriverGreeting } from "@turnwire/protocol/files";
-import type { Context } from "../worker-check/context.js";
-import type { Target } from "../worker-check/target.js";
+import type { Context } from "../live/context.js";
+import type { Target } from "../live/target.js";
 
 /** What every scenario of one check of a host shares. */
 export interface HostContext extends Pick<Context, "timeoutMs" | "redact" | "patience" | "startGate" | "signal"> {

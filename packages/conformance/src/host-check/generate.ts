@@ -1,8 +1,8 @@
 import type { Transport } from "@turnwire/protocol";
 import type { Act, HostScenario, HostStep, Trait } from "@turnwire/protocol/files";
 import fc from "fast-check";
+import { sampleLazily, sometimes, weighted } from "../live/arbitraries.js";
 import { SHORT } from "../rules/host/steps.js";
-import { sampleLazily, sometimes, weighted } from "../worker-check/arbitraries.js";
 import type { Abilities } from "./abilities.js";
 
 const MAX_STEPS = 14;

@@ -8,7 +8,7 @@ import {
 } from "@turnwire/protocol/files";
 import { InputError } from "../input-error.js";
 import { seconds } from "../judge/wording.js";
-import { MARKER_VARIABLE, type ProcessTree } from "../worker-check/process-tree.js";
+import { MARKER_VARIABLE, type ProcessTree } from "../live/process-tree.js";
 import { Subject } from "../worker-check/subject.js";
 import type { HostContext } from "./context.js";
 import { driverMistake, readAnswer, readGreeting } from "./driver-lines.js";

@@ -4,8 +4,8 @@ import type { DriverAnswer, DriverOperation, HostScenario, HostStep, PuppetDefin
 import type { Owed } from "../host-judge/ledger.js";
 import type { Agent } from "../host-judge/state.js";
 import { InputError } from "../input-error.js";
-import { ProcessTree } from "../worker-check/process-tree.js";
-import { Scratch } from "../worker-check/scratch.js";
+import { ProcessTree } from "../live/process-tree.js";
+import { Scratch } from "../live/scratch.js";
 import { Abilities, entriesOf } from "./abilities.js";
 import type { HostContext } from "./context.js";
 import { type Asking, LiveDriver } from "./live-driver.js";

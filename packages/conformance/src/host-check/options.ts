@@ -1,5 +1,5 @@
 import type { Transport } from "@turnwire/protocol";
-import { type CheckWorkerOptions, checkedBasics } from "../worker-check/options.js";
+import { type CheckWorkerOptions, checkedBasics } from "../live/options.js";
 import type { HostContext } from "./context.js";
 
 /** What `checkHost` takes. */

@@ -1,6 +1,6 @@
 import type { HostScenario } from "@turnwire/protocol/files";
-import { cleanUpOnExit } from "../worker-check/cleanup.js";
-import type { Trial } from "../worker-check/search.js";
+import { cleanUpOnExit } from "../live/cleanup.js";
+import type { Trial } from "../live/search.js";
 import type { HostContext } from "./context.js";
 import { LiveHost } from "./live-host.js";
 import { HostPerformer } from "./perform.js";

@@ -1,5 +1,5 @@
 import type { HostScenario, HostStep } from "@turnwire/protocol/files";
-import { fewerSteps, without } from "../worker-check/shrink.js";
+import { fewerSteps, without } from "../live/shrink.js";
 
 /** Smaller scenarios, the largest cuts first. */
 export function* simplifyHostScenario(scenario: HostScenario): Generator<HostScenario> {

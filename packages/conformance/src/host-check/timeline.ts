@@ -1,8 +1,8 @@
 import type { HostJudge } from "../host-judge/host-judge.js";
 import type { Owed } from "../host-judge/ledger.js";
-import { FairClock } from "../worker-check/fair-clock.js";
-import type { ProcessTree } from "../worker-check/process-tree.js";
-import { Recorder } from "../worker-check/recorder.js";
+import { FairClock } from "../live/fair-clock.js";
+import type { ProcessTree } from "../live/process-tree.js";
+import { Recorder } from "../live/recorder.js";
 import type { HostContext } from "./context.js";
 import type { Untimed } from "./puppet/voice.js";
 

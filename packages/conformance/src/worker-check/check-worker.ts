@@ -1,16 +1,16 @@
 import { availableParallelism } from "node:os";
 import type { Report, Scenario, ScriptMode } from "@turnwire/protocol/files";
+import type { Context } from "../live/context.js";
+import { explore, planOf } from "../live/explore.js";
+import { type CheckWorkerOptions, openContext } from "../live/options.js";
+import { saveReplays } from "../live/replay-file.js";
+import { Search } from "../live/search.js";
 import { conclude } from "../report/conclude.js";
 import { Selection } from "../report/selection.js";
 import { RULES } from "../rules/index.js";
-import type { Context } from "./context.js";
-import { explore, planOf } from "./explore.js";
 import { generateScenarios } from "./generate.js";
 import { liveResults, WORKER_SCENARIOS } from "./live-results.js";
-import { type CheckWorkerOptions, openContext } from "./options.js";
 import { type Probed, probe } from "./probe.js";
-import { saveReplays } from "./replay-file.js";
-import { Search } from "./search.js";
 
 /** Unless `runs` is given, nothing new starts after the budget, so that a verdict comes within 20 s. */
 const DEFAULTS = { runs: 100, budgetMs: 17_000, shrinkMs: 6000, jobs: Math.min(16, 4 * availableParallelism()) };

@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { formatScript, MAX_LINE_BYTES, type Script } from "@turnwire/protocol";
 import type { LineRecord, Step } from "@turnwire/protocol/files";
 import type { WorkerState } from "../judge/state.js";
-import type { Context } from "./context.js";
+import type { Context } from "../live/context.js";
 
 /** A worker that can't act out scripts may have a paid model behind it, so it is asked for little. */
 const PLAIN_PROMPT = "Reply with the single word: ok";

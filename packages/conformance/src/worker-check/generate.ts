@@ -1,9 +1,9 @@
 import { CAUSES, type Launch, ORIGINS, type Script } from "@turnwire/protocol";
 import type { Delivery, Scenario, Step } from "@turnwire/protocol/files";
 import fc from "fast-check";
+import { sampleLazily, sometimes, weighted } from "../live/arbitraries.js";
 import { LONG_ORPHAN_MS, PING, RESTART, shutdown } from "../rules/steps.js";
 import { GARBAGE } from "../rules/worker/frame.js";
-import { sampleLazily, sometimes, weighted } from "./arbitraries.js";
 import { legalise } from "./model.js";
 
 const MAX_STEPS = 16;

@@ -3,12 +3,12 @@ import type { RuleResult, Scenario, ScriptMode } from "@turnwire/protocol/files"
 import { fieldsOf } from "../judge/facts.js";
 import type { Findings } from "../judge/findings.js";
 import type { Line } from "../judge/state.js";
+import type { Context } from "../live/context.js";
+import type { LiveFinding, ScenarioKind } from "../live/search.js";
 import { ruleResults } from "../report/rule-results.js";
 import { RULES } from "../rules/index.js";
 import type { RuleInfo } from "../rules/rule.js";
-import type { Context } from "./context.js";
 import { runScenario } from "./run-scenario.js";
-import type { LiveFinding, ScenarioKind } from "./search.js";
 import { simplifyScenario } from "./simplify.js";
 
 /** Past this many lines, an exchange shows only those that the rule points at. */

@@ -2,10 +2,10 @@ import type { Launch } from "@turnwire/protocol";
 import { lineRecord, type OsRecord, type TranscriptRecord } from "@turnwire/protocol/files";
 import type { Awaited } from "../judge/ledger.js";
 import type { WorkerState } from "../judge/state.js";
-import type { Context } from "./context.js";
-import type { FairClock } from "./fair-clock.js";
-import { SHORT_WAIT_MS } from "./patience.js";
-import type { Recorder } from "./recorder.js";
+import type { Context } from "../live/context.js";
+import type { FairClock } from "../live/fair-clock.js";
+import { SHORT_WAIT_MS } from "../live/patience.js";
+import type { Recorder } from "../live/recorder.js";
 import { Subject } from "./subject.js";
 
 const TICK_MS = 20;

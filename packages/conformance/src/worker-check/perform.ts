@@ -2,11 +2,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Launch } from "@turnwire/protocol";
 import type { Step } from "@turnwire/protocol/files";
 import { plotOf } from "../judge/script-text.js";
+import type { Context } from "../live/context.js";
+import type { FairClock } from "../live/fair-clock.js";
 import { LONG_ORPHAN_MS } from "../rules/steps.js";
 import { MISSED_HEARTBEATS } from "../rules/worker/liveness.js";
 import type { Composer, LineStep } from "./composer.js";
-import type { Context } from "./context.js";
-import type { FairClock } from "./fair-clock.js";
 import type { LiveWorker } from "./live-worker.js";
 
 /** Long enough for a worker that is waiting to read each piece of a line by itself. */

@@ -1,8 +1,8 @@
 import { decode } from "@turnwire/protocol";
 import type { ScriptMode } from "@turnwire/protocol/files";
 import { envelopeOf, type Fields, fieldsOf, textOf } from "../judge/facts.js";
+import type { Context } from "../live/context.js";
 import type { LoopbackModel } from "../loopback-model/server.js";
-import type { Context } from "./context.js";
 import { type Outcome, runScenario } from "./run-scenario.js";
 
 /** An echo of the prompt says the word once, and a real model won't count this far. */

@@ -1,16 +1,16 @@
 import { LAUNCH_DEFAULTS, type Launch } from "@turnwire/protocol";
 import type { Scenario, Step } from "@turnwire/protocol/files";
+import { cleanUpOnExit } from "../live/cleanup.js";
+import type { Context } from "../live/context.js";
+import { FairClock } from "../live/fair-clock.js";
+import { Recorder } from "../live/recorder.js";
+import { Scratch } from "../live/scratch.js";
+import type { Trial } from "../live/search.js";
+import { usesPlaceholder } from "../live/target.js";
 import { shutdown } from "../rules/steps.js";
-import { cleanUpOnExit } from "./cleanup.js";
 import { Composer } from "./composer.js";
-import type { Context } from "./context.js";
-import { FairClock } from "./fair-clock.js";
 import { LiveWorker } from "./live-worker.js";
 import { Performer } from "./perform.js";
-import { Recorder } from "./recorder.js";
-import { Scratch } from "./scratch.js";
-import type { Trial } from "./search.js";
-import { usesPlaceholder } from "./target.js";
 
 const AGENT_ID = "agent-7f";
 /** So rare that a heartbeat after a ping is the answer to it. */

@@ -1,6 +1,6 @@
 import type { Scenario, Step } from "@turnwire/protocol/files";
+import { fewerSteps, without } from "../live/shrink.js";
 import { legalise } from "./model.js";
-import { fewerSteps, without } from "./shrink.js";
 
 /** Smaller scenarios, the largest cuts first. */
 export function* simplifyScenario(scenario: Scenario): Generator<Scenario> {

@@ -6,9 +6,9 @@ import type { Readable, Writable } from "node:stream";
 import { type Frame, type Launch, LineSplitter } from "@turnwire/protocol";
 import spawn from "cross-spawn";
 import { causeOf, InputError } from "../input-error.js";
-import { InboxSocket } from "./inbox-socket.js";
-import { ProcessTree } from "./process-tree.js";
-import { invocation, type Target } from "./target.js";
+import { InboxSocket } from "../live/inbox-socket.js";
+import { ProcessTree } from "../live/process-tree.js";
+import { invocation, type Target } from "../live/target.js";
 
 const STDERR_TAIL_BYTES = 1500;
 /** No scenario asks for this much output. Past it the kit reads slowly, so that its clocks keep running. */
