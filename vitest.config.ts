@@ -4,7 +4,7 @@ export default defineConfig({
   test: {
     include: ["packages/*/{src,test}/**/*.test.ts", "test/**/*.test.ts"],
     // Tests wait for events, so these only bound a hang.
-    testTimeout: 180_000,
+    testTimeout: 600_000,
     hookTimeout: 180_000,
     maxConcurrency: 4,
     // Node reads these certificates at every start, and the tests start it thousands of times.

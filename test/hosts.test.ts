@@ -7,7 +7,7 @@ import { ROOT, TURNWIRE, turnwire } from "./turnwire.js";
 
 const hasPython = spawnSync("python3", ["--version"]).status === 0;
 
-test("the reference host passes in strict mode, and every rule holds", { timeout: 600_000 }, async () => {
+test("the reference host passes in strict mode, and every rule holds", async () => {
   const report = await checkHost({
     command: [...TURNWIRE, "reference", "host"],
     seed: 1,
