@@ -37,9 +37,7 @@ export function addStateFlags(command: Command): Command {
   return command
     .option("--state-dir <folder>", "where the agents are stored (default: .turnwire)")
     .addOption(configOption())
-    .addOption(
-      new Option("--format <format>", "what goes to standard output").choices(["text", "json"]).default("text"),
-    );
+    .addOption(formatOption());
 }
 
 export function configOption(): Option {
@@ -70,16 +68,15 @@ export function addVerdictFlags(command: Command): Command {
     .option("--require <glob>", "fail unless these rules hold; repeatable", parseGlobs);
 }
 
-export function addLaunchFlags(command: Command): Command {
+export function addLaunchFlags(
+  command: Command,
+  subject = "worker",
+  transport = "how commands reach the worker (default: stdio)",
+): Command {
   return command
-    .addOption(
-      new Option("--transport <transport>", "how commands reach the worker (default: stdio)").choices([
-        "stdio",
-        "inbox",
-      ]),
-    )
-    .option("--env <name=value>", "add to the worker's environment; repeatable", parseVariable)
-    .option("--cwd <folder>", "the worker's working directory");
+    .addOption(new Option("--transport <transport>", transport).choices(["stdio", "inbox"]))
+    .option("--env <name=value>", `add to the ${subject}'s environment; repeatable`, parseVariable)
+    .option("--cwd <folder>", `the ${subject}'s working directory`);
 }
 
 export function parseWholeNumber(text: string): number {

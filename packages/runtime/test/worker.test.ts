@@ -1,9 +1,9 @@
 import { once } from "node:events";
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { connect } from "node:net";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, test } from "vitest";
+import { scratch } from "./scratch.js";
 import { command, spawnWorker, start } from "./spawn-worker.js";
 
 const ECHO = "serve((turn) => turn.say(turn.prompt));";
@@ -232,9 +232,3 @@ describe("the inbox", () => {
     expect(existsSync(inbox)).toBe(false);
   });
 });
-
-function scratch() {
-  const folder = mkdtempSync(join(tmpdir(), "tw-"));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
-  return folder;
-}

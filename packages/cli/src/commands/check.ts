@@ -1,4 +1,4 @@
-import { Command, Option } from "commander";
+import { type Command, Option } from "commander";
 import {
   addLaunchFlags,
   addReportFlags,
@@ -58,19 +58,8 @@ export function defineCheck(program: Command): void {
     host,
     "40, but stop early to finish within 60 s",
     "drivers run at once (default: 3 for each core, 12 at most)",
-  )
-    .addOption(
-      new Option("--transport <transport>", "check this one alone (default: each that the driver declares)").choices([
-        "stdio",
-        "inbox",
-      ]),
-    )
-    .addHelpText("after", DRIVERS);
-  // The rest of a launch is the same for a driver as for a worker.
-  for (const option of addLaunchFlags(new Command()).options.filter(({ long }) => long !== "--transport")) {
-    option.description = option.description.replace("worker", "driver");
-    host.addOption(option);
-  }
+  ).addHelpText("after", DRIVERS);
+  addLaunchFlags(host, "driver", "check this one alone (default: each that the driver declares)");
   addReportFlags(addVerdictFlags(host)).action(run("host"));
 }
 

@@ -10,7 +10,7 @@ export function defineRules(program: Command): void {
     .action(async (id: string | undefined, { format }: { format: Format }) => {
       const { rules } = await import("@turnwire/conformance");
       const { InputError, wrap } = await import("@turnwire/conformance/internal");
-      const { json } = await import("../output/reports.js");
+      const { json } = await import("../output/json.js");
       const area = id?.replace(/:?\*?$/, "");
       const chosen = rules.filter((rule) => !area || rule.id === id || rule.id.startsWith(`${area}:`));
       if (chosen.length === 0) throw new InputError(`There is no rule or area ${id}. "turnwire rules" lists them.`);

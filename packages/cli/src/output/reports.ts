@@ -5,8 +5,6 @@ import { causeOf, InputError } from "@turnwire/conformance/internal";
 import type { Format, ReportFlags } from "../flags.js";
 import { json } from "./json.js";
 
-export { json };
-
 /** What a shell reports for a program that SIGINT ended. */
 const INTERRUPTED = 130;
 

@@ -1,8 +1,7 @@
 import { appendFileSync, existsSync, mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { encode, type Frame } from "@turnwire/protocol";
-import type { LineRecord, OsRecord, TranscriptHeader } from "@turnwire/protocol/files";
-import { lineRecord } from "@turnwire/protocol/files";
+import { type LineRecord, lineRecord, type OsRecord, type TranscriptHeader } from "@turnwire/protocol/files";
 import type { AgentSpec } from "../agent/state.js";
 import { messageOf } from "../api/errors.js";
 import type { Logger } from "../api/host.js";
