@@ -1,16 +1,44 @@
 // Hosts, workers and commands start often, and loading a few hundred modules takes most of that time.
-import { type BuildOptions, build } from "esbuild";
+// package.json says what to bundle: an export with the types dist/X.d.ts is built from src/X.ts.
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { build } from "esbuild";
+import { NOTICES_FILE, notices, packagesOf } from "../../../scripts/notices.js";
 
-const common: BuildOptions = { bundle: true, platform: "node", format: "esm", target: "node20", logLevel: "warning" };
+/** Every other dependency, and every peer, is loaded from the user's installation. */
+const INLINED = ["@turnwire/protocol", "fastest-levenshtein", "tinyqueue", "zod"];
 
-await build({ ...common, entryPoints: ["src/worker/index.ts"], outfile: "dist/worker.bundle.js" });
-// These two share a chunk, so that there is one HostError and one shared registry.
-await build({
-  ...common,
-  entryPoints: ["src/index.ts", "src/internal.ts"],
-  splitting: true,
-  outdir: "dist",
-  entryNames: "[name].bundle",
-  chunkNames: "shared.bundle",
-  external: ["cross-spawn"],
-});
+const manifest = JSON.parse(readFileSync("package.json", "utf8"));
+const declared = { ...manifest.dependencies, ...manifest.optionalDependencies, ...manifest.peerDependencies };
+const entries = Object.values<string | { types: string; default: string }>(manifest.exports).flatMap((target) =>
+  typeof target !== "string" && target.default.endsWith(".bundle.js")
+    ? {
+        in: target.types.replace(/^\.\/dist\/(.*)\.d\.ts$/, "src/$1.ts"),
+        out: target.default.replace(/^\.\/dist\/(.*)\.js$/, "$1"),
+      }
+    : [],
+);
+
+/** Resolves to the files that went in. */
+async function bundle(entryPoints: typeof entries, splitting: boolean): Promise<string[]> {
+  const { metafile } = await build({
+    entryPoints,
+    splitting,
+    bundle: true,
+    platform: "node",
+    format: "esm",
+    target: "node20",
+    outdir: "dist",
+    chunkNames: "shared-[hash].bundle",
+    external: Object.keys(declared).filter((name) => !INLINED.includes(name)),
+    metafile: true,
+    logLevel: "warning",
+  });
+  return Object.keys(metafile.inputs);
+}
+
+for (const file of readdirSync("dist")) if (file.endsWith(".bundle.js")) rmSync(`dist/${file}`);
+// The SDK is one file. The others share chunks, so that there is one HostError and one shared registry.
+const sdk = entries.filter(({ out }) => out === "worker.bundle");
+const others = entries.filter((entry) => !sdk.includes(entry));
+const inputs = [...(await bundle(sdk, false)), ...(await bundle(others, true))];
+writeFileSync(`dist/${NOTICES_FILE}`, notices(packagesOf(inputs)));
