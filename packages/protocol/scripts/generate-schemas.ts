@@ -21,7 +21,7 @@ export function generateSchemas(): Map<string, string> {
     return tidy(properties, definitions as Record<string, Schema>) as Record<string, Schema>;
   };
 
-  const named = { ...members("WireTypes"), ...members("FileTypes") };
+  const named = { ...members("WireTypes"), ...members("FileTypes"), ...members("ResultTypes") };
   const whole = (description: string, payloads: Record<string, Schema>): Schema => ({
     ...named.envelope,
     description,
@@ -62,7 +62,9 @@ function byTag(schema: Schema): Schema {
   const { anyOf: branches, ...rest } = schema;
   const tagOf = (branch: Schema, key: string): Schema | undefined =>
     ((branch.allOf as Schema[] | undefined) ?? [branch]).map((part) => part.properties?.[key]).find(Boolean);
-  const key = ["from", "do", "op"].find((tag) => branches?.every((branch) => tagOf(branch, tag) !== undefined));
+  const key = ["from", "do", "op", "kind", "action"].find((tag) =>
+    branches?.every((branch) => tagOf(branch, tag) !== undefined),
+  );
   if (branches === undefined || key === undefined) return schema;
   const values = (branch: Schema): unknown[] => [tagOf(branch, key)?.enum ?? tagOf(branch, key)?.const].flat();
   return {

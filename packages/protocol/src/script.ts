@@ -2,7 +2,19 @@ import type { Script } from "./messages/script.js";
 import { validate } from "./validation/validate.js";
 
 const PREFIX = "turnwire:";
-const ACTIONS = ["say", "sleep", "hold", "fail", "await_steer"];
+const ACTIONS = [
+  "say",
+  "sleep",
+  "hold",
+  "fail",
+  "await_steer",
+  "tool",
+  "use_tokens",
+  "say_persona",
+  "spawn",
+  "await_tasks",
+  "ask",
+];
 
 /** The prompt that asks a worker in test mode to act out these steps. */
 export function formatScript(script: Script): string {

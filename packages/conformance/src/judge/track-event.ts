@@ -114,6 +114,15 @@ function apply(tracker: Tracker, line: Line, type: EventType, envelope: Fields):
     case "agent.exited":
       trackExited(tracker, line, payload);
       break;
+    case "request.ack":
+    case "task.spawn":
+    case "task.send":
+    case "task.wait":
+    case "task.cancel":
+    case "task.list":
+    case "approval.request":
+    case "plan.step":
+      break;
     default:
       void (type satisfies never);
   }

@@ -96,7 +96,8 @@ function maskStep(step: ScriptStep): ScriptStep {
   if ("say" in step) return { say: mask(step.say), times: step.times };
   if ("sleep" in step) return { sleep: step.sleep };
   if ("await_steer" in step) return { await_steer: true };
-  return "hold" in step ? { hold: true } : { fail: mask(step.fail) };
+  if ("fail" in step) return { fail: mask(step.fail) };
+  return { hold: true };
 }
 
 /** Masks the values, and the keys of any object inside. */

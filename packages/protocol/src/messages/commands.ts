@@ -1,5 +1,8 @@
 import type { Count, Id } from "./envelope.js";
+import type { TurnPolicy } from "./policy.js";
+import type { RequestReply } from "./requests.js";
 import type { AgentShutdown } from "./shutdown.js";
+import type { Delegate, TaskOutcome } from "./tasks.js";
 
 /** Starts a turn. The envelope's `message_id` is the command id. */
 export interface TurnStart {
@@ -12,6 +15,11 @@ export interface TurnStart {
   new_run?: boolean;
   /** Command ids whose outcome the host has stored, and which it will never send again. A worker may forget them. */
   settled?: Id[];
+  policy?: TurnPolicy;
+  /** With the capability `delegate`: the agent's roster. Absent if it is empty. */
+  delegates?: Delegate[];
+  /** With the capability `delegate`: the outcomes that the prompt tells of, if it is a notice. */
+  outcomes?: TaskOutcome[];
 }
 
 /** Ends the running turn. The envelope's `turn_id`, if present, says which turn is meant. */
@@ -27,6 +35,8 @@ export type AgentPing = object;
 /** Adds to the running turn's prompt. Only for a worker with the capability `steer`. */
 export interface TurnSteer {
   text: string;
+  /** With the capability `delegate`: the outcomes that the text tells of, if it is a notice. */
+  outcomes?: TaskOutcome[];
 }
 
 /** The host has stored the events up to this one. Only for a worker with the capability `replay`. */
@@ -49,6 +59,7 @@ export interface CommandPayloads {
   "agent.ack": AgentAck;
   "agent.attach": AgentAttach;
   "agent.shutdown": AgentShutdown;
+  "request.reply": RequestReply;
 }
 
 /** The `type` of a message that a host sends. */

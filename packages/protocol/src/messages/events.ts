@@ -1,5 +1,6 @@
 import type { Counters } from "./counters.js";
 import type { Count, Id } from "./envelope.js";
+import type { RequestAck, RequestPayloads } from "./requests.js";
 import type { AgentExited, Cause } from "./shutdown.js";
 
 /** The worker's first message, sent once. */
@@ -124,7 +125,7 @@ export interface TurnSteered {
 }
 
 /** The payload of each message that a worker sends. */
-export interface EventPayloads {
+export interface EventPayloads extends RequestPayloads {
   "agent.ready": AgentReady;
   "agent.heartbeat": AgentHeartbeat;
   "turn.started": TurnStarted | NestedTurnStarted;
@@ -139,6 +140,7 @@ export interface EventPayloads {
   "agent.idle": AgentIdle;
   error: ErrorEvent;
   "agent.exited": AgentExited;
+  "request.ack": RequestAck;
 }
 
 /** The `type` of a message that a worker sends. */

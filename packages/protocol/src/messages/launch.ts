@@ -19,6 +19,8 @@ export interface Launch {
   transport?: Transport;
   /** A directory that belongs to this agent and survives a restart. */
   state_dir?: string;
+  /** The directory in which the agent should work, if the host chose one. A process is also started there. */
+  workspace?: string;
   /** Turns allowed in one run. Default: 0, no limit. */
   max_turns?: Count;
   /** Default: 0. */

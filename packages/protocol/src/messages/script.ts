@@ -1,4 +1,4 @@
-import type { Count } from "./envelope.js";
+import type { Count, Id } from "./envelope.js";
 
 /** One step of a test script. */
 export type ScriptStep =
@@ -23,6 +23,36 @@ export type ScriptStep =
   | {
       /** With the capability `steer`: wait for the next steering message, and add its text to the output. */
       await_steer: true;
+    }
+  | {
+      /** With the capability `policy`: call the tool of this name, unless it is denied. */
+      tool: Id;
+      /** Its arguments; `{}` if absent. */
+      args?: object;
+      /** How many calls to make at once, as far as the policy allows; 1 if absent. */
+      times?: Count;
+      /** How many milliseconds each call takes; 0 if absent. */
+      ms?: Count;
+    }
+  | {
+      /** With the capability `policy`: act as after a model call that used this many output tokens. */
+      use_tokens: Count;
+    }
+  | {
+      /** With the capability `policy`: add the turn's persona to the output. */
+      say_persona: true;
+    }
+  | {
+      /** With the capability `delegate`: send task.spawn with this payload, and add the task's id to the output. */
+      spawn: object;
+    }
+  | {
+      /** With the capability `delegate`: send task.wait with `{}`, and add each outcome's output to the output. */
+      await_tasks: true;
+    }
+  | {
+      /** With the capability `approve`: send approval.request with this payload, and add the action to the output. */
+      ask: object;
     };
 
 /** What follows `turnwire:` in a prompt of the conformance kit. */

@@ -1,5 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { parseScript, type Script } from "@turnwire/protocol";
+import { parseScript, type ScriptStep } from "@turnwire/protocol";
+import type { TaskOptions } from "../delegation/delegation.js";
+import { fromWire } from "../delegation/keys.js";
+import { Refusal } from "../delegation/refusal.js";
+import type { ApprovalRequest } from "../delegation/values.js";
 import { timerDelay } from "./launch.js";
 import type { Handler, Turn } from "./turn.js";
 
@@ -11,20 +15,44 @@ export function withScripts(handler: Handler): Handler {
   };
 }
 
-async function actOut(script: Script, turn: Turn): Promise<void> {
-  const { signal } = turn;
+async function actOut(script: ScriptStep[], turn: Turn): Promise<void> {
   for (const step of script) {
-    signal.throwIfAborted();
-    if ("say" in step) {
-      for (let said = 0; said < (step.times ?? 1) && !signal.aborted; said++) await turn.say(step.say);
-    } else if ("sleep" in step) {
-      await sleep(timerDelay(step.sleep), undefined, { signal });
-    } else if ("hold" in step) {
-      await new Promise((resolve) => signal.addEventListener("abort", resolve));
-    } else if ("await_steer" in step) {
-      await turn.say((await turn.steering.next()) ?? "");
-    } else {
-      throw new Error(step.fail);
+    turn.signal.throwIfAborted();
+    try {
+      await act(step, turn);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      if (!("tool" in step)) await turn.say(error.code);
     }
+  }
+}
+
+async function act(step: ScriptStep, turn: Turn): Promise<void> {
+  const { signal } = turn;
+  const pause = (ms: number): Promise<void> => sleep(timerDelay(ms), undefined, { signal });
+  if ("say" in step) {
+    for (let said = 0; said < (step.times ?? 1) && !signal.aborted; said++) await turn.say(step.say);
+  } else if ("sleep" in step) {
+    await pause(step.sleep);
+  } else if ("hold" in step) {
+    await new Promise((resolve) => signal.addEventListener("abort", resolve));
+  } else if ("await_steer" in step) {
+    await turn.say((await turn.steering.next()) ?? "");
+  } else if ("tool" in step) {
+    const call = (): Promise<void> => turn.tool(step.tool, () => pause(step.ms ?? 0), { args: step.args });
+    await Promise.all(Array.from({ length: step.times ?? 1 }, call));
+  } else if ("use_tokens" in step) {
+    turn.addUsage({ inputTokens: 0, outputTokens: step.use_tokens });
+  } else if ("say_persona" in step) {
+    await turn.say(turn.policy.persona ?? "");
+  } else if ("spawn" in step) {
+    const { agent, prompt, ...options } = fromWire<TaskOptions & { agent: string; prompt: string }>(step.spawn);
+    await turn.say((await turn.spawn(agent, prompt, options)).id);
+  } else if ("await_tasks" in step) {
+    for (const { output } of (await turn.wait()).outcomes) await turn.say(output);
+  } else if ("ask" in step) {
+    await turn.say((await turn.ask(fromWire<ApprovalRequest>(step.ask))).action);
+  } else {
+    throw new Error(step.fail);
   }
 }

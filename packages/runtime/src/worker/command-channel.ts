@@ -10,6 +10,7 @@ const RECONNECT_MS = 5000;
 /** Who hears what comes in. */
 export interface CommandListener {
   line(frame: Frame, connection: Socket): void;
+  connected(): void;
   hostGone(): void;
 }
 
@@ -43,6 +44,7 @@ export async function openInbox(path: string, orphanMs: number | undefined, to: 
     orphaned = undefined;
     current?.destroy();
     current = socket;
+    to.connected();
     const line = (frame: Frame): void => to.line(frame, socket);
     readCommands(socket, line, () => {
       if (current !== socket) return;

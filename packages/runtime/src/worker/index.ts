@@ -1,2 +1,3 @@
+export type * from "../delegation/public.js";
 export { type ServeOptions, serve } from "./serve.js";
 export type { Handler, Turn } from "./turn.js";

@@ -1,21 +1,38 @@
-import { type Cause, type EventPayloads, isCount, type TurnResult, type Usage } from "@turnwire/protocol";
+import {
+  type Cause,
+  type EventPayloads,
+  type EventType,
+  isCount,
+  type RequestPayloads,
+  type RequestReply,
+  type RequestResults,
+  type RequestType,
+  type TurnPolicy,
+  type TurnResult,
+  type TurnSteer,
+  type Usage,
+} from "@turnwire/protocol";
 import type { AgentState } from "./agent-state.js";
+import { describe, MAX_ERROR_BYTES } from "./describe.js";
 import type { Settings } from "./launch.js";
+import { OpenRequests, type RequestPort } from "./open-requests.js";
 import { firstBytes, Output } from "./output.js";
 import { type SteerAnswers, Steering } from "./steering.js";
+import { ToolCalls } from "./tool-calls.js";
 import type { Handler, Turn } from "./turn.js";
 
 /** A delta of this many UTF-16 units fits in a line even if each one is escaped. */
 const MAX_DELTA_UNITS = 1024 * 1024;
-const MAX_ERROR_BYTES = 8192;
 
 /** The reason of every signal that is aborted by the end of its turn. Making one costs a stack trace. */
 let over: DOMException | undefined;
 
 /** What a turn needs of its session. */
-export interface TurnPort extends SteerAnswers {
+export interface TurnPort extends SteerAnswers, RequestPort {
   state: AgentState;
-  progress<Type extends "message.delta" | "turn.progress">(type: Type, payload: EventPayloads[Type]): void;
+  /** How long a canceled handler may clean up. */
+  cleanupMs: number;
+  progress<Type extends EventType>(type: Type, payload: EventPayloads[Type]): void;
   ready(): Promise<void>;
   /** Called exactly once. */
   ended(result: TurnResult): void;
@@ -24,52 +41,57 @@ export interface TurnPort extends SteerAnswers {
 /** Runs the handler for one prompt, and fences it off from the wire once the turn is over. */
 export class RunningTurn {
   readonly id: string;
-  readonly #commandId: string;
-  readonly #settings: Settings;
+  readonly commandId: string;
+  readonly #policy: TurnPolicy;
   readonly #port: TurnPort;
   readonly #output: Output;
   readonly #abort = new AbortController();
   #steering: Steering | undefined;
+  #requests: OpenRequests | undefined;
+  #toolCalls: ToolCalls | undefined;
+  /** Settles once every spawn so far has its reply, and so the budget is known. */
+  #spawns: Promise<unknown> | undefined;
+  #budget: number | undefined;
   #usage: Usage | undefined;
   #cause: Cause | undefined;
   #cleanup: NodeJS.Timeout | undefined;
   #ended = false;
 
-  constructor(id: string, commandId: string, settings: Settings, port: TurnPort) {
+  constructor(id: string, commandId: string, settings: Settings, policy: TurnPolicy, port: TurnPort) {
     this.id = id;
-    this.#commandId = commandId;
-    this.#settings = settings;
+    this.commandId = commandId;
+    this.#policy = policy;
     this.#port = port;
     this.#output = new Output(settings.max_output_bytes, settings.max_output_lines);
+    this.#budget = policy.token_budget;
+    if (this.#budget !== undefined) this.#usage = { input_tokens: 0, output_tokens: 0 };
+  }
+
+  get signal(): AbortSignal {
+    return this.#abort.signal;
   }
 
   /** Made on demand, since most turns are never steered. */
   get steering(): Steering {
     if (this.#steering === undefined) {
       this.#steering = new Steering(this.#port);
-      if (this.#abort.signal.aborted) this.#steering.close();
+      if (this.signal.aborted) this.#steering.close();
     }
     return this.#steering;
   }
 
-  async run(handler: Handler, prompt: string): Promise<void> {
-    const turn: Turn = {
-      id: this.id,
-      commandId: this.#commandId,
-      agentId: this.#settings.agent_id,
-      prompt,
-      config: this.#settings.config,
-      stateDir: this.#settings.state_dir,
-      signal: this.#abort.signal,
-      say: (text) => this.#say(text),
-      progress: (activity) => this.#progress(activity),
-      addUsage: (usage) => this.#addUsage(usage.inputTokens, usage.outputTokens),
-      steering: { take: () => this.steering.take(), next: () => this.steering.next() },
-      state: { get: () => this.#port.state.get(), set: (value) => this.#setState(value) },
-    };
+  get toolCalls(): ToolCalls {
+    this.#toolCalls ??= new ToolCalls(this.#policy, this.signal, {
+      started: (call) => void this.#tell("tool.started", call),
+      finished: (call) => void this.#tell("tool.finished", call),
+    });
+    return this.#toolCalls;
+  }
+
+  async run(handler: Handler, view: Turn): Promise<void> {
     try {
-      const answer = await handler(turn);
-      if (typeof answer === "string") void this.#say(answer);
+      const answer = await handler(view);
+      if (typeof answer === "string") void this.say(answer);
       this.#end({ status: "succeeded" });
     } catch (error) {
       this.#end({ status: "failed", error: { code: "turn_failed", message: describe(error) } });
@@ -77,32 +99,67 @@ export class RunningTurn {
   }
 
   /** The first cause wins. A handler that ignores its signal is left behind after `cleanupMs`. */
-  cancel(cause: Cause | undefined, cleanupMs: number): void {
-    if (this.#abort.signal.aborted) return;
+  cancel(cause: Cause | undefined): void {
+    if (this.signal.aborted) return;
     this.#cause = cause;
-    this.#cleanup = setTimeout(() => this.#end({ status: "canceled" }), cleanupMs);
-    this.#steering?.close();
-    this.#abort.abort();
-  }
-
-  #setState(value: unknown): void {
-    // A handler that was left behind must not overwrite what the next turn has stored.
-    if (this.#ended) throw new Error("turn.state.set was called after the turn had ended.");
-    this.#port.state.set(value);
+    this.#cleanup = setTimeout(() => this.#end({ status: "canceled" }), this.#port.cleanupMs);
+    this.#close(undefined);
   }
 
   /** Ends the turn at once, as the death of a process would. */
   abandon(): void {
     this.#ended = true;
     clearTimeout(this.#cleanup);
-    this.#steering?.close();
     over ??= new DOMException("The turn is over.", "AbortError");
-    this.#abort.abort(over);
+    this.#close(over);
   }
 
-  #say(text: string): Promise<void> {
+  steer(id: string, { text, outcomes }: TurnSteer): void {
+    this.steering.offer(id, text, outcomes !== undefined, this.#requests?.has("task.wait") ?? false);
+  }
+
+  async request<Type extends RequestType>(
+    type: Type,
+    payload: RequestPayloads[Type],
+    signal: AbortSignal | undefined,
+  ): Promise<RequestResults[Type]> {
+    this.signal.throwIfAborted();
+    this.#requests ??= new OpenRequests(this.#port);
+    if (type === "task.wait") this.#steering?.withdrawNotices();
+    const reply = this.#requests.send(
+      type,
+      type === "task.spawn" ? { ...payload, usage: this.#usage } : payload,
+      signal,
+    );
+    if (type === "task.spawn") this.#spawns = Promise.allSettled([this.#spawns, reply]).then(() => {});
+    return reply as Promise<RequestResults[Type]>;
+  }
+
+  reply(reply: RequestReply): void {
+    if (!this.#requests?.isOpen(reply.request_id)) return;
+    this.#budget = reply.token_budget ?? this.#budget;
+    this.#keepToBudget();
+    this.#requests.reply(reply);
+  }
+
+  /** A reply may have been lost with the connection before. */
+  reconnected(): void {
+    this.#requests?.sendAgain();
+  }
+
+  getState(): unknown {
+    return this.#port.state.get();
+  }
+
+  setState(value: unknown): void {
+    // A handler that was left behind must not overwrite what the next turn has stored.
+    if (this.#ended) throw new Error("turn.state.set was called after the turn had ended.");
+    this.#port.state.set(value);
+  }
+
+  say(text: string): Promise<void> {
     assertText("turn.say", text);
-    if (this.#abort.signal.aborted) return yieldToEvents();
+    if (this.signal.aborted) return yieldToEvents();
     this.#output.add(text);
     for (let start = 0; start < text.length; ) {
       let end = start + MAX_DELTA_UNITS;
@@ -113,30 +170,59 @@ export class RunningTurn {
     return text === "" ? yieldToEvents() : this.#port.ready();
   }
 
-  #progress(activity: string): Promise<void> {
+  progress(activity: string): Promise<void> {
     assertText("turn.progress", activity);
-    if (this.#abort.signal.aborted) return yieldToEvents();
-    this.#port.progress("turn.progress", { activity: firstBytes(activity, MAX_ERROR_BYTES) });
-    return this.#port.ready();
+    return this.#tell("turn.progress", { activity: firstBytes(activity, MAX_ERROR_BYTES) });
   }
 
-  #addUsage(input: number, output: number): void {
+  async beginModelCall(): Promise<void> {
+    for (let awaited: unknown; awaited !== this.#spawns; await awaited) awaited = this.#spawns;
+    this.signal.throwIfAborted();
+    await this.#tell("turn.started", { nested_turn: true });
+  }
+
+  addUsage(input: number, output: number): void {
     if (!isCount(input) || !isCount(output)) {
       throw new TypeError(`turn.addUsage takes whole numbers from 0 up, but got ${input} and ${output}.`);
     }
     this.#usage = {
-      input_tokens: (this.#usage?.input_tokens ?? 0) + input,
-      output_tokens: (this.#usage?.output_tokens ?? 0) + output,
+      input_tokens: Math.min((this.#usage?.input_tokens ?? 0) + input, Number.MAX_SAFE_INTEGER),
+      output_tokens: Math.min((this.#usage?.output_tokens ?? 0) + output, Number.MAX_SAFE_INTEGER),
     };
+    this.#keepToBudget();
+  }
+
+  tokensLeft(): number | undefined {
+    return this.#budget === undefined ? undefined : Math.max(0, this.#budget - this.#used());
+  }
+
+  #used(): number {
+    return (this.#usage?.input_tokens ?? 0) + (this.#usage?.output_tokens ?? 0);
+  }
+
+  #keepToBudget(): void {
+    if (this.#budget !== undefined && this.#used() > this.#budget) this.cancel("budget");
+  }
+
+  #tell<Type extends EventType>(type: Type, payload: EventPayloads[Type]): Promise<void> {
+    if (this.signal.aborted) return yieldToEvents();
+    this.#port.progress(type, payload);
+    return this.#port.ready();
+  }
+
+  #close(reason: unknown): void {
+    this.#steering?.close();
+    this.#abort.abort(reason);
+    this.#requests?.close(this.signal.reason);
   }
 
   #end(outcome: Pick<TurnResult, "status" | "error">): void {
     if (this.#ended) return;
-    const canceled = this.#abort.signal.aborted;
+    const canceled = this.signal.aborted;
     this.abandon();
     this.#port.ended({
       turn_id: this.id,
-      command_id: this.#commandId,
+      command_id: this.commandId,
       ...(canceled ? { status: "canceled", cause: this.#cause } : outcome),
       ...this.#output.finish(),
       usage: this.#usage,
@@ -151,14 +237,4 @@ function yieldToEvents(): Promise<void> {
 
 function assertText(method: string, value: unknown): void {
   if (typeof value !== "string") throw new TypeError(`${method} takes a string, but got ${typeof value}.`);
-}
-
-function describe(error: unknown): string {
-  try {
-    // Some clients throw a plain object that has a message.
-    const { message } = Object(error) as { message?: unknown };
-    return firstBytes(typeof message === "string" && message !== "" ? message : String(error), MAX_ERROR_BYTES);
-  } catch {
-    return "The handler threw a value that has no text.";
-  }
 }

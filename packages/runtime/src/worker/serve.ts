@@ -21,6 +21,8 @@ export interface ServeOptions {
   cleanupMs?: number;
   /** False gives up the capability `dedupe`, and saves a write to the disk for each turn. Default: true. */
   dedupe?: boolean;
+  /** Capabilities not to list. Name `policy` if the handler can reach a tool or a model without the turn's knowledge. */
+  without?: ("steer" | "policy" | "delegate" | "approve")[];
   /**
    * Whether the SDK acts out the conformance kit's scripts in place of the handler. By default it does so under
    * `TURNWIRE_TEST=1`, unless the kit has pointed the worker at its loopback model.
@@ -60,7 +62,7 @@ async function serveProcess(settings: Settings, create: (sink: EventSink) => Ses
   const line = session.receive.bind(session);
 
   if (path === undefined) readCommands(process.stdin, (frame) => line(frame), hostGone);
-  else inbox = await openInbox(path, settings.orphan_ms, { line, hostGone });
+  else inbox = await openInbox(path, settings.orphan_ms, { line, connected: () => session.reconnected(), hostGone });
   for (const signal of ["SIGTERM", "SIGINT"]) process.on(signal, () => session.stop({ reason: "cancelled" }));
   process.on("exit", () => events.flush());
   session.open();

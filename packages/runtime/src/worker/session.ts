@@ -12,7 +12,9 @@ import {
   type Frame,
   type Message,
   ORIGINS,
+  type RequestType,
   type TurnResult,
+  type TurnStart,
   validate,
 } from "@turnwire/protocol";
 import { AgentState } from "./agent-state.js";
@@ -21,6 +23,7 @@ import { type Settings, timerDelay } from "./launch.js";
 import { REPLAY_BYTES, ReplaySink } from "./replay-sink.js";
 import { RunningTurn } from "./running-turn.js";
 import type { Handler } from "./turn.js";
+import { viewOf } from "./turn-view.js";
 
 /** How much a turn may say in one turn of the event loop before its lines are gathered into larger writes. */
 const UNBATCHED = 16;
@@ -42,6 +45,7 @@ export interface SessionOptions {
   cwd?: string;
   cleanupMs?: number;
   dedupe?: boolean;
+  without?: readonly string[];
 }
 
 /** The worker's side of the protocol. It knows nothing of processes or signals. */
@@ -53,7 +57,6 @@ export class Session {
   readonly #sink: EventSink;
   readonly #replay: ReplaySink | undefined;
   readonly #options: SessionOptions;
-  readonly #cleanupMs: number;
   readonly #counters: Counters;
   readonly #journal: Journal;
   readonly #state: AgentState;
@@ -74,7 +77,6 @@ export class Session {
     this.#sink = sink;
     this.#replay = sink instanceof ReplaySink ? sink : undefined;
     this.#options = options;
-    this.#cleanupMs = options.cleanupMs ?? 1000;
     this.#journal = new Journal(options.dedupe === false ? undefined : settings.state_dir);
     this.#state = new AgentState(settings.state_dir);
     this.#counters = { lifetime_turns: settings.lifetime_turns, current_run_turns: settings.current_run_turns };
@@ -84,11 +86,12 @@ export class Session {
   }
 
   open(): this {
-    const { version, model, cwd } = this.#options;
+    const { version, model, cwd, without = [] } = this.#options;
+    const kept = [...(this.#journal.durable ? ["dedupe"] : []), ...(this.#replay ? ["replay"] : [])];
     this.#send("agent.ready", {
       ...this.#counters,
       max_turns: this.#settings.max_turns,
-      capabilities: [...(this.#journal.durable ? ["dedupe"] : []), ...(this.#replay ? ["replay"] : []), "steer"],
+      capabilities: [...kept, ...["steer", "policy", "delegate", "approve"].filter((name) => !without.includes(name))],
       replay_bytes: this.#replay && REPLAY_BYTES,
       version,
       model,
@@ -106,6 +109,11 @@ export class Session {
     else if (decoded.kind === "invalid") this.#send("error", { message: `Not a message: ${decoded.reason}.` });
   }
 
+  /** There is a new inbox connection. */
+  reconnected(): void {
+    this.#turn?.reconnected();
+  }
+
   /** Falls silent at once and writes nothing more, as a killed process would. */
   abandon(): void {
     this.#closed = true;
@@ -118,7 +126,7 @@ export class Session {
     if (this.#stopping !== undefined) return;
     this.#stopping = exit;
     if (this.#turn === undefined) this.#close(exit);
-    else this.#turn.cancel(undefined, this.#cleanupMs);
+    else this.#turn.cancel(undefined);
   }
 
   #dispatch(message: Message, connection: Socket | undefined): void {
@@ -130,7 +138,7 @@ export class Session {
     } else if (type === "agent.ping") {
       this.#send("agent.heartbeat", {});
     } else if (type === "turn.cancel") {
-      this.#ifValid(type, payload, ({ cause }) => meant?.cancel(known(CAUSES, cause), this.#cleanupMs));
+      this.#ifValid(type, payload, ({ cause }) => meant?.cancel(known(CAUSES, cause)));
     } else if (type === "agent.shutdown") {
       this.#ifValid(type, payload, ({ origin }) => this.stop({ reason: "shutdown", origin: known(ORIGINS, origin) }));
     } else if (type === "turn.steer") {
@@ -138,7 +146,9 @@ export class Session {
       if (!steer.ok) this.#rejectSteer(id, `${type}: ${steer.message}.`);
       else if (id === "") this.#rejectSteer(id, "A steer needs a message_id.");
       else if (meant === undefined) this.#rejectSteer(id, "That turn is not running.");
-      else meant.steering.offer(id, steer.value.text);
+      else meant.steer(id, steer.value);
+    } else if (type === "request.reply") {
+      this.#ifValid(type, payload, (reply) => this.#turn?.reply(reply));
     } else if (type === "agent.ack" && this.#replay) {
       this.#ifValid(type, payload, ({ seq }) => this.#replay?.ack(seq));
     } else if (type === "agent.attach" && this.#replay && connection) {
@@ -187,11 +197,11 @@ export class Session {
       this.#refuse(commandId, "max_turns", error.message);
       this.#settle(result);
     } else {
-      this.#admit(turnId, commandId, start.value.prompt);
+      this.#admit(turnId, commandId, start.value);
     }
   }
 
-  #admit(turnId: string, commandId: string, prompt: string): void {
+  #admit(turnId: string, commandId: string, start: TurnStart): void {
     let handler = this.#handler;
     try {
       this.#journal.admit(commandId, turnId);
@@ -203,8 +213,14 @@ export class Session {
     counters.lifetime_turns = Math.min(counters.lifetime_turns + 1, Number.MAX_SAFE_INTEGER);
     counters.current_run_turns = Math.min(counters.current_run_turns + 1, Number.MAX_SAFE_INTEGER);
     // The turn is registered before the handler's first await, so a cancel in the same write finds it.
-    this.#turn = new RunningTurn(turnId, commandId, this.#settings, {
+    this.#turn = new RunningTurn(turnId, commandId, this.#settings, start.policy ?? {}, {
+      cleanupMs: this.#options.cleanupMs ?? 1000,
       progress: (type, payload) => this.#send(type, payload, turnId),
+      request: (type, payload, id) => this.#request(type, payload, turnId, id),
+      acknowledge: (id) => {
+        this.#send("request.ack", { request_id: id }, turnId);
+        this.#sink.flush();
+      },
       ready: () => this.#said(),
       taken: (id) => this.#send("turn.steered", { command_id: id }, turnId),
       rejected: (id, why) => this.#rejectSteer(id, why),
@@ -218,7 +234,12 @@ export class Session {
     this.#send("turn.started", started, turnId);
     // The handler may compute for a long time before it first yields.
     this.#sink.flush();
-    void this.#turn.run(handler, prompt);
+    void this.#turn.run(handler, viewOf(this.#turn, start, this.#settings, this.#options.cwd ?? "."));
+  }
+
+  #request(type: RequestType, payload: object, turnId: string, again: string | undefined): string {
+    this.#send(type, payload, turnId, again);
+    return again ?? `${this.#idPrefix}-${this.#messages}`;
   }
 
   /** A handler may block or die before the event loop turns, so only a burst waits to be written in batches. */
@@ -250,13 +271,14 @@ export class Session {
     this.#onExited();
   }
 
-  #send<Type extends EventType>(type: Type, payload: EventPayloads[Type], turnId?: string): void {
+  #send<Type extends EventType>(type: Type, payload: EventPayloads[Type], turnId?: string, id?: string): void {
     if (this.#closed) return;
+    this.#messages++;
     this.#sink.write(
       encode({
         version: 1,
         type,
-        message_id: `${this.#idPrefix}-${++this.#messages}`,
+        message_id: id ?? `${this.#idPrefix}-${this.#messages}`,
         agent_id: this.#settings.agent_id,
         timestamp: new Date().toISOString(),
         turn_id: turnId,

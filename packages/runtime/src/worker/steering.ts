@@ -5,6 +5,8 @@ const MAX_WAITING_UNITS = 32 * 1024 * 1024;
 const MAX_SEEN = 100_000;
 const MAX_SEEN_UNITS = 16 * 1024 * 1024;
 
+const WITHDRAWN = "The turn waits for its tasks, and takes no notice meanwhile.";
+
 /** Who is told what became of a steer. */
 export interface SteerAnswers {
   taken(commandId: string): void;
@@ -15,7 +17,7 @@ export interface SteerAnswers {
 export class Steering {
   readonly #answers: SteerAnswers;
   readonly #seen = new Set<string>();
-  readonly #waiting: { id: string; text: string }[] = [];
+  #waiting: { id: string; text: string; notice: boolean }[] = [];
   readonly #takers: ((text: string | undefined) => void)[] = [];
   #units = 0;
   #seenUnits = 0;
@@ -25,10 +27,13 @@ export class Steering {
     this.#answers = answers;
   }
 
-  offer(id: string, text: string): void {
+  /** A `notice` tells of outcomes, which a turn that `waits` for tasks gets from that wait. */
+  offer(id: string, text: string, notice: boolean, waits: boolean): void {
     if (this.#seen.has(id)) return;
     if (this.#closed) {
       this.#answers.rejected(id, "The turn is ending.");
+    } else if (notice && waits) {
+      this.#answers.rejected(id, WITHDRAWN);
     } else if (this.#waiting.length >= MAX_WAITING || this.#units + text.length > MAX_WAITING_UNITS) {
       this.#answers.rejected(id, "Too many steers are waiting for the turn to take them.");
     } else if (this.#seen.size >= MAX_SEEN || this.#seenUnits + id.length > MAX_SEEN_UNITS) {
@@ -36,7 +41,7 @@ export class Steering {
     } else {
       this.#seen.add(id);
       this.#seenUnits += id.length;
-      this.#waiting.push({ id, text });
+      this.#waiting.push({ id, text, notice });
       this.#units += text.length;
       this.#takers.shift()?.(this.#takeOne());
     }
@@ -50,6 +55,15 @@ export class Steering {
   next(): Promise<string | undefined> {
     if (this.#closed || this.#waiting.length > 0) return Promise.resolve(this.#takeOne());
     return new Promise((resolve) => this.#takers.push(resolve));
+  }
+
+  withdrawNotices(): void {
+    for (const { id, text, notice } of this.#waiting) {
+      if (!notice) continue;
+      this.#units -= text.length;
+      this.#answers.rejected(id, WITHDRAWN);
+    }
+    this.#waiting = this.#waiting.filter(({ notice }) => !notice);
   }
 
   close(): void {

@@ -1,5 +1,15 @@
+import type { Delegation, Tool } from "../delegation/delegation.js";
+import type { TaskOutcome } from "../delegation/values.js";
+
+/** What the events show of a tool call. */
+export interface ToolOptions {
+  /** Default: a new one. */
+  id?: string;
+  args?: unknown;
+}
+
 /** One prompt and the means to answer it. Once the turn is canceled or has ended, its output goes nowhere. */
-export interface Turn {
+export interface Turn extends Delegation {
   readonly id: string;
   /** The id under which the host sent the prompt. A retry has the same one. */
   readonly commandId: string;
@@ -9,14 +19,33 @@ export interface Turn {
   readonly config: unknown;
   /** A directory that belongs to this agent, if the host gave one. */
   readonly stateDir: string | undefined;
+  /** Where to work. A thread or an in-process handler must pass it on, since it shares the host's directory. */
+  readonly cwd: string;
+  /** If the prompt is a notice that tasks have ended, their outcomes. */
+  readonly outcomes: readonly TaskOutcome[];
+  /** What the host has set for this turn. */
+  readonly policy: {
+    /** Use it in place of the agent's own instructions. */
+    readonly persona: string | undefined;
+    readonly deniedTools: readonly string[];
+    readonly maxToolConcurrency: number;
+    /** Undefined without a budget. */
+    tokensLeft(): number | undefined;
+  };
   /** Aborted when the turn is canceled, the worker stops, or the handler has returned. */
   readonly signal: AbortSignal;
   /** Streams text and adds it to the output. Await it to go no faster than the host reads. It never rejects. */
   say(text: string): Promise<void>;
   /** Tells the host that work goes on, without adding to the output. */
   progress(activity: string): Promise<void>;
-  /** Adds to the tokens that the result reports. */
+  /** Await it before each model call. It marks a nested turn, and rejects once the turn is canceled or past its budget. */
+  beginModelCall(): Promise<void>;
+  /** Call it after each model call. It adds to the turn's usage, and cancels a turn that is past its budget. */
   addUsage(usage: { inputTokens: number; outputTokens: number }): void;
+  /** Runs a tool under the policy, and reports the call. A denied one rejects with the code `tool_denied`, unrun. */
+  tool<Value>(name: string, run: () => Value | Promise<Value>, options?: ToolOptions): Promise<Value>;
+  /** What to offer a model: these and the coordinator tools, less the denied ones, each running through `tool`. */
+  tools(own?: readonly Tool[]): Tool[];
   /** Further instructions for this turn. The host learns which were taken, and the rest are rejected. */
   readonly steering: {
     /** Takes those that are waiting, in order. Call it between model calls. */

@@ -1,0 +1,16 @@
+import type { Count } from "./envelope.js";
+import type { Limit } from "./launch.js";
+
+/** What binds one turn. Only for a worker with the capability `policy`. */
+export interface TurnPolicy {
+  /** Instructions on who the agent is. They take the place of the worker's own. */
+  persona?: string;
+  /** The exact names of the tools that the turn must not call. */
+  denied_tools?: string[];
+  /** Those of `denied_tools` that bind this agent alone, and not the agents that it delegates to. */
+  disabled_tools?: string[];
+  /** The input and output tokens that the turn may use, together. */
+  token_budget?: Count;
+  /** Tool calls that may run at once. Default: 8. */
+  max_tool_concurrency?: Limit;
+}

@@ -1,0 +1,56 @@
+import type { RequestPayloads, RequestResults, RequestType, TaskWait, TaskWaited } from "@turnwire/protocol";
+import type { Delegation, Task } from "./delegation.js";
+import { fromWire, toWire } from "./keys.js";
+import type { Delegate, TaskOutcome, Waited } from "./values.js";
+
+/** Puts one request to the host, over the wire or by a call. */
+export type Requester = <Type extends RequestType>(
+  type: Type,
+  payload: RequestPayloads[Type],
+  signal: AbortSignal | undefined,
+) => Promise<RequestResults[Type]>;
+
+export function delegationOver(request: Requester, delegates: readonly Delegate[]): Delegation {
+  const ask = async <Value>(
+    type: RequestType,
+    fields: object,
+    options: { signal?: AbortSignal } = {},
+  ): Promise<Value> => {
+    const { signal, ...rest } = options;
+    return fromWire(await request(type, toWire({ ...rest, ...fields }), signal));
+  };
+  const task = (taskId: string, tokenBudget?: number): Task => ({
+    id: taskId,
+    tokenBudget,
+    async wait(options) {
+      const { outcomes } = await ask<Waited>("task.wait", { taskIds: [taskId], again: true }, options);
+      return outcomes[0] as TaskOutcome;
+    },
+    send: async (text, options) => void (await ask("task.send", { taskId, text }, options)),
+    cancel: async (options) => void (await ask("task.cancel", { taskId }, options)),
+  });
+  return {
+    delegates,
+    async spawn(agent, prompt, options) {
+      const spawned = await ask<{ taskId: string; tokenBudget?: number }>("task.spawn", { agent, prompt }, options);
+      return task(spawned.taskId, spawned.tokenBudget);
+    },
+    task: (id) => task(id),
+    wait: async ({ signal, ...options } = {}) => fromWire(await waitWhole(request, toWire(options), signal)),
+    listTasks: async (options) => (await ask<{ tasks: [] }>("task.list", {}, options)).tasks,
+    ask: (approval, options) => ask("approval.request", approval, options),
+    updateStep: (stepId, status, options) => ask("plan.step", { stepId, status }, options),
+  };
+}
+
+/** A reply has room for so many bytes, and a wait for all goes on until it has them all. */
+async function waitWhole(request: Requester, wait: TaskWait, signal: AbortSignal | undefined): Promise<TaskWaited> {
+  const whole = await request("task.wait", wait, signal);
+  while (whole.pending.length > 0 && !wait.any && wait.timeout_ms === undefined) {
+    const more = await request("task.wait", { task_ids: whole.pending, again: wait.again }, signal);
+    whole.outcomes.push(...more.outcomes);
+    whole.delivered.push(...more.delivered);
+    whole.pending = more.pending;
+  }
+  return whole;
+}

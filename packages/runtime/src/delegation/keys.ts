@@ -1,0 +1,19 @@
+// The wire has snake_case and the API camelCase, and nothing else sets their values apart.
+
+/** What a tool is called with is the user's own, and keeps its keys. */
+const OPAQUE = "input";
+
+export function toWire<Value>(value: unknown): Value {
+  return rename(value, (key) => key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)) as Value;
+}
+
+export function fromWire<Value>(value: unknown): Value {
+  return rename(value, (key) => key.replace(/_([a-z])/g, (_, letter: string) => letter.toUpperCase())) as Value;
+}
+
+function rename(value: unknown, name: (key: string) => string): unknown {
+  if (Array.isArray(value)) return value.map((item) => rename(item, name));
+  if (typeof value !== "object" || value === null) return value;
+  const entries = Object.entries(value).filter(([, item]) => item !== undefined);
+  return Object.fromEntries(entries.map(([key, item]) => [name(key), key === OPAQUE ? item : rename(item, name)]));
+}

@@ -1,0 +1,101 @@
+// Tasks, plans and approvals as the API shows them: the wire's values, in camelCase.
+import type { Cause, Origin, StepStatus } from "@turnwire/protocol";
+
+/** A kind of agent that may be given tasks. */
+export interface Delegate {
+  name: string;
+  description?: string;
+}
+
+/** What an agent changed in its worktree: a file for `git apply`, and the commit that it applies to. */
+export interface Patch {
+  path: string;
+  base: string;
+}
+
+/** How a task ended. */
+export interface TaskOutcome {
+  taskId: string;
+  /** The name of its definition. */
+  agent: string;
+  status: "succeeded" | "failed" | "canceled";
+  /** That of its last turn. */
+  output: string;
+  partial?: boolean;
+  error?: { code?: string; message: string };
+  cause?: Cause;
+  origin?: Origin;
+  patch?: Patch;
+}
+
+/** One descendant. */
+export interface TaskEntry {
+  taskId: string;
+  parentId: string;
+  agent: string;
+  status: "queued" | "running" | "waiting" | TaskOutcome["status"];
+  stepId?: string;
+}
+
+/** What a wait found. Each task that was waited for is in one of the lists. */
+export interface Waited {
+  outcomes: TaskOutcome[];
+  /** Those that have not ended. */
+  pending: string[];
+  /** Those whose outcome was handed over before. */
+  delivered: string[];
+}
+
+/** One step of a plan. */
+export interface PlanStep {
+  id: string;
+  description: string;
+  /** The name from the roster that will do it. Without it, the agent that made the plan does. */
+  agentId?: string;
+  toolName?: string;
+  dependsOn?: string[];
+  /** Where it is listed, lowest first. Default: its position, from 1. */
+  order?: number;
+}
+
+/** How far the approved plan has got. */
+export interface PlanProgress {
+  steps: { id: string; status: StepStatus; taskId?: string }[];
+  /** The pending steps whose dependencies are done. */
+  ready: string[];
+}
+
+/** What an agent asks of a person. */
+export type ApprovalRequest =
+  | { kind: "plan_approval"; title?: string; steps: PlanStep[] }
+  | { kind: "tool_review"; calls: { id: string; name: string; input?: unknown }[] }
+  | { kind: "iteration_checkpoint"; summary?: string }
+  | {
+      kind: "user_question";
+      questionId: string;
+      question: string;
+      options?: string[];
+      multiple?: boolean;
+      /** Default: true. */
+      freeText?: boolean;
+    };
+
+/** What becomes of one call under review. */
+export type ToolModification =
+  | { id: string; action: "approve" }
+  | { id: string; action: "deny"; feedback?: string }
+  | { id: string; action: "modify"; input: unknown };
+
+/** The decisions that answer each kind of request. */
+export interface Answers {
+  plan_approval: { action: "approve_plan" } | { action: "reject_plan"; feedback: string };
+  tool_review:
+    | { action: "approve_tools" }
+    | { action: "modify_tools"; modifications: ToolModification[] }
+    | { action: "reject_tools"; feedback: string };
+  iteration_checkpoint: { action: "continue" };
+  user_question: { action: "answer_question"; questionId: string; selected?: string[]; text?: string };
+}
+
+/** What a person says to a request. `pause` leaves it pending and frees the agent's slot; `abort` cancels the turn. */
+export type Decision = Answers[keyof Answers] | { action: "pause" | "abort"; reason?: string };

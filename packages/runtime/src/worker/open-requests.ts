@@ -1,0 +1,84 @@
+import { MAX_LINE_BYTES, type RequestReply, type RequestType } from "@turnwire/protocol";
+import { Refusal } from "../delegation/refusal.js";
+
+/** A line that is too long would be dropped, and its turn would wait for ever. This leaves room for the envelope. */
+const MAX_PAYLOAD_BYTES = MAX_LINE_BYTES - 64 * 1024;
+
+/** How requests reach the host. */
+export interface RequestPort {
+  /** Gives the request's id. With an id, it sends that request again. */
+  request(type: RequestType, payload: object, id?: string): string;
+  acknowledge(id: string): void;
+}
+
+interface Open {
+  type: RequestType;
+  payload: object;
+  /** Undefined once the caller has stopped waiting. */
+  settle: ((reply: RequestReply) => void) | undefined;
+  reject(reason: unknown): void;
+}
+
+/** The requests of one turn that have no reply yet. */
+export class OpenRequests {
+  readonly #port: RequestPort;
+  readonly #open = new Map<string, Open>();
+
+  constructor(port: RequestPort) {
+    this.#port = port;
+  }
+
+  has(type: RequestType): boolean {
+    for (const open of this.#open.values()) if (open.type === type) return true;
+    return false;
+  }
+
+  isOpen(id: string): boolean {
+    return this.#open.has(id);
+  }
+
+  send(type: RequestType, given: object, signal: AbortSignal | undefined): Promise<object> {
+    return new Promise((resolve, reject) => {
+      signal?.throwIfAborted();
+      const text = JSON.stringify(given);
+      if (text.length * 6 > MAX_PAYLOAD_BYTES && Buffer.byteLength(text) > MAX_PAYLOAD_BYTES) {
+        throw new Refusal("request_too_large", "A request may have 16 MiB. Put the bulk in a file, and name the file.");
+      }
+      // A copy, so that it is the same request if it has to be sent again.
+      const payload = JSON.parse(text);
+      const abort = (): void => open.reject(signal?.reason);
+      const open: Open = {
+        type,
+        payload,
+        settle: ({ request_id: id, result, error }) => {
+          if (error !== undefined) return open.reject(new Refusal(error.code, error.message));
+          signal?.removeEventListener("abort", abort);
+          if ((result as { outcomes?: unknown[] }).outcomes?.length) this.#port.acknowledge(id);
+          resolve(result as object);
+        },
+        reject(reason) {
+          signal?.removeEventListener("abort", abort);
+          open.settle = undefined;
+          reject(reason);
+        },
+      };
+      signal?.addEventListener("abort", abort);
+      this.#open.set(this.#port.request(type, payload), open);
+    });
+  }
+
+  reply(reply: RequestReply): void {
+    const open = this.#open.get(reply.request_id);
+    this.#open.delete(reply.request_id);
+    open?.settle?.(reply);
+  }
+
+  sendAgain(): void {
+    for (const [id, { type, payload }] of this.#open) this.#port.request(type, payload, id);
+  }
+
+  close(reason: unknown): void {
+    for (const open of this.#open.values()) open.reject(reason);
+    this.#open.clear();
+  }
+}

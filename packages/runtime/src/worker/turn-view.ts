@@ -1,0 +1,47 @@
+import type { TurnStart } from "@turnwire/protocol";
+import { delegationOver } from "../delegation/client.js";
+import type { Delegation } from "../delegation/delegation.js";
+import { fromWire } from "../delegation/keys.js";
+import { coordinatorTools } from "../delegation/tools.js";
+import type { Settings } from "./launch.js";
+import type { RunningTurn } from "./running-turn.js";
+import { DEFAULT_TOOL_CONCURRENCY } from "./tool-calls.js";
+import type { Turn } from "./turn.js";
+
+/** What a handler sees of a turn. Its functions need no `this`, and the parts behind them are made on first use. */
+export function viewOf(turn: RunningTurn, start: TurnStart, settings: Settings, cwd: string): Turn {
+  const { policy, delegates = [] } = start;
+  const delegation = (): Delegation => delegationOver(turn.request.bind(turn), delegates);
+  return {
+    id: turn.id,
+    commandId: turn.commandId,
+    agentId: settings.agent_id,
+    prompt: start.prompt,
+    config: settings.config,
+    stateDir: settings.state_dir,
+    cwd: settings.workspace ?? cwd,
+    signal: turn.signal,
+    say: (text) => turn.say(text),
+    progress: (activity) => turn.progress(activity),
+    beginModelCall: () => turn.beginModelCall(),
+    addUsage: (usage) => turn.addUsage(usage.inputTokens, usage.outputTokens),
+    steering: { take: () => turn.steering.take(), next: () => turn.steering.next() },
+    state: { get: () => turn.getState(), set: (value) => turn.setState(value) },
+    policy: {
+      persona: policy?.persona,
+      deniedTools: [...(policy?.denied_tools ?? [])],
+      maxToolConcurrency: policy?.max_tool_concurrency ?? DEFAULT_TOOL_CONCURRENCY,
+      tokensLeft: () => turn.tokensLeft(),
+    },
+    tool: (name, run, options) => turn.toolCalls.call(name, run, options),
+    tools: (own = []) => turn.toolCalls.bind([...own, ...coordinatorTools(turn.request.bind(turn), delegates)]),
+    outcomes: start.outcomes === undefined ? [] : fromWire(start.outcomes),
+    delegates,
+    spawn: (agent, prompt, options) => delegation().spawn(agent, prompt, options),
+    task: (id) => delegation().task(id),
+    wait: (options) => delegation().wait(options),
+    listTasks: (options) => delegation().listTasks(options),
+    ask: (request, options) => delegation().ask(request, options),
+    updateStep: (stepId, status, options) => delegation().updateStep(stepId, status, options),
+  };
+}
