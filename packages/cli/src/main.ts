@@ -8,6 +8,7 @@ import { defineRules } from "./commands/rules.js";
 import { defineSchema } from "./commands/schema.js";
 import { defineSupervision } from "./commands/supervision.js";
 import { defineTap } from "./commands/tap.js";
+import { defineWorker } from "./commands/worker.js";
 import { takeSubjectsFromConfig } from "./config/subjects.js";
 
 /** We could not judge, as opposed to 1: the subject failed. */
@@ -36,7 +37,7 @@ Start with: turnwire check worker -- python3 worker.py
 Exit status: 0 passed, 1 the subject or the turn failed, 2 it could not be judged or done.`,
   );
 const checking = [defineCheck, defineLint, defineReplay, defineTap, defineRules, defineSchema, defineReference];
-for (const define of [...checking, defineSupervision, takeSubjectsFromConfig]) define(program);
+for (const define of [...checking, defineSupervision, defineWorker, takeSubjectsFromConfig]) define(program);
 
 // A reader such as `head` may go away before the report has been written.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

@@ -15,6 +15,7 @@ export type HostErrorCode =
   | "tree_exceeded"
   | "start_failed"
   | "capability_missing"
+  | "library_missing"
   | "steer_rejected"
   | "store_failed"
   | "store_damaged"

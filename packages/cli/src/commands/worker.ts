@@ -1,0 +1,12 @@
+// The bridges that make a worker of something else. Each loads its code, and its libraries, when it is run.
+import type { Command } from "commander";
+
+export function defineWorker(program: Command): void {
+  const worker = program
+    .command("worker")
+    .description("be a worker that passes its turns to a model, an agent or a command")
+    .enablePositionalOptions();
+  for (const define of BRIDGES) define(worker);
+}
+
+const BRIDGES: ((worker: Command) => void)[] = [];
