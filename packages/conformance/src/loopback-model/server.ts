@@ -3,8 +3,9 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import type { AddressInfo } from "node:net";
 import { type Fields, fieldsOf, textOf } from "../judge/facts.js";
 import { answer, sendJson } from "./answer.js";
+import { callId, readConversation } from "./conversation.js";
 import { anthropic, openAi } from "./dialects.js";
-import { findScript } from "./find-script.js";
+import { sceneOf } from "./scene.js";
 
 const MAX_REQUEST_BYTES = 64 * 1024 * 1024;
 
@@ -27,9 +28,10 @@ export async function startLoopbackModel(): Promise<LoopbackModel> {
     const body = await readBody(request);
     const model = textOf(body.model) ?? "loopback";
     const isAnthropic = path.endsWith("/messages");
+    const serial = ++requests;
     const dialect = isAnthropic
-      ? anthropic(++requests, model)
-      : openAi(++requests, model, fieldsOf(body.stream_options).include_usage === true);
+      ? anthropic(serial, model)
+      : openAi(serial, model, fieldsOf(body.stream_options).include_usage === true);
     if (path.endsWith("/models"))
       return sendJson(response, 200, { object: "list", data: [{ id: model, object: "model" }] });
     if (path.endsWith("/messages/count_tokens")) return sendJson(response, 200, { input_tokens: 10 });
@@ -42,9 +44,10 @@ export async function startLoopbackModel(): Promise<LoopbackModel> {
     }
     if (!Array.isArray(body.messages))
       return sendJson(response, 400, dialect.error("The body must be JSON with messages, in 64 MiB at most."));
-    const script = findScript(body.messages);
-    if (script !== undefined) scriptsActed++;
-    return answer(response, script ?? [{ say: "ok" }], dialect, body.stream === true);
+    const conversation = readConversation(body, body.messages);
+    if (conversation.script !== undefined) scriptsActed++;
+    const idOf = (index: number): string => callId(serial, conversation.rounds, index);
+    return answer(response, sceneOf(conversation), idOf, dialect, body.stream === true);
   };
   const server = createServer((request, response) => void handle(request, response).catch(() => response.destroy()));
   // A connection that we closed just as the agent reused it would fail a turn that should succeed.
