@@ -47,7 +47,11 @@ export function delegationOver(request: Requester, delegates: readonly Delegate[
 async function waitWhole(request: Requester, wait: TaskWait, signal: AbortSignal | undefined): Promise<TaskWaited> {
   const whole = await request("task.wait", wait, signal);
   while (whole.pending.length > 0 && !wait.any && wait.timeout_ms === undefined) {
-    const more = await request("task.wait", { task_ids: whole.pending, again: wait.again }, signal);
+    const more = await request("task.wait", { task_ids: whole.pending, again: wait.again }, signal).catch((error) => {
+      // Those that have come are acknowledged, so nothing would hand them over again.
+      if (whole.outcomes.length === 0) throw error;
+    });
+    if (more === undefined) break;
     whole.outcomes.push(...more.outcomes);
     whole.delivered.push(...more.delivered);
     whole.pending = more.pending;

@@ -24,14 +24,20 @@ const count = (description: string): Schema => ({ type: "integer", minimum: 0, d
 const TASK_ID = text("The id that create_task gave.");
 
 /** Without a roster there is nobody to delegate to, and only the tools that ask a person are left. */
-export function coordinatorTools(request: Requester, delegates: readonly Delegate[]): Tool[] {
+export function coordinatorTools(
+  request: Requester,
+  delegates: readonly Delegate[],
+  allowed: (type: RequestType) => boolean = () => true,
+): Tool[] {
   const blueprints = [...(delegates.length > 0 ? taskTools(delegates) : []), ...approvalTools(delegates)];
-  return blueprints.map(({ name, description, type, properties, required, fixed }) => ({
-    name,
-    description,
-    inputSchema: { type: "object", properties, required, additionalProperties: false },
-    run: async (input, options) => request(type, { ...fixed, ...fieldsOf(name, input, properties) }, options?.signal),
-  }));
+  return blueprints
+    .filter(({ type }) => allowed(type))
+    .map(({ name, description, type, properties, required, fixed }) => ({
+      name,
+      description,
+      inputSchema: { type: "object", properties, required, additionalProperties: false },
+      run: async (input, options) => request(type, { ...fixed, ...fieldsOf(name, input, properties) }, options?.signal),
+    }));
 }
 
 function rosterField(delegates: readonly Delegate[], description: string): Schema {

@@ -1,7 +1,7 @@
-import { MAX_LINE_BYTES, type RequestReply, type RequestType } from "@turnwire/protocol";
+import { decode, encode, MAX_LINE_BYTES, type RequestReply, type RequestType } from "@turnwire/protocol";
 import { Refusal } from "../delegation/refusal.js";
 
-/** A line that is too long would be dropped, and its turn would wait for ever. This leaves room for the envelope. */
+/** This leaves room for the rest of the envelope. */
 const MAX_PAYLOAD_BYTES = MAX_LINE_BYTES - 64 * 1024;
 
 /** How requests reach the host. */
@@ -23,6 +23,7 @@ interface Open {
 export class OpenRequests {
   readonly #port: RequestPort;
   readonly #open = new Map<string, Open>();
+  readonly #watchers: (() => void)[] = [];
 
   constructor(port: RequestPort) {
     this.#port = port;
@@ -37,15 +38,16 @@ export class OpenRequests {
     return this.#open.has(id);
   }
 
+  /** Settles at the next reply, or when the turn closes. */
+  changed(): Promise<void> {
+    return new Promise((resolve) => this.#watchers.push(resolve));
+  }
+
   send(type: RequestType, given: object, signal: AbortSignal | undefined): Promise<object> {
     return new Promise((resolve, reject) => {
       signal?.throwIfAborted();
-      const text = JSON.stringify(given);
-      if (text.length * 6 > MAX_PAYLOAD_BYTES && Buffer.byteLength(text) > MAX_PAYLOAD_BYTES) {
-        throw new Refusal("request_too_large", "A request may have 16 MiB. Put the bulk in a file, and name the file.");
-      }
       // A copy, so that it is the same request if it has to be sent again.
-      const payload = JSON.parse(text);
+      const payload = asRead(type, given);
       const abort = (): void => open.reject(signal?.reason);
       const open: Open = {
         type,
@@ -71,6 +73,7 @@ export class OpenRequests {
     const open = this.#open.get(reply.request_id);
     this.#open.delete(reply.request_id);
     open?.settle?.(reply);
+    for (const wake of this.#watchers.splice(0)) wake();
   }
 
   sendAgain(): void {
@@ -80,5 +83,17 @@ export class OpenRequests {
   close(reason: unknown): void {
     for (const open of this.#open.values()) open.reject(reason);
     this.#open.clear();
+    for (const wake of this.#watchers.splice(0)) wake();
   }
+}
+
+/** The payload as the host will read it. A line that the host would drop would leave its turn waiting for ever. */
+function asRead(type: RequestType, payload: object): object {
+  const text = encode({ version: 1, type, payload });
+  if (Buffer.byteLength(text) > MAX_PAYLOAD_BYTES) {
+    throw new Refusal("request_too_large", "A request may have 16 MiB. Put the bulk in a file, and name the file.");
+  }
+  const decoded = decode({ text });
+  if (decoded.kind === "invalid") throw new Refusal("invalid_request", `The request can't be sent: ${decoded.reason}.`);
+  return JSON.parse(text).payload;
 }

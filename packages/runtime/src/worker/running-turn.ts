@@ -49,8 +49,6 @@ export class RunningTurn {
   #steering: Steering | undefined;
   #requests: OpenRequests | undefined;
   #toolCalls: ToolCalls | undefined;
-  /** Settles once every spawn so far has its reply, and so the budget is known. */
-  #spawns: Promise<unknown> | undefined;
   #budget: number | undefined;
   #usage: Usage | undefined;
   #cause: Cause | undefined;
@@ -125,14 +123,9 @@ export class RunningTurn {
   ): Promise<RequestResults[Type]> {
     this.signal.throwIfAborted();
     this.#requests ??= new OpenRequests(this.#port);
-    if (type === "task.wait") this.#steering?.withdrawNotices();
-    const reply = this.#requests.send(
-      type,
-      type === "task.spawn" ? { ...payload, usage: this.#usage } : payload,
-      signal,
-    );
-    if (type === "task.spawn") this.#spawns = Promise.allSettled([this.#spawns, reply]).then(() => {});
-    return reply as Promise<RequestResults[Type]>;
+    if (type === "task.wait" && !signal?.aborted) this.#steering?.withdrawNotices();
+    const whole = type === "task.spawn" ? { ...payload, usage: this.#usage } : payload;
+    return this.#requests.send(type, whole, signal) as Promise<RequestResults[Type]>;
   }
 
   reply(reply: RequestReply): void {
@@ -176,9 +169,10 @@ export class RunningTurn {
   }
 
   async beginModelCall(): Promise<void> {
-    for (let awaited: unknown; awaited !== this.#spawns; await awaited) awaited = this.#spawns;
-    this.signal.throwIfAborted();
+    // Only the reply says what is left of the budget, also if the caller of the spawn has stopped waiting for it.
+    while (this.#requests?.has("task.spawn")) await this.#requests.changed();
     await this.#tell("turn.started", { nested_turn: true });
+    this.signal.throwIfAborted();
   }
 
   addUsage(input: number, output: number): void {

@@ -86,12 +86,12 @@ export class Session {
   }
 
   open(): this {
-    const { version, model, cwd, without = [] } = this.#options;
+    const { version, model, cwd } = this.#options;
     const kept = [...(this.#journal.durable ? ["dedupe"] : []), ...(this.#replay ? ["replay"] : [])];
     this.#send("agent.ready", {
       ...this.#counters,
       max_turns: this.#settings.max_turns,
-      capabilities: [...kept, ...["steer", "policy", "delegate", "approve"].filter((name) => !without.includes(name))],
+      capabilities: [...kept, ...["steer", "policy", "delegate", "approve"].filter((name) => this.#lists(name))],
       replay_bytes: this.#replay && REPLAY_BYTES,
       version,
       model,
@@ -129,6 +129,10 @@ export class Session {
     else this.#turn.cancel(undefined);
   }
 
+  #lists(capability: string): boolean {
+    return !this.#options.without?.includes(capability);
+  }
+
   #dispatch(message: Message, connection: Socket | undefined): void {
     const { type, payload } = message;
     const id = typeof message.message_id === "string" ? message.message_id : "";
@@ -141,13 +145,13 @@ export class Session {
       this.#ifValid(type, payload, ({ cause }) => meant?.cancel(known(CAUSES, cause)));
     } else if (type === "agent.shutdown") {
       this.#ifValid(type, payload, ({ origin }) => this.stop({ reason: "shutdown", origin: known(ORIGINS, origin) }));
-    } else if (type === "turn.steer") {
+    } else if (type === "turn.steer" && this.#lists("steer")) {
       const steer = validate(type, payload);
       if (!steer.ok) this.#rejectSteer(id, `${type}: ${steer.message}.`);
       else if (id === "") this.#rejectSteer(id, "A steer needs a message_id.");
       else if (meant === undefined) this.#rejectSteer(id, "That turn is not running.");
       else meant.steer(id, steer.value);
-    } else if (type === "request.reply") {
+    } else if (type === "request.reply" && (this.#lists("delegate") || this.#lists("approve"))) {
       this.#ifValid(type, payload, (reply) => this.#turn?.reply(reply));
     } else if (type === "agent.ack" && this.#replay) {
       this.#ifValid(type, payload, ({ seq }) => this.#replay?.ack(seq));
@@ -193,6 +197,8 @@ export class Session {
         message: `The run has used its ${maxTurns} turns. Send new_run to go on.`,
       };
       const result: TurnResult = { turn_id: turnId, command_id: commandId, status: "failed", error };
+      // A host takes a result without usage to have spent the whole budget.
+      if (start.value.policy?.token_budget !== undefined) result.usage = { input_tokens: 0, output_tokens: 0 };
       this.#journal.settle(commandId, result);
       this.#refuse(commandId, "max_turns", error.message);
       this.#settle(result);
@@ -234,7 +240,7 @@ export class Session {
     this.#send("turn.started", started, turnId);
     // The handler may compute for a long time before it first yields.
     this.#sink.flush();
-    void this.#turn.run(handler, viewOf(this.#turn, start, this.#settings, this.#options.cwd ?? "."));
+    void this.#turn.run(handler, viewOf(this.#turn, start, this.#settings, this.#options));
   }
 
   #request(type: RequestType, payload: object, turnId: string, again: string | undefined): string {

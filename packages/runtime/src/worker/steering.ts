@@ -61,6 +61,9 @@ export class Steering {
     for (const { id, text, notice } of this.#waiting) {
       if (!notice) continue;
       this.#units -= text.length;
+      // It has had no effect, so it may come again.
+      this.#seen.delete(id);
+      this.#seenUnits -= id.length;
       this.#answers.rejected(id, WITHDRAWN);
     }
     this.#waiting = this.#waiting.filter(({ notice }) => !notice);

@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import type { ToolFinished, ToolStarted, TurnPolicy } from "@turnwire/protocol";
 import type { Tool } from "../delegation/delegation.js";
 import { denial, Refusal } from "../delegation/refusal.js";
@@ -28,6 +29,8 @@ export class ToolCalls {
     this.#policy = policy;
     this.#signal = signal;
     this.#port = port;
+    // Each running call may listen to the signal, and Node takes more than ten listeners for a leak.
+    setMaxListeners(0, signal);
     signal.addEventListener("abort", () => {
       for (const wake of this.#waiting) wake();
     });
@@ -71,8 +74,12 @@ export class ToolCalls {
       .map((tool) => ({
         ...tool,
         run: (args, { id, signal } = {}) =>
-          this.call(tool.name, () => tool.run(args, { id, signal: signal ?? this.#signal }), { id, args }),
+          this.call(tool.name, () => tool.run(args, { id, signal: this.#alsoEndingWith(signal) }), { id, args }),
       }));
+  }
+
+  #alsoEndingWith(signal: AbortSignal | undefined): AbortSignal {
+    return signal === undefined || signal === this.#signal ? this.#signal : AbortSignal.any([signal, this.#signal]);
   }
 
   #isDenied(name: string): boolean {

@@ -1,7 +1,8 @@
-import type { TurnStart } from "@turnwire/protocol";
-import { delegationOver } from "../delegation/client.js";
+import { REQUEST_CAPABILITIES, type RequestType, type TurnStart } from "@turnwire/protocol";
+import { delegationOver, type Requester } from "../delegation/client.js";
 import type { Delegation } from "../delegation/delegation.js";
 import { fromWire } from "../delegation/keys.js";
+import { Refusal } from "../delegation/refusal.js";
 import { coordinatorTools } from "../delegation/tools.js";
 import type { Settings } from "./launch.js";
 import type { RunningTurn } from "./running-turn.js";
@@ -9,9 +10,20 @@ import { DEFAULT_TOOL_CONCURRENCY } from "./tool-calls.js";
 import type { Turn } from "./turn.js";
 
 /** What a handler sees of a turn. Its functions need no `this`, and the parts behind them are made on first use. */
-export function viewOf(turn: RunningTurn, start: TurnStart, settings: Settings, cwd: string): Turn {
+export function viewOf(
+  turn: RunningTurn,
+  start: TurnStart,
+  settings: Settings,
+  { cwd = ".", without = [] }: { cwd?: string; without?: readonly string[] },
+): Turn {
   const { policy, delegates = [] } = start;
-  const delegation = (): Delegation => delegationOver(turn.request.bind(turn), delegates);
+  const allowed = (type: RequestType): boolean => !without.includes(REQUEST_CAPABILITIES[type]);
+  const request: Requester = (type, payload, signal) => {
+    if (allowed(type)) return turn.request(type, payload, signal);
+    const why = `This worker is served without the capability ${REQUEST_CAPABILITIES[type]}. Go on without ${type}.`;
+    return Promise.reject(new Refusal("capability_missing", why));
+  };
+  const delegation = (): Delegation => delegationOver(request, delegates);
   return {
     id: turn.id,
     commandId: turn.commandId,
@@ -34,14 +46,14 @@ export function viewOf(turn: RunningTurn, start: TurnStart, settings: Settings, 
       tokensLeft: () => turn.tokensLeft(),
     },
     tool: (name, run, options) => turn.toolCalls.call(name, run, options),
-    tools: (own = []) => turn.toolCalls.bind([...own, ...coordinatorTools(turn.request.bind(turn), delegates)]),
+    tools: (own = []) => turn.toolCalls.bind([...own, ...coordinatorTools(request, delegates, allowed)]),
     outcomes: start.outcomes === undefined ? [] : fromWire(start.outcomes),
     delegates,
     spawn: (agent, prompt, options) => delegation().spawn(agent, prompt, options),
     task: (id) => delegation().task(id),
     wait: (options) => delegation().wait(options),
     listTasks: (options) => delegation().listTasks(options),
-    ask: (request, options) => delegation().ask(request, options),
+    ask: (approval, options) => delegation().ask(approval, options),
     updateStep: (stepId, status, options) => delegation().updateStep(stepId, status, options),
   };
 }
