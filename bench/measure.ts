@@ -23,10 +23,14 @@ export function runTurnwire(args: string[]): { seconds: number; peakMb: number; 
   return { seconds, peakMb: (Number(/peak (\d+)/.exec(run.stderr)?.[1]) * 1024) / 1e6, stdout: run.stdout };
 }
 
+export function median(values: number[]): number {
+  return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? Number.NaN;
+}
+
 /** The median, with the range after it. */
 export function spread(values: number[], digits: number): string {
   const sorted = values.toSorted((a, b) => a - b);
   const show = (value = Number.NaN): string =>
     value.toLocaleString("en", { minimumFractionDigits: digits, maximumFractionDigits: digits });
-  return `${show(sorted[Math.floor(sorted.length / 2)])} (${show(sorted[0])} to ${show(sorted.at(-1))})`;
+  return `${show(median(values))} (${show(sorted[0])} to ${show(sorted.at(-1))})`;
 }

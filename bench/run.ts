@@ -1,5 +1,6 @@
 // Usage: npm run bench [-- NAME...]
 import { availableParallelism, cpus } from "node:os";
+import { benchBridges } from "./bridges.js";
 import { benchCheckHost } from "./check-host.js";
 import { benchCheckWorker } from "./check-worker.js";
 import { benchHostHistory, benchHostMemory } from "./host.js";
@@ -10,6 +11,7 @@ const BENCHMARKS: Record<string, () => Row[] | Promise<Row[]>> = {
   "check-worker": benchCheckWorker,
   "check-host": benchCheckHost,
   lint: benchLint,
+  bridges: benchBridges,
   "host-memory": benchHostMemory,
   "host-history": benchHostHistory,
 };

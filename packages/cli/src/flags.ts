@@ -90,6 +90,10 @@ export function parseDuration(text: string): number {
   return ms;
 }
 
+export function append(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
 function parseGlobs(text: string, earlier: string[] = []): string[] {
   return [...earlier, ...text.split(",").map((glob) => glob.trim())];
 }

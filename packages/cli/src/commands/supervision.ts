@@ -1,7 +1,7 @@
 // The commands that run agents or work with a state directory. Each loads its code, and the runtime, when it is run.
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { millisecondsOf } from "../duration.js";
-import { addLaunchFlags, addStateFlags, parseDuration, parseVariable, parseWholeNumber } from "../flags.js";
+import { addLaunchFlags, addStateFlags, append, parseDuration, parseVariable, parseWholeNumber } from "../flags.js";
 
 const WEEK_MS = 7 * 86_400_000;
 
@@ -82,10 +82,6 @@ function addHostFlags(command: Command): Command {
       parseVariable,
     )
     .option("--transcripts <folder>", "record a transcript of each agent, for lint");
-}
-
-function append(value: string, earlier: string[] = []): string[] {
-  return [...earlier, value];
 }
 
 function parseAge(text: string): number {

@@ -1,5 +1,7 @@
 // The bridges that make a worker of something else. Each loads its code, and its libraries, when it is run.
 import type { Command } from "commander";
+import { defineWorkerExec } from "./worker-exec.js";
+import { defineWorkerModel } from "./worker-model.js";
 
 export function defineWorker(program: Command): void {
   const worker = program
@@ -9,4 +11,4 @@ export function defineWorker(program: Command): void {
   for (const define of BRIDGES) define(worker);
 }
 
-const BRIDGES: ((worker: Command) => void)[] = [];
+const BRIDGES: ((worker: Command) => void)[] = [defineWorkerModel, defineWorkerExec];

@@ -34,9 +34,15 @@ export function lenientSetupOf(flags: StateFlags): Setup {
 
 function definitionOf(agent: NonNullable<LoadedConfig["agents"]>[string], folder: string): AgentDefinition {
   const { command, transport, cwd = ".", thread, module = "", ...options } = agent;
-  if (command !== undefined) return { command, transport, cwd: resolve(folder, cwd), ...options };
+  if (command !== undefined)
+    return { command: withOwnProgram(command), transport, cwd: resolve(folder, cwd), ...options };
   if (thread !== undefined) return { thread: resolve(folder, thread), ...options };
   return { factory: () => handlerIn(resolve(folder, module)), ...options };
+}
+
+/** `turnwire` is this very installation, so that a config can name a bridge whether or not it is on PATH. */
+function withOwnProgram([program = "", ...args]: string[]): string[] {
+  return program === "turnwire" ? [process.execPath, process.argv[1] ?? "", ...args] : [program, ...args];
 }
 
 async function handlerIn(file: string): Promise<Handler> {

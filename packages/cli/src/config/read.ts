@@ -29,12 +29,12 @@ export function decodeText(bytes: Buffer): string | undefined {
   return encoding === "utf-8" && !isUtf8(bytes) ? undefined : new TextDecoder(encoding).decode(bytes);
 }
 
-function readText(file: string): string {
+export function readText(file: string, what = "the config"): string {
   let bytes: Buffer | undefined;
   try {
     if (statSync(file).size <= MAX_CONFIG_BYTES) bytes = readFileSync(file);
   } catch (error) {
-    throw new InputError(`Can't read the config ${file}: ${causeOf(error)}.`);
+    throw new InputError(`Can't read ${what} ${file}: ${causeOf(error)}.`);
   }
   if (bytes === undefined) throw new InputError(`${file} is larger than 1 MiB, which no config is.`);
   const text = decodeText(bytes);
@@ -42,7 +42,7 @@ function readText(file: string): string {
   return text;
 }
 
-function parseJsonc(text: string, file: string): unknown {
+export function parseJsonc(text: string, file: string): unknown {
   const options = { allowTrailingComma: true, allowEmptyContent: true };
   const refuse = (what: string, line: number, column: number): never => {
     throw new InputError(`${file}:${line + 1}:${column + 1}: ${what}.`);

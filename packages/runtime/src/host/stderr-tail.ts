@@ -2,7 +2,7 @@
 const TAIL_UNITS = 4096;
 /** A shorter value, such as "1" or "true", is no secret, and masking it would garble the text. */
 const MIN_SECRET_UNITS = 6;
-const MASK = "[secret]";
+export const MASK = "[secret]";
 
 /** Masks the secrets in a worker's standard error, and keeps its end. */
 export class StderrTail {
@@ -43,7 +43,7 @@ export class StderrTail {
 }
 
 /** Where the longest end of `text` begins that is a start of `secret`. */
-function startOfOverlap(text: string, secret: string): number {
+export function startOfOverlap(text: string, secret: string): number {
   const first = secret.charAt(0);
   let at = text.indexOf(first, Math.max(0, text.length - secret.length + 1));
   while (at !== -1 && !secret.startsWith(text.slice(at))) at = text.indexOf(first, at + 1);

@@ -1,15 +1,16 @@
 import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import { once } from "node:events";
-import { rmSync, statSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { LineSplitter } from "@turnwire/protocol";
 import spawn from "cross-spawn";
 import type { Exit } from "../agent/signals.js";
 import type { CommandDefinition } from "../api/definitions.js";
-import { messageOf, quote } from "../api/errors.js";
+import { quote } from "../api/errors.js";
 import { InboxClient } from "./inbox-client.js";
 import { fillPlaceholders, type Launcher, type Link, type Listener, type Plan } from "./launcher.js";
 import { poll } from "./poll.js";
 import { identify, isGroupAlive, signalGroup, TOKEN_VARIABLE } from "./processes.js";
+import { whyNotStarted } from "./start-failure.js";
 import { adoptSubprocess, type SubprocessHandle } from "./survivor.js";
 
 /** How long the output is read after the exit. Only a grandchild that holds the pipe makes it last that long. */
@@ -31,7 +32,7 @@ async function start(plan: Plan, listener: Listener): Promise<Link> {
     child = spawn(program, args, { cwd, env, detached, stdio: "pipe", windowsHide: true }) as typeof child;
     if (child.pid === undefined) await once(child, "spawn");
   } catch (error) {
-    throw new Error(`Can't start ${quote(program)}: ${whyNot(error, cwd)}.`);
+    throw new Error(`Can't start ${quote(program)}: ${whyNotStarted(error, cwd)}.`);
   }
   return supervise(child, plan, listener);
 }
@@ -103,13 +104,4 @@ function identifyQuietly(pid: number): ReturnType<typeof identify> {
   } catch {
     return { pid, born: "" };
   }
-}
-
-function whyNot(error: unknown, cwd: string): string {
-  const { code } = error as NodeJS.ErrnoException;
-  if (code === "ENOTDIR" || (code === "ENOENT" && !statSync(cwd, { throwIfNoEntry: false }))) {
-    return `its working directory ${quote(cwd)} is not there`;
-  }
-  if (code === "ENOENT") return "there is no such program. Check the command, and PATH";
-  return code === "EACCES" ? "it is not executable. Check its mode, or name its interpreter" : messageOf(error);
 }

@@ -1,0 +1,78 @@
+// What a bridge adds to a turn: its time, less that of a bare SDK worker which does the same work by hand.
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { startLoopbackModel } from "@turnwire/conformance";
+import { type Agent, openHost } from "@turnwire/runtime";
+import { median, type Row, spread, TURNWIRE } from "./measure.js";
+
+const BARE = fileURLToPath(new URL("bridges-bare.js", import.meta.url));
+const REPEATS = 3;
+/** None is left out as a warm-up. The conversation grows to this many. */
+const TURNS = 200;
+const TARGET_MS = 2;
+
+/** The arguments of `turnwire worker`, and those of bridges-bare.js. */
+interface Pair {
+  what: string;
+  bridge: string[];
+  bare: string[];
+}
+
+export async function benchBridges(): Promise<Row[]> {
+  const model = await startLoopbackModel();
+  const pairs: Pair[] = [
+    ...["openai", "anthropic"].map((api) => ({
+      what: `worker model --api ${api}`,
+      bridge: ["model", "--model", "m", "--api", api, "--base-url", model.url],
+      bare: [api, model.url],
+    })),
+    { what: "worker exec -- cat", bridge: ["exec", "--", "cat"], bare: ["exec", "cat"] },
+  ];
+  try {
+    const rows: Row[] = [];
+    for (const pair of pairs) rows.push(await rowOf(pair));
+    return rows;
+  } finally {
+    await model.close();
+  }
+}
+
+async function rowOf(pair: Pair): Promise<Row> {
+  const runs: { added: number; bare: number }[] = [];
+  while (runs.length < REPEATS) runs.push(await measure(pair));
+  const added = runs.map((run) => run.added);
+  return {
+    what: `${pair.what}: ms added to the median turn`,
+    measured: `${spread(added, 2)}, on top of ${median(runs.map((run) => run.bare)).toFixed(2)}`,
+    target: `under ${TARGET_MS}`,
+    met: added.every((ms) => ms < TARGET_MS),
+  };
+}
+
+/** The two take turns under one host, so that they meet the same disk and the same noise. */
+async function measure({ bridge, bare }: Pair): Promise<{ added: number; bare: number }> {
+  const folder = mkdtempSync(join(tmpdir(), "turnwire-bench-"));
+  const host = await openHost({ stateDir: join(folder, "state") });
+  try {
+    const bridged = await host.spawn({ command: [process.execPath, TURNWIRE, "worker", ...bridge] });
+    const plain = await host.spawn({ command: [process.execPath, BARE, ...bare] });
+    const [bridgedMs, plainMs]: [number[], number[]] = [[], []];
+    for (let turn = 0; turn < TURNS; turn++) {
+      bridgedMs.push(await timeTurn(bridged));
+      plainMs.push(await timeTurn(plain));
+    }
+    return { added: median(bridgedMs) - median(plainMs), bare: median(plainMs) };
+  } finally {
+    await host.close();
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+async function timeTurn(agent: Agent): Promise<number> {
+  const began = performance.now();
+  const outcome = await (await agent.send("ok")).result;
+  if (outcome.status !== "succeeded" || outcome.output !== "ok") throw new Error(JSON.stringify(outcome));
+  return performance.now() - began;
+}

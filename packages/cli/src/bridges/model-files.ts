@@ -1,0 +1,27 @@
+import { resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import { InputError } from "@turnwire/conformance/internal";
+import type { ModelOptions } from "@turnwire/runtime/model";
+import { parseJsonc, readText } from "../config/read.js";
+
+export function instructionsIn(file: string): string {
+  return readText(file, "the instructions").replaceAll("\r\n", "\n").trim();
+}
+
+/** The file in which other MCP clients keep their servers. The rest of it is theirs. */
+export function serversIn(file: string): ModelOptions["mcpServers"] {
+  const { mcpServers } = Object(parseJsonc(readText(file), file));
+  if (mcpServers === undefined) throw new InputError(`${file} has no "mcpServers".`);
+  return mcpServers;
+}
+
+export async function toolsIn(file: string): Promise<ModelOptions["tools"]> {
+  // The module may print before the worker has claimed standard output.
+  globalThis.console = new console.Console(process.stderr);
+  const { default: tools } = await import(pathToFileURL(resolve(file)).href).catch((error: unknown) => {
+    throw new InputError(`Can't load the tools in ${file}: ${error instanceof Error ? error.message : error}`);
+  });
+  if (typeof tools !== "object" || tools === null)
+    throw new InputError(`${file} must export its tools as its default.`);
+  return tools;
+}

@@ -1,0 +1,21 @@
+import { serve } from "../../worker/serve.js";
+import { Secrets } from "../secrets.js";
+import { checkCommand } from "./command.js";
+import { GRACE_MS } from "./family.js";
+import { runCommand } from "./run.js";
+
+/**
+ * Makes this process a worker that runs `command` once for each turn, without a shell. The prompt is its standard
+ * input, or takes the place of an argument `{prompt}`.
+ */
+export function serveCommand(command: readonly string[]): void {
+  checkCommand(command);
+  const secrets = new Secrets();
+  serve((turn) => runCommand(turn, command, secrets), {
+    // The bridge sees nothing of the command's model calls and tools, so it can enforce nothing about them.
+    without: ["steer", "policy", "delegate", "approve"],
+    // A check is of the command, so the command gets the kit's prompts.
+    scripts: false,
+    cleanupMs: 3 * GRACE_MS,
+  });
+}

@@ -1,0 +1,97 @@
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { once } from "node:events";
+import crossSpawn from "cross-spawn";
+import { quote } from "../../api/errors.js";
+import { whyNotStarted } from "../../launchers/start-failure.js";
+import type { Turn } from "../../worker/turn.js";
+import { pulseOf } from "../pulse.js";
+import type { Secrets } from "../secrets.js";
+import { type Invocation, invocationOf, TOO_LONG } from "./command.js";
+import { Family, MARK_VARIABLE } from "./family.js";
+
+/** How long the output is read after the exit. Only a process that the command left behind makes it last so long. */
+const DRAIN_MS = 250;
+const TAIL_UNITS = 2000;
+
+/** One turn: the command's standard output is its output, and any status but 0 fails it. */
+export async function runCommand(turn: Turn, command: readonly string[], secrets: Secrets): Promise<void> {
+  const invocation = invocationOf(command, turn.prompt);
+  const child = await start(invocation, turn);
+  const family = new Family(child, turn.id);
+  const closed = new Promise((resolve) => child.once("close", resolve));
+  const finishOutput = relayOutput(child, turn, secrets);
+  const finishErrors = relayErrors(child, turn, secrets);
+  // A command may exit without reading its input.
+  child.stdin.on("error", () => {}).end(invocation.input);
+
+  const exited = await once(child, "exit", { signal: turn.signal }).catch(() => undefined);
+  if (exited !== undefined) await within(DRAIN_MS, closed);
+  await family.end();
+  await within(DRAIN_MS, closed);
+  for (const stream of child.stdio) stream?.destroy();
+  finishOutput();
+  const tail = finishErrors().trim();
+
+  if (child.exitCode === 0) return;
+  const how = child.signalCode === null ? `exited with status ${child.exitCode}` : `was killed by ${child.signalCode}`;
+  throw new Error(`${quote(invocation.program)} ${how}.${tail && ` The end of its standard error:\n${tail}`}`);
+}
+
+async function start({ program, args, input }: Invocation, turn: Turn): Promise<ChildProcessWithoutNullStreams> {
+  const options = { cwd: turn.cwd, env: { ...process.env, [MARK_VARIABLE]: turn.id }, windowsHide: true };
+  try {
+    // On Windows, cross-spawn runs a .cmd file through cmd.exe, which must never see a prompt.
+    const child = (input === undefined ? spawn : crossSpawn)(program, args, options);
+    if (child.pid === undefined) await once(child, "spawn");
+    return child.on("error", () => {}) as ChildProcessWithoutNullStreams;
+  } catch (error) {
+    const tooLong = ["E2BIG", "ENAMETOOLONG"].includes((error as NodeJS.ErrnoException).code ?? "");
+    const why = tooLong && input === undefined ? TOO_LONG : `${whyNotStarted(error, turn.cwd)}.`;
+    throw new Error(`Can't start ${quote(program)}: ${why}`);
+  }
+}
+
+/** The command goes no faster than the host reads. Returns the function to call once its output has ended. */
+function relayOutput(child: ChildProcessWithoutNullStreams, turn: Turn, secrets: Secrets): () => void {
+  const masked = secrets.stream();
+  const stdout = child.stdout.setEncoding("utf8");
+  stdout.on("data", (text: string) => {
+    const said = turn.say(masked.add(text));
+    // What is in the pipe at the exit is little, and must not be lost to a host that is slower than DRAIN_MS.
+    if (child.exitCode !== null || child.signalCode !== null) return;
+    stdout.pause();
+    void said.then(() => stdout.resume());
+  });
+  child.once("exit", () => stdout.resume());
+  return () => void turn.say(masked.end());
+}
+
+/** The same for standard error, where the function returns its end. */
+function relayErrors(child: ChildProcessWithoutNullStreams, turn: Turn, secrets: Secrets): () => string {
+  const masked = secrets.stream();
+  const pulse = pulseOf(turn);
+  let tail = "";
+  const pass = (text: string): void => {
+    if (text !== "") process.stderr.write(text);
+    tail = (tail + text).slice(-TAIL_UNITS);
+  };
+  child.stderr.setEncoding("utf8").on("data", (text: string) => {
+    pass(masked.add(text));
+    pulse("writing to standard error");
+  });
+  return () => {
+    pass(masked.end());
+    return tail.toWellFormed();
+  };
+}
+
+/** The extra turn of the event loop reads what came while this process was too busy to. */
+function within(ms: number, event: Promise<unknown>): Promise<void> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(() => setImmediate(resolve), ms);
+    void event.then(() => {
+      clearTimeout(timer);
+      resolve();
+    });
+  });
+}
