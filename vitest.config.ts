@@ -8,6 +8,6 @@ export default defineConfig({
     hookTimeout: 180_000,
     maxConcurrency: 4,
     // Node reads these certificates at every start, and the tests start it thousands of times.
-    env: { NODE_EXTRA_CA_CERTS: "" },
+    env: { NODE_EXTRA_CA_CERTS: "", TURNWIRE_CA_CERTS: process.env.NODE_EXTRA_CA_CERTS ?? "" },
   },
 });

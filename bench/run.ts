@@ -6,12 +6,14 @@ import { benchCheckWorker } from "./check-worker.js";
 import { benchHostHistory, benchHostMemory } from "./host.js";
 import { benchLint } from "./lint.js";
 import type { Row } from "./measure.js";
+import { benchStartUp } from "./start-up.js";
 
 const BENCHMARKS: Record<string, () => Row[] | Promise<Row[]>> = {
   "check-worker": benchCheckWorker,
   "check-host": benchCheckHost,
   lint: benchLint,
   bridges: benchBridges,
+  "start-up": benchStartUp,
   "host-memory": benchHostMemory,
   "host-history": benchHostHistory,
 };

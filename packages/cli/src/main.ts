@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import { defineCheck } from "./commands/check.js";
+import { defineInit } from "./commands/init.js";
 import { defineLint } from "./commands/lint.js";
 import { defineReference } from "./commands/reference.js";
 import { defineReplay } from "./commands/replay.js";
@@ -37,7 +38,8 @@ Start with: turnwire check worker -- python3 worker.py
 Exit status: 0 passed, 1 the subject or the turn failed, 2 it could not be judged or done.`,
   );
 const checking = [defineCheck, defineLint, defineReplay, defineTap, defineRules, defineSchema, defineReference];
-for (const define of [...checking, defineSupervision, defineWorker, takeSubjectsFromConfig]) define(program);
+for (const define of [defineInit, ...checking, defineSupervision, defineWorker, takeSubjectsFromConfig])
+  define(program);
 
 // A reader such as `head` may go away before the report has been written.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

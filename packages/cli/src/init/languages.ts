@@ -1,0 +1,103 @@
+// What differs between the workers that `init` writes. Their sources are in dist/templates.
+import { PACKAGES_FOLDER } from "./packages.js";
+
+export type Language = "ts" | "python" | "go";
+
+export interface Starter {
+  /** Where the user's agent goes. */
+  agent: string;
+  /** Lines for .gitignore. */
+  ignored: string[];
+  /** The workflow's steps that provide the language, as YAML. */
+  setUp: string[];
+  /** Shell commands that build it, in its folder. */
+  build: string[];
+  /** The program that runs it, if it isn't one itself. */
+  interpreter?: string;
+  /** The file to run, in its folder. */
+  entry: string;
+}
+
+export const STARTERS: Record<Language, Starter> = {
+  ts: {
+    agent: "worker.ts",
+    ignored: ["node_modules/", "dist/"],
+    setUp: [],
+    build: ["npm install", "npm run build"],
+    interpreter: "node",
+    entry: "dist/worker.js",
+  },
+  python: {
+    agent: "call_model, in worker.py",
+    ignored: ["__pycache__/"],
+    setUp: ["- uses: actions/setup-python@v6", "  with:", '    python-version: "3.x"'],
+    build: [],
+    interpreter: "python3",
+    entry: "worker.py",
+  },
+  go: {
+    agent: "agent.go",
+    ignored: ["/worker"],
+    setUp: ["- uses: actions/setup-go@v6", "  with:", "    go-version: stable", "    cache: false"],
+    build: ["go build -o worker ."],
+    entry: "worker",
+  },
+};
+
+/** A gate must not turn green because it checks less, so the scripts and the number of sequences are pinned. */
+const GATE = "check worker --strict --scripts scripted --runs 100";
+
+/** The words that start the worker, from its own folder or from one that `prefix` leads to it from. */
+export function commandOf({ interpreter, entry }: Starter, prefix = ""): string[] {
+  const path = `${prefix}${entry}`;
+  const isPlain = path.startsWith("/") || (interpreter !== undefined && !path.startsWith("-"));
+  return [...(interpreter === undefined ? [] : [interpreter]), isPlain ? path : `./${path}`];
+}
+
+/** The TypeScript worker's package.json. `tarballs` gives each of our packages its file. */
+export function manifest(tarballs: ReadonlyMap<string, string>): string {
+  const local = (...names: string[]): object =>
+    Object.fromEntries(names.map((name) => [name, `file:${PACKAGES_FOLDER}/${tarballs.get(name)}`]));
+  const fields = {
+    name: "worker",
+    private: true,
+    type: "module",
+    scripts: { build: "tsc", test: `tsc && turnwire ${GATE} -- ${commandOf(STARTERS.ts).join(" ")}` },
+    dependencies: local("@turnwire/protocol", "@turnwire/runtime"),
+    devDependencies: {
+      ...local("@turnwire/conformance", "turnwire"),
+      "@types/node": "^20.19.0",
+      typescript: "~6.0.3",
+    },
+  };
+  return `${JSON.stringify(fields, null, 2)}\n`;
+}
+
+/** A GitHub workflow that checks the worker at each push. */
+export function workflow(language: Language): string {
+  const starter = STARTERS[language];
+  const commands =
+    language === "ts"
+      ? ["npm install", "npm test"]
+      : [
+          `npm install --global ./${PACKAGES_FOLDER}/*.tgz`,
+          ...starter.build,
+          `turnwire ${GATE} -- ${commandOf(starter).join(" ")}`,
+        ];
+  const steps = [...starter.setUp, ...commands.map((command) => `- run: ${command}`)];
+  return `# turnwire comes from the tarballs in ${PACKAGES_FOLDER}/, so commit those too.
+name: turnwire
+on: [push, pull_request]
+permissions:
+  contents: read
+jobs:
+  check:
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 22
+${steps.map((line) => `      ${line}\n`).join("")}`;
+}

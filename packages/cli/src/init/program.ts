@@ -1,0 +1,15 @@
+import { basename, delimiter, dirname, resolve, sep } from "node:path";
+import { quoted } from "@turnwire/conformance/internal";
+
+/** What the user can type, in this working directory, to start this same turnwire. */
+export function programName(): string {
+  const { TURNWIRE_PROGRAM, PATH = "" } = process.env;
+  if (TURNWIRE_PROGRAM) return TURNWIRE_PROGRAM;
+  const launcher = process.argv[1] ?? "";
+  const folder = dirname(launcher);
+  if (basename(folder) === ".bin") {
+    // Outside the project that has it, npx would ask the registry.
+    if (`${process.cwd()}${sep}`.startsWith(`${resolve(folder, "../..")}${sep}`)) return "npx turnwire";
+  } else if (basename(launcher) === "turnwire" && PATH.split(delimiter).includes(folder)) return "turnwire";
+  return `node ${quoted(launcher)}`;
+}

@@ -1,0 +1,24 @@
+// npm runs this in its own clone when it installs from a git URL, and then takes `dist` as the package.
+// `dist` is an installation of the four tarballs. What is optional is left out, and is found further up, in the
+// user's own node_modules: the native SQLite for their platform, and a bridge's libraries.
+import { existsSync, rmSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { pack } from "./pack.js";
+import { ROOT, runStep } from "./run-step.js";
+
+const dist = join(ROOT, "dist");
+// pnpm runs it too, after each install of a developer's or of build.js.
+const byNpm = /^npm(-cli)?\b/.test(basename(process.env.npm_execpath ?? ""));
+// npm runs it twice in that clone.
+const done = basename(ROOT).startsWith("git-clone") && existsSync(join(dist, "node_modules"));
+
+if (byNpm && !done) {
+  await import("./build.js");
+  rmSync(dist, { recursive: true, force: true });
+  const tarballs = pack(join(dist, "turnwire-packages")).values();
+  writeFileSync(join(dist, "package.json"), '{ "private": true }\n');
+  const flags = ["--omit=optional", "--ignore-scripts", "--no-save", "--no-bin-links", "--no-audit", "--no-fund"];
+  runStep("npm", ["install", ...flags, ...tarballs], dist);
+  // It holds the paths of this clone.
+  rmSync(join(dist, "node_modules", ".package-lock.json"), { force: true });
+}
