@@ -1,5 +1,7 @@
 // What the command line shares with the runtime. It is no part of the public API.
-export * as z from "zod";
+// API Extractor can't read `export * as` of another package.
+import * as z from "zod";
+
 export { parse, strict } from "./api/parse.js";
 export {
   agentLimitFields,
@@ -12,3 +14,4 @@ export {
 export { type Inspector, inspect } from "./host/inspect.js";
 export { openPassiveHost } from "./host/open-host.js";
 export { loadSqlite } from "./store/sqlite.js";
+export { z };

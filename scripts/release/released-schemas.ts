@@ -1,0 +1,44 @@
+// api/schemas.json holds the schemas of the last release, so that the comparison needs no registry and no git tag.
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { ROOT } from "../run-step.js";
+import { breakingChanges, type Schema, withoutProse } from "./compare-schemas.js";
+
+export interface Snapshot {
+  /** Of this file's format. */
+  version: 1;
+  release: string;
+  schemas: Record<string, Schema>;
+}
+
+/** The packages' version until the first release. */
+const UNRELEASED = "0.0.0";
+const FILE = join(ROOT, "api/schemas.json");
+
+const readJson = <Value>(file: string): Value => JSON.parse(readFileSync(file, "utf8"));
+
+export const releasedSchemas = (): Snapshot => readJson(FILE);
+
+export function currentSchemas(): Snapshot {
+  const folder = join(ROOT, "packages/protocol/schemas/v1");
+  const files = new Map(readdirSync(folder).map((file) => [basename(file, ".json"), join(folder, file)]));
+  files.set("config", join(ROOT, "packages/cli/config.schema.json"));
+  return {
+    version: 1,
+    release: readJson<{ version: string }>(join(ROOT, "packages/protocol/package.json")).version,
+    schemas: Object.fromEntries([...files].map(([name, file]) => [name, withoutProse(readJson(file))])),
+  };
+}
+
+/** What the snapshot should become. Once there is a release, renewing can't excuse a break, and waits for the next. */
+export function renewed(released: Snapshot, current: Snapshot): Snapshot {
+  if (released.release === UNRELEASED) return current;
+  const broken = breakingChanges(released.schemas, current.schemas);
+  if (broken.length > 0) throw new Error(`These changes break ${released.release}:\n${broken.join("\n")}`);
+  return current.release === released.release ? released : current;
+}
+
+export function writeSnapshot({ version, release, schemas }: Snapshot): void {
+  const lines = Object.entries(schemas).map(([name, schema]) => `${JSON.stringify(name)}:${JSON.stringify(schema)}`);
+  writeFileSync(FILE, `{"version":${version},"release":"${release}","schemas":{\n${lines.join(",\n")}\n}}\n`);
+}
