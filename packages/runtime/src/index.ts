@@ -10,15 +10,19 @@ export type * from "./api/host.js";
 export type { AgentLimits, Limits } from "./api/limits.js";
 export type {
   AgentInfo,
+  Approval,
   Failure,
   HostEvent,
   Outcome,
   ProcessState,
   Scope,
+  Tokens,
   TurnState,
   TurnStatus,
+  Waiting,
 } from "./api/values.js";
 export { connectHost } from "./control/connect-host.js";
+export type * from "./delegation/public.js";
 export { openHost } from "./host/open-host.js";
 export {
   createInvariantRegistry,

@@ -1,4 +1,5 @@
 // Every wait that has a limit, and what happens when the limit is reached.
+import { expireRequests } from "./asking.js";
 import type { Draft } from "./draft.js";
 import { decideEnding, duration, kill, shutDown, withBadLine } from "./leave.js";
 import { fail, settleQueued } from "./settle.js";
@@ -22,8 +23,9 @@ function serving({ record: { launch, process }, live }: View): boolean {
   return process === "alive" && launch?.leaving === undefined && live.done === undefined;
 }
 
+/** The turn runs, and waits for no task and no person. */
 function working(view: View): boolean {
-  return serving(view) && view.record.delivery?.stage === "running" && view.record.delivery.ending === undefined;
+  return serving(view) && view.live.countedTo !== undefined && view.record.delivery?.ending === undefined;
 }
 
 function stopFor(d: Draft, code: string, message: string, origin?: "deadline"): void {
@@ -106,6 +108,7 @@ const ALARMS: Record<string, Alarm> = {
       shutDown(d);
     },
   },
+  request: { due: ({ live }) => live.expiresAt, ring: expireRequests },
   backoff: {
     due: ({ live }) => live.backoffUntil,
     ring(d) {

@@ -12,6 +12,7 @@ export function copyRecord(from: AgentRecord): Whole<AgentRecord> {
     error: from.error,
     stopped: from.stopped,
     lastStatus: from.lastStatus,
+    lastCommandId: from.lastCommandId,
     epoch: from.epoch,
     lifetimeTurns: from.lifetimeTurns,
     currentRunTurns: from.currentRunTurns,
@@ -22,6 +23,7 @@ export function copyRecord(from: AgentRecord): Whole<AgentRecord> {
     descendants: from.descendants,
     launch: from.launch && copyLaunch(from.launch),
     delivery: from.delivery && copyDelivery(from.delivery),
+    tree: from.tree,
     updatedAt: from.updatedAt,
   };
 }
@@ -46,13 +48,38 @@ export function copyLive(from: Live): Whole<Live> {
     badLine: from.badLine,
     ackedSeq: from.ackedSeq,
     steers: from.steers,
+    incoming: from.incoming,
+    asked: from.asked,
+    offered: from.offered,
+    resuming: from.resuming,
+    passDown: from.passDown,
+    expiresAt: from.expiresAt,
+    discarding: from.discarding,
   };
 }
 
-function copyLaunch({ launcher, handle, ready, busy, turnId, seq, leaving }: LaunchRecord): Whole<LaunchRecord> {
-  return { launcher, handle, ready, busy, turnId, seq, leaving };
+function copyLaunch({
+  launcher,
+  handle,
+  ready,
+  busy,
+  turnId,
+  seq,
+  leaving,
+  waited,
+}: LaunchRecord): Whole<LaunchRecord> {
+  return { launcher, handle, ready, busy, turnId, seq, leaving, waited };
 }
 
-function copyDelivery({ stage, earlier, reruns, refusals, anonymous, ending, logAfter }: Delivery): Whole<Delivery> {
-  return { stage, earlier, reruns, refusals, anonymous, ending, logAfter };
+function copyDelivery({
+  stage,
+  earlier,
+  reruns,
+  refusals,
+  anonymous,
+  ending,
+  yielded,
+  logAfter,
+}: Delivery): Whole<Delivery> {
+  return { stage, earlier, reruns, refusals, anonymous, ending, yielded, logAfter };
 }

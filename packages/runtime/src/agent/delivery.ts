@@ -1,8 +1,11 @@
 // Getting the first turn of the queue to a worker, and knowing that it arrived.
 import type { Draft } from "./draft.js";
 import { sendCancel, shutDown, withBadLine } from "./leave.js";
+import { fillNotice, onTurnTaken } from "./mail.js";
 import type { ReadCounters, ReadResult, WorkerEvent } from "./read-event.js";
 import { fail, isInFlight, lose, settle, settleWithResult, wireId } from "./settle.js";
+import { termsOf } from "./terms.js";
+import { allow, closeAccount } from "./tokens.js";
 
 /** A worker that says "idle" and then "busy" this often is not going to take the turn. */
 const MAX_REFUSALS = 20;
@@ -21,6 +24,8 @@ export function deliver(d: Draft): void {
   record.delivery ??= { stage: "unsent", reruns: 0, refusals: 0, logAfter: d.cursor };
   record.delivery.stage = "sent";
   d.live.badLine = undefined;
+  fillNotice(d);
+  allow(d);
   // The next host must know that a worker may have taken it, or that turn would never be counted.
   d.store("sync");
   sendStart(d);
@@ -30,7 +35,7 @@ export function sendStart(d: Draft): void {
   const [turn] = d.queue;
   if (turn === undefined || d.record.delivery?.stage !== "sent" || d.record.launch?.leaving !== undefined) return;
   d.live.movedAt = d.now;
-  d.effects.push({ type: "start", turn, wireId: wireId(d), settled: d.record.settled });
+  d.effects.push({ type: "start", turn, wireId: wireId(d), settled: d.record.settled, terms: termsOf(d) });
 }
 
 export function takeCounters({ record }: Draft, { lifetime, currentRun }: ReadCounters): void {
@@ -69,6 +74,7 @@ export function onRejected(d: Draft, { commandId, reason, text }: Event<"rejecte
   delivery.stage = "sent";
   d.live.countedTo = undefined;
   d.live.said = "";
+  if (delivery.earlier === undefined) closeAccount(d, 0);
   if (reason === "busy") {
     Object.assign(delivery, { stage: "unsent", refusals: delivery.refusals + 1 });
     launch.busy = "foreign";
@@ -118,6 +124,7 @@ export function onDuplicate(d: Draft, { turnId, commandId, result }: Event<"dupl
     delivery.earlier = "running";
     shutDown(d);
   }
+  onTurnTaken(d);
   conclude(d, result, true);
 }
 
@@ -144,8 +151,9 @@ function acknowledge(d: Draft, turnId: string | undefined, anonymous: boolean): 
   if (turn === undefined || record.delivery === undefined || record.launch === undefined) return;
   Object.assign(record.delivery, { stage: "running", anonymous });
   Object.assign(record.launch, { busy: "ours", turnId: turnId ?? "" });
-  Object.assign(live, { movedAt: d.now, countedTo: d.now, said: "", loggedBytes: 0, notes: 0 });
+  Object.assign(live, { movedAt: d.now, countedTo: d.now, said: "", loggedBytes: 0, notes: 0, asked: 0 });
   record.settled = [];
+  onTurnTaken(d);
   if (turn.newRun && record.delivery.reruns === 0) record.runMs = 0;
   d.store("sync");
   d.log({ type: "turn.started", commandId: turn.commandId });
@@ -164,11 +172,13 @@ function giveBack(d: Draft, hopeless: string): void {
 function conclude(d: Draft, result: ReadResult, unseen: boolean): void {
   // A worker that lost its host cancels its turn. Nobody asked for that, so it is a loss.
   const orphaned = result.status === "canceled" && result.cause === undefined && !d.record.delivery?.ending;
+  closeAccount(d, result.usage && result.usage.inputTokens + result.usage.outputTokens);
   if (unseen && (orphaned || result.error?.code === "worker_lost")) lose(d, LOST_WITH_HOST, result.output);
   else settleWithResult(d, result);
 }
 
 function refuseForBudget(d: Draft): void {
   d.record.crashes = 0;
+  closeAccount(d, 0);
   fail(d, "max_turns", `The run has used its ${d.limits.maxTurns} turns. Send with newRun, or raise maxTurns.`);
 }

@@ -3,11 +3,14 @@ import type { AgentEvent, ProcessState } from "../api/values.js";
 import { copyLive, copyRecord } from "./copy.js";
 import type { Command, Effect, Moment } from "./signals.js";
 import type { AgentRecord, AgentState, Live, OpenTurn } from "./state.js";
+import type { TreeRecord } from "./tree-state.js";
 
 /** An event costs the log about this much besides its text. */
 const EVENT_BYTES = 100;
 /** Enough to show what a worker does wrong, which the next thousand would only repeat. */
 const MAX_NOTES = 20;
+
+const NO_TREE: TreeRecord = {};
 
 /** `lazy` survives the host's death, and `sync` a power cut too. */
 export type Save = "lazy" | "sync";
@@ -19,19 +22,37 @@ export class Draft {
   readonly live: Live;
   readonly limits: AgentLimits;
   readonly now: number;
+  readonly wall: number;
   readonly cursor: number;
   readonly effects: Effect[] = [];
   queue: readonly OpenTurn[];
   save: Save | undefined;
+  /** The supervisor has something to decide for it, even if nothing is to be stored. */
+  untended = false;
 
-  constructor(state: AgentState, { now, cursor }: Moment) {
+  constructor(state: AgentState, { now, wall, cursor }: Moment) {
     this.before = state;
     this.record = copyRecord(state.record);
     this.live = copyLive(state.live);
     this.limits = state.policy.limits;
     this.now = now;
+    this.wall = wall;
     this.cursor = cursor;
     this.queue = state.queue;
+  }
+
+  get tree(): TreeRecord {
+    return treeOf(this);
+  }
+
+  /** Whether what happens to it can concern another agent. */
+  get inTree(): boolean {
+    return this.record.tree !== undefined || this.record.descendants + this.before.spec.ancestors.length > 0;
+  }
+
+  change(part: TreeRecord): void {
+    this.record.tree = { ...this.record.tree, ...part };
+    this.save = "sync";
   }
 
   store(save: Save): void {
@@ -73,4 +94,8 @@ export class Draft {
   has(capability: string): boolean {
     return this.record.capabilities?.includes(capability) ?? false;
   }
+}
+
+export function treeOf({ record }: Pick<AgentState, "record">): TreeRecord {
+  return record.tree ?? NO_TREE;
 }

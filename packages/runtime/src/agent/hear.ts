@@ -1,8 +1,13 @@
+import { quote } from "../api/errors.js";
+import { onAcknowledged, takeRequest } from "./asking.js";
 import { isOurTurn, onDuplicate, onIdle, onRejected, onResult, onStarted } from "./delivery.js";
 import type { Draft } from "./draft.js";
+import { cutShort } from "./leave.js";
 import { onReady } from "./lifecycle.js";
+import { remove, route } from "./mail.js";
 import type { WorkerEvent } from "./read-event.js";
-import { remember } from "./settle.js";
+import { MESSAGE_SUFFIX, POLICY_VIOLATION, remember, settleAsSteer, steerIdOf } from "./settle.js";
+import { deniedTools } from "./terms.js";
 
 /** An agent.ack for each delta would double the traffic. */
 const EVENTS_PER_ACK = 32;
@@ -51,8 +56,18 @@ function take(d: Draft, event: WorkerEvent): void {
     case "other": {
       const commandId = event.progress ? progressOf(d, event.turnId) : runningTurn(d, event.turnId);
       d.logWithin(event.size, { type: "message", commandId, message: event.message });
+      if (commandId !== undefined && event.message.type === "tool.started") watchTool(d, event.message.payload);
       return;
     }
+    case "request": {
+      if (takeRequest(d, event.request, runningTurn(d, event.turnId) !== undefined)) return;
+      const message = `The turn went on asking past its ${d.limits.maxRequests} requests (maxRequests).`;
+      cutShort(d, { status: "failed", error: { code: "too_many_requests", message } });
+      return;
+    }
+    case "acknowledged":
+      onAcknowledged(d, event.requestId);
+      return;
     case "heartbeat":
       // So that the time which the run has used survives the host.
       if (live.countedTo !== undefined) d.store("lazy");
@@ -61,13 +76,9 @@ function take(d: Draft, event: WorkerEvent): void {
       live.badLine = event.text;
       d.note(`The worker wrote a line that is no message: ${event.text}.`);
       return;
-    case "steered": {
-      const id = live.steers.find((waiting) => waiting === event.commandId);
-      if (id === undefined) return;
-      live.steers = live.steers.filter((waiting) => waiting !== id);
-      d.effects.push({ type: "steered", id, refusal: event.refusal });
+    case "steered":
+      onSteered(d, event);
       return;
-    }
     case "exited":
       onExited(d);
       return;
@@ -92,6 +103,29 @@ function take(d: Draft, event: WorkerEvent): void {
     default:
       event satisfies never;
   }
+}
+
+function onSteered(d: Draft, { commandId, refusal }: Extract<WorkerEvent, { type: "steered" }>): void {
+  const { live } = d;
+  if (commandId === undefined) return;
+  if (live.steers.includes(commandId)) {
+    live.steers = live.steers.filter((waiting) => waiting !== commandId);
+    d.effects.push({ type: "steered", id: commandId, refusal });
+  } else if (refusal !== undefined) {
+    route(d, ({ steerId }) => steerId === commandId, { declined: true });
+  } else {
+    remove(d, ({ steerId }) => steerId === commandId);
+    const message = d.queue.find((turn) => MESSAGE_SUFFIX.test(turn.commandId) && commandId === steerIdOf(turn));
+    if (message !== undefined && message !== d.queue[0]) settleAsSteer(d, message);
+  }
+}
+
+/** The call can't be undone, but a worker that ignores its policy gets no further. */
+function watchTool(d: Draft, payload: unknown): void {
+  const name = (payload as { name?: unknown } | undefined)?.name;
+  if (d.record.tree === undefined || typeof name !== "string" || !deniedTools(d.tree).includes(name)) return;
+  const message = `The worker called the tool ${quote(name)}, which it is denied.`;
+  cutShort(d, { status: "failed", error: { code: POLICY_VIOLATION, message } });
 }
 
 /** A worker that goes unasked takes no more turns, and has the grace to finish going. */

@@ -1,9 +1,11 @@
 // The ways in which a worker is made to go.
 import type { Origin } from "@turnwire/protocol";
 import type { Failure } from "../api/values.js";
+import { dropOpenRequests } from "./asking.js";
 import type { Draft } from "./draft.js";
 import { isInFlight } from "./settle.js";
 import type { Ending } from "./state.js";
+import { giveUpTasks } from "./task.js";
 
 /** Asks the worker to stop, and starts its grace. The first origin wins. */
 export function shutDown(d: Draft, origin?: Origin): void {
@@ -34,7 +36,16 @@ export function decideEnding(d: Draft, ending: Ending): void {
   const { delivery } = d.record;
   if (delivery === undefined || !isInFlight(d)) return;
   delivery.ending ??= ending;
+  dropOpenRequests(d);
+  giveUpTasks(d, ending);
   d.store("sync");
+}
+
+/** Asks the worker to end the turn in flight, unless its end was decided before. */
+export function cutShort(d: Draft, ending: Ending): void {
+  if (!isInFlight(d) || d.record.delivery?.ending !== undefined) return;
+  decideEnding(d, ending);
+  sendCancel(d);
 }
 
 /** `fault` is given if the worker had not been asked to go, and counts as a crash. */

@@ -1,5 +1,6 @@
 // A worker's life, from its launch to its end.
 import type { Failure } from "../api/values.js";
+import { closeRequests } from "./asking.js";
 import { sendStart, takeCounters } from "./delivery.js";
 import type { Draft } from "./draft.js";
 import { sendCancel, sendShutdown, shutDown, withBadLine } from "./leave.js";
@@ -7,6 +8,8 @@ import type { WorkerEvent } from "./read-event.js";
 import { isInFlight, lose, settle, settleQueued } from "./settle.js";
 import type { Exit } from "./signals.js";
 import { newLive } from "./state.js";
+import { shortfall } from "./terms.js";
+import { closeAccount, isSpent } from "./tokens.js";
 
 /** Long enough to let a fault pass, and short enough that a mended worker is soon tried. */
 const MAX_BACKOFF_MS = 10_000;
@@ -36,19 +39,24 @@ export function onReady(d: Draft, { counters, capabilities }: Extract<WorkerEven
   d.effects.push({ type: "connect" });
   d.setProcess("alive");
   sendShutdown(d);
-  const missing = d.before.policy.requires.filter((name) => !capabilities.includes(name));
-  if (missing.length === 0) return;
-  const listed = capabilities.join(", ") || "none";
-  const message = `The definition requires ${missing.join(" and ")}, but the worker's capabilities are: ${listed}.`;
-  giveUp(d, { code: "capability_missing", message });
+  isFit(d);
+}
+
+/** A worker that can't enforce the agent's policy is never given its prompt. */
+export function isFit(d: Draft): boolean {
+  const failure = shortfall(d);
+  if (failure === undefined) return true;
+  giveUp(d, failure);
   shutDown(d);
+  return false;
 }
 
 /** What was written to the old connection may not have arrived, and all of it is safe to repeat. */
 export function onReconnected(d: Draft): void {
   const { record, live } = d;
   if (record.launch === undefined || live.done !== undefined) return;
-  Object.assign(live, { heardAt: d.now, missed: 0 });
+  Object.assign(live, { heardAt: d.now, missed: 0, asked: 0, offered: undefined });
+  d.untended = d.inTree;
   if (record.process === "detached") d.setProcess("alive");
   if (live.adopted) d.write({ type: "agent.attach", payload: { after: record.launch.seq } });
   const { movedAt, askedAt } = live;
@@ -71,22 +79,28 @@ export function onGone(d: Draft, exit: Exit): void {
 
   if (delivery !== undefined && delivery.stage !== "unsent") {
     const { stage, ending } = delivery;
+    // All that the worker said was read, so a turn that it never acknowledged has used nothing.
+    if (stage === "sent" && delivery.earlier === undefined && !adopted) closeAccount(d, 0);
+    else if (!d.has("dedupe") && d.before.policy.launcher !== undefined) closeAccount(d, undefined);
+    closeRequests(d);
     // An earlier host may have missed the result, and a worker with dedupe can still tell it.
     // A host that can't launch the agent leaves the question, and the retry policy, to one that can.
     const worthAsking = stage === "sent" || (adopted && (d.has("dedupe") || d.before.policy.launcher === undefined));
     if (ending !== undefined && !(ending.origin === "process" && stage === "sent")) settle(d, d.queue[0], ending);
-    else if (!worthAsking) lose(d, failure);
+    else if (!worthAsking || isSpent(d)) lose(d, failure);
     else
       Object.assign(delivery, {
         stage: "unsent",
         earlier: delivery.earlier === "running" ? "running" : stage,
         ending: undefined,
+        yielded: undefined,
       });
   }
   for (const id of live.steers) d.effects.push({ type: "steered", id, refusal: "The worker has gone." });
   record.launch = undefined;
   const fresh = { ...newLive(), countedTo: undefined, adopted: undefined, done: undefined, fault: undefined };
   Object.assign(live, fresh, { badLine: undefined, said: live.said });
+  d.untended = d.inTree;
   if (crashed) afterCrash(d, failure, exit);
   d.setProcess(forced ? "killed" : "exited");
 }
@@ -95,11 +109,12 @@ export function onGone(d: Draft, exit: Exit): void {
 export function recover(d: Draft, said: string): void {
   const { record, live } = d;
   live.said = said;
+  d.untended = d.inTree;
   if (record.launch === undefined) return;
   const attach = record.launch.ready && d.has("replay");
   const times = { movedAt: d.now, heardAt: d.now, askedAt: d.now };
-  Object.assign(live, times, { adopted: true, slot: isInFlight(d), ackedSeq: record.launch.seq });
-  if (record.delivery?.stage === "running") live.countedTo = d.now;
+  const slot = isInFlight(d) && !record.delivery?.yielded;
+  Object.assign(live, times, { adopted: true, slot, ackedSeq: record.launch.seq });
   if (!attach) record.launch.leaving ??= {};
   if (record.process !== "detached") d.setProcess("detached");
   d.effects.push({ type: "adopt", epoch: record.epoch, attach });

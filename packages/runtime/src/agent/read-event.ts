@@ -1,4 +1,13 @@
-import { CAUSES, decode, type Frame, isCount, type Message } from "@turnwire/protocol";
+import {
+  CAUSES,
+  decode,
+  type Frame,
+  isCount,
+  isRequestType,
+  type Message,
+  type RequestType,
+  validate,
+} from "@turnwire/protocol";
 import type { Outcome } from "../api/values.js";
 
 const MAX_QUOTED_UNITS = 200;
@@ -15,6 +24,15 @@ export interface ReadCounters {
 /** What a worker says of a turn's end. It may have left the output to the deltas. */
 export type ReadResult = Pick<Outcome, "status" | "error" | "cause" | "usage"> & { output?: string; summary?: string };
 
+/** A request. Unless it has a `problem`, its payload fits the schema of its kind. */
+export interface ReadRequest {
+  id: string;
+  kind: RequestType;
+  payload: object;
+  problem?: string;
+  size: number;
+}
+
 /** A worker's line, reduced to what the host acts on. */
 export type WorkerEvent = { seq?: number } & (
   | { type: "ready"; counters: ReadCounters; capabilities: string[] }
@@ -27,6 +45,8 @@ export type WorkerEvent = { seq?: number } & (
   | { type: "rejected"; commandId?: string; reason?: string; text: string }
   | { type: "steered"; commandId?: string; refusal?: string }
   | { type: "idle"; turnId?: string; counters: ReadCounters }
+  | { type: "request"; turnId?: string; request: ReadRequest }
+  | { type: "acknowledged"; requestId?: string }
   | { type: "garbage"; text: string }
 );
 
@@ -78,6 +98,8 @@ function readMessage(message: Message, frame: Frame): WorkerEvent {
       return { type: "duplicate", turnId, commandId, result: readResult(fields(payload.result)) };
     case "turn.steered":
       return { type: "steered", commandId };
+    case "request.ack":
+      return { type: "acknowledged", requestId: id(payload.request_id) };
     case "error": {
       const why = text(payload.message) ?? "The worker gave no reason.";
       if (payload.code === "steer_rejected") return { type: "steered", commandId, refusal: why };
@@ -85,9 +107,22 @@ function readMessage(message: Message, frame: Frame): WorkerEvent {
         return { type: "rejected", commandId, reason: id(payload.reason), text: why };
     }
   }
+  if (isRequestType(message.type)) return readRequest(message, message.type, frame);
   // A nested turn may have an id of its own.
   const within = message.type === "turn.started" ? undefined : turnId;
   return { type: "other", turnId: within, progress: PROGRESS.has(message.type), message, size: frame.text.length };
+}
+
+function readRequest(message: Message, kind: RequestType, frame: Frame): WorkerEvent {
+  const requestId = text(message.message_id);
+  if (!requestId || requestId.length > MAX_ID_UNITS) {
+    return garbage(`a request needs a message_id, of ${MAX_ID_UNITS} characters at most`, frame);
+  }
+  const payload = message.payload ?? {};
+  const checked = validate(kind, payload);
+  const problem = checked.ok ? undefined : checked.message;
+  const request = { id: requestId, kind, payload: fields(payload), problem, size: frame.text.length };
+  return { type: "request", turnId: id(message.turn_id) || undefined, request };
 }
 
 function readResult(payload: Fields): ReadResult | undefined {

@@ -2,15 +2,26 @@
 import { MAX_SUMMARY_BYTES } from "@turnwire/protocol";
 import type { Failure, Outcome } from "../api/values.js";
 import { firstBytes, Output } from "../worker/output.js";
+import { closeRequests } from "./asking.js";
 import type { Draft } from "./draft.js";
 import type { ReadResult } from "./read-event.js";
 import type { Ending, OpenTurn } from "./state.js";
+import { afterTurn, unsavedWork } from "./task.js";
+import { closeAccount } from "./tokens.js";
 
 /** A worker that never acknowledges is never told to forget, and the list must still fit in a line. */
 const MAX_SETTLED = 256;
 
-/** The suffix that a caller's command id may not have. */
-export const RERUN_SUFFIX = /#rerun-\d+$/;
+/** The suffixes of the host's own command ids, which a caller's may not have. */
+export const RESERVED_SUFFIX = /#(rerun|notice|message)-\d+$/;
+/** That of a parent's message to its task. It is a follow-up, unless the running turn takes it as a steer. */
+export const MESSAGE_SUFFIX = /#message-\d+$/;
+export const POLICY_VIOLATION = "policy_violation";
+
+/** No two commands have one id. */
+export function steerIdOf(message: OpenTurn): string {
+  return `${message.commandId}#steer`;
+}
 
 /** A worker with `dedupe` never runs an id twice, so a run under the retry policy needs one of its own. */
 export function wireId(d: Draft): string {
@@ -22,10 +33,11 @@ export function isInFlight({ record: { delivery } }: Pick<Draft, "record">): boo
   return delivery !== undefined && delivery.stage !== "unsent";
 }
 
-/** Ends the first turn with the result that its worker gave. A success stands, whatever crossed it. */
+/** Ends the first turn with the result that its worker gave. A success within its policy stands, whatever crossed it. */
 export function settleWithResult(d: Draft, result: ReadResult): void {
   const { output: given, summary, ...rest } = result;
-  const ending = result.status === "succeeded" ? undefined : d.record.delivery?.ending;
+  const decided = d.record.delivery?.ending;
+  const ending = result.status === "succeeded" && decided?.error?.code !== POLICY_VIOLATION ? undefined : decided;
   // A canceled turn that reports no output has still said what it streamed.
   const output = (result.status === "succeeded" ? given : given || undefined) ?? saidSoFar(d);
   const verdict = ending === undefined ? rest : { usage: rest.usage, ...verdictOf(ending) };
@@ -41,6 +53,15 @@ export function settle(d: Draft, turn: OpenTurn | undefined, ending: Ending, out
   finish(d, turn, verdictOf(delivery?.ending ?? ending), text, undefined, began);
 }
 
+/** The running turn has taken this follow-up's text, so it has nothing left to do. */
+export function settleAsSteer(d: Draft, turn: OpenTurn): void {
+  const brief = { status: "succeeded", summary: "The running turn took it as a steer.", partial: false } as const;
+  d.log({ type: "turn.ended", commandId: turn.commandId, outcome: brief });
+  d.effects.push({ type: "outcome", turn, outcome: { ...brief, output: "" } });
+  d.queue = d.queue.filter((open) => open !== turn);
+  d.store("sync");
+}
+
 export function fail(d: Draft, code: string, message: string): void {
   settle(d, d.queue[0], { status: "failed", error: { code, message } });
 }
@@ -53,7 +74,9 @@ export function settleQueued(d: Draft, ending: Ending): void {
 /** The first turn's worker died under it. It runs again only if the user asked for that. */
 export function lose(d: Draft, error: Failure, output?: string): void {
   const { delivery } = d.record;
-  if (delivery === undefined || delivery.ending !== undefined || delivery.reruns >= d.before.policy.retries) {
+  closeAccount(d, undefined);
+  const mayRun = delivery !== undefined && delivery.reruns < d.before.policy.retries && d.tree.tokens?.free !== 0;
+  if (!mayRun || delivery.ending !== undefined) {
     settle(d, d.queue[0], { status: "failed", error }, output);
     return;
   }
@@ -89,7 +112,8 @@ function finish(
   if (turn === undefined) return;
   const { commandId } = turn;
   const firstLine = (summary ?? output).slice(0, MAX_SUMMARY_BYTES + 1).split(/\r?\n/, 1)[0] ?? "";
-  const brief = { ...verdict, summary: firstBytes(firstLine, MAX_SUMMARY_BYTES), partial };
+  const brief = withPatch(d, { ...verdict, summary: firstBytes(firstLine, MAX_SUMMARY_BYTES), partial });
+  const outcome = { ...brief, output };
   const first = turn === d.queue[0];
   // The log has the whole of a turn's text, also from a worker that streams none or only a part of it.
   const streamed = first ? d.live.said : "";
@@ -97,15 +121,25 @@ function finish(
     d.log({ type: "output", commandId, text: output.slice(streamed.length) });
   }
   d.log({ type: "turn.ended", commandId, outcome: brief });
-  d.effects.push({ type: "outcome", turn, outcome: { ...brief, output } });
+  d.effects.push({ type: "outcome", turn, outcome });
+  if (d.inTree) afterTurn(d, turn, outcome);
   if (first) closeDelivery(d);
   d.queue = first ? d.queue.slice(1) : d.queue.filter((open) => open !== turn);
-  d.record.lastStatus = verdict.status;
+  d.record.lastStatus = brief.status;
+  d.record.lastCommandId = commandId;
   d.store("sync");
+}
+
+/** A success without its patch would pass for one that changed nothing. */
+function withPatch(d: Draft, brief: Omit<Outcome, "output">): Omit<Outcome, "output"> {
+  const { worktree } = d.tree;
+  return worktree === undefined ? brief : { ...brief, ...unsavedWork(worktree, brief), patch: worktree.patch };
 }
 
 function closeDelivery(d: Draft): void {
   const { record, live } = d;
+  closeRequests(d);
+  closeAccount(d, undefined);
   if (record.delivery !== undefined) record.settled = [...record.settled, wireId(d)].slice(-MAX_SETTLED);
   for (const id of live.steers) d.effects.push({ type: "steered", id, refusal: "The turn ended without taking it." });
   record.delivery = undefined;

@@ -1,8 +1,11 @@
 // What goes into the machine of one agent, and what comes out.
 import type { Cause, CommandPayloads, CommandType, Origin } from "@turnwire/protocol";
 import type { AgentEvent, Outcome } from "../api/values.js";
+import type { Draft } from "./draft.js";
 import type { WorkerEvent } from "./read-event.js";
 import type { OpenTurn } from "./state.js";
+import type { Terms } from "./terms.js";
+import type { Answer, Worktree } from "./tree-state.js";
 
 /** How a worker ended, as far as its launcher knows. */
 export interface Exit {
@@ -16,7 +19,7 @@ export interface Exit {
 
 export type Input =
   // From callers.
-  | { type: "spawned"; probe?: number }
+  | { type: "spawned"; ticket: number; inherited: string[] }
   | { type: "adoptChild" }
   | { type: "enqueue"; turn: OpenTurn; prompt: string }
   | { type: "cancel"; commandId: string; cause: Cause; reason?: string }
@@ -25,7 +28,11 @@ export type Input =
   | { type: "detach" | "abandon" }
   | { type: "recover"; said: string }
   // From the scheduler.
-  | { type: "grant" | "launch" | "deliver" | "evict" }
+  | { type: "grant" | "launch" | "evict" }
+  | { type: "deliver"; inherited: string[] }
+  // From the tree. `change` is as pure as a step.
+  | { type: "amend"; change(d: Draft): void }
+  | { type: "worktree"; worktree: Worktree | undefined }
   // From the launcher.
   | { type: "started"; handle: unknown }
   | { type: "events"; events: WorkerEvent[] }
@@ -43,11 +50,15 @@ export type Command = {
 export type Effect =
   | { type: "launch"; epoch: number; lifetimeTurns: number; currentRunTurns: number }
   | { type: "adopt"; epoch: number; attach: boolean }
-  | { type: "connect" | "kill" | "release" }
+  | { type: "connect" | "kill" | "release" | "discard" }
   | { type: "write"; command: Command }
-  | { type: "start"; turn: OpenTurn; wireId: string; settled: string[] }
+  | { type: "start"; turn: OpenTurn; wireId: string; settled: string[]; terms?: Terms }
+  | { type: "reply"; requestId: string; answer: Answer; tokenBudget?: number }
+  /** A steer with the outcomes of these tasks, or with the prompt of this turn. */
+  | { type: "offer"; id: string; turnId?: string; of: string[] | OpenTurn }
   | { type: "ack"; epoch: number; seq: number }
-  | { type: "log"; event: AgentEvent }
+  /** `agentId` is for the log of another agent. */
+  | { type: "log"; event: AgentEvent; agentId?: string }
   | { type: "outcome"; turn: OpenTurn; outcome: Outcome }
   | { type: "steered"; id: string; refusal?: string };
 

@@ -1,7 +1,10 @@
 import type { Cause, Origin } from "@turnwire/protocol";
-import type { CommandDefinition } from "../api/definitions.js";
+import type { CommandDefinition, DefinitionOptions } from "../api/definitions.js";
 import type { AgentLimits } from "../api/limits.js";
 import type { Failure, ProcessState, Scope, TurnStatus } from "../api/values.js";
+import type { Delegate } from "../delegation/values.js";
+import type { ReadRequest } from "./read-event.js";
+import type { TreeRecord } from "./tree-state.js";
 
 /** What `spawn` fixed for good. Stored. */
 export interface AgentSpec {
@@ -16,6 +19,16 @@ export interface AgentSpec {
   cwd?: string;
   env?: Record<string, string>;
   config?: unknown;
+  persona?: string;
+  deniedTools?: string[];
+  /** What its spawn asked for. */
+  tokenBudget?: number;
+  /** It works in a git worktree of its own. */
+  worktree?: { base?: string };
+  /** The step of its parent's plan that it does. */
+  stepId?: string;
+  /** It has no definition and no worker. */
+  coordinator?: boolean;
   createdAt: number;
 }
 
@@ -27,6 +40,7 @@ export interface AgentRecord {
   /** Stopped on purpose, and not sent anything since. */
   stopped?: boolean;
   lastStatus?: TurnStatus;
+  lastCommandId?: string;
   epoch: number;
   lifetimeTurns: number;
   currentRunTurns: number;
@@ -41,6 +55,7 @@ export interface AgentRecord {
   descendants: number;
   launch?: LaunchRecord;
   delivery?: Delivery;
+  tree?: TreeRecord;
   updatedAt: number;
 }
 
@@ -58,6 +73,8 @@ export interface LaunchRecord {
   seq: number;
   /** It has been asked to stop, or is being killed. */
   leaving?: { origin?: Origin };
+  /** It has given up its slot at some time, and so may be one more than `maxWorkers`. */
+  waited?: boolean;
 }
 
 /** How the host has decided that a turn ends, unless the turn ends by itself first. */
@@ -81,6 +98,8 @@ export interface Delivery {
   /** The acknowledgement had no command id. */
   anonymous?: boolean;
   ending?: Ending;
+  /** The turn has given up its slot, to wait for tasks or for a paused approval. */
+  yielded?: boolean;
   /** Its output is in the log after this cursor. */
   logAfter: number;
 }
@@ -94,12 +113,19 @@ export interface OpenTurn {
 }
 
 /** What a definition means to the machine. */
-export interface Policy {
+export interface Policy
+  extends Pick<
+    DefinitionOptions,
+    "deniedTools" | "persona" | "maxToolConcurrency" | "tokenBudget" | "siblingFailurePolicy" | "workspace"
+  > {
   limits: AgentLimits;
   /** Undefined if this host can't launch the agent. Its turns then wait for one that can. */
   launcher: string | undefined;
   requires: readonly string[];
   retries: number;
+  /** Undefined if the definition says nothing of a roster. */
+  delegates?: Delegate[];
+  disabledTools?: string[];
 }
 
 /** What is lost with the host. Times are on the host's clock, which stands still while the host is paused. */
@@ -131,6 +157,20 @@ export interface Live {
   badLine?: string;
   ackedSeq: number;
   steers: readonly string[];
+  /** Requests that the next transaction decides. */
+  incoming: readonly ReadRequest[];
+  /** Requests of this turn on this connection, the refused ones included. */
+  asked: number;
+  /** The notices and messages that were sent as steers on this connection. */
+  offered?: readonly string[];
+  /** A turn that yielded has nothing left to wait for but a slot. */
+  resuming?: boolean;
+  /** Whom the next transaction cancels, because this agent's turn was canceled or failed. */
+  passDown?: "tasks" | "children";
+  /** When the first time limit of a request runs out. */
+  expiresAt?: number;
+  /** Its worktree is being removed. */
+  discarding?: boolean;
 }
 
 /** One agent. A step never changes one of these; it makes a new one. */
@@ -142,6 +182,8 @@ export interface AgentState {
   live: Live;
 }
 
+const NONE: readonly never[] = [];
+
 export function newRecord(createdAt: number): AgentRecord {
   const counts = { epoch: 0, lifetimeTurns: 0, currentRunTurns: 0, runMs: 0, crashes: 0, descendants: 0 };
   return { process: "pending", ...counts, settled: [], updatedAt: createdAt };
@@ -149,5 +191,6 @@ export function newRecord(createdAt: number): AgentRecord {
 
 export function newLive(): Live {
   const times = { movedAt: 0, heardAt: 0, askedAt: 0 };
-  return { slot: false, ...times, missed: 0, said: "", loggedBytes: 0, notes: 0, ackedSeq: 0, steers: [] };
+  const counts = { missed: 0, loggedBytes: 0, notes: 0, ackedSeq: 0, asked: 0 };
+  return { slot: false, ...times, ...counts, said: "", steers: NONE, incoming: NONE };
 }

@@ -1,14 +1,18 @@
 import type { Cause, Origin } from "@turnwire/protocol";
 import { deadlineMessage, ringAlarms } from "./alarms.js";
+import { firstExpiry } from "./asking.js";
 import { deliver } from "./delivery.js";
 import { Draft, type Save } from "./draft.js";
 import { hear } from "./hear.js";
-import { decideEnding, duration, kill, sendCancel, shutDown } from "./leave.js";
-import { detach, launch, onGone, onReconnected, recover } from "./lifecycle.js";
+import { cutShort, decideEnding, duration, kill, shutDown } from "./leave.js";
+import { detach, isFit, launch, onGone, onReconnected, recover } from "./lifecycle.js";
 import { ticketOf } from "./needs.js";
 import { isInFlight, settle, settleQueued } from "./settle.js";
 import type { Effect, Input, Moment } from "./signals.js";
 import type { AgentState, Ending } from "./state.js";
+import { closeTask } from "./task.js";
+import { policyParts, recordDenies } from "./terms.js";
+import { followDefinition, isSpent } from "./tokens.js";
 
 const PROMPT_PREVIEW_UNITS = 1000;
 
@@ -17,6 +21,8 @@ export interface Step {
   state: AgentState;
   effects: Effect[];
   save: Save | undefined;
+  /** What has happened may concern another agent. */
+  untended: boolean;
 }
 
 /** The machine of one agent. It is pure: it reads no clock, and changes nothing that it is given. */
@@ -28,22 +34,23 @@ export function step(state: AgentState, input: Input, moment: Moment): Step {
     live.countedTo = d.now;
   }
   apply(d, input);
+  followDefinition(d);
   failOutOfTime(d);
+  cancelOutOfTokens(d);
+  keepTime(d);
   const hasWork = d.queue.length > 0 || live.probe !== undefined;
   if (!isInFlight(d) && (!hasWork || record.launch?.leaving !== undefined)) live.slot = false;
   if (d.save !== undefined) record.updatedAt = moment.wall;
   const next = { spec: state.spec, policy: state.policy, record, live, queue: d.queue };
-  live.waitingSince = ticketOf(next) === undefined ? undefined : (live.waitingSince ?? d.now);
-  return { state: next, effects: d.effects, save: d.save };
+  live.waitingSince = isInFlight(d) || ticketOf(next) === undefined ? undefined : (live.waitingSince ?? d.now);
+  return { state: next, effects: d.effects, save: d.save, untended: d.untended || (d.save === "sync" && d.inTree) };
 }
 
 function apply(d: Draft, input: Input): void {
   const { record, live } = d;
   switch (input.type) {
     case "spawned":
-      live.probe = input.probe;
-      d.setProcess("pending");
-      d.store("sync");
+      onSpawned(d, input.ticket, input.inherited);
       return;
     case "adoptChild":
       record.descendants++;
@@ -82,13 +89,22 @@ function apply(d: Draft, input: Input): void {
       recover(d, input.said);
       return;
     case "grant":
-      live.slot = true;
+      grant(d);
       return;
     case "launch":
       launch(d);
       return;
     case "deliver":
-      deliver(d);
+      recordDenies(d, input.inherited);
+      if (isFit(d)) deliver(d);
+      return;
+    case "amend":
+      input.change(d);
+      return;
+    case "worktree":
+      live.discarding = undefined;
+      d.change({ worktree: input.worktree });
+      if (input.worktree?.error) d.log({ type: "diagnostic", text: input.worktree.error });
       return;
     case "evict":
       shutDown(d);
@@ -126,14 +142,31 @@ function apply(d: Draft, input: Input): void {
   }
 }
 
+/** A caller learns at its spawn that a worker won't do. A parent learns it from the task's outcome. */
+function onSpawned(d: Draft, ticket: number, inherited: string[]): void {
+  const { policy } = d.before;
+  recordDenies(d, inherited);
+  followDefinition(d);
+  const demands = policy.requires.length + policyParts(d.before, d.tree).length > 0;
+  if (demands && d.tree.task === undefined && policy.launcher !== undefined) d.live.probe = ticket;
+  d.setProcess("pending");
+  d.store("sync");
+}
+
+function grant(d: Draft): void {
+  const { delivery } = d.record;
+  d.live.slot = true;
+  if (!delivery?.yielded) return;
+  delivery.yielded = undefined;
+  d.live.resuming = undefined;
+  d.untended = true;
+  d.store("lazy");
+}
+
 function cancel(d: Draft, commandId: string, ending: Ending): void {
   const turn = d.queue.find((open) => open.commandId === commandId);
-  if (turn !== d.queue[0] || !isInFlight(d)) {
-    settle(d, turn, ending);
-  } else if (d.record.delivery?.ending === undefined) {
-    decideEnding(d, ending);
-    sendCancel(d);
-  }
+  if (turn !== d.queue[0] || !isInFlight(d)) settle(d, turn, ending);
+  else cutShort(d, ending);
 }
 
 function stop(d: Draft, origin: Origin, cause: Cause | undefined): void {
@@ -143,6 +176,9 @@ function stop(d: Draft, origin: Origin, cause: Cause | undefined): void {
   d.live.probe = undefined;
   if (origin !== "process") {
     record.stopped = true;
+    closeTask(d, ending);
+    const { worktree } = d.tree;
+    if (worktree?.kept) d.change({ worktree: { ...worktree, kept: undefined } });
     settleQueued(d, ending);
     // A host that was closing would have kept this turn for the next one.
     if (record.delivery?.stage === "sent" && record.delivery.ending?.origin === "process")
@@ -160,6 +196,23 @@ function failOutOfTime(d: Draft): void {
     const error = { code: "deadline_exceeded", message: `${deadlineMessage(d)} Send with newRun to go on.` };
     settle(d, d.queue[0], { status: "failed", error });
   }
+}
+
+/** A turn with no tokens would still make one model call, and so would each one after it. */
+function cancelOutOfTokens(d: Draft): void {
+  while (d.queue.length > 0 && isSpent(d) && !isInFlight(d)) {
+    d.log({ type: "diagnostic", text: "The agent has no tokens left (tokenBudget), so the turn is not started." });
+    settle(d, d.queue[0], { status: "canceled", cause: "budget" });
+  }
+}
+
+/** A run's time counts only while its turn waits for no task and no person. */
+function keepTime(d: Draft): void {
+  const { record, live, tree } = d;
+  if (record.delivery?.stage !== "running" || tree.requests?.open.length) live.countedTo = undefined;
+  else if (live.countedTo === undefined) Object.assign(live, { countedTo: d.now, movedAt: d.now });
+  const expiry = firstExpiry(tree);
+  live.expiresAt = expiry === undefined ? undefined : d.now + expiry - d.wall;
 }
 
 function preview(prompt: string): string {

@@ -1,7 +1,8 @@
 import type * as z from "zod";
+import type { Delegate, TaskOutcome } from "../delegation/values.js";
 import type { InvariantResult } from "../invariants/registry.js";
 import type { CALLS } from "./schemas.js";
-import type { AgentInfo, HostEvent, Outcome } from "./values.js";
+import type { AgentInfo, Approval, HostEvent, Outcome } from "./values.js";
 
 /** The answer to each call. */
 export interface Answers {
@@ -13,7 +14,16 @@ export interface Answers {
   steer: null;
   cancel: null;
   stop: null;
+  settled: Outcome | null;
   stopSession: string[];
+  coordinator: { delegates: Delegate[]; deniedTools: string[] };
+  /** A coordinator's request, and its result, as the wire has them. */
+  request: object;
+  nextOutcome: TaskOutcome;
+  acknowledge: null;
+  approvals: Approval[];
+  decide: null;
+  closeTopic: null;
   /** `cursor` is where to go on from, and `newest` the end of the log. */
   events: { events: HostEvent[]; cursor: number; newest: number };
   prune: string[];

@@ -2,6 +2,12 @@ import type { Transport } from "@turnwire/protocol";
 import type { Handler } from "../worker/turn.js";
 import type { AgentLimits } from "./limits.js";
 
+/** What the failure of one task does to the other tasks of its parent. */
+export type SiblingFailurePolicy = "continue" | "cancel-siblings";
+
+/** Whether an agent works in its parent's directory, or in a copy. */
+export type Workspace = "shared" | "worktree";
+
 /** What every kind of definition may have. */
 export interface DefinitionOptions {
   /** Variables for the worker. `{agent_id}` and the other launch settings are replaced in the values. */
@@ -13,6 +19,25 @@ export interface DefinitionOptions {
   /** How often a turn runs again after its worker died under it. Default: 0. */
   retries?: number;
   limits?: Partial<AgentLimits>;
+  /** What the agent is for. The agents that may delegate to it are told this. */
+  description?: string;
+  /** Its roster: the names of the definitions that it may give tasks to. */
+  delegates?: string[];
+  /** False empties the roster. */
+  allowDelegation?: boolean;
+  /** Tools that neither the agent nor any of its descendants may call. */
+  deniedTools?: string[];
+  /** Tools that the agent itself may not call, though its children may. */
+  toolOverrides?: Record<string, "disabled">;
+  persona?: string;
+  /** Tool calls that a turn may run at once. Default: 8. */
+  maxToolConcurrency?: number;
+  /** The most tokens that the agent and its descendants may use, over its whole life. */
+  tokenBudget?: number;
+  /** What the failure of one of its tasks does to the others. Default: `continue`. */
+  siblingFailurePolicy?: SiblingFailurePolicy;
+  /** With `worktree` it works in a git worktree of its own, and its outcomes have a patch. Default: `shared`. */
+  workspace?: Workspace;
 }
 
 /** A worker in a process of its own, in any language. */

@@ -13,6 +13,26 @@ export type HostErrorCode =
   | "depth_exceeded"
   | "width_exceeded"
   | "tree_exceeded"
+  | "not_in_roster"
+  | "scope_mismatch"
+  | "topic_closed"
+  | "budget_exhausted"
+  | "not_your_task"
+  | "task_ended"
+  | "max_turns"
+  | "tool_denied"
+  | "invalid_request"
+  | "too_many_requests"
+  | "request_too_large"
+  | "invalid_plan"
+  | "unknown_step"
+  | "step_blocked"
+  | "step_taken"
+  | "wrong_agent"
+  | "unknown_approval"
+  | "invalid_decision"
+  | "approval_timeout"
+  | "approval_canceled"
   | "start_failed"
   | "capability_missing"
   | "library_missing"
@@ -35,6 +55,11 @@ export class HostError extends Error {
     super(message, options);
     this.code = code;
   }
+}
+
+/** Whether the error is a refusal. A read that fails is none, since it may come in the middle of a change. */
+export function isRefusal(error: unknown): error is HostError {
+  return error instanceof HostError && !error.code.startsWith("store_");
 }
 
 export function messageOf(error: unknown): string {

@@ -1,10 +1,12 @@
 import { resolve } from "node:path";
 import type { Answers, Call, Method } from "./calls.js";
+import { coordinatorOver } from "./coordinator.js";
 import { HostError } from "./errors.js";
 import type { Abortable, Agent, CancelOptions, EventOptions, Host, TurnHandle } from "./host.js";
 import type { HostEvent, Outcome } from "./values.js";
 
-type Ask = <Name extends Method>(method: Name, params: object, options?: Abortable) => Promise<Answers[Name]>;
+/** A call, with its options as the public API takes them. */
+export type Ask = <Name extends Method>(method: Name, params: object, options?: Abortable) => Promise<Answers[Name]>;
 
 /** The public API, over a host's calls. */
 export function hostOver(call: Call, close: Host["close"]): Host {
@@ -31,6 +33,13 @@ export function hostOver(call: Call, close: Host["close"]): Host {
     list: (options) => ask("list", {}, options),
     stopSession: (session, options) => ask("stopSession", { session }, options),
     events: (options) => eventsOver(ask, undefined, options),
+    async coordinator(options) {
+      const opened = await ask("coordinator", { cwd: absolute(options?.cwd) }, options);
+      return coordinatorOver(ask, options.id, opened);
+    },
+    approvals: (options) => ask("approvals", {}, options),
+    decide: async (approvalId, decision, options) => void (await ask("decide", { approvalId, decision }, options)),
+    closeTopic: async (scope, options) => void (await ask("closeTopic", { ...scope }, options)),
     prune: (options) => ask("prune", {}, options),
     checkInvariants: (options) => ask("checkInvariants", {}, options),
     close,
@@ -51,6 +60,7 @@ function agentOver(ask: Ask, agentId: string): Agent {
     steer: async (text, options) => void (await ask("steer", { agentId, text }, options)),
     cancel: async (options) => void (await ask("cancel", { agentId }, options)),
     stop: async (options) => void (await ask("stop", { agentId }, options)),
+    settled: async (options) => (await ask("settled", { agentId }, options)) ?? undefined,
     info: (options) => ask("info", { agentId }, options),
     events: (options) => eventsOver(ask, agentId, options),
   };

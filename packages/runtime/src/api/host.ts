@@ -1,9 +1,11 @@
 // The interfaces that `openHost` and `connectHost` both give.
 import type { Cause } from "@turnwire/protocol";
+import type { Delegation, Tool } from "../delegation/delegation.js";
+import type { Decision, TaskOutcome } from "../delegation/values.js";
 import type { InvariantResult } from "../invariants/registry.js";
-import type { AgentDefinition, CommandDefinition } from "./definitions.js";
+import type { AgentDefinition, CommandDefinition, SiblingFailurePolicy, Workspace } from "./definitions.js";
 import type { Limits } from "./limits.js";
-import type { AgentInfo, HostEvent, Outcome, Scope } from "./values.js";
+import type { AgentInfo, Approval, HostEvent, Outcome, Scope } from "./values.js";
 
 /** Aborting the signal ends the wait. It doesn't undo what the host has already accepted. */
 export interface Abortable {
@@ -22,6 +24,13 @@ export interface HostOptions extends Abortable {
   limits?: Partial<Limits>;
   /** Called at each launch. What it returns is added to the worker's environment, and never stored. */
   secrets?(agent: AgentInfo): Record<string, string> | undefined | Promise<Record<string, string> | undefined>;
+  /**
+   * Called once for each pending approval, also those that an earlier host left. Undefined leaves it pending, and so
+   * does a throw. The signal is aborted once the request is settled in any other way.
+   */
+  onApproval?(approval: Approval, signal: AbortSignal): Decision | undefined | Promise<Decision | undefined>;
+  /** Approves every plan, tool call and checkpoint that `onApproval` leaves. A question still waits for its answer. */
+  autoApprove?: boolean;
   /** Default: silence. */
   logger?: Logger;
   /** A folder in which to record a transcript of each agent, for `turnwire lint`. */
@@ -34,13 +43,52 @@ export interface SpawnOptions extends Abortable {
   id?: string;
   /** The group that `stopSession` stops. */
   session?: string;
-  /** The id of another agent. The child has its session and scope, and is stopped with it. */
+  /** The id of another agent. The child has its session, scope and denies, shares its budget, and is stopped with it. */
   parent?: string;
   scope?: Scope;
   cwd?: string;
   env?: Record<string, string>;
   /** Any JSON, for the worker's own use. */
   config?: unknown;
+  /** Wins over the definition's. */
+  persona?: string;
+  /** Denied beside those of its definition and its ancestors. */
+  deniedTools?: string[];
+  /** The smallest of this, the definition's, and half of what the parent has left. */
+  tokenBudget?: number;
+  /** `shared` doesn't override a definition's `worktree`. */
+  workspace?: Workspace;
+  /** The git revision that a worktree starts from. Default: the working tree, with what is uncommitted. */
+  base?: string;
+}
+
+/** What `coordinator` takes. Reopening replaces the roster and the sibling policy, and adds to the denies. */
+export interface CoordinatorOptions extends Abortable {
+  id: string;
+  session?: string;
+  scope?: Scope;
+  /** Where its tasks work. Default: each one's own definition says. */
+  cwd?: string;
+  /** Its roster. */
+  delegates: string[];
+  deniedTools?: string[];
+  /** What its tasks may use, over its whole life. Reopening may raise it, and lower it as far as it is unspent. */
+  tokenBudget?: number;
+  siblingFailurePolicy?: SiblingFailurePolicy;
+}
+
+/** The durable root of a tree, for an agent loop that is not a worker. */
+export interface Coordinator extends Delegation {
+  readonly id: string;
+  /** The coordinator tools, less the denied ones. */
+  readonly tools: readonly Tool[];
+  /**
+   * The outcomes of its tasks that no wait has taken, as they come. A new stream, also on a later host, begins again
+   * with those that were not acknowledged. It ends when the host closes.
+   */
+  outcomes(options?: Abortable): AsyncIterable<TaskOutcome>;
+  /** Says that an outcome of the stream has been dealt with. */
+  acknowledge(taskId: string, options?: Abortable): Promise<void>;
 }
 
 /** What `send` takes. */
@@ -97,10 +145,12 @@ export interface Agent {
   turn(commandId: string): TurnHandle;
   /** Resolves once the first open turn has taken the text. It needs the capability `steer`. */
   steer(text: string, options?: Abortable): Promise<void>;
-  /** Cancels the first open turn. The queue goes on. */
+  /** Cancels the first open turn, and the agent's tasks. The queue goes on. */
   cancel(options?: CancelOptions): Promise<void>;
   /** Cancels all its turns, stops its descendants too, and resolves once their workers have gone. */
   stop(options?: Abortable): Promise<void>;
+  /** Resolves, to its last outcome, once it has no open turn, no live task and no notice due. */
+  settled(options?: Abortable): Promise<Outcome | undefined>;
   info(options?: Abortable): Promise<AgentInfo>;
   events(options?: EventOptions): AsyncIterable<HostEvent>;
 }
@@ -115,6 +165,14 @@ export interface Host extends AsyncDisposable {
   /** Stops the session's agents, and resolves to their ids once their workers have gone. */
   stopSession(session: string, options?: Abortable): Promise<string[]>;
   events(options?: EventOptions): AsyncIterable<HostEvent>;
+  /** Creates a root that has no worker, or reopens the one with this id. */
+  coordinator(options: CoordinatorOptions): Promise<Coordinator>;
+  /** The pending approvals, oldest first: all, or those of one agent and its descendants. */
+  approvals(options?: { agentId?: string } & Abortable): Promise<Approval[]>;
+  /** Resolves once the decision is stored. One that doesn't fit the request is refused. */
+  decide(approvalId: string, decision: Decision, options?: Abortable): Promise<void>;
+  /** Refuses every later spawn in this topic of this tenant and project, for good. Its agents go on. */
+  closeTopic(scope: Scope & { topic: string }, options?: Abortable): Promise<void>;
   /** Removes the agents that have been finished for this long, with their turns, logs and files. Gives their ids. */
   prune(options: { olderThanMs: number } & Abortable): Promise<string[]>;
   /** Evaluates the shared registry in the host's process. */

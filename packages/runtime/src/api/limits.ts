@@ -34,6 +34,10 @@ export interface AgentLimits {
   maxOutputLines: number;
   /** Output, messages and standard error that are logged for one turn. */
   maxLogBytes: number;
+  /** Requests that one turn may make of the host. */
+  maxRequests: number;
+  /** The time that an approval may stay pending. 0 means no limit. */
+  approvalMs: number;
 }
 
 /** Every limit of a host. */
@@ -76,6 +80,8 @@ const DEFAULT_LIMITS: Limits = {
   maxOutputBytes: LAUNCH_DEFAULTS.max_output_bytes,
   maxOutputLines: LAUNCH_DEFAULTS.max_output_lines,
   maxLogBytes: 8 * MIB,
+  maxRequests: 1000,
+  approvalMs: 0,
   maxRunning: 8,
   maxRunningPerParent: 4,
   maxWorkers: 0,

@@ -1,7 +1,7 @@
 // What callers may pass. A host checks it at the edge, whether it comes from this process or over the socket.
-import { CAUSES, MAX_LINE_BYTES } from "@turnwire/protocol";
+import { CAUSES, isRequestType, MAX_LINE_BYTES, type RequestType } from "@turnwire/protocol";
 import * as z from "zod";
-import { RERUN_SUFFIX } from "../agent/settle.js";
+import { RESERVED_SUFFIX } from "../agent/settle.js";
 import type { AgentDefinition } from "./definitions.js";
 import type { AgentLimits, Limits } from "./limits.js";
 import { parse, strict } from "./parse.js";
@@ -9,6 +9,7 @@ import { parse, strict } from "./parse.js";
 /** The launch settings travel in one environment variable, which Linux limits to 128 KiB. */
 const MAX_CONFIG_BYTES = 64 * 1024;
 const MAX_ID_LENGTH = 200;
+const MAX_PERSONA_LENGTH = 100_000;
 /** What a turn.start has room for, beside its envelope and the settled ids. */
 const PROMPT_ROOM_BYTES = MAX_LINE_BYTES - 1024 * 1024;
 
@@ -25,6 +26,12 @@ const name = z
   .refine((text) => !/[\p{Cc}\p{Cs}]/u.test(text), "must not have control characters");
 const session = z.string().trim().pipe(name);
 const text = z.string().regex(/\S/, "must not be blank");
+
+const persona = text.max(MAX_PERSONA_LENGTH, `may have ${MAX_PERSONA_LENGTH} characters at most`);
+const toolNames = z.array(name);
+const siblingFailurePolicy = z.enum(["continue", "cancel-siblings"]);
+const workspace = z.enum(["shared", "worktree"]);
+const scopeFields = optional({ tenant: name, project: name, topic: name });
 
 export const environment = z.record(variable, argument);
 
@@ -48,6 +55,8 @@ export function agentLimitFields(time: z.ZodType<number>): Record<keyof AgentLim
     maxOutputBytes: positive,
     maxOutputLines: positive,
     maxLogBytes: count,
+    maxRequests: positive,
+    approvalMs: time,
   };
 }
 
@@ -69,6 +78,16 @@ export const DEFINITION_FIELDS = {
   passEnv: z.array(variable).optional(),
   requires: z.array(name).optional(),
   retries: count.optional(),
+  description: text.describe("What the agent is for. Those that may delegate to it are told this").optional(),
+  delegates: z.array(name).describe("Its roster: the agents that it may give tasks to").optional(),
+  allowDelegation: z.boolean().describe("False empties the roster").optional(),
+  deniedTools: toolNames.describe("Tools that neither it nor its descendants may call").optional(),
+  toolOverrides: z.record(name, z.literal("disabled")).describe("Tools that it alone may not call").optional(),
+  persona: persona.optional(),
+  maxToolConcurrency: positive.optional(),
+  tokenBudget: count.describe("The most tokens that it and its descendants may use").optional(),
+  siblingFailurePolicy: siblingFailurePolicy.optional(),
+  workspace: workspace.optional(),
 };
 export const COMMAND_FIELDS = {
   command: z
@@ -91,6 +110,8 @@ export const hostOptions = strict({
   agents: z.record(name, z.unknown()).optional(),
   limits: strict(optional(limitFields(positive))).optional(),
   secrets: callable.optional(),
+  onApproval: callable.optional(),
+  autoApprove: z.boolean().optional(),
   logger: z.looseObject({ debug: callable, info: callable, warn: callable, error: callable }).optional(),
   transcripts: argument.min(1).optional(),
   signal,
@@ -110,7 +131,8 @@ export const CALLS = {
     id: name.optional(),
     session: session.optional(),
     parent: agentId.optional(),
-    scope: strict(optional({ tenant: name, project: name, topic: name })).optional(),
+    scope: strict(scopeFields).optional(),
+    ...optional({ persona, deniedTools: toolNames, tokenBudget: count, workspace, base: name }),
     cwd: argument.min(1).optional(),
     env: environment.optional(),
     config: z
@@ -123,19 +145,41 @@ export const CALLS = {
   send: strict({
     agentId,
     prompt: text,
-    commandId: name.refine((id) => !RERUN_SUFFIX.test(id), "must not end in #rerun-N, which the host uses").optional(),
+    commandId: name
+      .refine(
+        (id) => !RESERVED_SUFFIX.test(id),
+        "must not end in #rerun-N, #notice-N or #message-N, which the host uses",
+      )
+      .optional(),
     newRun: z.boolean().default(true),
   }),
   outcome: strict({ agentId, commandId: z.string() }),
   steer: strict({ agentId, text }),
   cancel: strict({ agentId, commandId: z.string().optional(), ...cancel }),
   stop: strict({ agentId }),
+  settled: strict({ agentId }),
   stopSession: strict({ session }),
   events: strict({
     agentId: agentId.optional(),
     after: z.union([count, z.literal("now")], 'must be a cursor or "now"').default(0),
     follow: z.boolean().default(true),
   }),
+  coordinator: strict({
+    id: name,
+    delegates: z.array(name),
+    ...optional({ session, scope: strict(scopeFields), cwd: argument.min(1) }),
+    ...optional({ deniedTools: toolNames, tokenBudget: count, siblingFailurePolicy }),
+  }),
+  request: strict({
+    agentId,
+    type: z.custom<RequestType>((type) => typeof type === "string" && isRequestType(type)),
+    payload: z.unknown(),
+  }),
+  nextOutcome: strict({ agentId, first: z.boolean() }),
+  acknowledge: strict({ agentId, taskId: agentId }),
+  approvals: strict({ agentId: agentId.optional() }),
+  decide: strict({ approvalId: z.string(), decision: z.unknown() }),
+  closeTopic: strict({ ...scopeFields, topic: name }),
   prune: strict({ olderThanMs: z.number().min(0) }),
   checkInvariants: strict({}),
 };

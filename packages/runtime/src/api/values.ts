@@ -1,5 +1,6 @@
 // The plain values that a host returns. Each is JSON, and several are stored, so fields may only be added.
 import type { Cause, Message, Origin } from "@turnwire/protocol";
+import type { ApprovalRequest, Decision, Patch, PlanProgress, PlanStep } from "../delegation/values.js";
 
 /** The state of an agent's worker. `pending` is before the first launch, and `killed` an end by a signal. */
 export type ProcessState = "pending" | "starting" | "alive" | "detached" | "exited" | "killed";
@@ -37,6 +38,46 @@ export interface Outcome {
   /** Why its agent was stopped. */
   origin?: Origin;
   usage?: { inputTokens: number; outputTokens: number };
+  /** What the agent has changed in its worktree, in all its turns so far. Absent if nothing. */
+  patch?: Patch;
+}
+
+/** The tokens of an agent and its descendants. `budget + overshoot` is always `spent + reserved + free`. */
+export interface Tokens {
+  /** What it was given, less what it has given back. */
+  budget: number;
+  /** Used, as far as the host has been told, or forfeited. */
+  spent: number;
+  /** With its descendants. */
+  reserved: number;
+  /** Its own to use. */
+  free: number;
+  /** The part of `spent` that was past the budget. */
+  overshoot: number;
+  /** The part of `spent` that lost workers never accounted for. */
+  forfeited: number;
+}
+
+/** What an agent that is not working waits for. */
+export type Waiting =
+  | { for: "slot" }
+  | { for: "tasks"; taskIds: string[] }
+  | { for: "approval"; approvalIds: string[]; paused: boolean }
+  /** The steps of its parent's plan that must be done before it starts. */
+  | { for: "steps"; stepIds: string[] };
+
+/** A request that waits for a decision. */
+export interface Approval {
+  id: string;
+  /** The agent that asks. */
+  agentId: string;
+  /** The root of its tree, which may be itself. */
+  rootId: string;
+  /** A plan's steps are in their order. */
+  request: ApprovalRequest;
+  /** Set once someone has paused it. */
+  paused?: { reason?: string };
+  askedAt: string;
 }
 
 /** An agent at one moment. */
@@ -64,6 +105,18 @@ export interface AgentInfo {
   currentRunTurns: number;
   /** What its last worker listed. */
   capabilities: string[];
+  /** True for a root that `host.coordinator` made. It has no worker. */
+  coordinator?: boolean;
+  /** All that its turns are denied, as of its last one. */
+  deniedTools: string[];
+  tokens?: Tokens;
+  waiting?: Waiting;
+  /** Outcomes of its tasks that it has yet to be given. */
+  undelivered: number;
+  /** Its approved plan. */
+  plan?: { title?: string; steps: (PlanStep & PlanProgress["steps"][number])[] };
+  /** Its latest patch, and the path of its worktree while there is one. `error` says why that was kept. */
+  worktree?: { path?: string; patch?: Patch; error?: string };
   createdAt: string;
   updatedAt: string;
 }
@@ -76,6 +129,13 @@ export type AgentEvent =
   | { type: "output"; commandId: string; text: string }
   | { type: "turn.ended"; commandId: string; outcome: Omit<Outcome, "output"> }
   | { type: "message"; commandId?: string /** Whole, as the worker sent it. */; message: Message }
+  /** In the log of the parent. */
+  | { type: "task.created"; taskId: string; agent: string }
+  | { type: "task.ended"; taskId: string; status: TurnStatus }
+  /** In the log of the root, whichever of its descendants asks. */
+  | { type: "approval.requested"; approval: Approval }
+  /** The same. Without a decision, its turn ended or its time ran out. After a `pause` it is still pending. */
+  | { type: "approval.decided"; approvalId: string; decision?: Decision }
   | { type: "stderr"; text: string }
   | { type: "diagnostic"; text: string }
   /** A host without a state directory has dropped the events up to this cursor, which the listener had not read. */

@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { treeOf } from "../agent/draft.js";
 import type { AgentState } from "../agent/state.js";
 import { abortable } from "../api/handles.js";
 import type { Host } from "../api/host.js";
@@ -6,12 +7,19 @@ import { parse } from "../api/parse.js";
 import { closeOptions } from "../api/schemas.js";
 import { ANY_AGENT, type Loop } from "./loop.js";
 import type { Service } from "./service.js";
+import type { Workspaces } from "./workspaces.js";
 
 /** Thousands at once would hold all their last words in memory together. */
 const DISMISSED_AT_ONCE = 200;
 
 /** A host's `close`. It may be called again, and at any time; all callers wait for the same end. */
-export function closer(loop: Loop, service: Service, durable: boolean, release: () => Promise<void>): Host["close"] {
+export function closer(
+  loop: Loop,
+  service: Service,
+  workspaces: Workspaces,
+  durable: boolean,
+  release: () => Promise<void>,
+): Host["close"] {
   const { supervisor } = loop;
   let closed: Promise<void> | undefined;
 
@@ -28,6 +36,9 @@ export function closer(loop: Loop, service: Service, durable: boolean, release: 
     }
     while (supervisor.hasWorkers()) await loop.changed(ANY_AGENT, undefined);
     if (!durable) supervisor.abandonQueues();
+    // The end of a task removes its worktree, and that may end its parent.
+    do await loop.request(() => {}).catch(() => {});
+    while (await workspaces.finish());
     loop.stop();
     service.close();
     // The waits that have just ended read the store a last time.
@@ -37,17 +48,22 @@ export function closer(loop: Loop, service: Service, durable: boolean, release: 
   };
 
   const hasWork = (): boolean => {
-    for (const { queue, policy } of supervisor.agents.inMemory().values()) {
-      if (queue.length > 0 && policy.launcher !== undefined) return true;
+    for (const { queue, policy, record } of supervisor.agents.inMemory().values()) {
+      const { task, tasks } = treeOf({ record });
+      // Its outcome is about to wake its parent.
+      const isEnding = task !== undefined && !task.ended && !tasks?.length;
+      if ((queue.length > 0 || isEnding) && policy.launcher !== undefined) return true;
     }
-    return false;
+    return supervisor.agents.untended.size > 0;
   };
 
   return async (options = {}) => {
     const { detach, drain, signal } = parse(closeOptions, options, "close");
     if (drain && closed === undefined) {
       await loop.request(() => {}, signal);
-      while (closed === undefined && hasWork()) await loop.changed(ANY_AGENT, signal);
+      while (closed === undefined && hasWork()) {
+        await (supervisor.agents.untended.size > 0 ? loop.request(() => {}, signal) : loop.changed(ANY_AGENT, signal));
+      }
       // In the same task as the last look, so that no prompt is accepted only to be cut short.
       service.closing = true;
     }

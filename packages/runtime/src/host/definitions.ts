@@ -4,6 +4,7 @@ import type { AgentDefinition } from "../api/definitions.js";
 import { HostError, quote } from "../api/errors.js";
 import { type Limits, resolveLimits } from "../api/limits.js";
 import { parseDefinition } from "../api/schemas.js";
+import type { Delegate } from "../delegation/values.js";
 
 /** The definitions that one host knows, and what they mean for each agent. */
 export class Definitions {
@@ -27,18 +28,30 @@ export class Definitions {
       }
       this.#named.set(name, definition);
     }
+    for (const [name, { delegates = [] }] of this.#named) this.rosterOf(delegates, `The definition ${quote(name)}`);
   }
 
   of({ name, definition }: Pick<AgentSpec, "name" | "definition">): AgentDefinition | undefined {
     return definition ?? this.#named.get(name ?? "");
   }
 
+  /** Where the agent works if nobody has chosen a directory for it. */
+  directoryOf(spec: AgentSpec): string {
+    const definition = this.of(spec);
+    return (definition !== undefined && "command" in definition && definition.cwd) || process.cwd();
+  }
+
+  /** Throws if a name has no definition. `owner` is what the message calls the roster's owner. */
+  rosterOf(names: string[], owner: string): Delegate[] {
+    const unknown = this.#passive ? undefined : names.find((name) => !this.#named.has(name));
+    if (unknown === undefined) return this.#known(names);
+    throw new HostError("unknown_definition", `${owner}: delegates: ${this.#lacks(unknown)}`);
+  }
+
   /** Throws if the agent needs a definition that this host doesn't have. */
   require(spec: Pick<AgentSpec, "name" | "definition">): void {
     if (this.#passive || this.of(spec) !== undefined) return;
-    const known = [...this.#named.keys()].map(quote).join(", ");
-    const mend = known === "" ? "It has none." : `It has: ${known}.`;
-    throw new HostError("unknown_definition", `This host has no definition ${quote(spec.name ?? "")}. ${mend}`);
+    throw new HostError("unknown_definition", this.#lacks(spec.name ?? ""));
   }
 
   policyOf(spec: AgentSpec): Policy {
@@ -53,9 +66,29 @@ export class Definitions {
       launcher: this.#passive ? undefined : launcherOf(definition),
       requires: definition.requires ?? [],
       retries: definition.retries ?? 0,
+      delegates: definition.allowDelegation === false ? [] : definition.delegates && this.#known(definition.delegates),
+      deniedTools: definition.deniedTools,
+      disabledTools: definition.toolOverrides && Object.keys(definition.toolOverrides),
+      persona: definition.persona,
+      maxToolConcurrency: definition.maxToolConcurrency,
+      tokenBudget: definition.tokenBudget,
+      siblingFailurePolicy: definition.siblingFailurePolicy,
+      workspace: definition.workspace,
     };
     this.#policies.set(definition, policy);
     return policy;
+  }
+
+  /** A command that was stored with its roster may outlive one of those definitions. */
+  #known(names: string[]): Delegate[] {
+    return [...new Set(names)]
+      .filter((name) => this.#passive || this.#named.has(name))
+      .map((name) => ({ name, description: this.#named.get(name)?.description }));
+  }
+
+  #lacks(name: string): string {
+    const known = [...this.#named.keys()].map(quote).join(", ");
+    return `This host has no definition ${quote(name)}. ${known === "" ? "It has none." : `It has: ${known}.`}`;
   }
 }
 

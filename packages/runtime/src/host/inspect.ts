@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { infoOf } from "../agent/info.js";
+import type { AgentRecord } from "../agent/state.js";
 import type { Call } from "../api/calls.js";
 import { HostError, quote } from "../api/errors.js";
 import { hostOver } from "../api/handles.js";
@@ -7,6 +8,7 @@ import type { Host } from "../api/host.js";
 import { parse } from "../api/parse.js";
 import { CALLS } from "../api/schemas.js";
 import type { AgentInfo } from "../api/values.js";
+import { approvalsOf } from "../approvals/pending.js";
 import { invariants } from "../invariants/runtime-checks.js";
 import { survivorsOf } from "../launchers/survivor.js";
 import { SqliteReader } from "../store/sqlite-reader.js";
@@ -17,7 +19,7 @@ import { readPage } from "./event-pages.js";
 import { launchToken } from "./workers.js";
 
 /** The calls of a host that only read. */
-export type Inspector = Pick<Host, "get" | "list" | "events" | "checkInvariants" | "close"> & {
+export type Inspector = Pick<Host, "get" | "list" | "events" | "approvals" | "checkInvariants" | "close"> & {
   /** Reads the whole store, and says what is wrong with it. */
   damage(): string | undefined;
 };
@@ -36,11 +38,18 @@ export function inspect(stateDir: string): Inspector | undefined {
   const info = (id: string): AgentInfo => {
     const agent = store.agent(id);
     if (agent === undefined) throw new HostError("unknown_agent", `There is no agent ${quote(id)}.`);
-    return unwatched(agent, directory.identity);
+    const { spec, record, queue } = unwatched(agent, directory.identity);
+    return infoOf(spec, record, queue.length);
   };
   const answer = (method: string, params: object): unknown => {
     if (method === "info") return info(parse(CALLS.info, params, method).agentId);
     if (method === "list") return store.agentIds(parse(CALLS.list, params, method)).map(info);
+    if (method === "approvals") {
+      const active = store.agentIds({ active: true }).flatMap((id) => store.agent(id) ?? []);
+      const asking = active.filter(({ record }) => record.tree?.requests?.open.length);
+      const agents = asking.map((agent) => unwatched(agent, directory.identity));
+      return approvalsOf(agents, parse(CALLS.approvals, params, method).agentId);
+    }
     if (method === "checkInvariants") return invariants.evaluate();
     if (method !== "events") throw new HostError("no_host", `No host is running on ${directory.path}.`);
     const { after, agentId } = parse(CALLS.events, params, method);
@@ -51,13 +60,14 @@ export function inspect(stateDir: string): Inspector | undefined {
 }
 
 /** The record is as old as the last host, so the worker is looked for before it is shown as alive. */
-function unwatched({ spec, record, queue }: StoredAgent, home: string): AgentInfo {
-  const { launch, epoch } = record;
-  if (launch === undefined) return infoOf(spec, record, queue.length);
+function unwatched(agent: StoredAgent, home: string): StoredAgent {
+  const { spec, record } = agent;
+  const { launch, epoch, tree } = record;
+  if (launch === undefined) return agent;
   const token = launchToken(home, spec, epoch);
   const alive = launch.launcher === "subprocess" && survivorsOf({ token, handle: launch.handle }).length > 0;
-  const left = alive
-    ? ({ process: "detached" } as const)
-    : ({ process: "exited", launch: undefined, delivery: undefined } as const);
-  return infoOf(spec, { ...record, ...left }, queue.length);
+  const left: Partial<AgentRecord> = alive
+    ? { process: "detached" }
+    : { process: "exited", launch: undefined, delivery: undefined, tree: tree && { ...tree, requests: undefined } };
+  return { ...agent, record: { ...record, ...left } };
 }

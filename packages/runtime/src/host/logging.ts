@@ -27,6 +27,9 @@ export function logEvent(logger: Logger, event: HostEvent): void {
     logger[error ? "warn" : "info"](fields, `The turn has ended as ${status}.`);
   } else if (event.type === "turn.queued" || event.type === "turn.started") {
     logger.debug({ agentId, commandId: event.commandId }, `The turn is ${event.type.slice("turn.".length)}.`);
+  } else if (event.type === "approval.requested") {
+    const { id: approvalId, agentId: asker, request } = event.approval;
+    logger.info({ agentId: asker, approvalId, kind: request.kind }, `The agent asks for a decision (${approvalId}).`);
   } else if (event.type === "diagnostic") {
     logger.warn({ agentId }, event.text);
   }

@@ -2,6 +2,7 @@ import type { Input } from "../agent/signals.js";
 import { HostError, messageOf } from "../api/errors.js";
 import { abortable } from "../api/handles.js";
 import type { Logger } from "../api/host.js";
+import type { HostEvent } from "../api/values.js";
 import type { Supervisor } from "../supervisor/supervisor.js";
 import { type HostClock, PULSE_MS } from "./clock.js";
 import { logEvent } from "./logging.js";
@@ -17,6 +18,8 @@ export class Loop {
   failure: unknown;
   /** Set once the loop has stopped. */
   closed = false;
+  /** Hears each event once it is stored. */
+  listener: ((event: HostEvent) => void) | undefined;
   readonly #clock: HostClock;
   readonly #logger: Logger;
   readonly #changes = new Waits<void>();
@@ -50,6 +53,11 @@ export class Loop {
   /** Resolves after the next commit that concerns the agent, or when the loop stops. */
   changed(agentId: string, signal: AbortSignal | undefined): Promise<void> {
     return this.closed ? Promise.reject(closedError()) : this.#changes.next(agentId, signal);
+  }
+
+  /** Makes whoever waits for a change of this agent look again. */
+  notify(agentId: string): void {
+    this.#changes.give(agentId, undefined);
   }
 
   /** Resolves after the next commit that succeeds. */
@@ -91,6 +99,7 @@ export class Loop {
       this.#commits.giveAll();
       for (const event of events) {
         logEvent(this.#logger, event);
+        this.listener?.(event);
         this.#changes.give(event.agentId, undefined);
       }
       for (const id of changed) this.#changes.give(id, undefined);

@@ -13,6 +13,7 @@ import { StateDirectory } from "../store/state-directory.js";
 import type { Store } from "../store/store.js";
 import { explain } from "../store/store-file.js";
 import { Supervisor } from "../supervisor/supervisor.js";
+import { Approver } from "./approver.js";
 import { HostClock } from "./clock.js";
 import { closer } from "./close.js";
 import { Definitions } from "./definitions.js";
@@ -20,6 +21,7 @@ import { safeLogger } from "./logging.js";
 import { Loop } from "./loop.js";
 import { Service } from "./service.js";
 import { Workers } from "./workers.js";
+import { Workspaces } from "./workspaces.js";
 
 /** Opens a supervisor. On a state directory it goes on with whatever the last one left. */
 export function openHost(options: HostOptions = {}): Promise<Host> {
@@ -64,12 +66,17 @@ async function open(options: HostOptions, passive: boolean): Promise<Host> {
       },
     });
     const loop = new Loop(supervisor, clock, logger);
-    const service = new Service(loop, definitions, directory);
+    const workspaces = new Workspaces(loop, definitions, directory);
+    const service = new Service(loop, definitions, directory, workspaces);
+    const onApproval = options.onApproval?.bind(options);
+    const approver = new Approver(loop, { onApproval, autoApprove: options.autoApprove }, logger);
+    opened.push(() => approver.close());
     const secrets = options.secrets?.bind(options);
     const workers = new Workers({
       loop,
       definitions,
       directory,
+      workspaces,
       logger,
       secrets,
       transcripts: transcripts && resolve(transcripts),
@@ -83,8 +90,9 @@ async function open(options: HostOptions, passive: boolean): Promise<Host> {
     loop.wake();
     // The first look for survivors comes within this, so that no dead worker is ever shown as alive.
     if (supervisor.hasWorkers()) await sleep(2);
+    approver.start();
 
-    return hostOver(service.call, closer(loop, service, directory !== undefined, closeOpened));
+    return hostOver(service.call, closer(loop, service, workspaces, directory !== undefined, closeOpened));
   } catch (error) {
     await closeOpened();
     throw directory === undefined || options.signal?.aborted ? error : explain(directory.path, error);

@@ -1,7 +1,8 @@
 import { randomBytes, randomUUID } from "node:crypto";
 import { rm } from "node:fs/promises";
-import { encode } from "@turnwire/protocol";
+import { treeOf } from "../agent/draft.js";
 import { infoOf } from "../agent/info.js";
+import { ticketOf } from "../agent/needs.js";
 import type { Effect } from "../agent/signals.js";
 import type { AgentSpec, AgentState } from "../agent/state.js";
 import type { Answers, Call, Method, Params } from "../api/calls.js";
@@ -10,15 +11,22 @@ import { HostError, quote } from "../api/errors.js";
 import { abortable } from "../api/handles.js";
 import { parse } from "../api/parse.js";
 import { CALLS, parseDefinition } from "../api/schemas.js";
-import type { AgentInfo, Outcome } from "../api/values.js";
+import type { AgentInfo, Approval, Outcome } from "../api/values.js";
+import { approvalsOf, decide } from "../approvals/pending.js";
 import { invariants } from "../invariants/runtime-checks.js";
 import type { StateDirectory } from "../store/state-directory.js";
+import { find } from "../supervisor/find.js";
+import { prune } from "../supervisor/prune.js";
 import * as requests from "../supervisor/requests.js";
+import { spawn } from "../supervisor/spawn.js";
+import { topicKey } from "../tree/bounds.js";
+import { Coordinators } from "./coordinators.js";
 import type { Definitions } from "./definitions.js";
 import { readPage } from "./event-pages.js";
 import { ANY_AGENT, closedError, type Loop } from "./loop.js";
 import { Stops } from "./stops.js";
 import { Waits } from "./waits.js";
+import type { Workspaces } from "./workspaces.js";
 
 /** One commit of a prune stays short enough not to hold up the agents. */
 const PRUNE_BATCH = 500;
@@ -37,8 +45,12 @@ export class Service implements Methods {
   readonly #outcomes = new Waits<Outcome | undefined>();
   readonly #steers = new Waits<string | undefined>();
   readonly #stops: Stops;
+  readonly #coordinators: Coordinators;
+  readonly #workspaces: Workspaces;
 
-  constructor(loop: Loop, definitions: Definitions, directory: StateDirectory | undefined) {
+  constructor(loop: Loop, definitions: Definitions, directory: StateDirectory | undefined, workspaces: Workspaces) {
+    this.#coordinators = new Coordinators(loop, definitions, (session) => this.#admit(session));
+    this.#workspaces = workspaces;
     this.#loop = loop;
     this.#stops = new Stops(loop);
     this.#definitions = definitions;
@@ -73,9 +85,10 @@ export class Service implements Methods {
     if (options.cwd !== undefined && "thread" in (this.#definitions.of(what) ?? {})) {
       throw new HostError("invalid_argument", "spawn: a thread has the host's working directory. Leave out cwd.");
     }
-    if (parent !== undefined && (options.session ?? options.scope) !== undefined) {
-      throw new HostError("invalid_argument", "spawn: a child has its parent's session and scope. Leave those out.");
+    if (parent !== undefined && options.session !== undefined) {
+      throw new HostError("invalid_argument", "spawn: a child has its parent's session. Leave that out.");
     }
+    this.#definitions.rosterOf(what.definition?.delegates ?? [], "spawn");
     const id = options.id ?? `${what.name?.slice(0, 100).toWellFormed() ?? "agent"}-${randomBytes(5).toString("hex")}`;
     const wanted = {
       ...options,
@@ -83,17 +96,18 @@ export class Service implements Methods {
       id,
       config: config === undefined ? config : JSON.parse(JSON.stringify(config)),
     };
-    await this.#loop.request((s) => {
-      this.#admit(parent === undefined ? options.session : requests.find(s, parent).spec.session);
-      requests.spawn(s, wanted, parent);
+    const probes = await this.#loop.request((s) => {
+      this.#admit(parent === undefined ? options.session : find(s, parent).spec.session);
+      spawn(s, wanted, parent);
+      return find(s, id).live.probe !== undefined;
     }, signal);
-    if (this.#find(id).policy.requires.length > 0) await this.#probed(id, signal);
+    if (probes) await this.#probed(id, signal);
     return id;
   }
 
   info({ agentId }: Params<"info">): AgentInfo {
-    const { spec, record, queue } = this.#find(agentId);
-    return infoOf(spec, record, queue.length);
+    const state = this.#find(agentId);
+    return infoOf(state.spec, state.record, state.queue.length, ticketOf(state) !== undefined);
   }
 
   list(filter: Params<"list">): AgentInfo[] {
@@ -102,9 +116,9 @@ export class Service implements Methods {
 
   async send({ agentId, prompt, commandId = newId(), newRun }: Params<"send">, signal: Signal): Promise<string> {
     await this.#loop.request((s) => {
-      const state = requests.find(s, agentId);
-      assertFits(prompt, state);
-      this.#definitions.require(state.spec);
+      const state = find(s, agentId);
+      requests.requireFits(prompt, state.policy);
+      if (!state.spec.coordinator) this.#definitions.require(state.spec);
       requests.send(s, agentId, { commandId, prompt, newRun }, () => this.#admit(state.spec.session));
     }, signal);
     return commandId;
@@ -120,7 +134,7 @@ export class Service implements Methods {
   async steer({ agentId, text }: Params<"steer">, signal: Signal): Promise<null> {
     const first = this.#find(agentId);
     const commandId = first.queue[0]?.commandId;
-    assertFits(text, first);
+    requests.requireFits(text, first.policy);
     await this.#until(agentId, signal, ({ queue, record, policy }) => {
       const running = record.delivery?.stage === "running" && record.process === "alive";
       return (
@@ -148,6 +162,20 @@ export class Service implements Methods {
     return this.#stops.agent(agentId, signal).then(() => null);
   }
 
+  async settled({ agentId }: Params<"settled">, signal: Signal): Promise<Outcome | null> {
+    const { ledger, parts } = this.#loop.supervisor;
+    // A step that is not yet stored may turn out to bring a notice.
+    const { record } = await this.#until(agentId, signal, (state) => {
+      const { task, tasks = [] } = treeOf(state);
+      return state.queue.length + tasks.length === 0 && (task?.ended ?? !task) && !ledger.isDirty(agentId);
+    });
+    const { task, worktree } = treeOf({ record });
+    const outcome = parts.store.turn(agentId, task?.outputOf ?? record.lastCommandId ?? "")?.outcome;
+    return outcome === undefined
+      ? null
+      : { ...outcome, ...structuredClone({ ...task?.verdict, patch: worktree?.patch }) };
+  }
+
   stopSession({ session }: Params<"stopSession">, signal: Signal): Promise<string[]> {
     // The session stays closed until its workers have gone, also if the caller stops waiting.
     return abortable(this.#stops.session(session), signal);
@@ -162,16 +190,49 @@ export class Service implements Methods {
     }
   }
 
+  coordinator(params: Params<"coordinator">, signal: Signal): Promise<Answers["coordinator"]> {
+    return this.#coordinators.open(params, signal);
+  }
+
+  request(params: Params<"request">, signal: Signal): Promise<object> {
+    return this.#coordinators.request(params, signal);
+  }
+
+  nextOutcome(params: Params<"nextOutcome">, signal: Signal): Promise<Answers["nextOutcome"]> {
+    return this.#coordinators.nextOutcome(params, signal);
+  }
+
+  acknowledge(params: Params<"acknowledge">, signal: Signal): Promise<null> {
+    return this.#coordinators.acknowledge(params, signal);
+  }
+
+  approvals({ agentId }: Params<"approvals">): Approval[] {
+    if (agentId !== undefined) this.#find(agentId);
+    return approvalsOf(this.#loop.supervisor.agents.inMemory().values(), agentId);
+  }
+
+  async decide({ approvalId, decision }: Params<"decide">, signal: Signal): Promise<null> {
+    await this.#loop.request((s) => decide(s, approvalId, decision), signal);
+    return null;
+  }
+
+  async closeTopic(scope: Params<"closeTopic">, signal: Signal): Promise<null> {
+    await this.#loop.request((s) => s.ledger.closeTopic(topicKey(scope)), signal);
+    return null;
+  }
+
   async prune({ olderThanMs }: Params<"prune">, signal: Signal): Promise<string[]> {
     const before = Date.now() - olderThanMs + 1;
     const ids: string[] = [];
     for (let count = 1; count > 0; signal?.throwIfAborted()) {
-      const specs = await this.#loop.request((s) => requests.prune(s, before, PRUNE_BATCH));
-      for (const spec of specs) {
+      const states = await this.#loop.request((s) => prune(s, before, PRUNE_BATCH));
+      for (const state of states) {
+        const { spec } = state;
+        await this.#workspaces.forget(state);
         ids.push(spec.id);
         if (this.#directory) await rm(this.#directory.agentDirectory(spec), { recursive: true, force: true });
       }
-      count = specs.length;
+      count = states.length;
     }
     return ids;
   }
@@ -181,7 +242,7 @@ export class Service implements Methods {
   }
 
   #find(id: string): AgentState {
-    return requests.find(this.#loop.supervisor, id);
+    return find(this.#loop.supervisor, id);
   }
 
   #admit(session: string | undefined): void {
@@ -212,13 +273,4 @@ function newId(): string {
 function unlessClosed(outcome: Outcome | undefined): Outcome {
   if (outcome === undefined) throw closedError();
   return outcome;
-}
-
-function assertFits(text: string, { policy }: AgentState): void {
-  const limit = policy.limits.maxPromptBytes;
-  // JSON writes a UTF-16 unit in one byte at least, and in six at most.
-  if (text.length * 6 + 2 <= limit) return;
-  if (text.length <= limit && Buffer.byteLength(encode([text])) - "[]\n".length <= limit) return;
-  const mend = "Put the bulk in a file that the worker reads.";
-  throw new HostError("prompt_too_large", `A prompt may have ${limit} bytes as JSON (maxPromptBytes). ${mend}`);
 }

@@ -1,7 +1,8 @@
+import { isWorktreeDue } from "../agent/needs.js";
 import { type Going, stop, stopSession } from "../supervisor/requests.js";
 import type { Loop } from "./loop.js";
 
-/** Stores a stop, and then waits until its workers have gone. */
+/** Stores a stop, and then waits until its workers and their worktrees have gone. */
 export class Stops {
   readonly #loop: Loop;
   /** One for each stop of a session that is under way. */
@@ -39,7 +40,8 @@ export class Stops {
   async #gone(going: Going[], signal: AbortSignal | undefined): Promise<void> {
     const states = this.#loop.supervisor.agents.inMemory();
     for (const { id, epoch } of going) {
-      const isThere = (record = states.get(id)?.record): boolean => record?.epoch === epoch && !!record.launch;
+      const isThere = (record = states.get(id)?.record): boolean =>
+        record?.epoch === epoch && (record.launch !== undefined || isWorktreeDue(record));
       while (isThere()) await this.#loop.changed(id, signal);
     }
   }

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { mkdirSync } from "node:fs";
 import { infoOf } from "../agent/info.js";
-import type { Effect } from "../agent/signals.js";
+import type { Effect, Input } from "../agent/signals.js";
 import type { AgentSpec, AgentState } from "../agent/state.js";
 import { messageOf } from "../api/errors.js";
 import type { HostOptions, Logger } from "../api/host.js";
@@ -13,11 +13,14 @@ import type { Launcher, Link, Plan } from "../launchers/launcher.js";
 import { subprocessLauncher } from "../launchers/subprocess.js";
 import { threadLauncher } from "../launchers/thread.js";
 import { digest, type StateDirectory } from "../store/state-directory.js";
+import { commandOf } from "../supervisor/commands.js";
 import type { Definitions } from "./definitions.js";
 import { environmentOf } from "./environment.js";
 import type { Loop } from "./loop.js";
+import { patchGate } from "./patch-gate.js";
 import { Transcript } from "./transcript.js";
 import { WorkerLink } from "./worker-link.js";
+import type { Workspaces } from "./workspaces.js";
 
 /** By the name that the store has for each. */
 const LAUNCHERS: Record<string, Launcher> = {
@@ -31,6 +34,7 @@ export interface Setting extends Pick<HostOptions, "secrets" | "transcripts"> {
   loop: Loop;
   definitions: Definitions;
   directory: StateDirectory | undefined;
+  workspaces: Workspaces;
   logger: Logger;
 }
 
@@ -66,17 +70,14 @@ export class Workers {
       case "adopt":
         this.#adopt(state, effect.attach, this.#create(state, effect.epoch));
         return;
-      case "start": {
-        const { turn, wireId, settled } = effect;
-        const prompt = parts.store.prompt(turn.number) ?? "";
-        const payload = {
-          prompt,
-          new_run: turn.newRun || undefined,
-          settled: settled.length > 0 ? settled : undefined,
-        };
-        link?.write({ type: "turn.start", id: wireId, payload });
+      case "start":
+      case "reply":
+      case "offer":
+        link?.write(commandOf(parts.store, effect));
         return;
-      }
+      case "discard":
+        this.#setting.workspaces.discard(state.spec).catch(() => {});
+        return;
       case "ack":
         if (effect.epoch === state.record.epoch) link?.write({ type: "agent.ack", payload: { seq: effect.seq } });
         return;
@@ -97,16 +98,17 @@ export class Workers {
   }
 
   #create({ spec }: AgentState, epoch: number): WorkerLink {
-    const { loop, transcripts, logger } = this.#setting;
+    const { loop, transcripts, logger, workspaces } = this.#setting;
+    const tell = (input: Input): void => {
+      if (input.type === "gone") this.#links.delete(spec.id);
+      loop.observe(spec.id, epoch, input);
+    };
     const link = new WorkerLink({
       agentId: spec.id,
       idPrefix: `${this.#hostId}-${epoch}`,
       transcript: transcripts === undefined ? undefined : new Transcript(transcripts, spec, logger),
       stored: this.#stored,
-      tell: (input) => {
-        if (input.type === "gone") this.#links.delete(spec.id);
-        loop.observe(spec.id, epoch, input);
-      },
+      tell: spec.worktree === undefined ? tell : patchGate(tell, () => workspaces.capture(spec)),
     });
     this.#links.set(spec.id, link);
     return link;
@@ -114,9 +116,10 @@ export class Workers {
 
   async #launch(state: AgentState, launch: Effect & { type: "launch" }, link: WorkerLink): Promise<Link | undefined> {
     const { spec, policy } = state;
-    const { definitions, directory } = this.#setting;
+    const { definitions, directory, workspaces } = this.#setting;
     const definition = definitions.of(spec);
     const launcher = LAUNCHERS[policy.launcher ?? ""];
+    if (spec.worktree !== undefined) await workspaces.prepare(spec);
     const secrets = await this.#secrets(state);
     if (link.isOver || definition === undefined || launcher === undefined) return undefined;
     const { limits } = policy;
@@ -126,6 +129,7 @@ export class Workers {
       agent_id: spec.id,
       transport: inbox ? "inbox" : "stdio",
       state_dir: directory?.agentDirectory(spec),
+      workspace: workspaces.chosenFor(spec.id),
       max_turns: limits.maxTurns,
       lifetime_turns: launch.lifetimeTurns,
       current_run_turns: launch.currentRunTurns,
@@ -142,7 +146,7 @@ export class Workers {
     // A plain handler has no environment but the host's, and thousands of them may be starting.
     const { env, secret } =
       "handler" in definition ? { env: {}, secret: [] } : environmentOf(definition, spec, settings, secrets);
-    const cwd = spec.cwd ?? ("command" in definition ? definition.cwd : undefined) ?? process.cwd();
+    const cwd = settings.workspace ?? definitions.directoryOf(spec);
     link.maskSecrets(secret);
     const held = await launcher.start({ token, definition, settings, cwd, env, reconnectMs: limits.reconnectMs }, link);
     link.transcript?.os({ event: "spawn", launch: settings });

@@ -17,6 +17,10 @@ const BROKEN = {
   "delivery:one-in-flight": [{ ...working, record: { delivery: { stage: "sent" } } }],
   "delivery:in-order": [{ queue: [turn(2), turn(1)] }],
   "budget:adds-up": [{ record: { currentRunTurns: 1 } }],
+  "budget:tokens-add-up": [
+    { record: { tree: { tokens: { budget: 10, spent: 2, reserved: 0, free: 9, overshoot: 0 } } } },
+  ],
+  "tree:tasks-tracked": [{}, { ancestors: ["0"], record: { tree: { task: {} } } }],
   "process:matches-worker": [{ record: { process: "alive" } }],
   "stop:stays-stopped": [{ record: { stopped: true }, queue: [turn(1)] }],
   "tree:no-live-orphan": [{ record: { stopped: true } }, { ancestors: ["0"] }],

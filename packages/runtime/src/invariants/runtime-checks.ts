@@ -1,3 +1,4 @@
+import { treeOf } from "../agent/draft.js";
 import { isLiveChild } from "../agent/needs.js";
 import { isInFlight } from "../agent/settle.js";
 import type { AgentState } from "../agent/state.js";
@@ -26,12 +27,13 @@ function within(limit: number, what: string, counted: AgentState[], all: AgentSt
 const CHECKS: Record<string, Check> = {
   "slots:match-turns": none("has a turn and no slot, or a slot and no turn", (state, { agents }) => {
     const { slot, probe } = state.live;
+    const works = isInFlight(state) && !state.record.delivery?.yielded;
     const indexed = agents.scheduler.holders.has(state.spec.id);
-    return slot !== indexed || (slot ? state.queue.length === 0 && probe === undefined : isInFlight(state));
+    return slot !== indexed || (slot ? state.queue.length === 0 && probe === undefined : works);
   }),
   "slots:within-limits": (states, { parts: { limits } }) => {
     const holders = states.filter(({ live }) => live.slot);
-    const workers = states.filter(({ record }) => record.launch);
+    const workers = states.filter(({ record }) => record.launch && !record.launch.waited);
     const families = new Map<string, AgentState[]>();
     for (const holder of holders) {
       const parent = holder.spec.ancestors.at(-1);
@@ -58,6 +60,20 @@ const CHECKS: Record<string, Check> = {
     "has more turns in its run than in its life, or a negative time",
     ({ record }) => record.currentRunTurns > record.lifetimeTurns || !(record.runMs >= 0),
   ),
+  "budget:tokens-add-up": (states, supervisor) => {
+    const held = new Map<string, number>();
+    for (const state of states) {
+      const { tokens } = treeOf(state);
+      const parent = state.spec.ancestors.at(-1) ?? "";
+      if (tokens?.granted) held.set(parent, (held.get(parent) ?? 0) + tokens.free + tokens.reserved);
+    }
+    return none("has tokens that are not either spent, reserved or free", (state) => {
+      const { budget = 0, overshoot = 0, spent = 0, reserved = 0, free = 0 } = treeOf(state).tokens ?? {};
+      // A child that has left memory may hold the rest.
+      const short = reserved < (held.get(state.spec.id) ?? 0);
+      return budget + overshoot !== spent + reserved + free || Math.min(reserved, free) < 0 || short;
+    })(states, supervisor);
+  },
   "process:matches-worker": none(
     "is shown with a worker that it doesn't have, or without one that it has",
     ({ record }) => ["starting", "alive", "detached"].includes(record.process) !== (record.launch !== undefined),
@@ -73,6 +89,17 @@ const CHECKS: Record<string, Check> = {
     const parent = agents.get(state.spec.ancestors.at(-1) ?? "");
     return parent === undefined || parent.record.stopped;
   }),
+  "tree:tasks-tracked": none(
+    "is a task that its parent has lost track of, or has an outcome of twice",
+    (state, { agents }) => {
+      const { task } = treeOf(state);
+      const parent = task && agents.get(state.spec.ancestors.at(-1) ?? "");
+      if (task === undefined || parent === undefined) return false;
+      const { tasks = [], mail = [] } = treeOf(parent);
+      const letters = mail.filter(({ taskId }) => taskId === state.spec.id).length;
+      return task.ended ? tasks.includes(state.spec.id) || letters > 1 : !tasks.includes(state.spec.id) || letters > 0;
+    },
+  ),
 };
 
 /** The shared registry. It has the runtime's own checks, and `host.checkInvariants()` evaluates it. */

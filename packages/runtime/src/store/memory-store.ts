@@ -32,6 +32,9 @@ export class MemoryStore implements Store {
   readonly #children = new Map<string, Set<string>>();
   readonly #turns = new Map<number, TurnEntry>();
   readonly #events = new Map<number, { agent: AgentEntry; text: string }>();
+  readonly #closedTopics = new Set<string>();
+  /** Past the limit, but a parent has yet to be given them. */
+  readonly #overdue = new Set<TurnEntry>();
   #oldestFinished: TurnEntry | undefined;
   #newestFinished: TurnEntry | undefined;
   #finishedUnits = 0;
@@ -65,6 +68,7 @@ export class MemoryStore implements Store {
       this.#events.set(event.cursor, { agent, text });
       this.#eventUnits += text.length + ENTRY_UNITS;
     }
+    for (const key of batch.closedTopics) this.#closedTopics.add(key);
     for (const id of batch.removed) {
       this.#children.get(this.#agents.get(id)?.spec.ancestors.at(-1) ?? "")?.delete(id);
       this.#children.delete(id);
@@ -102,6 +106,10 @@ export class MemoryStore implements Store {
 
   prompt(number: number): string | undefined {
     return this.#turns.get(number)?.prompt;
+  }
+
+  isTopicClosed(key: string): boolean {
+    return this.#closedTopics.has(key);
   }
 
   events(after: number, agentId: string | undefined, limit: number): HostEvent[] {
@@ -142,6 +150,12 @@ export class MemoryStore implements Store {
       const entry = this.#oldestFinished;
       this.#oldestFinished = entry.later;
       this.#finishedUnits -= unitsOf(entry);
+      entry.later = undefined;
+      this.#overdue.add(entry);
+    }
+    for (const entry of this.#overdue) {
+      if (this.#isOwed(entry)) continue;
+      this.#overdue.delete(entry);
       this.#turns.delete(entry.turn.number);
       entry.agent.turns.delete(entry.turn.commandId);
     }
@@ -150,6 +164,13 @@ export class MemoryStore implements Store {
       if (event !== undefined) this.#eventUnits -= event.text.length + ENTRY_UNITS;
       this.#events.delete(this.#dropped);
     }
+  }
+
+  #isOwed({ agent: { spec, record }, turn }: TurnEntry): boolean {
+    const task = record?.tree?.task;
+    if (task?.outputOf !== turn.commandId) return false;
+    const { mail, notice } = this.#agents.get(spec.ancestors.at(-1) ?? "")?.record?.tree ?? {};
+    return Boolean(!task.ended || mail?.some(({ taskId }) => taskId === spec.id) || notice?.taskIds?.includes(spec.id));
   }
 }
 

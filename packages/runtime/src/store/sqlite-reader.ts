@@ -58,6 +58,10 @@ export class SqliteReader implements StoreReader {
     return row && this.#parse(row[0]);
   }
 
+  isTopicClosed(key: string): boolean {
+    return this.#rows("SELECT 1 FROM closed_topics WHERE scope = ?", [key]).length > 0;
+  }
+
   events(after: number, agentId: string | undefined, limit: number): HostEvent[] {
     const [only, values] = agentId === undefined ? ["", []] : ["agent = ? AND", [agentId]];
     const sql = `SELECT event FROM events WHERE ${only} cursor > ? ORDER BY cursor LIMIT ?`;

@@ -75,6 +75,7 @@ export class SqliteStore extends SqliteReader implements Store {
     }
     for (const event of batch.events)
       run("INSERT INTO events VALUES (?, ?, ?)", event.cursor, event.agentId, json(event));
+    for (const key of batch.closedTopics) run("INSERT OR IGNORE INTO closed_topics VALUES (?)", key);
     if (batch.removed.length === 0) return;
     // A cursor is never given twice, even if the newest events go.
     run("UPDATE pruned SET cursor = ?", this.lastCursor());

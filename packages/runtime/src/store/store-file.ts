@@ -28,6 +28,7 @@ const SCHEMA = `
   CREATE INDEX turns_open ON turns (agent, number) WHERE outcome IS NULL;
   CREATE TABLE events (cursor INTEGER PRIMARY KEY, agent TEXT NOT NULL, event TEXT NOT NULL);
   CREATE INDEX events_by_agent ON events (agent);
+  CREATE TABLE closed_topics (scope TEXT PRIMARY KEY);
   CREATE TABLE pruned (cursor INTEGER NOT NULL);
   INSERT INTO pruned VALUES (0);
   COMMIT;`;

@@ -12,7 +12,7 @@ export interface StoredAgent {
 export interface AgentFilter {
   session?: string;
   parent?: string;
-  /** Only those that have a worker or open turns. */
+  /** Only those that have a worker, or anything left to do. */
   active?: boolean;
   /** Only the newest so many. */
   limit?: number;
@@ -27,6 +27,8 @@ export interface Batch {
   events: HostEvent[];
   /** Agents to remove, with their turns and events. */
   removed: string[];
+  /** Each is the key of a scope. */
+  closedTopics: string[];
   /** Whether it must survive a power cut, and not only the death of the process. */
   sync: boolean;
 }
@@ -40,6 +42,7 @@ export interface StoreReader {
   finishedIds(before: number, limit: number): string[];
   turn(agentId: string, commandId: string): { number: number; outcome?: Outcome } | undefined;
   prompt(number: number): string | undefined;
+  isTopicClosed(key: string): boolean;
   events(after: number, agentId: string | undefined, limit: number): HostEvent[];
   /** The highest cursor that was ever committed. */
   lastCursor(): number;
@@ -57,5 +60,14 @@ export interface Store extends StoreReader {
 }
 
 export function emptyBatch(): Batch {
-  return { created: [], records: [], accepted: [], outcomes: [], events: [], removed: [], sync: false };
+  return {
+    created: [],
+    records: [],
+    accepted: [],
+    outcomes: [],
+    events: [],
+    removed: [],
+    closedTopics: [],
+    sync: false,
+  };
 }

@@ -9,11 +9,14 @@ import { Timetable } from "./timetable.js";
 /** The agents that are in memory, and the indexes over them. The rest are read from the store when they are named. */
 export class Agents {
   readonly scheduler: Scheduler;
+  /** Those whose last steps may concern other agents. The next transaction looks at each. */
+  readonly untended = new Set<string>();
   readonly #store: StoreReader;
   readonly #limits: Limits;
   readonly #policyOf: (spec: AgentSpec) => Policy;
   readonly #states = new Map<string, AgentState>();
   readonly #liveChildren = new Map<string, Set<string>>();
+  readonly #withOpenRequests = new Map<string, AgentState>();
   readonly #alarms = new Timetable();
 
   constructor(store: StoreReader, limits: Limits, policyOf: (spec: AgentSpec) => Policy) {
@@ -38,12 +41,22 @@ export class Agents {
     return this.#liveChildren.get(id) ?? new Set();
   }
 
+  /** The agent that has asked for this approval. */
+  asking(approvalId: string): AgentState | undefined {
+    for (const state of this.#withOpenRequests.values()) {
+      if (state.record.tree?.requests?.open.some(({ approval }) => approval?.id === approvalId)) return state;
+    }
+    return undefined;
+  }
+
   /** Undefined takes the agent out of memory. */
   set(id: string, state: AgentState | undefined, now: number): void {
     const parent = (state ?? this.#states.get(id))?.spec.ancestors.at(-1);
     if (state === undefined) this.#states.delete(id);
     else this.#states.set(id, state);
     this.scheduler.update(id, state);
+    if (state?.record.tree?.requests?.open.length) this.#withOpenRequests.set(id, state);
+    else this.#withOpenRequests.delete(id);
     if (parent !== undefined) {
       const children = this.#liveChildren.get(parent) ?? new Set();
       if (state !== undefined && isLiveChild(state)) children.add(id);

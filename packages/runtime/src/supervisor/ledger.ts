@@ -75,11 +75,12 @@ export class Ledger {
     const next = step(state, input, { now, wall, cursor: this.#cursor });
     this.#set(spec.id, next.state, now);
     if (next.save !== undefined) this.#dirty.add(spec.id);
+    if (next.untended) this.#agents.untended.add(spec.id);
     if (next.save === "sync") this.#batch.sync = true;
     const urgent: Work[] = [];
     for (const effect of next.effects) {
       if (effect.type === "log") {
-        this.#log(spec.id, effect.event, wall);
+        this.#log(effect.agentId ?? spec.id, effect.event, wall);
         continue;
       }
       if (effect.type === "outcome") this.#batch.outcomes.push({ number: effect.turn.number, outcome: effect.outcome });
@@ -103,6 +104,11 @@ export class Ledger {
     return this.#prompts.get(`${agentId}\n${commandId}`);
   }
 
+  closeTopic(key: string): void {
+    this.#batch.closedTopics.push(key);
+    this.#batch.sync = true;
+  }
+
   remove(id: string): void {
     this.#set(id, undefined, this.#clock.now());
     this.#batch.removed.push(id);
@@ -116,6 +122,7 @@ export class Ledger {
     this.#batch = { ...emptyBatch(), outcomes: [...outcomes], events: [...events], sync };
     this.#held = [...this.#held];
     this.#dirty = new Set(this.#dirty);
+    const untended = [...this.#agents.untended];
     const undo = new Map<string, AgentState | undefined>();
     this.#undo = undo;
     try {
@@ -123,6 +130,7 @@ export class Ledger {
       return this.#commit();
     } catch (error) {
       for (const [id, state] of undo) this.#agents.set(id, state, this.#clock.now());
+      for (const id of untended) this.#agents.untended.add(id);
       this.#batch = before.batch;
       this.#held = before.held;
       this.#dirty = before.dirty;
@@ -141,7 +149,8 @@ export class Ledger {
       const state = this.#agents.inMemory().get(id);
       if (state !== undefined) batch.records.push({ id, record: state.record, active: isActive(state) });
     }
-    if (changed.length + batch.events.length + batch.removed.length > 0) this.#store.commit(batch);
+    if (changed.length + batch.events.length + batch.removed.length + batch.closedTopics.length > 0)
+      this.#store.commit(batch);
     const work = this.#held;
     this.#batch = emptyBatch();
     this.#held = [];

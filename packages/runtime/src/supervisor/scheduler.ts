@@ -23,6 +23,8 @@ export class Scheduler {
   readonly #deliverable = new Set<string>();
   readonly #needRoom = new Set<string>();
   readonly #leaving = new Set<string>();
+  /** Workers that wait in the middle of a turn. They take no room, or a tree could fill it with parents. */
+  readonly #yielded = new Set<string>();
   /** Workers without a slot, longest unused first: those with nothing to do, and those in line. */
   readonly #unused = new Set<string>();
   readonly #inLine = new Set<string>();
@@ -32,7 +34,11 @@ export class Scheduler {
   }
 
   get hasRoom(): boolean {
-    return this.workers.size + this.#needRoom.size < this.#limits.maxWorkers;
+    return this.#occupied + this.#needRoom.size < this.#limits.maxWorkers;
+  }
+
+  get #occupied(): number {
+    return this.workers.size - this.#yielded.size;
   }
 
   /** `state` is undefined for an agent that is no longer there. */
@@ -40,10 +46,12 @@ export class Scheduler {
     const slot = state?.live.slot ?? false;
     const launch = state?.record.launch;
     const ticket = state && ticketOf(state);
-    const spare = launch !== undefined && launch.leaving === undefined && !slot;
+    const yielded = launch !== undefined && state?.record.delivery?.yielded === true;
+    const spare = launch !== undefined && launch.leaving === undefined && !slot && !yielded;
     include(this.holders, id, slot);
     include(this.workers, id, launch !== undefined);
-    include(this.#leaving, id, launch?.leaving !== undefined);
+    include(this.#leaving, id, launch?.leaving !== undefined && !yielded);
+    include(this.#yielded, id, yielded);
     include(this.#needRoom, id, slot && launch === undefined);
     include(this.#deliverable, id, state !== undefined && canDeliver(state));
     include(this.#unused, id, spare && state?.queue.length === 0);
@@ -57,11 +65,11 @@ export class Scheduler {
   next(): Move | undefined {
     const { maxRunning, maxWorkers } = this.#limits;
     for (const id of this.#deliverable) return { id, type: "deliver" };
-    if (this.workers.size < maxWorkers) for (const id of this.#needRoom) return { id, type: "launch" };
+    if (this.#occupied < maxWorkers) for (const id of this.#needRoom) return { id, type: "launch" };
     // Slots go out before any eviction, so that a worker whose turn has come is not the one to go.
     const waiting = this.holders.size < maxRunning ? this.#nextInLine() : undefined;
     if (waiting !== undefined) return { id: waiting, type: "grant" };
-    if (this.#needRoom.size === 0 || this.workers.size - this.#leaving.size + this.#needRoom.size <= maxWorkers) return;
+    if (this.#needRoom.size === 0 || this.#occupied - this.#leaving.size + this.#needRoom.size <= maxWorkers) return;
     for (const spare of [this.#unused, this.#inLine]) for (const id of spare) return { id, type: "evict" };
     return undefined;
   }

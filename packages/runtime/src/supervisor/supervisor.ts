@@ -1,9 +1,13 @@
+import type { Draft } from "../agent/draft.js";
 import type { Input } from "../agent/signals.js";
 import type { AgentSpec, AgentState, Policy } from "../agent/state.js";
-import { HostError } from "../api/errors.js";
+import { isRefusal } from "../api/errors.js";
 import type { Limits } from "../api/limits.js";
 import type { Store, StoreReader } from "../store/store.js";
+import { inheritedDenies } from "../tree/bounds.js";
+import { tendAll } from "../tree/tend.js";
 import { Agents, isAtRest } from "./agents.js";
+import { find } from "./find.js";
 import { type Clock, type Committed, Ledger, type Work } from "./ledger.js";
 
 const LOG_PAGE = 1000;
@@ -56,6 +60,11 @@ export class Supervisor {
     for (const work of this.ledger.apply(state, input)) this.parts.perform(work);
   }
 
+  /** A step that the tree decides for one agent. */
+  amend(id: string, change: (d: Draft) => unknown): void {
+    this.apply(find(this, id), { type: "amend", change });
+  }
+
   /** A fact about one launch. One about a launch that is over is dropped. */
   observe(id: string, epoch: number, input: Input): void {
     const state = this.agents.inMemory().get(id);
@@ -67,7 +76,8 @@ export class Supervisor {
     const now = this.parts.clock.now();
     for (const state of this.agents.takeDue(now)) {
       const { id } = state.spec;
-      if (isAtRest(state) && !this.ledger.isDirty(id)) this.agents.set(id, undefined, now);
+      if (isAtRest(state) && !this.ledger.isDirty(id) && !this.agents.untended.has(id))
+        this.agents.set(id, undefined, now);
       else this.apply(state, { type: "tick" });
     }
   }
@@ -117,7 +127,12 @@ export class Supervisor {
     let committed: Committed;
     try {
       committed = this.ledger.transact(() => {
-        for (const request of requests) answers.push(this.#decide(request));
+        for (const request of requests) {
+          // Each request is decided against a tree that has caught up with all that came before it.
+          tendAll(this);
+          answers.push(this.#decide(request));
+        }
+        tendAll(this);
         if (!this.#closing) this.#schedule();
       });
     } catch (error) {
@@ -134,8 +149,7 @@ export class Supervisor {
       const value = request.decide(this);
       return () => request.resolve(value);
     } catch (error) {
-      // A read that fails may come in the middle of a change.
-      if (!(error instanceof HostError) || error.code.startsWith("store_")) throw error;
+      if (!isRefusal(error)) throw error;
       return () => request.reject(error);
     }
   }
@@ -145,7 +159,9 @@ export class Supervisor {
     for (let move = scheduler.next(); move !== undefined; move = scheduler.next()) {
       const state = this.agents.get(move.id);
       if (state === undefined) throw new Error(`The scheduler has an agent that doesn't exist: ${move.id}`);
-      this.apply(state, { type: move.type });
+      const { type } = move;
+      this.apply(state, type === "deliver" ? { type, inherited: inheritedDenies(this, state.spec) } : { type });
+      tendAll(this);
     }
   }
 }

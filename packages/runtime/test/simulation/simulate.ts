@@ -2,7 +2,9 @@ import assert from "node:assert/strict";
 import { HostError } from "../../src/api/errors.js";
 import { resolveLimits } from "../../src/api/limits.js";
 import { invariants } from "../../src/invariants/runtime-checks.js";
+import { find } from "../../src/supervisor/find.js";
 import * as requests from "../../src/supervisor/requests.js";
+import { spawn as spawnAgent } from "../../src/supervisor/spawn.js";
 import type { Supervisor } from "../../src/supervisor/supervisor.js";
 import { Disk } from "./disk.js";
 import { ModelWorker } from "./model-worker.js";
@@ -35,7 +37,7 @@ export function simulate(seed: number, tally: Tally = {}): Tally {
   const anAgent = (): string => world.pick([...oracles.keys()]) ?? "nobody";
   /** The turns that no worker can have been sent. */
   const unsent = (s: Supervisor, id: string): string[] => {
-    const { queue, record } = requests.find(s, id);
+    const { queue, record } = find(s, id);
     return queue.slice(record.delivery === undefined ? 0 : 1).map(({ commandId }) => commandId);
   };
   const stopWith = (
@@ -67,7 +69,7 @@ export function simulate(seed: number, tally: Tally = {}): Tally {
     const oracle = new Oracle({ dedupe, inbox, replay, old, unruly, journal: new Map() });
     const parent = oracles.size > 0 && world.chance(40) ? anAgent() : undefined;
     ask(
-      (s) => requests.spawn(s, { id, session: world.pick(SESSIONS) }, parent),
+      (s) => spawnAgent(s, { id, session: world.pick(SESSIONS) }, parent),
       () => oracles.set(id, oracle),
     );
   };
@@ -89,7 +91,7 @@ export function simulate(seed: number, tally: Tally = {}): Tally {
       () => {
         const id = anAgent();
         ask(
-          (s) => requests.cancel(s, id, world.pick(requests.find(s, id).queue)?.commandId, "user"),
+          (s) => requests.cancel(s, id, world.pick(find(s, id).queue)?.commandId, "user"),
           () => Object.assign(oracles.get(id) ?? {}, { countable: false }),
         );
       },
@@ -99,7 +101,7 @@ export function simulate(seed: number, tally: Tally = {}): Tally {
       () => {
         const target = anAgent();
         const meant = (s: Supervisor, id: string): boolean =>
-          id === target || requests.find(s, id).spec.ancestors.includes(target);
+          id === target || find(s, id).spec.ancestors.includes(target);
         stopWith("targeted", (s) => requests.stop(s, target), meant);
       },
     ],
@@ -110,7 +112,7 @@ export function simulate(seed: number, tally: Tally = {}): Tally {
         stopWith(
           "session",
           (s) => requests.stopSession(s, session),
-          (s, id) => requests.find(s, id).spec.session === session,
+          (s, id) => find(s, id).spec.session === session,
         );
       },
     ],

@@ -1,0 +1,57 @@
+// What the end of a turn means for the agent's own tasks, and for the task that the agent is.
+import type { Outcome } from "../api/values.js";
+import type { Draft } from "./draft.js";
+import { hush, route } from "./mail.js";
+import type { Ending, OpenTurn } from "./state.js";
+import type { Verdict, Worktree } from "./tree-state.js";
+
+/** An output that is larger than this as JSON is cut for the parent. */
+export const MAX_OUTCOME_BYTES = 6 * 1024 * 1024;
+const MAX_ERROR_UNITS = 8192;
+/** What an outcome takes on the wire beside its output and its error. */
+const OUTCOME_BYTES = 1024;
+/** The agent's plan still stands after these, and the outcome of a task may let it go on. */
+const RECOVERABLE: unknown[] = ["worker_lost", "max_turns"];
+
+export function afterTurn(d: Draft, turn: OpenTurn, outcome: Outcome): void {
+  const { task, notice, mail } = d.tree;
+  if (notice?.commandId === turn.commandId) {
+    // A notice that never started would otherwise be tried without end.
+    const unread = notice.taskIds === undefined || mail?.some(({ via }) => via === "turn");
+    route(d, ({ via }) => via === "turn", {});
+    d.change({ notice: undefined, hushed: unread || d.tree.hushed });
+  }
+  // An ending that the host decided was passed down then.
+  const endedByItself = turn === d.queue[0] && d.record.delivery !== undefined && !d.record.delivery.ending;
+  if (endedByItself && outcome.status !== "succeeded") giveUpTasks(d, { ...outcome, status: outcome.status });
+  if (task === undefined) return;
+  const { status, error, cause, origin, output } = outcome;
+  // A follow-up that never ran must not hide what the task had done.
+  const speaks = status === "succeeded" || output !== "" || task.outputOf === undefined;
+  const brief = error && { ...error, message: error.message.slice(0, MAX_ERROR_UNITS) };
+  const verdict = { status, error: brief, cause, origin, partial: outcome.partial || !speaks };
+  const bytes = Math.min(Buffer.byteLength(JSON.stringify([output, brief])), MAX_OUTCOME_BYTES) + OUTCOME_BYTES;
+  d.change({ task: { ...task, verdict, ...(speaks && { outputOf: turn.commandId, bytes }) } });
+}
+
+/** A turn that is canceled or has failed takes its tasks with it. A stop reaches each agent by itself. */
+export function giveUpTasks(d: Draft, { status, error, origin }: Ending): void {
+  if (!d.inTree || RECOVERABLE.includes(error?.code) || (origin !== undefined && origin !== "deadline")) return;
+  if (d.live.passDown !== "children") d.live.passDown = status === "canceled" ? "children" : "tasks";
+  hush(d);
+  d.untended = true;
+}
+
+/** Called before the turns are canceled, while it can still be seen what the task had left to do. */
+export function closeTask(d: Draft, verdict: Verdict): void {
+  const { task, tasks = [], mail = [] } = d.tree;
+  if (task === undefined || task.closed || task.ended) return;
+  const hadMore = d.queue.length > 1 || tasks.length + mail.length > 0;
+  d.change({ task: { ...task, closed: true, cutShort: hadMore ? { ...verdict, partial: true } : undefined } });
+}
+
+/** What becomes of a success whose work is not all in the patch. */
+export function unsavedWork({ unsaved, error = "" }: Worktree, { status }: Verdict): Verdict | undefined {
+  if (!unsaved || status !== "succeeded") return undefined;
+  return { status: "failed", error: { code: "worktree_failed", message: error } };
+}

@@ -1,0 +1,31 @@
+import type { RequestResults } from "@turnwire/protocol";
+import { delegationOver, type Requester } from "../delegation/client.js";
+import { coordinatorTools } from "../delegation/tools.js";
+import type { Answers } from "./calls.js";
+import { HostError } from "./errors.js";
+import type { Ask } from "./handles.js";
+import type { Coordinator } from "./host.js";
+
+/** A coordinator's handle, over a host's calls. */
+export function coordinatorOver(ask: Ask, agentId: string, opened: Answers["coordinator"]): Coordinator {
+  const { delegates, deniedTools } = opened;
+  const request: Requester = async (type, payload, signal) =>
+    (await ask("request", { agentId, type, payload }, { signal })) as RequestResults[typeof type];
+  return {
+    ...delegationOver(request, delegates),
+    id: agentId,
+    tools: coordinatorTools(request, delegates).filter(({ name }) => !deniedTools.includes(name)),
+    outcomes: (options) => ({
+      async *[Symbol.asyncIterator]() {
+        for (let first = true; ; first = false) {
+          const outcome = await ask("nextOutcome", { agentId, first }, options).catch((error: unknown) => {
+            if (!(error instanceof HostError && error.code === "host_closed")) throw error;
+          });
+          if (outcome === undefined) return;
+          yield outcome;
+        }
+      },
+    }),
+    acknowledge: async (taskId, options) => void (await ask("acknowledge", { agentId, taskId }, options)),
+  };
+}

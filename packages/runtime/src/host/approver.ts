@@ -1,0 +1,76 @@
+import { HostError, messageOf } from "../api/errors.js";
+import type { HostOptions, Logger } from "../api/host.js";
+import type { Approval, HostEvent } from "../api/values.js";
+import { approvalOf } from "../approvals/decisions.js";
+import { approvalsOf, decide } from "../approvals/pending.js";
+import type { Loop } from "./loop.js";
+
+type Options = Pick<HostOptions, "onApproval" | "autoApprove">;
+
+/** Puts each pending approval to the host's handler, once. */
+export class Approver {
+  readonly #loop: Loop;
+  readonly #options: Options;
+  readonly #logger: Logger;
+  readonly #asked = new Map<string, AbortController>();
+
+  constructor(loop: Loop, options: Options, logger: Logger) {
+    this.#loop = loop;
+    this.#options = options;
+    this.#logger = logger;
+  }
+
+  /** Begins with those that an earlier host left. */
+  start(): void {
+    if (this.#options.onApproval === undefined && !this.#options.autoApprove) return;
+    this.#loop.listener = (event) => this.#hear(event);
+    for (const approval of approvalsOf(this.#loop.supervisor.agents.inMemory().values(), undefined)) {
+      void this.#ask(approval);
+    }
+  }
+
+  close(): void {
+    for (const controller of this.#asked.values()) controller.abort();
+  }
+
+  #hear(event: HostEvent): void {
+    if (event.type === "approval.requested") void this.#ask(structuredClone(event.approval));
+    if (event.type === "approval.decided" && event.decision?.action !== "pause")
+      this.#asked.get(event.approvalId)?.abort();
+  }
+
+  async #ask(approval: Approval): Promise<void> {
+    const { id, agentId, request, paused } = approval;
+    const { onApproval, autoApprove } = this.#options;
+    if (this.#asked.has(id)) return;
+    const controller = new AbortController();
+    this.#asked.set(id, controller);
+    try {
+      // Not from inside a commit, and not before `openHost` has returned the host that the handler may use.
+      await new Promise((resolve) => setImmediate(resolve));
+      if (controller.signal.aborted) return;
+      const given = await onApproval?.(approval, controller.signal);
+      const decision = given ?? (autoApprove && !paused ? approvalOf(request) : undefined);
+      if (decision === undefined || controller.signal.aborted) return;
+      this.#asked.delete(id);
+      await this.#store(id, decision);
+    } catch (error) {
+      if (controller.signal.aborted || (error instanceof HostError && error.code === "unknown_approval")) return;
+      this.#logger.error({ agentId, approvalId: id, err: error }, `The approval stays pending: ${messageOf(error)}`);
+    } finally {
+      this.#asked.delete(id);
+    }
+  }
+
+  /** A person is not asked again because the disk was full for a while. */
+  async #store(id: string, decision: unknown): Promise<void> {
+    for (;;) {
+      try {
+        return await this.#loop.request((s) => decide(s, id, decision));
+      } catch (error) {
+        if (!(error instanceof HostError && error.code === "store_failed")) throw error;
+        await this.#loop.committed();
+      }
+    }
+  }
+}

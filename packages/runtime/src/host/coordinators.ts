@@ -1,0 +1,136 @@
+import { type ApprovalRequest, type TaskWait, validate } from "@turnwire/protocol";
+import { treeOf } from "../agent/draft.js";
+import type { Answer } from "../agent/tree-state.js";
+import type { Answers, Params } from "../api/calls.js";
+import { HostError, type HostErrorCode } from "../api/errors.js";
+import type { TaskOutcome } from "../delegation/values.js";
+import { digest } from "../store/state-directory.js";
+import { resultOf } from "../supervisor/commands.js";
+import { find } from "../supervisor/find.js";
+import type { Supervisor } from "../supervisor/supervisor.js";
+import { act, admit } from "../tree/actions.js";
+import { requireOwnTask, rosterOf } from "../tree/bounds.js";
+import * as coordinator from "../tree/coordinator.js";
+import { outcomeOf } from "../tree/outcomes.js";
+import { answerOf, waitOf } from "../tree/waits.js";
+import { timerDelay } from "../worker/launch.js";
+import type { Definitions } from "./definitions.js";
+import { ANY_AGENT, type Loop } from "./loop.js";
+
+type Signal = AbortSignal | undefined;
+
+/** Answers the calls of coordinators. Their waits live here, and end with the caller; all else is in the store. */
+export class Coordinators {
+  readonly #loop: Loop;
+  readonly #definitions: Definitions;
+  readonly #admit: (session: string | undefined) => void;
+  /** The tasks of each wait that is open. */
+  readonly #awaited = new Set<Set<string>>();
+
+  constructor(loop: Loop, definitions: Definitions, admitWork: (session: string | undefined) => void) {
+    this.#loop = loop;
+    this.#definitions = definitions;
+    this.#admit = admitWork;
+  }
+
+  open(
+    { delegates: names, siblingFailurePolicy, ...options }: Params<"coordinator">,
+    signal: Signal,
+  ): Promise<Answers["coordinator"]> {
+    const delegates = this.#definitions.rosterOf(names, "coordinator");
+    return this.#loop.request((s) => {
+      this.#admit(s.agents.get(options.id)?.spec.session ?? options.session);
+      coordinator.openCoordinator(s, options, { delegates, siblingFailurePolicy });
+      return structuredClone({ delegates, deniedTools: treeOf(find(s, options.id)).denied ?? [] });
+    }, signal);
+  }
+
+  async request({ agentId, type: kind, payload }: Params<"request">, signal: Signal): Promise<object> {
+    const state = coordinator.findCoordinator(this.#loop.supervisor, agentId);
+    const checked = validate(kind, payload);
+    const asked = admit(state, { kind, payload: payload as object, problem: checked.ok ? undefined : checked.message });
+    if (asked.kind === "task.wait") return this.#resultOf(await this.#wait(agentId, asked.payload, signal));
+    if (asked.kind === "approval.request") return this.#resultOf(await this.#ask(agentId, asked.payload, signal));
+    return this.#loop.request((s) => {
+      if (asked.kind === "task.spawn" || asked.kind === "task.send") this.#admit(state.spec.session);
+      if (asked.kind === "task.spawn" && rosterOf(state)?.some(({ name }) => name === asked.payload.agent)) {
+        this.#definitions.require({ name: asked.payload.agent });
+      }
+      return act(s, agentId, asked);
+    }, signal);
+  }
+
+  async nextOutcome({ agentId, first }: Params<"nextOutcome">, signal: Signal): Promise<TaskOutcome> {
+    const { supervisor } = this.#loop;
+    const isAwaited = (taskId: string): boolean => [...this.#awaited].some((taskIds) => taskIds.has(taskId));
+    const next = (s: Supervisor): string | undefined => coordinator.nextUnread(find(s, agentId), isAwaited);
+    if (first) await this.#loop.request((s) => coordinator.rewind(s, agentId), signal);
+    for (;;) {
+      while (next(supervisor) === undefined) await this.#loop.changed(agentId, signal);
+      const taskId = await this.#take(signal, (s) => {
+        const unread = next(s);
+        if (unread !== undefined) coordinator.markStreamed(s, agentId, unread);
+        return unread;
+      });
+      if (taskId !== undefined) return JSON.parse(JSON.stringify(outcomeOf(supervisor.parts.store, taskId)));
+    }
+  }
+
+  async acknowledge({ agentId, taskId }: Params<"acknowledge">, signal: Signal): Promise<null> {
+    await this.#loop.request((s) => {
+      coordinator.acknowledge(s, agentId, requireOwnTask(s, agentId, taskId).spec.id);
+    }, signal);
+    return null;
+  }
+
+  async #wait(id: string, request: TaskWait, signal: Signal): Promise<Answer> {
+    const { supervisor } = this.#loop;
+    // After a spawn that was made just before it, and not awaited.
+    const wait = await this.#loop.request((s) => waitOf(s, find(s, id), request), signal);
+    const taskIds = new Set(wait.taskIds);
+    const isOwn = wait.taskIds.every((taskId) => supervisor.agents.get(taskId)?.spec.ancestors.length === 1);
+    const key = isOwn ? id : ANY_AGENT;
+    let expired = request.timeout_ms === 0;
+    const expire = (): void => {
+      expired = true;
+      this.#loop.notify(key);
+    };
+    const timer = request.timeout_ms ? setTimeout(expire, timerDelay(request.timeout_ms)) : undefined;
+    this.#awaited.add(taskIds);
+    try {
+      for (;;) {
+        while (!answerOf(supervisor, find(supervisor, id), wait, expired)) await this.#loop.changed(key, signal);
+        const answer = await this.#take(signal, (s) => coordinator.takeWaited(s, id, wait, expired));
+        if (answer !== undefined) return answer;
+      }
+    } finally {
+      clearTimeout(timer);
+      this.#awaited.delete(taskIds);
+      // A stream may now have what this wait has left.
+      this.#loop.notify(id);
+    }
+  }
+
+  async #ask(id: string, request: ApprovalRequest, signal: Signal): Promise<Answer> {
+    const key = digest([request]);
+    const isOpen = (): boolean | undefined =>
+      treeOf(find(this.#loop.supervisor, id)).requests?.open.some((open) => open.id === key);
+    for (;;) {
+      const answer = await this.#take(signal, (s) => coordinator.askOrCollect(s, find(s, id), key, request));
+      if (answer !== undefined) return answer;
+      while (isOpen()) await this.#loop.changed(id, signal);
+    }
+  }
+
+  /** A caller that has given up takes nothing. Once it has taken something, it gets it. */
+  async #take<Value>(signal: Signal, take: (s: Supervisor) => Value | undefined): Promise<Value | undefined> {
+    const value = await this.#loop.request((s) => (signal?.aborted ? undefined : take(s)));
+    if (value === undefined) signal?.throwIfAborted();
+    return value;
+  }
+
+  #resultOf(answer: Answer): object {
+    if (answer.error !== undefined) throw new HostError(answer.error.code as HostErrorCode, answer.error.message);
+    return structuredClone(resultOf(this.#loop.supervisor.parts.store, answer) ?? {});
+  }
+}

@@ -1,0 +1,41 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { devNull } from "node:os";
+
+/** A git that hangs, as on a filter that wants a password, must not hold up every other worktree for good. */
+const PATIENCE_MS = 10 * 60_000;
+const MAX_STDERR_UNITS = 2000;
+/** A host that was started from a git hook has these, and they would point every command at that repository. */
+const REPOSITORY_VARIABLES = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|NAMESPACE|OBJECT_DIRECTORY)$/;
+
+/** How one command differs from the rest. */
+export interface GitOptions {
+  env?: Record<string, string>;
+  /** A descriptor for its standard output. */
+  output?: number;
+}
+
+/** Runs git without a shell and without the repository's hooks. Gives its output, less the last line end. */
+export async function git(cwd: string, args: string[], { env, output }: GitOptions = {}): Promise<string> {
+  const inherited = Object.entries(process.env).filter(([name]) => !REPOSITORY_VARIABLES.test(name));
+  const child = spawn("git", ["-C", cwd, "-c", `core.hooksPath=${devNull}`, "-c", "core.fsmonitor=false", ...args], {
+    env: { ...Object.fromEntries(inherited), GIT_TERMINAL_PROMPT: "0", ...env },
+    stdio: ["ignore", output ?? "pipe", "pipe"],
+    timeout: PATIENCE_MS,
+    // Ctrl-C is for the host, which then waits for the patch to be safe.
+    detached: process.platform !== "win32",
+  });
+  let stdout = "";
+  let stderr = "";
+  child.stdout?.setEncoding("utf8").on("data", (text: string) => {
+    stdout += text;
+  });
+  child.stderr?.setEncoding("utf8").on("data", (text: string) => {
+    stderr = (stderr + text).slice(-MAX_STDERR_UNITS);
+  });
+  const [code, signal] = await once(child, "close").catch((error: Error) => {
+    throw new Error(`git could not be started (${error.message}). Install it, and put it on the host's PATH`);
+  });
+  if (code !== 0) throw new Error(`git ${args[0]} failed: ${stderr.trim() || `it ended with ${signal ?? code}`}`);
+  return stdout.replace(/\r?\n$/, "");
+}
