@@ -7,7 +7,7 @@ export const ROOT = fileURLToPath(new URL("..", import.meta.url));
 
 /** npm hands its flags down. These say where and what the user installs, and would misdirect our own installs. */
 const USERS_FLAGS =
-  /^npm_config_(global|location|(local_|global_)?prefix|omit|production|dry_run|force|package|call|save.*|json|loglevel)$/i;
+  /^npm_config_(global|location|(local_|global_)?prefix|omit|include|production|dry_run|force|package|call|save.*|json|loglevel)$/i;
 
 const env = {
   ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !USERS_FLAGS.test(name))),
