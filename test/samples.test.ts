@@ -1,23 +1,10 @@
 // The samples in the docs, compiled and run as a reader would.
 import { spawnSync } from "node:child_process";
-import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { scratch } from "../packages/conformance/test/support.js";
-import { ROOT, TURNWIRE, turnwire } from "./turnwire.js";
-
-const samples = (page, language) =>
-  [...readFileSync(join(ROOT, page), "utf8").matchAll(new RegExp(`^\`\`\`${language}\\n(.*?)^\`\`\``, "gms"))].map(
-    ([, text]) => text,
-  );
-
-function project() {
-  const cwd = scratch();
-  symlinkSync(join(ROOT, "node_modules"), join(cwd, "node_modules"));
-  writeFileSync(join(cwd, "package.json"), '{"type":"module"}');
-  writeFileSync(join(cwd, "worker.js"), samples("docs/worker-sdk.md", "js")[0]);
-  return cwd;
-}
+import { project, samples, shellIn } from "./samples.js";
+import { ROOT, turnwire } from "./turnwire.js";
 
 test("the host's samples compile in strict mode, and print what their comments say", () => {
   const cwd = project();
@@ -36,8 +23,7 @@ test("the host's samples compile in strict mode, and print what their comments s
 
 test("the commands for running agents work when pasted", () => {
   const cwd = project();
-  writeFileSync(join(cwd, "turnwire"), `#!/bin/sh\nexec "${TURNWIRE.join('" "')}" "$@"\n`, { mode: 0o755 });
-  const env = { ...process.env, PATH: `${cwd}:${process.env.PATH}` };
+  const env = shellIn(cwd);
   const { status, stdout } = spawnSync("sh", ["-ec", samples("docs/running-agents.md", "sh")[0]], {
     cwd,
     env,

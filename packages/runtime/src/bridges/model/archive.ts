@@ -1,18 +1,24 @@
-// Where a conversation is kept between turns. Nothing stays in a handler, so one can serve any number of agents.
-import { appendFileSync, mkdirSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+// Where a conversation is kept between turns. It is not in the handler, which may serve any number of agents.
+import { appendFileSync, existsSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
 import { replaceFile } from "../../worker/durable-file.js";
 import type { Turn } from "../../worker/turn.js";
 
 const FORMAT = "turnwire-conversation";
 const HEADER = JSON.stringify({ format: FORMAT, version: 1 });
 
-/** Lines of JSON, for the length of one turn. */
+/** A line of JSON, and what it says. Nobody changes either. */
+export interface Line {
+  text: string;
+  value: unknown;
+}
+
+/** The lines of a conversation, for the length of one turn. */
 export interface Archive {
   /** Call it first. */
-  read(): { line: string; value: unknown }[];
-  append(line: string): void;
-  replace(lines: string[]): void;
+  read(): readonly Line[];
+  append(line: Line): void;
+  replace(lines: Line[]): void;
   /** Call it last. */
   close(): void;
 }
@@ -33,10 +39,10 @@ function inMemory({ state, signal }: Turn): Archive {
   // A tool that ignores a cancel keeps the handler from closing in time.
   signal.addEventListener("abort", save);
   return {
-    read: () => kept.map((line) => ({ line, value: JSON.parse(line) })),
-    append: (line) => void kept.push(line),
+    read: () => kept.map((text) => ({ text, value: JSON.parse(text) })),
+    append: ({ text }) => void kept.push(text),
     replace(lines) {
-      kept = lines;
+      kept = lines.map(({ text }) => text);
     },
     close() {
       signal.removeEventListener("abort", save);
@@ -45,46 +51,61 @@ function inMemory({ state, signal }: Turn): Archive {
   };
 }
 
+/** The file that this process wrote last. Reading it again for each turn would cost more than the rest of the bridge. */
+let recent: { stamp: string; lines: Line[] } | undefined;
+
 /** An append costs the same however long the conversation is. It outlives a killed process without a sync. */
 function inFile(file: string): Archive {
-  const replace = (lines: string[]): void => replaceFile(file, `${[HEADER, ...lines].join("\n")}\n`);
-  const refuse = (what: string): never => {
-    throw new Error(`The conversation in ${file} ${what}. Move the file away to begin a new one.`);
+  let kept: Line[] = [];
+  const remember = (): void => {
+    recent = { stamp: stampOf(file), lines: kept };
   };
   return {
     read() {
-      const [header = "", ...rest] = textOf(file).split("\n");
-      if (rest.length === 0) {
-        mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-        if (header === "") appendFileSync(file, `${HEADER}\n`, { mode: 0o600 });
-        else replace([]);
-        return [];
-      }
-      const { format, version } = Object(parsed(header.trim()));
-      if (format !== FORMAT || version !== 1) refuse("is damaged, or from a newer turnwire");
-      const unended = rest.at(-1) !== "";
-      const entries = rest.flatMap((line, at) => {
-        const value = parsed(line);
-        if (Array.isArray(Object(value).message?.content)) return { line, value };
-        // A crash can cut only the last line short.
-        return line.trim() === "" || at === rest.length - 1 ? [] : refuse(`is damaged in line ${at + 2}`);
-      });
-      if (unended) replace(entries.map(({ line }) => line));
-      return entries;
+      kept = recent?.stamp === stampOf(file) ? recent.lines : load(file);
+      return kept;
     },
-    append: (line) => appendFileSync(file, `${line}\n`, { mode: 0o600 }),
-    replace,
+    append(line) {
+      appendFileSync(file, `${line.text}\n`, { mode: 0o600 });
+      kept.push(line);
+      remember();
+    },
+    replace(lines) {
+      write(file, lines);
+      kept = lines;
+      remember();
+    },
     close() {},
   };
 }
 
-function textOf(file: string): string {
-  try {
-    return readFileSync(file, "utf8");
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === "ENOENT") return "";
-    throw error;
+function stampOf(file: string): string {
+  const stat = statSync(file, { throwIfNoEntry: false });
+  return `${file} ${stat?.ino} ${stat?.size} ${stat?.mtimeMs}`;
+}
+
+function write(file: string, lines: Line[]): void {
+  replaceFile(file, `${[HEADER, ...lines.map(({ text }) => text)].join("\n")}\n`);
+}
+
+/** Leaves the file fit for an append. */
+function load(file: string): Line[] {
+  const refuse = (what: string): never => {
+    throw new Error(`The conversation in ${file} ${what}. Move the file away to begin a new one.`);
+  };
+  const [header = "", ...rest] = (existsSync(file) ? readFileSync(file, "utf8") : "").split("\n");
+  const { format, version } = Object(parsed(header.trim()));
+  if (header + rest.join("") !== "" && (format !== FORMAT || version !== 1)) {
+    refuse("is damaged, or from a newer turnwire");
   }
+  const lines = rest.flatMap((text, at) => {
+    const value = parsed(text);
+    if (Array.isArray(Object(value).message?.content)) return { text, value };
+    // A crash can cut only the last line short.
+    return text.trim() === "" || at === rest.length - 1 ? [] : refuse(`is damaged in line ${at + 2}`);
+  });
+  if (header === "" || rest.at(-1) !== "") write(file, lines);
+  return lines;
 }
 
 function parsed(line: string): unknown {

@@ -1,6 +1,6 @@
 import type { LanguageModelV3Message, LanguageModelV3ToolResultPart } from "@ai-sdk/provider";
 import type { Secrets } from "../secrets.js";
-import type { Archive } from "./archive.js";
+import type { Archive, Line } from "./archive.js";
 
 const INTERRUPTED = "[This turn ended before the answer was complete.]";
 const NO_RESULT = "The turn ended before this call did. It may or may not have had its effect.";
@@ -17,7 +17,7 @@ interface Entry {
 /** One turn's messages, and the lines that they came from. */
 interface Exchange {
   messages: LanguageModelV3Message[];
-  lines: string[];
+  lines: Line[];
 }
 
 /** An agent's turns so far and the running one. Each message is written down as it is added. */
@@ -31,10 +31,10 @@ export class Conversation {
   constructor(archive: Archive, secrets: Secrets, prompt: string, maxHistory: number) {
     this.#archive = archive;
     this.#secrets = secrets;
-    for (const { line, value } of archive.read()) this.#take(value as Entry, line);
+    for (const line of archive.read()) this.#take(line);
     for (const { messages } of this.#exchanges) conclude(messages);
 
-    const sizes = this.#exchanges.map(({ lines }) => lines.reduce((sum, line) => sum + line.length, 0));
+    const sizes = this.#exchanges.map(({ lines }) => lines.reduce((sum, line) => sum + line.text.length, 0));
     let size = sizes.reduce((sum, each) => sum + each, 0);
     const room = size > maxHistory ? maxHistory * AFTER_TRIMMING : maxHistory;
     while (size > room && this.#skipped < sizes.length - (maxHistory > 0 ? 1 : 0)) size -= sizes[this.#skipped++] ?? 0;
@@ -69,13 +69,15 @@ export class Conversation {
   }
 
   #write(entry: Entry): void {
-    const line = this.#secrets.json(entry);
-    this.#archive.append(line);
+    const text = this.#secrets.json(entry);
     // So the model sees in this turn what it will see in the next, and no secret.
-    this.#take(JSON.parse(line), line);
+    const line = { text, value: JSON.parse(text) };
+    this.#archive.append(line);
+    this.#take(line);
   }
 
-  #take({ opens, message }: Entry, line: string): void {
+  #take(line: Line): void {
+    const { opens, message } = line.value as Entry;
     if (opens) this.#exchanges.push({ messages: [], lines: [] });
     const { messages = [], lines = [] } = this.#exchanges.at(-1) ?? {};
     lines.push(line);

@@ -56,8 +56,8 @@ function baseUrlOf(given: string | undefined, api: keyof typeof APIS): string {
   return api === "anthropic" && !base.endsWith("/v1") ? `${base}/v1` : base;
 }
 
-/** A redirect would take Anthropic's key header along to whichever server it names. */
-const direct: typeof fetch = (url, request) => fetch(url, { ...request, redirect: "manual" });
+/** A redirect would take Anthropic's key header along to any server. Without one and a window, fetch copies no body. */
+const direct: typeof fetch = (url, request) => fetch(url, { ...request, redirect: "error", window: null });
 
 async function chat(model: string, baseURL: string, apiKey: string): Promise<LanguageModelV3> {
   const { createOpenAICompatible } = await loadPeers(

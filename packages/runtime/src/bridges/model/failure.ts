@@ -22,10 +22,14 @@ export function isRejection(error: unknown): boolean {
   return [400, 413, 422].includes(fieldsOf(error).statusCode ?? 0);
 }
 
+function isRedirect(error: unknown): boolean {
+  return fieldsOf(fieldsOf(error).cause).message === "unexpected redirect";
+}
+
 /** How long to wait after that many failed attempts. Undefined if another one is pointless. */
 export function retryDelay(error: unknown, failures: number): number | undefined {
   const { isRetryable, responseHeaders: headers = {} } = fieldsOf(error);
-  if (!isRetryable) return undefined;
+  if (!isRetryable || isRedirect(error)) return undefined;
   const after = headers["retry-after"] ?? "";
   const asked = [Number(headers["retry-after-ms"]), Number(after || undefined) * 1000, Date.parse(after) - Date.now()];
   const ms = asked.find((each) => each >= 0) ?? Math.min(FIRST_DELAY_MS * 2 ** (failures - 1), MAX_DELAY_MS);
@@ -46,7 +50,7 @@ function adviceOn(error: unknown): string {
   const { statusCode: status = 0 } = fieldsOf(error);
   if (isTooLong(error)) return "This turn alone is too long for the model.";
   if (status === 404) return "Check the base URL and the model's name.";
-  return status >= 300 && status < 400 ? "A redirect is not followed. Give the URL that it leads to." : "";
+  return isRedirect(error) ? "A redirect is not followed. Give the URL that it leads to." : "";
 }
 
 /** The server's own words, as a sentence. They are masked before they are cut, or half of a key could stay. */

@@ -1,0 +1,23 @@
+import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { scratch } from "../packages/conformance/test/support.js";
+import { ROOT, TURNWIRE } from "./turnwire.js";
+
+export const samples = (page, language) =>
+  [...readFileSync(join(ROOT, page), "utf8").matchAll(new RegExp(`^\`\`\`${language}\\n(.*?)^\`\`\``, "gms"))].map(
+    ([, text]) => text,
+  );
+
+export function project() {
+  const cwd = scratch();
+  symlinkSync(join(ROOT, "node_modules"), join(cwd, "node_modules"));
+  writeFileSync(join(cwd, "package.json"), '{"type":"module"}');
+  writeFileSync(join(cwd, "worker.js"), samples("docs/worker-sdk.md", "js")[0]);
+  return cwd;
+}
+
+/** The environment of a shell that has `turnwire` on its PATH. */
+export function shellIn(cwd) {
+  writeFileSync(join(cwd, "turnwire"), `#!/bin/sh\nexec "${TURNWIRE.join('" "')}" "$@"\n`, { mode: 0o755 });
+  return { ...process.env, PATH: `${cwd}:${process.env.PATH}` };
+}
