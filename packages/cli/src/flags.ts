@@ -1,3 +1,4 @@
+import type { ReportFormat } from "@turnwire/conformance";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { millisecondsOf } from "./duration.js";
 
@@ -5,10 +6,21 @@ const FORMATS = ["text", "json"] as const;
 
 export type Format = (typeof FORMATS)[number];
 
+/** Named here so that `--help` needn't load the kit. The compiler sees to it that none is missing. */
+const REPORT_FORMATS = Object.keys({
+  text: true,
+  json: true,
+  junit: true,
+  html: true,
+  github: true,
+  markdown: true,
+  badge: true,
+} satisfies Record<ReportFormat, true>) as ReportFormat[];
+
 /** The flags of every command that prints a report. */
 export interface ReportFlags {
-  format: Format;
-  report?: { format: Format; file: string }[];
+  format: ReportFormat;
+  report?: { format: ReportFormat; file: string }[];
   redact?: boolean;
   timeout?: number;
 }
@@ -18,6 +30,8 @@ export interface VerdictFlags {
   only?: string[];
   skip?: string[];
   require?: string[];
+  baseline?: string;
+  updateBaseline?: boolean;
 }
 
 export interface LaunchFlags {
@@ -44,8 +58,8 @@ export function configOption(): Option {
   return new Option("--config <file>", "the config file (default: turnwire.config.json, if there is one)");
 }
 
-export function formatOption(): Option {
-  return new Option("--format <format>", "what goes to standard output").choices(FORMATS).default("text");
+export function formatOption(formats: readonly string[] = FORMATS): Option {
+  return new Option("--format <format>", "what goes to standard output").choices(formats).default("text");
 }
 
 export function addReportFlags(command: Command): Command {
@@ -55,8 +69,12 @@ export function addReportFlags(command: Command): Command {
       "time allowed for an answer; a start or an exit gets twice as long (default: 5s)",
       parseDuration,
     )
-    .addOption(formatOption())
-    .option("--report <format=file>", "also write a report to a file; repeatable", parseReport)
+    .addOption(formatOption(REPORT_FORMATS))
+    .option(
+      "--report <format=file>",
+      "also write a report to a file, such as html=report.html; repeatable",
+      parseReport,
+    )
     .option("--redact", "mask prompts, output and tool contents");
 }
 
@@ -65,7 +83,9 @@ export function addVerdictFlags(command: Command): Command {
     .option("--strict", "also fail on a violated SHOULD, and on a core rule that a live check leaves unknown")
     .option("--only <glob>", "judge these rules alone, such as 'cancel:*'; repeatable", parseGlobs)
     .option("--skip <glob>", "leave these rules out; repeatable", parseGlobs)
-    .option("--require <glob>", "fail unless these rules hold; repeatable", parseGlobs);
+    .option("--require <glob>", "fail unless these rules hold; repeatable", parseGlobs)
+    .option("--baseline <file>", "excuse the known violations that this file lists")
+    .option("--update-baseline", "write the baseline so that it excuses what this run finds");
 }
 
 export function addLaunchFlags(
@@ -106,8 +126,8 @@ export function parseVariable(text: string, earlier: Record<string, string> = {}
 
 function parseReport(text: string, earlier: ReportFlags["report"] = []): ReportFlags["report"] {
   const [, name, file] = /^([^=]+)=(.+)$/s.exec(text) ?? [];
-  const format = FORMATS.find((known) => known === name);
+  const format = REPORT_FORMATS.find((known) => known === name);
   if (format === undefined || file === undefined)
-    throw new InvalidArgumentError(`Give it as FORMAT=FILE, where FORMAT is ${FORMATS.join(" or ")}.`);
+    throw new InvalidArgumentError(`Give it as FORMAT=FILE, where FORMAT is one of ${REPORT_FORMATS.join(", ")}.`);
   return [...earlier, { format, file }];
 }

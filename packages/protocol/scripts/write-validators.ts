@@ -45,5 +45,5 @@ write("wire", ["envelope", "counters", "launch", "script", ...commandTypes, ...e
   commandTypes,
   eventTypes,
 });
-const stored = ["transcript-header", "transcript-record", "report", "replay", "host-replay"];
+const stored = ["transcript-header", "transcript-record", "report", "baseline", "replay", "host-replay"];
 write("files", [...stored, "driver-greeting", "driver-request", "driver-answer"], {});

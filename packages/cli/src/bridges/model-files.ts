@@ -1,16 +1,15 @@
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { InputError } from "@turnwire/conformance/internal";
+import { InputError, readJsonFile, readTextFile } from "@turnwire/conformance/internal";
 import type { ModelOptions } from "@turnwire/runtime/model";
-import { parseJsonc, readText } from "../config/read.js";
 
 export function instructionsIn(file: string): string {
-  return readText(file, "the instructions").replaceAll("\r\n", "\n").trim();
+  return readTextFile(file, "instructions").replaceAll("\r\n", "\n").trim();
 }
 
 /** The file in which other MCP clients keep their servers. The rest of it is theirs. */
 export function serversIn(file: string): ModelOptions["mcpServers"] {
-  const { mcpServers } = Object(parseJsonc(readText(file), file));
+  const { mcpServers } = Object(readJsonFile(file, "config").value);
   if (mcpServers === undefined) throw new InputError(`${file} has no "mcpServers".`);
   return mcpServers;
 }

@@ -1,4 +1,5 @@
 import { type Command, Option } from "commander";
+import { configFile } from "../config/file.js";
 import {
   addLaunchFlags,
   addReportFlags,
@@ -17,6 +18,7 @@ interface Flags extends ReportFlags, VerdictFlags, LaunchFlags {
   jobs?: number;
   scripts?: "scripted" | "model" | "none";
   replayDir: string;
+  config?: string;
 }
 
 const PLACEHOLDERS = `
@@ -81,6 +83,8 @@ function run(side: "worker" | "host"): (command: string[], flags: Flags) => Prom
       ]);
       const progress = showProgress(flags.format, side);
       const options = { ...flags, command, timeoutMs: flags.timeout, signal, onProgress: progress.update };
-      await deliverReport(flags, () => (side === "worker" ? checkWorker : checkHost)(options).finally(progress.clear));
+      await deliverReport(flags, [flags.baseline, configFile(flags.config)], () =>
+        (side === "worker" ? checkWorker : checkHost)(options).finally(progress.clear),
+      );
     });
 }

@@ -15,6 +15,6 @@ export function defineLint(program: Command): void {
       import("../output/reports.js"),
     ]);
     const inputs = files.map((file) => (file === "-" ? { name: "standard input", stream: process.stdin } : file));
-    await deliverReport(flags, () => lint(inputs, { ...flags, timeoutMs: flags.timeout }));
+    await deliverReport(flags, [...files, flags.baseline], () => lint(inputs, { ...flags, timeoutMs: flags.timeout }));
   });
 }

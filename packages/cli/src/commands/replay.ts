@@ -20,7 +20,7 @@ export function defineReplay(program: Command): void {
             process.stdout.write(`Replaying against: ${printable(command.map(quoted).join(" "))}\n\n`);
         };
         const command = given.length > 0 ? given : undefined;
-        await deliverReport(flags, () =>
+        await deliverReport(flags, [file], () =>
           replay(file, { ...flags, command, timeoutMs: flags.timeout, signal, onStart }),
         );
       }),

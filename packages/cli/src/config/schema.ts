@@ -47,6 +47,7 @@ const checkFields = {
   only: globs,
   skip: globs,
   require: globs,
+  baseline: path.describe("A file of known violations, which are excused"),
 };
 
 /** The shape of turnwire.config.json. */

@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { relative, resolve } from "node:path";
 import type { Command } from "commander";
 import { configOption } from "../flags.js";
 import { configFile } from "./file.js";
@@ -17,6 +17,7 @@ export function takeSubjectsFromConfig(program: Command): void {
         options.cwd ??= ".";
       }
       if (options.cwd !== undefined) options.cwd = resolve(folder, options.cwd);
+      if (options.baseline !== undefined) options.baseline = relative(".", resolve(folder, options.baseline));
       if (options.env !== undefined) check.setOptionValue("env", { ...options.env, ...check.opts().env });
       for (const [name, value] of Object.entries(options)) {
         if (check.getOptionValueSource(name) !== "cli" && name !== "env")

@@ -1,8 +1,10 @@
-import type { Progress } from "@turnwire/conformance";
-import type { Format } from "../flags.js";
+import type { Progress, ReportFormat } from "@turnwire/conformance";
 
 /** Prints the seed first, so that it survives whatever happens next, and then a counter if a person is watching. */
-export function showProgress(format: Format, subject: string): { update(progress: Progress): void; clear(): void } {
+export function showProgress(
+  format: ReportFormat,
+  subject: string,
+): { update(progress: Progress): void; clear(): void } {
   const { stdout, stderr } = process;
   let seedShown = false;
   const redraw = (text: string): void => {

@@ -1,48 +1,75 @@
-import { accessSync, constants, existsSync, mkdirSync, statSync, writeFileSync } from "node:fs";
-import { dirname, resolve } from "node:path";
-import { formatReport, type Report } from "@turnwire/conformance";
-import { causeOf, InputError } from "@turnwire/conformance/internal";
-import type { Format, ReportFlags } from "../flags.js";
-import { json } from "./json.js";
+import { appendFileSync, mkdirSync, statSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { formatReport, type Report, type ReportFormat } from "@turnwire/conformance";
+import { assertWritable, causeOf, InputError, realPathOf } from "@turnwire/conformance/internal";
+import type { ReportFlags } from "../flags.js";
 
 /** What a shell reports for a program that SIGINT ended. */
 const INTERRUPTED = 130;
 
-/** Runs something that judges, delivers its report, and sets the exit status. */
-export async function deliverReport(flags: ReportFlags, judge: () => Promise<Report>): Promise<void> {
-  const files = flags.report ?? [];
-  for (const { file } of files) writing(file, () => assertWritable(file));
-  const report = await judge();
+interface Destination {
+  format: ReportFormat;
+  file: string;
+  /** Other commands of the same step write to a job summary too. */
+  shared?: boolean;
+}
+
+/** Runs something that judges, delivers its report, and sets the exit status. No report may replace one of `inputs`. */
+export async function deliverReport(
+  flags: ReportFlags,
+  inputs: readonly (string | undefined)[],
+  judge: () => Promise<Report>,
+): Promise<void> {
   const { stdout, env } = process;
+  const destinations: Destination[] = [...(flags.report ?? [])];
+  if (flags.format === "github" && env.GITHUB_STEP_SUMMARY)
+    destinations.push({ format: "markdown", file: env.GITHUB_STEP_SUMMARY, shared: true });
+  checkDestinations(destinations, inputs);
+
+  const report = await judge();
+  const look = { program: env.TURNWIRE_PROGRAM, workspace: env.GITHUB_WORKSPACE };
   const color = stdout.isTTY && !env.NO_COLOR && env.TERM !== "dumb";
-  stdout.write(render(report, flags.format, color, stdout.columns));
+  stdout.write(formatReport(report, { ...look, format: flags.format, color, columns: stdout.columns || undefined }));
   process.exitCode = report.interrupted ? INTERRUPTED : report.verdict === "pass" ? 0 : 1;
-  for (const { format, file } of files) {
-    writing(file, () => {
+  // One file that can't be written must not cost the others.
+  const problems = destinations.flatMap(({ format, file, shared }) => {
+    const text = formatReport(report, { ...look, format });
+    return problemWith(file, () => {
       mkdirSync(dirname(file), { recursive: true });
-      writeFileSync(file, render(report, format, false, undefined));
+      if (shared) appendFileSync(file, `${text}\n`);
+      else writeFileSync(file, text);
     });
+  });
+  if (problems.length > 0) throw new InputError(problems.join(" "));
+}
+
+function checkDestinations(destinations: Destination[], inputs: readonly (string | undefined)[]): void {
+  const taken = new Map(inputs.flatMap((file) => (file ? [[identityOf(file), "this command reads it"]] : [])));
+  for (const { file } of destinations) {
+    const [problem] = problemWith(file, () => {
+      assertWritable(file);
+      const identity = identityOf(file);
+      if (identity !== undefined && taken.has(identity)) throw new Error(`${taken.get(identity)}. Choose another name`);
+      taken.set(identity, "another report goes there");
+    });
+    if (problem !== undefined) throw new InputError(problem);
   }
 }
 
-function render(report: Report, format: Format, color: boolean, columns: number | undefined): string {
-  if (format === "json") return json(report);
-  return formatReport(report, { color, columns: columns || undefined, program: process.env.TURNWIRE_PROGRAM });
+/** The same for two names of one file. Undefined for a device or a pipe, and for a path that leads nowhere. */
+function identityOf(file: string): string | undefined {
+  try {
+    return statSync(file, { throwIfNoEntry: false })?.isFile() === false ? undefined : realPathOf(file);
+  } catch {
+    return undefined;
+  }
 }
 
-function assertWritable(file: string): void {
-  let nearest = resolve(file);
-  while (!existsSync(nearest)) nearest = dirname(nearest);
-  const isFile = nearest === resolve(file);
-  if (statSync(nearest).isDirectory() === isFile)
-    throw Object.assign(new Error(), { code: isFile ? "EISDIR" : "ENOTDIR" });
-  accessSync(nearest, constants.W_OK);
-}
-
-function writing(file: string, act: () => void): void {
+function problemWith(file: string, act: () => void): string[] {
   try {
     act();
+    return [];
   } catch (error) {
-    throw new InputError(`Can't write the report ${file}: ${causeOf(error)}.`);
+    return [`Can't write the report ${file}: ${causeOf(error)}.`];
   }
 }

@@ -1,6 +1,5 @@
-import { InputError } from "@turnwire/conformance/internal";
+import { decodeText, InputError } from "@turnwire/conformance/internal";
 import { parse, type z } from "@turnwire/runtime/internal";
-import { decodeText } from "../config/read.js";
 
 /** No host takes more. */
 const MAX_INPUT_BYTES = 32 * 1024 * 1024;

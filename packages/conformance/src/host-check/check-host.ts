@@ -28,7 +28,7 @@ export async function checkHost(options: CheckHostOptions): Promise<Report> {
   const refusals: string[] = [];
   const context = { ...hostContext(options), onRefusal: (reason: string) => void refusals.push(reason) };
   const selected = (rule: string): boolean => selection.includes(rule);
-  const search = new Search(HOST_SCENARIOS, selected, plan.shrinkMs);
+  const search = new Search(HOST_SCENARIOS, selected, plan.shrinkMs, (rule) => selection.counts(rule));
 
   let greeting: DriverGreeting = { format: "turnwire-driver", version: 1 };
   const onGreeting: HostContext["onGreeting"] = (heard) => {

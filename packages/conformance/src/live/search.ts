@@ -44,19 +44,26 @@ export class Search<Scenario extends { steps: unknown[] }, Shared extends Search
   readonly findings = new Findings<LiveFinding<Scenario>>();
   readonly #kind: ScenarioKind<Scenario, Shared>;
   readonly #selected: (rule: string) => boolean;
+  readonly #counts: (rule: string) => boolean;
   readonly #shrinkMs: number;
   #shrinking: Promise<void> = Promise.resolve();
 
-  /** `shrinkMs` is the time that one failure may be shrunk for. */
-  constructor(kind: ScenarioKind<Scenario, Shared>, selected: (rule: string) => boolean, shrinkMs: number) {
+  /** `shrinkMs` is the time that one failure may be shrunk for. A selected rule `counts` unless it is excused. */
+  constructor(
+    kind: ScenarioKind<Scenario, Shared>,
+    selected: (rule: string) => boolean,
+    shrinkMs: number,
+    counts = selected,
+  ) {
     this.#kind = kind;
     this.#selected = selected;
+    this.#counts = counts;
     this.#shrinkMs = shrinkMs;
   }
 
   /** Whether the check has failed already, whatever else it finds. */
   get failed(): boolean {
-    return [...this.findings.blame().violated.keys()].some((rule) => this.#selected(rule) && !isAdvice(rule));
+    return [...this.findings.blame().violated.keys()].some((rule) => this.#counts(rule) && !isAdvice(rule));
   }
 
   add(

@@ -1,22 +1,39 @@
 import type { Report, RuleResult } from "@turnwire/protocol/files";
+import { namesRule } from "../baseline/entries.js";
 import { ALL_RULES } from "../rules/index.js";
+import { listed } from "./outline.js";
 import type { Selection } from "./selection.js";
 
 const CORE = new Set(ALL_RULES.filter(({ capability, feature }) => !(capability ?? feature)).map(({ id }) => id));
-const MAX_NAMED = 6;
 
-/** Decides whether a set of verdicts is a pass. `reasons` are grounds for failing that no rule covers. */
+const holds = ({ verdict }: RuleResult): boolean => verdict === "holds";
+
+/**
+ * Decides whether a set of verdicts is a pass, and brings the baseline up to date if that was asked for. `reasons` are
+ * grounds for failing that no rule covers, and no baseline excuses them.
+ */
 export function conclude(
   results: RuleResult[],
   selection: Selection,
   run: { live: boolean; reasons: string[]; warnings: string[] },
 ): Report {
-  const rules = results.filter(({ id }) => selection.includes(id));
-  const reasons = [...run.reasons];
+  const selected = results.filter(({ id }) => selection.includes(id));
+  const baseline = selection.baseline?.settle(selected, run.reasons.length === 0 && results.some(holds));
+  const rules = selected.map((rule): RuleResult => {
+    const entry = baseline?.entries.get(rule.id);
+    return { ...rule, ...(entry && { baseline: entry }) };
+  });
+  const excused = new Set(
+    results.filter(({ id, verdict }) => verdict === "violated" && baseline?.entries.has(id)).map(({ id }) => id),
+  );
+  // A rule that an excused fault keeps from being judged is part of what the user has accepted.
+  const open = rules.filter(({ id, blocked_by: cause }) => !excused.has(cause ?? id));
+
+  const reasons = [...run.reasons, ...(baseline?.reasons ?? [])];
   const failOn = (lead: string, test: (rule: RuleResult) => boolean): void => {
-    const ids = rules.filter(test).map(({ id }) => id);
-    const more = ids.length > MAX_NAMED ? ` and ${ids.length - MAX_NAMED} more` : "";
-    if (ids.length > 0) reasons.push(`${lead}: ${ids.slice(0, MAX_NAMED).join(", ")}${more}.`);
+    const failing = open.filter(test);
+    for (const rule of failing) rule.fails = true;
+    if (failing.length > 0) reasons.push(`${lead}: ${listed(failing.map(({ id }) => id))}.`);
   };
   failOn("Violated MUST", ({ verdict, level }) => verdict === "violated" && level === "MUST");
   if (selection.strict) {
@@ -28,14 +45,26 @@ export function conclude(
       failOn("Unknown, which --strict doesn't allow", ({ verdict, id }) => verdict === "unknown" && CORE.has(id));
   }
   failOn("Required, but not shown to hold", ({ id, verdict }) => selection.required.has(id) && verdict !== "holds");
-  if (reasons.length === 0 && !rules.some(({ verdict }) => verdict === "holds"))
-    reasons.push("No rule held, so nothing was shown to work.");
+
+  const stale = baseline?.result.stale ?? [];
+  failOn("In the baseline, but holds now", ({ id }) => stale.includes(id));
+  const strangers = stale.filter((id) => !namesRule(id));
+  if (strangers.length > 0) reasons.push(`In the baseline, but names no rule: ${listed(strangers)}.`);
+
+  // --only may leave nothing but excused rules. Then some other rule must have held.
+  const shown = rules.some(holds) || (rules.some(({ id }) => excused.has(id)) && results.some(holds));
+  if (reasons.length === 0 && !shown) reasons.push("No rule held, so nothing was shown to work.");
+
+  const warnings = [...run.warnings, ...(baseline?.warnings ?? [])];
+  const unjudged = rules.filter((rule) => rule.baseline && rule.verdict === "unknown").map(({ id }) => id);
+  if (unjudged.length > 0) warnings.push(`In the baseline, but unknown in this run: ${listed(unjudged)}.`);
   return {
     format: "turnwire-report",
     version: 1,
     verdict: reasons.length === 0 ? "pass" : "fail",
     reasons,
-    warnings: run.warnings,
+    warnings,
     rules,
+    ...(baseline && { baseline: baseline.result }),
   };
 }

@@ -20,7 +20,13 @@ export function ruleResults({ held, violated, excused, whyUnknown }: Blamed): Ru
       return { id, level, verdict: "violated", detail: finding.detail, exchange: exchangeOf(finding), hint };
     const cause = excused.get(id);
     if (cause !== undefined)
-      return { id, level, verdict: "unknown", detail: `It can't be judged until ${cause} is mended.` };
+      return {
+        id,
+        level,
+        verdict: "unknown",
+        detail: `It can't be judged until ${cause} is mended.`,
+        blocked_by: cause,
+      };
     if (held.has(id)) return { id, level, verdict: "holds", detail: `The situation arose, and the ${side} did right.` };
     return { id, level, verdict: "unknown", detail: whyUnknown?.(rule) ?? unseen };
   });

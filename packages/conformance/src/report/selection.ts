@@ -1,4 +1,5 @@
 import type { Side } from "@turnwire/protocol/files";
+import { KnownFailures } from "../baseline/known-failures.js";
 import { InputError } from "../input-error.js";
 import { ALL_RULES } from "../rules/index.js";
 
@@ -12,15 +13,21 @@ export interface VerdictOptions {
   skip?: readonly string[] | undefined;
   /** Fail unless these rules hold. */
   require?: readonly string[] | undefined;
+  /** A file of known violations, which are excused. An entry whose rule holds, or that names none, fails the run. */
+  baseline?: string | undefined;
+  /** Write the baseline so that it excuses what this run finds, and keep the reasons that it has. */
+  updateBaseline?: boolean | undefined;
 }
 
-/** The rules that the globs of a run pick. */
+/** The rules that the globs of a run pick, and its baseline. */
 export class Selection {
   readonly strict: boolean;
   readonly required: ReadonlySet<string>;
+  readonly baseline: KnownFailures | undefined;
   readonly #included: ReadonlySet<string>;
 
-  constructor({ strict = false, only = [], skip = [], require = [] }: VerdictOptions, side: Side | "both" = "worker") {
+  constructor(options: VerdictOptions, side: Side | "both" = "worker") {
+    const { strict = false, only = [], skip = [], require = [], baseline, updateBaseline = false } = options;
     if (!["worker", "host", "both"].includes(side))
       throw new InputError(`The side must be worker, host or both, but is ${side}.`);
     const expand = (globs: readonly string[], option: string): Set<string> =>
@@ -33,10 +40,18 @@ export class Selection {
     if (this.#included.size === 0) throw new InputError("--only and --skip leave no rule to judge.");
     const lost = require.find((glob) => ![...expand([glob], "require")].some((id) => this.required.has(id)));
     if (lost !== undefined) throw new InputError(`--require ${lost} names only rules that --skip leaves out.`);
+    if (updateBaseline && baseline === undefined)
+      throw new InputError("--update-baseline needs a file to write. Add --baseline turnwire-baseline.json.");
+    this.baseline = baseline === undefined ? undefined : new KnownFailures(baseline, updateBaseline);
   }
 
   includes(rule: string): boolean {
     return this.#included.has(rule);
+  }
+
+  /** Whether a violation of this rule would be held against the subject. */
+  counts(rule: string): boolean {
+    return this.includes(rule) && !this.baseline?.excuses(rule);
   }
 }
 

@@ -28,10 +28,8 @@ export interface LintOptions extends VerdictOptions {
 /** Judges transcripts or bare logs, each by itself. Rejects with an `InputError` if one can't be read as such. */
 export async function lint(inputs: readonly LintInput[], options: LintOptions = {}): Promise<Report> {
   const selection = new Selection(options, options.side);
-  // A rule that is required need hold in only one of the files.
-  const eachFile = new Selection({ ...options, require: [] }, options.side);
   const merged = new Map<string, RuleResult>();
-  const files: FileResult[] = [];
+  const judged: { file: string; blank: boolean; violated: string[] }[] = [];
   const warnings: string[] = [];
   const reasons: string[] = [];
   const all = inputs.flatMap(expand);
@@ -55,11 +53,14 @@ export async function lint(inputs: readonly LintInput[], options: LintOptions = 
     // With --only, a file need not touch the chosen rules. But it must show something.
     const blank = findings.held.size === 0 && violated.length === 0;
     if (blank && all.length > 1) reasons.push(`No rule held in ${name}.`);
-    const fails =
-      violated.length > 0 && conclude(results, eachFile, { live: false, reasons: [], warnings: [] }).verdict === "fail";
-    files.push({ file: name, verdict: blank || fails ? "fail" : "pass", violated: violated.map(({ id }) => id) });
+    judged.push({ file: name, blank, violated: violated.map(({ id }) => id) });
   }
-  return { ...conclude([...merged.values()], selection, { live: false, reasons, warnings }), files };
+  const report = conclude([...merged.values()], selection, { live: false, reasons, warnings });
+  const failing = new Set(report.rules.filter(({ fails }) => fails).map(({ id }) => id));
+  const files = judged.map(({ file, blank, violated }): FileResult => {
+    return { file, verdict: blank || violated.some((id) => failing.has(id)) ? "fail" : "pass", violated };
+  });
+  return { ...report, files };
 }
 
 /** One buffer serves every read. A stream makes one for each, and they pile up between collections. */

@@ -21,7 +21,12 @@ export async function checkWorker(options: CheckWorkerOptions): Promise<Report> 
   const plan = planOf(options, DEFAULTS);
   const { context: base, model } = await openContext(options, options.scripts);
   try {
-    const search = new Search(WORKER_SCENARIOS, (rule) => selection.includes(rule), plan.shrinkMs);
+    const search = new Search(
+      WORKER_SCENARIOS,
+      (rule) => selection.includes(rule),
+      plan.shrinkMs,
+      (rule) => selection.counts(rule),
+    );
     const onRecord: Context["onRecord"] = (record) => {
       if (record.from === "os" && record.event === "spawn") plan.onProgress(0, plan.runs);
     };

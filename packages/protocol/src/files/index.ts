@@ -2,11 +2,12 @@ import { validators } from "../../generated/files.js";
 import { runValidator, type Validated } from "../validation/explain.js";
 import type { FileTypes } from "../validation/schema-types.js";
 
+export type { Baseline, BaselineEntry } from "./baseline.js";
 export type * from "./driver.js";
 export type * from "./host-replay.js";
 export { lineRecord } from "./line-record.js";
 export type { Delivery, Replay, SavedFailure, Scenario, Step } from "./replay.js";
-export type { Evidence, FileResult, Level, Report, RuleResult, Side, Verdict } from "./report.js";
+export type { BaselineResult, Evidence, FileResult, Level, Report, RuleResult, Side, Verdict } from "./report.js";
 export type { LineRecord, OsRecord, ScriptMode, TranscriptHeader, TranscriptRecord } from "./transcript.js";
 
 /** Checks a value against the schema of a stored format, or of a line of the driver protocol. */

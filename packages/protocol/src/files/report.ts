@@ -1,5 +1,6 @@
 import type { Count } from "../messages/envelope.js";
 import type { Transport } from "../messages/launch.js";
+import type { BaselineEntry } from "./baseline.js";
 import type { ScriptMode, TranscriptRecord } from "./transcript.js";
 
 /** `unknown` means that nothing was measured, and never counts as a pass. */
@@ -36,6 +37,21 @@ export interface RuleResult {
   stderr?: string;
   /** The file that `turnwire replay` takes to run the scenario again. */
   replay?: string;
+  /** On an unknown rule: the violated rule that keeps it from being judged. */
+  blocked_by?: string;
+  /** The baseline's entry for this rule. It excuses a violation, whose verdict stays `violated`. */
+  baseline?: BaselineEntry;
+  /** This result is among the reasons for a `fail`. */
+  fails?: boolean;
+}
+
+/** What became of the baseline in a run. */
+export interface BaselineResult {
+  file: string;
+  /** The entries that fail the run, because their rule holds or there is no such rule. */
+  stale: string[];
+  /** Present if the file was brought up to date. */
+  updated?: { added: string[]; removed: string[] };
 }
 
 /** The outcome of one file among those that were linted. */
@@ -65,4 +81,5 @@ export interface Report {
   /** The check was stopped early, so the report is partial. */
   interrupted?: boolean;
   files?: FileResult[];
+  baseline?: BaselineResult;
 }

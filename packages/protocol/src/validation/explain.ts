@@ -4,6 +4,7 @@ export interface SchemaError {
   instancePath: string;
   params: {
     missingProperty?: string;
+    additionalProperty?: string;
     allowedValues?: unknown[];
     allowedValue?: unknown;
     type?: string | string[];
@@ -40,6 +41,8 @@ function complaint({ keyword, params, message }: SchemaError): string {
   switch (keyword) {
     case "required":
       return "is missing";
+    case "additionalProperties":
+      return `can't have the key ${JSON.stringify(params.additionalProperty)}`;
     case "const":
       return `must be ${JSON.stringify(params.allowedValue)}`;
     case "enum":

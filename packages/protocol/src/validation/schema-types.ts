@@ -1,3 +1,4 @@
+import type { Baseline } from "../files/baseline.js";
 import type { DriverAnswer, DriverGreeting, DriverRequest } from "../files/driver.js";
 import type { HostReplay } from "../files/host-replay.js";
 import type { Replay } from "../files/replay.js";
@@ -24,6 +25,7 @@ export interface FileTypes {
   "transcript-header": TranscriptHeader;
   "transcript-record": TranscriptRecord;
   report: Report;
+  baseline: Baseline;
   replay: Replay;
   "host-replay": HostReplay;
   "driver-greeting": DriverGreeting;

@@ -1,0 +1,96 @@
+import type { Report, RuleResult } from "@turnwire/protocol/files";
+import type { Look } from "../look.js";
+import {
+  areasOf,
+  baselineNotesOf,
+  capped,
+  factsOf,
+  listed,
+  notableFilesOf,
+  rulesThatAre,
+  staleEntriesOf,
+  standingOf,
+  tallyOf,
+  titleOf,
+  unknownsOf,
+} from "../outline.js";
+import { inert, printable } from "../terminal.js";
+import { violation } from "./text.js";
+
+/** GitHub drops a step's whole summary past 1 MiB, and one step may run several checks. */
+const MAX_VIOLATIONS_BYTES = 200_000;
+const MAX_PROSE = 600;
+const COLUMNS = ["holds", "violated", "excused", "unknown"] as const;
+
+/** GitHub's flavour of Markdown, for a job summary or a comment. */
+export function markdown(report: Report, look: Look): string {
+  const blocks = [
+    `## ${report.verdict === "pass" ? "✅" : "❌"} ${titleOf(report)}: ${report.verdict.toUpperCase()}`,
+    `**Rules: ${tallyOf(report)}.** ${prose(factsOf(report).join("; "))}`,
+    list([
+      ...capped(report.reasons),
+      ...baselineNotesOf(report),
+      ...capped(report.warnings).map((warning) => `Warning: ${warning}`),
+    ]),
+    ...violations(rulesThatAre("violated", report), look),
+    ...section(
+      "Stale entries in the baseline",
+      staleEntriesOf(report).map(({ id, detail }) => `${id}: ${detail}`),
+    ),
+    ...section(
+      "Excused by the baseline",
+      rulesThatAre("excused", report).map(({ id, baseline }) => `${id}: ${baseline?.reason}`),
+    ),
+    ...section(
+      "Unknown",
+      unknownsOf(report).map(({ ids, reason }) => `${ids}: ${reason}`),
+    ),
+    ...section("Files", notableFilesOf(report)),
+    `<details><summary>Rules by area</summary>\n\n${areaTable(report)}\n\n</details>`,
+  ];
+  return inert(`${blocks.filter(Boolean).join("\n\n")}\n`);
+}
+
+function violations(rules: RuleResult[], look: Look): string[] {
+  const blocks: string[] = [];
+  let room = MAX_VIOLATIONS_BYTES;
+  for (const [index, rule] of rules.entries()) {
+    const block = `### ${prose(rule.id)}\n\n${fenced(violation(rule, { program: look.program }))}`;
+    room -= Buffer.byteLength(block);
+    if (room < 0) return [...blocks, prose(`Also violated: ${listed(rules.slice(index).map(({ id }) => id))}.`)];
+    blocks.push(block);
+  }
+  return blocks;
+}
+
+function areaTable(report: Report): string {
+  const rows = [...areasOf(report)].map(([area, rules]) => [
+    prose(area),
+    ...COLUMNS.map((standing) => rules.filter((rule) => standingOf(rule) === standing).length || ""),
+  ]);
+  const head = [
+    ["Area", "Hold", "Violated", "Excused", "Unknown"],
+    ["---", ...COLUMNS.map(() => "--:")],
+  ];
+  return [...head, ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
+}
+
+function section(title: string, items: string[]): string[] {
+  return items.length === 0 ? [] : [`### ${title}`, list(items)];
+}
+
+function list(items: string[]): string {
+  return items.map((item) => `- ${prose(item)}`).join("\n");
+}
+
+/** Escapes whatever could begin markup, a link or a formula. */
+function prose(text: string): string {
+  const short = text.length > MAX_PROSE ? `${text.slice(0, MAX_PROSE)}…` : text;
+  return printable(short.trim()).replace(/[\\`*_[\]<>|&~#$@]|:(?=\/)|(?<=www|^\d+)[.)]|^[-+=]/gi, "\\$&");
+}
+
+function fenced(text: string): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, { length }) => Math.max(most, length), 2);
+  const fence = "`".repeat(longest + 1);
+  return `${fence}text\n${text}\n${fence}`;
+}

@@ -1,0 +1,31 @@
+import { parseObject } from "../../judge/parse-object.js";
+import type { Told } from "../exchange.js";
+import { type Content, type Markup, markup, sourceOf } from "../markup.js";
+import { clip } from "./clip.js";
+
+const MAX_BYTES = 450;
+/** Its end tells one from another. Its start may be only a time. */
+const UUID = /\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{6}([\da-f]{6})\b/gi;
+
+/** What is written on a step's arrow: its name, and as many of its fields as fit. The JSON below it has the rest. */
+export function gist({ label, body, offending }: Told): Content {
+  const fields = parseObject(body);
+  const words = fields === undefined ? clip(body, MAX_BYTES) : fieldsOf(fields, offending ? 160 : 70);
+  return [
+    label !== "" && markup`<b>${clip(label.replace(UUID, "…$1"), 120)}</b> `,
+    body !== "" && markup`<code>${words}</code>`,
+  ];
+}
+
+function fieldsOf(fields: object, valueBytes: number): Content {
+  const shown: Markup[] = [];
+  let room = MAX_BYTES;
+  for (const [key, value] of Object.entries(fields)) {
+    const text = typeof value === "string" ? `"${value}"` : JSON.stringify(value);
+    const field = markup`<span><i>${clip(key, 40)}</i> ${clip(text.replace(UUID, "…$1"), valueBytes)}</span> `;
+    room -= Buffer.byteLength(sourceOf(field));
+    if (room < 0) return [shown, "…"];
+    shown.push(field);
+  }
+  return shown;
+}

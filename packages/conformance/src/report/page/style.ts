@@ -1,0 +1,182 @@
+/** The page's style sheet. A standing's class sets `--tone` and `--tint`, and whatever is inside takes them. */
+export const STYLE = `
+:root {
+  color-scheme: light dark;
+  --page: #f6f7f9; --card: #fff; --well: #f6f7f9; --line: #dde1e7; --wire: #7c8696;
+  --ink: #1b2029; --soft: #5a6473; --link: #1f5fc4;
+  --green: #17753a; --red: #c4262e; --amber: #8f5c00; --violet: #6a48c4;
+  --mono: ui-monospace, "SF Mono", Menlo, Consolas, "DejaVu Sans Mono", monospace;
+}
+@media screen and (prefers-color-scheme: dark) {
+  :root {
+    --page: #0e1116; --card: #171b22; --well: #11151b; --line: #2c333e; --wire: #778294;
+    --ink: #e6e9ee; --soft: #9ba5b4; --link: #82b1ff;
+    --green: #54c478; --red: #ff858a; --amber: #e3b04b; --violet: #b49cf7;
+  }
+}
+.holds { --tone: var(--green); --sign: "✓"; }
+.violated { --tone: var(--red); --sign: "✕"; }
+.mild { --tone: var(--amber); --sign: "!"; }
+.excused { --tone: var(--violet); --sign: "~"; }
+.unknown { --tone: var(--soft); --sign: "?"; }
+.violated, .mild, .excused { --tint: color-mix(in srgb, var(--tone) 8%, var(--card)); }
+
+* { box-sizing: border-box; margin: 0; padding: 0; }
+[hidden] { display: none !important; }
+body {
+  max-width: 62rem; margin: auto; padding: 2rem 1.5rem 4rem; background: var(--page); color: var(--ink);
+  font: 15px/1.5 system-ui, -apple-system, "Segoe UI", Roboto, "Liberation Sans", sans-serif; overflow-wrap: anywhere;
+}
+ul, ol { list-style: none; }
+code, pre { font: 0.87em/1.5 var(--mono); }
+pre { white-space: pre-wrap; }
+a { color: var(--link); }
+summary { cursor: pointer; list-style: none; }
+summary::-webkit-details-marker { display: none; }
+:focus-visible, input:focus-visible + span { outline: 2px solid var(--link); outline-offset: -2px; }
+h2 { margin: 1.5rem 0 0.6rem; color: var(--soft); font-size: 0.8rem; letter-spacing: 0.06em; text-transform: uppercase; }
+.card { border: 1px solid var(--line); border-radius: 10px; background: var(--card); overflow: hidden; }
+.unseen { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%); }
+.level { color: var(--soft); font-size: 0.68rem; font-weight: 600; letter-spacing: 0.05em; white-space: nowrap; }
+.icon {
+  display: inline-grid; flex: none; place-items: center; width: 1.15em; height: 1.15em; border-radius: 50%;
+  background: var(--tone); color: var(--card);
+}
+.icon::before { content: var(--sign); font: 700 0.7em/1 system-ui, sans-serif; }
+
+.command { color: var(--soft); font: 0.87rem var(--mono); }
+.verdict { display: flex; flex-wrap: wrap; align-items: center; gap: 0 1rem; margin: 0.3rem 0 0.7rem; }
+h1 { display: flex; align-items: center; gap: 0.5rem; color: var(--tone); font-size: 1.9rem; letter-spacing: -0.01em; }
+h1 .icon { font-size: 0.85em; }
+.verdict p { color: var(--soft); font-size: 1.05rem; }
+.strip { display: flex; gap: 2px; height: 10px; margin-bottom: 0.8rem; }
+.strip i, .dots i { flex: 1; border-radius: 2px; background: var(--tone); }
+.strip .unknown, .dots .unknown { background: var(--line); }
+.reason { font-weight: 600; }
+.facts { display: flex; flex-wrap: wrap; gap: 0 0.5rem; color: var(--soft); font-size: 0.87rem; }
+.facts li:not(:last-child)::after { content: "·"; margin-left: 0.5rem; }
+.remark { margin-top: 0.6rem; padding: 0.5rem 0.8rem; border-radius: 8px; background: var(--tint); font-size: 0.93rem; }
+.remark b { margin-right: 0.3rem; color: var(--tone); }
+
+#filter { display: flex; flex-wrap: wrap; gap: 0.5rem; margin-top: 1.2rem; }
+#filter > input, #filter span { border: 1px solid var(--line); border-radius: 8px; background: var(--card); }
+#filter > input { flex: 1 1 14rem; min-width: 0; padding: 0.4rem 0.75rem; color: inherit; font: inherit; }
+#filter > input::placeholder { color: var(--soft); }
+#filter div { display: flex; flex-wrap: wrap; gap: 0.35rem; }
+#filter label { position: relative; display: flex; }
+#filter label input { position: absolute; inset: 0; width: 100%; height: 100%; opacity: 0; cursor: pointer; }
+#filter span { padding: 0.45rem 0.7rem; color: var(--soft); font-size: 0.9rem; }
+#filter :checked + span { border-color: var(--ink); color: var(--ink); }
+#matches:not(:empty) { margin-top: 0.6rem; color: var(--soft); }
+
+.failure { margin-bottom: 1rem; padding: 1rem 1.25rem 1.1rem; scroll-margin: 1rem; }
+.failure:target { border-color: var(--tone); }
+.title { display: flex; flex-wrap: wrap; align-items: center; justify-content: space-between; gap: 0 1rem; }
+h3 { display: flex; align-items: center; gap: 0.5rem; font-size: 1.1rem; }
+h3 code { font-size: 0.95em; font-weight: 700; }
+.source, .text { color: var(--soft); font-size: 0.9rem; }
+.detail { margin-top: 0.4rem; font-weight: 600; }
+dl { display: grid; grid-template-columns: 4.5rem minmax(0, 1fr); gap: 0.4rem 0.75rem; align-items: baseline; }
+dt { color: var(--soft); font-size: 0.87rem; font-weight: 600; }
+.paste { user-select: all; }
+dd pre, .paste { display: block; padding: 0.35rem 0.6rem; border-radius: 6px; background: var(--well); }
+
+.diagram { --host: 7%; --worker: 93%; --kit: -10%; margin: 0.9rem -1.25rem; border-block: 1px solid var(--line); }
+.with-kit { --kit: 6%; --host: 40%; --worker: 93%; }
+.lanes, .diagram summary { display: grid; grid-template-columns: 3.2rem minmax(0, 1fr); padding-right: 1rem; }
+.number { align-self: end; padding: 0 0.5rem 0.1rem 0; color: var(--soft); font: 0.72rem var(--mono); text-align: right; white-space: nowrap; }
+.stage { position: relative; display: block; padding: 0.4rem 0 0.45rem; }
+.stage::before, .stage::after { content: ""; position: absolute; inset-block: 0; border: solid var(--line); }
+.stage::before { left: calc(var(--host) - 1px); right: calc(100% - var(--worker) - 1px); border-width: 0 2px; }
+.with-kit .stage::after { left: calc(var(--kit) - 1px); border-width: 0 0 0 2px; }
+.diagram:not(.with-kit) .stage::after { content: none; }
+.lanes .stage { height: 1.9rem; margin-top: 0.7rem; }
+.lanes b {
+  position: absolute; z-index: 1; top: 0; padding: 0.1rem 0.7rem; transform: translateX(-50%); border-radius: 6px;
+  background: var(--ink); color: var(--card); font-size: 0.82rem; white-space: nowrap;
+}
+.lanes .kit { left: var(--kit); }
+.lanes .host { left: var(--host); }
+.lanes .worker { left: var(--worker); }
+.diagram summary { position: relative; }
+.diagram summary::after { position: absolute; right: 1rem; bottom: 0.6rem; }
+.diagram summary::after, .area summary::before {
+  content: ""; width: 6px; height: 6px; border: solid var(--soft); border-width: 0 1.5px 1.5px 0; rotate: -45deg;
+}
+.diagram [open] summary::after, .area[open] summary::before { rotate: 45deg; }
+.diagram summary:hover, .diagram [open] summary { background: var(--well); }
+.arrow, .event { position: relative; z-index: 1; display: block; font-size: 0.87rem; }
+.arrow { padding: 0 1rem 0.15rem; border-bottom: 1.5px solid var(--wire); }
+.stage code span { display: inline-block; max-width: 100%; margin-right: 0.4em; }
+.worker-host code span, .host-kit code span { margin: 0 0 0 0.4em; }
+.stage code i { color: var(--soft); font-style: normal; }
+.arrow b { margin-right: 0.3rem; font: 700 0.95em var(--mono); }
+.arrow u, .event u { padding: 0 0.35rem; border: 1px solid var(--line); border-radius: 4px; text-decoration: none; }
+.arrow::after { content: ""; position: absolute; bottom: -5.75px; border: 5px solid transparent; }
+.host-worker, .worker-host { margin: 0 calc(100% - var(--worker)) 0 var(--host); }
+.kit-host, .host-kit { margin: 0 calc(100% - var(--host)) 0 var(--kit); }
+.host-worker::after, .kit-host::after { right: 0; border-left: 9px solid var(--wire); border-right: 0; }
+.worker-host::after, .host-kit::after { left: 0; border-right: 9px solid var(--wire); border-left: 0; }
+.worker-host, .host-kit { text-align: right; }
+.dashed { border-bottom-style: dashed; }
+.dashed b, .event b { font: italic 1em system-ui, sans-serif; }
+.event {
+  width: fit-content; max-width: 58%; padding: 0.1rem 0.7rem; border: 1px solid var(--wire); border-radius: 6px;
+  background: var(--card);
+}
+.event.kit { margin-left: calc(var(--kit) - 0.9rem); }
+.event.host { margin-left: calc(var(--host) - 0.9rem); }
+.event.worker { margin-left: auto; margin-right: calc(100% - var(--worker) - 0.9rem); }
+.diagram .offending summary { --wire: var(--tone); background: var(--tint); box-shadow: inset 3px 0 var(--tone); }
+.offending summary b, .offending .number { color: var(--tone); }
+mark {
+  margin-right: 0.3rem; padding: 0.1rem 0.4rem; border-radius: 4px; background: var(--tone); color: var(--card);
+  font-size: 0.72rem; font-weight: 700; white-space: nowrap;
+}
+.json { padding: 0.6rem 1.25rem 0.7rem 3.2rem; border-block: 1px solid var(--line); background: var(--well); }
+.json p, figcaption { color: var(--soft); font-size: 0.78rem; }
+.json pre { font-size: 0.8rem; }
+.json i { color: var(--link); font-style: normal; }
+figcaption { padding: 0.4rem 1.25rem 0.5rem; text-align: center; }
+
+.files { padding: 0.7rem 1.25rem; font: 0.87rem/1.7 var(--mono); }
+.area:not([hidden]) ~ .area { border-top: 1px solid var(--line); }
+.area summary { display: grid; grid-template-columns: 0.5rem 7rem 1fr auto; align-items: center; gap: 0.75rem; padding: 0.6rem 1.25rem; }
+.area summary:hover { background: var(--well); }
+.dots { display: flex; flex-wrap: wrap; gap: 3px; }
+.dots i { flex: none; width: 10px; height: 10px; }
+.count { color: var(--soft); font-size: 0.87rem; }
+.area ul { padding-bottom: 0.4rem; }
+.rule { display: grid; grid-template-columns: auto 17rem minmax(0, 1fr); gap: 0 0.6rem; padding: 0.4rem 1.25rem 0.4rem 2.5rem; font-size: 0.93rem; }
+.rule .icon { margin-top: 0.15rem; }
+.note { color: var(--tone); }
+
+@media (max-width: 640px) {
+  body { padding: 1.2rem 0.75rem 3rem; }
+  .strip { gap: 1px; }
+  #filter > input { font-size: 16px; }
+  #filter div, #filter label, #filter span { flex: auto; }
+  #filter span { padding-inline: 0.4rem; font-size: 0.82rem; text-align: center; }
+  .failure { padding-inline: 0.8rem; }
+  .diagram { --host: 5%; --worker: 92%; margin-inline: -0.8rem; }
+  .with-kit { --kit: 3%; --host: 42%; }
+  .lanes b { padding-inline: 0.5rem; }
+  .diagram summary::after { right: 0.7rem; }
+  .lanes, .diagram summary { grid-template-columns: 2.4rem minmax(0, 1fr); }
+  .lanes .number { visibility: hidden; }
+  .arrow { padding-inline: 0.6rem; }
+  .arrow code { display: block; }
+  details:not(.offending) .arrow code { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
+  details:not(.offending) .arrow code span { display: inline; }
+  .json { padding-inline: 0.8rem; }
+  dl { grid-template-columns: minmax(0, 1fr); gap: 0.15rem; }
+  dd { margin-bottom: 0.4rem; }
+  .area summary { grid-template-columns: 0.5rem 5.5rem 1fr auto; gap: 0.5rem; padding: 0.7rem 0.8rem; }
+  .rule { grid-template-columns: auto minmax(0, 1fr); padding-inline: 0.8rem; }
+  .rule div { grid-column: 2; }
+}
+@media print {
+  body { background: none; print-color-adjust: exact; }
+  #filter, figcaption { display: none; }
+}
+`;
