@@ -8,7 +8,11 @@ const BYTES = 1e9;
 const DELTAS = 6;
 
 /** Writes turns of a good worker, every id a UUID, until the file is full. Returns the number of lines. */
-function writeTranscript(path: string, turnsForEachLaunch: number): number {
+export function writeTranscript(
+  path: string,
+  turnsForEachLaunch: number,
+  isFull: (bytes: number, lines: number) => boolean = (bytes) => bytes >= BYTES,
+): number {
   const fd = openSync(path, "w");
   const os = (event: string, more: object = {}): string => JSON.stringify({ from: "os", at, event, ...more });
   const line = (from: string, type: string, payload: object, turnId?: string, id: string = randomUUID()): string => {
@@ -26,7 +30,7 @@ function writeTranscript(path: string, turnsForEachLaunch: number): number {
   let at = 0;
   let count = 1;
   let bytes = writeSync(fd, '{"format":"turnwire-transcript","version":1,"launch":{"agent_id":"agent-1"}}\n');
-  for (; bytes < BYTES; at++) {
+  for (; !isFull(bytes, count); at++) {
     const step = (at % turnsForEachLaunch) + 1;
     const counters = { lifetime_turns: step, current_run_turns: step };
     const [commandId, turnId] = [randomUUID(), randomUUID()];

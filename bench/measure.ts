@@ -14,11 +14,11 @@ export interface Row {
 const REPORT_PEAK = 'data:text/javascript,process.on("exit",()=>console.error("peak",process.resourceUsage().maxRSS))';
 
 /** Runs the command line to its end. The peak is its own resident memory, without its children's. */
-export function runTurnwire(args: string[]): { seconds: number; peakMb: number; stdout: string } {
+export function runTurnwire(args: string[], status = 0): { seconds: number; peakMb: number; stdout: string } {
   const started = performance.now();
   const run = spawnSync(process.execPath, ["--import", REPORT_PEAK, TURNWIRE, ...args], { encoding: "utf8" });
   const seconds = (performance.now() - started) / 1000;
-  if (run.status !== 0)
+  if (run.status !== status)
     throw new Error(`turnwire ${args.join(" ")} exited with ${run.status}:\n${run.stdout}${run.stderr}`);
   return { seconds, peakMb: (Number(/peak (\d+)/.exec(run.stderr)?.[1]) * 1024) / 1e6, stdout: run.stdout };
 }

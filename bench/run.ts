@@ -6,6 +6,7 @@ import { benchCheckWorker } from "./check-worker.js";
 import { benchHostHistory, benchHostMemory } from "./host.js";
 import { benchLint } from "./lint.js";
 import type { Row } from "./measure.js";
+import { benchPage } from "./page.js";
 import { benchStartUp } from "./start-up.js";
 
 const BENCHMARKS: Record<string, () => Row[] | Promise<Row[]>> = {
@@ -14,6 +15,7 @@ const BENCHMARKS: Record<string, () => Row[] | Promise<Row[]>> = {
   lint: benchLint,
   bridges: benchBridges,
   "start-up": benchStartUp,
+  page: benchPage,
   "host-memory": benchHostMemory,
   "host-history": benchHostHistory,
 };

@@ -38,6 +38,8 @@ function handOver(folder, upload) {
   const file = join(folder, FILES.json);
   if (!existsSync(file)) {
     console.log("::error title=turnwire::Nothing could be judged. The step's log says why.");
+    // A gate must not pass without a verdict.
+    process.exitCode ||= 2;
     return;
   }
   /** @type {{ verdict: string, rules: { replay?: string }[] }} */

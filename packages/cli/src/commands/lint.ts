@@ -10,11 +10,13 @@ export function defineLint(program: Command): void {
     .argument("<file...>", "transcripts, folders of them, or bare logs of envelopes; - is standard input")
     .addOption(new Option("--side <side>", "whom to judge").choices(["worker", "host", "both"]).default("worker"));
   addReportFlags(addVerdictFlags(command)).action(async (files: string[], flags: Flags) => {
-    const [{ lint }, { deliverReport }] = await Promise.all([
+    const [{ lint }, { logsIn }, { deliverReport }] = await Promise.all([
       import("@turnwire/conformance"),
+      import("@turnwire/conformance/internal"),
       import("../output/reports.js"),
     ]);
     const inputs = files.map((file) => (file === "-" ? { name: "standard input", stream: process.stdin } : file));
-    await deliverReport(flags, [...files, flags.baseline], () => lint(inputs, { ...flags, timeoutMs: flags.timeout }));
+    const read = files.filter((file) => file !== "-").flatMap(logsIn);
+    await deliverReport(flags, [...read, flags.baseline], () => lint(inputs, { ...flags, timeoutMs: flags.timeout }));
   });
 }

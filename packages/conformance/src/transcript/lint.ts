@@ -1,15 +1,13 @@
-import { readdirSync, statSync } from "node:fs";
 import { open } from "node:fs/promises";
-import { join } from "node:path";
 import type { FileResult, Report, RuleResult, Side } from "@turnwire/protocol/files";
-import { causeOf, InputError } from "../input-error.js";
+import { InputError } from "../input-error.js";
 import { Judge } from "../judge/judge.js";
 import { conclude } from "../report/conclude.js";
 import { ruleResults } from "../report/rule-results.js";
 import { Selection, type VerdictOptions } from "../report/selection.js";
+import { logsIn, unreadable } from "./folder.js";
 import { readInto } from "./reader.js";
 
-const EXTENSIONS = /\.(jsonl|ndjson|log)$/i;
 const RANK = { unknown: 0, holds: 1, violated: 2 };
 
 /** A file, a folder of `.jsonl`, `.ndjson` and `.log` files, or a named stream. */
@@ -32,7 +30,7 @@ export async function lint(inputs: readonly LintInput[], options: LintOptions = 
   const judged: { file: string; blank: boolean; violated: string[] }[] = [];
   const warnings: string[] = [];
   const reasons: string[] = [];
-  const all = inputs.flatMap(expand);
+  const all = inputs.flatMap((input): LintInput[] => (typeof input === "string" ? logsIn(input) : [input]));
   if (all.length === 0) throw new InputError("No transcript to judge. Name a file or a folder.");
   for (const input of all) {
     const name = typeof input === "string" ? input : input.name;
@@ -74,23 +72,4 @@ async function* chunksOf(path: string): AsyncGenerator<Buffer> {
   } finally {
     await file.close();
   }
-}
-
-function expand(input: LintInput): LintInput[] {
-  if (typeof input !== "string") return [input];
-  let names: string[];
-  try {
-    if (!statSync(input).isDirectory()) return [input];
-    names = readdirSync(input, { recursive: true, encoding: "utf8" }).filter(
-      (name) => EXTENSIONS.test(name) && statSync(join(input, name)).isFile(),
-    );
-  } catch (error) {
-    throw unreadable(input, error);
-  }
-  if (names.length === 0) throw new InputError(`The folder ${input} has no .jsonl, .ndjson or .log file.`);
-  return names.sort().map((name) => join(input, name));
-}
-
-function unreadable(name: string, error: unknown): InputError {
-  return new InputError(`Can't read ${name}: ${causeOf(error)}.`);
 }

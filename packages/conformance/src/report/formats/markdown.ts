@@ -85,8 +85,9 @@ function list(items: string[]): string {
 
 /** Escapes whatever could begin markup, a link or a formula. */
 function prose(text: string): string {
-  const short = text.length > MAX_PROSE ? `${text.slice(0, MAX_PROSE)}…` : text;
-  return printable(short.trim()).replace(/[\\`*_[\]<>|&~#$@]|:(?=\/)|(?<=www|^\d+)[.)]|^[-+=]/gi, "\\$&");
+  const safe = printable(text.trim());
+  const short = safe.length > MAX_PROSE ? `${safe.slice(0, MAX_PROSE).replace(/[\ud800-\udbff]$/, "")}…` : safe;
+  return short.replace(/[\\`*_[\]<>|&~#$@]|:(?=\/)|(?<=www|^\d+)[.)]|^[-+=]/gi, "\\$&");
 }
 
 function fenced(text: string): string {

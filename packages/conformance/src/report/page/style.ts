@@ -168,6 +168,7 @@ figcaption { padding: 0.4rem 1.25rem 0.5rem; text-align: center; }
   .arrow code { display: block; }
   details:not(.offending) .arrow code { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
   details:not(.offending) .arrow code span { display: inline; }
+  .with-kit details:not(.offending) .arrow code i { display: none; }
   .json { padding-inline: 0.8rem; }
   dl { grid-template-columns: minmax(0, 1fr); gap: 0.15rem; }
   dd { margin-bottom: 0.4rem; }
