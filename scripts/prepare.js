@@ -1,7 +1,7 @@
 // npm runs this in its own clone when it installs from a git URL, and then takes `dist` as the package.
 // `dist` is an installation of the four tarballs. What is optional is left out, and is found further up, in the
 // user's own node_modules: the native SQLite for their platform, and a bridge's libraries.
-import { existsSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { pack } from "./pack.js";
 import { ROOT, runStep } from "./run-step.js";
@@ -19,6 +19,8 @@ if (byNpm && !done) {
   writeFileSync(join(dist, "package.json"), '{ "private": true }\n');
   const flags = ["--omit=optional", "--ignore-scripts", "--no-save", "--no-bin-links", "--no-audit", "--no-fund"];
   runStep("npm", ["install", ...flags, ...tarballs], dist);
+  // A config's `$schema` points here.
+  copyFileSync(join(ROOT, "packages/cli/config.schema.json"), join(ROOT, "config.schema.json"));
   // It holds the paths of this clone.
   rmSync(join(dist, "node_modules", ".package-lock.json"), { force: true });
 }

@@ -186,3 +186,8 @@ test("schema lists and prints", async () => {
     "lifetime_turns",
   ]);
 });
+
+test("the help that the build rendered is the parser's own", async () => {
+  const [rendered, parsed] = await Promise.all([turnwire(["--help"]), turnwire(["-h"])]);
+  expect([rendered, parsed.stdout]).toEqual([parsed, expect.stringContaining("Commands:")]);
+});

@@ -58,7 +58,7 @@ describe.skipIf(skipped)("from the tarballs (only in npm run test-install)", () 
     expect(await paste(CHECK, cwd)).toContain("PASS");
   });
 
-  test("a bridge or a store that lacks its library says what to install", async () => {
+  test("a store that lacks its library says what to install", async () => {
     expect(await paste(`! ${RUN}`, cwd)).toContain("npm install libsql");
   });
 
@@ -119,9 +119,16 @@ describe.skipIf(skipped)("by a git URL (only in npm run test-install)", () => {
   }, 900_000);
 
   test("it checks a worker, and runs one on a store", async () => {
-    expect(filesOf(join(cwd, "node_modules/turnwire"), /\.node$/)).toEqual([]);
+    expect(filesOf(join(cwd, "node_modules/turnwire"), /\.node$|^config\.schema/)).toEqual(["config.schema.json"]);
     expect(await paste(CHECK, cwd)).toContain("PASS");
     expect(await paste(RUN, cwd)).toContain("Hello");
+  });
+
+  test("a bridge works after the command that it prints", async () => {
+    // Its input ends before any turn, so the model is never called.
+    const bridge = "npx --no turnwire worker model --base-url http://127.0.0.1:9/v1 --model none";
+    const [command] = /npm install .*/.exec(await paste(`! ${bridge}`, cwd));
+    expect(await paste([command, bridge], cwd)).toContain('"agent.ready"');
   });
 
   test("a new TypeScript worker passes by its printed steps, and in its workflow", async () => {

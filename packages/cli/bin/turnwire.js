@@ -1,5 +1,7 @@
 #!/usr/bin/env node
-// The kit starts a reference subject hundreds of times in a check, so those don't wait for the argument parser.
+// These don't wait for the argument parser: the kit starts a reference subject hundreds of times in a check, and the
+// build has rendered the first page of help, for 80 columns.
 const [command, subject, ...rest] = process.argv.slice(2);
 const isReference = command === "reference" && (subject === "worker" || subject === "host") && rest.length === 0;
-await import(isReference ? `../dist/reference-${subject}.js` : "../dist/bundle/main.js");
+const isHelp = command === "--help" && subject === undefined && (process.stdout.columns ?? 80) >= 80;
+await import(`../dist/${isReference ? `reference-${subject}` : isHelp ? "bundle/help" : "bundle/main"}.js`);

@@ -1,4 +1,5 @@
 // Node spends about a millisecond on each module, and every command waits for those that define the flags.
+import { execFileSync } from "node:child_process";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { relative, sep } from "node:path";
 import { build, type Plugin } from "esbuild";
@@ -52,3 +53,6 @@ const { metafile } = await build({
   logLevel: "warning",
 });
 writeFileSync(`dist/${NOTICES_FILE}`, notices(packagesOf(Object.keys(metafile.inputs))));
+
+const help = execFileSync(process.execPath, [`${OUTPUT}/main.js`, "--help"], { encoding: "utf8" });
+writeFileSync(`${OUTPUT}/help.js`, `console.log("%s", ${JSON.stringify(help.trimEnd())});\n`);
