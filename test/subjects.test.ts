@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { checkWorker, formatReport } from "@turnwire/conformance";
+import { checkWorker, formatReport, rules } from "@turnwire/conformance";
 import { describe, expect, test } from "vitest";
 import { REFERENCE, ROOT } from "./turnwire.js";
 
@@ -20,7 +20,10 @@ describe.each([
   ],
 ])("%s", (_name, command, available, capable) => {
   test.skipIf(!available).each(RUNS)("passes in strict mode on %s with seed %i", async (transport, seed) => {
-    const require = capable ? ["dedupe:*", "steer:*", ...(transport === "inbox" ? ["replay:*"] : [])] : [];
+    const onInbox = (id) => id.startsWith("replay:") || id.endsWith(":resent");
+    const require = rules
+      .filter(({ id, capability }) => capable && capability !== undefined && (transport === "inbox" || !onInbox(id)))
+      .map(({ id }) => id);
     const report = await checkWorker({
       command,
       transport,

@@ -15,9 +15,12 @@ const HOST = [
   "x.new",
   "agent.ack",
   "agent.attach",
+  "request.reply",
+  "request.reply",
 ];
 const WORKER = `agent.ready agent.heartbeat turn.started turn.started message.delta tool.started turn.result turn.result
-  turn.failed turn.duplicate turn.steered agent.idle error agent.exited x.new`.split(/\s+/);
+  turn.failed turn.duplicate turn.steered agent.idle error agent.exited x.new tool.finished task.spawn task.wait
+  task.cancel approval.request plan.step request.ack`.split(/\s+/);
 
 /** Mostly what the field should hold, so that the judge gets far, and now and then anything at all. */
 const field = (...likely) => {
@@ -25,16 +28,36 @@ const field = (...likely) => {
   return fc.oneof({ weight: 8, arbitrary: fc.constantFrom(...likely) }, { weight: 1, arbitrary: nonsense });
 };
 const text = field("hello", "a\u2028b", " ", "cut here...[output truncated]", "two\nlines", "x".repeat(100));
+const outcome = { task_id: "é", agent: "helper", status: "failed", output: "€", error: { message: "no" } };
 const payload = fc.record(
   {
     prompt: field(
       "hi",
       " ",
+      'turnwire:[{"tool":"rm","args":{"a":1}},{"use_tokens":2},{"say_persona":true}]',
+      'turnwire:[{"spawn":{"agent":"helper","prompt":"hi"}},{"await_tasks":true},{"ask":{"kind":"tool_review"}}]',
       ...['{"say":"hello"}', '{"hold":true}', '{"fail":"no"}', '{"await_steer":true}', '{"say":1,"sleep":1}'].map(
         (step) => `turnwire:[${step}]`,
       ),
     ),
     new_run: field(true, false),
+    policy: field(
+      { denied_tools: ["rm"], persona: "é" },
+      { token_budget: 1, max_tool_concurrency: 1 },
+      { token_budget: -1 },
+    ),
+    outcomes: field([outcome], [{ ...outcome, status: "odd" }]),
+    request_id: field("a", "b"),
+    token_budget: field(0, 5),
+    usage: field({ input_tokens: 0, output_tokens: 1 }, { input_tokens: 2, output_tokens: 2 }),
+    id: field("k"),
+    name: field("rm", "ls"),
+    agent: field("helper"),
+    task_id: field("é"),
+    timeout_ms: field(1),
+    kind: field("tool_review", "plan_approval", "iteration_checkpoint"),
+    calls: field([{ id: "k", name: "rm", input: { path: "a" } }]),
+    steps: field([{ id: "s", description: "do", order: 1 }], [{ id: "s", description: " " }]),
     turn_id: field("t1", "t2"),
     command_id: field("a", "b"),
     step: field(1),
@@ -53,6 +76,7 @@ const payload = fc.record(
     result: field(
       { turn_id: "t1", status: "succeeded", output: "hello" },
       { status: "failed", error: { code: "worker_lost" } },
+      { task_id: "é", action: "continue", outcomes: [outcome] },
     ),
     text,
     error: field(null, { message: "no" }),
@@ -94,7 +118,7 @@ test("any transcript gets a valid report, and the same verdicts once it is redac
   const property = fc.asyncProperty(
     fc.array(move, { maxLength: 30, size: "max" }),
     fc.boolean(),
-    fc.subarray(["dedupe", "replay", "steer"]),
+    fc.subarray(["dedupe", "replay", "steer", "policy", "delegate", "approve"]),
     async (moves, scripted, capabilities) => {
       const transcript = new Transcript({ max_turns: 1, max_output_bytes: 64 }, capabilities);
       if (scripted) transcript.records[0].check = { timeout_ms: 5000, scripts: "scripted" };

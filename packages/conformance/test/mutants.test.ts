@@ -33,8 +33,11 @@ test.concurrent.each([
   ["dedupe:no-effect", "dedupe duplicate-counts"],
   ["replay:resends", "inbox:replay ignores-attach"],
   ["replay:attach-channel", "inbox:replay silent-after-attach"],
+  // Both kinds of request share their code, and its fault is given to the first.
+  ["delegate:responsive", "delegating wait-outlasts-cancel"],
+  ["policy:accepted", "only-lists-policy delegate"],
   // A capability's rules must not take the blame for a fault of the core.
-  ["counter:step", "inbox:capable counts-twice"],
+  ["counter:step", "inbox:capable delegating counts-twice"],
 ])("one fault gives one finding: %s for %s", async (rule, mutant) => {
   const report = await checkWorker({ ...subject(mutant), runs: 10, seed: 1, timeoutMs: 2000 });
   expect(violated(report), formatReport(report)).toEqual([rule]);

@@ -1,3 +1,4 @@
+import { formatScript } from "@turnwire/protocol";
 import { expect, test } from "vitest";
 import { checkWorker } from "../src/index.js";
 import { openContext } from "../src/live/options.js";
@@ -9,6 +10,9 @@ import { lintBytes, Transcript, violated } from "./support.js";
 
 const verdicts = ({ rules }) => rules.map(({ id, verdict }) => [id, verdict]);
 const jsonLines = (records) => records.map((record) => JSON.stringify(record)).join("\n");
+
+const SECRETS = { SECRET: { name: "SECRET", order: 31337 } };
+const SPAWN = { agent: "a", prompt: "SECRET", persona: "SECRET", base: "SECRET", scope: { tenant: "SECRET" } };
 
 test("no free text survives, wherever it stands", () => {
   const transcript = new Transcript({ config: { SECRET: "SECRET" } })
@@ -27,6 +31,21 @@ test("no free text survives, wherever it stands", () => {
       result: { output: "SECRET", error: { message: "SECRET" }, x: "SECRET" },
     })
     .worker("turn.progress", { result: { id: "SECRET" }, after: 31337 })
+    .start(
+      "c",
+      formatScript([{ tool: "t", args: SECRETS }, { spawn: SPAWN }, { ask: { question: "SECRET", ...SECRETS } }]),
+    )
+    .host("turn.start", { policy: { persona: "SECRET" }, delegates: [{ name: "a", description: "SECRET" }] })
+    .host("turn.steer", { outcomes: [{ output: "SECRET", patch: { path: "SECRET" }, ...SECRETS }] })
+    .worker("task.spawn", SPAWN)
+    .worker("task.send", { task_id: "t", text: "SECRET" })
+    .worker("task.cancel", { task_id: "t", reason: "SECRET" })
+    .worker("approval.request", { title: "SECRET", options: ["SECRET"], steps: [{ description: "SECRET" }] })
+    .worker("approval.request", { calls: [{ id: "1", name: "t", input: { name: "SECRET", order: 31337 } }] })
+    .host("request.reply", {
+      result: { feedback: "SECRET", selected: ["SECRET"], modifications: [{ input: SECRETS }] },
+    })
+    .host("request.reply", { error: { code: "not_in_roster", message: "SECRET" } })
     .result("a", "failed", { output: "SECRET", summary: "SECRET", error: { message: "SECRET" } });
   expect(jsonLines(transcript.records.map(redact))).not.toMatch(/SECRET|31337/);
 });
@@ -47,6 +66,15 @@ test.concurrent.each([
   ["replay:keeps-unacked", "inbox:replay ack-off-by-one"],
   ["steer:reaches-turn", "steer loses-steer-text"],
   ["steer:taken-once", "steer takes-repeats"],
+  ["policy:denied-tools", "policy ignores-denies"],
+  ["policy:persona", "policy ignores-persona"],
+  ["policy:one-turn", "policy keeps-persona"],
+  ["policy:budget-stops", "policy checks-budget-at-end"],
+  ["delegate:sent", "delegate drops-child-denies"],
+  ["delegate:outcomes-acked", "delegate acks-after-use"],
+  ["delegate:budget-replaced", "delegate policy ignores-reply-budget"],
+  ["delegate:wait-withdraws", "delegate steer takes-notice-in-wait"],
+  ["approve:takes-reply", "approve loses-result"],
 ])("%s, which looks at text, still catches %s, and nothing else changes", async (rule, mutant) => {
   const records = [{ format: "turnwire-transcript", version: 1, check: { timeout_ms: 5000, scripts: "scripted" } }];
   const { context } = await openContext(subject(mutant), "scripted");

@@ -3,6 +3,7 @@ import type { LineRecord, OsRecord } from "@turnwire/protocol/files";
 import type { Outline, UsedId } from "./agent-memory.js";
 import type { Cancel, Counts, Line, Repeat, Start, Stop, Turn } from "./state.js";
 import type { Attach } from "./track-replay.js";
+import type { Request } from "./track-request.js";
 import type { Steer } from "./track-steer.js";
 
 /** A JSON object from a subject. Any field may be anything. */
@@ -26,6 +27,10 @@ export interface Facts {
     answered(): boolean;
   };
   steer: { steer: Steer };
+  /** The first reply to a request that its turn is waiting for. */
+  reply: { line: Line; request: Request; turn: Turn };
+  /** A well-formed reply that no turn is waiting for. */
+  strayReply: { line: Line };
   ack: { line: Line };
   attach: { attach: Attach };
   stop: { stop: Stop };
@@ -83,6 +88,11 @@ export interface Facts {
     turn: Turn | undefined;
     earlier: Line | undefined;
   };
+  /** A request, when it first comes. `turnId` is that of its envelope. */
+  request: { request: Request; turnId: string | undefined; payload: Fields };
+  requestAck: { line: Line; request: Request | undefined };
+  /** A tool.started of the running turn. `running` counts it too. */
+  tool: { line: Line; turn: Turn; name: string; id: string | undefined; running: number };
   /** A plain `error` that no command was owed. */
   strayError: { line: Line };
   /** A turn got its id. */

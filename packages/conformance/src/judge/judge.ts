@@ -117,6 +117,7 @@ export class Judge {
       timeoutMs: this.#options.timeoutMs ?? header?.check?.timeout_ms ?? DEFAULT_TIMEOUT_MS,
       complete: header?.check !== undefined,
       scripted: (header?.check?.scripts ?? "none") !== "none",
+      interprets: header?.check?.scripts === "scripted",
     };
   }
 }

@@ -1,5 +1,6 @@
-import type { Script } from "@turnwire/protocol";
+import { type Script, TRUNCATION_MARKER } from "@turnwire/protocol";
 import { mask } from "../transcript/mask.js";
+import { type Facts, textOf } from "./facts.js";
 import type { Turn, WorkerState } from "./state.js";
 
 /** Texts are compared over this many UTF-16 units, so a script that says a gigabyte costs no more than a short one. */
@@ -12,7 +13,8 @@ export interface Plot {
   bytes: number;
   lines: number;
   sleepMs: number;
-  ending: "succeeds" | "fails" | "holds" | "awaits";
+  /** What `depends` on a policy or on replies is for `courseOf` to follow. */
+  ending: "succeeds" | "fails" | "holds" | "awaits" | "depends";
 }
 
 export function plotOf(script: Script): Plot {
@@ -27,7 +29,10 @@ export function plotOf(script: Script): Plot {
     } else if ("sleep" in step) {
       plot.sleepMs += step.sleep;
     } else {
-      return { ...plot, ending: "hold" in step ? "holds" : "fail" in step ? "fails" : "awaits" };
+      return {
+        ...plot,
+        ending: "hold" in step ? "holds" : "fail" in step ? "fails" : "await_steer" in step ? "awaits" : "depends",
+      };
     }
   }
   return plot;
@@ -37,7 +42,14 @@ export function plotOf(script: Script): Plot {
 export function plotFor(state: WorkerState, turn: Turn | undefined): Plot | undefined {
   if (!state.scripted || turn?.start?.script === undefined || turn.taken !== undefined) return undefined;
   const plot = plotOf(turn.start.script);
-  return plot.ending === "awaits" ? undefined : plot;
+  return plot.ending === "awaits" || plot.ending === "depends" ? undefined : plot;
+}
+
+/** The shape of all that a turn said. Undefined if it showed nothing, or if some of it may be missing. */
+export function wholeOutput({ launch }: WorkerState, { turn, payload }: Facts["result"]): string | undefined {
+  const output = textOf(payload.output) ?? turn.streamed;
+  const cut = output.includes(TRUNCATION_MARKER) || (launch?.max_output_bytes ?? 100) <= TRUNCATION_MARKER.length;
+  return output === "" || cut || output.length >= MAX_COMPARED ? undefined : shapeOf(output);
 }
 
 /**

@@ -1,8 +1,10 @@
-import type { Launch, Script } from "@turnwire/protocol";
+import type { Launch, Script, TurnPolicy } from "@turnwire/protocol";
 import type { TranscriptRecord } from "@turnwire/protocol/files";
 import type { AgentMemory } from "./agent-memory.js";
 import type { Sequence } from "./track-replay.js";
+import type { Budget, Request } from "./track-request.js";
 import type { Steer } from "./track-steer.js";
+import type { Calls } from "./track-tool.js";
 
 /** A transcript record as evidence: shortened, and redacted if that was asked for. */
 export interface Line {
@@ -43,6 +45,9 @@ export interface Start {
   /** Undefined for a start that is not valid: a worker that admits it all the same may read it either way. */
   readonly newRun: boolean | undefined;
   readonly script: Script | undefined;
+  /** Only of a valid start. It binds a worker that lists `policy`. */
+  readonly policy: TurnPolicy | undefined;
+  readonly hasRoster: boolean;
   /** When it was sent, the host could not know that the worker was free. */
   readonly mayBeBusy: boolean;
   readonly turnsBefore: number;
@@ -78,6 +83,11 @@ export interface Turn {
   staleCancel?: Cancel;
   /** The steers that it took, each once. */
   taken?: Steer[];
+  /** The last few request.reply that were sent while it ran, whatever they named. */
+  replies?: Line[];
+  /** Set once a reply has replaced the budget of its start. See `budgetOf`. */
+  budget?: Budget;
+  calls?: Calls;
   firstDelta?: Line;
   /** The start of what it streamed, kept only for a script. */
   streamed: string;
@@ -118,6 +128,8 @@ export class WorkerState {
   commandsRecorded: boolean;
   /** The worker is known to act out scripts. */
   scripted: boolean;
+  /** It interprets them itself, so it does each step as the specification words it, and no model stands between. */
+  readonly interprets: boolean;
 
   last: Line;
   readonly spawned: Line;
@@ -159,6 +171,10 @@ export class WorkerState {
   sequence: Sequence | undefined;
   /** The last few steers. */
   readonly steers: Steer[] = [];
+  /** The last few requests. */
+  readonly requests: Request[] = [];
+  /** It has sent tool.started for a call that a script asked for. */
+  reportsTools = false;
 
   stops: Stop[] = [];
   /** The newest connection. With one, the transport is the inbox even if the launch doesn't say. */
@@ -181,6 +197,7 @@ export class WorkerState {
     this.commandsRecorded = source.complete;
     this.lastWork = first;
     this.scripted = source.scripted;
+    this.interprets = source.interprets;
     this.counts = { lifetime: launch?.lifetime_turns, run: launch?.current_run_turns };
   }
 
@@ -208,6 +225,7 @@ export interface Source {
   readonly timeoutMs: number;
   readonly complete: boolean;
   readonly scripted: boolean;
+  readonly interprets: boolean;
 }
 
 /** A broken peer must not make the judge's lists grow without end. */

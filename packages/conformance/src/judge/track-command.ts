@@ -4,6 +4,7 @@ import { type Facts, type Fields, fieldsOf, textOf } from "./facts.js";
 import { type Cancel, type Line, type OwedError, pushBounded, remove, type Start, type Turn } from "./state.js";
 import { rememberSent, rememberSettled, trackRepeat } from "./track-dedupe.js";
 import { trackAck, trackAttach } from "./track-replay.js";
+import { trackReply } from "./track-request.js";
 import { trackSteer } from "./track-steer.js";
 import { addStop, payError, type Tracker } from "./tracker.js";
 
@@ -60,6 +61,13 @@ function trackMessage(tracker: Tracker, line: Line, message: Fields, binding: bo
       if (state.capabilities.includes("steer")) trackSteer(tracker, line, message, binding);
       else if (binding) oweError(tracker, line, "unknown-command");
       break;
+    case "request.reply": {
+      const asks =
+        state.requests.length > 0 || ["delegate", "approve"].some((name) => state.capabilities.includes(name));
+      if (asks) trackReply(tracker, line, fieldsOf(payload), binding);
+      else if (binding) oweError(tracker, line, "unknown-command");
+      break;
+    }
     case "agent.ack":
     case "agent.attach":
       if (!binding) break;
@@ -92,13 +100,18 @@ function trackStart(tracker: Tracker, line: Line, message: Fields, binding: bool
   }
   // A start that was unanswered when its connection ended may never have been read.
   const lost = state.pending.find((other) => other.id === id && other.line.number < (state.connected?.number ?? 0));
-  const kind = !binding ? "foreign" : validate("turn.start", payload).ok ? "valid" : "invalid";
+  const checked = validate("turn.start", payload);
+  const kind = !binding ? "foreign" : checked.ok ? "valid" : "invalid";
+  // To a worker that doesn't list the capability, it is an unknown field.
+  const bound = binding && checked.ok && (state.ready === undefined || state.capabilities.includes("policy"));
   const start: Start = {
     line,
     id,
     kind,
     newRun: kind === "valid" ? payload.new_run === true : undefined,
     script: parseScript(textOf(payload.prompt) ?? ""),
+    policy: bound ? checked.value.policy : undefined,
+    hasRoster: kind === "valid" && payload.delegates !== undefined,
     mayBeBusy: state.open.length + state.pending.length > 0 || state.ended.some(awaitsIdle),
     turnsBefore: state.turnCount,
     refusedBefore: state.refusedBusy.get(id),

@@ -1,4 +1,4 @@
-import { decode, type EventType, isCount, isEventType, validate } from "@turnwire/protocol";
+import { decode, type EventType, isCount, isEventType, isRequestType, validate } from "@turnwire/protocol";
 import type { LineRecord } from "@turnwire/protocol/files";
 import { countsOf } from "./counts.js";
 import { envelopeOf, type Fields, fieldsOf, textOf } from "./facts.js";
@@ -7,7 +7,9 @@ import { type Line, remove } from "./state.js";
 import { trackDuplicate, trackRefusal, trackStarted } from "./track-answer.js";
 import { rememberSent } from "./track-dedupe.js";
 import { Sequence, trackSequence } from "./track-replay.js";
+import { trackCopy, trackRequest, trackRequestAck } from "./track-request.js";
 import { trackSteerAnswer } from "./track-steer.js";
+import { trackTool } from "./track-tool.js";
 import { trackIdle, trackProgress, trackResult } from "./track-turn.js";
 import { addStop, markAnswered, payError, type Tracker } from "./tracker.js";
 
@@ -25,6 +27,9 @@ export function trackEvent(tracker: Tracker, line: Line, record: LineRecord): vo
   const earlier = tracker.messageIds.use(textOf(envelope.message_id), line, fingerprint);
   const known = earlier?.fingerprint === fingerprint;
   const { sequence } = state;
+  // A request is sent again as a new event. One with an old seq is only replayed, and a host drops that.
+  const isNew = sequence === undefined || !isCount(envelope.seq) || envelope.seq > sequence.highest;
+  if (earlier !== undefined && isNew && isRequestType(type)) trackCopy(state, envelope);
   const replayed =
     sequence !== undefined && trackSequence(tracker, sequence, { line, record, envelope }, fingerprint, known);
   // What changes between two copies of a numbered event is for the rules of replay.
@@ -87,9 +92,12 @@ function apply(tracker: Tracker, line: Line, type: EventType, envelope: Fields):
       trackProgress(tracker, line, turnId, textOf(payload.delta));
       break;
     case "turn.progress":
+      trackProgress(tracker, line, turnId, undefined);
+      break;
     case "tool.started":
     case "tool.finished":
       trackProgress(tracker, line, turnId, undefined);
+      trackTool(tracker, line, payload, turnId, type === "tool.started");
       break;
     case "turn.result":
       trackResult(tracker, line, payload, turnId);
@@ -115,16 +123,10 @@ function apply(tracker: Tracker, line: Line, type: EventType, envelope: Fields):
       trackExited(tracker, line, payload);
       break;
     case "request.ack":
-    case "task.spawn":
-    case "task.send":
-    case "task.wait":
-    case "task.cancel":
-    case "task.list":
-    case "approval.request":
-    case "plan.step":
+      trackRequestAck(tracker, line, payload);
       break;
     default:
-      void (type satisfies never);
+      trackRequest(tracker, line, type, envelope);
   }
 }
 

@@ -1,4 +1,4 @@
-import { isCount, validate } from "@turnwire/protocol";
+import { isCount, isRequestType, validate } from "@turnwire/protocol";
 import type { LineRecord } from "@turnwire/protocol/files";
 import type { Facts, Fields } from "./facts.js";
 import { fingerprintOf } from "./seen-ids.js";
@@ -83,7 +83,8 @@ export function trackSequence(
   const seq = isCount(envelope.seq) ? envelope.seq : undefined;
   const old = seq !== undefined && seq <= highest;
   const differs = seq !== undefined && sequence.differs(seq, fingerprint ^ fingerprintOf(envelope.message_id));
-  const changed = known && !old && !state.reusesIds ? "seq" : differs ? "message" : undefined;
+  const renumbered = known && !old && !state.reusesIds && !isRequestType(String(envelope.type));
+  const changed = renumbered ? "seq" : differs ? "message" : undefined;
   const fact: Facts["numbered"] = { line, seq, highest, changed, connection: record.connection };
   emit("numbered", fact);
   if (seq === undefined) return known;

@@ -12,6 +12,8 @@ export interface Steer {
   readonly turnId: string | undefined;
   /** The shape of its text. */
   readonly shape: string;
+  /** It tells of outcomes. */
+  readonly notice: boolean;
   /** False for one of another version or of the wrong shape, which a worker may answer in any way. */
   readonly binding: boolean;
   /** The turn that was running when it was sent, as far as the host had heard. */
@@ -41,6 +43,7 @@ export function trackSteer({ state, emit }: Tracker, line: Line, message: Fields
     id,
     turnId: textOf(message.turn_id) || undefined,
     shape: shapeOf(textOf(fieldsOf(message.payload).text) ?? ""),
+    notice: fieldsOf(message.payload).outcomes !== undefined,
     binding: binding && validate("turn.steer", message.payload).ok,
     during: state.running,
     whenIdle: state.open.length + state.pending.length === 0,

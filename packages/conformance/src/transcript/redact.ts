@@ -5,6 +5,7 @@ import {
   formatScript,
   isCommandType,
   isEventType,
+  isRequestType,
   parseScript,
   type ScriptStep,
 } from "@turnwire/protocol";
@@ -22,7 +23,21 @@ const KEPT_IN_PAYLOAD = new Set(
 );
 const KEPT_IN_ANSWER = new Set(["format", "agent", "turn", "status"]);
 /** Their keys are the user's too. */
-const OPAQUE = new Set(["args", "content"]);
+const OPAQUE = new Set(["args", "content", "input"]);
+/** The fields of a start or a steer that hold values of delegation. */
+const OF_DELEGATION = new Set(["policy", "delegates", "outcomes"]);
+/** Within those and within requests and replies, at any depth: ids, names, enums and counts. */
+const KEPT_IN_DELEGATION = new Set(
+  `request_id task_id task_ids parent_id step_id question_id id depends_on pending delivered ready
+   name agent agent_id tool_name denied_tools disabled_tools kind action status cause origin code workspace
+   token_budget max_tool_concurrency input_tokens output_tokens timeout_ms order`.split(/\s+/),
+);
+/** The other keys that the protocol defines there. A schema looks for them, and their values are masked. */
+const KEYS_IN_DELEGATION = new Set(
+  `prompt persona description text reason base scope tenant project topic usage any again outcomes tasks output partial
+   error message patch path title steps calls input summary question options multiple free_text feedback
+   modifications selected`.split(/\s+/),
+);
 
 /** It is never stored, so nobody can test a guess against a digest. */
 const DIGEST_KEY = randomBytes(32);
@@ -77,6 +92,11 @@ function rewrite(envelope: { type: string }, original: string): string {
 function maskPayload(payload: unknown, type: string): unknown {
   if (fieldsOf(payload) !== payload) return maskValue(payload);
   return mapFields(fieldsOf(payload), (key, value) => {
+    const delegates =
+      type === "turn.start" || type === "turn.steer"
+        ? OF_DELEGATION.has(key)
+        : isRequestType(type) || type.startsWith("request.");
+    if (delegates) return maskDelegation(key, value);
     // Every field of a turn.progress is the worker's own, whatever it is called.
     if (type === "turn.progress" && key !== "turn_id") return maskValue(value);
     if (KEPT_IN_PAYLOAD.has(key) || (key === "reason" && type !== "turn.cancel")) return value;
@@ -85,6 +105,22 @@ function maskPayload(payload: unknown, type: string): unknown {
       return maskPayload(value, type);
     return OPAQUE.has(key) ? hide(value) : maskValue(value);
   });
+}
+
+function maskDelegation(key: string, value: unknown): unknown {
+  if (OPAQUE.has(key)) return hide(value);
+  if (Array.isArray(value)) return value.map((item) => maskDelegation(key, item));
+  if (fieldsOf(value) !== value) {
+    if (KEPT_IN_DELEGATION.has(key)) return value;
+    return key === "prompt" && typeof value === "string" ? maskPrompt(value) : hide(value);
+  }
+  return Object.fromEntries(
+    Object.entries(fieldsOf(value)).map(([name, inner], index) =>
+      KEPT_IN_DELEGATION.has(name) || KEYS_IN_DELEGATION.has(name)
+        ? [name, maskDelegation(name, inner)]
+        : [`x${index}`, hide(inner)],
+    ),
+  );
 }
 
 function maskPrompt(prompt: string): string {
@@ -97,7 +133,14 @@ function maskStep(step: ScriptStep): ScriptStep {
   if ("sleep" in step) return { sleep: step.sleep };
   if ("await_steer" in step) return { await_steer: true };
   if ("fail" in step) return { fail: mask(step.fail) };
-  return { hold: true };
+  if ("hold" in step) return { hold: true };
+  if ("tool" in step)
+    return { tool: step.tool, args: hide(step.args) as object | undefined, times: step.times, ms: step.ms };
+  if ("use_tokens" in step) return { use_tokens: step.use_tokens };
+  if ("say_persona" in step) return { say_persona: true };
+  if ("spawn" in step) return { spawn: maskDelegation("spawn", step.spawn) as object };
+  if ("await_tasks" in step) return { await_tasks: true };
+  return { ask: maskDelegation("ask", step.ask) as object };
 }
 
 /** Masks the values, and the keys of any object inside. */

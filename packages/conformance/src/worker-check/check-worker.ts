@@ -10,6 +10,7 @@ import { Selection } from "../report/selection.js";
 import { RULES } from "../rules/index.js";
 import { generateScenarios } from "./generate.js";
 import { liveResults, WORKER_SCENARIOS } from "./live-results.js";
+import { suits } from "./needs.js";
 import { type Probed, probe } from "./probe.js";
 
 /** Unless `runs` is given, nothing new starts after the budget, so that a verdict comes within 20 s. */
@@ -73,7 +74,7 @@ function directedScenarios(selection: Selection, scripts: ScriptMode, capabiliti
     if (!selection.includes(rule.id) || (rule.needsScripts && scripts === "none")) continue;
     if (rule.capability !== undefined && !capabilities.includes(rule.capability)) continue;
     for (const scenario of rule.scenarios) {
-      distinct.set(JSON.stringify(scenario), scenario);
+      if (suits(scenario, capabilities)) distinct.set(JSON.stringify(scenario), scenario);
     }
   }
   return [...distinct.values()];

@@ -1,14 +1,24 @@
 import { isUtf8 } from "node:buffer";
 import { formatScript, MAX_LINE_BYTES, type Script } from "@turnwire/protocol";
 import type { LineRecord, Step } from "@turnwire/protocol/files";
+import { areaOf } from "../judge/course.js";
 import type { WorkerState } from "../judge/state.js";
+import type { Request } from "../judge/track-request.js";
 import type { Context } from "../live/context.js";
+import { DELEGATE, TOOL } from "../rules/delegation-steps.js";
+import { OUTCOME, replyFor } from "./replies.js";
 
 /** A worker that can't act out scripts may have a paid model behind it, so it is asked for little. */
 const PLAIN_PROMPT = "Reply with the single word: ok";
 
-/** The steps that send a line. */
-export type LineStep = Step & { do: "start" | "resend" | "cancel" | "steer" | "ack" | "attach" | "send" | "garbage" };
+/** A model can only make an agent run a tool that it has. This is one that any coordinator has, and it only reads. */
+const REAL_TOOL = "agent_task_list";
+
+/** The steps that send a line. A reply may say which request it is `to`. */
+export type LineStep = Step & {
+  do: "start" | "resend" | "cancel" | "steer" | "reply" | "ack" | "attach" | "send" | "garbage";
+  to?: Request;
+};
 
 /** A line that is ready to be written: its bytes, cut into writes, and what the transcript says of it. */
 export interface Composed {
@@ -71,7 +81,18 @@ export class Composer {
     switch (step.do) {
       case "start": {
         const settled = step.settles ? this.#settle(state) : undefined;
-        const payload = { prompt: this.#prompt(step.script), new_run: step.new_run, settled };
+        const { script, policy, notice } = this.#withRealTool(step, state);
+        const coordinates = script.some(
+          (one) => areaOf(one) === "delegate" || ("tool" in one && one.tool === REAL_TOOL),
+        );
+        const payload = {
+          prompt: this.#prompt(script),
+          new_run: step.new_run,
+          settled,
+          policy,
+          delegates: coordinates || notice ? [{ name: DELEGATE }] : undefined,
+          outcomes: notice ? [OUTCOME] : undefined,
+        };
         const message = this.#envelope(step, "turn.start", payload);
         this.#starts.push(message);
         return message;
@@ -82,8 +103,17 @@ export class Composer {
         return this.#envelope(step, "turn.cancel", { cause: step.cause }, turnNamed(step.turn, state));
       case "steer":
         if (!step.again || this.#steer === undefined)
-          this.#steer = this.#envelope(step, "turn.steer", { text: step.text }, turnNamed(step.turn, state));
+          this.#steer = this.#envelope(
+            step,
+            "turn.steer",
+            { text: step.text, outcomes: step.notice ? [OUTCOME] : undefined },
+            turnNamed(step.turn, state),
+          );
         return this.#steer;
+      case "reply": {
+        const reply = replyFor(step, state, step.to);
+        return reply && this.#envelope(step, "request.reply", reply);
+      }
       case "ack":
       case "attach": {
         if (state.sequence === undefined) return undefined;
@@ -99,6 +129,11 @@ export class Composer {
         return message;
       }
     }
+  }
+
+  #withRealTool(step: Step & { do: "start" }, state: WorkerState): Step & { do: "start" } {
+    if (this.#scripts !== "model" || !state.capabilities.includes("delegate")) return step;
+    return JSON.parse(JSON.stringify(step), (_, value) => (value === TOOL ? REAL_TOOL : value));
   }
 
   #prompt(script: Script): string {

@@ -4,6 +4,7 @@ import fc from "fast-check";
 import { sampleLazily, sometimes, weighted } from "../live/arbitraries.js";
 import { LONG_ORPHAN_MS, PING, RESTART, shutdown } from "../rules/steps.js";
 import { GARBAGE } from "../rules/worker/frame.js";
+import { delegationMoves } from "./generate-delegation.js";
 import { legalise } from "./model.js";
 
 const MAX_STEPS = 16;
@@ -117,6 +118,8 @@ const MOVES: Record<string, [number, fc.Arbitrary<Step[]>][]> = {
 
 function scenarioFor(capabilities: readonly unknown[]): fc.Arbitrary<Scenario> {
   const added = Object.entries(MOVES).flatMap(([name, moves]) => (capabilities.includes(name) ? moves : []));
+  for (const [weight, steps] of delegationMoves(capabilities))
+    added.push([weight, steps.chain((list) => fc.tuple(...list.map((step) => delivered(fc.constant(step)))))]);
   const move = added.length === 0 ? one(action) : weighted([100, one(action)], ...added);
   const orphan = capabilities.includes("replay") ? { orphan_ms: LONG_ORPHAN_MS } : {};
   return (

@@ -17,7 +17,7 @@ function isShutdown(step: Step): boolean {
 }
 
 function isLine(step: Step): boolean {
-  return ["start", "resend", "cancel", "steer", "ack", "send", "garbage"].includes(step.do);
+  return ["start", "resend", "cancel", "steer", "reply", "ack", "send", "garbage"].includes(step.do);
 }
 
 /**

@@ -1,7 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Launch } from "@turnwire/protocol";
 import type { Step } from "@turnwire/protocol/files";
+import { asksFor } from "../judge/course.js";
 import { plotOf } from "../judge/script-text.js";
+import { openRequests } from "../judge/track-request.js";
 import type { Context } from "../live/context.js";
 import type { FairClock } from "../live/fair-clock.js";
 import { LONG_ORPHAN_MS } from "../rules/steps.js";
@@ -16,6 +18,8 @@ const STALL_MS = 300;
 /** The share of the timeout that is spent on something that a worker need not do quickly, or at all. */
 const OPTIONAL_SHARE = 0.2;
 const PING_LINE: LineStep = { do: "send", type: "agent.ping" };
+/** A turn that goes on asking past this many is left waiting. */
+const MAX_GRANTED = 64;
 const IDLE_RULE = "turn:idle-after-result";
 
 /** Does a scenario's steps to one launch of the worker. */
@@ -45,6 +49,7 @@ export class Performer {
       case "resend":
       case "cancel":
       case "steer":
+      case "reply":
       case "ack":
       case "send":
       case "garbage":
@@ -85,7 +90,7 @@ export class Performer {
     return worker.active;
   }
 
-  /** Waits until the worker owes nothing, and its turn has ended or is holding. */
+  /** Waits until the worker owes nothing, and its turn has ended, is holding, or waits for a scripted reply. */
   async settle(skipIdle = false): Promise<void> {
     const worker = this.#worker;
     const { scripts, streams, timeoutMs } = this.#context;
@@ -95,6 +100,7 @@ export class Performer {
       );
     this.#flush();
     await pay();
+    for (let granted = 0; granted < MAX_GRANTED && (await this.#grantOne()); granted++) await pay();
     const turn = worker.state.running;
     if (turn === undefined || !worker.active || worker.state.stopping) return;
     const over = (): boolean => turn.result !== undefined || turn.earlyIdle !== undefined;
@@ -111,6 +117,16 @@ export class Performer {
       await this.#send({ do: "cancel" });
     }
     await pay();
+  }
+
+  /** An agent may ask of its own accord, as for the review of a call that the model made. No step would answer that. */
+  async #grantOne(): Promise<boolean> {
+    const { state, active } = this.#worker;
+    const script = state.scripted ? state.running?.start?.script : undefined;
+    if (script === undefined || !active || state.stopping) return false;
+    const to = openRequests(state).find((request) => request.id && !script.some((step) => asksFor(step, request)));
+    if (to !== undefined) await this.#send({ do: "reply", to });
+    return to !== undefined;
   }
 
   async #send(step: LineStep): Promise<void> {

@@ -17,9 +17,25 @@ function* simplifications({ launch = {}, steps }: Scenario): Generator<Scenario>
 }
 
 function* simplerSteps(step: Step): Generator<Step> {
-  for (const key of ["cuts", "extra", "wait", "new_run", "cause", "turn", "back", "settles", "again"])
+  for (const key of [
+    "cuts",
+    "extra",
+    "wait",
+    "new_run",
+    "cause",
+    "turn",
+    "back",
+    "settles",
+    "again",
+    "policy",
+    "notice",
+    "refuse",
+    "token_budget",
+  ])
     if (key in step) yield without(step, key);
-  if (step.do !== "start" || step.script.length < 2) return;
+  if (step.do !== "start") return;
+  for (const key of Object.keys(step.policy ?? {})) yield { ...step, policy: without(step.policy ?? {}, key) };
+  if (step.script.length < 2) return;
   yield { ...step, script: step.script.slice(0, 1) };
   for (const index of step.script.keys()) if (index > 0) yield { ...step, script: step.script.toSpliced(index, 1) };
 }

@@ -1,3 +1,22 @@
+/** The rules that `delegate` and `approve` have in common. */
+function ofRequests(area: string, own: Record<string, string[]>): Record<string, string[]> {
+  const faults: Record<string, string[]> = {
+    sent: ["skips-requests"],
+    "in-turn": ["request-without-turn", "asks-after-result"],
+    waits: ["gives-up-waiting"],
+    "takes-reply": ["drops-replies", "loses-result"],
+    "refusal-continues": ["refusal-fails-turn", "drops-refusals"],
+    "stray-reply": ["minds-stray-reply", "crashes-on-stray-reply", "any-reply-settles"],
+    responsive: ["no-pong-in-wait", "wait-outlasts-cancel", "wait-outlasts-stop", "canceled-wait-fails"],
+  };
+  const rules = Object.entries(faults).map(([name, switches]) => [
+    `${area}:${name}`,
+    [...switches.map((one) => `${area} ${one}`), ...(own[name] ?? [])],
+  ]);
+  const resent = [`inbox:${area} never-resends`, `inbox:${area} replay resends-as-new-request`];
+  return { ...Object.fromEntries(rules), [`${area}:resent`]: resent };
+}
+
 /** For each rule, the switches of worker.mjs that break that rule and no other. `inbox:` picks that transport. */
 export const MUTANTS: Record<string, string[]> = {
   "frame:json-lines": ["logs-to-stdout"],
@@ -148,4 +167,40 @@ export const MUTANTS: Record<string, string[]> = {
   "steer:idle-rejected": ["steer takes-idle-steer", "steer drops-idle-steer"],
   "steer:fenced": ["steer unfenced-steer"],
   "steer:no-later-turn": ["steer keeps-rejected-steers", "steer keeps-rejected-text"],
+  "policy:accepted": ["only-lists-policy", "policy refuses-policy"],
+  "policy:denied-tools": ["policy ignores-denies", "policy reports-denied-call", "policy denies-first-only"],
+  "policy:denial-continues": ["policy denial-fails-turn", "policy denial-hangs"],
+  "policy:exact-names": ["policy denies-by-prefix"],
+  "policy:concurrency": ["policy unlimited-tools", "policy one-tool-too-many", "policy no-default-concurrency"],
+  "policy:persona": ["policy ignores-persona"],
+  "policy:one-turn": ["policy keeps-denied_tools", "policy keeps-persona", "policy keeps-token_budget"],
+  "policy:budget-stops": [
+    "policy ignores-budget",
+    "policy zero-is-no-budget",
+    "policy budget-for-each-call",
+    "policy checks-budget-at-end",
+    "policy one-more-step",
+    "policy no-budget-cause",
+    "policy budget-drops-output",
+  ],
+  "policy:budget-exact": ["policy stops-at-budget", "policy budget-for-all-turns"],
+  "policy:usage-reported": [
+    "policy no-zero-usage",
+    "policy usage-only-on-success",
+    "policy hides-overshoot",
+    "policy usage-of-all-turns",
+  ],
+  ...ofRequests("delegate", {
+    sent: ["only-lists-delegate", "delegate refuses-roster", "delegate drops-child-denies"],
+    waits: ["delegate policy model-call-before-reply"],
+  }),
+  "delegate:usage-sent": ["delegate policy no-spawn-usage", "delegate policy stale-usage"],
+  "delegate:budget-replaced": ["delegate policy ignores-reply-budget", "delegate policy budget-from-reply"],
+  "delegate:outcomes-acked": ["delegate never-acks", "delegate acks-at-once", "delegate acks-after-use"],
+  "delegate:wait-withdraws": [
+    "delegate steer keeps-waiting-notices",
+    "delegate steer queues-notice-in-wait",
+    "delegate steer takes-notice-in-wait",
+  ],
+  ...ofRequests("approve", { sent: ["only-lists-approve"], waits: ["approve starts-reviewed-call"] }),
 };

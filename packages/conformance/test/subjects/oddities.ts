@@ -5,8 +5,10 @@ export const ODDITIES: Record<string, string> = {
   coalesced: "coalesced crlf capable",
   capable: "inbox:capable chatty repeats-itself",
   minimal: "minimal dribbles",
+  delegating: "inbox:capable delegating chatty repeats-itself",
+  "slow delegating": "delegating slow coalesced",
 };
 
 /** It follows the MUSTs and breaks every SHOULD. It passes, but not in strict mode. */
 export const ONLY_THE_MUSTS =
-  "minimal drops-partial-output keeps-bom drops-last-line any-version no-heartbeat runs-blank registers-late unfenced dies-of-sigterm";
+  "delegating minimal drops-partial-output keeps-bom drops-last-line any-version no-heartbeat runs-blank registers-late unfenced dies-of-sigterm";

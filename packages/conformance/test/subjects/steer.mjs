@@ -9,17 +9,19 @@ const seen = new Set();
 const reject = (id) => send("error", { message: "not taken", code: "steer_rejected", command_id: id });
 const confirm = (id) => send("turn.steered", { command_id: has("steered-names-other") ? "other" : id });
 
-export function offer({ message_id: id, turn_id: named, payload }, turn) {
+export function offer({ message_id: id, turn_id: named, payload }, turn, waitsForTasks) {
   if (!turn || turn.over) {
     if (has("takes-idle-steer")) return confirm(id);
     return has("drops-idle-steer") || reject(id);
   }
   if (has("rejects-every-steer") || (named && has("rejects-named-steer"))) return reject(id);
   if (named && named !== turn.id && !has("unfenced-steer")) return reject(id);
+  if (payload.outcomes && waitsForTasks && !has("queues-notice-in-wait"))
+    return (has("takes-notice-in-wait") ? confirm : reject)(id);
   // A repeat needs no answer, but may have one.
   if (seen.has(id)) return has("chatty") && !waiting.some((steer) => steer.id === id) && confirm(id);
   if (!has("takes-repeats")) seen.add(id);
-  waiting.push({ id, text: payload.text });
+  waiting.push({ id, text: payload.text, notice: "outcomes" in payload });
   if (!has("never-wakes")) arrivals.dispatchEvent(new Event("steer"));
 }
 
@@ -29,6 +31,11 @@ export async function nextSteer(signal) {
   if (!steer.answered) confirm(steer.id);
   if (has("answers-steer-twice")) reject(steer.id);
   return has("loses-steer-text") ? "" : steer.text;
+}
+
+export function withdrawNotices() {
+  for (const { id } of waiting.filter(({ notice }) => notice)) reject(id);
+  waiting = waiting.filter(({ notice }) => !notice);
 }
 
 /** Call it after the turn's result. */

@@ -1,7 +1,9 @@
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { noteResult } from "./dedupe.mjs";
-import { has, launch } from "./settings.mjs";
+import { callTool, keepToBudget, policyFields, useTokens } from "./policy.mjs";
+import { ask } from "./requests.mjs";
+import { has, launch, lists } from "./settings.mjs";
 import { nextSteer } from "./steer.mjs";
 import { send } from "./writer.mjs";
 
@@ -29,27 +31,36 @@ export async function work(prompt, turn, signal) {
     else if (has("echoes-prompt")) say(prompt);
     else if (has("thinks-for-ever")) await once(signal, "abort");
     else if (process.env.MODEL) await askModel(prompt, say, signal);
-    else await actOut(prompt, say, signal);
+    else await actOut(prompt, turn, say, signal);
+    if (has("checks-budget-at-end")) keepToBudget(turn);
+    if (turn.overspent) turn.abort.abort();
     signal.throwIfAborted();
     return { status: "succeeded" };
   } catch (error) {
     if (signal.aborted) {
       if (has("leaks-into-next-turn")) leftover = "from the old turn";
-      return { status: has("cancel-fails") ? "failed" : "canceled" };
+      const fails = has("cancel-fails") || (has("canceled-wait-fails") && turn.askAgain && !turn.overspent);
+      return { status: fails ? "failed" : "canceled" };
     }
     if (has("crashes-on-failure")) throw error;
     return has("swallows-failure") ? { status: "succeeded" } : { status: "failed", error: { message: error.message } };
   }
 }
 
-async function actOut(prompt, say, signal) {
+async function actOut(prompt, turn, say, signal) {
   for (const step of prompt.startsWith("turnwire:") ? JSON.parse(prompt.slice(9)) : []) {
     signal.throwIfAborted();
+    if (turn.overspent) turn.abort.abort();
     if ("say" in step) say(step.say.repeat(step.times ?? 1));
     else if ("sleep" in step) await sleep(step.sleep, undefined, { signal });
     else if ("hold" in step) return once(signal, "abort");
     else if ("await_steer" in step) say(await nextSteer(signal));
-    else throw new Error(step.fail);
+    else if ("tool" in step && lists("policy")) await callTool(turn, step, signal);
+    else if ("use_tokens" in step && lists("policy")) useTokens(turn, step.use_tokens);
+    else if ("say_persona" in step && lists("policy")) say((!has("ignores-persona") && turn.policy.persona) || "");
+    else if ((step.spawn || step.await_tasks) && lists("delegate")) await ask(turn, step, say, signal);
+    else if (step.ask && lists("approve")) await ask(turn, step, say, signal);
+    else throw new Error(step.fail ?? "unknown step");
   }
 }
 
@@ -113,11 +124,13 @@ export function finish(turn, commandId, outcome, stopping) {
   const result = { turn_id: turn.id, status: has("own-status") ? "done" : outcome.status, ...optional };
   if (has("echoes-any-cause")) result.cause = turn.cause;
   if (!has("no-output")) result.output = cut(text);
+  if (lists("policy")) Object.assign(result, policyFields(turn, outcome.status));
   noteResult(commandId, result, stopping ? "stopped" : outcome.status);
   for (let times = has("no-result") ? 0 : has("two-results") ? 2 : 1; times > 0; times--)
     send("turn.result", result, turn.id);
   if ((has("chatty") && outcome.status !== "succeeded") || has("always-turn-failed")) {
     send("turn.failed", { turn_id: turn.id, error: { message: "it failed" } }, turn.id);
   }
+  if (has("asks-after-result")) turn.askAgain?.();
   if (has("delta-after-result")) send("message.delta", { delta: "late" }, turn.id);
 }

@@ -5,8 +5,10 @@ import { spawn } from "node:child_process";
 import { createServer } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { answerDuplicate, dedupes, forget, noteAdmitted, noteRefusal, noteResult } from "./dedupe.mjs";
+import { bind } from "./policy.mjs";
 import { ack, attach, connected, replays } from "./replay.mjs";
-import { can, has, launch } from "./settings.mjs";
+import { isWaiting, reply, sendAgain } from "./requests.mjs";
+import { can, has, launch, lists } from "./settings.mjs";
 import { closeSteers, offer } from "./steer.mjs";
 import { finish, work } from "./work.mjs";
 import { flush, nextSeq, send } from "./writer.mjs";
@@ -47,6 +49,8 @@ function start(message) {
     typeof payload.prompt === "string" &&
     payload.prompt.trim() !== "" &&
     typeof (payload.new_run ?? false) === "boolean";
+  if ((payload.policy && has("refuses-policy")) || (payload.delegates && has("refuses-roster")))
+    return refuse(id, "invalid_payload");
   if (!valid && has("drops-invalid")) return;
   if (!valid && !has("runs-blank")) return refuse(id, "invalid_payload");
   if (has("resets-run-when-busy") && payload.new_run) count.current_run_turns = 0;
@@ -75,12 +79,13 @@ function start(message) {
   if (fresh) count.current_run_turns = 0;
   count.lifetime_turns += has("counts-twice") ? 2 : 1;
   count.current_run_turns++;
-  void run(turnId, id, String(payload.prompt));
+  void run(turnId, id, String(payload.prompt), payload.policy);
 }
 
-async function run(id, commandId, prompt) {
+async function run(id, commandId, prompt, policy) {
   const abort = new AbortController();
   const mine = { id, abort, output: "" };
+  bind(mine, policy);
   turn = mine;
   if (latched) abort.abort();
   latched = false;
@@ -124,7 +129,7 @@ function stop(reason, origin) {
   if (stopping) return;
   stopping = { reason: has("wrong-reason") ? "cancelled" : reason, origin };
   if (!turn || has("abandons-turn")) setImmediate(leave);
-  else if (!has("waits-for-turn")) turn.abort?.abort();
+  else if (!has("waits-for-turn") && !(has("wait-outlasts-stop") && isWaiting())) turn.abort?.abort();
 }
 
 async function leave() {
@@ -171,7 +176,8 @@ function receive(bytes, first, stream) {
   if (message.type === "agent.ack" && turn && has("crashes-on-ack-mid-turn")) throw new Error("rare");
   if (message.type === "turn.start") start(message);
   else if (message.type === "turn.cancel") cancel(message);
-  else if (message.type === "turn.steer" && can("steer")) offer(message, turn);
+  else if (message.type === "turn.steer" && can("steer")) offer(message, turn, isWaiting("task.wait"));
+  else if (message.type === "request.reply" && (lists("delegate") || lists("approve"))) reply(message.payload);
   else if (message.type === "agent.ack" && replays && !has("ack-is-unknown")) ack(message.payload);
   else if (message.type === "agent.attach" && replays && (onInbox || has("silent-attach-on-stdio")))
     onInbox && attach(stream, message.payload, nextSeq);
@@ -180,7 +186,7 @@ function receive(bytes, first, stream) {
   else if (has("crashes-on-ping-after-two-turns") && turns >= 2 && count.current_run_turns < turns)
     throw new Error("rare");
   else if (has("no-pong-after-new-run") && count.current_run_turns < turns && launch.max_turns === 0) pings++;
-  else if (!has("no-pong") && !(has("no-pong-mid-turn") && turn))
+  else if (!has("no-pong") && !(has("no-pong-mid-turn") && turn) && !(has("no-pong-in-wait") && isWaiting()))
     send("agent.heartbeat", { activity: `ping ${++pings}` });
 }
 
@@ -220,6 +226,7 @@ function outputClosed() {
 }
 function accept(socket) {
   if (replays) connected(socket, hostGone);
+  sendAgain();
   read(socket, () => {});
 }
 if (!has("dies-of-epipe")) process.stdout.on("error", outputClosed);
@@ -233,7 +240,14 @@ if (has("needs-a-dir") && launch.state_dir === undefined) process.exit(2);
 if (has("slow")) await sleep(200);
 if (!onInbox) read(process.stdin, hostGone);
 else if (!has("never-listens")) await new Promise((resolve) => createServer(accept).listen(launch.inbox, resolve));
-const able = { dedupe: dedupes || has("dedupe-without-dir"), replay: replays, steer: can("steer") };
+const able = {
+  dedupe: dedupes || has("dedupe-without-dir"),
+  replay: replays,
+  steer: can("steer"),
+  policy: lists("policy"),
+  delegate: lists("delegate"),
+  approve: lists("approve"),
+};
 const listed = Object.keys(able).filter((name) => able[name] || (has(`only-lists-${name}`) && launch.state_dir));
 if (has("heartbeat-first")) send("agent.heartbeat", {});
 for (let times = has("never-ready") ? 0 : has("ready-twice") ? 2 : 1; times > 0; times--) {

@@ -26,11 +26,11 @@ function takeBatch() {
 
 export const nextSeq = () => ++seq;
 
-function line(type, payload, turnId) {
+function line(type, payload, turnId, id) {
   const envelope = {
     version: 1,
     type,
-    message_id: has("one-message-id") ? "m" : `m${++sent}`,
+    message_id: id ?? (has("one-message-id") ? "m" : `m${++sent}`),
     agent_id: has("own-agent-id") ? "me" : launch.agent_id,
     timestamp: has("local-time")
       ? "2026-01-01 00:00:00"
@@ -46,11 +46,11 @@ function line(type, payload, turnId) {
   return `${JSON.stringify(envelope)}${has("crlf") ? "\r\n\r\n" : "\n"}`;
 }
 
-export function send(type, payload, turnId) {
+export function send(type, payload, turnId, id) {
   if (done && !has("talks-after-exited")) return;
   done = type === "agent.exited";
   if (has("crlf") && sent === 0) write("\ufeff");
-  const text = line(type, payload, turnId);
+  const text = line(type, payload, turnId, id);
   const onStdout = route(seq, text);
   if (onStdout) write(text);
   // Sending the same message again is allowed.

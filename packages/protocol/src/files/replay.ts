@@ -1,5 +1,6 @@
 import type { Count } from "../messages/envelope.js";
 import type { Launch, Limit, Transport } from "../messages/launch.js";
+import type { TurnPolicy } from "../messages/policy.js";
 import type { Script } from "../messages/script.js";
 import type { ScriptMode, TranscriptRecord } from "./transcript.js";
 
@@ -33,6 +34,9 @@ export type Step = Delivery &
         new_run?: boolean;
         /** List the turn that ended last as `settled`. Its start is not sent again after that. */
         settles?: boolean;
+        policy?: TurnPolicy;
+        /** Add the outcome of a task. */
+        notice?: boolean;
       }
     | {
         /** Send an earlier turn.start again, with its id: a duplicate, or a retry after `busy`. */
@@ -55,6 +59,18 @@ export type Step = Delivery &
         turn?: "running" | "stale";
         /** Send the last steer again, with its id, if there was one. */
         again?: boolean;
+        /** Add the outcome of a task. */
+        notice?: boolean;
+      }
+    | {
+        /** Send request.reply for the oldest open request, if there is one, with a result that fits it. */
+        do: "reply";
+        /** Send an error in place of the result. */
+        refuse?: boolean;
+        /** Name the last request that is settled, or one that was never sent. */
+        stray?: boolean;
+        /** For a spawn under a budget: lower the turn's budget to this. */
+        token_budget?: Count;
       }
     | {
         /** Send agent.ack, or agent.attach on a new connection. An attach may follow `vanish`. */

@@ -167,9 +167,11 @@ export const cancelRules = workerRules(
     check: (c) => ({
       result({ line, turn, payload }) {
         if (turn.origin !== "admitted" || (payload.status !== "canceled" && payload.status !== "failed")) return;
+        // For a turn that is past its budget this is a MUST, of policy:budget-stops.
+        const overspent = payload.cause === "budget" && turn.cancel === undefined && turn.start?.policy !== undefined;
         if (textOf(payload.output)?.trim()) {
           if (turn.firstDelta !== undefined || c.state.scripted) c.hold();
-        } else if (turn.firstDelta !== undefined) {
+        } else if (turn.firstDelta !== undefined && !overspent) {
           c.violate("Expected the result's output to hold what the turn had streamed.", line, [
             turn.firstDelta,
             turn.cancel?.line,

@@ -1,5 +1,9 @@
 import type { Rule } from "../rule.js";
+import { approveRules } from "./approve.js";
 import { dedupeRules } from "./dedupe.js";
+import { delegateRules } from "./delegate.js";
+import { policyRules } from "./policy.js";
+import { policyBudgetRules } from "./policy-budget.js";
 import { replayRules } from "./replay.js";
 import { steerRules } from "./steer.js";
 
@@ -12,4 +16,7 @@ export const capabilityRules: Rule[] = [
   ...needing("dedupe", dedupeRules),
   ...needing("replay", replayRules),
   ...needing("steer", steerRules),
+  ...needing("policy", [...policyRules, ...policyBudgetRules]),
+  ...needing("delegate", delegateRules),
+  ...needing("approve", approveRules),
 ];

@@ -5,7 +5,10 @@ import { workerRules } from "../rule.js";
 import { HOLD, ONE_TURN, PING, SAY, shutdown } from "../steps.js";
 import { answersWithError } from "./unreadable.js";
 
-const COMMAND_FIELDS = new Set(["prompt", "new_run", "settled", "reason", "cause", "origin", "text", "seq", "after"]);
+const COMMAND_FIELDS = new Set(
+  `prompt new_run settled reason cause origin text seq after
+   policy delegates outcomes request_id result error token_budget`.split(/\s+/),
+);
 /** Progress may leave `turn_id` out. These may not. */
 const OF_A_TURN = new Set(["turn.started", "turn.result", "turn.failed", "agent.idle"]);
 

@@ -1,7 +1,7 @@
-import { type Script, TRUNCATION_MARKER } from "@turnwire/protocol";
+import type { Script } from "@turnwire/protocol";
 import type { Scenario, Step } from "@turnwire/protocol/files";
-import { type Facts, textOf } from "../../judge/facts.js";
-import { MAX_COMPARED, plotOf, shapeOf } from "../../judge/script-text.js";
+import type { Facts } from "../../judge/facts.js";
+import { MAX_COMPARED, plotOf, shapeOf, wholeOutput } from "../../judge/script-text.js";
 import type { Line, Turn, WorkerState } from "../../judge/state.js";
 import { isLater, mayBeTaken, type Steer } from "../../judge/track-steer.js";
 import { workerRules } from "../rule.js";
@@ -33,15 +33,14 @@ function isAwaiting(state: WorkerState, turn: Turn): boolean {
 }
 
 /** Whether a turn that awaited steers has said exactly those that it took. Undefined where that can't be told. */
-function saidItsSteers(state: WorkerState, { turn, payload }: Facts["result"]): boolean | undefined {
+function saidItsSteers(state: WorkerState, fact: Facts["result"]): boolean | undefined {
+  const { turn, payload } = fact;
   const script = steeredScript(state, turn);
   if (script === undefined || payload.status !== "succeeded" || turn.cancel !== undefined || state.stopping)
     return undefined;
   const { ending, text } = plotOf(script);
   if (ending === "awaits") return false;
-  const output = textOf(payload.output) ?? turn.streamed;
-  const cut = output.includes(TRUNCATION_MARKER) || (state.launch?.max_output_bytes ?? 100) <= TRUNCATION_MARKER.length;
-  return output === "" || cut || text.length >= MAX_COMPARED ? undefined : shapeOf(output).includes(shapeOf(text));
+  return text.length >= MAX_COMPARED ? undefined : wholeOutput(state, fact)?.includes(shapeOf(text));
 }
 
 function namesAnother({ turnId }: Steer, turn: Turn | undefined): boolean {
