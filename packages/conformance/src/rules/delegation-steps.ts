@@ -9,6 +9,8 @@ export const PERSONA = "You are €é€é€.";
 
 /** No agent has a tool of this name, so the kit calls nothing that has an effect. */
 export const TOOL = "turnwire_noop";
+/** A model can only make an agent run a tool that it has. Any coordinator has this one, and it only reads. */
+export const REAL_TOOL = "agent_task_list";
 export const CALL: ScriptStep = { tool: TOOL };
 /** The one name in the roster. */
 export const DELEGATE = "helper";

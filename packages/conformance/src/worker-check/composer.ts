@@ -5,14 +5,11 @@ import { areaOf } from "../judge/course.js";
 import type { WorkerState } from "../judge/state.js";
 import type { Request } from "../judge/track-request.js";
 import type { Context } from "../live/context.js";
-import { DELEGATE, TOOL } from "../rules/delegation-steps.js";
+import { DELEGATE, REAL_TOOL, TOOL } from "../rules/delegation-steps.js";
 import { OUTCOME, replyFor } from "./replies.js";
 
 /** A worker that can't act out scripts may have a paid model behind it, so it is asked for little. */
 const PLAIN_PROMPT = "Reply with the single word: ok";
-
-/** A model can only make an agent run a tool that it has. This is one that any coordinator has, and it only reads. */
-const REAL_TOOL = "agent_task_list";
 
 /** The steps that send a line. A reply may say which request it is `to`. */
 export type LineStep = Step & {

@@ -3,12 +3,13 @@ import { courseOf, isUndisturbed } from "../../judge/course.js";
 import type { Facts } from "../../judge/facts.js";
 import { shapeOf, wholeOutput } from "../../judge/script-text.js";
 import type { Turn, WorkerState } from "../../judge/state.js";
-import { CALL, doing, PERSONA, TOOL } from "../delegation-steps.js";
+import { CALL, doing, PERSONA, REAL_TOOL, TOOL } from "../delegation-steps.js";
 import { workerRules } from "../rule.js";
 import { doubtsAbout, endsAsScripted } from "./legs.js";
 
 const DEFAULT_CONCURRENCY = 8;
 const SAY_PERSONA = { say_persona: true } as const;
+const NEAR_MISSES = [TOOL, REAL_TOOL].flatMap((name) => [name.slice(0, -1), `${name}_2`, name.toUpperCase()]);
 const NEEDS_REPORTS = "That takes a worker that reports the calls of a script's `tool` step with tool.started.";
 
 /** Each part of a policy, and then the same turn without it. The first turn shows whether calls are reported. */
@@ -26,7 +27,7 @@ const BOUND_THEN_FREE: Scenario = {
 
 /** The tools that a turn left out although nothing denied them. Only a worker that reports its calls shows that. */
 function skippedTools(state: WorkerState, { turn, payload }: Facts["result"]): string[] {
-  if (!state.interprets || !state.reportsTools || payload.status !== "succeeded" || !isUndisturbed(state, turn))
+  if (!state.complete || !state.reportsTools || payload.status !== "succeeded" || !isUndisturbed(state, turn))
     return [];
   return [...(courseOf(state, turn)?.calls.keys() ?? [])].filter((name) => !turn.calls?.scripted.has(name));
 }
@@ -110,9 +111,7 @@ export const policyRules = workerRules(
     hint: "Compare whole names, with their case. They are not prefixes or patterns.",
     needsScripts: true,
     unseen: `No turn called a tool beside a deny list. ${NEEDS_REPORTS}`,
-    scenarios: [
-      { steps: [doing([CALL]), doing([CALL], { denied_tools: ["turnwire", `${TOOL}_2`, TOOL.toUpperCase(), "*"] })] },
-    ],
+    scenarios: [{ steps: [doing([CALL]), doing([CALL], { denied_tools: [...NEAR_MISSES, "*"] })] }],
     check: (c) => ({
       result(fact) {
         const { line, turn } = fact;
