@@ -3,7 +3,7 @@ import { expect } from "vitest";
 
 /** A promise that the test settles. */
 export function gate() {
-  let open;
+  let open = (_value) => {};
   const opened = new Promise((resolve) => {
     open = resolve;
   });

@@ -29,7 +29,7 @@ export function defineSupervision(program: Command): void {
   );
   addStateFlags(addHostFlags(serve)).action(async (flags) => (await import("../supervise/serve.js")).serve(flags));
 
-  const ps = define("ps", "list the agents")
+  const ps = define("ps", "list the agents, as trees")
     .option("-a, --all", "every agent (default: those with a worker or open turns, and the 20 newest)")
     .option("--session <id>", "only this session's");
   addStateFlags(ps).action(async (flags) => (await import("../supervise/ps.js")).ps(flags));
@@ -54,8 +54,22 @@ export function defineSupervision(program: Command): void {
   const stop = define("stop", "stop an agent or a session, and cancel their queued turns")
     .argument("[agent]", "an id from ps")
     .option("--session <id>", "stop all agents of this session")
-    .addOption(new Option("--turn", "only cancel the agent's first open turn").conflicts("session"));
+    .addOption(new Option("--turn", "only cancel the agent's first open turn, and its tasks").conflicts("session"));
   addStateFlags(stop).action(async (id, flags) => (await import("../supervise/stop.js")).stop(id, flags));
+
+  const alone = (flags: string, description: string, others: string[]): Option =>
+    new Option(flags, description).conflicts([...others, "deny", "modify", "select", "text"]);
+  const approve = define("approve", "list the requests that wait for a decision, or answer one")
+    .argument("[request]", "an id from the list; alone, it approves the request as it stands")
+    .option("--agent <id>", "list only those of this agent and its descendants")
+    .addOption(alone("--reject <feedback>", "reject a plan, or all the calls under review", ["pause", "abort"]))
+    .option("--deny <call>", "deny this call, and approve the others; repeatable", append)
+    .option("--modify <call=json>", "give this call a new input, and approve the others; repeatable", parseVariable)
+    .option("--select <option>", "answer a question with this option, or its number; repeatable", append)
+    .option("--text <answer>", "answer a question in your own words")
+    .addOption(alone("--pause [reason]", "leave it pending, and free the agent's slot", ["abort"]))
+    .addOption(alone("--abort [reason]", "cancel the turn that asks", []));
+  addStateFlags(approve).action(async (id, flags) => (await import("../supervise/approve.js")).approve(id, flags));
 
   const doctor = define("doctor", "check the config, the state directory and the host's invariants");
   addStateFlags(doctor).action(async (flags) => (await import("../supervise/doctor.js")).doctor(flags));
@@ -81,6 +95,7 @@ function addHostFlags(command: Command): Command {
       "set one of the limits, such as maxTurns=10 or graceMs=2s; repeatable",
       parseVariable,
     )
+    .option("--auto-approve", "approve every plan, tool call and checkpoint; a question still waits")
     .option("--transcripts <folder>", "record a transcript of each agent, for lint");
 }
 

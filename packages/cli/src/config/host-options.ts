@@ -11,12 +11,13 @@ export type Setup = HostOptions & Required<Pick<HostOptions, "stateDir" | "agent
 
 /** The config's settings, under the flags. */
 export function setupOf(flags: StateFlags & { transcripts?: string }, config = readConfig(flags.config)): Setup {
-  const { folder, agents = {}, limits } = config;
+  const { folder, agents = {}, limits, autoApprove } = config;
   return {
     stateDir: flags.stateDir ?? resolve(folder, config.stateDir ?? ".turnwire"),
     transcripts: flags.transcripts ?? (config.transcripts && resolve(folder, config.transcripts)),
     agents: Object.fromEntries(Object.entries(agents).map(([name, agent]) => [name, definitionOf(agent, folder)])),
     limits,
+    autoApprove,
   };
 }
 

@@ -59,6 +59,7 @@ export const configSchema = strict(
     transcripts: path.describe("A folder in which the host records a transcript of each agent"),
     agents: z.record(z.string(), agent).describe("The definitions, by name"),
     limits: hostLimits,
+    autoApprove: z.boolean().describe("Approve every plan, tool call and checkpoint. A question still waits"),
     subjects: strict(
       optional({
         worker: strict(optional({ ...checkFields, scripts: z.enum(["scripted", "model", "none"]) })),

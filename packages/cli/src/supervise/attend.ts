@@ -1,11 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Agent, type Host, HostError, type Outcome, type SendOptions, type TurnHandle } from "@turnwire/runtime";
+import { type Agent, type Host, type Outcome, type SendOptions, type TurnHandle } from "@turnwire/runtime";
 import type { Setup } from "../config/host-options.js";
 import type { Format } from "../flags.js";
 import { interruptibly, onInterrupt } from "../interrupt.js";
 import { json } from "../output/json.js";
 import { ProseStream, print, prose, remark } from "../output/text.js";
+import { ApprovalPrompt } from "./approval-prompt.js";
 import { connectOrOpen, hasCode, type Reached } from "./reach.js";
+import { TurnLog } from "./turn-log.js";
 
 const INTERRUPTED = 130;
 /** npm passes Ctrl-C on to a child that has had it from the terminal, so one that soon is the same one. */
@@ -20,21 +22,23 @@ export interface Attendance {
   options: SendOptions & { commandId: string };
   /** The agent has no past, so all of its log belongs to this turn. */
   isNew?: boolean;
+  autoApprove?: boolean;
   /** Called again after each change of host. */
   agent(reached: Reached, signal: AbortSignal): Promise<Agent>;
-  interrupt(agent: Agent, turn: TurnHandle): Promise<void>;
+  /** Without `turn`, that has ended, and the agent waits for its tasks. */
+  interrupt(agent: Agent, turn: TurnHandle | undefined): Promise<void>;
 }
 
-/** Sends the prompt, streams the turn, and sets the exit status. If its host goes, it finds or becomes the next. */
+/** Sends the prompt, streams the turn and the notices of its tasks, and sets the exit status. If its host goes, it finds or becomes the next. */
 export function attend(attendance: Attendance): Promise<void> {
-  const stream = { after: undefined as number | undefined, text: new ProseStream() };
+  const stream = { log: new TurnLog(attendance.options.commandId, attendance.isNew === true), text: new ProseStream() };
   return interruptibly(async (signal) => {
     for (let done = false; !done; ) {
       let reached: Reached | undefined;
       try {
         reached = await connectOrOpen(attendance.setup, signal);
         closeAtSecondInterrupt(reached.host, signal);
-        await follow(attendance, await attendance.agent(reached, signal), stream, signal);
+        await follow(attendance, reached.host, await attendance.agent(reached, signal), stream, signal);
         done = true;
       } catch (error) {
         done = signal.aborted;
@@ -49,47 +53,50 @@ export function attend(attendance: Attendance): Promise<void> {
 }
 
 async function follow(
-  { prompt, options, format, interrupt, isNew }: Attendance,
+  { prompt, options, format, interrupt, setup, autoApprove }: Attendance,
+  host: Host,
   agent: Agent,
-  stream: { after: number | undefined; text: ProseStream },
+  { log, text }: { log: TurnLog; text: ProseStream },
   signal: AbortSignal,
 ): Promise<void> {
   const { commandId } = options;
   signal.throwIfAborted();
   const turn = await agent.send(prompt, options);
+  const approvals = new ApprovalPrompt(host, agent.id, Boolean(autoApprove ?? setup.autoApprove));
   // If this fails, the host is gone, and the wait below says so.
-  const abort = (): void => void interrupt(agent, turn).catch((error: Error) => remark(error.message));
+  const abort = (): void =>
+    void interrupt(agent, log.last === undefined ? turn : undefined).catch((error: Error) => remark(error.message));
   if (signal.aborted) abort();
   signal.addEventListener("abort", abort);
   try {
-    // The log is read from its start, since a command id that is sent again may have run long ago.
-    let ours = stream.after !== undefined;
     let toldStderr = false;
-    let ended = format === "json";
-    for await (const event of ended ? [] : agent.events({ after: stream.after })) {
-      const isOurs = "commandId" in event && event.commandId === commandId;
-      ours ||= isOurs;
-      if (ours) stream.after = event.cursor;
-      if (event.type === "output" && isOurs) await print(stream.text.push(event.text));
-      if (event.type === "stderr" && (ours || isNew)) {
+    approvals.look();
+    for await (const event of log.read(agent)) {
+      if (event.type === "approval.decided" && event.decision?.action !== "pause") approvals.settled(event.approvalId);
+      if (event.type === "approval.requested") approvals.look();
+      if (format === "json") continue;
+      if (event.type === "output") await print(text.push(event.text));
+      if (event.type === "turn.ended") await print(text.end());
+      if (event.type === "diagnostic") remark(event.text);
+      if (event.type === "stderr") {
         toldStderr = true;
         process.stderr.write(prose(event.text));
       }
-      if (event.type === "diagnostic" && (ours || isNew)) remark(event.text);
-      ended = event.type === "turn.ended" && isOurs;
-      if (ended) break;
     }
-    if (!ended) throw new HostError("host_closed", "The host closed before all of the output was read.");
-    const outcome = await turn.result;
-    await print(format === "json" ? json({ agentId: agent.id, commandId, ...outcome }) : stream.text.end());
-    const ending = describe(outcome);
-    if (format === "text" && outcome.status !== "succeeded") {
-      remark(toldStderr ? ending.replace(/ Its standard error ends:\n.*/s, "") : ending);
-    }
+    const outcome = await (log.last === commandId ? turn : agent.turn(log.last ?? "")).result;
+    if (format === "json") await print(json({ agentId: agent.id, commandId, ...outcome }));
+    else conclude(outcome, toldStderr);
     process.exitCode = signal.aborted ? INTERRUPTED : statusOf(outcome);
   } finally {
+    approvals.close();
     signal.removeEventListener("abort", abort);
   }
+}
+
+function conclude(outcome: Outcome, toldStderr: boolean): void {
+  const ending = describe(outcome);
+  if (outcome.status !== "succeeded") remark(toldStderr ? ending.replace(/ Its standard error ends:\n.*/s, "") : ending);
+  if (outcome.patch !== undefined) remark(`Its changes are in a patch, for git apply: ${outcome.patch.path}`);
 }
 
 /** A worker that never started is a mistake in the call, as it is for `check`. */

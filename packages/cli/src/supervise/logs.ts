@@ -92,6 +92,14 @@ function heading(event: HostEvent): string {
       return `ended ${event.commandId}: ${oneLine(describe(event.outcome))}`;
     case "message":
       return oneLine(`${event.message.type} ${JSON.stringify(event.message.payload)}`);
+    case "task.created":
+      return `created the task ${event.taskId}`;
+    case "task.ended":
+      return `the task ${event.taskId} has ended: ${event.status}`;
+    case "approval.requested":
+      return `${event.approval.id}: ${event.approval.agentId} asks for a ${event.approval.request.kind}`;
+    case "approval.decided":
+      return `${event.approvalId}: ${event.decision === undefined ? "not decided" : oneLine(JSON.stringify(event.decision))}`;
     case "diagnostic":
       return `diagnostic: ${event.text}`;
     default:

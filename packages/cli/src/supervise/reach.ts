@@ -44,7 +44,7 @@ export async function connectOrOpen(setup: Setup, signal?: AbortSignal, open = o
 /** For a change that launches nothing. `change` must be safe to repeat, since the host may close under it. */
 export async function changing<Value>(setup: Setup, change: (reached: Reached) => Promise<Value>): Promise<Value> {
   for (let tries = 1; ; tries++) {
-    const reached = await connectOrOpen(setup, undefined, openPassiveHost);
+    const reached = await connectOrOpen({ ...setup, autoApprove: undefined }, undefined, openPassiveHost);
     try {
       return await change(reached);
     } catch (error) {

@@ -15,6 +15,7 @@ interface Flags extends StateFlags, LaunchFlags {
   deadline?: number;
   limit?: Record<string, string>;
   transcripts?: string;
+  autoApprove?: boolean;
 }
 
 const USAGE = 'Write: turnwire run "PROMPT" -- COMMAND, or turnwire run AGENT "PROMPT" for an agent of the config.';
@@ -39,6 +40,7 @@ export async function run(words: string[], command: string[] | undefined, flags:
     prompt: await readPrompt(argument),
     options: { commandId: randomUUID() },
     isNew: true,
+    autoApprove: flags.autoApprove,
     async agent({ host, own }, signal) {
       if (
         !own &&

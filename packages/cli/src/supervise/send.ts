@@ -30,7 +30,7 @@ export async function send(id: string, argument: string, flags: Flags): Promise<
       prompt,
       options,
       agent: ({ host }) => agentIn(host, id, setup),
-      interrupt: (_, turn) => turn.cancel(),
+      interrupt: (agent, turn) => (turn ?? agent).cancel(),
     });
   } else {
     const hostRunning = await changing(setup, async ({ host, own }) => {

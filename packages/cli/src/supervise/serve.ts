@@ -13,6 +13,7 @@ const MAX_UNREAD_BYTES = 1024 * 1024;
 
 interface Flags extends StateFlags {
   detach?: boolean;
+  autoApprove?: boolean;
   limit?: Record<string, string>;
   transcripts?: string;
 }
@@ -28,7 +29,7 @@ export function serve(flags: Flags): Promise<void> {
   }
   const logger = loggerFor(flags.format);
   return interruptibly(async (signal) => {
-    const host = await openHost({ ...setup, limits: { ...setup.limits, ...limits }, logger });
+    const host = await openHost({ ...setup, autoApprove: flags.autoApprove ?? setup.autoApprove, limits: { ...setup.limits, ...limits }, logger });
     const { stateDir, agents } = setup;
     const names = Object.keys(agents);
     logger.info(

@@ -20,11 +20,12 @@ export async function stop(id: string | undefined, flags: Flags): Promise<void> 
   const agents = await changing(setup, async ({ host }) => {
     if (id === undefined) return host.stopSession(session ?? "");
     const agent = await agentIn(host, id, setup);
-    if (turn && (await agent.info()).openTurns === 0) return [];
+    const { openTurns, waiting } = await agent.info();
+    if (turn && openTurns === 0 && waiting === undefined) return [];
     await (turn ? agent.cancel() : agent.stop());
     return [id];
   });
   if (format === "json") await print(json({ [turn ? "canceled" : "stopped"]: agents }));
-  else if (turn) await print(agents.length === 0 ? "It has no open turn.\n" : "Its first open turn is canceled.\n");
+  else if (turn) await print(agents.length === 0 ? "It has no open turn.\n" : "Its first open turn is canceled, and so are its tasks.\n");
   else await print(`Stopped ${id === undefined ? counted(agents.length, "agent") : prose(id)}.\n`);
 }

@@ -21,7 +21,7 @@ export type Input =
   // From callers.
   | { type: "spawned"; ticket: number; inherited: string[] }
   | { type: "adoptChild" }
-  | { type: "enqueue"; turn: OpenTurn; prompt: string }
+  | { type: "enqueue"; turn: OpenTurn; prompt: string; notice?: boolean }
   | { type: "cancel"; commandId: string; cause: Cause; reason?: string }
   | { type: "steer"; id: string; text: string }
   | { type: "stop"; origin: Origin; cause?: Cause }

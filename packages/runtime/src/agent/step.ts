@@ -61,7 +61,8 @@ function apply(d: Draft, input: Input): void {
       if (d.queue.length === 0 && record.launch === undefined) record.crashes = 0;
       d.queue = [...d.queue, input.turn];
       record.stopped = undefined;
-      d.log({ type: "turn.queued", commandId: input.turn.commandId, prompt: preview(input.prompt) });
+      if (input.notice) d.change({ notice: { commandId: input.turn.commandId } });
+      d.log({ type: "turn.queued", commandId: input.turn.commandId, prompt: preview(input.prompt), notice: input.notice });
       d.store("sync");
       return;
     case "cancel":

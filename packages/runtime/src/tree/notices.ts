@@ -45,8 +45,7 @@ export function wake(s: Supervisor, id: string): void {
   const state = find(s, id);
   if (!isNoticeDue(state)) return;
   const commandId = `tasks#notice-${s.ledger.nextCursor}`;
-  enqueue(s, state, { commandId, prompt: NOTICE_PROMPT, newRun: false });
-  s.amend(id, (d) => d.change({ notice: { commandId } }));
+  enqueue(s, state, { commandId, prompt: NOTICE_PROMPT, newRun: false }, true);
 }
 
 /** A run that can't take another turn keeps its outcomes for the next run, or for a wait. */

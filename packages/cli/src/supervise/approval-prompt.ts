@@ -1,0 +1,97 @@
+import { createInterface } from "node:readline";
+import { InputError } from "@turnwire/conformance/internal";
+import type { Approval, Host } from "@turnwire/runtime";
+import { remark } from "../output/text.js";
+import { describeApproval, howToAnswer } from "./approval-text.js";
+import { choiceOf, decisionOf, hintFor } from "./choice.js";
+import { hasCode } from "./reach.js";
+
+/** Puts the requests of one tree to whoever runs the command: as a prompt on a terminal, and otherwise as a remark. */
+export class ApprovalPrompt {
+  readonly #host: Host;
+  readonly #agentId: string;
+  readonly #autoApprove: boolean;
+  readonly #seen = new Set<string>();
+  #open: { id: string; controller: AbortController } | undefined;
+  #work = Promise.resolve();
+  #interactive = process.stdin.isTTY && process.stderr.isTTY && !process.stdin.readableEnded;
+  #closed = false;
+
+  constructor(host: Host, agentId: string, autoApprove: boolean) {
+    this.#host = host;
+    this.#agentId = agentId;
+    this.#autoApprove = autoApprove;
+  }
+
+  /** Takes the requests one at a time, while the caller goes on streaming. */
+  look(): void {
+    this.#work = this.#work
+      .then(() => this.#takeAll())
+      .catch((error: Error) => (hasCode(error, "host_closed") ? undefined : remark(error.message)));
+  }
+
+  settled(approvalId: string): void {
+    if (this.#open?.id === approvalId) this.#open.controller.abort();
+  }
+
+  close(): void {
+    this.#closed = true;
+    this.#open?.controller.abort();
+  }
+
+  async #takeAll(): Promise<void> {
+    for (;;) {
+      const pending = await this.#host.approvals({ agentId: this.#agentId });
+      const approval = pending.find(({ id }) => !this.#seen.has(id));
+      if (approval === undefined || this.#closed) return;
+      const { id, request, paused } = approval;
+      this.#seen.add(id);
+      process.stderr.write(`\n${describeApproval(approval)}`);
+      try {
+        if (this.#autoApprove && !paused && request.kind !== "user_question") {
+          remark("It is approved, as every request is.");
+          await this.#host.decide(id, decisionOf(request, {}));
+        } else if (!this.#interactive || !(await this.#ask(approval))) {
+          remark(`It waits for an answer: ${howToAnswer(approval)}`);
+        }
+      } catch (error) {
+        // Someone else was quicker.
+        if (!hasCode(error, "unknown_approval")) throw error;
+      }
+    }
+  }
+
+  /** Resolves to false if the request is still pending. */
+  async #ask({ id, request }: Approval): Promise<boolean> {
+    const controller = new AbortController();
+    this.#open = { id, controller };
+    // The terminal keeps its own line editing, and Ctrl-C stays a signal.
+    const lines = createInterface({ input: process.stdin, terminal: false, signal: controller.signal });
+    const prompt = (): void => void process.stderr.write(`[${hintFor(request)}] `);
+    try {
+      prompt();
+      for await (const line of lines) {
+        try {
+          const choice = choiceOf(request, line);
+          if (choice !== undefined) {
+            this.#open = undefined;
+            await this.#host.decide(id, decisionOf(request, choice));
+            return choice.pause === undefined;
+          }
+        } catch (error) {
+          if (!(error instanceof InputError || hasCode(error, "invalid_decision"))) throw error;
+          this.#open = { id, controller };
+          remark((error as Error).message);
+        }
+        prompt();
+      }
+      process.stderr.write("\n");
+      if (!controller.signal.aborted) this.#interactive = false;
+      else if (!this.#closed) remark(`${id} was settled elsewhere.`);
+      return controller.signal.aborted;
+    } finally {
+      this.#open = undefined;
+      lines.close();
+    }
+  }
+}

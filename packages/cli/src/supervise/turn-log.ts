@@ -1,0 +1,48 @@
+import { type Agent, HostError, type HostEvent } from "@turnwire/runtime";
+
+/** One turn's part of an agent's log, and that of the notices which its tasks bring. It outlasts a change of host. */
+export class TurnLog {
+  /** The turn, or the last notice, that has ended. */
+  last: string | undefined;
+  readonly #followed: Set<string>;
+  #after: number | undefined;
+  #begun: boolean;
+  #hasTasks = false;
+
+  /** With `isNew` the agent has no past, so all of its log belongs to this turn. */
+  constructor(commandId: string, isNew: boolean) {
+    this.#followed = new Set([commandId]);
+    this.#begun = isNew;
+  }
+
+  /** The log is read from its start, since a command id that is sent again may have run long ago. */
+  async *read(agent: Agent): AsyncIterable<HostEvent> {
+    if (this.last === undefined) yield* this.#take(agent, {}, () => this.last !== undefined);
+    if (this.last === undefined) throw new HostError("host_closed", "The host closed before all of the output was read.");
+    if (!this.#hasTasks) return;
+    const over = new AbortController();
+    const settled = agent.settled().finally(() => over.abort());
+    settled.catch(() => {});
+    try {
+      yield* this.#take(agent, { signal: over.signal });
+    } catch (error) {
+      if (!over.signal.aborted) throw error;
+    }
+    await settled;
+    yield* this.#take(agent, { follow: false });
+  }
+
+  async *#take(agent: Agent, options: object, isDone = (): boolean => false): AsyncIterable<HostEvent> {
+    for await (const event of agent.events({ after: this.#after, ...options })) {
+      this.#after = event.cursor;
+      if (event.type === "turn.queued" && event.notice && this.last !== undefined) this.#followed.add(event.commandId);
+      const commandId = "commandId" in event ? event.commandId : undefined;
+      const isFollowed = commandId !== undefined && this.#followed.has(commandId);
+      this.#begun ||= isFollowed;
+      this.#hasTasks ||= event.type === "task.created";
+      if (event.type === "turn.ended" && isFollowed) this.last = commandId;
+      if (commandId === undefined ? this.#begun : isFollowed) yield event;
+      if (isDone()) return;
+    }
+  }
+}
