@@ -22,32 +22,36 @@ const FAULTS: ((line: string) => string)[] = [
   (line) => line.replaceAll("some words ", "<some> & words ".repeat(200)),
 ];
 
-/** Spoils about one in 37 of the worker's lines. */
+/** Spoils one in 37 of the worker's lines. A fault lasts for 2,000 lines, so that it meets each kind of message. */
 function spoil(path: string): void {
   const spoiled = readFileSync(path, "utf8")
     .split("\n")
     .map((text, index) => {
       if (index % 37 > 0 || !text.startsWith('{"from":"worker"')) return text;
       const record = JSON.parse(text);
-      return JSON.stringify({ ...record, line: FAULTS[index % FAULTS.length]?.(record.line) });
+      return JSON.stringify({ ...record, line: FAULTS[Math.floor(index / 2000) % FAULTS.length]?.(record.line) });
     });
   writeFileSync(path, spoiled.join("\n"));
 }
 
-/** The time from the request to the first frame after `load`, in a new browser profile each time. */
-async function timesToOpen(file: string): Promise<number[]> {
+/** From the request to the first frame after `load`, in a new profile each time: the time, and the renderer's CPU time. */
+async function timesToOpen(file: string): Promise<{ wall: number[]; cpu: number[] }> {
   const browser = await launchChromium();
   try {
-    const times: number[] = [];
-    while (times.length < 5) {
+    const [wall, cpu]: [number[], number[]] = [[], []];
+    while (wall.length < 5) {
       const page = await browser.newPage();
+      const session = await page.context().newCDPSession(page);
+      await session.send("Performance.enable");
       const started = performance.now();
       await page.goto(pathToFileURL(file).href);
       await page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))");
-      times.push(performance.now() - started);
+      wall.push(performance.now() - started);
+      const { metrics } = await session.send("Performance.getMetrics");
+      cpu.push(1000 * (metrics.find(({ name }) => name === "ProcessTime")?.value ?? Number.NaN));
       await page.close();
     }
-    return times;
+    return { wall, cpu };
   } finally {
     await browser.close();
   }
@@ -64,10 +68,11 @@ export async function benchPage(): Promise<Row[]> {
     const violated = (JSON.parse(stdout) as Report).rules.filter(({ verdict }) => verdict === "violated");
     const what = `HTML report of 100,000 lines that break ${violated.length} rules`;
     const { size } = statSync(page);
-    const times = await timesToOpen(page);
+    const { wall, cpu } = await timesToOpen(page);
     return [
       { what: `${what}: MB`, measured: (size / 1e6).toFixed(2), target: "under 2", met: size < 2e6 },
-      { what: `${what}: ms to open`, measured: spread(times, 0), target: "1,000", met: Math.max(...times) <= 1000 },
+      { what: `${what}: ms to open`, measured: spread(wall, 0), target: "1,000", met: Math.max(...wall) <= 1000 },
+      { what: `${what}: the renderer's CPU ms`, measured: spread(cpu, 0), target: "none", met: true },
     ];
   } finally {
     rmSync(folder, { recursive: true, force: true });

@@ -85,6 +85,7 @@ describe("a baseline", () => {
     ["{", /b\.json:1:2: this is not JSON/],
     ["[]", /is not a baseline/],
     [STORED.replace('"version": 1', '"version": 2'), /version 2\. Upgrade/],
+    [STORED.replace('"version": 1', '"version": "1"'), /version must be of type number\.$/],
     [STORED.replace("turn:one-result", "frame:json-lines"), /is there twice/],
     [STORED.replace("flaky", "flakey"), /can't have the key "flakey"/],
     [baseline({ "ping:answered": { reason: " " } }), /reason.*An entry looks like/],

@@ -52,7 +52,8 @@ function checked(value: unknown, file: string): Baseline {
     throw new InputError(`${file} has format version ${version}. Upgrade turnwire to read it.`);
   const baseline = validateFile("baseline", value);
   if (baseline.ok) return baseline.value;
-  throw new InputError(`${file}: ${baseline.message}. An entry looks like "cancel:early": {"reason": "why"}.`);
+  const example = baseline.message.startsWith("rules") ? ' An entry looks like "cancel:early": {"reason": "why"}.' : "";
+  throw new InputError(`${file}: ${baseline.message}.${example}`);
 }
 
 function writing(file: string, act: () => void): void {
