@@ -1,12 +1,15 @@
-// Usage: npm run simulate [-- SEEDS [FIRST]]
-import { simulate, type Tally } from "../packages/runtime/test/simulation/simulate.js";
+// Usage: npm run simulate [-- [trees] SEEDS [FIRST]]
+import type { Tally } from "../packages/runtime/test/simulation/history.js";
+import { simulate } from "../packages/runtime/test/simulation/simulate.js";
+import { simulateTrees } from "../packages/runtime/test/simulation/simulate-trees.js";
 
-const [seeds = 10_000, first = 0] = process.argv.slice(2).map(Number);
+const trees = process.argv[2] === "trees";
+const [seeds = 10_000, first = 0] = process.argv.slice(trees ? 3 : 2).map(Number);
 const tally: Tally = {};
 let failures = 0;
 for (let seed = first; seed < first + seeds; seed++) {
   try {
-    simulate(seed, tally);
+    (trees ? simulateTrees : simulate)(seed, tally);
   } catch (error) {
     failures++;
     console.log(`seed ${seed}: ${seeds === 1 ? (error as Error).stack : (error as Error).message.split("\n", 1)[0]}`);

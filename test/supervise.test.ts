@@ -5,31 +5,10 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { configJsonSchema } from "../packages/cli/src/config/schema.js";
 import { isAlive } from "./host/processes.js";
 import { expectConforming, HOLD, scratch, script } from "./host/support.js";
+import { project } from "./project.js";
 import { launch, REFERENCE, ROOT, turnwire } from "./turnwire.js";
 
 const containing = (text) => expect.stringContaining(text);
-
-/** A project folder, with a config if one is given. */
-function project(config) {
-  const cwd = scratch();
-  if (config !== undefined)
-    writeFileSync(join(cwd, "turnwire.config.json"), config.constructor === Object ? JSON.stringify(config) : config);
-  const tw = (...args) => turnwire(args, { cwd });
-  const json = async (command, ...args) => JSON.parse((await tw(command, "--format", "json", ...args)).stdout);
-  /** Starts a command that goes on, and waits until it has printed the text. */
-  const start = async (text, ...args) => {
-    const running = launch(args, { cwd });
-    onTestFinished(async () => {
-      running.child.kill("SIGTERM");
-      await running.done;
-    });
-    const printed = (more) =>
-      vi.waitUntil(() => (running.seen.stdout + running.seen.stderr).includes(more), { timeout: 60_000 });
-    await printed(text);
-    return { ...running, printed };
-  };
-  return { cwd, tw, json, start };
-}
 
 describe("run", () => {
   test("needs no config, streams the output, and leaves a record and no process", async () => {

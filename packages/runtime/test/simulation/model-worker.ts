@@ -1,4 +1,4 @@
-import { decode, encode, LineSplitter, type Message, type TurnResult } from "@turnwire/protocol";
+import { decode, encode, LineSplitter, type Message, type TurnResult, type TurnStart } from "@turnwire/protocol";
 import type { Exit } from "../../src/agent/signals.js";
 import { Pipe, type World } from "./world.js";
 
@@ -23,6 +23,22 @@ export interface Witness {
   toldToStop(origin: unknown): void;
 }
 
+/** What a turn does, in place of repeating its prompt. Its worker lists the capabilities of a tree. */
+export interface Work {
+  /** A reply or a steer. */
+  take(type: string, id: string, payload: object): void;
+  reconnected(): void;
+  /** Gives further fields of the result. */
+  end(): object;
+}
+
+export interface WorkPort {
+  say(type: string, payload: object, id?: string): void;
+  /** Does nothing once the turn is over. */
+  later(ms: number, act: () => void): void;
+  end(status: TurnResult["status"], cause?: string): void;
+}
+
 export const ORPHAN_MS = 1500;
 
 /** A worker process, written from the specification. */
@@ -39,21 +55,24 @@ export class ModelWorker {
   readonly #used: Nature["journal"];
   #kept: { seq: number; line: string }[] = [];
   #seq = 0;
-  #turn: { id: string; commandId: string; output: string } | undefined;
+  #turn: { id: string; commandId: string; output: string; work?: Work } | undefined;
+  readonly #begin: ((port: WorkPort, start: TurnStart) => Work) | undefined;
   /** Between a result and its agent.idle. */
   #tidying = false;
   #stopping = false;
   #hung = false;
   #connections = 0;
 
-  constructor(world: World, nature: Nature, witness: Witness, maxTurns: number, lifetime: number, run: number) {
+  constructor(world: World, nature: Nature, witness: Witness, maxTurns: number, lifetime: number, run: number, begin?: (port: WorkPort, start: TurnStart) => Work) {
+    this.#begin = begin;
     this.#world = world;
     this.nature = nature;
     this.#witness = witness;
     this.#maxTurns = maxTurns;
     this.#counters = { lifetime_turns: lifetime, current_run_turns: run };
     this.#used = nature.dedupe ? nature.journal : new Map();
-    const capabilities = (["dedupe", "replay"] as const).filter((name) => nature[name]);
+    const own = (["dedupe", "replay"] as const).filter((name) => nature[name]);
+    const capabilities = begin ? [...own, "steer", "policy", "delegate", "approve"] : own;
     this.#later(world.below(30), () => {
       if (this.#misbehaves(3)) this.#hung = true;
       this.#say("agent.ready", { ...this.#counters, max_turns: maxTurns, capabilities });
@@ -64,6 +83,7 @@ export class ModelWorker {
   connect(attach: () => Pipe): Pipe {
     const splitter = new LineSplitter();
     const connection = ++this.#connections;
+    if (connection > 1) this.#later(0, () => this.#turn?.work?.reconnected());
     return new Pipe(this.#world, (bytes) => {
       for (const frame of connection === this.#connections ? splitter.push(bytes) : []) {
         const decoded = decode(frame);
@@ -95,9 +115,13 @@ export class ModelWorker {
   }
 
   #take({ type, payload, message_id: id, turn_id: turnId }: Message, attach: () => Pipe): void {
-    const fields = payload as { prompt: string; new_run?: true; settled?: string[]; seq: number; after: number };
+    const fields = payload as TurnStart & { seq: number; after: number };
     if (type === "turn.start") {
-      this.#start(String(id), fields.prompt, fields.new_run, fields.settled);
+      this.#start(String(id), fields);
+    } else if (this.#begin && (type === "request.reply" || type === "turn.steer")) {
+      const work = type === "request.reply" || turnId === this.#turn?.id ? this.#turn?.work : undefined;
+      if (work) work.take(type, String(id), fields);
+      else if (type === "turn.steer") this.#say("error", { code: "steer_rejected", message: "idle", command_id: id });
     } else if (type === "agent.ping") {
       this.#say("agent.heartbeat", {});
     } else if (type === "turn.cancel") {
@@ -118,7 +142,8 @@ export class ModelWorker {
     }
   }
 
-  #start(commandId: string, prompt: string, newRun: true | undefined, settled: string[] = []): void {
+  #start(commandId: string, start: TurnStart): void {
+    const { prompt, new_run: newRun, settled = [] } = start;
     const earlier = this.#used.get(commandId);
     const counters = this.#counters;
     const refuse = (reason: string): void =>
@@ -146,8 +171,17 @@ export class ModelWorker {
       this.#witness.admitted(commandId, prompt, counters.lifetime_turns);
       if (this.#misbehaves(10)) this.#say("turn.started", { turn_id: "stale", command_id: "stale", ...counters });
       this.#say("turn.started", { turn_id: turn.id, command_id: this.nature.old ? undefined : commandId, ...counters });
-      this.#work(turn, prompt.split(/(?<= )/));
+      if (this.#begin === undefined) this.#work(turn, prompt.split(/(?<= )/));
+      else Object.assign(turn, { work: this.#begin(this.#portOf(turn), start) });
     }
+  }
+
+  #portOf(turn: { id: string }): WorkPort {
+    return {
+      say: (type, payload, id) => this.#say(type, payload, { message_id: id, turn_id: turn.id }),
+      later: (ms, act) => this.#later(ms, () => this.#turn === turn && act()),
+      end: (status, cause) => this.#end(status, cause),
+    };
   }
 
   /** The output of a turn that succeeds is its prompt. */
@@ -164,7 +198,7 @@ export class ModelWorker {
     });
   }
 
-  #end(status: TurnResult["status"]): void {
+  #end(status: TurnResult["status"], cause?: string): void {
     const turn = this.#turn;
     if (turn === undefined) return;
     const result = {
@@ -172,6 +206,8 @@ export class ModelWorker {
       command_id: this.nature.old ? undefined : turn.commandId,
       status,
       output: turn.output,
+      cause: cause as TurnResult["cause"],
+      ...turn.work?.end(),
     };
     this.#turn = undefined;
     this.#used.set(turn.commandId, { turn_id: turn.id, result });
@@ -184,10 +220,10 @@ export class ModelWorker {
     });
   }
 
-  #say(type: string, payload: object): void {
+  #say(type: string, payload: object, envelope?: object): void {
     if (this.#hung) return;
     const seq = ++this.#seq;
-    const line = encode({ version: 1, type, payload, seq: this.nature.replay ? seq : undefined });
+    const line = encode({ version: 1, type, ...envelope, payload, seq: this.nature.replay ? seq : undefined });
     if (this.nature.replay) this.#kept.push({ seq, line });
     this.events?.write(line);
   }

@@ -1,39 +1,28 @@
 import assert from "node:assert/strict";
-import { HostError } from "../../src/api/errors.js";
 import { resolveLimits } from "../../src/api/limits.js";
-import { invariants } from "../../src/invariants/runtime-checks.js";
 import { find } from "../../src/supervisor/find.js";
 import * as requests from "../../src/supervisor/requests.js";
 import { spawn as spawnAgent } from "../../src/supervisor/spawn.js";
 import type { Supervisor } from "../../src/supervisor/supervisor.js";
 import { Disk } from "./disk.js";
+import { type Actions, History, type Tally } from "./history.js";
 import { ModelWorker } from "./model-worker.js";
 import { Oracle, promptOf } from "./oracle.js";
-import { type Machine, SimulatedHost } from "./simulated-host.js";
+import type { Machine } from "./simulated-host.js";
 import { World } from "./world.js";
 
 const ACTIONS = 60;
-const MAX_STEPS = 200_000;
 const SESSIONS = ["s1", "s2"];
-
-/** How often each fault and each kind of outcome came up, so that a test can tell that the search reaches them. */
-export type Tally = Record<string, number>;
 
 /** Runs one history of callers, workers and faults against the real supervisor. Throws if a promise is broken. */
 export function simulate(seed: number, tally: Tally = {}): Tally {
   const world = new World(seed);
-  const count = (what: string): void => void Object.assign(tally, { [what]: (tally[what] ?? 0) + 1 });
   const oracles = new Map<string, Oracle>();
   const machine = machineFor(world, oracles);
-  let host = new SimulatedHost(machine);
-  let actionsLeft = ACTIONS;
+  const history = new History(machine, tally);
+  const ask = history.ask.bind(history);
   let ids = 0;
 
-  const ask = <Value>(decide: (s: Supervisor) => Value, stored: (value: Value) => void = () => {}): void => {
-    const reject = (error: unknown): void => (error instanceof HostError ? count(error.code) : assert.ifError(error));
-    if (!host.dead) host.supervisor.submit({ decide, resolve: stored, reject });
-    host.wake();
-  };
   const anAgent = (): string => world.pick([...oracles.keys()]) ?? "nobody";
   /** The turns that no worker can have been sent. */
   const unsent = (s: Supervisor, id: string): string[] => {
@@ -83,7 +72,7 @@ export function simulate(seed: number, tally: Tally = {}): Tally {
       () => oracle?.accepted.includes(commandId) || oracle?.accepted.push(commandId),
     );
   };
-  const actions: Record<string, [weight: number, act: () => void]> = {
+  const actions: Actions = {
     spawn: [3, () => oracles.size < 6 && spawn()],
     send: [30, send],
     cancel: [
@@ -116,65 +105,11 @@ export function simulate(seed: number, tally: Tally = {}): Tally {
         );
       },
     ],
-    killWorker: [4, () => machine.workers.get(anAgent())?.die({ signal: "SIGKILL" })],
-    breakConnection: [3, () => host.breakConnection(anAgent())],
-    killHost: [2, () => host.dead || host.crash()],
-    killHostBetweenEffects: [2, () => Object.assign(host, { crashesAtEffect: () => world.chance(30) })],
-    powerCut: [
-      1,
-      () => {
-        if (!host.dead) host.crash();
-        for (const worker of machine.workers.values()) worker.die({ signal: "SIGKILL" });
-        machine.disk = machine.disk.afterPowerCut();
-      },
-    ],
-    fillDisk: [
-      2,
-      () => {
-        const { disk } = machine;
-        disk.failing = true;
-        world.after(world.below(world.chance(20) ? 2000 : 60), () => Object.assign(disk, { failing: false }));
-      },
-    ],
-  };
-  const urn = Object.entries(actions).flatMap(([name, [weight]]) => Array<string>(weight).fill(name));
-  const act = (): void => {
-    const name = world.pick(urn) ?? "";
-    count(name);
-    actions[name]?.[1]();
-    if (--actionsLeft > 0) world.after(world.below(world.chance(30) ? 3 : 60), act);
+    ...history.faults(anAgent),
   };
   spawn();
-  world.after(10, act);
-
-  let restarting = false;
-  const runUntil = (isDone: () => boolean): void => {
-    for (let steps = 0; restarting || !isDone(); steps++) {
-      assert.ok(world.step() && steps < MAX_STEPS, "The host is stuck.");
-      if (!host.dead) invariants.assert(host.supervisor);
-      else if (!restarting) {
-        restarting = true;
-        world.after(world.below(world.chance(15) ? 3000 : 50), () => {
-          host = new SimulatedHost(machine);
-          restarting = false;
-        });
-      }
-    }
-  };
-  const isDrained = (): boolean => [...oracles.keys()].every((id) => machine.disk.agent(id)?.queue.length === 0);
-  runUntil(() => actionsLeft === 0);
-  let settledAt = Number.POSITIVE_INFINITY;
-  world.after(10, () => {
-    host.crashesAtEffect = undefined;
-    settledAt = world.now;
-  });
-  runUntil(() => world.now >= settledAt && !machine.disk.failing && isDrained());
-  for (const id of host.supervisor.close()) host.supervisor.dismiss(id, () => false);
-  host.wake();
-  runUntil(() => !host.supervisor.hasWorkers());
-
-  for (const [id, worker] of machine.workers) assert.ok(worker.exit, `The worker of ${id} was left running.`);
-  for (const [id, oracle] of oracles) for (const ending of oracle.audit(machine.disk, id)) count(ending);
+  history.run(ACTIONS, 60, actions, () => [...oracles.keys()].every((id) => machine.disk.agent(id)?.queue.length === 0));
+  for (const [id, oracle] of oracles) for (const ending of oracle.audit(machine.disk, id)) history.count(ending);
   return tally;
 }
 
@@ -192,11 +127,12 @@ function machineFor(world: World, oracles: Map<string, Oracle>): Machine {
     queueMs: world.chance(15) ? 300 : 60_000,
     ...{ heartbeatMs: 200, stallMs: 900, readyMs: 300, ackMs: 700, graceMs: 300, backoffMs: 10, retainMs: 50 },
   });
+  const policy = { limits, launcher: "model", requires: [], retries: world.chance(25) ? 1 : 0 };
   const machine: Machine = {
     world,
     limits,
     disk: new Disk(),
-    retries: world.chance(25) ? 1 : 0,
+    policyOf: () => policy,
     workers: new Map(),
     launch(id, lifetimeTurns, currentRunTurns) {
       const oracle = oracles.get(id) ?? assert.fail(`${id} was launched, but its spawn was never answered.`);

@@ -2,8 +2,10 @@ import assert from "node:assert/strict";
 import { encode, LineSplitter } from "@turnwire/protocol";
 import { readEvents } from "../../src/agent/read-event.js";
 import type { Command, Input } from "../../src/agent/signals.js";
+import type { AgentSpec, Policy } from "../../src/agent/state.js";
 import type { Limits } from "../../src/api/limits.js";
 import type { Outcome } from "../../src/api/values.js";
+import { commandOf } from "../../src/supervisor/commands.js";
 import type { Work } from "../../src/supervisor/ledger.js";
 import { Supervisor } from "../../src/supervisor/supervisor.js";
 import type { Disk } from "./disk.js";
@@ -15,11 +17,13 @@ export interface Machine {
   world: World;
   disk: Disk;
   limits: Limits;
-  retries: number;
+  policyOf(spec: AgentSpec): Policy;
   /** The last worker of each agent. */
   workers: Map<string, ModelWorker>;
   launch(agentId: string, lifetimeTurns: number, currentRunTurns: number): ModelWorker;
   reported(agentId: string, commandId: string, outcome: Outcome): void;
+  committed?(): void;
+  died?(): void;
 }
 
 interface Link {
@@ -42,14 +46,13 @@ export class SimulatedHost {
   #tickAt = Number.POSITIVE_INFINITY;
 
   constructor(machine: Machine) {
-    const { world, disk, limits, retries } = machine;
-    const policy = { limits, launcher: "model", requires: [], retries };
+    const { world, disk, limits, policyOf } = machine;
     this.#machine = machine;
     this.supervisor = new Supervisor({
       store: disk,
       limits,
       clock: { now: () => world.now, wall: () => world.now },
-      policyOf: () => policy,
+      policyOf,
       perform: (work) => this.#perform(work),
     });
     this.supervisor.recover();
@@ -63,7 +66,7 @@ export class SimulatedHost {
       this.#flushing = false;
       this.supervisor.tick();
       try {
-        this.supervisor.flush();
+        if (this.supervisor.flush().changed.length > 0) this.#machine.committed?.();
       } catch (error) {
         if (!this.#machine.disk.failing || (error as { code?: string }).code !== "store_failed") throw error;
         this.#later(20, () => this.wake());
@@ -78,6 +81,7 @@ export class SimulatedHost {
 
   crash(): void {
     this.dead = true;
+    this.#machine.died?.();
     for (const { worker, commands } of this.#links.values()) {
       // What was written before the crash may or may not arrive.
       if (this.#machine.world.chance(50)) commands?.break();
@@ -129,13 +133,10 @@ export class SimulatedHost {
     } else if (effect.type === "connect" && link !== undefined) {
       link.commands = link.worker.connect(() => assert.fail("The host attached to its own child."));
     } else if (effect.type === "start") {
-      const prompt = disk.prompt(effect.turn.number);
-      assert.ok(prompt, "A prompt was sent before it was stored.");
-      write({
-        type: "turn.start",
-        id: effect.wireId,
-        payload: { prompt, new_run: effect.turn.newRun, settled: effect.settled },
-      });
+      assert.ok(disk.prompt(effect.turn.number), "A prompt was sent before it was stored.");
+      write(commandOf(disk, effect));
+    } else if (effect.type === "reply" || effect.type === "offer") {
+      write(commandOf(disk, effect));
     } else if (effect.type === "ack") {
       if (this.supervisor.agents.get(id)?.record.epoch === effect.epoch) write({ type: "agent.ack", payload: effect });
     } else if (effect.type === "write") {
