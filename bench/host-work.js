@@ -39,6 +39,25 @@ const veteranOf = async (/** @type {Host} */ host) =>
 
 /** @type {Record<string, () => Promise<object>>} */
 const WORKS = {
+  /** Each agent above the third level gives `count` tasks, and waits for them. */
+  async tree() {
+    /** @type {Handler} */
+    const handler = async (turn) => {
+      const below = Number(turn.prompt);
+      if (below === 0) return "1";
+      await Promise.all(Array.from({ length: count }, () => turn.spawn("it", String(below - 1))));
+      return String((await turn.wait()).outcomes.reduce((sum, { output }) => sum + Number(output), 1));
+    };
+    const agents = 1 + count + count ** 2 + count ** 3;
+    const limits = { maxChildren: count, maxTreeSize: Math.max(agents, 1000) };
+    const host = await openHost({ stateDir, agents: { it: { handler, delegates: ["it"] } }, limits });
+    const started = performance.now();
+    const { output } = await (await (await host.spawn("it")).send("3")).result;
+    const ms = performance.now() - started;
+    await host.close();
+    if (Number(output) !== agents) throw new Error(`The tree counted ${output} of its ${agents} agents.`);
+    return { ms, msEach: ms / agents };
+  },
   async crowd() {
     let arrived = 0;
     let release = () => {};

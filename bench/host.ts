@@ -94,3 +94,26 @@ export function benchHostHistory(): Row[] {
     ];
   });
 }
+
+export function benchTree(): Row[] {
+  const pairs = repeat(() => ({
+    usual: inFolder((stateDir) => measure("tree", stateDir, 8)),
+    large: inFolder((stateDir) => measure("tree", stateDir, 18)),
+  }));
+  const times = pairs.map(({ usual }) => usual.ms ?? Number.NaN);
+  const ratios = pairs.map(({ usual, large }) => (large.msEach ?? Number.NaN) / (usual.msEach ?? Number.NaN));
+  return [
+    {
+      what: "A tree of 585 in-process agents (width 8, depth 3), SQLite: ms",
+      measured: spread(times, 0),
+      target: "2,000",
+      met: times.every((ms) => ms <= 2000),
+    },
+    {
+      what: "A tree of 6,175 (width 18): time for each agent, as a multiple of that",
+      measured: spread(ratios, 2),
+      target: "level",
+      met: ratios.every((ratio) => ratio <= LEVEL),
+    },
+  ];
+}

@@ -3,7 +3,7 @@ import { availableParallelism, cpus } from "node:os";
 import { benchBridges } from "./bridges.js";
 import { benchCheckHost } from "./check-host.js";
 import { benchCheckWorker } from "./check-worker.js";
-import { benchHostHistory, benchHostMemory } from "./host.js";
+import { benchHostHistory, benchHostMemory, benchTree } from "./host.js";
 import { benchLint } from "./lint.js";
 import type { Row } from "./measure.js";
 import { benchPage } from "./page.js";
@@ -18,6 +18,7 @@ const BENCHMARKS: Record<string, () => Row[] | Promise<Row[]>> = {
   page: benchPage,
   "host-memory": benchHostMemory,
   "host-history": benchHostHistory,
+  tree: benchTree,
 };
 
 console.log(`Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0]?.model}\n`);

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { simulate } from "./simulation/simulate.js";
+import { simulateTrees } from "./simulation/simulate-trees.js";
 
 test("300 histories with crashes, delays, partial writes and failed stores keep every promise", () => {
   const tally = {};
@@ -15,6 +16,16 @@ test("300 histories with crashes, delays, partial writes and failed stores keep 
     "stalled",
   ];
   expect(Object.keys(tally)).toEqual(expect.arrayContaining([...reached, "queue_timeout", "store_failed", "powerCut"]));
+});
+
+test("in 120 histories of trees, denies only grow, tokens add up, outcomes come once, and every tree finishes", () => {
+  const tally = {};
+  for (let seed = 0; seed < 120; seed++) {
+    expect(() => simulateTrees(seed, tally), `npm run simulate -- trees 1 ${seed}`).not.toThrow();
+  }
+  const faults = ["cancel", "killHost", "powerCut", "store_failed", "task turn_failed", "task worker_lost"];
+  const reached = ["deep tree on one slot", "outcome", "kept outcome", "forfeited", "task budget", "pause"];
+  expect(Object.keys(tally)).toEqual(expect.arrayContaining([...faults, ...reached]));
 });
 
 test.each([1090, 1092, 1584])("a turn that was sent just before a power cut is counted (seed %i)", (seed) => {

@@ -1,3 +1,4 @@
+import { Console } from "node:console";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { InputError, readJsonFile, readTextFile } from "@turnwire/conformance/internal";
@@ -16,7 +17,7 @@ export function serversIn(file: string): ModelOptions["mcpServers"] {
 
 export async function toolsIn(file: string): Promise<ModelOptions["tools"]> {
   // The module may print before the worker has claimed standard output.
-  globalThis.console = new console.Console(process.stderr);
+  globalThis.console = new Console(process.stderr);
   const { default: tools } = await import(pathToFileURL(resolve(file)).href).catch((error: unknown) => {
     throw new InputError(`Can't load the tools in ${file}: ${error instanceof Error ? error.message : error}`);
   });

@@ -1,3 +1,4 @@
+import { Console } from "node:console";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { InputError } from "@turnwire/conformance/internal";
@@ -48,7 +49,7 @@ function withOwnProgram([program = "", ...args]: string[]): string[] {
 
 async function handlerIn(file: string): Promise<Handler> {
   // Standard output belongs to the command.
-  globalThis.console = new console.Console(process.stderr);
+  globalThis.console = new Console(process.stderr);
   const { default: handler } = await import(pathToFileURL(file).href);
   if (typeof handler !== "function") throw new Error(`${file} must export a handler as its default.`);
   return handler;

@@ -33,7 +33,7 @@ export class MemoryStore implements Store {
   readonly #turns = new Map<number, TurnEntry>();
   readonly #events = new Map<number, { agent: AgentEntry; text: string }>();
   readonly #closedTopics = new Set<string>();
-  /** Past the limit, but a parent has yet to be given them. */
+  /** Past the limit, but a parent may have yet to be given them. */
   readonly #overdue = new Set<TurnEntry>();
   #oldestFinished: TurnEntry | undefined;
   #newestFinished: TurnEntry | undefined;
@@ -43,6 +43,8 @@ export class MemoryStore implements Store {
   #dropped = 0;
 
   commit(batch: Batch): void {
+    // Not in the commit that hands an outcome over, which reads it afterwards.
+    for (const entry of this.#overdue) if (!this.#isOwed(entry)) this.#forget(entry);
     for (const spec of batch.created) {
       this.#agents.set(spec.id, { spec, active: false, turns: new Map(), queue: [] });
       const parent = spec.ancestors.at(-1);
@@ -151,19 +153,20 @@ export class MemoryStore implements Store {
       this.#oldestFinished = entry.later;
       this.#finishedUnits -= unitsOf(entry);
       entry.later = undefined;
-      this.#overdue.add(entry);
-    }
-    for (const entry of this.#overdue) {
-      if (this.#isOwed(entry)) continue;
-      this.#overdue.delete(entry);
-      this.#turns.delete(entry.turn.number);
-      entry.agent.turns.delete(entry.turn.commandId);
+      if (entry.agent.record?.tree?.task === undefined) this.#forget(entry);
+      else this.#overdue.add(entry);
     }
     while (this.#eventUnits > MAX_EVENT_UNITS) {
       const event = this.#events.get(++this.#dropped);
       if (event !== undefined) this.#eventUnits -= event.text.length + ENTRY_UNITS;
       this.#events.delete(this.#dropped);
     }
+  }
+
+  #forget(entry: TurnEntry): void {
+    this.#overdue.delete(entry);
+    this.#turns.delete(entry.turn.number);
+    entry.agent.turns.delete(entry.turn.commandId);
   }
 
   #isOwed({ agent: { spec, record }, turn }: TurnEntry): boolean {

@@ -1,4 +1,4 @@
-import { decode, encode, MAX_LINE_BYTES, type RequestReply, type RequestType } from "@turnwire/protocol";
+import { decode, encode, MAX_LINE_BYTES, type RequestReply, type RequestType, validate } from "@turnwire/protocol";
 import { Refusal } from "../delegation/refusal.js";
 
 /** This leaves room for the rest of the envelope. */
@@ -48,6 +48,9 @@ export class OpenRequests {
       signal?.throwIfAborted();
       // A copy, so that it is the same request if it has to be sent again.
       const payload = asRead(type, given);
+      // A model's mistake must not make its worker break the protocol.
+      const checked = validate(type, payload);
+      if (!checked.ok) throw new Refusal("invalid_request", `${type}: ${checked.message}.`);
       const abort = (): void => open.reject(signal?.reason);
       const open: Open = {
         type,
