@@ -11,8 +11,20 @@ import { REFERENCE, ROOT, TURNWIRE } from "./turnwire.js";
 const EXAMPLE = `${ROOT}examples/coordinator`;
 const [, FINDINGS] = /```text\n(.*?)```/s.exec(readFileSync(`${EXAMPLE}/README.md`, "utf8"));
 const SCRIPTED = { command: REFERENCE, env: { TURNWIRE_TEST: "1" } };
-const REVIEW = { kind: "tool_review", calls: [{ id: "x", name: "rm" }, { id: "y", name: "ls" }, { id: "z", name: "cp" }] };
-const QUESTION = { kind: "user_question", questionId: "q", question: "Which?\u001b[2J\na9: forged", options: ["red", "blue"] };
+const REVIEW = {
+  kind: "tool_review",
+  calls: [
+    { id: "x", name: "rm" },
+    { id: "y", name: "ls" },
+    { id: "z", name: "cp" },
+  ],
+};
+const QUESTION = {
+  kind: "user_question",
+  questionId: "q",
+  question: "Which?\u001b[2J\na9: forged",
+  options: ["red", "blue"],
+};
 
 function example() {
   const made = project();
@@ -37,15 +49,26 @@ describe("the example", () => {
     expect(listed).toContain("  2. [reviewer] Review login.md (login.md)\n");
     expect(listed).toContain("  5. [lead itself] Gather the findings (report; after install.md,");
     expect((await tw("ps")).stdout).toMatch(new RegExp(`\nlead .* running +approval ${id} +0 spent, 100000 free `));
-    expect(await tw("approve", id, "--text", "x")).toMatchObject({ status: 2, stderr: expect.stringContaining("--reject, --pause, --abort") });
+    expect(await tw("approve", id, "--text", "x")).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining("--reject, --pause, --abort"),
+    });
     expect(await tw("approve", id)).toMatchObject({ status: 0, stdout: `${id}: approve_plan\n` });
     expect(await running.done).toMatchObject({ status: 0, stdout: FINDINGS });
-    expect((await tw("ps")).stdout).toMatch(/\nlead .* 43 spent, 99957 free .*\n(├─ reviewer-\d+ .* succeeded .*\n){3}└─ reviewer/);
-    expect([(await tw("approve")).stdout, (await tw("approve", id)).status]).toEqual(["Nothing waits for approval.\n", 2]);
+    expect((await tw("ps")).stdout).toMatch(
+      /\nlead .* 45 spent, 99955 free .*\n(├─ reviewer-\d+ .* succeeded .*\n){3}└─ reviewer/,
+    );
+    expect([(await tw("approve")).stdout, (await tw("approve", id)).status]).toEqual([
+      "Nothing waits for approval.\n",
+      2,
+    ]);
   });
 
   test("runs unattended with --auto-approve", async () => {
-    expect(await example().tw("run", "--auto-approve", "lead", "drafts")).toMatchObject({ status: 0, stdout: FINDINGS });
+    expect(await example().tw("run", "--auto-approve", "lead", "drafts")).toMatchObject({
+      status: 0,
+      stdout: FINDINGS,
+    });
   });
 });
 
@@ -64,7 +87,12 @@ test("approve gives each kind of decision, and an agent's text stays text", asyn
   await decide("--abort");
   const done = await running.done;
   expect([done.status, done.stderr]).toEqual([1, expect.stringContaining("canceled (cause user)")]);
-  expect(done.stdout.trim().split("\n").map((line) => JSON.parse(line))).toMatchObject([
+  expect(
+    done.stdout
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line)),
+  ).toMatchObject([
     { modifications: [{ action: "deny" }, { id: "y", action: "modify", input: { all: true } }, { action: "approve" }] },
     { selected: ["blue"] },
   ]);
@@ -72,7 +100,11 @@ test("approve gives each kind of decision, and an agent's text stays text", asyn
 
 test("on a terminal, run asks, and asks again after a line that means nothing", async () => {
   const { cwd } = asking();
-  const prompt = JSON.stringify([REVIEW, QUESTION, { kind: "plan_approval", steps: [{ id: "a", description: "Do it" }] }]);
+  const prompt = JSON.stringify([
+    REVIEW,
+    QUESTION,
+    { kind: "plan_approval", steps: [{ id: "a", description: "Do it" }] },
+  ]);
   const child = spawn("python3", [`${ROOT}test/terminal.py`, ...TURNWIRE, "run", "asker", prompt], { cwd });
   onTestFinished(() => child.kill());
   const closed = once(child, "close");
@@ -85,7 +117,9 @@ test("on a terminal, run asks, and asks again after a line that means nothing", 
     child.stdin.write(`${line}\n`);
   }
   expect(await closed).toEqual([0, null]);
-  expect(screen).toMatch(/no call "7".*"id":"x","action":"deny".*takes one option.*"text":"green".*"feedback":"too big"/s);
+  expect(screen).toMatch(
+    /no call "7".*"id":"x","action":"deny".*takes one option.*"text":"green".*"feedback":"too big"/s,
+  );
 });
 
 test("a request can be answered while no host runs, and the detached worker goes on", async () => {
@@ -105,7 +139,11 @@ test("run goes on until the agent's tasks have ended, and has the status of its 
   const source = `export default async (turn) => { if (turn.outcomes.length === 0) return (await turn.spawn("child", "hi")) && "spawned";
     await turn.say("got " + turn.outcomes[0].output); throw new Error("late failure"); };`;
   writeFileSync(join(cwd, "lead.mjs"), source);
-  expect(await tw("run", "lead", "x")).toMatchObject({ status: 1, stdout: "spawned\ngot hi\n", stderr: expect.stringContaining("late failure") });
+  expect(await tw("run", "lead", "x")).toMatchObject({
+    status: 1,
+    stdout: "spawned\ngot hi\n",
+    stderr: expect.stringContaining("late failure"),
+  });
 });
 
 const PROBE = `import { existsSync } from "node:fs";
@@ -138,14 +176,26 @@ test.each([
   };
   const child = {
     ...launcher(cwd),
-    ...{ description: "Looks", delegates: ["child"], allowDelegation: false, deniedTools: ["y"], workspace: "worktree" },
+    ...{
+      description: "Looks",
+      delegates: ["child"],
+      allowDelegation: false,
+      deniedTools: ["y"],
+      workspace: "worktree",
+    },
   };
   writeFileSync(join(cwd, "turnwire.config.json"), JSON.stringify({ agents: { lead, child }, autoApprove: true }));
   writeFileSync(join(cwd, "probe.mjs"), PROBE);
-  writeFileSync(join(cwd, "worker.mjs"), `import { serve } from "${ROOT}packages/runtime/dist/worker.bundle.js"; import probe from "./probe.mjs"; serve(probe);`);
+  writeFileSync(
+    join(cwd, "worker.mjs"),
+    `import { serve } from "${ROOT}packages/runtime/dist/worker.bundle.js"; import probe from "./probe.mjs"; serve(probe);`,
+  );
   execFileSync("git", ["init", "-q", cwd]);
   // Each command is a host of its own.
-  for (const command of [["run", "--id", "a", "lead"], ["send", "--wait", "a"]]) {
+  for (const command of [
+    ["run", "--id", "a", "lead"],
+    ["send", "--wait", "a"],
+  ]) {
     const { stdout, stderr } = await tw(...command, "lead");
     expect(JSON.parse(stdout || JSON.stringify(stderr))).toEqual({
       ...{ persona: "lead", denied: "edit,x", maxToolConcurrency: 3, tokens: 1000, inWorktree: false },

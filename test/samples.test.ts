@@ -8,7 +8,9 @@ import { ROOT, turnwire } from "./turnwire.js";
 
 test("the host's samples compile in strict mode, and print what their comments say", () => {
   const cwd = project();
-  const sources = ["README.md", "docs/embedding-the-host.md", "docs/delegation.md", "docs/approvals.md"].flatMap((page) => samples(page, "ts"));
+  const sources = ["README.md", "docs/embedding-the-host.md", "docs/delegation.md", "docs/approvals.md"].flatMap(
+    (page) => samples(page, "ts"),
+  );
   const files = sources.map((_, index) => `sample-${index}.ts`);
   for (const [index, file] of files.entries()) writeFileSync(join(cwd, file), sources[index]);
   const flags = "--strict --module nodenext --target es2022 --lib esnext --types node".split(" ");

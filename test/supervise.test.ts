@@ -1,12 +1,12 @@
 // The commands that run agents, used as a person or a script would.
 import { chmodSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { configJsonSchema } from "../packages/cli/src/config/schema.js";
 import { isAlive } from "./host/processes.js";
-import { expectConforming, HOLD, scratch, script } from "./host/support.js";
+import { expectConforming, HOLD, script } from "./host/support.js";
 import { project } from "./project.js";
-import { launch, REFERENCE, ROOT, turnwire } from "./turnwire.js";
+import { REFERENCE, ROOT, turnwire } from "./turnwire.js";
 
 const containing = (text) => expect.stringContaining(text);
 

@@ -8,7 +8,9 @@ import { readFile } from "node:fs/promises";
  */
 export default async function reviewer(turn) {
   const text = await turn.tool("read_file", () => readFile(turn.prompt, "utf8"), { args: { path: turn.prompt } });
-  const findings = text.split("\n").flatMap((line, index) => (line.includes("TODO") ? `line ${index + 1} is unfinished` : []));
+  const findings = text
+    .split("\n")
+    .flatMap((line, index) => (line.includes("TODO") ? `line ${index + 1} is unfinished` : []));
   turn.addUsage({ inputTokens: text.split(/\s+/).length, outputTokens: findings.length });
   return findings.join(", ") || "fine";
 }

@@ -3,10 +3,19 @@ import { answer, logOf, testHost, until } from "./support.js";
 import { gate, hold, inTurn, refusal } from "./trees.js";
 
 const PLAN = { kind: "plan_approval", steps: [{ id: "a", description: "Do it" }] };
-const REVIEW = { kind: "tool_review", calls: [{ id: "1", name: "rm", input: { keep_keys: 1 } }, { id: "2", name: "ls" }, { id: "3", name: "cp" }] };
+const REVIEW = {
+  kind: "tool_review",
+  calls: [
+    { id: "1", name: "rm", input: { keep_keys: 1 } },
+    { id: "2", name: "ls" },
+    { id: "3", name: "cp" },
+  ],
+};
 const CHECKPOINT = { kind: "iteration_checkpoint" };
 const QUESTION = { kind: "user_question", questionId: "q", question: "Which?", options: ["red", "blue"] };
-const asker = { handler: async (turn) => JSON.stringify(await turn.ask(JSON.parse(turn.prompt)).catch(({ code }) => code)) };
+const asker = {
+  handler: async (turn) => JSON.stringify(await turn.ask(JSON.parse(turn.prompt)).catch(({ code }) => code)),
+};
 const echo = { handler: (turn) => turn.prompt };
 
 async function asking(request, options) {
@@ -23,11 +32,24 @@ describe("decisions", () => {
     [PLAN, { action: "reject_plan", feedback: "Smaller" }],
     [REVIEW, { action: "approve_tools" }],
     [REVIEW, { action: "reject_tools", feedback: "No" }],
-    [REVIEW, { action: "modify_tools", modifications: [{ id: "1", action: "modify", input: { dry_run: true, maxDepth: 1 } }, { id: "2", action: "approve" }, { id: "3", action: "deny" }] }],
+    [
+      REVIEW,
+      {
+        action: "modify_tools",
+        modifications: [
+          { id: "1", action: "modify", input: { dry_run: true, maxDepth: 1 } },
+          { id: "2", action: "approve" },
+          { id: "3", action: "deny" },
+        ],
+      },
+    ],
     [CHECKPOINT, { action: "continue" }],
     [QUESTION, { action: "answer_question", questionId: "q", selected: ["blue"] }],
     [QUESTION, { action: "answer_question", questionId: "q", text: "green" }],
-    [{ ...QUESTION, multiple: true }, { action: "answer_question", questionId: "q", selected: ["red", "blue"] }],
+    [
+      { ...QUESTION, multiple: true },
+      { action: "answer_question", questionId: "q", selected: ["red", "blue"] },
+    ],
   ])("a request waits without a handler, and its turn gets the decision (%#)", async (request, decision) => {
     const { host, agent, turn, approval } = await asking(request);
     expect(await host.approvals()).toMatchObject([{ id: approval.id, agentId: agent.id, request }]);
@@ -43,7 +65,11 @@ describe("decisions", () => {
     [PLAN, null, "doesn't answer"],
     [CHECKPOINT, { action: "constructor" }, "doesn't answer"],
     [REVIEW, { action: "modify_tools", modifications: [{ id: "1", action: "deny" }] }, 'each call: "1", "2", "3"'],
-    [REVIEW, { action: "modify_tools", modifications: ["1", "2", "3"].map((id) => ({ id, action: "modify" })) }, "input"],
+    [
+      REVIEW,
+      { action: "modify_tools", modifications: ["1", "2", "3"].map((id) => ({ id, action: "modify" })) },
+      "input",
+    ],
     [QUESTION, { action: "answer_question", questionId: "other", text: "x" }, 'id is "q"'],
     [QUESTION, { action: "answer_question", questionId: "q", selected: ["green"] }, '"red", "blue"'],
     [QUESTION, { action: "answer_question", questionId: "q", selected: ["red", "blue"] }, "one option"],
@@ -51,14 +77,20 @@ describe("decisions", () => {
     [{ ...QUESTION, freeText: false }, { action: "answer_question", questionId: "q", text: "x" }, "no free text"],
   ])("one that doesn't fit is refused, and the request stays (%#)", async (request, decision, mend) => {
     const { host, approval } = await asking(request);
-    expect(await refusal(host.decide(approval.id, decision))).toEqual({ code: "invalid_decision", message: expect.stringContaining(mend) });
+    expect(await refusal(host.decide(approval.id, decision))).toEqual({
+      code: "invalid_decision",
+      message: expect.stringContaining(mend),
+    });
     expect(await host.approvals()).toEqual([approval]);
   });
 
   test("a pause keeps the request and frees the slot, and the turn goes on only once it has one again", async () => {
     const { open, opened } = gate();
     const busy = { handler: (turn) => turn.say("busy").then(() => opened) };
-    const { host, agent, turn, approval } = await asking(CHECKPOINT, { agents: { asker, busy }, limits: { maxRunning: 1 } });
+    const { host, agent, turn, approval } = await asking(CHECKPOINT, {
+      agents: { asker, busy },
+      limits: { maxRunning: 1 },
+    });
     const other = await host.spawn("busy");
     await other.send("x");
     expect((await other.info()).waiting).toEqual({ for: "slot" });
@@ -88,7 +120,9 @@ describe("decisions", () => {
     await turn.cancel();
     expect(await host.approvals()).toEqual([]);
     await Promise.all([aborted, turn.result]);
-    expect((await logOf(agent)).filter(({ type }) => type === "approval.decided")).toMatchObject([{ approvalId: approval.id }]);
+    expect((await logOf(agent)).filter(({ type }) => type === "approval.decided")).toMatchObject([
+      { approvalId: approval.id },
+    ]);
   });
 
   test("waiting for a person is neither a stall nor work, and ends at a limit that the user set", async () => {
@@ -97,11 +131,13 @@ describe("decisions", () => {
   });
 
   test("autoApprove approves all but questions, and a handler comes first", async () => {
-    const onApproval = ({ request }) => (request.kind === "tool_review" ? { action: "reject_tools", feedback: "No" } : undefined);
+    const onApproval = ({ request }) =>
+      request.kind === "tool_review" ? { action: "reject_tools", feedback: "No" } : undefined;
     const { host, turn, approval } = await asking(QUESTION, { autoApprove: true, onApproval });
     const agent = await host.spawn("asker");
     const actions = [];
-    for (const request of [PLAN, REVIEW, CHECKPOINT]) actions.push(JSON.parse((await answer(agent, JSON.stringify(request))).output).action);
+    for (const request of [PLAN, REVIEW, CHECKPOINT])
+      actions.push(JSON.parse((await answer(agent, JSON.stringify(request))).output).action);
     expect([actions, await host.approvals()]).toEqual([["approve_plan", "reject_tools", "continue"], [approval]]);
     await turn.cancel();
   });
@@ -109,17 +145,26 @@ describe("decisions", () => {
   test("a handler that throws leaves the request pending, and is logged", async () => {
     const { open, opened } = gate();
     const logger = { debug() {}, info() {}, warn() {}, error: (_, message) => open(message) };
-    const { host } = await asking(PLAN, { logger, autoApprove: true, onApproval: () => Promise.reject(new Error("down")) });
+    const { host } = await asking(PLAN, {
+      logger,
+      autoApprove: true,
+      onApproval: () => Promise.reject(new Error("down")),
+    });
     expect([await opened, (await host.approvals()).length]).toEqual(["The approval stays pending: down", 1]);
   });
 
   test("a grandchild's request reaches the root", async () => {
-    const via = (next) => ({ delegates: [next], handler: async (turn) => (await (await turn.spawn(next, turn.prompt)).wait()).output });
+    const via = (next) => ({
+      delegates: [next],
+      handler: async (turn) => (await (await turn.spawn(next, turn.prompt)).wait()).output,
+    });
     const host = await testHost({ agents: { top: via("middle"), middle: via("asker"), asker } });
     const root = await host.spawn("top");
     const turn = await root.send(JSON.stringify(CHECKPOINT));
     const { approval } = await until(root, { type: "approval.requested" });
-    expect(await host.approvals({ agentId: root.id })).toMatchObject([{ agentId: expect.stringMatching(/^asker-/), rootId: root.id }]);
+    expect(await host.approvals({ agentId: root.id })).toMatchObject([
+      { agentId: expect.stringMatching(/^asker-/), rootId: root.id },
+    ]);
     await host.decide(approval.id, { action: "continue" });
     expect((await turn.result).output).toBe('{"action":"continue"}');
   });
@@ -129,7 +174,9 @@ describe("plans", () => {
   const step = (id, dependsOn, agentId = "worker") => ({ id, description: `Do ${id}`, agentId, dependsOn });
 
   async function planning(body, worker = echo, delegates = ["worker", "other"]) {
-    const { handler, result } = inTurn((turn) => body(turn, (...steps) => turn.ask({ kind: "plan_approval", steps }), host));
+    const { handler, result } = inTurn((turn) =>
+      body(turn, (...steps) => turn.ask({ kind: "plan_approval", steps }), host),
+    );
     const host = await testHost({ autoApprove: true, agents: { worker, other: echo, root: { handler, delegates } } });
     const root = await host.spawn("root");
     await root.send("go");
@@ -142,12 +189,19 @@ describe("plans", () => {
     [[step("a", ["z"])], "invalid_plan", '"z", which is no step'],
     [[step("a"), step("a")], "invalid_plan", "Two steps"],
     [[step("a", ["a"])], "invalid_plan", '"a" → "a"'],
-    [[step("x", ["a"]), step("a", ["c"]), step("b", ["a"]), step("c", ["b"])], "invalid_plan", ': "a" → "c" → "b" → "a".'],
+    [
+      [step("x", ["a"]), step("a", ["c"]), step("b", ["a"]), step("c", ["b"])],
+      "invalid_plan",
+      ': "a" → "c" → "b" → "a".',
+    ],
     [[], "invalid_request", "steps"],
   ])("a faulty one is refused before anyone is asked (%#)", async (steps, code, mend, delegates = undefined) => {
     const { value, root } = await planning((_, plan) => refusal(plan(...steps)), echo, delegates);
     expect(value).toEqual({ code, message: expect.stringContaining(mend) });
-    expect([(await root.info()).plan, (await logOf(root)).some(({ type }) => type === "approval.requested")]).toEqual([undefined, false]);
+    expect([(await root.info()).plan, (await logOf(root)).some(({ type }) => type === "approval.requested")]).toEqual([
+      undefined,
+      false,
+    ]);
   });
 
   test("steps are shown in their order, with their agents, and start when their dependencies are done", async () => {
@@ -171,7 +225,9 @@ describe("plans", () => {
 
   test("a step that fails cancels those that wait for it, and may be tried again", async () => {
     const { open, opened } = gate();
-    const worker = { handler: (turn) => opened.then(() => (turn.prompt === "fail" ? Promise.reject(new Error("no")) : "ok")) };
+    const worker = {
+      handler: (turn) => opened.then(() => (turn.prompt === "fail" ? Promise.reject(new Error("no")) : "ok")),
+    };
     const { value } = await planning(async (turn, plan) => {
       await plan(step("a"), step("b", ["a"]), step("c", ["b"]));
       for (const stepId of "abc") await turn.spawn("worker", "fail", { stepId });
@@ -194,6 +250,9 @@ describe("plans", () => {
       await (await spawn("a")).wait();
       return [[...codes, await codeOf(spawn("a"))], ready];
     });
-    expect(value).toEqual([["unknown_step", "wrong_agent", "step_blocked", "step_blocked", "wrong_agent", "step_taken"], ["a"]]);
+    expect(value).toEqual([
+      ["unknown_step", "wrong_agent", "step_blocked", "step_blocked", "wrong_agent", "step_taken"],
+      ["a"],
+    ]);
   });
 });

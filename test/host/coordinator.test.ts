@@ -18,11 +18,20 @@ test("its eight tools drive a tree, also from another process's client", async (
   const host = await testHost({ agents, stateDir, autoApprove: true });
   await using client = await connectHost({ stateDir });
   const tool = toolsOf(await client.coordinator(OPTIONS));
-  const steps = [{ id: "a", description: "Say it", agent_id: "echo" }, { id: "b", description: "Mine", depends_on: ["a"] }];
+  const steps = [
+    { id: "a", description: "Say it", agent_id: "echo" },
+    { id: "b", description: "Mine", depends_on: ["a"] },
+  ];
   expect(await tool.approve_plan({ steps })).toEqual({ action: "approve_plan" });
   const { task_id } = await tool.create_task({ agent: "echo", prompt: "hello", step_id: "a" });
-  expect(await tool.wait_for_task({})).toEqual({ outcomes: [{ task_id, agent: "echo", status: "succeeded", output: "hello" }], pending: [], delivered: [] });
-  expect(await tool.update_plan_step({ step_id: "b", status: "done" })).toMatchObject({ steps: [{ status: "done" }, { status: "done" }] });
+  expect(await tool.wait_for_task({})).toEqual({
+    outcomes: [{ task_id, agent: "echo", status: "succeeded", output: "hello" }],
+    pending: [],
+    delivered: [],
+  });
+  expect(await tool.update_plan_step({ step_id: "b", status: "done" })).toMatchObject({
+    steps: [{ status: "done" }, { status: "done" }],
+  });
   const held = await tool.create_task({ agent: "holder", prompt: "x" });
   await tool.continue_task({ ...held, text: "more" });
   expect(await tool.wait_for_task({ timeout_ms: 10 })).toMatchObject({ pending: [held.task_id] });
@@ -33,7 +42,10 @@ test("its eight tools drive a tree, also from another process's client", async (
   const { approval } = await until(host, (event) => event.approval?.request.kind === "user_question");
   await host.decide(approval.id, { action: "answer_question", questionId: approval.request.questionId, text: "So" });
   expect((await asked).text).toBe("So");
-  expect(await refusal(tool.create_task({ agent: "echo" }))).toEqual({ code: "invalid_request", message: expect.stringContaining("prompt") });
+  expect(await refusal(tool.create_task({ agent: "echo" }))).toEqual({
+    code: "invalid_request",
+    message: expect.stringContaining("prompt"),
+  });
 });
 
 test("reopening keeps its denies and what it has spent, and a denied tool is not offered", async () => {
@@ -52,7 +64,12 @@ test("reopening keeps its denies and what it has spent, and a denied tool is not
     host.coordinator({ ...OPTIONS, delegates: ["nobody"] }),
     (await host.get("c")).send("x"),
   ];
-  expect((await Promise.all(refused.map(refusal))).map(({ code }) => code)).toEqual(["topic_closed", "agent_exists", "unknown_definition", "invalid_argument"]);
+  expect((await Promise.all(refused.map(refusal))).map(({ code }) => code)).toEqual([
+    "topic_closed",
+    "agent_exists",
+    "unknown_definition",
+    "invalid_argument",
+  ]);
 });
 
 test("its stream resumes on a later host with what was not acknowledged, and prune spares that", async () => {
@@ -79,12 +96,19 @@ test("a wait beats the stream, and one that was aborted takes nothing", async ()
   const coordinator = await host.coordinator({ id: "c", delegates: ["late"] });
   const [a, b] = [await coordinator.spawn("late", "a"), await coordinator.spawn("late", "b")];
   const controller = new AbortController();
-  const waits = [coordinator.wait({ taskIds: [a.id] }), b.wait({ signal: controller.signal }).catch(({ name }) => name)];
+  const waits = [
+    coordinator.wait({ taskIds: [a.id] }),
+    b.wait({ signal: controller.signal }).catch(({ name }) => name),
+  ];
   const streamed = next(coordinator);
   await coordinator.listTasks();
   controller.abort();
   open();
-  expect(await Promise.all([...waits, streamed])).toMatchObject([{ outcomes: [{ output: "a" }] }, "AbortError", { output: "b" }]);
+  expect(await Promise.all([...waits, streamed])).toMatchObject([
+    { outcomes: [{ output: "a" }] },
+    "AbortError",
+    { output: "b" },
+  ]);
 });
 
 test("its pending request survives the host, and asking again collects the decision", async () => {

@@ -22,7 +22,10 @@ test("a parent that waits and a child that asks both go on under the next host",
   const again = await host.get("root");
   expect((await again.turn("c").result).output).toBe(`${approval.agentId}continue`);
   await again.settled();
-  expect(await host.list()).toMatchObject([{ lifetimeTurns: 1, undelivered: 0, tokens: { spent: 30, free: 970 } }, { epoch: 1 }]);
+  expect(await host.list()).toMatchObject([
+    { lifetimeTurns: 1, undelivered: 0, tokens: { spent: 30, free: 970 } },
+    { epoch: 1 },
+  ]);
 });
 
 test("workers that die with their host settle their requests, and the task's outcome wakes the parent", async () => {
@@ -44,7 +47,10 @@ test("a cancel that was stored holds after a crash, and so do denies that the co
   const says = sdkWorker("(turn) => turn.policy.deniedTools.toSorted().join()");
   const stateDir = join(scratch(), "state");
   const agents = { root: { ...INBOX, env: ENV, delegates: ["root", "says"] }, says };
-  const first = await childHost({ stateDir, agents: { root: { ...agents.root, deniedTools: ["x"] }, says: { ...says, deniedTools: ["y"] } } });
+  const first = await childHost({
+    stateDir,
+    agents: { root: { ...agents.root, deniedTools: ["x"] }, says: { ...says, deniedTools: ["y"] } },
+  });
   const root = await first.host.spawn("root", { id: "root" });
   await first.host.spawn("says", { id: "child", parent: "root" });
   await root.send(script({ spawn: { agent: "root", prompt: HOLD } }, { hold: true }));
@@ -53,6 +59,10 @@ test("a cancel that was stored holds after a crash, and so do denies that the co
   await first.end("SIGKILL");
 
   const { host } = await childHost({ stateDir, agents });
-  expect(await (await host.get(agentId)).settled()).toMatchObject({ status: "canceled", cause: "parent", output: "so far" });
+  expect(await (await host.get(agentId)).settled()).toMatchObject({
+    status: "canceled",
+    cause: "parent",
+    output: "so far",
+  });
   expect((await answer(await host.get("child"), "x")).output).toBe("x,y");
 });

@@ -6,7 +6,8 @@ import { expect, test } from "vitest";
 import { answer, childHost, scratch, sdkWorker, testHost, until } from "./support.js";
 
 const GIT = "git -c user.name=t -c user.email=t@example.com";
-const sh = (cwd, script) => execFileSync("sh", ["-ec", script.replaceAll("git ", `${GIT} `)], { cwd, encoding: "utf8", stdio: "pipe" });
+const sh = (cwd, script) =>
+  execFileSync("sh", ["-ec", script.replaceAll("git ", `${GIT} `)], { cwd, encoding: "utf8", stdio: "pipe" });
 /** Runs its prompt in a shell, where it works. */
 const shell = { handler: (turn) => sh(turn.cwd, turn.prompt) };
 
@@ -20,7 +21,8 @@ function repository() {
 async function setUp({ cwd = repository(), agents } = {}) {
   const host = await testHost({ stateDir: join(cwd, ".turnwire"), agents: { shell, ...agents } });
   const coordinator = await host.coordinator({ id: "c", cwd, delegates: ["shell", ...Object.keys(agents ?? {})] });
-  const run = async (prompt, options, agent = "shell") => (await coordinator.spawn(agent, prompt, { workspace: "worktree", ...options })).wait();
+  const run = async (prompt, options, agent = "shell") =>
+    (await coordinator.spawn(agent, prompt, { workspace: "worktree", ...options })).wait();
   return { cwd, host, run };
 }
 
@@ -29,39 +31,63 @@ const worktreesOf = (cwd) => sh(cwd, "git worktree list").trim().split("\n").len
 test("a worktree has the parent's uncommitted and untracked files, and gives a patch that is not applied", async () => {
   const { cwd, run } = await setUp();
   sh(cwd, "echo staged >> a.txt; git add a.txt; echo dirty >> a.txt; echo new > b.txt; git config diff.noprefix true");
-  const state = () => sh(cwd, "git status --porcelain; git diff --cached; git branch; git stash list; git rev-parse HEAD");
+  const state = () =>
+    sh(cwd, "git status --porcelain; git diff --cached; git branch; git stash list; git rev-parse HEAD");
   const before = state();
-  const { output, patch } = await run(`cat a.txt b.txt; ls -A; echo more >> a.txt; rm b.txt; printf '\\0\\1\\377' > 'ü "x".bin'; touch ignored`);
+  const { output, patch } = await run(
+    `cat a.txt b.txt; ls -A; echo more >> a.txt; rm b.txt; printf '\\0\\1\\377' > 'ü "x".bin'; touch ignored`,
+  );
   expect(output).toBe("one\nstaged\ndirty\nnew\n.git\n.gitignore\na.txt\nb.txt\n");
   expect([state(), worktreesOf(cwd), sh(cwd, `git show ${patch.base}:b.txt`)]).toEqual([before, 0, "new\n"]);
   sh(cwd, `git apply '${patch.path}'`);
-  expect([sh(cwd, "cat a.txt"), existsSync(join(cwd, "b.txt")), [...readFileSync(join(cwd, 'ü "x".bin'))]]).toEqual(["one\nstaged\ndirty\nmore\n", false, [0, 1, 255]]);
+  expect([sh(cwd, "cat a.txt"), existsSync(join(cwd, "b.txt")), [...readFileSync(join(cwd, 'ü "x".bin'))]]).toEqual([
+    "one\nstaged\ndirty\nmore\n",
+    false,
+    [0, 1, 255],
+  ]);
 });
 
 test("with a base it starts from that commit, and without changes it leaves nothing", async () => {
   const { cwd, run } = await setUp();
   sh(cwd, "echo two > a.txt; git commit -qam second; echo dirty > a.txt");
   expect(await run("cat a.txt", { base: "HEAD~1" })).toEqual(expect.not.objectContaining({ patch: expect.anything() }));
-  expect([(await run("cat a.txt", { base: "HEAD~1" })).output, sh(cwd, "git for-each-ref refs/turnwire")]).toEqual(["one\n", ""]);
+  expect([(await run("cat a.txt", { base: "HEAD~1" })).output, sh(cwd, "git for-each-ref refs/turnwire")]).toEqual([
+    "one\n",
+    "",
+  ]);
 });
 
 test.each([
   ["a base that doesn't exist", { base: "--output=x" }, () => {}, 'has no commit "--output=x"'],
-  ["a folder that is no repository", {}, (cwd) => rmSync(join(cwd, ".git"), { recursive: true }), "not a git repository"],
+  [
+    "a folder that is no repository",
+    {},
+    (cwd) => rmSync(join(cwd, ".git"), { recursive: true }),
+    "not a git repository",
+  ],
 ])("%s fails the task with the cause", async (_, options, spoil, cause) => {
   const { cwd, run } = await setUp();
   spoil(cwd);
-  expect((await run("touch made", options)).error).toEqual({ code: "start_failed", message: expect.stringContaining(cause) });
+  expect((await run("touch made", options)).error).toEqual({
+    code: "start_failed",
+    message: expect.stringContaining(cause),
+  });
   expect(existsSync(join(cwd, "made"))).toBe(false);
 });
 
 test("a shared child works in its parent's worktree, and a subfolder stays a subfolder", async () => {
   const cwd = join(repository(), "sub");
   mkdirSync(cwd);
-  const parent = { delegates: ["shell"], handler: async (turn) => (await (await turn.spawn("shell", turn.prompt)).wait()).output };
+  const parent = {
+    delegates: ["shell"],
+    handler: async (turn) => (await (await turn.spawn("shell", turn.prompt)).wait()).output,
+  };
   const { run } = await setUp({ cwd, agents: { parent } });
   const { output, patch } = await run("touch made; pwd", {}, "parent");
-  expect([output, readFileSync(patch.path, "utf8")]).toEqual([expect.stringMatching(/worktrees\/\w+\/sub\n$/), expect.stringContaining("b/sub/made")]);
+  expect([output, readFileSync(patch.path, "utf8")]).toEqual([
+    expect.stringMatching(/worktrees\/\w+\/sub\n$/),
+    expect.stringContaining("b/sub/made"),
+  ]);
   expect((await run("pwd", { workspace: "shared" })).output).toBe(`${cwd}\n`);
 });
 
@@ -69,7 +95,10 @@ test("an agent that commits, and then changes nothing, has a patch against the o
   const { cwd, host } = await setUp();
   const agent = await host.spawn("shell", { cwd, workspace: "worktree" });
   const first = await answer(agent, "echo two > a.txt; git commit -qam second");
-  expect([first.patch.base, (await answer(agent, "true")).patch]).toEqual([sh(cwd, "git rev-parse HEAD").trim(), first.patch]);
+  expect([first.patch.base, (await answer(agent, "true")).patch]).toEqual([
+    sh(cwd, "git rev-parse HEAD").trim(),
+    first.patch,
+  ]);
   expect(await host.prune({ olderThanMs: 0 })).not.toContain(agent.id);
   await agent.stop();
   expect(worktreesOf(cwd)).toBe(0);
@@ -87,7 +116,10 @@ test.each([
   const { host, run } = await setUp();
   const { taskId, status, error } = await run(`echo work > untracked.txt; ${spoil}`);
   const { path } = (await (await host.get(taskId)).info()).worktree;
-  expect([status, error]).toEqual(["failed", { code: "worktree_failed", message: expect.stringContaining(`kept at ${path}`) }]);
+  expect([status, error]).toEqual([
+    "failed",
+    { code: "worktree_failed", message: expect.stringContaining(`kept at ${path}`) },
+  ]);
   await (await host.get(taskId)).stop();
   await host.prune({ olderThanMs: 0 });
   expect(readFileSync(join(path, "untracked.txt"), "utf8")).toBe("work\n");
@@ -102,11 +134,14 @@ test("a repository with no commit yet will do, and its hooks don't run", async (
 
 test("the work of a task whose host was killed is in its patch", async () => {
   const cwd = repository();
-  const editor = sdkWorker(`async (turn) => {
+  const editor = sdkWorker(
+    `async (turn) => {
     (await import("node:fs")).writeFileSync("half.txt", "half done");
     await turn.say("written");
     await new Promise(() => {});
-  }`, { workspace: "worktree" });
+  }`,
+    { workspace: "worktree" },
+  );
   const options = { stateDir: join(scratch(), "state"), agents: { editor } };
   const first = await childHost(options);
   const { id } = await (await first.host.coordinator({ id: "c", cwd, delegates: ["editor"] })).spawn("editor", "x");
@@ -114,5 +149,9 @@ test("the work of a task whose host was killed is in its patch", async () => {
   await first.end("SIGKILL");
   const host = await testHost({ ...options, transcripts: undefined });
   const { error, patch } = await (await host.coordinator({ id: "c", delegates: ["editor"] })).task(id).wait();
-  expect([error.code, readFileSync(patch.path, "utf8"), worktreesOf(cwd)]).toEqual(["worker_lost", expect.stringContaining("+half done"), 0]);
+  expect([error.code, readFileSync(patch.path, "utf8"), worktreesOf(cwd)]).toEqual([
+    "worker_lost",
+    expect.stringContaining("+half done"),
+    0,
+  ]);
 });

@@ -29,7 +29,10 @@ export function howToAnswer({ id, request }: Approval): string {
 function bodyOf(request: ApprovalRequest, agentId: string): string[] {
   switch (request.kind) {
     case "plan_approval":
-      return [...(request.title ? [request.title] : []), ...numbered(request.steps.map((step) => stepOf(step, agentId)))];
+      return [
+        ...(request.title ? [request.title] : []),
+        ...numbered(request.steps.map((step) => stepOf(step, agentId))),
+      ];
     case "tool_review":
       return numbered(request.calls.map(({ id, name, input }) => `${name} (${id}) ${JSON.stringify(input) ?? ""}`));
     case "iteration_checkpoint":

@@ -15,7 +15,10 @@ interface Flags extends StateFlags, Choice {
 export async function approve(id: string | undefined, flags: Flags): Promise<void> {
   const { format, agent, reject, pause, abort, deny, modify, select, text } = flags;
   const setup = lenientSetupOf(flags);
-  const approvals = await looking(setup.stateDir, async (source) => (await source?.approvals({ agentId: agent })) ?? []);
+  const approvals = await looking(
+    setup.stateDir,
+    async (source) => (await source?.approvals({ agentId: agent })) ?? [],
+  );
   if (id === undefined) {
     if ((reject ?? pause ?? abort ?? deny ?? modify ?? select ?? text) !== undefined) {
       throw new InputError("Which request? Put its id first: turnwire approve ID. To list them: turnwire approve");

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Agent, type Host, type Outcome, type SendOptions, type TurnHandle } from "@turnwire/runtime";
+import type { Agent, Host, Outcome, SendOptions, TurnHandle } from "@turnwire/runtime";
 import type { Setup } from "../config/host-options.js";
 import type { Format } from "../flags.js";
 import { interruptibly, onInterrupt } from "../interrupt.js";
@@ -95,7 +95,8 @@ async function follow(
 
 function conclude(outcome: Outcome, toldStderr: boolean): void {
   const ending = describe(outcome);
-  if (outcome.status !== "succeeded") remark(toldStderr ? ending.replace(/ Its standard error ends:\n.*/s, "") : ending);
+  if (outcome.status !== "succeeded")
+    remark(toldStderr ? ending.replace(/ Its standard error ends:\n.*/s, "") : ending);
   if (outcome.patch !== undefined) remark(`Its changes are in a patch, for git apply: ${outcome.patch.path}`);
 }
 

@@ -60,10 +60,13 @@ export function hintFor(request: ApprovalRequest): string {
     plan_approval: ["y", "n FEEDBACK"],
     tool_review: ["y", "n FEEDBACK", "deny N…", "modify N JSON"],
     iteration_checkpoint: ["y"],
-    user_question: request.kind !== "user_question" ? [] : [
-      request.options?.length && (request.multiple ? "numbers" : "a number"),
-      request.freeText !== false && "your answer",
-    ],
+    user_question:
+      request.kind !== "user_question"
+        ? []
+        : [
+            request.options?.length && (request.multiple ? "numbers" : "a number"),
+            request.freeText !== false && "your answer",
+          ],
   };
   return [...own[request.kind], "/pause", "/abort"].filter(Boolean).join(", ");
 }

@@ -82,7 +82,8 @@ function row(agent: AgentInfo, branch: string): Record<string, string | undefine
 }
 
 function describeWaiting(waiting: Waiting): string {
-  const some = (noun: string, ids: string[]): string => (ids.length === 1 ? `${noun} ${ids[0]}` : `${ids.length} ${noun}s`);
+  const some = (noun: string, ids: string[]): string =>
+    ids.length === 1 ? `${noun} ${ids[0]}` : `${ids.length} ${noun}s`;
   switch (waiting.for) {
     case "slot":
       return "a slot";
@@ -96,7 +97,12 @@ function describeWaiting(waiting: Waiting): string {
 }
 
 function describeTokens({ spent, reserved, free, overshoot }: Tokens): string {
-  const parts = [`${spent} spent`, reserved && `${reserved} reserved`, `${free} free`, overshoot && `${overshoot} over`];
+  const parts = [
+    `${spent} spent`,
+    reserved && `${reserved} reserved`,
+    `${free} free`,
+    overshoot && `${overshoot} over`,
+  ];
   return parts.filter(Boolean).join(", ");
 }
 

@@ -29,7 +29,12 @@ export function serve(flags: Flags): Promise<void> {
   }
   const logger = loggerFor(flags.format);
   return interruptibly(async (signal) => {
-    const host = await openHost({ ...setup, autoApprove: flags.autoApprove ?? setup.autoApprove, limits: { ...setup.limits, ...limits }, logger });
+    const host = await openHost({
+      ...setup,
+      autoApprove: flags.autoApprove ?? setup.autoApprove,
+      limits: { ...setup.limits, ...limits },
+      logger,
+    });
     const { stateDir, agents } = setup;
     const names = Object.keys(agents);
     logger.info(

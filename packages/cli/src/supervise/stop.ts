@@ -26,6 +26,9 @@ export async function stop(id: string | undefined, flags: Flags): Promise<void> 
     return [id];
   });
   if (format === "json") await print(json({ [turn ? "canceled" : "stopped"]: agents }));
-  else if (turn) await print(agents.length === 0 ? "It has no open turn.\n" : "Its first open turn is canceled, and so are its tasks.\n");
+  else if (turn)
+    await print(
+      agents.length === 0 ? "It has no open turn.\n" : "Its first open turn is canceled, and so are its tasks.\n",
+    );
   else await print(`Stopped ${id === undefined ? counted(agents.length, "agent") : prose(id)}.\n`);
 }

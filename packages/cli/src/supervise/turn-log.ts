@@ -18,7 +18,8 @@ export class TurnLog {
   /** The log is read from its start, since a command id that is sent again may have run long ago. */
   async *read(agent: Agent): AsyncIterable<HostEvent> {
     if (this.last === undefined) yield* this.#take(agent, {}, () => this.last !== undefined);
-    if (this.last === undefined) throw new HostError("host_closed", "The host closed before all of the output was read.");
+    if (this.last === undefined)
+      throw new HostError("host_closed", "The host closed before all of the output was read.");
     if (!this.#hasTasks) return;
     const over = new AbortController();
     const settled = agent.settled().finally(() => over.abort());

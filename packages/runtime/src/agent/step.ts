@@ -62,7 +62,12 @@ function apply(d: Draft, input: Input): void {
       d.queue = [...d.queue, input.turn];
       record.stopped = undefined;
       if (input.notice) d.change({ notice: { commandId: input.turn.commandId } });
-      d.log({ type: "turn.queued", commandId: input.turn.commandId, prompt: preview(input.prompt), notice: input.notice });
+      d.log({
+        type: "turn.queued",
+        commandId: input.turn.commandId,
+        prompt: preview(input.prompt),
+        notice: input.notice,
+      });
       d.store("sync");
       return;
     case "cancel":

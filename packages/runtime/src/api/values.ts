@@ -125,7 +125,12 @@ export interface AgentInfo {
 export type AgentEvent =
   | { type: "process"; state: ProcessState; origin?: Origin; error?: Failure }
   /** A `notice` is the host's own follow-up, which tells the agent that tasks have ended. */
-  | { type: "turn.queued"; notice?: boolean; commandId: string /** The prompt's first 1,000 characters. */; prompt: string }
+  | {
+      type: "turn.queued";
+      notice?: boolean;
+      commandId: string /** The prompt's first 1,000 characters. */;
+      prompt: string;
+    }
   | { type: "turn.started"; commandId: string }
   | { type: "output"; commandId: string; text: string }
   | { type: "turn.ended"; commandId: string; outcome: Omit<Outcome, "output"> }

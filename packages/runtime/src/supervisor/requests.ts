@@ -60,7 +60,12 @@ export function send(s: Supervisor, id: string, { commandId, prompt, newRun }: P
   enqueue(s, state, { commandId, prompt, newRun });
 }
 
-export function enqueue(s: Supervisor, state: AgentState, { commandId, prompt, newRun }: Prompt, notice?: boolean): void {
+export function enqueue(
+  s: Supervisor,
+  state: AgentState,
+  { commandId, prompt, newRun }: Prompt,
+  notice?: boolean,
+): void {
   const turn = { commandId, number: s.ledger.nextCursor, newRun };
   s.ledger.accept(state.spec.id, turn, prompt);
   s.apply(state, { type: "enqueue", turn, prompt, notice });

@@ -44,7 +44,8 @@ export class Delegator implements Work {
   take(type: string, id: string, payload: object): void {
     if (type === "request.reply") this.#reply(payload as RequestReply);
     else if (this.#seen.has(id)) return;
-    else if ((payload as TurnSteer).outcomes && [...this.#open.values()].some((open) => open.type === "task.wait")) this.#reject(id);
+    else if ((payload as TurnSteer).outcomes && [...this.#open.values()].some((open) => open.type === "task.wait"))
+      this.#reject(id);
     else this.#steers.push({ id, ...(payload as TurnSteer) });
     this.#seen.add(id);
   }
@@ -95,7 +96,12 @@ export class Delegator implements Work {
   }
 
   #plan(): void {
-    const steps = ["first", "second"].map((id, at) => ({ id, description: id, agent_id: "a", depends_on: at ? ["first"] : [] }));
+    const steps = ["first", "second"].map((id, at) => ({
+      id,
+      description: id,
+      agent_id: "a",
+      depends_on: at ? ["first"] : [],
+    }));
     this.#ask("approval.request", { kind: "plan_approval", steps }, () => {
       this.#spawn(`p${this.#world.now}-${this.#world.below(1e9)}`, "first");
       return "busy";

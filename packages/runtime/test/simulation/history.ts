@@ -25,7 +25,8 @@ export class History {
   }
 
   ask<Value>(decide: (s: Supervisor) => Value, stored: (value: Value) => void = () => {}): void {
-    const reject = (error: unknown): void => (error instanceof HostError ? this.count(error.code) : assert.ifError(error));
+    const reject = (error: unknown): void =>
+      error instanceof HostError ? this.count(error.code) : assert.ifError(error);
     if (!this.#host.dead) this.#host.supervisor.submit({ decide, resolve: stored, reject });
     this.#host.wake();
   }
@@ -39,7 +40,10 @@ export class History {
       killWorker: [4, () => machine.workers.get(anAgent())?.die({ signal: "SIGKILL" })],
       breakConnection: [3, () => this.#host.breakConnection(anAgent())],
       killHost: [calm ? 0 : 2, crash],
-      killHostBetweenEffects: [calm ? 0 : 2, () => Object.assign(this.#host, { crashesAtEffect: () => world.chance(30) })],
+      killHostBetweenEffects: [
+        calm ? 0 : 2,
+        () => Object.assign(this.#host, { crashesAtEffect: () => world.chance(30) }),
+      ],
       powerCut: [
         calm ? 0 : 1,
         () => {

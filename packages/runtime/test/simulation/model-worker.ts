@@ -63,7 +63,15 @@ export class ModelWorker {
   #hung = false;
   #connections = 0;
 
-  constructor(world: World, nature: Nature, witness: Witness, maxTurns: number, lifetime: number, run: number, begin?: (port: WorkPort, start: TurnStart) => Work) {
+  constructor(
+    world: World,
+    nature: Nature,
+    witness: Witness,
+    maxTurns: number,
+    lifetime: number,
+    run: number,
+    begin?: (port: WorkPort, start: TurnStart) => Work,
+  ) {
     this.#begin = begin;
     this.#world = world;
     this.nature = nature;

@@ -35,10 +35,18 @@ export function simulateTrees(seed: number, tally: Tally = {}): Tally {
       const fresh = { inbox, replay: inbox && world.chance(80), dedupe: world.chance(70), old: false, unruly: false };
       const nature = natures.get(id) ?? { ...fresh, journal: new Map() };
       const taker = { hostsDeadAtLaunch: oracle.hostsDead };
-      const worker = new ModelWorker(world, nature, NO_WITNESS, limits.maxTurns, lifetimeTurns, currentRunTurns, (port, start) => {
-        const witness = oracle.started(machine.disk.agent(id) ?? assert.fail(), start, taker, () => machine.disk);
-        return new Delegator(world, port, witness, start);
-      });
+      const worker = new ModelWorker(
+        world,
+        nature,
+        NO_WITNESS,
+        limits.maxTurns,
+        lifetimeTurns,
+        currentRunTurns,
+        (port, start) => {
+          const witness = oracle.started(machine.disk.agent(id) ?? assert.fail(), start, taker, () => machine.disk);
+          return new Delegator(world, port, witness, start);
+        },
+      );
       natures.set(id, nature);
       machine.workers.set(id, worker);
       return worker;
@@ -68,18 +76,27 @@ export function simulateTrees(seed: number, tally: Tally = {}): Tally {
         const { record, queue } = find(s, below);
         const { task } = record.tree ?? {};
         assert.ok(task?.closed || task?.ended, `${below} has outlived the cancel of ${id}.`);
-        assert.equal(queue.length, record.delivery?.ending ? 1 : 0, `${below} has turns left after the cancel of ${id}.`);
+        assert.equal(
+          queue.length,
+          record.delivery?.ending ? 1 : 0,
+          `${below} has turns left after the cancel of ${id}.`,
+        );
       }
     });
   };
   /** Someone who answers sooner or later. */
   const attend = (): void => {
-    history.ask((s) => {
-      const { id, request } = world.pick(approvalsOf(s.agents.inMemory().values(), undefined)) ?? {};
-      const decision = world.chance(30) ? { action: world.chance(80) ? "pause" : "abort" } : request && approvalOf(request);
-      if (id !== undefined) decide(s, id, decision);
-      return id && decision?.action;
-    }, (action) => action && history.count(action));
+    history.ask(
+      (s) => {
+        const { id, request } = world.pick(approvalsOf(s.agents.inMemory().values(), undefined)) ?? {};
+        const decision = world.chance(30)
+          ? { action: world.chance(80) ? "pause" : "abort" }
+          : request && approvalOf(request);
+        if (id !== undefined) decide(s, id, decision);
+        return id && decision?.action;
+      },
+      (action) => action && history.count(action),
+    );
     // Some waits are longer than a stall, and than a run.
     world.after(world.below(world.chance(2) ? 3000 : 80), attend);
   };
@@ -87,13 +104,21 @@ export function simulateTrees(seed: number, tally: Tally = {}): Tally {
   prompt();
   attend();
   const calm = world.chance(35);
-  history.run(ACTIONS, 120, {
-    prompt: [6, prompt],
-    cancel: [2, cutOff((s, id) => requests.cancel(s, id, undefined, "user"))],
-    stop: [1, cutOff(requests.stop)],
-    nothing: [12, () => {}],
-    ...history.faults(anAgent, calm),
-  }, () => agentsOf(machine.disk).every(({ queue, record }) => queue.length === 0 && (record.tree?.task?.ended ?? !record.tree?.task)));
+  history.run(
+    ACTIONS,
+    120,
+    {
+      prompt: [6, prompt],
+      cancel: [2, cutOff((s, id) => requests.cancel(s, id, undefined, "user"))],
+      stop: [1, cutOff(requests.stop)],
+      nothing: [12, () => {}],
+      ...history.faults(anAgent, calm),
+    },
+    () =>
+      agentsOf(machine.disk).every(
+        ({ queue, record }) => queue.length === 0 && (record.tree?.task?.ended ?? !record.tree?.task),
+      ),
+  );
   oracle.audit(machine.disk);
   if (limits.maxRunning === 1 && agentsOf(machine.disk).some(({ spec }) => spec.ancestors.length === 3)) {
     history.count("deep tree on one slot");

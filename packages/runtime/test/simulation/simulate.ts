@@ -108,7 +108,9 @@ export function simulate(seed: number, tally: Tally = {}): Tally {
     ...history.faults(anAgent),
   };
   spawn();
-  history.run(ACTIONS, 60, actions, () => [...oracles.keys()].every((id) => machine.disk.agent(id)?.queue.length === 0));
+  history.run(ACTIONS, 60, actions, () =>
+    [...oracles.keys()].every((id) => machine.disk.agent(id)?.queue.length === 0),
+  );
   for (const [id, oracle] of oracles) for (const ending of oracle.audit(machine.disk, id)) history.count(ending);
   return tally;
 }

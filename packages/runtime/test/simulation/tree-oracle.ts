@@ -90,10 +90,18 @@ export class TreeOracle {
       if (task?.verdict === undefined) continue;
       const { status, error, cause } = task.verdict;
       this.#count(`task ${error?.code ?? cause ?? status}`);
-      assert.ok(!["stalled", "queue_timeout", "deadline_exceeded"].includes(error?.code ?? ""), `${id}: ${error?.code}`);
+      assert.ok(
+        !["stalled", "queue_timeout", "deadline_exceeded"].includes(error?.code ?? ""),
+        `${id}: ${error?.code}`,
+      );
       for (const message of status === "succeeded" && this.hostsDead === 0 ? (this.#messages.get(id) ?? []) : []) {
-        const outcomes = store.events(0, id, 1e6).flatMap((event) => (event.type === "turn.ended" ? event.outcome.status : []));
-        assert.ok(this.#takers.has(`the message ${message}`) || outcomes.some((each) => each !== status), `${id} missed ${message}.`);
+        const outcomes = store
+          .events(0, id, 1e6)
+          .flatMap((event) => (event.type === "turn.ended" ? event.outcome.status : []));
+        assert.ok(
+          this.#takers.has(`the message ${message}`) || outcomes.some((each) => each !== status),
+          `${id} missed ${message}.`,
+        );
       }
       this.#auditOutcome(id, store.agent(spec.ancestors.at(-1) ?? "") ?? assert.fail());
     }
