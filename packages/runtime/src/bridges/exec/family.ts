@@ -25,16 +25,20 @@ export class Family {
   readonly #child: ChildProcess;
   readonly #mark: string;
   readonly #began = performance.now();
+  /** On Linux, in the kernel's ticks. Nothing older is the command's. */
+  readonly #born: number;
 
   constructor(child: ChildProcess, id: string) {
     this.#child = child;
     this.#mark = `${MARK_VARIABLE}=${id}`;
+    this.#born = Number(statOf(child.pid ?? 0)[19]);
   }
 
   /** Resolves once none is left, or once SIGKILL has had as long as SIGTERM. */
   async end(): Promise<void> {
     if (process.platform === "win32") {
-      if (this.#running() !== undefined) signalGroup(this.#running() ?? 0, "SIGKILL");
+      const pid = this.#running();
+      if (pid !== undefined) signalGroup(pid, "SIGKILL");
       return;
     }
     const began = performance.now();
@@ -66,14 +70,11 @@ export class Family {
   }
 
   #fromProc(): Candidate[] {
-    const born = (pid: number): number => Number(statOf(pid)[19]);
-    let workerBorn: number | undefined;
     return this.#recentPids().flatMap((pid) => {
       const stat = statOf(pid);
       const [state, parent, group] = stat;
       if (state === undefined || state === "X" || (state === "Z" && Number(stat[17]) <= 1)) return [];
-      workerBorn ??= born(process.pid);
-      if (pid === process.pid || Number(stat[19]) < workerBorn) return [];
+      if (pid === process.pid || Number(stat[19]) < this.#born) return [];
       // An orphan in a group that this worker leads has cleared its environment. A pipeline's other commands are no orphans.
       const orphan = Number(group) === process.pid && statOf(Number(parent))[3] !== stat[3];
       const marked = orphan || read(`/proc/${pid}/environ`).split("\0").includes(this.#mark);
