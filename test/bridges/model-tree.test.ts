@@ -1,0 +1,72 @@
+// Model workers in a tree under the real host, with the loopback model acting out each one's script.
+import { join } from "node:path";
+import { startLoopbackModel } from "@turnwire/conformance";
+import { expect, onTestFinished, test } from "vitest";
+import { answer, scratch, script, testHost } from "../host/support.js";
+import { TURNWIRE } from "../turnwire.js";
+import { cannedModel, linesOf, modelCommand, says } from "./canned-model.js";
+
+const EXEC = { command: [...TURNWIRE, "worker", "exec", "--", "tr", "a-z", "A-Z"] };
+const resultsOf = (request) => linesOf(request).filter((line) => line.startsWith("tool: "));
+
+test("a model delegates to a model, which has its persona and its parent's denies, even with one slot", async () => {
+  const loopback = await startLoopbackModel();
+  onTestFinished(() => loopback.close());
+  const child = await cannedModel(says("", ["rm"]), says("Found it."));
+  const host = await testHost({
+    stateDir: join(scratch(), "state"),
+    limits: { maxRunning: 1 },
+    agents: {
+      lead: {
+        command: modelCommand(loopback.url, "--api", "anthropic"),
+        delegates: ["scout"],
+        deniedTools: ["rm"],
+        tokenBudget: 1000,
+      },
+      scout: { command: modelCommand(child.url), persona: "You scout." },
+    },
+  });
+  const lead = await host.spawn("lead");
+  const prompt = script({ spawn: { agent: "scout", prompt: "Look." } }, { await_tasks: true }, { say: "Done." });
+  expect(await answer(lead, prompt)).toMatchObject({
+    status: "succeeded",
+    output: "Done.",
+    usage: { inputTokens: 30 },
+  });
+  expect(linesOf(child.requests[0])).toEqual(["system: You scout.", "user: Look."]);
+  expect(resultsOf(child.requests[1])).toEqual([expect.stringContaining("neither will delegating")]);
+});
+
+test("a model hears the outcome of a command, by a wait or as a follow-up", async () => {
+  const task = (prompt) => says("", ["create_task", { agent: "loud", prompt }]);
+  const model = await cannedModel(task("one"), says("", ["wait_for_task"]), task("two"));
+  const host = await testHost({
+    agents: { lead: { command: modelCommand(model.url), delegates: ["loud"] }, loud: EXEC },
+  });
+  const lead = await host.spawn("lead");
+  await answer(lead, "go");
+  await lead.settled();
+  const heard = linesOf(model.requests.at(-1)).filter((line) => /ONE|TWO/.test(line));
+  expect(heard).toEqual([expect.stringMatching(/^tool: .*"output":"ONE"/), expect.stringMatching(/^user: .*TWO/s)]);
+});
+
+test("a command gets no prompt under a deny list, which it couldn't enforce", async () => {
+  const model = await cannedModel(
+    says("", ["create_task", { agent: "loud", prompt: "one" }]),
+    says("", ["wait_for_task"]),
+  );
+  const lead = { command: modelCommand(model.url), delegates: ["loud"], deniedTools: ["rm"] };
+  const host = await testHost({ agents: { lead, loud: EXEC } });
+  await answer(await host.spawn("lead"), "go");
+  expect(resultsOf(model.requests[2]).join()).toMatch(/^(?!.*ONE).*policy/s);
+});
+
+test("a model's question reaches the host's user, and the answer the model", async () => {
+  const model = await cannedModel(says("", ["ask_user_question", { question: "Which?" }]));
+  const host = await testHost({
+    agents: { it: { command: modelCommand(model.url) } },
+    onApproval: () => ({ action: "answer_question", questionId: "question", text: "The blue one." }),
+  });
+  await answer(await host.spawn("it"), "go");
+  expect(resultsOf(model.requests[1])).toEqual([expect.stringContaining("The blue one.")]);
+});
