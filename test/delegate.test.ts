@@ -3,8 +3,9 @@ import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { openPassiveHost } from "@turnwire/runtime/internal";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { INBOX, script } from "./host/support.js";
+import { childHost, INBOX, script, until } from "./host/support.js";
 import { project } from "./project.js";
 import { REFERENCE, ROOT, TURNWIRE } from "./turnwire.js";
 
@@ -132,6 +133,24 @@ test("a request can be answered while no host runs, and the detached worker goes
   expect((await tw("approve", (await json("approve")).approvals[0].id)).status).toBe(0);
   expect(await tw("send", "--wait", "a", "next")).toMatchObject({ status: 0 });
   expect((await tw("logs", "a")).stdout).toMatch(/output\n {4}continue\n/);
+});
+
+test("a command that has no definitions leaves a detached worker's requests to the next host", async () => {
+  const { cwd, tw, json } = project();
+  const agents = { lead: { ...INBOX, ...SCRIPTED, delegates: ["child"] }, child: SCRIPTED };
+  const options = { stateDir: join(cwd, ".turnwire"), agents };
+  const first = await childHost(options);
+  const steps = [{ ask: { kind: "iteration_checkpoint" } }, { spawn: { agent: "child", prompt: "hi" } }, { await_tasks: true }];
+  await (await first.host.spawn("lead", { id: "a" })).send(script(...steps));
+  await until(first.host, { type: "approval.requested" });
+  await first.end("SIGKILL");
+  const passive = await openPassiveHost({ stateDir: options.stateDir });
+  await passive.decide((await json("approve")).approvals[0].id, { action: "continue" });
+  await until(passive, { type: "output", text: "continue" });
+  await tw("ps");
+  await passive.close({ detach: true });
+  const { host } = await childHost(options);
+  expect((await (await host.get("a")).settled()).output).toMatch(/^continuechild-\d+hi$/);
 });
 
 test("run goes on until the agent's tasks have ended, and has the status of its last turn", async () => {

@@ -15,6 +15,8 @@ export const NO_REQUESTS: Requests = { open: [], answered: [] };
 /** Returns false for a flood. `inTurn` says whether the request is from the turn that is running. */
 export function takeRequest(d: Draft, request: ReadRequest, inTurn: boolean): boolean {
   const { live, record } = d;
+  // This host may not know its roster and limits. The worker asks again when the next host connects.
+  if (d.before.policy.launcher === undefined) return true;
   const undecided = live.incoming.reduce((units, { size }) => units + size, 0);
   if (++live.asked > 2 * d.limits.maxRequests || undecided > MAX_UNDECIDED_UNITS) return false;
   const capability = REQUEST_CAPABILITIES[request.kind];

@@ -26,7 +26,7 @@ export interface HostOptions extends Abortable {
   secrets?(agent: AgentInfo): Record<string, string> | undefined | Promise<Record<string, string> | undefined>;
   /**
    * Called once for each pending approval, also those that an earlier host left. Undefined leaves it pending, and so
-   * does a throw. The signal is aborted once the request is settled in any other way.
+   * does a throw. The signal is aborted once the request is settled.
    */
   onApproval?(approval: Approval, signal: AbortSignal): Decision | undefined | Promise<Decision | undefined>;
   /** Approves every plan, tool call and checkpoint that `onApproval` leaves. A question still waits for its answer. */

@@ -35,8 +35,9 @@ export class Approver {
 
   #hear(event: HostEvent): void {
     if (event.type === "approval.requested") void this.#ask(structuredClone(event.approval));
-    if (event.type === "approval.decided" && event.decision?.action !== "pause")
-      this.#asked.get(event.approvalId)?.abort();
+    if (event.type !== "approval.decided" || event.decision?.action === "pause") return;
+    this.#asked.get(event.approvalId)?.abort();
+    this.#asked.delete(event.approvalId);
   }
 
   async #ask(approval: Approval): Promise<void> {
@@ -52,13 +53,10 @@ export class Approver {
       const given = await onApproval?.(approval, controller.signal);
       const decision = given ?? (autoApprove && !paused ? approvalOf(request) : undefined);
       if (decision === undefined || controller.signal.aborted) return;
-      this.#asked.delete(id);
       await this.#store(id, decision);
     } catch (error) {
       if (controller.signal.aborted || (error instanceof HostError && error.code === "unknown_approval")) return;
       this.#logger.error({ agentId, approvalId: id, err: error }, `The approval stays pending: ${messageOf(error)}`);
-    } finally {
-      this.#asked.delete(id);
     }
   }
 

@@ -57,8 +57,8 @@ export class Definitions {
   policyOf(spec: AgentSpec): Policy {
     const definition = this.of(spec);
     if (definition === undefined) {
-      // Its own definition may allow more time than this host's limits do.
-      const limits = { ...this.#limits, runMs: Number.MAX_SAFE_INTEGER, stallMs: Number.MAX_SAFE_INTEGER };
+      // Its own definition may allow more time and turns than this host's limits do.
+      const limits = { ...this.#limits, maxTurns: 0, runMs: Number.MAX_SAFE_INTEGER, stallMs: Number.MAX_SAFE_INTEGER };
       return { limits, launcher: undefined, requires: [], retries: 0 };
     }
     const policy = this.#policies.get(definition) ?? {

@@ -1,4 +1,4 @@
-import { mkdtempSync } from "node:fs";
+import { existsSync, mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { treeOf } from "../agent/draft.js";
@@ -45,7 +45,7 @@ export class Workspaces {
   /** Resolves once the agent has its worktree, and the store knows of it. */
   async prepare(spec: AgentSpec): Promise<void> {
     await this.#change(spec, async (place, earlier) => {
-      if (earlier?.path !== undefined) return { ...earlier, kept: undefined };
+      if (earlier?.path !== undefined && existsSync(earlier.path)) return { ...earlier, kept: undefined };
       try {
         return await checkOut(place, earlier ?? (await takeBase(place, this.#sourceOf(spec), spec.worktree?.base)));
       } catch (error) {
@@ -60,7 +60,9 @@ export class Workspaces {
   }
 
   discard(spec: AgentSpec): Promise<void> {
-    return this.#change(spec, async (place, worktree) => (worktree?.path ? discard(place, worktree) : worktree));
+    const store = (worktree: Worktree): Promise<void> =>
+      this.#loop.request((s) => s.amend(spec.id, (d) => d.change({ worktree })));
+    return this.#change(spec, async (place, worktree) => (worktree?.path ? discard(place, worktree, store) : worktree));
   }
 
   /** For an agent that has been pruned. */

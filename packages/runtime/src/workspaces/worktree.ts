@@ -76,12 +76,13 @@ export async function capture(place: Place, worktree: Worktree): Promise<Worktre
   }
 }
 
-/** Removes the worktree once its patch is safe. Undefined if it leaves no work behind. It doesn't throw. */
-export async function discard(place: Place, worktree: Worktree): Promise<Worktree | undefined> {
+/** Removes the worktree once `store` has its last patch. Undefined if it leaves no work behind. It doesn't throw. */
+export async function discard(place: Place, worktree: Worktree, store: (worktree: Worktree) => Promise<void>): Promise<Worktree | undefined> {
   const { repository, base, prefix, path = "" } = worktree;
   const { patch, ...saved } = existsSync(path) ? await capture(place, worktree) : { ...worktree, unsaved: false };
   if (saved.unsaved) return { ...saved, patch, kept: true };
   try {
+    await store({ ...saved, patch });
     // A removal that was cut short must not be taken for the agent's own deletions.
     const going = `${path}.going`;
     if (existsSync(path)) await rename(path, going);

@@ -146,9 +146,11 @@ export class Delegator implements Work {
     this.#open.delete(request_id);
     this.#budget = token_budget ?? this.#budget;
     if ((result as TaskWaited | undefined)?.outcomes?.length) this.#port.say("request.ack", { request_id });
-    if (error === undefined) return open.go(result as never);
-    this.#witness.refused(error.code);
-    this.#goOn();
+    if (error === undefined) open.go(result as never);
+    else {
+      this.#witness.refused(error.code);
+      this.#goOn();
+    }
   }
 
   #reject(id: string): void {
