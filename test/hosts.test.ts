@@ -16,7 +16,10 @@ test("the reference host passes in strict mode, and every rule holds", async () 
     require: ["*"],
   });
   expect(report.verdict, formatReport(report)).toBe("pass");
-  expect(report.host).toEqual({ features: ["durable", "sessions", "deadline"], transports: ["stdio", "inbox"] });
+  expect(report.host).toEqual({
+    features: ["durable", "sessions", "deadline", "delegate"],
+    transports: ["stdio", "inbox"],
+  });
 });
 
 test.skipIf(!hasPython)("the Python example passes what it declares (skipped without python3)", async () => {
@@ -27,7 +30,7 @@ test.skipIf(!hasPython)("the Python example passes what it declares (skipped wit
     strict: true,
   });
   expect(report.verdict, formatReport(report)).toBe("pass");
-  expect(withVerdict(report, "unknown").filter((id) => !id.startsWith("recovery:"))).toEqual([]);
+  expect(withVerdict(report, "unknown").filter((id) => !/^(recovery|tree):/.test(id))).toEqual([]);
 });
 
 test("a host's fault exits with 1, shows its exchange, and names a replay that exits with 1 too", async () => {

@@ -1,8 +1,14 @@
 // The driver of the reference runtime. It uses only the public API, and keeps nothing that a restart would lose.
 import { createInterface } from "node:readline";
 import { encode, type Transport } from "@turnwire/protocol";
-import type { DriverAnswer, DriverGreeting, DriverRequest, TurnStatus } from "@turnwire/protocol/files";
-import { type Agent, type Host, HostError, openHost } from "@turnwire/runtime";
+import type {
+  DriverAnswer,
+  DriverGreeting,
+  DriverRequest,
+  PuppetDefinition,
+  TurnStatus,
+} from "@turnwire/protocol/files";
+import { type Agent, type CommandDefinition, type Host, HostError, openHost } from "@turnwire/runtime";
 
 const TIMEOUTS = {
   ready_ms: 30_000,
@@ -21,15 +27,28 @@ const LAST_BACKOFF_FACTOR = 16;
 const GREETING: DriverGreeting = {
   format: "turnwire-driver",
   version: 1,
-  features: ["durable", "sessions", "deadline"],
+  features: ["durable", "sessions", "deadline", "delegate"],
   transports: ["stdio", "inbox"],
   timeouts: { ...TIMEOUTS, drain_ms: 1000 },
-  adjustable: Object.keys(TIMEOUTS),
+  adjustable: [...Object.keys(TIMEOUTS), "max_depth", "max_children", "max_tree_size", "max_running"],
 };
 
 let opened: { host: Host; transport: Transport } | undefined;
 
-async function open({ state_dir, transport, timeouts }: DriverRequest & { op: "open" }): Promise<void> {
+function definitionOf(puppet: PuppetDefinition, transport: Transport): CommandDefinition {
+  return {
+    command: puppet.command,
+    transport,
+    limits: { maxTurns: puppet.max_turns },
+    delegates: puppet.delegates,
+    deniedTools: puppet.denied_tools,
+    tokenBudget: puppet.token_budget,
+    siblingFailurePolicy: puppet.sibling_policy,
+  };
+}
+
+async function open(request: DriverRequest & { op: "open" }): Promise<void> {
+  const { state_dir, transport, timeouts, limits: tree = {} } = request;
   const ms = { ...TIMEOUTS, ...timeouts };
   const limits = {
     readyMs: ms.ready_ms,
@@ -39,8 +58,15 @@ async function open({ state_dir, transport, timeouts }: DriverRequest & { op: "o
     runMs: ms.deadline_ms,
     graceMs: ms.grace_ms,
     backoffMs: Math.ceil(ms.restart_ms / LAST_BACKOFF_FACTOR),
+    maxDepth: tree.max_depth,
+    maxChildren: tree.max_children,
+    maxTreeSize: tree.max_tree_size,
+    maxRunning: tree.max_running,
   };
-  opened = { host: await openHost({ stateDir: state_dir, limits }), transport };
+  const agents = Object.fromEntries(
+    Object.entries(request.agents).map(([name, puppet]) => [name, definitionOf(puppet, transport)]),
+  );
+  opened = { host: await openHost({ stateDir: state_dir, agents, limits }), transport };
 }
 
 async function agentOf(host: Host, id: string): Promise<Agent> {
@@ -69,8 +95,8 @@ async function carryOut(request: DriverRequest): Promise<Omit<DriverAnswer, "id"
   const { host, transport } = opened;
   switch (request.op) {
     case "spawn": {
-      const { command, max_turns: maxTurns, session, prompt } = request;
-      const agent = await host.spawn({ command, transport, limits: { maxTurns } }, { session });
+      const { session, prompt } = request;
+      const agent = await host.spawn(definitionOf(request, transport), { session });
       return { agent: agent.id, turn: (await agent.send(prompt)).commandId };
     }
     case "send": {

@@ -16,11 +16,23 @@ describe.concurrent("no false alarm", () => {
     expect([report.verdict, withVerdict(report, "unknown")], formatReport(report)).toEqual(["pass", []]);
   });
 
+  test("a host may settle its trees in other ways than ours", async () => {
+    const report = await checkHost({
+      ...testHost(ODD_HOSTS.thrifty),
+      only: ["tree:*"],
+      transport: "stdio",
+      seed: 1,
+      runs: 4,
+    });
+    expect([report.verdict, withVerdict(report, "unknown")], formatReport(report)).toEqual(["pass", []]);
+  });
+
   test("a rule that needs an undeclared feature or timeout is unknown, and only the timeout fails --strict", async () => {
-    const only = ["recovery:*", "stop:*-session", "liveness:never-ready", "delivery:new-run"];
+    const only = ["recovery:*", "stop:*-session", "liveness:never-ready", "delivery:new-run", "tree:*"];
     const report = await checkHost({ ...testHost("bare"), only, runs: 0, strict: true });
     expect(resultOf(report, "recovery:queue-survives").detail).toContain("doesn't declare the feature durable");
     expect(resultOf(report, "liveness:never-ready").detail).toContain("doesn't declare the timeout ready_ms");
+    expect(resultOf(report, "tree:depth").detail).toContain("doesn't declare the feature delegate");
     expect(withVerdict(report, "holds")).toEqual(["delivery:new-run"]);
     expect(report.reasons).toEqual(["Unknown, which --strict doesn't allow: liveness:never-ready."]);
   });
@@ -53,6 +65,9 @@ describe("generated sequences", () => {
     const plain = kinds(generate([], 1));
     const extra = [...kinds(generate(["durable", "sessions"], 1))].filter((kind) => !plain.has(kind));
     expect(extra.sort()).toEqual(["kill", "stop_session"]);
+    const ofTrees = [...kinds(generate(["delegate"], 1))].filter((kind) => !plain.has(kind));
+    expect(ofTrees.sort()).toEqual(["delegate", "fail", "request", "spend"]);
+    expect(generate(["delegate"], 1).filter(({ limits }) => limits)).toEqual([]);
   });
 
   test("find a fault that no directed scenario shows, which is shrunk, saved, replayed and linted", async () => {
@@ -69,6 +84,16 @@ describe("generated sequences", () => {
     const lines = saved.transcript.map((record) => JSON.stringify(record)).join("\n");
     expect(violated(await lintBytes(`${lines}\n`, { side: "host" }))).toEqual([rule]);
   });
+});
+
+test("the failure of a tree is saved with its limits, replayed and linted", async () => {
+  const rule = "tree:depth";
+  const options = { only: [rule], transport: "stdio", runs: 0, replayDir: scratch() };
+  const { replay: file } = resultOf(await checkHost({ ...testHost("one-level-too-deep"), ...options }), rule);
+  expect(violated(await replay(file))).toEqual([rule]);
+  expect((await replay(file, testHost())).verdict).toBe("pass");
+  const lines = JSON.parse(readFileSync(file, "utf8")).transcript.map((record) => `${JSON.stringify(record)}\n`);
+  expect(violated(await lintBytes(lines.join(""), { side: "host" }))).toEqual([rule]);
 });
 
 describe.concurrent("a broken driver", () => {

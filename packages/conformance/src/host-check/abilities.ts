@@ -3,6 +3,7 @@ import type { DriverGreeting, HostScenario, HostTimeouts, TimeoutName } from "@t
 import { GIVE_UP_TIMEOUTS } from "../host-judge/excuses.js";
 import { DEFAULT_GRACE_MS } from "../host-judge/state.js";
 import { seconds } from "../judge/wording.js";
+import { isTree } from "./cast.js";
 
 /** The kit waits for no timeout that is longer. */
 const MAX_WAIT_MS = 30_000;
@@ -36,14 +37,18 @@ export class Abilities {
   }
 
   /** Why this host can't be put through a scenario, if it can't. */
-  obstacle({ steps, timeouts = {} }: HostScenario): string | undefined {
+  obstacle(scenario: HostScenario): string | undefined {
+    const { steps, timeouts = {}, limits = {} } = scenario;
     const needs = {
+      delegate: isTree(scenario),
       durable: steps.some((step) => step.do === "kill"),
       sessions: steps.some((step) => step.do === "stop_session"),
       deadline: timeouts.deadline_ms !== undefined,
     };
     const [feature] = Object.entries(needs).find(([name, needed]) => needed && !this.features.includes(name)) ?? [];
     if (feature !== undefined) return `The driver doesn't declare the feature ${feature}.`;
+    const fixed = Object.keys(limits).find((name) => !this.#adjustable.includes(name));
+    if (fixed !== undefined) return `The driver doesn't list the limit ${fixed} as adjustable.`;
     const inForce = this.inForce(timeouts);
     for (const [name] of entriesOf(timeouts)) {
       // A host that declares no time for draining must do it within the kit's own timeout.

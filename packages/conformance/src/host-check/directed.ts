@@ -58,9 +58,10 @@ export class Directions {
             .map((transport) => ({ transport, ...scenario })),
         ),
       )
-      .map(({ transport, timeouts, steps }) => ({
+      .map(({ transport, timeouts, limits, steps }) => ({
         transport,
         timeouts: timeouts && Object.fromEntries(entriesOf(timeouts).map(([name, ms]) => [name, ms * stretch])),
+        limits,
         steps,
       }))
       .filter((scenario) => this.#abilities.obstacle(scenario) === undefined)

@@ -8,6 +8,7 @@ const MAX_QUOTED = 200;
 const TIMEOUT_NAMES = ["ready", "ack", "silence", "stall", "idle", "deadline", "grace", "drain", "restart"].map(
   (name) => `${name}_ms`,
 );
+const LIMIT_NAMES = ["max_depth", "max_children", "max_tree_size", "max_running"];
 
 /** The driver broke the driver protocol, which says nothing about the host. */
 export function driverMistake(what: string, mend: string): InputError {
@@ -44,8 +45,12 @@ export function readGreeting(frame: Frame): DriverGreeting {
 /** What a greeting names that this kit doesn't know. It may be newer, or a slip that turns rules off. */
 export function unknownNames({ features = [], timeouts = {}, adjustable = [] }: DriverGreeting): string[] {
   return [
-    ...features.filter((name) => !["durable", "sessions", "deadline"].includes(name)),
-    ...new Set([...Object.keys(timeouts), ...adjustable].filter((name) => !TIMEOUT_NAMES.includes(name))),
+    ...features.filter((name) => !["durable", "sessions", "deadline", "delegate"].includes(name)),
+    ...new Set(
+      [...Object.keys(timeouts), ...adjustable.filter((name) => !LIMIT_NAMES.includes(name))].filter(
+        (name) => !TIMEOUT_NAMES.includes(name),
+      ),
+    ),
   ];
 }
 

@@ -4,8 +4,11 @@ import fc from "fast-check";
 import { sampleLazily, sometimes, weighted } from "../live/arbitraries.js";
 import { SHORT } from "../rules/host/steps.js";
 import type { Abilities } from "./abilities.js";
+import { treeScenarios } from "./generate-trees.js";
 
 const MAX_STEPS = 14;
+/** For a host that delegates, one sequence in this many is about a tree. */
+const TREE_EVERY = 4;
 const AGENTS = ["a1", "a2", "a3"];
 const SESSIONS = ["s1", "s10"];
 /** A trait that makes the host wait longer than this for each worker is left to the directed scenarios. */
@@ -103,7 +106,7 @@ function model(cast: Spawn[], steps: HostStep[]): HostStep[] {
 }
 
 /** The same seed and greeting give the same scenarios. */
-export function generateHostScenarios(
+export function* generateHostScenarios(
   abilities: Abilities,
   transports: readonly Transport[],
   seed: number,
@@ -122,9 +125,16 @@ export function generateHostScenarios(
         grace_ms: has("stubborn") ? TIMEOUTS.grace_ms : undefined,
         drain_ms: has("parent") ? TIMEOUTS.drain_ms : undefined,
       };
-      // As JSON, a scenario is exactly what its replay file will hold.
-      return JSON.parse(JSON.stringify({ transport, timeouts, steps }));
+      return { transport, timeouts, steps };
     })
     .filter(({ steps }) => steps.length > 0);
-  return sampleLazily(scenario, seed, count);
+  const tree = fc
+    .tuple(fc.constantFrom(...transports), treeScenarios(abilities))
+    .map(([transport, rest]) => ({ transport, ...rest }));
+  const [flat, trees] = [sampleLazily(scenario, seed, count), sampleLazily(tree, seed, count)];
+  for (let made = 1; made <= count; made++) {
+    const source = abilities.features.includes("delegate") && made % TREE_EVERY === 0 ? trees : flat;
+    // As JSON, a scenario is exactly what its replay file will hold.
+    yield JSON.parse(JSON.stringify(source.next().value));
+  }
 }

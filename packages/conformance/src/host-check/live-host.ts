@@ -1,14 +1,16 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { DriverAnswer, DriverOperation, HostScenario, HostStep, PuppetDefinition } from "@turnwire/protocol/files";
+import type { DriverAnswer, DriverOperation, HostScenario, PuppetDefinition } from "@turnwire/protocol/files";
 import type { Owed } from "../host-judge/ledger.js";
 import type { Agent } from "../host-judge/state.js";
 import { InputError } from "../input-error.js";
 import { ProcessTree } from "../live/process-tree.js";
 import { Scratch } from "../live/scratch.js";
 import { Abilities, entriesOf } from "./abilities.js";
+import { capabilitiesOf, definitionOf, type Entrance, isEntrance } from "./cast.js";
 import type { HostContext } from "./context.js";
 import { type Asking, LiveDriver } from "./live-driver.js";
+import type { Role } from "./puppet/role.js";
 import { PUPPET_PROGRAM, Stage } from "./puppet/stage.js";
 import { Timeline } from "./timeline.js";
 
@@ -61,14 +63,25 @@ export class LiveHost {
     return this.timeline.active && !this.unpaid && !this.#closed;
   }
 
-  definitionOf({ agent, max_turns = 0 }: HostStep & { do: "spawn" }): PuppetDefinition {
-    return { command: this.stage.commandFor(agent), max_turns };
+  /** The host's limit on stalls, if this scenario lets it run out. */
+  get stallMs(): number {
+    return this.#scenario.timeouts?.stall_ms === undefined ? 0 : (this.timeline.judge.state.timeouts.stall_ms ?? 0);
+  }
+
+  definitionOf(step: Entrance): PuppetDefinition {
+    return definitionOf(this.#scenario, step, this.stage.commandFor(step.agent));
+  }
+
+  /** From now on the agent's puppets are played when the host launches them. */
+  cast(step: Entrance): Role {
+    const { agent, traits = [] } = step;
+    return this.stage.cast(agent, traits, capabilitiesOf(this.#scenario, traits), this.definitionOf(step).max_turns);
   }
 
   /** Starts the driver, at first and after a kill. */
   open(): Promise<void> {
     const { startGate, onGreeting, timeoutMs } = this.#context;
-    const { steps, timeouts: wanted = {} } = this.#scenario;
+    const { steps, limits, timeouts: wanted = {} } = this.#scenario;
     return startGate(async () => {
       if (!this.timeline.active) return;
       this.timeline.beginStep();
@@ -89,13 +102,14 @@ export class LiveHost {
       const shortest = Math.min(...[silence_ms, stall_ms, idle_ms].map((ms) => ms ?? Infinity));
       this.stage.heartbeatMs = Math.min(this.stage.heartbeatMs, Math.ceil(shortest / BEATS_PER_TIMEOUT));
       const agents = Object.fromEntries(
-        steps.flatMap((step) => (step.do === "spawn" ? [[step.agent, this.definitionOf(step)]] : [])),
+        steps.flatMap((step) => (isEntrance(step) ? [[step.agent, this.definitionOf(step)]] : [])),
       );
       await this.ask({
         op: "open",
         state_dir: this.#scratch.stateDir,
         transport,
         timeouts: abilities.settings(wanted),
+        limits,
         agents,
       });
     });

@@ -2,12 +2,14 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Act, HostStep } from "@turnwire/protocol/files";
 import type { HostContext } from "./context.js";
 import type { LiveHost } from "./live-host.js";
+import type { Desk } from "./puppet/desk.js";
 import type { Role } from "./puppet/role.js";
 
 const PAUSE_MS = 200;
 /** A host may refuse a follow-up while it is between two states. */
 const SEND_TRIES = 4;
 const RETRY_MS = 50;
+const OUTWAIT_FACTOR = 1.5;
 
 /** Carries out a scenario's steps. One that makes no sense when its time comes is left out, so any list is legal. */
 export class HostPerformer {
@@ -35,6 +37,12 @@ export class HostPerformer {
     switch (step.do) {
       case "spawn":
         return this.#spawn(step);
+      case "delegate":
+        return this.#delegate(step);
+      case "request":
+        return this.#request(step);
+      case "spend":
+        return this.#deskOf(step.agent)?.spend(step.tokens);
       case "send":
         return handle && this.#send(step, handle);
       case "cancel": {
@@ -49,12 +57,16 @@ export class HostPerformer {
         return host.ask({ op: "stop_session", session: step.session });
       case "release":
         return stage.release(name);
+      case "fail":
+        return stage.release(name, "failed");
       case "crash":
         for (const puppet of stage.puppets(name)) void puppet.crash();
         return timeline.until(() => stage.puppets(name).every(({ busy }) => !busy), PAUSE_MS);
       case "pause":
         await timeline.until(() => false, PAUSE_MS);
         return host.gather();
+      case "outwait":
+        return timeline.until(() => false, OUTWAIT_FACTOR * host.stallMs);
       case "kill":
         if (name !== undefined && handle !== undefined)
           host.driver.tell({ op: "send", agent: handle, prompt: this.#cue(name, undefined), new_run: true }, name);
@@ -65,17 +77,50 @@ export class HostPerformer {
   }
 
   async #spawn(step: HostStep & { do: "spawn" }): Promise<void> {
-    const { agent: name, traits = [], session, act } = step;
+    const { agent: name, session, act } = step;
     const host = this.#host;
     if (this.#roles.has(name)) return;
-    const definition = host.definitionOf(step);
-    this.#roles.set(name, host.stage.cast(name, traits, definition.max_turns));
+    this.#roles.set(name, host.cast(step));
     const sessions = host.timeline.judge.state.features.includes("sessions");
     const answer = await host.ask(
-      { op: "spawn", name, ...definition, session: sessions ? session : undefined, prompt: this.#cue(name, act) },
+      {
+        op: "spawn",
+        name,
+        ...host.definitionOf(step),
+        session: sessions ? session : undefined,
+        prompt: this.#cue(name, act),
+      },
       { agent: name, taken: [...host.handles.values()] },
     );
     if (answer?.agent !== undefined && answer.refused === undefined) host.handles.set(name, answer.agent);
+  }
+
+  #delegate(step: HostStep & { do: "delegate" }): void {
+    const { agent, parent, ask, act, repeat } = step;
+    const desk = this.#deskOf(parent);
+    if (desk === undefined || this.#roles.has(agent)) return;
+    this.#roles.set(agent, this.#host.cast(step));
+    const errand = { type: "task.spawn", payload: { agent, prompt: this.#cue(agent, act), ...ask }, repeat } as const;
+    if (step.on_cancel) desk.onCancel = errand;
+    else void desk.ask(errand);
+  }
+
+  #request({ agent, type, task, repeat, unacknowledged }: HostStep & { do: "request" }): void {
+    const { handles, timeline } = this.#host;
+    const member = [...timeline.judge.state.members.values()].find((known) => known.agent.name === task);
+    const id = member?.id ?? handles.get(task ?? "");
+    const desk = this.#deskOf(agent, type === "task.list");
+    const ofAll = type === "task.list" || (type === "task.wait" && task === undefined);
+    if (desk === undefined || (id === undefined && !ofAll)) return;
+    const about = type === "task.wait" ? { task_ids: [id] } : { task_id: id };
+    const text = type === "task.send" ? this.#cue(task ?? "", undefined) : undefined;
+    void desk.ask({ type, payload: ofAll ? {} : { ...about, text }, repeat, unacknowledged });
+  }
+
+  /** A turn makes one request at a time, so that its budget is beyond doubt. It may only look around meanwhile. */
+  #deskOf(agent: string, onlyLooks = false): Desk | undefined {
+    const desk = this.#host.stage.puppets(agent).at(-1)?.desk;
+    return onlyLooks || desk?.awaited.length === 0 ? desk : undefined;
   }
 
   async #send({ agent: name, act, new_run = true }: HostStep & { do: "send" }, handle: string): Promise<void> {
@@ -105,7 +150,7 @@ export class HostPerformer {
   /** A new prompt. The full stop keeps it from being a part of any other. */
   #cue(name: string, act: Act | undefined): string {
     const prompt = `Prompt ${++this.#prompts}.`;
-    this.#roles.get(name)?.cues.push({ prompt, act, released: false });
+    this.#roles.get(name)?.cues.push({ prompt, act, released: undefined });
     return prompt;
   }
 }

@@ -1,6 +1,6 @@
 import type { TimeoutName } from "@turnwire/protocol/files";
 import type { Line } from "../judge/state.js";
-import { type Agent, type HostState, type Prompt, wallMs } from "./state.js";
+import { type Agent, type Delivery, type HostState, type Prompt, wallMs } from "./state.js";
 
 /** When one of these runs out, a host may end a turn that a puppet is playing well. */
 export const GIVE_UP_TIMEOUTS = ["ready_ms", "ack_ms", "silence_ms", "stall_ms", "deadline_ms"] as const;
@@ -23,14 +23,19 @@ export function mayHaveRunOut(
   );
 }
 
+function isLost(state: HostState, { ack, result, worker }: Delivery): boolean {
+  return Boolean(ack && (worker.life < state.life || (worker.exit && !worker.killed && !result)));
+}
+
 /** Whether the host has grounds to end a prompt in another way than a worker did. */
 export function mayGiveUp(state: HostState, prompt: Prompt, now: Line): boolean {
   const { agent, deliveries } = prompt;
   if (prompt.withdrawn !== undefined || prompt.cancel !== undefined || prompt.forgiven) return true;
-  const lost = deliveries.some(
-    ({ ack, result, worker }) => ack && (worker.life < state.life || (worker.exit && !worker.killed && !result)),
-  );
+  const lost = deliveries.some((delivery) => isLost(state, delivery));
   // A host may count the turns itself, and spare the worker a start that it would refuse.
   const spent = prompt.newRun === false && agent.maxTurns > 0 && agent.prompts.indexOf(prompt) >= agent.maxTurns;
-  return lost || (spent && !deliveries.some(({ ack }) => ack)) || mayHaveRunOut(state, agent, now);
+  // A root whose worker was lost may have forfeited all its tokens.
+  const member = state.members.get(agent);
+  const broke = member?.grant !== undefined && member.turns.some(({ delivery }) => isLost(state, delivery));
+  return lost || broke || (spent && !deliveries.some(({ ack }) => ack)) || mayHaveRunOut(state, agent, now);
 }

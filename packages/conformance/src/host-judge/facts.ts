@@ -3,6 +3,7 @@ import type { LineRecord, OsRecord, TurnStatus } from "@turnwire/protocol/files"
 import type { Fields } from "../judge/facts.js";
 import type { Line } from "../judge/state.js";
 import type { Delivery, HostState, Prompt, Stop, Worker } from "./state.js";
+import type { Handover, Reply, Request, Turn } from "./tree.js";
 
 /** What the records of a transcript mean for the host. Each fact is given out after the state has taken it in. */
 export interface HostFacts {
@@ -23,7 +24,7 @@ export interface HostFacts {
   /** Any line from the host. */
   command: { worker: Worker; line: Line; decoded: Decoded };
   /** `crowded` is the delivery that the worker was still busy with. */
-  delivered: { delivery: Delivery; crowded: Delivery | undefined };
+  delivered: { delivery: Delivery; crowded: Delivery | undefined; text: string; payload: Fields };
   /** A turn.start has an id that this worker has had before. */
   repeated: { delivery: Delivery; line: Line; samePrompt: boolean };
   cancel: { worker: Worker; line: Line; turnId: string | undefined };
@@ -41,7 +42,23 @@ export interface HostFacts {
   /** The worker begins a large write to standard error. */
   stderr: { worker: Worker; line: Line };
   exit: { worker: Worker; line: Line };
+
+  /** A member of a tree got a prompt. */
+  turnGiven: { turn: Turn };
+  /** The host canceled a member's running turn, or set about ending its worker. */
+  cut: { turn: Turn; line: Line };
+  requested: { request: Request };
+  requestRepeated: { request: Request; line: Line };
+  /** The first reply, before the turn's budget has taken it in. */
+  replied: { request: Request; reply: Reply };
+  repliedAgain: { request: Request; reply: Reply };
+  handed: { handover: Handover };
+  outcomeTaken: { handover: Handover; line: Line };
+  /** A task took the text of a task.send. */
+  messageTaken: { request: Request; line: Line };
 }
+
+export type HostHandlers = { readonly [Name in keyof HostFacts]?: (fact: HostFacts[Name]) => void };
 
 /** What the trackers work on. */
 export interface HostTracker {

@@ -6,6 +6,7 @@ import type { HostFacts, HostTracker } from "./facts.js";
 import { HostLedger } from "./ledger.js";
 import { HostState } from "./state.js";
 import { DriverTracker } from "./track-driver.js";
+import { TreeTracker } from "./track-tree.js";
 import { WorkerTracker } from "./track-worker.js";
 
 /** Judges the host of one transcript: its records become facts, and the facts go to every rule. */
@@ -27,14 +28,17 @@ export class HostJudge {
     const onFailure = ({ what, line, request }: HostFacts["hostFailed"]): void =>
       this.ledger.blameFailure(what, line, request);
     this.#handlers.set("hostFailed", [onFailure]);
-    for (const rule of HOST_RULES) {
-      for (const [name, handler] of Object.entries(rule.check(this.ledger.checkerFor(rule))))
+    const checkers = HOST_RULES.map((rule) => rule.check(this.ledger.checkerFor(rule)));
+    // The trees come last, so that a fault against a plainer rule is found first.
+    for (const handlers of [...checkers, new TreeTracker(this.#tracker).handlers]) {
+      for (const [name, handler] of Object.entries(handlers))
         this.#handlers.set(name, [...(this.#handlers.get(name) ?? []), handler]);
     }
   }
 
   /** `record` is whole, and `line` is what may be shown of it. */
   push(line: Line, record: TranscriptRecord): void {
+    this.state.latest = line;
     this.ledger.advance(record.at);
     if (record.from !== "os") {
       if (record.from === "host") this.#workerOf(line, record).command(line, record);

@@ -1,6 +1,7 @@
 import type { Launch, Origin } from "@turnwire/protocol";
-import type { HostTimeouts } from "@turnwire/protocol/files";
+import type { HostTimeouts, PuppetDefinition, TreeLimits } from "@turnwire/protocol/files";
 import type { Counts, Line } from "../judge/state.js";
+import type { Member } from "./tree.js";
 
 /** A prompt that the kit gave to the host. A recording has none. */
 export interface Prompt {
@@ -36,6 +37,7 @@ export interface Delivery {
   /** How often it was sent again before it was answered. The worker answers each of those by itself. */
   copies: number;
   ack?: Line;
+  turnId?: string | undefined;
   counts?: Counts;
   refusal?: { line: Line; reason: unknown };
   result?: { line: Line; status: unknown; output: string | undefined };
@@ -53,6 +55,8 @@ export interface Worker {
   /** The latest, for a recording that goes on for days. */
   readonly deliveries: Delivery[];
   ready?: Line;
+  /** Those that its agent.ready listed. */
+  capabilities?: readonly unknown[];
   /** Its latest line. */
   last: Line;
   /** Its latest agent.ready or agent.idle. */
@@ -108,8 +112,16 @@ export class HostState {
   driven = false;
   /** The driver has a request to answer, or has been killed. Its status can't be asked for. */
   occupied = false;
+  /** The host has been killed, and is not yet open again. */
+  down = false;
   features: readonly string[] = [];
   timeouts: HostTimeouts = {};
+  limits: TreeLimits = {};
+  /** The agents that the host was told of when it was opened. */
+  definitions = new Map<string, PuppetDefinition>();
+  readonly members = new Map<Agent, Member>();
+  /** The record that is being taken in. */
+  latest: Line | undefined;
   /** How many times the host has been killed. */
   life = 0;
   /** The life to which a new worker belongs. One that shows up just after a kill is still the dead host's. */
@@ -152,6 +164,13 @@ export function isWaiting({ handle, outcome, withdrawn }: Prompt): boolean {
 /** Whether a worker has used the delivery up, so that it must not be run again. */
 export function isTaken({ ack, refusal }: Delivery): boolean {
   return ack !== undefined || refusal?.reason === "max_turns";
+}
+
+/** Whether the host must know all that a turn wrote. A killed host may not have stored it, unless it shows the result. */
+export function isKnown(state: HostState, delivery: Delivery): boolean {
+  const { worker, prompt } = delivery;
+  const shown = prompt?.succeeded === true && prompt.deliveries.at(-1) === delivery;
+  return !worker.killed && (worker.life === state.life || shown);
 }
 
 /** The delivery that a worker has acknowledged and not finished. */

@@ -69,6 +69,7 @@ export class DriverTracker {
       state.life++;
       this.#asked = undefined;
       state.occupied = true;
+      state.down = true;
       emit("hostKilled", { line });
     }
   }
@@ -80,6 +81,8 @@ export class DriverTracker {
     switch (request.op) {
       case "open":
         state.timeouts = { ...state.timeouts, ...request.timeouts };
+        state.limits = request.limits ?? {};
+        state.definitions = new Map(Object.entries(request.agents));
         return {};
       case "spawn":
         Object.assign(named(), { created: line, session: request.session, maxTurns: request.max_turns });
@@ -130,7 +133,8 @@ export class DriverTracker {
     const refused = answer.refused !== undefined;
     if (answer.error !== undefined || (refused && request.op === "open")) {
       emit("hostFailed", { line, request: asked, what: `could not carry out ${request.op}` });
-    } else if (request.op === "status") {
+    } else if (request.op === "open") this.#tracker.state.down = false;
+    else if (request.op === "status") {
       if (!refused) this.#status(request.turns, answer, line);
     } else if (stop !== undefined && !refused) {
       stop.accepted = line;

@@ -5,6 +5,7 @@ import { type Fields, fieldsOf, textOf } from "../judge/facts.js";
 import type { Line } from "../judge/state.js";
 import type { HostTracker } from "./facts.js";
 import type { Agent, Delivery, Worker } from "./state.js";
+import { listOf } from "./tree.js";
 
 /** After this many crashes in a row, a host may stop trying. */
 export const CRASH_LOOP = 2;
@@ -89,6 +90,7 @@ export class WorkerTracker {
     const { open } = worker;
     if (type === "agent.ready" && worker.ready === undefined) {
       worker.ready = line;
+      worker.capabilities = listOf(payload.capabilities);
       worker.idle = line;
       this.#tracker.emit("ready", { worker, line });
     } else if (type === "agent.exited") worker.farewell ??= line;
@@ -127,7 +129,7 @@ export class WorkerTracker {
     if (worker.deliveries.push(delivery) > MAX_DELIVERIES) worker.deliveries.shift();
     prompt?.deliveries.push(delivery);
     if (crowded?.ack === undefined) worker.open = delivery;
-    emit("delivered", { delivery, crowded });
+    emit("delivered", { delivery, crowded, text, payload });
   }
 
   #started(delivery: Delivery, line: Line, payload: Fields): void {
@@ -138,7 +140,12 @@ export class WorkerTracker {
     else if (nested || (id !== undefined && id !== delivery.id))
       emit("decoy", { delivery, kind: nested ? "nested" : "stale" });
     else {
-      Object.assign(delivery, { ack: line, progress: line, counts: countsOf(payload) });
+      Object.assign(delivery, {
+        ack: line,
+        progress: line,
+        counts: countsOf(payload),
+        turnId: textOf(payload.turn_id),
+      });
       emit("acknowledged", { delivery, line, named: id !== undefined });
     }
   }

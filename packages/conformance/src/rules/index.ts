@@ -6,6 +6,11 @@ import { recoveryRules } from "./host/recovery.js";
 import type { HostRule } from "./host/rule.js";
 import { stopForceRules } from "./host/stop-force.js";
 import { stopScopeRules } from "./host/stop-scope.js";
+import { treeCancelRules } from "./host/tree-cancel.js";
+import { treeOutcomeRules } from "./host/tree-outcomes.js";
+import { treePolicyRules } from "./host/tree-policy.js";
+import { treeRequestRules } from "./host/tree-requests.js";
+import { treeStructureRules } from "./host/tree-structure.js";
 import type { Rule } from "./rule.js";
 import { budgetRules } from "./worker/budget.js";
 import { cancelRules } from "./worker/cancel.js";
@@ -45,6 +50,11 @@ export const HOST_RULES: readonly HostRule[] = [
   ...stopForceRules,
   ...hostLivenessRules,
   ...recoveryRules,
+  ...treeStructureRules,
+  ...treePolicyRules,
+  ...treeCancelRules,
+  ...treeRequestRules,
+  ...treeOutcomeRules,
 ];
 
 export const ALL_RULES: readonly (Rule | HostRule)[] = [...RULES, ...HOST_RULES];

@@ -20,6 +20,8 @@ function isRunning(pid, command) {
 /** One agent's queue. `record` is all that is stored. */
 export class Agent {
   worker;
+  /** Its open task.wait. */
+  wait;
   #crashes = 0;
   #paused = false;
   #closed = false;
@@ -41,58 +43,71 @@ export class Agent {
       else if (turn.state === "sent") turn.state = "queued";
     }
     this.#paused = false;
-    this.#advance();
+    this.advance();
   }
 
   send(prompt, newRun) {
     const { turns } = this.record;
     const turn = { id: randomUUID(), prompt, newRun, state: "queued" };
-    const dropped = has("drops-second-in-queue") && turns.some(({ state }) => state === "queued") && this.#current;
+    const dropped = has("drops-second-in-queue") && turns.some(({ state }) => state === "queued") && this.current;
     if (has("fails-fifth-prompt") && turns.length === 4) turn.state = "failed";
     if (!dropped) turns.push(turn);
     this.woken = true;
-    this.#advance();
+    this.record.stopped = false;
+    this.advance();
     return turn.id;
   }
 
   cancel(id) {
-    const turn = this.#current;
+    const turn = this.current;
     if (turn?.id === id && !has("cancel-does-nothing"))
       this.worker.write("turn.cancel", { cause: "user" }, { turn_id: has("cancel-wrong-id") ? id : turn.turnId });
+    if (turn?.id === id) {
+      turn.canceling = true;
+      this.host.tree.cancel(this, false);
+    }
     return {};
   }
 
   stop(origin) {
+    this.record.stopped = true;
+    if (origin !== "process") this.host.tree.cancel(this, false);
     this.#closed ||= origin === "process";
     for (const turn of this.record.turns) {
       if (turn.state === "queued" && origin !== "process" && !has("stop-keeps-queue")) turn.state = "canceled";
       else if (OPEN.includes(turn.state) && turn.state !== "queued") turn.stopped = true;
     }
-    if (origin !== "process" && this.#current?.state === "sent") this.#current.state = "canceled";
+    if (origin !== "process" && this.current?.state === "sent") this.current.state = "canceled";
     this.host.save();
     return this.worker?.shutDown(origin);
   }
 
-  get #current() {
+  get current() {
     return this.record.turns.find(({ state }) => state === "sent" || state === "running");
   }
 
-  #advance() {
+  advance() {
     const { record, worker, host } = this;
     const queued = record.turns.filter(({ state }) => state === "queued");
     const next = has("newest-first") ? queued.at(-1) : queued[0];
     host.save();
+    host.tree.review();
     if (next === undefined || this.#paused || this.#closed) return;
     if (worker === undefined) return this.#launch(next);
-    if (!worker.idle || worker.stopping) return;
+    if (!worker.idle || worker.stopping || !host.tree.mayStart(this, next)) return;
     const { max_turns, counters } = record;
     if (has("counts-budget-itself") && !next.newRun && max_turns > 0 && counters.current_run_turns >= max_turns) {
       next.state = "failed";
-      return this.#advance();
+      return this.advance();
+    }
+    const terms = host.tree.termsFor(this, next);
+    if (terms === undefined) {
+      next.state = "failed";
+      return setImmediate(() => this.advance());
     }
     this.#begin(next);
     const id = has("new-id-each-try") ? randomUUID() : has("one-id-for-all") ? "start" : next.id;
-    const payload = { prompt: has("wraps-prompts") ? `The user says: ${next.prompt}` : next.prompt };
+    const payload = { prompt: has("wraps-prompts") ? `The user says: ${next.prompt}` : next.prompt, ...terms };
     if ((next.newRun && !has("drops-new-run")) || has("always-new-run")) payload.new_run = true;
     next.commandId = id;
     worker.start(id, payload);
@@ -107,7 +122,7 @@ export class Agent {
     const { record, host } = this;
     if (has("never-launches") || (record.epoch > 0 && has("never-restarts"))) return;
     if (has("restarts-only-on-send") && !this.woken && this.#crashes > 0) return;
-    const task = has("task-at-launch") && next.newRun ? next : undefined;
+    const task = has("task-at-launch") && next.newRun && !record.delegates ? next : undefined;
     if (task !== undefined) this.#begin(Object.assign(task, { commandId: "" }));
     const counters = has("restarts-from-zero") ? {} : { ...record.counters, ...(task && { current_run_turns: 0 }) };
     record.epoch++;
@@ -130,9 +145,11 @@ export class Agent {
     }
   }
 
-  #onEvent({ type, payload }) {
+  #onEvent(message) {
+    const { type, payload } = message;
     const { worker } = this;
-    const turn = this.#current;
+    this.host.tree.hear(this, message);
+    const turn = this.current;
     const { command_id: id } = payload;
     if (type === "agent.ready" || type === "agent.idle") {
       this.#count(payload);
@@ -159,12 +176,12 @@ export class Agent {
       this.#crashes = 0;
       if (has("sends-after-result")) worker.rest();
     } else return;
-    this.#advance();
+    this.advance();
   }
 
   #onGone(code) {
     const { worker, record } = this;
-    const turn = this.#current;
+    const turn = this.current;
     this.worker = undefined;
     this.woken = false;
     record.pid = undefined;
@@ -186,9 +203,9 @@ export class Agent {
       this.#paused = true;
       setTimeout(() => {
         this.#paused = false;
-        this.#advance();
+        this.advance();
       }, this.host.timeouts.restart_ms);
     }
-    this.#advance();
+    this.advance();
   }
 }

@@ -5,11 +5,16 @@ import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Agent } from "./agent.mjs";
 import { has } from "./switches.mjs";
+import { Tree } from "./tree.mjs";
 
 const timeouts = { ready_ms: 30_000, ack_ms: 30_000, silence_ms: 30_000, stall_ms: 420_000, idle_ms: 600_000 };
 Object.assign(timeouts, { deadline_ms: 1_200_000, grace_ms: 10_000, drain_ms: 1000, restart_ms: 500 });
-const greeting = { features: ["durable", "sessions", "deadline"], transports: ["stdio", "inbox"], timeouts };
-greeting.adjustable = Object.keys(timeouts);
+const greeting = {
+  features: ["durable", "sessions", "deadline", "delegate"],
+  transports: ["stdio", "inbox"],
+  timeouts,
+};
+greeting.adjustable = [...Object.keys(timeouts), "max_depth", "max_children", "max_tree_size", "max_running"];
 if (has("evicts-at-once")) {
   timeouts.idle_ms = 1;
   greeting.adjustable = greeting.adjustable.filter((name) => name !== "idle_ms");
@@ -29,7 +34,18 @@ const host = {
   },
 };
 
+host.tree = new Tree(host, agents, create);
+
+function create(fields) {
+  const counters = { lifetime_turns: 0, current_run_turns: 0 };
+  const record = { ...fields, id: `agent-${agents.size + 1}`, counters, turns: [], mailbox: [], epoch: 0 };
+  return agents.set(record.id, new Agent(host, record)).get(record.id);
+}
+
 function forgetful(key, value) {
+  if (key === "denies" && has("denies-in-memory")) return [];
+  if (key === "free" && has("budget-in-memory")) return this.token_budget;
+  if (key === "mailbox" && has("mailbox-in-memory")) return [];
   if (key === "counters" && has("counters-in-memory")) return { lifetime_turns: 0, current_run_turns: 0 };
   if (key === "turns" && has("queue-in-memory")) return value.filter(({ state }) => state !== "queued");
   return value;
@@ -48,7 +64,8 @@ function inSession({ record }, session) {
 }
 
 const operations = {
-  async open({ state_dir, transport, timeouts: set }) {
+  async open({ state_dir, transport, timeouts: set, limits = {}, agents: definitions }) {
+    Object.assign(host.tree, { limits, definitions });
     Object.assign(host, { folder: state_dir, file: join(state_dir, "agents.json"), transport });
     Object.assign(timeouts, set);
     if (has("recovers-slowly") && existsSync(host.file)) await sleep(5000);
@@ -57,14 +74,11 @@ const operations = {
     await Promise.all([...agents.values()].map((agent) => agent.recover()));
     return {};
   },
-  async spawn({ command, max_turns, session, prompt }) {
-    const counters = { lifetime_turns: 0, current_run_turns: 0 };
-    const record = { id: `agent-${agents.size + 1}`, command, max_turns, session, counters, turns: [], epoch: 0 };
-    const agent = new Agent(host, record);
-    agents.set(record.id, agent);
+  async spawn({ prompt, ...definition }) {
+    const agent = create({ ...definition, denies: definition.denied_tools ?? [], free: definition.token_budget });
     const turn = agent.send(prompt, true);
     if (has("spawn-waits-for-ready")) await agent.worker?.started;
-    return { agent: record.id, turn };
+    return { agent: agent.record.id, turn };
   },
   send({ agent, prompt, new_run }) {
     const { worker, record } = agents.get(agent);

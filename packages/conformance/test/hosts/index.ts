@@ -44,13 +44,56 @@ export const HOST_MUTANTS: Record<string, string[]> = {
   "recovery:queue-survives": ["queue-in-memory", "forgets-agents"],
   "recovery:counters-survive": ["counters-in-memory"],
   "recovery:no-double-worker": ["ignores-survivor"],
+  "tree:roster": ["spawns-any-definition", "shows-all-definitions", "hides-roster"],
+  "tree:depth": ["one-level-too-deep", "one-level-too-shallow"],
+  "tree:width": ["width-counts-ended", "width-counts-running"],
+  "tree:size": ["size-counts-live"],
+  "tree:own-descendants-only": [
+    "reaches-whole-tree",
+    "reaches-only-children",
+    "lists-every-task",
+    "crashes-on-foreign-task",
+  ],
+  "tree:deny-inherited": ["inherits-from-parent-only", "denies-only-at-first", "denies-in-memory"],
+  "tree:fails-closed": ["checks-own-denies-only", "budget-fails-open"],
+  "tree:budget-conserved": [
+    "grants-all-that-is-left",
+    "parent-keeps-budget",
+    "ignores-usage",
+    "counts-only-input",
+    "never-refunds",
+    "refunds-twice",
+    "refunds-lost-worker",
+    "budget-in-memory",
+  ],
+  "tree:cancel-cascades": [
+    "cancels-one-level",
+    "cancel-spares-queued",
+    "cancels-whole-family",
+    "cascades-as-user",
+    "spawns-while-canceling",
+  ],
+  "tree:sibling-policy": ["failure-spares-siblings", "crash-spares-siblings", "always-cancels-siblings"],
+  "tree:reply-once": ["repeats-take-effect", "ignores-repeats", "replies-twice"],
+  "tree:message-once": ["drops-messages", "doubles-messages"],
+  "tree:no-deadlock": ["waiter-keeps-slot", "refuses-without-slot", "wait-is-stall"],
+  "tree:outcome-once": [
+    "notifies-after-wait",
+    "ignores-steered",
+    "forgets-unacknowledged",
+    "never-wakes-parent",
+    "ends-before-its-tasks",
+    "mailbox-in-memory",
+  ],
 };
 
 /** Hosts that do things in another way than ours, and break no rule. */
 export const ODD_HOSTS = {
   plain: "",
   // As one that was written for a worker of its own would.
-  flags: "launches-by-flags task-at-launch spawn-waits-for-ready wraps-prompts signals-too",
+  flags:
+    "launches-by-flags task-at-launch spawn-waits-for-ready wraps-prompts signals-too never-steers rounds-half-up silent-while-canceling",
   hasty: "stop-answers-at-once refuses-while-stopping gives-up-early counts-budget-itself repeats-starts pings crlf",
+  thrifty: "stops-ended-tasks cancels-tasks-of-the-failed refunds-between-turns hands-over-once-a-turn",
   evicting: "evicts-at-once",
 };

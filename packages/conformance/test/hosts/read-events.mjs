@@ -1,7 +1,8 @@
 import { has } from "./switches.mjs";
 
 const MAX_BYTES = has("small-line-limit") ? 65_536 : 16 * 1024 * 1024;
-const KNOWN = /^(agent\.(ready|heartbeat|idle|exited)|turn\.(started|progress|result)|message\.delta|error)$/;
+const KNOWN =
+  /^(agent\.(ready|heartbeat|idle|exited)|turn\.(started|progress|result|steered)|task\..*|request\.ack|message\.delta|error)$/;
 
 function parse(text) {
   try {

@@ -21,6 +21,7 @@ export class Worker {
   idle = false;
   stopping = false;
   gaveUp = false;
+  capabilities = [];
   #timers = new Map();
   #commands;
 
@@ -42,6 +43,7 @@ export class Worker {
     });
     readEvents(child.stdout, (message) => {
       if (message.type === "agent.ready" && inbox !== undefined) this.#commands = connect(inbox).on("error", () => {});
+      if (message.type === "agent.ready") this.capabilities = message.payload.capabilities ?? [];
       this.#time(message.type);
       if (!this.over) listener.event(message);
     });
@@ -89,6 +91,10 @@ export class Worker {
   acknowledged() {
     this.#clear("ack_ms");
     this.#watchProgress();
+  }
+
+  stopWatching() {
+    this.#clear("stall_ms");
   }
 
   rest() {

@@ -26,11 +26,33 @@ export interface HostTimeouts {
 /** The name of one of a host's timeouts. */
 export type TimeoutName = keyof HostTimeouts;
 
+/** A host's limits on its trees. Only with the feature `delegate`. */
+export interface TreeLimits {
+  /** Generations below a root. */
+  max_depth?: Limit;
+  /** Tasks of one parent that have not ended. */
+  max_children?: Limit;
+  /** Agents ever spawned in one tree, the root included. */
+  max_tree_size?: Limit;
+  /** Slots: turns that run at once, in the whole host. */
+  max_running?: Limit;
+}
+
+/** What binds an agent of a tree. Only with the feature `delegate`. */
+export interface TreeSettings {
+  /** Denied to the agent and to its descendants. */
+  denied_tools?: string[];
+  /** What the agent and its descendants may use, over its whole life. */
+  token_budget?: Count;
+  /** What the failure of one of its tasks does to the others. Default: `continue`. */
+  sibling_policy?: "continue" | "cancel-siblings";
+}
+
 /** A driver's first line, which it writes unasked. */
 export interface DriverGreeting {
   format: "turnwire-driver";
   version: 1;
-  /** `durable`, `sessions` and `deadline`. The kit ignores any other. */
+  /** `durable`, `sessions`, `deadline` and `delegate`. The kit ignores any other. */
   features?: string[];
   /**
    * Default: `["stdio"]`.
@@ -39,12 +61,12 @@ export interface DriverGreeting {
   transports?: Transport[];
   /** What the host uses unless `open` says otherwise. */
   timeouts?: HostTimeouts;
-  /** The names of the timeouts that `open` may set. */
+  /** The names of the timeouts and limits that `open` may set. */
   adjustable?: string[];
 }
 
 /** How to run one agent's workers. */
-export interface PuppetDefinition {
+export interface PuppetDefinition extends TreeSettings {
   /**
    * The program and its arguments.
    * @minItems 1
@@ -52,6 +74,8 @@ export interface PuppetDefinition {
   command: string[];
   /** Turns allowed in one run; 0 means no limit. */
   max_turns: Count;
+  /** Its roster, as names from the `agents` of `open`. Each agent of a tree has one, though it may be empty. */
+  delegates?: Id[];
 }
 
 /** What the kit asks of a driver, without the request's `id`. */
@@ -64,6 +88,8 @@ export type DriverOperation =
       transport: Transport;
       /** A value for each adjustable timeout. */
       timeouts: HostTimeouts;
+      /** The adjustable limits that this scenario runs into. The others stay as the host has them. */
+      limits?: TreeLimits;
       /** Every agent that may be spawned, by name, for a host that wants to know beforehand. */
       agents: { [name: string]: PuppetDefinition };
     }

@@ -1,10 +1,10 @@
 import type { Count, Id } from "../messages/envelope.js";
 import type { Transport } from "../messages/launch.js";
-import type { HostTimeouts } from "./driver.js";
+import type { HostTimeouts, TreeLimits, TreeSettings } from "./driver.js";
 import type { SavedFailure } from "./replay.js";
 
 /** How all the workers of one agent behave. The page on drivers describes each. */
-export type Trait = "slow" | "old" | "stubborn" | "parent" | "mute" | "stillborn";
+export type Trait = "slow" | "old" | "stubborn" | "parent" | "mute" | "stillborn" | "plain" | "steerable" | "diligent";
 
 /** What a puppet does the first time that it gets a prompt. The page on drivers describes each. */
 export type Act =
@@ -27,12 +27,15 @@ export type Act =
   | "overlong-line"
   | "flood-stderr";
 
+/** When a puppet sends a request a second time, with the same id. */
+export type Repeat = "at-once" | "after-reply";
+
 /** One thing that the kit does to a host or to its puppets. */
 export type HostStep = {
   /** Go on at once. Without this, the kit waits until the host owes nothing. */
   wait?: "nothing";
 } & (
-  | {
+  | ({
       /** Have the host create an agent, with a first prompt. */
       do: "spawn";
       agent: Id;
@@ -40,6 +43,38 @@ export type HostStep = {
       max_turns?: Count;
       traits?: Trait[];
       act?: Act;
+    } & TreeSettings)
+  | ({
+      /** Have the held turn of `parent` spawn `agent` as a task. */
+      do: "delegate";
+      agent: Id;
+      parent: Id;
+      traits?: Trait[];
+      act?: "hold" | "fail";
+      /** What the request itself asks for. The other settings are those of the agent's definition. */
+      ask?: Omit<TreeSettings, "sibling_policy">;
+      /** Leave it out of the parent's roster. */
+      unlisted?: boolean;
+      /** Send the request only once the parent's turn has been canceled, as if the two had crossed. */
+      on_cancel?: boolean;
+      repeat?: Repeat;
+    } & Omit<TreeSettings, "token_budget">)
+  | {
+      /** Have the agent's held turn make a request. */
+      do: "request";
+      agent: Id;
+      type: "task.send" | "task.wait" | "task.cancel" | "task.list";
+      /** The agent that it is about. Without it, a wait is for all the agent's own tasks. */
+      task?: Id;
+      /** Don't acknowledge the outcomes in the reply. */
+      unacknowledged?: boolean;
+      repeat?: Repeat;
+    }
+  | {
+      /** Have the agent's held turn use tokens. It stays below its budget. */
+      do: "spend";
+      agent: Id;
+      tokens: Count;
     }
   | {
       /** Have the host send a follow-up. */
@@ -50,8 +85,11 @@ export type HostStep = {
       act?: Act;
     }
   | {
-      /** `cancel` and `stop` are requests. `release` lets the agent's held turns finish. `crash` ends its worker. */
-      do: "cancel" | "stop" | "release" | "crash";
+      /**
+       * `cancel` and `stop` are requests. `release` lets the agent's held turns succeed, and `fail` has them fail.
+       * `crash` ends its worker.
+       */
+      do: "cancel" | "stop" | "release" | "fail" | "crash";
       agent: Id;
     }
   | {
@@ -67,8 +105,8 @@ export type HostStep = {
       after_ms?: Count;
     }
   | {
-      /** `pause` waits for a moment. `close` ends the scenario while turns are still held. */
-      do: "pause" | "close";
+      /** `pause` waits for a moment, and `outwait` for longer than `stall_ms`. `close` ends the scenario at once. */
+      do: "pause" | "outwait" | "close";
     }
 );
 
@@ -78,6 +116,8 @@ export interface HostScenario {
   transport?: Transport;
   /** The timeouts that the scenario lets run out, with the values to ask for where they are adjustable. */
   timeouts?: HostTimeouts;
+  /** The limits that the scenario runs into. */
+  limits?: TreeLimits;
   steps: HostStep[];
 }
 

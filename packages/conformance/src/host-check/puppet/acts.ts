@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Counters, MAX_LINE_BYTES } from "@turnwire/protocol";
+import { type Counters, MAX_LINE_BYTES, type Usage } from "@turnwire/protocol";
 import type { Act } from "@turnwire/protocol/files";
 import type { Role } from "./role.js";
 import type { Speech } from "./speech.js";
@@ -42,7 +42,9 @@ export interface Turn {
   /** Counts the turn, and names it. */
   admit(): { turn_id: string } & Counters;
   /** Resolves when the turn is released or canceled. */
-  hold(): Promise<"succeeded" | "canceled">;
+  hold(): Promise<"succeeded" | "failed" | "canceled">;
+  /** Ends its requests and steers. Returns what it has used, if its puppet tells that. */
+  account(): Usage | undefined;
   freeze(): void;
   /** Frees the puppet for the next turn. Returns whether it will take one. */
   end(): boolean;
@@ -86,7 +88,13 @@ export async function play(turn: Turn): Promise<void> {
     status === "succeeded"
       ? undefined
       : { message: `The turn ${status === "failed" ? "failed on purpose" : "was canceled"}.` };
-  const result = event("turn.result", { command_id: commandId, status, output: deltas.join(""), error });
+  const result = event("turn.result", {
+    command_id: commandId,
+    status,
+    output: deltas.join(""),
+    error,
+    usage: turn.account(),
+  });
   if (act === "die-after-result") {
     const burst = Array.from({ length: BURST_LINES }, () => ({
       ...event("turn.progress", {}),

@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Counters, decode, type Frame, type Launch, LineSplitter, ORIGINS } from "@turnwire/protocol";
 import { lineRecord } from "@turnwire/protocol/files";
-import { fieldsOf, textOf } from "../../judge/facts.js";
+import { type Fields, fieldsOf, textOf } from "../../judge/facts.js";
 import { play, refusal, SLOW_MS } from "./acts.js";
+import { Desk } from "./desk.js";
 import type { Link, Sensation } from "./link.js";
 import type { Cue, Role } from "./role.js";
 import { type Untimed, Voice } from "./voice.js";
@@ -22,6 +23,7 @@ export interface Setting {
 interface Running {
   readonly cue: Cue | undefined;
   turnId?: string;
+  desk?: Desk;
   canceled: boolean;
   /** Set while it is held. */
   wake?: (() => void) | undefined;
@@ -70,6 +72,11 @@ export class Puppet {
     return this.#running?.wake && !this.gone && !this.#running.canceled ? this.#running.cue?.prompt : undefined;
   }
 
+  /** The desk of the turn that it holds, if it can delegate. */
+  get desk(): Desk | undefined {
+    return this.held === undefined ? undefined : this.#running?.desk;
+  }
+
   async begin(task: string | undefined): Promise<void> {
     const { role, launch, heartbeatMs, changed } = this.#setting;
     const first = role.launches++ === 0;
@@ -87,9 +94,10 @@ export class Puppet {
     if (this.#phase !== "starting" || this.gone) return;
     this.#phase = first && role.traits.has("mute") ? "mute" : "ready";
     if (this.#phase === "mute") return changed();
-    void this.#say("agent.ready", { ...this.#counters, max_turns: role.maxTurns });
+    const capabilities = role.capabilities.length > 0 ? role.capabilities : undefined;
+    void this.#say("agent.ready", { ...this.#counters, max_turns: role.maxTurns, capabilities });
     this.#heart = setInterval(() => this.#voice.speaking || this.beat(), heartbeatMs).unref();
-    if (task !== undefined) this.#start("", task, false);
+    if (task !== undefined) this.#start("", { prompt: task });
   }
 
   adopt(child: Link): void {
@@ -109,8 +117,10 @@ export class Puppet {
   }
 
   /** A heartbeat is also how a worker finds out that nobody reads it any more. */
-  beat(): void {
-    if (this.#phase === "ready") void this.#say("agent.heartbeat", {});
+  beat(mayWork = true): void {
+    if (this.#phase !== "ready") return;
+    const working = mayWork && this.#setting.role.traits.has("diligent") && this.desk?.awaited.length === 0;
+    void (working ? this.#say("turn.progress", { turn_id: this.#running?.turnId }) : this.#say("agent.heartbeat", {}));
   }
 
   crash(): Promise<void> {
@@ -152,19 +162,30 @@ export class Puppet {
     const decoded = decode(frame);
     if (decoded.kind !== "message" || this.#phase === "frozen") return;
     const { type, message_id: id, turn_id: turnId } = decoded.message;
-    const { prompt, new_run: newRun, origin } = fieldsOf(decoded.message.payload);
-    if (type === "agent.ping") this.beat();
+    const payload = fieldsOf(decoded.message.payload);
+    if (type === "agent.ping") this.beat(false);
     else if (type === "agent.shutdown")
       void this.#stop(
         "shutdown",
-        ORIGINS.find((known) => known === origin),
+        ORIGINS.find((known) => known === payload.origin),
       );
     else if (type === "turn.cancel" && (!turnId || turnId === this.#running?.turnId)) this.#cancel();
-    else if (type === "turn.start") this.#start(textOf(id) ?? "", textOf(prompt) ?? "", newRun === true);
+    else if (type === "turn.start") this.#start(textOf(id) ?? "", payload);
+    else if (type === "request.reply") this.#running?.desk?.hearReply(payload);
+    else if (type === "turn.steer") this.#steer(textOf(id) ?? "", turnId, payload);
   }
 
-  #start(commandId: string, prompt: string, newRun: boolean): void {
+  #steer(id: string, turnId: unknown, payload: Fields): void {
+    if (!this.#setting.role.capabilities.includes("steer"))
+      void this.#say("error", { message: "This worker doesn't know turn.steer." });
+    else if (!this.#running?.desk?.hearSteer(id, turnId, payload))
+      void this.#say("error", { message: "The turn did not take it.", code: "steer_rejected", command_id: id });
+  }
+
+  #start(commandId: string, payload: Fields): void {
     const { role, changed } = this.#setting;
+    const prompt = textOf(payload.prompt) ?? "";
+    const newRun = payload.new_run === true;
     const voice = this.#voice;
     if (this.#usedIds.has(commandId) || this.#phase === "mute") return;
     if (this.#running !== undefined || this.#phase !== "ready")
@@ -194,14 +215,21 @@ export class Puppet {
       commandId,
       act,
       prompt: cue?.prompt ?? "a prompt of the host's own.",
-      admit: () => this.#admit(running, commandId, newRun),
+      admit: () => {
+        const admitted = this.#admit(running, commandId, newRun);
+        if (role.capabilities.length > 0) running.desk = new Desk(voice, admitted.turn_id, fieldsOf(payload.policy));
+        return admitted;
+      },
+      account: () => running.desk?.close(),
       hold: async () => {
         await new Promise<void>((resolve) => {
           running.wake = resolve;
           this.nudge();
           changed();
         });
-        return running.canceled ? "canceled" : "succeeded";
+        if (!running.canceled) return cue?.released ?? "succeeded";
+        if (this.#phase === "ready") await running.desk?.canceled();
+        return "canceled";
       },
       freeze: () => {
         this.#phase = "frozen";

@@ -6,12 +6,14 @@ export interface Cue {
   readonly prompt: string;
   /** Cleared once it has been played. */
   act: Act | undefined;
-  released: boolean;
+  /** How a held turn ends, once it may. */
+  released: "succeeded" | "failed" | undefined;
 }
 
 /** What all the puppets of one agent share. */
 export interface Role {
   readonly traits: ReadonlySet<Trait>;
+  readonly capabilities: readonly string[];
   readonly maxTurns: number;
   readonly cues: Cue[];
   /** For a host that passes no counters, as if the worker kept them itself. */

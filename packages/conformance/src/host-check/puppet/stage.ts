@@ -63,10 +63,11 @@ export class Stage {
     return [process.execPath, PUPPET_PROGRAM, this.#address, this.#marker, agent];
   }
 
-  cast(agent: string, traits: readonly Trait[], maxTurns: number): Role {
+  cast(agent: string, traits: readonly Trait[], capabilities: readonly string[], maxTurns: number): Role {
     const counters = { lifetime_turns: 0, current_run_turns: 0 };
     const role = {
       traits: new Set(traits),
+      capabilities,
       maxTurns,
       cues: [],
       counters,
@@ -86,9 +87,9 @@ export class Stage {
   }
 
   /** Lets the turns finish that have been asked for so far, whether they are held already or not. */
-  release(agent?: string): void {
+  release(agent?: string, status: "succeeded" | "failed" = "succeeded"): void {
     for (const [name, { cues }] of this.#roles)
-      if ((agent ?? name) === name) for (const cue of cues) cue.released = true;
+      if ((agent ?? name) === name) for (const cue of cues) cue.released ??= status;
     for (const puppet of this.puppets(agent)) puppet.nudge();
   }
 

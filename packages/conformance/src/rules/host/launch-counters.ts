@@ -12,8 +12,9 @@ export function judgeLaunchCounters(c: HostChecker, { agent, launch, spawn }: Wo
   const { lifetime_turns: lifetime, current_run_turns: run = 0 } = launch;
   const { lifetime: least = 0, run: leastRun = 0 } = known.counts ?? {};
   const later = agent.prompts.slice(agent.prompts.indexOf(known.prompt) + 1);
-  const sameRun = !later.some(({ newRun }) => newRun);
-  const most = agent.prompts.length + starts.length;
+  const notices = agent.workers.flatMap(({ deliveries }) => deliveries).filter(({ prompt }) => prompt === undefined);
+  const sameRun = ![...later, ...notices].some(({ newRun }) => newRun);
+  const most = agent.prompts.length + starts.length + notices.length;
   if (lifetime >= least && lifetime <= most && run <= most && (!sameRun || run >= leastRun)) return true;
   const detail = `Expected the new worker to start from the agent's counters. They had reached lifetime_turns ${least} and current_run_turns ${leastRun}, and its launch has ${lifetime} and ${run}.`;
   c.note(detail, spawn, [known.ack], also);

@@ -145,6 +145,8 @@ export const livenessRules = hostRules(
         acknowledged({ delivery, line }) {
           const { worker } = delivery;
           canceled.delete(worker);
+          // A turn of a tree may be waiting for its tasks, which is no stall.
+          if (c.state.members.has(worker.agent)) return;
           expectTimeout(c, "stall_ms", worker, {
             from: line,
             expected: "the host to end this turn after stall_ms in which its worker sent only heartbeats",

@@ -1,4 +1,5 @@
 import { type HostState, isWaiting, type Prompt, type Worker } from "../../host-judge/state.js";
+import { slotsAreFull } from "../../host-judge/tree.js";
 import type { HostDebt } from "./rule.js";
 
 /** A host may pause before each of a few restarts. */
@@ -16,7 +17,7 @@ export function outcomeDebt(state: HostState, prompt: Prompt): Omit<HostDebt, "e
     blocked() {
       if (deliveries.some(({ result }) => result !== undefined)) return false;
       const ahead = agent.prompts.slice(0, agent.prompts.indexOf(prompt));
-      return ahead.some(isWaiting) || state.liveWorkers(agent).some(keepsHostWaiting);
+      return ahead.some(isWaiting) || slotsAreFull(state) || state.liveWorkers(agent).some(keepsHostWaiting);
     },
     limitMs() {
       const { restart_ms = 0, drain_ms = 0, ready_ms = 0 } = state.timeouts;

@@ -1,5 +1,5 @@
 import type { HostScenario, TimeoutName } from "@turnwire/protocol/files";
-import type { HostFacts } from "../../host-judge/facts.js";
+import type { HostHandlers } from "../../host-judge/facts.js";
 import type { Agent, HostState, Prompt } from "../../host-judge/state.js";
 import type { Line } from "../../judge/state.js";
 import type { Lines, RuleInfo } from "../rule.js";
@@ -15,7 +15,7 @@ export interface HostRule extends RuleInfo {
   /** A fault against it can keep prompts from their outcome, and explains nothing else. */
   readonly narrow?: boolean;
   /** Called once for each transcript. */
-  check(checker: HostChecker): { readonly [Name in keyof HostFacts]?: (fact: HostFacts[Name]) => void };
+  check(checker: HostChecker): HostHandlers;
 }
 
 /** Something that the host owes. Only a live check keeps debts, and one is broken only when the kit gives up on it. */

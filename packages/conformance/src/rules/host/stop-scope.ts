@@ -89,6 +89,10 @@ export const stopScopeRules = hostRules(
         if (origin !== undefined && !ORIGINS.includes(origin as Origin))
           return c.note(`Expected one of the origins ${ORIGINS.join(", ")}, or none.`, line);
         if (!state.driven) return origin === undefined ? undefined : c.hold();
+        // The specification doesn't say when the worker of a task goes, nor with which origin.
+        if (state.members.get(agent)?.spawn !== undefined) return;
+        // A host that is short of slots may evict an idle worker at any time.
+        if (origin === undefined && state.limits.max_running !== undefined) return;
         const late = mayHaveRunOut(state, agent, line, ["deadline_ms"]);
         if (agent.stops.some((stop) => stop.origin === origin) || (late && origin === "deadline")) return c.hold();
         const others = OWN_REASONS.filter((name) => name !== "deadline_ms");

@@ -1,0 +1,32 @@
+import type { HostScenario, HostStep, PuppetDefinition, Trait } from "@turnwire/protocol/files";
+
+/** A step that brings an agent about. */
+export type Entrance = HostStep & { do: "spawn" | "delegate" };
+
+export function isEntrance(step: HostStep): step is Entrance {
+  return step.do === "spawn" || step.do === "delegate";
+}
+
+/** Whether a scenario needs a host that delegates. All its agents are then members of a tree. */
+export function isTree({ steps, limits }: HostScenario): boolean {
+  const bound = (step: Entrance): boolean =>
+    step.do === "delegate" || (step.denied_tools ?? step.token_budget ?? step.sibling_policy) !== undefined;
+  return limits !== undefined || steps.some((step) => step.do === "request" || (isEntrance(step) && bound(step)));
+}
+
+/** How the host is to define an agent. Each agent has a definition of its own, by which its puppets are told apart. */
+export function definitionOf(scenario: HostScenario, step: Entrance, command: string[]): PuppetDefinition {
+  const { max_turns = 0, token_budget } = step.do === "spawn" ? step : {};
+  if (!isTree(scenario)) return { command, max_turns };
+  const delegates = scenario.steps.flatMap((other) =>
+    other.do === "delegate" && other.parent === step.agent && !other.unlisted ? other.agent : [],
+  );
+  const { denied_tools, sibling_policy } = step;
+  return { command, max_turns, delegates: [...new Set(delegates)], denied_tools, token_budget, sibling_policy };
+}
+
+/** What the agent's puppets list. */
+export function capabilitiesOf(scenario: HostScenario, traits: readonly Trait[]): string[] {
+  if (!isTree(scenario) || traits.includes("plain")) return [];
+  return ["policy", "delegate", ...(traits.includes("steerable") ? ["steer"] : [])];
+}

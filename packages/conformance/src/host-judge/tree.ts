@@ -1,0 +1,168 @@
+import type { RequestType } from "@turnwire/protocol";
+import type { PuppetDefinition } from "@turnwire/protocol/files";
+import type { Fields } from "../judge/facts.js";
+import type { Line } from "../judge/state.js";
+import type { Agent, Delivery, HostState } from "./state.js";
+
+/** An agent of a tree: a root, or a task from the request that asks for it. */
+export interface Member {
+  readonly agent: Agent;
+  readonly definition: PuppetDefinition;
+  /** A root has none. */
+  readonly spawn: Request | undefined;
+  readonly turns: Turn[];
+  /** Those that it has asked for, whatever the answer. */
+  readonly tasks: Member[];
+  /** The requests that name it. */
+  readonly namedBy: Request[];
+  /** Each time that its parent was given its outcome. */
+  readonly handovers: Handover[];
+  /** Its `task_id`, once the spawn is accepted. */
+  id?: string | undefined;
+  /** The tokens that it was given, as far as they are known. */
+  grant: number | undefined;
+}
+
+/** A delivery to a member. */
+export interface Turn {
+  readonly member: Member;
+  readonly delivery: Delivery;
+  readonly text: string;
+  /** That of the turn.start. */
+  readonly payload: Fields;
+  /** Those that its worker listed. */
+  readonly capabilities: readonly unknown[];
+  readonly requests: Request[];
+  /** The latest that it was told. */
+  budget: number | undefined;
+  /** The latest that it reported. */
+  used: number;
+  cancel?: { line: Line; cause: unknown };
+}
+
+/** One request, however often it was sent. */
+export interface Request {
+  readonly turn: Turn;
+  readonly type: RequestType;
+  readonly payload: Fields;
+  readonly line: Line;
+  /** The turn's budget when it was sent, less what the turn had used. */
+  readonly left: number | undefined;
+  readonly repeats: Line[];
+  readonly replies: Reply[];
+  /** The task that it asks for, or the one that it names, if there is such a task. */
+  task?: Member | undefined;
+  /** For a message: each time that its task took it. */
+  readonly takings: Line[];
+}
+
+export interface Reply {
+  readonly line: Line;
+  /** Undefined if it is a refusal. */
+  readonly result: Fields | undefined;
+  readonly error: Fields;
+  readonly budget: unknown;
+}
+
+/** An outcome in a reply, a steer or a follow-up. */
+export interface Handover {
+  readonly task: Member;
+  readonly to: Turn;
+  readonly outcome: Fields;
+  readonly line: Line;
+  ack?: Line;
+}
+
+export function parentOf({ spawn }: Member): Member | undefined {
+  return spawn?.turn.member;
+}
+
+/** The nearest first. */
+export function ancestorsOf(member: Member): Member[] {
+  const parent = parentOf(member);
+  return parent === undefined ? [] : [parent, ...ancestorsOf(parent)];
+}
+
+/** The member and all below it that the host has not refused. */
+export function subtreeOf(member: Member): Member[] {
+  return [member, ...member.tasks.filter(({ spawn }) => !isRefused(spawn)).flatMap(subtreeOf)];
+}
+
+export function siblingsOf(member: Member): Member[] {
+  return parentOf(member)?.tasks.filter((other) => other !== member && !isRefused(other.spawn)) ?? [];
+}
+
+/** The reply that accepted a request. */
+export function acceptance(request: Request | undefined): Line | undefined {
+  const [reply] = request?.replies ?? [];
+  return reply?.result && reply.line;
+}
+
+export function isRefused(request: Request | undefined): boolean {
+  return request?.replies[0] !== undefined && acceptance(request) === undefined;
+}
+
+/** Whether a request names a task that is not below the agent that makes it, or doesn't exist. */
+export function isForeign({ type, payload, task, turn }: Request): boolean {
+  if (type === "task.spawn" || (payload.task_id ?? payload.task_ids) === undefined) return false;
+  return task === undefined || !ancestorsOf(task).includes(turn.member);
+}
+
+/** The requests of one type that name a task, from those that may make them. */
+export function requestsAbout({ namedBy }: Member, type: RequestType): Request[] {
+  return namedBy.filter((request) => request.type === type && !isForeign(request) && !isRefused(request));
+}
+
+/** Whether a puppet of the present host is playing this turn. Its result is on record before the host can read it. */
+export function isRunning(state: HostState, { delivery: { result, refusal, worker } }: Turn): boolean {
+  return !(result ?? refusal ?? worker.exit) && worker.life === state.life;
+}
+
+/** Whether a turn waits for tasks, and so holds no slot. */
+export function isWaitingForTasks({ requests }: Turn): boolean {
+  return requests.some(({ type, replies }) => type === "task.wait" && replies.length === 0);
+}
+
+/** Whether the host has a worker to wait for, in this task or below it. */
+export function isAtWork(state: HostState, task: Member): boolean {
+  return subtreeOf(task).some(
+    ({ turns, agent }) =>
+      turns.some((turn) => isRunning(state, turn)) || state.liveWorkers(agent).some(({ ready }) => !ready),
+  );
+}
+
+/** Whether the host may leave a turn queued for now. */
+export function slotsAreFull(state: HostState): boolean {
+  const { max_running: slots } = state.limits;
+  if (slots === undefined) return false;
+  const turns = [...state.members.values()].flatMap((member) => member.turns);
+  return turns.filter((turn) => isRunning(state, turn) && !isWaitingForTasks(turn)).length >= slots;
+}
+
+/** The acknowledgement by which its parent took its outcome. */
+export function takenAt({ handovers }: Member): Line | undefined {
+  return handovers.find(({ ack }) => ack !== undefined)?.ack;
+}
+
+/** All that the definitions and the requests on its path deny it. */
+export function deniesOf(member: Member): string[] {
+  const path = [member, ...ancestorsOf(member)];
+  const lists = path.flatMap(({ definition, spawn }) => [definition.denied_tools, spawn?.payload.denied_tools]);
+  return [...new Set(lists.flatMap((list) => listOf(list).map(String)))];
+}
+
+/** Whether it has a budget, since it or an ancestor was to get one. */
+export function isBudgeted(member: Member): boolean {
+  return [member, ...ancestorsOf(member)].some(
+    ({ definition, spawn }) => (definition.token_budget ?? spawn?.payload.token_budget) !== undefined,
+  );
+}
+
+/** Whether a worker of this member has come up without the capability `policy`. */
+export function lacksPolicy({ agent }: Member): boolean {
+  return agent.workers.some(({ capabilities }) => capabilities !== undefined && !capabilities.includes("policy"));
+}
+
+export function listOf(value: unknown): unknown[] {
+  return Array.isArray(value) ? value : [];
+}

@@ -1,0 +1,166 @@
+import { type HostState, isKnown } from "../../host-judge/state.js";
+import {
+  acceptance,
+  type Handover,
+  isAtWork,
+  isForeign,
+  isRunning,
+  listOf,
+  type Member,
+  parentOf,
+  type Reply,
+  type Request,
+  slotsAreFull,
+  subtreeOf,
+  takenAt,
+} from "../../host-judge/tree.js";
+import { hasFailed, mayBeCut } from "../../host-judge/tree-cuts.js";
+import { fieldsOf } from "../../judge/facts.js";
+import { type HostChecker, type HostDebt, hostRules } from "./rule.js";
+import { HOLD, KILL, PAUSE, RELEASE } from "./steps.js";
+import { launchLimitMs, replyDebt, ruleOfReply } from "./tree-debts.js";
+import { ask, errand, on, ROOT, root, task } from "./tree-steps.js";
+
+/** While the parent runs, a host may keep the outcome for a wait. Once it is idle, the outcome must wake it. */
+function noticeDebt(state: HostState, child: Member, { turn, line }: Request): HostDebt {
+  const parent = turn.member;
+  return {
+    from: line,
+    expected: "the outcome of this task to reach its parent, which is idle",
+    context: () => [child, parent].map(({ turns }) => turns.at(-1)?.delivery.result?.line),
+    limitMs: () => launchLimitMs(state),
+    met: () => takenAt(child) !== undefined,
+    moot: () => mayBeCut(state, parent, state.latest ?? line) || parent.turns.some(hasFailed),
+    // A host may hand outcomes over in batches, but not wait for a sibling that may never end.
+    blocked: () =>
+      state.down || slotsAreFull(state) || isAtWork(state, child) || parent.turns.some((own) => isRunning(state, own)),
+    also: state.life > 0 ? ["recovery:queue-survives"] : [],
+  };
+}
+
+function judgeOutcome(c: HostChecker, { task: child, outcome, line }: Handover): void {
+  const { state } = c;
+  const working = subtreeOf(child)
+    .flatMap(({ turns }) => turns)
+    .find((turn) => isRunning(state, turn) && !mayBeCut(state, turn.member, line));
+  const results = child.turns.flatMap(({ delivery }) => delivery.result ?? []);
+  const last = results.at(-1);
+  const possible = mayBeCut(state, child, line) ? results : results.slice(-1);
+  const same = ({ status, output }: (typeof results)[number]): boolean =>
+    status === outcome.status && (status !== "succeeded" || output === outcome.output);
+  if (working !== undefined)
+    c.violate("Expected no outcome while the task, or one below it, is at work.", line, [working.delivery.line]);
+  else if (!possible.some(same) && (outcome.status === "succeeded" || !mayBeCut(state, child, line)))
+    c.violate(
+      "Expected the status and output of the task's last turn.",
+      line,
+      [last?.line, child.agent.workers.at(-1)?.exit],
+      ["delivery:not-lost", "liveness:worker-lost"],
+    );
+}
+
+/** A puppet's wait has neither `any` nor a time limit, so its reply tells of tasks that have ended. */
+function judgeWait(c: HostChecker, request: Request, { result, line }: Reply): void {
+  if (result === undefined || request.turn.delivery.result || request.turn.cancel) return;
+  const { task: named, turn } = request;
+  const outcomes = listOf(result.outcomes).map((outcome) => fieldsOf(outcome).task_id);
+  const own = turn.member.tasks.filter(({ spawn }) => (acceptance(spawn)?.number ?? Infinity) < request.line.number);
+  const replies = turn.requests.flatMap((earlier) => earlier.replies.map((reply) => reply.line));
+  // An outcome that this turn got and did not acknowledge is due again only once the turn has ended.
+  const hadIt = (child: Member): boolean =>
+    parentOf(child) === turn.member
+      ? child.handovers.some((handover) => handover.ack ?? replies.includes(handover.line))
+      : listOf(result.delivered).includes(child.id);
+  const mayBePending = outcomes.length > 0 || mayBeCut(c.state, turn.member, line);
+  const missing = (named ? [named] : own).find(
+    (child) =>
+      !(outcomes.includes(child.id) || hadIt(child) || (mayBePending && listOf(result.pending).includes(child.id))),
+  );
+  if (missing !== undefined)
+    c.violate("Expected the outcome of each task that was waited for, since the agent has not had it.", line, [
+      request.line,
+      missing.spawn?.line,
+    ]);
+}
+
+/** How the end of a task reaches its parent. */
+export const treeOutcomeRules = hostRules({
+  id: "tree:outcome-once",
+  level: "MUST",
+  feature: "delegate",
+  text: "When a task has ended, its parent gets the outcome of its last turn: by a wait, in a steer, or in a follow-up. An outcome that is not acknowledged when the turn ends is handed over again. One that is acknowledged never is.",
+  hint: "Keep outcomes in a mailbox of the parent, hand each over in one way at a time, and remove it only at request.ack, turn.steered or turn.started.",
+  unseen: "No task ended.",
+  scenarios: [
+    {
+      steps: [
+        ROOT,
+        errand("a1", "t1"),
+        ask("a1", "wait", "t1"),
+        ask("a1", "wait", "t1"),
+        errand("a1", "t2", { act: "fail" }),
+        ask("a1", "wait", "t2", { unacknowledged: true }),
+        RELEASE,
+        PAUSE,
+      ],
+    },
+    {
+      steps: [
+        root({ traits: ["steerable"] }),
+        errand("a1", "t1"),
+        task("a1", "t2"),
+        task("t2", "t3"),
+        on("t2", "release"),
+        ask("a1", "wait", "t3"),
+        on("t3", "release"),
+        ask("a1", "wait"),
+        RELEASE,
+        PAUSE,
+      ],
+    },
+    {
+      steps: [
+        ROOT,
+        errand("a1", "t1"),
+        task("a1", "t2"),
+        ask("a1", "wait", "t1"),
+        RELEASE,
+        KILL,
+        HOLD,
+        ask("a1", "wait"),
+      ],
+    },
+    {
+      steps: [
+        ROOT,
+        errand("a1", "t1"),
+        ask("a1", "wait", "t1", { unacknowledged: true }),
+        KILL,
+        HOLD,
+        ask("a1", "wait", "t1"),
+      ],
+    },
+  ],
+  check: (c) => ({
+    requested({ request }) {
+      if (ruleOfReply(c.state, request) === "tree:outcome-once") c.expect(replyDebt(c.state, request));
+    },
+    replied({ request, reply }) {
+      const { type, task: child } = request;
+      if (type === "task.wait" && !isForeign(request)) judgeWait(c, request, reply);
+      if (type === "task.spawn" && child !== undefined && acceptance(request))
+        c.expect(noticeDebt(c.state, child, request));
+    },
+    handed: ({ handover }) => judgeOutcome(c, handover),
+    outcomeTaken({ handover }) {
+      const { task: child, to, line } = handover;
+      const earlier = child.handovers.find((other) => other !== handover && other.ack !== undefined);
+      if (earlier === undefined || parentOf(child) !== to.member) return;
+      if (isKnown(c.state, earlier.to.delivery))
+        c.violate("Expected an outcome that was acknowledged never to be handed over again.", line, [
+          earlier.line,
+          earlier.ack,
+        ]);
+    },
+  }),
+});
