@@ -22,6 +22,7 @@ function request(turn, type, payload, signal) {
     if (!has("wait-outlasts-cancel")) signal.addEventListener("abort", abort);
     if (type === "task.wait" && !has("keeps-waiting-notices")) withdrawNotices();
     write();
+    if (signal.aborted) abort();
     if (has("acks-at-once") && type === "task.wait") send("request.ack", { request_id: id }, turn.id);
     if (has("model-call-before-reply") && type === "task.spawn") send("turn.started", { nested_turn: true });
     if (has("starts-reviewed-call")) {

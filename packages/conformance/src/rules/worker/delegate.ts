@@ -7,7 +7,7 @@ import { isLater, type Steer } from "../../judge/track-steer.js";
 import { AWAIT_TASKS, CALL, DELEGATE, doing, NOTICE, REPLY, SPAWN, TOOL } from "../delegation-steps.js";
 import { type Rule, workerRules } from "../rule.js";
 import { PING } from "../steps.js";
-import { doubtsAbout } from "./legs.js";
+import { doubtsAbout, plainerThan } from "./legs.js";
 import { isOverspent } from "./policy-budget.js";
 import { requestRules } from "./requests.js";
 
@@ -85,7 +85,7 @@ export const delegateRules: Rule[] = [
           const course = courseOf(c.state, turn);
           const least = course?.requests.at(-1) === request ? course.tokens : 0;
           const violate = (detail: string): void =>
-            c.violate(detail, line, [turn.start?.line], { also: ["policy:accepted", "policy:usage-reported"] });
+            c.violate(detail, line, [turn.start?.line], { also: plainerThan("delegate:usage-sent") });
           if (payload.usage === undefined) violate("Expected usage in the payload: the turn has a token_budget.");
           else if (used !== undefined && used < least)
             violate(`Expected a usage of ${least} tokens, as the script has used, but it has ${used}.`);

@@ -22,10 +22,17 @@ const LADDER = [
   ...["delegate", "approve"].flatMap((area) => OF_A_REQUEST.map((name) => `${area}:${name}`)),
 ];
 
+/**
+ * The rules that this one builds on. The finding with the fewest suspects is blamed first, so a rule that names one of
+ * the ladder must also name all that that one does.
+ */
+export function plainerThan(rule: string): string[] {
+  return [...OF_THE_CORE, ...LADDER.slice(0, LADDER.includes(rule) ? LADDER.indexOf(rule) : 1)];
+}
+
 /** What else may be behind a turn that strays from its script. */
 export function doubtsAbout(rule: string, turn: Turn, ...more: string[]): Doubts {
-  const below = LADDER.includes(rule) ? LADDER.slice(0, LADDER.indexOf(rule)) : ["policy:accepted"];
-  return { also: [...OF_THE_CORE, ...below, ...more], after: [turn.opened, ...(turn.replies ?? [])] };
+  return { also: [...plainerThan(rule), ...more], after: [turn.opened, ...(turn.replies ?? [])] };
 }
 
 function ownerOf(turn: Turn, { at, rest, requests, denied }: Course): string | undefined {
@@ -51,7 +58,7 @@ export function movesOn(c: Checker, rule: string): Required<Pick<Handlers, "admi
       met: () => turn.result !== undefined,
       // A cancel has a debt of its own, and a request puts the next move with the host.
       moot: () => turn.cancel !== undefined || turn.taken !== undefined || openRequests(state).length > 0,
-      also: doubtsAbout(rule, turn).also,
+      also: plainerThan(rule),
       provesNothing: true,
     });
   };

@@ -7,7 +7,7 @@ import { budgetOf, tokensOf } from "../../judge/track-request.js";
 import { CALL, doing, SPAWN } from "../delegation-steps.js";
 import { workerRules } from "../rule.js";
 import { CANCEL, HOLD } from "../steps.js";
-import { doubtsAbout, movesOn } from "./legs.js";
+import { doubtsAbout, movesOn, plainerThan } from "./legs.js";
 
 const BUDGET = { token_budget: 100 };
 const OVERSPENT: Scenario = {
@@ -29,10 +29,13 @@ const SPENT_EXACTLY: Scenario = {
 export function isOverspent(state: WorkerState, { turn, payload }: Facts["result"]): boolean {
   const budget = budgetOf(turn);
   if (budget === undefined) return false;
+  const course = courseOf(state, turn);
+  // A scripted turn has no tokens but its script's, and a wrong count of those has a rule of its own.
+  if (course?.at === "overspent" || (course !== undefined && state.interprets)) return course.at === "overspent";
   const used = tokensOf(payload.usage) ?? 0;
   // No model call starts between a spawn and its reply, so a turn that has used more since has read the reply.
   const knewLatest = used > (budget.setBy?.used ?? Number.POSITIVE_INFINITY);
-  return courseOf(state, turn)?.at === "overspent" || used > (knewLatest ? budget.latest : budget.most);
+  return used > (knewLatest ? budget.latest : budget.most);
 }
 
 /** Whether the output has the text that the script says next, after the point at which it must stop. */
@@ -82,8 +85,8 @@ export const policyBudgetRules = workerRules(
           if (turn === undefined) return;
           const course = stopped(turn);
           const scripted = course?.rest.some((step) => asksFor(step, request)) && !course.requests.includes(request);
-          if (scripted || used > (budgetOf(turn)?.most ?? used))
-            violate("Expected no request: the turn is past its budget.", line, turn);
+          const counted = !state.interprets && used > (budgetOf(turn)?.most ?? used);
+          if (scripted || counted) violate("Expected no request: the turn is past its budget.", line, turn);
         },
         result(fact) {
           const { line, turn, payload } = fact;
@@ -127,7 +130,7 @@ export const policyBudgetRules = workerRules(
           detail,
           line,
           [turn.start?.line, budget.setBy?.reply?.line],
-          doubtsAbout("policy:budget-exact", turn, "policy:usage-reported"),
+          doubtsAbout("policy:budget-exact", turn),
         );
       },
     }),
@@ -154,7 +157,7 @@ export const policyBudgetRules = workerRules(
         const { state } = c;
         if (turn.origin !== "admitted" || budgetOf(turn) === undefined) return;
         const violate = (detail: string, ...also: string[]): void =>
-          c.violate(detail, line, [turn.start?.line], { also: ["policy:accepted", ...also] });
+          c.violate(detail, line, [turn.start?.line], { also: [...plainerThan("policy:usage-reported"), ...also] });
         const used = tokensOf(payload.usage);
         const course = isUndisturbed(state, turn) ? courseOf(state, turn) : undefined;
         const ended =
@@ -165,6 +168,7 @@ export const policyBudgetRules = workerRules(
           violate(
             `Expected a usage of ${course.tokens} tokens, as the script used, but it has ${used}.`,
             "policy:budget-stops",
+            "policy:budget-exact",
             "delegate:budget-replaced",
           );
         else c.hold();

@@ -9,7 +9,7 @@ import { type Area, openRequests, type Request } from "../../judge/track-request
 import { doing, REFUSAL, REPLY, STRAY_REPLY } from "../delegation-steps.js";
 import { type Checker, type Handlers, type Rule, workerRules } from "../rule.js";
 import { CANCEL, PING, shutdown } from "../steps.js";
-import { doubtsAbout, endsAsScripted } from "./legs.js";
+import { doubtsAbout, endsAsScripted, plainerThan } from "./legs.js";
 
 /** What sets the requests of one capability apart. */
 export interface RequestKind {
@@ -171,7 +171,7 @@ export function requestRules({ area, step, all, meanwhile }: RequestKind): Rule[
             if (stray === undefined || others || state.pending.length > 0) return;
             if ((state.lastAnswered?.number ?? 0) > stray.number || line.record.at - stray.record.at >= state.timeoutMs)
               return;
-            const also = [id("sent"), id("takes-reply"), ...twin("stray-reply")];
+            const also = [...plainerThan(id("refusal-continues")), ...twin("stray-reply")];
             c.violate("Expected no error for a reply that no request waits for.", line, [stray], { also });
           },
         };
@@ -206,16 +206,13 @@ export function requestRules({ area, step, all, meanwhile }: RequestKind): Rule[
               courseOf(state, turn)?.at === "reply" &&
               (payload.status === "failed" || payload.status === "succeeded")
             ) {
-              const { also, after } = doubtsAbout(
-                id("takes-reply"),
-                turn,
-                "shutdown:settles-turn",
-                ...twin("responsive"),
+              const doubts = doubtsAbout(id("takes-reply"), turn, "shutdown:settles-turn", ...twin("responsive"));
+              c.violate(
+                "Expected the status canceled: the turn was waiting for a reply.",
+                line,
+                [open.line, ender],
+                doubts,
               );
-              c.violate("Expected the status canceled: the turn was waiting for a reply.", line, [open.line, ender], {
-                also,
-                after,
-              });
             }
           },
         };
