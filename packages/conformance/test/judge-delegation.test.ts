@@ -133,6 +133,11 @@ test.each([
     shrunk().end("canceled", { cause: "budget", ...usage(61) }),
   ],
   ["delegate:waits", "it no longer wants the outcomes", turn().ask("r", "task.wait").reply("r", waited).end()],
+  [
+    "turn:answered",
+    "a turn at work has an error after a stray reply",
+    turn().reply("r").worker("error", { message: "no model" }),
+  ],
   ["delegate:in-turn", "it ends with a request open", turn().ask("r", "task.list").end()],
   [
     "delegate:in-turn",

@@ -163,12 +163,15 @@ export function requestRules({ area, step, all, meanwhile }: RequestKind): Rule[
             others ||= decoded.kind !== "message" || decoded.message.type !== "agent.ping";
           },
           strayReply({ line }) {
-            [stray, others] = [line, false];
+            // A turn that is at work may have an error of its own to report.
+            const { running, pending } = state;
+            const atWork = running !== undefined && (running.cancel !== undefined || openRequests(state).length === 0);
+            [stray, others] = [line, atWork || pending.length > 0];
             c.stress(line);
           },
           strayError({ line }) {
             // An error names no command, so it is laid at this one's door only if no other can have caused it.
-            if (stray === undefined || others || state.pending.length > 0) return;
+            if (stray === undefined || others) return;
             if ((state.lastAnswered?.number ?? 0) > stray.number || line.record.at - stray.record.at >= state.timeoutMs)
               return;
             const also = [...plainerThan(id("refusal-continues")), ...twin("stray-reply")];
@@ -196,7 +199,9 @@ export function requestRules({ area, step, all, meanwhile }: RequestKind): Rule[
           cancel: ({ cancel }) => mark(cancel.line),
           stop: ({ stop }) => mark(stop.line),
           result({ line, turn, payload }) {
-            const ender = turn.cancel?.binding ? turn.cancel.line : state.stops.find(({ binding }) => binding)?.line;
+            const ender = turn.cancel?.binding
+              ? turn.cancel.line
+              : state.stops.find(({ binding, kind }) => binding && kind === "shutdown")?.line;
             const open = state.requests.find(
               (one) => one.turn === turn && one.area === area && one.reply === undefined,
             );
