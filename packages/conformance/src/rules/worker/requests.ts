@@ -191,6 +191,7 @@ export function requestRules({ area, step, all, meanwhile }: RequestKind): Rule[
         const { state } = c;
         // The core's rules keep the debts, and ask these lines whose fault it is.
         const mark = (line: Line): void => {
+          if (line.suspects?.includes(id("responsive")) || line.doubts?.includes(id("responsive"))) return;
           if (waitingIn(state, area).length > 0) c.suspect(line);
           else if (area === "delegate" && openRequests(state).length > 0) c.doubt(line);
         };
@@ -198,6 +199,11 @@ export function requestRules({ area, step, all, meanwhile }: RequestKind): Rule[
           ping: ({ line }) => mark(line),
           cancel: ({ cancel }) => mark(cancel.line),
           stop: ({ stop }) => mark(stop.line),
+          request({ request: { turn } }) {
+            // A command that crossed the request found the turn waiting too.
+            const crossed = [state.unansweredPing, turn?.cancel?.line, state.stops[0]?.line];
+            for (const line of crossed) if (line !== undefined) mark(line);
+          },
           result({ line, turn, payload }) {
             const ender = turn.cancel?.binding
               ? turn.cancel.line
