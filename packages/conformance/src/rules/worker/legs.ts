@@ -32,7 +32,9 @@ export function plainerThan(rule: string): string[] {
 
 /** What else may be behind a turn that strays from its script. */
 export function doubtsAbout(rule: string, turn: Turn, ...more: string[]): Doubts {
-  return { also: [...plainerThan(rule), ...more], after: [turn.opened, ...(turn.replies ?? [])] };
+  // A turn under a policy may also have gone astray at one of its requests.
+  const asked = turn.replies !== undefined && !LADDER.includes(rule) ? LADDER : [];
+  return { also: [...plainerThan(rule), ...asked, ...more], after: [turn.opened, ...(turn.replies ?? [])] };
 }
 
 function ownerOf(turn: Turn, { at, rest, requests, denied }: Course): string | undefined {
@@ -58,7 +60,7 @@ export function movesOn(c: Checker, rule: string): Required<Pick<Handlers, "admi
       met: () => turn.result !== undefined,
       // A cancel has a debt of its own, and a request puts the next move with the host.
       moot: () => turn.cancel !== undefined || turn.taken !== undefined || openRequests(state).length > 0,
-      also: plainerThan(rule),
+      also: doubtsAbout(rule, turn).also,
       provesNothing: true,
     });
   };

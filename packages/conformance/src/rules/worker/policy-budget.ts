@@ -7,7 +7,7 @@ import { budgetOf, tokensOf } from "../../judge/track-request.js";
 import { CALL, doing, SPAWN } from "../delegation-steps.js";
 import { workerRules } from "../rule.js";
 import { CANCEL, HOLD } from "../steps.js";
-import { doubtsAbout, movesOn, plainerThan } from "./legs.js";
+import { doubtsAbout, movesOn } from "./legs.js";
 
 const BUDGET = { token_budget: 100 };
 const OVERSPENT: Scenario = {
@@ -157,7 +157,9 @@ export const policyBudgetRules = workerRules(
         const { state } = c;
         if (turn.origin !== "admitted" || budgetOf(turn) === undefined) return;
         const violate = (detail: string, ...also: string[]): void =>
-          c.violate(detail, line, [turn.start?.line], { also: [...plainerThan("policy:usage-reported"), ...also] });
+          c.violate(detail, line, [turn.start?.line], {
+            also: doubtsAbout("policy:usage-reported", turn, ...also).also,
+          });
         const used = tokensOf(payload.usage);
         const course = isUndisturbed(state, turn) ? courseOf(state, turn) : undefined;
         const ended =
