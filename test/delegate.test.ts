@@ -140,7 +140,11 @@ test("a command that has no definitions leaves a detached worker's requests to t
   const agents = { lead: { ...INBOX, ...SCRIPTED, delegates: ["child"] }, child: SCRIPTED };
   const options = { stateDir: join(cwd, ".turnwire"), agents };
   const first = await childHost(options);
-  const steps = [{ ask: { kind: "iteration_checkpoint" } }, { spawn: { agent: "child", prompt: "hi" } }, { await_tasks: true }];
+  const steps = [
+    { ask: { kind: "iteration_checkpoint" } },
+    { spawn: { agent: "child", prompt: "hi" } },
+    { await_tasks: true },
+  ];
   await (await first.host.spawn("lead", { id: "a" })).send(script(...steps));
   await until(first.host, { type: "approval.requested" });
   await first.end("SIGKILL");

@@ -1,7 +1,6 @@
 // The ways in which a turn gets its outcome.
-import { MAX_SUMMARY_BYTES } from "@turnwire/protocol";
 import type { Failure, Outcome } from "../api/values.js";
-import { firstBytes, Output } from "../worker/output.js";
+import { Output, summaryOf } from "../worker/output.js";
 import { closeRequests } from "./asking.js";
 import type { Draft } from "./draft.js";
 import type { ReadResult } from "./read-event.js";
@@ -111,9 +110,8 @@ function finish(
 ): void {
   if (turn === undefined) return;
   const { commandId } = turn;
-  const firstLine = (summary ?? output).slice(0, MAX_SUMMARY_BYTES + 1).split(/\r?\n/, 1)[0] ?? "";
-  const brief = withPatch(d, { ...verdict, summary: firstBytes(firstLine, MAX_SUMMARY_BYTES), partial });
-  const outcome = { ...brief, output };
+  const brief = withPatch(d, Object.assign(verdict, { summary: summaryOf(summary ?? output), partial }));
+  const outcome = Object.assign({ output }, brief);
   const first = turn === d.queue[0];
   // The log has the whole of a turn's text, also from a worker that streams none or only a part of it.
   const streamed = first ? d.live.said : "";

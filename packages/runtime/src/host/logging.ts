@@ -3,11 +3,14 @@ import type { HostEvent } from "../api/values.js";
 
 const LEVELS = ["debug", "info", "warn", "error"] as const;
 
+const SILENCE: Logger = { debug() {}, info() {}, warn() {}, error() {} };
+
 /** A logger that is silent if there is none, and that can't hurt an agent by throwing. */
 export function safeLogger(logger: Logger | undefined): Logger {
+  if (logger === undefined) return SILENCE;
   const method = (level: keyof Logger) => (fields: object, message: string) => {
     try {
-      logger?.[level](fields, message);
+      logger[level](fields, message);
     } catch {
       // There is nowhere left to report it.
     }
@@ -17,6 +20,7 @@ export function safeLogger(logger: Logger | undefined): Logger {
 
 /** Prompts and output are never logged. */
 export function logEvent(logger: Logger, event: HostEvent): void {
+  if (logger === SILENCE) return;
   const { agentId } = event;
   if (event.type === "process") {
     const { state, origin, error } = event;

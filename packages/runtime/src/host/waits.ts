@@ -27,13 +27,13 @@ export class Waits<Value> {
   }
 
   give(key: string, value: Value): void {
-    const waiting = this.#byKey.get(key);
+    const waiting = this.#byKey.size === 0 ? undefined : this.#byKey.get(key);
     if (waiting === undefined) return;
     this.#byKey.delete(key);
     for (const wake of waiting) wake(value);
   }
 
   giveAll(value: Value): void {
-    for (const key of [...this.#byKey.keys()]) this.give(key, value);
+    if (this.#byKey.size > 0) for (const key of [...this.#byKey.keys()]) this.give(key, value);
   }
 }

@@ -3,6 +3,7 @@ import { readEvents } from "../agent/read-event.js";
 import type { Command, Exit, Input } from "../agent/signals.js";
 import { messageOf } from "../api/errors.js";
 import type { Link, Listener } from "../launchers/launcher.js";
+import { timestamp } from "../worker/timestamp.js";
 import { StderrTail } from "./stderr-tail.js";
 import type { Transcript } from "./transcript.js";
 
@@ -60,8 +61,8 @@ export class WorkerLink implements Listener {
   write({ type, payload, id, turnId }: Command): void {
     const { agentId, idPrefix } = this.#around;
     const message_id = id ?? `${idPrefix}-${++this.#messages}`;
-    const envelope = { version: 1, type, message_id, agent_id: agentId, timestamp: new Date().toISOString() };
-    const line = encode({ ...envelope, turn_id: turnId || undefined, payload });
+    const turn_id = turnId || undefined;
+    const line = encode({ version: 1, type, message_id, agent_id: agentId, timestamp: timestamp(), turn_id, payload });
     this.transcript?.lines("host", [{ text: line.slice(0, -1) }]);
     this.#link?.write(line);
   }

@@ -31,7 +31,9 @@ export class MemoryStore implements Store {
   readonly #agents = new Map<string, AgentEntry>();
   readonly #children = new Map<string, Set<string>>();
   readonly #turns = new Map<number, TurnEntry>();
-  readonly #events = new Map<number, { agent: AgentEntry; text: string }>();
+  /** The event with the cursor `#base + 1` is first. Those up to `#dropped` are holes, until they are cut off. */
+  #events: ({ agent: AgentEntry; text: string } | undefined)[] = [];
+  #base = 0;
   readonly #closedTopics = new Set<string>();
   /** Past the limit, but a parent may have yet to be given them. */
   readonly #overdue = new Set<TurnEntry>();
@@ -46,15 +48,20 @@ export class MemoryStore implements Store {
     // Not in the commit that hands an outcome over, which reads it afterwards.
     for (const entry of this.#overdue) if (!this.#isOwed(entry)) this.#forget(entry);
     for (const spec of batch.created) {
-      this.#agents.set(spec.id, { spec, active: false, turns: new Map(), queue: [] });
+      this.#agents.set(spec.id, { spec, record: undefined, active: false, turns: new Map(), queue: [] });
       const parent = spec.ancestors.at(-1);
       if (parent !== undefined) this.#children.set(parent, (this.#children.get(parent) ?? new Set()).add(spec.id));
     }
-    for (const { id, record, active } of batch.records) Object.assign(this.#agents.get(id) ?? {}, { record, active });
+    for (const { id, record, active } of batch.records) {
+      const agent = this.#agents.get(id);
+      if (agent === undefined) continue;
+      agent.record = record;
+      agent.active = active;
+    }
     for (const { agentId, turn, prompt } of batch.accepted) {
       const agent = this.#agents.get(agentId);
       if (agent === undefined) continue;
-      const entry = { agent, turn, prompt };
+      const entry = { agent, turn, prompt, outcome: undefined, later: undefined };
       agent.turns.set(turn.commandId, entry);
       agent.queue = [...agent.queue, turn];
       this.#turns.set(turn.number, entry);
@@ -67,7 +74,7 @@ export class MemoryStore implements Store {
       this.#last = event.cursor;
       if (agent === undefined) continue;
       const text = JSON.stringify(event);
-      this.#events.set(event.cursor, { agent, text });
+      this.#events[event.cursor - this.#base - 1] = { agent, text };
       this.#eventUnits += text.length + ENTRY_UNITS;
     }
     for (const key of batch.closedTopics) this.#closedTopics.add(key);
@@ -117,7 +124,7 @@ export class MemoryStore implements Store {
   events(after: number, agentId: string | undefined, limit: number): HostEvent[] {
     const found: HostEvent[] = [];
     for (let cursor = Math.max(after, this.#dropped) + 1; cursor <= this.#last && found.length < limit; cursor++) {
-      const event = this.#events.get(cursor);
+      const event = this.#events[cursor - this.#base - 1];
       if (event === undefined) continue;
       if (this.#agents.get(agentId ?? event.agent.spec.id) === event.agent) found.push(JSON.parse(event.text));
     }
@@ -157,9 +164,14 @@ export class MemoryStore implements Store {
       else this.#overdue.add(entry);
     }
     while (this.#eventUnits > MAX_EVENT_UNITS) {
-      const event = this.#events.get(++this.#dropped);
+      const index = this.#dropped++ - this.#base;
+      const event = this.#events[index];
       if (event !== undefined) this.#eventUnits -= event.text.length + ENTRY_UNITS;
-      this.#events.delete(this.#dropped);
+      this.#events[index] = undefined;
+    }
+    if (this.#dropped - this.#base > this.#events.length / 2) {
+      this.#events = this.#events.slice(this.#dropped - this.#base);
+      this.#base = this.#dropped;
     }
   }
 

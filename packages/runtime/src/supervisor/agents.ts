@@ -56,7 +56,7 @@ export class Agents {
     else this.#states.set(id, state);
     this.scheduler.update(id, state);
     if (state?.record.tree?.requests?.open.length) this.#withOpenRequests.set(id, state);
-    else this.#withOpenRequests.delete(id);
+    else if (this.#withOpenRequests.size > 0) this.#withOpenRequests.delete(id);
     if (parent !== undefined) {
       const children = this.#liveChildren.get(parent) ?? new Set();
       if (state !== undefined && isLiveChild(state)) children.add(id);

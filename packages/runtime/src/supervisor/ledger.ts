@@ -4,6 +4,7 @@ import type { AgentSpec, AgentState, OpenTurn } from "../agent/state.js";
 import { step } from "../agent/step.js";
 import type { AgentEvent, HostEvent } from "../api/values.js";
 import { type Batch, emptyBatch, type Store } from "../store/store.js";
+import { timestamp } from "../worker/timestamp.js";
 import type { Agents } from "./agents.js";
 
 /** Deltas are joined into one event up to this size, so that a stream costs the log few rows. */
@@ -117,12 +118,16 @@ export class Ledger {
 
   /** Commits the pending facts together with what `decide` does. If either throws, it is as if `decide` never ran. */
   transact(decide: () => void): Committed {
-    const before = { batch: this.#batch, held: this.#held, dirty: this.#dirty, cursor: this.#cursor };
     const { outcomes, events, sync } = this.#batch;
-    this.#batch = { ...emptyBatch(), outcomes: [...outcomes], events: [...events], sync };
-    this.#held = [...this.#held];
-    this.#dirty = new Set(this.#dirty);
-    const untended = [...this.#agents.untended];
+    const before = {
+      outcomes: outcomes.length,
+      events: events.length,
+      held: this.#held.length,
+      dirty: this.#dirty.size,
+    };
+    const lastEvent = events.at(-1);
+    const cursor = this.#cursor;
+    const untended = this.#agents.untended.size > 0 ? [...this.#agents.untended] : [];
     const undo = new Map<string, AgentState | undefined>();
     this.#undo = undo;
     try {
@@ -131,14 +136,16 @@ export class Ledger {
     } catch (error) {
       for (const [id, state] of undo) this.#agents.set(id, state, this.#clock.now());
       for (const id of untended) this.#agents.untended.add(id);
-      this.#batch = before.batch;
-      this.#held = before.held;
-      this.#dirty = before.dirty;
-      this.#cursor = before.cursor;
+      // Each of these has only grown, but for the last event, to which output may have been joined.
+      const kept = lastEvent === undefined ? [] : [...events.slice(0, before.events - 1), lastEvent];
+      this.#batch = { ...emptyBatch(), outcomes: outcomes.slice(0, before.outcomes), events: kept, sync };
+      this.#held = this.#held.slice(0, before.held);
+      this.#dirty = new Set([...this.#dirty].slice(0, before.dirty));
+      this.#cursor = cursor;
       throw error;
     } finally {
       this.#undo = undefined;
-      this.#prompts.clear();
+      if (this.#prompts.size > 0) this.#prompts.clear();
     }
   }
 
@@ -155,7 +162,8 @@ export class Ledger {
     this.#batch = emptyBatch();
     this.#held = [];
     this.#dirty = new Set();
-    return { work, events: batch.events, changed: [...changed, ...batch.removed] };
+    for (const id of batch.removed) changed.push(id);
+    return { work, events: batch.events, changed };
   }
 
   #set(id: string, state: AgentState | undefined, now: number): void {
@@ -170,7 +178,7 @@ export class Ledger {
     if (joins && last.commandId === event.commandId && last.text.length < JOINED_UNITS) {
       events[events.length - 1] = { ...last, text: last.text + event.text };
     } else {
-      events.push({ cursor: ++this.#cursor, agentId, at: new Date(wall).toISOString(), ...event });
+      events.push(Object.assign({ cursor: ++this.#cursor, agentId, at: timestamp(wall) }, event));
     }
   }
 }

@@ -102,5 +102,5 @@ export class Scheduler {
 
 function include(set: Set<string>, id: string, included: boolean): void {
   if (included) set.add(id);
-  else set.delete(id);
+  else if (set.size > 0) set.delete(id);
 }

@@ -42,6 +42,12 @@ export class EventStream implements EventSink {
   #onDrained: (() => void) | undefined;
   #drained: Promise<void> | undefined;
   #closed = false;
+  #flushDue = false;
+  readonly #afterMicrotasks = (): void =>
+    process.nextTick(() => {
+      this.#flushDue = false;
+      if (this.#batch !== "") this.flush();
+    });
 
   constructor(channel: Channel, onClosed: () => void = () => {}) {
     this.#channel = channel;
@@ -50,7 +56,10 @@ export class EventStream implements EventSink {
 
   write(line: string): void {
     if (this.#closed) return;
-    if (this.#batch === "") queueMicrotask(() => process.nextTick(() => this.flush()));
+    if (!this.#flushDue) {
+      this.#flushDue = true;
+      void READY.then(this.#afterMicrotasks);
+    }
     this.#batch += line;
     this.#unitsSinceYield += line.length;
     if (this.#batch.length < BATCH_UNITS) return;

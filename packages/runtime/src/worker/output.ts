@@ -24,13 +24,19 @@ export class Output {
 
   finish(): { output: string; summary: string } {
     const text = this.#text.toWellFormed();
-    const firstLine = (text.split("\n", 1)[0] ?? "").replace(/\r$/, "");
     let output = cut(text, this.#maxBytes, this.#maxLines);
     if (output.length * WORST_ESCAPE > ROOM_BYTES && escapedBytes(output) > ROOM_BYTES) {
       output = cut(text, Math.floor(ROOM_BYTES / WORST_ESCAPE), this.#maxLines);
     }
-    return { output, summary: firstBytes(firstLine, MAX_SUMMARY_BYTES) };
+    return { output, summary: summaryOf(text) };
   }
+}
+
+/** The start of the first line. */
+export function summaryOf(text: string): string {
+  const end = text.indexOf("\n");
+  const line = end === -1 ? text : text.slice(0, end);
+  return firstBytes(line.endsWith("\r") ? line.slice(0, -1) : line, MAX_SUMMARY_BYTES);
 }
 
 /** The longest start of `text` that has whole characters and fits in `limit` bytes of UTF-8. */
@@ -44,6 +50,7 @@ export function firstBytes(text: string, limit: number): string {
 }
 
 function cut(text: string, maxBytes: number, maxLines: number): string {
+  if (text.length <= maxLines && text.length * 3 <= maxBytes) return text;
   const lines = text.split("\n");
   const tooManyLines = lines.length - (text.endsWith("\n") ? 1 : 0) > maxLines;
   if (!tooManyLines && Buffer.byteLength(text) <= maxBytes) return text;

@@ -45,7 +45,9 @@ export class RunningTurn {
   readonly #policy: TurnPolicy;
   readonly #port: TurnPort;
   readonly #output: Output;
-  readonly #abort = new AbortController();
+  #abort: AbortController | undefined;
+  /** Set once the turn is canceled or over. */
+  #reason: DOMException | undefined;
   #steering: Steering | undefined;
   #requests: OpenRequests | undefined;
   #toolCalls: ToolCalls | undefined;
@@ -65,7 +67,12 @@ export class RunningTurn {
     if (this.#budget !== undefined) this.#usage = { input_tokens: 0, output_tokens: 0 };
   }
 
+  /** Made on demand, since making and aborting one costs more than the rest of a short turn. */
   get signal(): AbortSignal {
+    if (this.#abort === undefined) {
+      this.#abort = new AbortController();
+      if (this.#reason !== undefined) this.#abort.abort(this.#reason);
+    }
     return this.#abort.signal;
   }
 
@@ -73,7 +80,7 @@ export class RunningTurn {
   get steering(): Steering {
     if (this.#steering === undefined) {
       this.#steering = new Steering(this.#port);
-      if (this.signal.aborted) this.#steering.close();
+      if (this.#reason !== undefined) this.#steering.close();
     }
     return this.#steering;
   }
@@ -89,7 +96,8 @@ export class RunningTurn {
   async run(handler: Handler, view: Turn): Promise<void> {
     try {
       const answer = await handler(view);
-      if (typeof answer === "string") void this.say(answer);
+      // It goes out with the result, in one write.
+      if (typeof answer === "string" && this.#reason === undefined) this.#stream(answer);
       this.#end({ status: "succeeded" });
     } catch (error) {
       this.#end({ status: "failed", error: { code: "turn_failed", message: describe(error) } });
@@ -98,10 +106,10 @@ export class RunningTurn {
 
   /** The first cause wins. A handler that ignores its signal is left behind after `cleanupMs`. */
   cancel(cause: Cause | undefined): void {
-    if (this.signal.aborted) return;
+    if (this.#reason !== undefined) return;
     this.#cause = cause;
     this.#cleanup = setTimeout(() => this.#end({ status: "canceled" }), this.#port.cleanupMs);
-    this.#close(undefined);
+    this.#close(new DOMException("The turn was canceled.", "AbortError"));
   }
 
   /** Ends the turn at once, as the death of a process would. */
@@ -152,14 +160,8 @@ export class RunningTurn {
 
   say(text: string): Promise<void> {
     assertText("turn.say", text);
-    if (this.signal.aborted) return yieldToEvents();
-    this.#output.add(text);
-    for (let start = 0; start < text.length; ) {
-      let end = start + MAX_DELTA_UNITS;
-      if ((text.charCodeAt(end) & 0xfc00) === 0xdc00) end--;
-      this.#port.progress("message.delta", { delta: text.slice(start, end) });
-      start = end;
-    }
+    if (this.#reason !== undefined) return yieldToEvents();
+    this.#stream(text);
     return text === "" ? yieldToEvents() : this.#port.ready();
   }
 
@@ -190,6 +192,16 @@ export class RunningTurn {
     return this.#budget === undefined ? undefined : Math.max(0, this.#budget - this.#used());
   }
 
+  #stream(text: string): void {
+    this.#output.add(text);
+    for (let start = 0; start < text.length; ) {
+      let end = start + MAX_DELTA_UNITS;
+      if ((text.charCodeAt(end) & 0xfc00) === 0xdc00) end--;
+      this.#port.progress("message.delta", { delta: text.slice(start, end) });
+      start = end;
+    }
+  }
+
   #used(): number {
     return (this.#usage?.input_tokens ?? 0) + (this.#usage?.output_tokens ?? 0);
   }
@@ -199,26 +211,31 @@ export class RunningTurn {
   }
 
   #tell<Type extends EventType>(type: Type, payload: EventPayloads[Type]): Promise<void> {
-    if (this.signal.aborted) return yieldToEvents();
+    if (this.#reason !== undefined) return yieldToEvents();
     this.#port.progress(type, payload);
     return this.#port.ready();
   }
 
-  #close(reason: unknown): void {
+  #close(reason: DOMException): void {
+    this.#reason ??= reason;
     this.#steering?.close();
-    this.#abort.abort(reason);
-    this.#requests?.close(this.signal.reason);
+    this.#abort?.abort(this.#reason);
+    this.#requests?.close(this.#reason);
   }
 
   #end(outcome: Pick<TurnResult, "status" | "error">): void {
     if (this.#ended) return;
-    const canceled = this.signal.aborted;
+    const canceled = this.#reason !== undefined;
     this.abandon();
+    const { output, summary } = this.#output.finish();
     this.#port.ended({
       turn_id: this.id,
       command_id: this.commandId,
-      ...(canceled ? { status: "canceled", cause: this.#cause } : outcome),
-      ...this.#output.finish(),
+      status: canceled ? "canceled" : outcome.status,
+      cause: this.#cause,
+      error: canceled ? undefined : outcome.error,
+      output,
+      summary,
       usage: this.#usage,
     });
   }

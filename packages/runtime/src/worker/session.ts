@@ -22,6 +22,7 @@ import { Journal } from "./journal.js";
 import { type Settings, timerDelay } from "./launch.js";
 import { REPLAY_BYTES, ReplaySink } from "./replay-sink.js";
 import { RunningTurn } from "./running-turn.js";
+import { timestamp } from "./timestamp.js";
 import type { Handler } from "./turn.js";
 import { viewOf } from "./turn-view.js";
 
@@ -268,6 +269,7 @@ export class Session {
     this.#send("turn.result", result, result.turn_id);
     if (this.#stopping !== undefined) this.#close(this.#stopping);
     else this.#send("agent.idle", { turn_id: result.turn_id, ...this.#counters }, result.turn_id);
+    this.#sink.flush();
   }
 
   #close(exit: AgentExited): void {
@@ -286,7 +288,7 @@ export class Session {
         type,
         message_id: id ?? `${this.#idPrefix}-${this.#messages}`,
         agent_id: this.#settings.agent_id,
-        timestamp: new Date().toISOString(),
+        timestamp: timestamp(),
         turn_id: turnId,
         seq: this.#replay && this.#messages,
         payload,

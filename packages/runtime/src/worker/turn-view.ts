@@ -32,7 +32,9 @@ export function viewOf(
     config: settings.config,
     stateDir: settings.state_dir,
     cwd: settings.workspace ?? cwd,
-    signal: turn.signal,
+    get signal() {
+      return turn.signal;
+    },
     say: (text) => turn.say(text),
     progress: (activity) => turn.progress(activity),
     beginModelCall: () => turn.beginModelCall(),

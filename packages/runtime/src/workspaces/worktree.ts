@@ -77,7 +77,11 @@ export async function capture(place: Place, worktree: Worktree): Promise<Worktre
 }
 
 /** Removes the worktree once `store` has its last patch. Undefined if it leaves no work behind. It doesn't throw. */
-export async function discard(place: Place, worktree: Worktree, store: (worktree: Worktree) => Promise<void>): Promise<Worktree | undefined> {
+export async function discard(
+  place: Place,
+  worktree: Worktree,
+  store: (worktree: Worktree) => Promise<void>,
+): Promise<Worktree | undefined> {
   const { repository, base, prefix, path = "" } = worktree;
   const { patch, ...saved } = existsSync(path) ? await capture(place, worktree) : { ...worktree, unsaved: false };
   if (saved.unsaved) return { ...saved, patch, kept: true };
