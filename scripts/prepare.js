@@ -9,8 +9,20 @@ import { ROOT, runStep } from "./run-step.js";
 const dist = join(ROOT, "dist");
 // pnpm runs it too, after each install of a developer's or of build.js.
 const byNpm = /^npm(-cli)?\b/.test(basename(process.env.npm_execpath ?? ""));
-// npm runs it twice in that clone.
-const done = basename(ROOT).startsWith("git-clone") && existsSync(join(dist, "node_modules"));
+const inNpmsClone = basename(ROOT).startsWith("git-clone");
+// npm runs it twice there.
+const done = inNpmsClone && existsSync(join(dist, "node_modules"));
+
+if (
+  byNpm &&
+  inNpmsClone &&
+  (process.env.npm_config_global === "true" || process.env.npm_config_location === "global")
+) {
+  // It would link to this clone, delete the clone, and report a success.
+  console.error("npm can't install turnwire globally from a git URL. Leave out --global, or run this in a clone:");
+  console.error("  npm run tarballs && npm install --global ./turnwire-packages/*.tgz");
+  process.exit(1);
+}
 
 if (byNpm && !done) {
   await import("./build.js");

@@ -7,6 +7,7 @@ import { scratch } from "../../packages/conformance/test/support.js";
 import { ROOT, turnwire } from "../turnwire.js";
 import { isInstalled, nextSteps, paste } from "./shell.js";
 
+const ACTIONLINT = process.env.ACTIONLINT ?? "actionlint";
 const init = (cwd, language, ...more) => turnwire(["init", "worker", "--lang", language, ...more], { cwd });
 
 async function followSteps(cwd, language, ...folder) {
@@ -46,10 +47,10 @@ test("the TypeScript worker compiles and passes --strict", async () => {
   await paste("npm test", cwd, { NODE_EXTRA_CA_CERTS: "" });
 });
 
-test.skipIf(!isInstalled("actionlint")).each(["ts", "python", "go"])(
+test.skipIf(!isInstalled(ACTIONLINT)).each(["ts", "python", "go"])(
   "the %s workflow is valid (skipped without actionlint)",
   (language) => {
-    const { status, stdout } = spawnSync("actionlint", ["-"], { input: workflow(language), encoding: "utf8" });
+    const { status, stdout } = spawnSync(ACTIONLINT, ["-"], { input: workflow(language), encoding: "utf8" });
     expect([stdout, status]).toEqual(["", 0]);
   },
 );

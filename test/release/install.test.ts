@@ -22,6 +22,17 @@ function project(folder) {
   return folder;
 }
 
+/** A repository of the working tree, so that what is not yet committed is tested too. */
+async function repositoryIn(folder) {
+  const repository = join(folder, "repository");
+  const listed = execFileSync("git", ["ls-files", "-zco", "--exclude-standard"], { cwd: ROOT, encoding: "utf8" });
+  for (const file of listed.split("\0").filter((name) => name !== "" && existsSync(join(ROOT, name))))
+    cpSync(join(ROOT, file), join(repository, file));
+  const commit = "git -c user.name=test -c user.email=test@example.com -c commit.gpgsign=false commit -qm Test";
+  await paste(["git init -q", "git add -A", commit], repository);
+  return repository;
+}
+
 /** Runs what the workflow runs, in a copy of what the user would commit. */
 async function runWorkflow(folder, env = {}) {
   const checkout = scratch();
@@ -107,13 +118,7 @@ describe.skipIf(skipped)("by a git URL (only in npm run test-install)", () => {
   afterAll(() => cleanUp());
   beforeAll(async () => {
     const folder = scratch((remove) => (cleanUp = remove));
-    // A repository of the working tree, so that what is not yet committed is tested too.
-    const repository = join(folder, "repository");
-    const listed = execFileSync("git", ["ls-files", "-zco", "--exclude-standard"], { cwd: ROOT, encoding: "utf8" });
-    for (const file of listed.split("\0").filter((name) => name !== "" && existsSync(join(ROOT, name))))
-      cpSync(join(ROOT, file), join(repository, file));
-    const commit = "git -c user.name=test -c user.email=test@example.com -c commit.gpgsign=false commit -qm Test";
-    await paste(["git init -q", "git add -A", commit], repository);
+    const repository = await repositoryIn(folder);
     cwd = project(join(folder, "project"));
     await paste(`npm install turnwire@git+file://${repository}`, cwd);
   }, 900_000);
@@ -144,3 +149,13 @@ describe.skipIf(skipped)("by a git URL (only in npm run test-install)", () => {
     expect(await paste([commands, "npm ci", "node host.js", RUN], cwd)).toMatch(/openHost.*Hello/s);
   });
 });
+
+test.skipIf(skipped)(
+  "a global install by a git URL, which npm would leave broken, is refused with the mend",
+  async () => {
+    const folder = scratch();
+    const install = `npm install --global --prefix ${folder}/global git+file://${await repositoryIn(folder)}`;
+    expect(await paste(`! ${install}`, folder)).toContain("npm run tarballs");
+    expect(filesOf(folder, /^global.*turnwire/)).toEqual([]);
+  },
+);

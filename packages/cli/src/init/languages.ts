@@ -76,14 +76,11 @@ export function manifest(tarballs: ReadonlyMap<string, string>): string {
 /** A GitHub workflow that checks the worker at each push. */
 export function workflow(language: Language): string {
   const starter = STARTERS[language];
+  const check = `turnwire ${GATE} --format github -- ${commandOf(starter).join(" ")}`;
   const commands =
     language === "ts"
-      ? ["npm install", "npm test"]
-      : [
-          `npm install --global ./${PACKAGES_FOLDER}/*.tgz`,
-          ...starter.build,
-          `turnwire ${GATE} -- ${commandOf(starter).join(" ")}`,
-        ];
+      ? [...starter.build, `npx --no ${check}`]
+      : [`npm install --global ./${PACKAGES_FOLDER}/*.tgz`, ...starter.build, check];
   const steps = [...starter.setUp, ...commands.map((command) => `- run: ${command}`)];
   return `# turnwire comes from the tarballs in ${PACKAGES_FOLDER}/, so commit those too.
 name: turnwire
