@@ -1,6 +1,7 @@
 // The least that a worker must do for the same answer as a bridge. Usage: bridges-bare.js KIND ARGUMENT
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { createInterface } from "node:readline";
 import { serve } from "@turnwire/runtime/worker";
 
 /** @import { Handler, Turn } from "@turnwire/runtime/worker" */
@@ -26,6 +27,25 @@ async function callModel(turn, path, textOf) {
   return content;
 }
 
+/** Speaks ACP as plain lines, without its SDK, and gives the handler of a turn. */
+async function openAgent() {
+  const child = spawn(process.execPath, [argument]);
+  const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
+  /** @type {(method: string, params: object, turn?: Turn) => Promise<{ sessionId?: string }>} */
+  const request = async (method, params, turn) => {
+    child.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", id: 1, method, params })}\n`);
+    for (;;) {
+      const message = JSON.parse((await lines.next()).value);
+      if ("id" in message) return message.result;
+      void turn?.say(message.params.update.content.text);
+    }
+  };
+  await request("initialize", { protocolVersion: 1 });
+  const { sessionId } = await request("session/new", { cwd: process.cwd(), mcpServers: [] });
+  /** @type {Handler} */
+  return (turn) => request("session/prompt", { sessionId, prompt: [{ type: "text", text: turn.prompt }] }, turn);
+}
+
 /** @type {Record<string, Handler>} */
 const HANDLERS = {
   openai: (turn) => callModel(turn, "/chat/completions", ({ choices }) => choices?.[0]?.delta.content),
@@ -38,6 +58,6 @@ const HANDLERS = {
   },
 };
 
-const handler = HANDLERS[kind];
+const handler = kind === "acp" ? await openAgent() : HANDLERS[kind];
 if (handler === undefined) throw new Error(`There is no bare worker of the kind ${kind}.`);
 serve(handler);

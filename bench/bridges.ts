@@ -8,6 +8,7 @@ import { type Agent, openHost } from "@turnwire/runtime";
 import { median, type Row, spread, TURNWIRE } from "./measure.js";
 
 const BARE = fileURLToPath(new URL("bridges-bare.js", import.meta.url));
+const ACP_AGENT = fileURLToPath(new URL("../test/bridges/acp-agent.mjs", import.meta.url));
 const REPEATS = 3;
 /** None is left out as a warm-up. The conversation grows to this many. */
 const TURNS = 200;
@@ -29,6 +30,7 @@ export async function benchBridges(): Promise<Row[]> {
       bare: [api, model.url],
     })),
     { what: "worker exec -- cat", bridge: ["exec", "--", "cat"], bare: ["exec", "cat"] },
+    { what: "worker acp", bridge: ["acp", "--", process.execPath, ACP_AGENT], bare: ["acp", ACP_AGENT] },
   ];
   try {
     const rows: Row[] = [];

@@ -32,6 +32,7 @@ test.each([
   [["--help"], []],
   [["run", "hi", "--", process.execPath, `${ROOT}packages/cli/bin/turnwire.js`, "reference", "worker"], []],
   [["worker", "exec", "--", "cat"], []],
+  [["worker", "acp", "--", "cat"], ["@agentclientprotocol/sdk"]],
   [MODEL, ["@ai-sdk/openai-compatible"]],
   [
     [...MODEL, "--api", "anthropic", "--mcp-config", "mcp.json"],

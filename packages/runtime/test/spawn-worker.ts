@@ -14,6 +14,11 @@ export function spawnWorker(source, launch = {}, env = {}) {
   const child = spawn(process.execPath, ["--input-type=module", "-e", program], {
     env: { ...process.env, TURNWIRE_LAUNCH: typeof launch === "string" ? launch : JSON.stringify(launch), ...env },
   });
+  return watchWorker(child);
+}
+
+/** Gathers a worker's events, and kills it when the test ends. */
+export function watchWorker(child) {
   onTestFinished(() => void child.kill("SIGKILL"));
   const changes = new EventEmitter();
   const splitter = new LineSplitter();

@@ -1,5 +1,6 @@
 // The bridges that make a worker of something else. Each loads its code, and its libraries, when it is run.
 import type { Command } from "commander";
+import { defineWorkerAcp } from "./worker-acp.js";
 import { defineWorkerExec } from "./worker-exec.js";
 import { defineWorkerModel } from "./worker-model.js";
 
@@ -11,4 +12,4 @@ export function defineWorker(program: Command): void {
   for (const define of BRIDGES) define(worker);
 }
 
-const BRIDGES: ((worker: Command) => void)[] = [defineWorkerModel, defineWorkerExec];
+const BRIDGES: ((worker: Command) => void)[] = [defineWorkerModel, defineWorkerAcp, defineWorkerExec];

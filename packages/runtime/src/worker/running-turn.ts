@@ -20,6 +20,7 @@ import { firstBytes, Output } from "./output.js";
 import { type SteerAnswers, Steering } from "./steering.js";
 import { ToolCalls } from "./tool-calls.js";
 import type { Handler, Turn } from "./turn.js";
+import { TurnFailure } from "./turn-failure.js";
 
 /** A delta of this many UTF-16 units fits in a line even if each one is escaped. */
 const MAX_DELTA_UNITS = 1024 * 1024;
@@ -100,7 +101,8 @@ export class RunningTurn {
       if (typeof answer === "string" && this.#reason === undefined) this.#stream(answer);
       this.#end({ status: "succeeded" });
     } catch (error) {
-      this.#end({ status: "failed", error: { code: "turn_failed", message: describe(error) } });
+      const code = error instanceof TurnFailure ? error.code : "turn_failed";
+      this.#end({ status: "failed", error: { code, message: describe(error) } });
     }
   }
 

@@ -1,0 +1,123 @@
+import type { ChildProcessWithoutNullStreams } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import {
+  type ClientConnection,
+  type ClientContext,
+  client,
+  type RequestPermissionRequest,
+  type RequestPermissionResponse,
+  type SessionNotification,
+} from "@agentclientprotocol/sdk";
+import spawn from "cross-spawn";
+import { quote } from "../../api/errors.js";
+import { StderrTail } from "../../host/stderr-tail.js";
+import { whyNotStarted } from "../../launchers/start-failure.js";
+import { TurnFailure } from "../../worker/turn-failure.js";
+import { Family, MARK_VARIABLE } from "../exec/family.js";
+import type { Secrets } from "../secrets.js";
+import { messageStream } from "./message-stream.js";
+
+/** How long an exit and the end of the output wait for each other. A grandchild may hold the pipes. */
+const LAST_WORDS_MS = 500;
+
+/** What takes the agent's own messages. */
+export interface Listener {
+  update(notification: SessionNotification): void;
+  permission(request: RequestPermissionRequest, signal: AbortSignal): Promise<RequestPermissionResponse>;
+  /** Settles when it can take more. */
+  ready(): Promise<void> | undefined;
+}
+
+/** One launch of the agent, and the connection to it. */
+export class AgentProcess {
+  /** Without one, updates are dropped and no permission is given. */
+  listener: Listener | undefined;
+  /** How many updates have come. */
+  updates = 0;
+  readonly #child: ChildProcessWithoutNullStreams;
+  readonly #connection: ClientConnection;
+  readonly #said = new StderrTail();
+  readonly #family: Family;
+  readonly #ended: Promise<void>;
+  /** How the process ended, as the rest of a sentence. */
+  #end: string | undefined;
+  #stopped: Promise<void> | undefined;
+
+  constructor([file = "", ...args]: readonly string[], cwd: string, secrets: Secrets) {
+    const mark = randomUUID();
+    const env = { ...process.env, [MARK_VARIABLE]: mark };
+    const child = spawn(file, args, { cwd, env, windowsHide: true }) as ChildProcessWithoutNullStreams;
+    this.#family = new Family(child, mark);
+    const masked = secrets.stream();
+    const hear = (text: string): void => void process.stderr.write(this.#said.add(masked.add(text)));
+    child.stderr.setEncoding("utf8").on("data", hear);
+    child.on("error", (error) => {
+      this.#end ??= `${quote(file)} could not be started: ${whyNotStarted(error, cwd)}`;
+    });
+    child.on("exit", (code, signal) => {
+      this.#end ??= signal === null ? `exited with status ${code}` : `was ended by ${signal}`;
+      void this.#closeOnceRead();
+    });
+    this.#child = child;
+    this.#ended = new Promise((resolve) => child.on("close", () => resolve()));
+    this.#connection = client({ name: "turnwire" })
+      .onNotification("session/update", ({ params }) => {
+        this.updates++;
+        this.listener?.update(params);
+      })
+      .onRequest(
+        "session/request_permission",
+        ({ params, signal }) => this.listener?.permission(params, signal) ?? { outcome: { outcome: "cancelled" } },
+      )
+      .connect(
+        messageStream(child.stdin, child.stdout, {
+          ready: () => this.listener?.ready(),
+          secrets,
+          stray: (text) => hear(`${text}\n`),
+        }),
+      );
+  }
+
+  get agent(): ClientContext {
+    return this.#connection.agent;
+  }
+
+  get usable(): boolean {
+    return !this.#connection.signal.aborted && this.#end === undefined;
+  }
+
+  /** The end of what it wrote beside the protocol, to follow a sentence. */
+  get lastWords(): string {
+    const text = this.#said.tail.trim();
+    return text === "" ? "" : ` It last wrote:\n${text}`;
+  }
+
+  /** Why the connection has closed, if it has. */
+  async loss(): Promise<TurnFailure | undefined> {
+    const { aborted, reason } = this.#connection.signal;
+    if (!aborted) return undefined;
+    if (reason instanceof TurnFailure) return reason;
+    if (reason instanceof RangeError) return new TurnFailure("agent_error", reason.message);
+    await Promise.race([this.#ended, sleep(LAST_WORDS_MS)]);
+    return new TurnFailure("agent_exited", `The agent ${this.#end ?? "closed its output"}.${this.lastWords}`);
+  }
+
+  /** Fails the open requests with `reason`, and resolves once the agent and its children have gone. */
+  stop(reason?: TurnFailure): Promise<void> {
+    this.#connection.close(reason);
+    this.#stopped ??= this.#family.end().then(() => {
+      for (const pipe of [this.#child.stdin, this.#child.stdout, this.#child.stderr]) pipe.destroy();
+    });
+    return this.#stopped;
+  }
+
+  /** What it wrote before its exit may still be waiting for a slow host. */
+  async #closeOnceRead(): Promise<void> {
+    for (let seen = -1; seen !== this.updates && !this.#connection.signal.aborted; await sleep(LAST_WORDS_MS)) {
+      seen = this.updates;
+      await this.listener?.ready();
+    }
+    this.#connection.close();
+  }
+}

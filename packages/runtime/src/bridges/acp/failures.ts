@@ -1,0 +1,48 @@
+// What each way in which an agent can fail is called, and what the user is told.
+import { type AuthMethod, RequestError } from "@agentclientprotocol/sdk";
+import { messageOf } from "../../api/errors.js";
+import { TurnFailure } from "../../worker/turn-failure.js";
+import type { AgentProcess } from "./agent-process.js";
+
+const AUTH_REQUIRED = -32000;
+
+const STOPS = new Map<unknown, [code: string, message: string]>([
+  ["max_tokens", ["max_tokens", "The agent reached its limit of tokens."]],
+  ["max_turn_requests", ["max_turn_requests", "The agent reached its limit of model calls for one turn."]],
+  ["refusal", ["refusal", "The agent refused to go on."]],
+  ["cancelled", ["agent_canceled", "The agent canceled the turn by itself."]],
+]);
+
+/** For every stop reason but `end_turn`. */
+export function stopFailure(reason: unknown): TurnFailure {
+  const other = `The agent stopped for an unknown reason: ${JSON.stringify(reason)}.`;
+  return new TurnFailure(...(STOPS.get(reason) ?? ["agent_error", other]));
+}
+
+export function needsLogin(error: unknown): boolean {
+  return error instanceof RequestError && error.code === AUTH_REQUIRED;
+}
+
+/** For whatever a request to the agent has rejected with. */
+export async function failureOf(error: unknown, child: AgentProcess, logins: AuthMethod[]): Promise<TurnFailure> {
+  if (error instanceof TurnFailure) return error;
+  if (!(error instanceof RequestError)) {
+    return (await child.loss()) ?? new TurnFailure("agent_error", `The agent's answer is not ACP: ${messageOf(error)}`);
+  }
+  const cause = textOf(error);
+  if (!needsLogin(error)) return new TurnFailure("agent_error", `The agent failed: ${cause}`);
+  const ways = logins.map(({ id, name, description }) => `\n- ${id}: ${description ?? name}`).join("");
+  const mend = "Log in with the agent's own command, or pass it its key.";
+  return new TurnFailure(
+    "login_required",
+    `The agent needs a login (${cause}). ${mend}${ways && ` It offers these, for --auth:${ways}`}`,
+  );
+}
+
+/** Agents tend to say "Internal error", and to put the cause in the data. */
+export function textOf({ message, data }: RequestError): string {
+  const { details, message: inner } = Object(data) as { details?: unknown; message?: unknown };
+  const cause = details ?? inner ?? data ?? "";
+  const text = typeof cause === "string" ? cause : JSON.stringify(cause);
+  return text === "{}" || message.includes(text) ? message : `${message}: ${text}`;
+}

@@ -1,0 +1,84 @@
+import type { ToolCallContent, ToolCallUpdate } from "@agentclientprotocol/sdk";
+import type { Turn } from "../../worker/turn.js";
+
+/** All that the agent has said of one call. */
+export type Call = ToolCallUpdate;
+
+interface Open {
+  call: Call;
+  /** Set once the host has been told of its start. */
+  running?: { resolve(content: unknown): void; reject(error: Error): void };
+}
+
+/** Turns an agent's updates on its tool calls, each of which has only what changed, into starts and ends. */
+export class ToolReports {
+  readonly #turn: Turn;
+  readonly #open = new Map<string, Open>();
+  readonly #ended = new Set<string>();
+  readonly #reports = new Set<Promise<unknown>>();
+
+  constructor(turn: Turn) {
+    this.#turn = turn;
+  }
+
+  /** Takes in an update without reporting it, and gives the whole call. */
+  merge(update: ToolCallUpdate): Call {
+    return this.#entry(update).call;
+  }
+
+  /** Some models give every call the same id. */
+  begin(id: string): void {
+    this.#ended.delete(id);
+  }
+
+  /** A pending call has not started: its input may be incomplete, and its permission may be refused. */
+  report(update: ToolCallUpdate): void {
+    if (this.#ended.has(update.toolCallId)) return;
+    const open = this.#entry(update);
+    const { toolCallId: id, status, rawInput } = open.call;
+    if ((status ?? "pending") === "pending") return;
+    if (open.running === undefined) {
+      const end = new Promise((resolve, reject) => {
+        open.running = { resolve, reject };
+      });
+      // The turn may look at it late, or not at all once it is canceled.
+      end.catch(() => {});
+      const report = this.#turn.tool(nameOf(open.call), () => end, { id, args: rawInput }).catch(() => {});
+      this.#reports.add(report);
+      void report.then(() => this.#reports.delete(report));
+    }
+    if (status === "in_progress") return;
+    this.#open.delete(id);
+    this.#ended.add(id);
+    const content = contentOf(open.call);
+    if (status === "completed") open.running?.resolve(content);
+    else open.running?.reject(new Error(typeof content === "string" ? content : JSON.stringify(content ?? "Failed.")));
+  }
+
+  /** Resolves once every call that was reported has its end. */
+  async close(): Promise<void> {
+    for (const { running } of this.#open.values()) running?.reject(new Error("The turn ended before this call did."));
+    await Promise.all(this.#reports);
+  }
+
+  #entry(update: ToolCallUpdate): Open {
+    const open = this.#open.get(update.toolCallId) ?? { call: { toolCallId: update.toolCallId } };
+    Object.assign(open.call, Object.fromEntries(Object.entries(update).filter(([, value]) => value != null)));
+    this.#open.set(update.toolCallId, open);
+    return open;
+  }
+}
+
+export function nameOf({ name, title, kind }: Call): string {
+  return name || title || kind || "tool";
+}
+
+function contentOf({ content, rawOutput }: Call): unknown {
+  if (!content?.length) return rawOutput;
+  const texts = content.map(plainText);
+  return texts.includes(undefined) ? content : texts.join("\n");
+}
+
+function plainText(part: ToolCallContent): string | undefined {
+  return part.type === "content" && part.content.type === "text" ? part.content.text : undefined;
+}

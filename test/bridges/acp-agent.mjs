@@ -1,0 +1,103 @@
+// An ACP agent on the official SDK. It acts out the kit's scripts, with a few steps of its own after `acp:`,
+// and repeats any other prompt. Its arguments switch on what it supports, and its faults.
+import { spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { appendFileSync, existsSync, readFileSync } from "node:fs";
+import { Readable, Writable } from "node:stream";
+import { setTimeout as sleep } from "node:timers/promises";
+import { agent, ndJsonStream, RequestError } from "@agentclientprotocol/sdk";
+
+const has = (name) => process.argv.includes(name);
+const stored = has("resume") || has("load");
+const settings = {};
+let loggedIn = !has("login") || existsSync("credentials");
+let history = [];
+let running;
+
+const text = (words) => ({ sessionUpdate: "agent_message_chunk", content: { type: "text", text: words } });
+const choices = (...ids) => ids.map((id) => ({ id, value: id, name: id }));
+const offer = {
+  modes: { currentModeId: "edit", availableModes: choices("edit", "plan") },
+  configOptions: [
+    { id: "model", name: "Model", type: "select", currentValue: "small", options: choices("small", "large") },
+    { id: "fast", name: "Fast", type: "boolean", currentValue: false },
+  ],
+};
+
+function reopen({ sessionId }) {
+  if (!existsSync(sessionId)) throw RequestError.sessionNotFound(sessionId);
+  history = readFileSync(sessionId, "utf8").trim().split("\n");
+  return offer;
+}
+
+async function act(step, { params: { sessionId }, client }, signal) {
+  const update = (body) => client.notify("session/update", { sessionId: step.session ?? sessionId, update: body });
+  if ("say" in step) for (let n = 0; n < (step.times ?? 1) && !signal.aborted; n++) await update(text(step.say));
+  else if ("sleep" in step) await sleep(step.sleep, undefined, { signal });
+  else if ("hold" in step) await sleep(2 ** 30, undefined, { signal });
+  else if ("fail" in step) throw new Error(step.fail);
+  else if ("update" in step) await update(step.update);
+  else if ("report" in step) await update(text(JSON.stringify({ history, settings, pid: process.pid })));
+  else if ("print" in step) process[step.to ?? "stdout"].write(`${step.print.repeat(step.times ?? 1)}\n`);
+  else if ("child" in step) await update(text(`${spawn("sleep", ["600"], { stdio: "inherit" }).pid}`));
+  else if ("exit" in step) process.exit(step.exit);
+  else if ("logout" in step) throw RequestError.authRequired();
+  else if ("permission" in step || "ask" in step) {
+    const kinds = step.kinds ?? ["allow_always", "allow_once", "reject_always", "reject_once"];
+    const { outcome } = await client.request("session/request_permission", {
+      sessionId,
+      toolCall: step.permission ?? { toolCallId: randomUUID(), title: "ask" },
+      options: kinds.map((kind) => ({ optionId: kind, name: kind, kind })),
+    });
+    if (step.permission) appendFileSync("permissions", `${outcome.optionId ?? outcome.outcome}\n`);
+    await update(text(outcome.optionId ?? outcome.outcome));
+  }
+}
+
+agent({ name: "test-agent" })
+  .onRequest("initialize", () => ({
+    protocolVersion: has("future") ? 99 : 1,
+    agentCapabilities: { loadSession: has("load"), sessionCapabilities: has("resume") ? { resume: {} } : {} },
+    authMethods: [{ id: "key", name: "Use a key" }],
+  }))
+  .onRequest("authenticate", () => {
+    loggedIn = true;
+  })
+  .onRequest("session/new", () => {
+    if (!loggedIn) throw RequestError.authRequired();
+    return { sessionId: `session-${randomUUID()}`, ...offer };
+  })
+  .onRequest("session/resume", ({ params }) => reopen(params))
+  .onRequest("session/load", async ({ params, client }) => {
+    reopen(params);
+    for (const said of history) await client.notify("session/update", { ...params, update: text(said) });
+    return offer;
+  })
+  .onRequest("session/set_mode", ({ params }) => {
+    settings.mode = params.modeId;
+  })
+  .onRequest("session/set_config_option", ({ params }) => {
+    settings[params.configId] = params.value;
+    return { configOptions: offer.configOptions };
+  })
+  .onNotification("session/cancel", () => has("deaf") || running?.abort())
+  .onRequest("session/prompt", async (context) => {
+    const { sessionId, prompt } = context.params;
+    const [, script] = /^(?:turnwire|acp):(\[.*)/s.exec(prompt[0].text) ?? [];
+    if (script === undefined && stored) appendFileSync(sessionId, `${prompt[0].text}\n`);
+    if (script === undefined) history = [...history.slice(-9), prompt[0].text];
+    running = new AbortController();
+    const { signal } = running;
+    try {
+      for (const step of script === undefined ? [{ say: prompt[0].text }] : JSON.parse(script)) {
+        if ("stop" in step) return { stopReason: step.stop };
+        await act(step, context, signal);
+        signal.throwIfAborted();
+      }
+    } catch (error) {
+      if (!signal.aborted) throw error;
+    }
+    return { stopReason: signal.aborted ? "cancelled" : "end_turn" };
+  })
+  .connect(ndJsonStream(Writable.toWeb(process.stdout), Readable.toWeb(process.stdin)))
+  .closed.then(() => process.exit());
