@@ -48,10 +48,11 @@ export interface StateFlags {
 }
 
 export function addStateFlags(command: Command): Command {
-  return command
-    .option("--state-dir <folder>", "where the agents are stored (default: .turnwire)")
-    .addOption(configOption())
-    .addOption(formatOption());
+  return command.addOption(stateDirOption()).addOption(configOption()).addOption(formatOption());
+}
+
+export function stateDirOption(): Option {
+  return new Option("--state-dir <folder>", "where the agents are stored (default: .turnwire)");
 }
 
 export function configOption(): Option {

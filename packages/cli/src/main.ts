@@ -3,6 +3,7 @@ import { Command, CommanderError } from "commander";
 import { defineCheck } from "./commands/check.js";
 import { defineInit } from "./commands/init.js";
 import { defineLint } from "./commands/lint.js";
+import { defineMcp } from "./commands/mcp.js";
 import { defineReference } from "./commands/reference.js";
 import { defineReplay } from "./commands/replay.js";
 import { defineRules } from "./commands/rules.js";
@@ -38,7 +39,7 @@ Start with: turnwire check worker -- python3 worker.py
 Exit status: 0 passed, 1 the subject or the turn failed, 2 it could not be judged or done.`,
   );
 const checking = [defineCheck, defineLint, defineReplay, defineTap, defineRules, defineSchema, defineReference];
-for (const define of [defineInit, ...checking, defineSupervision, defineWorker, takeSubjectsFromConfig])
+for (const define of [defineInit, ...checking, defineSupervision, defineWorker, defineMcp, takeSubjectsFromConfig])
   define(program);
 
 // A reader such as `head` may go away before the report has been written.

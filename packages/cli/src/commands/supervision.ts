@@ -23,10 +23,9 @@ export function defineSupervision(program: Command): void {
     await (await import("../supervise/run.js")).run(before, command, flags);
   });
 
-  const serve = define("serve", "run a host until it is interrupted").option(
-    "--detach",
-    "on the way out, leave inbox workers that have replay running for the next host",
-  );
+  const serve = define("serve", "run a host until it is interrupted")
+    .option("--detach", "on the way out, leave inbox workers that have replay running for the next host")
+    .option("--exit-when-idle <duration>", "exit after so long with no open turn", parseDuration);
   addStateFlags(addHostFlags(serve)).action(async (flags) => (await import("../supervise/serve.js")).serve(flags));
 
   const ps = define("ps", "list the agents, as trees")

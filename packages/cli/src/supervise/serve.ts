@@ -6,6 +6,7 @@ import { hostLimits } from "../config/schema.js";
 import type { Format, StateFlags } from "../flags.js";
 import { interruptibly } from "../interrupt.js";
 import { json } from "../output/json.js";
+import { closeWhenIdle } from "./idle.js";
 import { limitsOf } from "./input.js";
 
 /** Lines wait for a reader up to this size. Past it they are dropped: the store has the events anyway. */
@@ -14,6 +15,7 @@ const MAX_UNREAD_BYTES = 1024 * 1024;
 interface Flags extends StateFlags {
   detach?: boolean;
   autoApprove?: boolean;
+  exitWhenIdle?: number;
   limit?: Record<string, string>;
   transcripts?: string;
 }
@@ -41,7 +43,8 @@ export function serve(flags: Flags): Promise<void> {
       { stateDir, pid: process.pid, agents: names },
       `Serving ${stateDir}. Definitions: ${names.join(", ") || "none"}.`,
     );
-    if (!signal.aborted) await once(signal, "abort");
+    if (flags.exitWhenIdle !== undefined) await closeWhenIdle(host, flags.exitWhenIdle, flags.detach, signal);
+    else if (!signal.aborted) await once(signal, "abort");
     logger.info({}, "Closing.");
     await host.close({ detach: flags.detach });
   });

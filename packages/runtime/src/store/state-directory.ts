@@ -23,7 +23,7 @@ import { explain } from "./store-file.js";
 /** Long enough for a host that was just killed to be gone, or for one that has just won to say who it is. */
 const LOCK_TRIES = 10;
 const LOCK_RETRY_MS = 50;
-const OWN_NAMES = /^(store\.db.*|host\.(lock|json.*)|agents|sockets|replays|\.gitignore)$/;
+const OWN_NAMES = /^(store\.db.*|host\.(lock|log|json.*)|agents|sockets|replays|\.gitignore)$/;
 
 /** Who holds a directory, and how to reach it. It may be left over from a host that died. */
 export interface Owner {

@@ -1,0 +1,44 @@
+import { resolve } from "node:path";
+import { InputError } from "@turnwire/conformance/internal";
+import { serveMcp } from "@turnwire/runtime/mcp";
+import { setupOf } from "../config/host-options.js";
+import { readConfig } from "../config/read.js";
+import type { StateFlags } from "../flags.js";
+import { connectOrDetach } from "./detached-host.js";
+
+interface Flags extends StateFlags {
+  id: string;
+  agent?: string[];
+  denyTool?: string[];
+  tokenBudget?: number;
+  maxWait: number;
+}
+
+export async function mcp(flags: Flags, version: string): Promise<void> {
+  const config = readConfig(flags.config);
+  const setup = setupOf(flags, config);
+  const stateDir = resolve(setup.stateDir);
+  const delegates = flags.agent ?? Object.keys(setup.agents);
+  if (delegates.length === 0) {
+    const why = config.file === undefined ? `${process.cwd()} has no turnwire.config.json` : `${config.file} has none`;
+    throw new InputError(`There are no agents to offer: ${why}. Give --config, with a file that has "agents".`);
+  }
+  await serveMcp({
+    connect: () => connectOrDetach(stateDir, config.file),
+    coordinator: {
+      id: flags.id,
+      session: flags.id,
+      delegates,
+      deniedTools: flags.denyTool,
+      tokenBudget: flags.tokenBudget,
+    },
+    maxWaitMs: flags.maxWait,
+    version,
+    approveCommand: `turnwire approve --state-dir ${forShell(stateDir)}`,
+  });
+}
+
+function forShell(path: string): string {
+  if (process.platform === "win32") return `"${path}"`;
+  return /^[\w./-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
+}

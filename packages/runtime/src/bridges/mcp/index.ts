@@ -1,0 +1,14 @@
+import { loadPeers } from "../peer.js";
+import type { McpOptions } from "./options.js";
+
+export type { McpOptions };
+
+/** Serves the coordinator tools on standard input and output, and resolves when the client has gone. */
+export async function serveMcp(options: McpOptions): Promise<void> {
+  const { serveTools } = await loadPeers(
+    "turnwire mcp",
+    { "@modelcontextprotocol/sdk": "1" },
+    () => import("./server.js"),
+  );
+  await serveTools(options);
+}

@@ -1,0 +1,75 @@
+import { HostError } from "../../api/errors.js";
+import type { Coordinator, Host } from "../../api/host.js";
+import type { McpOptions } from "./options.js";
+
+/** A host that dies this often under one call is not coming back. */
+const MAX_TRIES = 5;
+
+/** A host, and the coordinator on it. */
+export interface Root {
+  host: Host;
+  coordinator: Coordinator;
+}
+
+/** The way to the coordinator, on whichever host is running. */
+export class Link {
+  readonly #options: McpOptions;
+  #root: Promise<Root> | undefined;
+
+  constructor(options: McpOptions) {
+    this.#options = options;
+  }
+
+  /** Runs `work` again if the host goes away under it, so it must be safe to repeat. */
+  async repeating<Value>(work: (root: Root) => Promise<Value>): Promise<Value> {
+    for (let tries = 1; ; tries++) {
+      this.#root ??= this.#open();
+      const root = this.#root;
+      let opened = false;
+      try {
+        const reached = await root;
+        opened = true;
+        return await work(reached);
+      } catch (error) {
+        if (this.#root === root && (!opened || isHostGone(error))) void this.close();
+        if (!isHostGone(error) || tries === MAX_TRIES) throw error;
+      }
+    }
+  }
+
+  /** Opens the coordinator again, since an idle host may have exited, and a person may have stopped or pruned it. */
+  fresh(): Promise<Root> {
+    return this.repeating(async (root) => {
+      await root.host.coordinator(this.#options.coordinator);
+      return root;
+    });
+  }
+
+  /** Stops no task. */
+  async close(): Promise<void> {
+    const root = this.#root;
+    this.#root = undefined;
+    await root?.then(({ host }) => host.close()).catch(() => {});
+  }
+
+  async #open(): Promise<Root> {
+    const host = await this.#options.connect();
+    try {
+      return { host, coordinator: await host.coordinator(this.#options.coordinator) };
+    } catch (error) {
+      await host.close();
+      throw error;
+    }
+  }
+}
+
+export function isHostGone(error: unknown): boolean {
+  return error instanceof HostError && error.code === "host_closed";
+}
+
+/** Runs one of the coordinator's tools. */
+export function runTool({ coordinator }: Root, name: string, input: unknown, signal?: AbortSignal): Promise<unknown> {
+  const tool = coordinator.tools.find((each) => each.name === name);
+  if (tool === undefined) throw new HostError("tool_denied", `The tool ${name} is denied.`);
+  return tool.run(input, { signal });
+}

@@ -1,0 +1,14 @@
+import type { CoordinatorOptions, Host } from "../../api/host.js";
+
+/** How to serve the coordinator tools. */
+export interface McpOptions {
+  /** Reaches a host that outlives this process. It is called again whenever that host has gone. */
+  connect(): Promise<Host>;
+  coordinator: CoordinatorOptions;
+  /** The longest that a call waits before it answers with what there is. */
+  maxWaitMs: number;
+  /** The server's own, which the client is told. */
+  version: string;
+  /** The command with which a person answers approvals. */
+  approveCommand: string;
+}
