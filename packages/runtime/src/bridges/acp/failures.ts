@@ -42,7 +42,8 @@ export async function failureOf(error: unknown, child: AgentProcess, logins: Aut
 /** Agents tend to say "Internal error", and to put the cause in the data. */
 export function textOf({ message, data }: RequestError): string {
   const { details, message: inner } = Object(data) as { details?: unknown; message?: unknown };
-  const cause = details ?? inner ?? data ?? "";
+  // A message with more than the code's own words has the cause already.
+  const cause = details ?? inner ?? (message.includes(": ") ? "" : (data ?? ""));
   const text = typeof cause === "string" ? cause : JSON.stringify(cause);
   return text === "{}" || message.includes(text) ? message : `${message}: ${text}`;
 }

@@ -62,7 +62,8 @@ export class ToolReports {
   }
 
   #entry(update: ToolCallUpdate): Open {
-    const open = this.#open.get(update.toolCallId) ?? { call: { toolCallId: update.toolCallId } };
+    // Few agents give a name. Their first title is the nearest thing, since later ones describe the input.
+    const open = this.#open.get(update.toolCallId) ?? { call: { toolCallId: update.toolCallId, name: update.title } };
     Object.assign(open.call, Object.fromEntries(Object.entries(update).filter(([, value]) => value != null)));
     this.#open.set(update.toolCallId, open);
     return open;
