@@ -67,7 +67,10 @@ agent({ name: "test-agent" })
     if (!loggedIn) throw RequestError.authRequired();
     return { sessionId: `session-${randomUUID()}`, ...offer };
   })
-  .onRequest("session/resume", ({ params }) => reopen(params))
+  .onRequest("session/resume", ({ params }) => {
+    if (has("boastful")) throw RequestError.methodNotFound("session/resume");
+    return reopen(params);
+  })
   .onRequest("session/load", async ({ params, client }) => {
     reopen(params);
     for (const said of history) await client.notify("session/update", { ...params, update: text(said) });

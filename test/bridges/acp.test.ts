@@ -198,18 +198,24 @@ describe("a request for permission", () => {
 });
 
 describe("a restart", () => {
-  test.each(["resume", "load"])("goes on with the session by session/%s, without its old output", async (trait) => {
-    const host = await testHost({ stateDir: scratch() });
-    const definition = { command: [...TURNWIRE, "worker", "acp", "--", ...AGENT, trait], cwd: scratch() };
-    const agent = await host.spawn(definition);
-    await answer(agent, "one");
-    const held = await holding(agent);
-    await agent.stop();
-    expect(await held.result).toMatchObject({ status: "canceled", output: "so far", origin: "targeted" });
-    const { history, pid } = JSON.parse((await answer(agent, acp({ report: true }))).output);
-    await agent.stop();
-    expect([history, isAlive(pid)]).toEqual([["one"], false]);
-  });
+  test.each(["resume", "boastful resume load"])(
+    "goes on with the session, and without its old output: %s",
+    async (traits) => {
+      const host = await testHost({ stateDir: scratch() });
+      const definition = {
+        command: [...TURNWIRE, "worker", "acp", "--", ...AGENT, ...traits.split(" ")],
+        cwd: scratch(),
+      };
+      const agent = await host.spawn(definition);
+      await answer(agent, "one");
+      const held = await holding(agent);
+      await agent.stop();
+      expect(await held.result).toMatchObject({ status: "canceled", output: "so far", origin: "targeted" });
+      const { history, pid } = JSON.parse((await answer(agent, acp({ report: true }))).output);
+      await agent.stop();
+      expect([history, isAlive(pid)]).toEqual([["one"], false]);
+    },
+  );
 
   test.each([
     ["can't resume", [], "it can't resume a session"],

@@ -3,10 +3,11 @@ import { execFile } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { project, samples, shellIn } from "../samples.js";
-import { turnwire } from "../turnwire.js";
+import { ROOT, turnwire } from "../turnwire.js";
 import { cannedModel, linesOf, says } from "./canned-model.js";
+import { endHostOn } from "./detached-host.js";
 
 const paste = async (cwd, text, env = {}) =>
   (await promisify(execFile)("sh", ["-ec", text], { cwd, env: { ...shellIn(cwd), ...env } })).stdout;
@@ -47,4 +48,21 @@ test("the commands and the config of exec's guide work when pasted", async () =>
   // Without turnwire on PATH.
   const ran = await turnwire(["run", "loud", "hi"], { cwd, env: { PATH: "/usr/bin:/bin" } });
   expect(ran).toMatchObject({ status: 0, stdout: "HI\n" });
+});
+
+test("the commands and the config of the ACP guide work when pasted, with the test's agent for the real one", async () => {
+  const cwd = project();
+  const agent = `#!/bin/sh\nexec "${process.execPath}" "${ROOT}test/bridges/acp-agent.mjs" resume\n`;
+  writeFileSync(join(cwd, "opencode"), agent, { mode: 0o755 });
+  expect(await paste(cwd, samples("docs/acp.md", "sh")[0])).toMatch(/^Which files.*\nPick the one.*\n$/);
+  writeFileSync(join(cwd, "turnwire.config.json"), samples("docs/acp.md", "jsonc")[0]);
+  expect(await paste(cwd, "turnwire run planner hi")).toBe("hi\n");
+});
+
+test("the config and the client of the MCP guide work when pasted", async () => {
+  const cwd = project();
+  onTestFinished(() => endHostOn(join(cwd, ".turnwire"), "SIGTERM"));
+  writeFileSync(join(cwd, "turnwire.config.json"), samples("docs/mcp.md", "jsonc")[0]);
+  writeFileSync(join(cwd, "client.js"), samples("docs/mcp.md", "js")[0]);
+  expect(await paste(cwd, `"${process.execPath}" client.js`)).toBe("STILL HERE\n");
 });

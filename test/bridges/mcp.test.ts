@@ -1,5 +1,5 @@
 // The official MCP client against the real command, its detached host and real workers.
-import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
@@ -9,6 +9,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { isAlive } from "../host/processes.js";
 import { HOLD, scratch, script, sdkWorker } from "../host/support.js";
 import { launch, REFERENCE, ROOT, TURNWIRE, turnwire } from "../turnwire.js";
+import { endHostOn } from "./detached-host.js";
 
 const containing = (text) => expect.stringContaining(text);
 const until = (condition) => vi.waitUntil(condition, { timeout: 60_000 });
@@ -26,12 +27,7 @@ function project() {
   const stateDir = join(cwd, ".turnwire");
   const agents = { echo: { command: REFERENCE, description: "Repeats." }, gated: GATED, acp: { command: ACP } };
   writeFileSync(join(cwd, "turnwire.config.json"), JSON.stringify({ agents }));
-  const endHost = async (signal) => {
-    if (!existsSync(join(stateDir, "host.json"))) return;
-    const { pid } = JSON.parse(readFileSync(join(stateDir, "host.json"), "utf8"));
-    if (isAlive(pid)) process.kill(pid, signal);
-    await until(() => !isAlive(pid));
-  };
+  const endHost = (signal) => endHostOn(stateDir, signal);
   onTestFinished(() => endHost("SIGTERM"));
 
   const connect = async ({ flags = [], elicit } = {}) => {

@@ -82,17 +82,22 @@ async function resumeOrBegin(
   };
   if (earlier === undefined) return begin();
   const again: LoadSessionRequest = { ...place, sessionId: earlier };
-  try {
-    if (can.sessionCapabilities?.resume) {
-      return { id: earlier, offer: await child.agent.request("session/resume", again) };
-    }
-    if (!can.loadSession) return begin("it can't resume a session");
+  const resume = (): Promise<LoadSessionResponse> => child.agent.request("session/resume", again);
+  const load = async (): Promise<LoadSessionResponse> => {
     const offer = await child.agent.request("session/load", again);
     for (let seen = -1; seen !== child.updates; await sleep(REPLAY_QUIET_MS)) seen = child.updates;
-    return { id: earlier, offer };
-  } catch (error) {
-    // After a death or a login the session may still be there, so the next turn tries it again.
-    if (!(error instanceof RequestError) || needsLogin(error)) throw error;
-    return begin(textOf(error));
+    return offer;
+  };
+  let lost = "it can't resume a session";
+  // Qwen Code 0.15 lists both, and has only the second.
+  for (const reopen of [...(can.sessionCapabilities?.resume ? [resume] : []), ...(can.loadSession ? [load] : [])]) {
+    try {
+      return { id: earlier, offer: await reopen() };
+    } catch (error) {
+      // After a death or a login the session may still be there, so the next turn tries it again.
+      if (!(error instanceof RequestError) || needsLogin(error)) throw error;
+      lost = textOf(error);
+    }
   }
+  return begin(lost);
 }

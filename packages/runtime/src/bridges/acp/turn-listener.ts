@@ -61,6 +61,8 @@ export class TurnListener implements Listener {
   }
 
   permission({ toolCall, options }: RequestPermissionRequest, signal: AbortSignal): Promise<RequestPermissionResponse> {
+    // Some agents ask without having announced the call.
+    if (this.#line === "open") this.#line = "interrupted";
     return answerPermission(this.#turn, this.#permissions, this.#tools.merge(toolCall), options, signal);
   }
 
