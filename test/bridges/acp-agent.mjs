@@ -1,5 +1,6 @@
-// An ACP agent on the official SDK. It acts out the kit's scripts, with a few steps of its own after `acp:`,
-// and repeats any other prompt. Its arguments switch on what it supports, and its faults.
+// An ACP agent on the official SDK. It passes its prompts to the kit's model if there is one. If not, it acts out
+// scripts, with a few steps of its own after `acp:`, and repeats any other prompt.
+// Its arguments switch on what it supports, and its faults.
 import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { appendFileSync, existsSync, readFileSync } from "node:fs";
@@ -7,6 +8,7 @@ import { Readable, Writable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { agent, ndJsonStream, RequestError } from "@agentclientprotocol/sdk";
 
+const MODEL_URL = process.env.TURNWIRE_MODEL_URL;
 const has = (name) => process.argv.includes(name);
 const stored = has("resume") || has("load");
 const settings = {};
@@ -30,26 +32,42 @@ function reopen({ sessionId }) {
   return offer;
 }
 
+async function* callModel(content, signal) {
+  const body = JSON.stringify({ stream: true, messages: [{ role: "user", content }] });
+  const response = await fetch(`${MODEL_URL}/chat/completions`, { method: "POST", body, signal });
+  if (!response.ok) throw new Error((await response.json()).error.message);
+  let rest = "";
+  for await (const chunk of response.body.pipeThrough(new TextDecoderStream())) {
+    const lines = (rest + chunk).split("\n");
+    rest = lines.pop();
+    for (const line of lines)
+      if (line.startsWith("data: {")) yield JSON.parse(line.slice(6)).choices[0]?.delta.content ?? "";
+  }
+}
+
 async function act(step, { params: { sessionId }, client }, signal) {
   const update = (body) => client.notify("session/update", { sessionId: step.session ?? sessionId, update: body });
   if ("say" in step) for (let n = 0; n < (step.times ?? 1) && !signal.aborted; n++) await update(text(step.say));
   else if ("sleep" in step) await sleep(step.sleep, undefined, { signal });
   else if ("hold" in step) await sleep(2 ** 30, undefined, { signal });
   else if ("fail" in step) throw new Error(step.fail);
+  else if ("model" in step) for await (const words of callModel(step.model, signal)) await update(text(words));
   else if ("update" in step) await update(step.update);
   else if ("report" in step) await update(text(JSON.stringify({ history, settings, pid: process.pid })));
   else if ("print" in step) process[step.to ?? "stdout"].write(`${step.print.repeat(step.times ?? 1)}\n`);
   else if ("child" in step) await update(text(`${spawn("sleep", ["600"], { stdio: "inherit" }).pid}`));
   else if ("exit" in step) process.exit(step.exit);
   else if ("logout" in step) throw RequestError.authRequired();
-  else if ("permission" in step || "ask" in step) {
+  else if ("permission" in step) {
     const kinds = step.kinds ?? ["allow_always", "allow_once", "reject_always", "reject_once"];
-    const { outcome } = await client.request("session/request_permission", {
+    const asked = client.request("session/request_permission", {
       sessionId,
-      toolCall: step.permission ?? { toolCallId: randomUUID(), title: "ask" },
+      toolCall: step.permission,
       options: kinds.map((kind) => ({ optionId: kind, name: kind, kind })),
     });
-    if (step.permission) appendFileSync("permissions", `${outcome.optionId ?? outcome.outcome}\n`);
+    for (const body of step.meanwhile ?? []) await update(body);
+    const { outcome } = await asked;
+    appendFileSync("permissions", `${outcome.optionId ?? outcome.outcome}\n`);
     await update(text(outcome.optionId ?? outcome.outcome));
   }
 }
@@ -91,8 +109,9 @@ agent({ name: "test-agent" })
     if (script === undefined) history = [...history.slice(-9), prompt[0].text];
     running = new AbortController();
     const { signal } = running;
+    const own = script === undefined ? [{ say: prompt[0].text }] : JSON.parse(script);
     try {
-      for (const step of script === undefined ? [{ say: prompt[0].text }] : JSON.parse(script)) {
+      for (const step of MODEL_URL ? [{ model: prompt[0].text }] : own) {
         if ("stop" in step) return { stopReason: step.stop };
         await act(step, context, signal);
         signal.throwIfAborted();

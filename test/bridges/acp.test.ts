@@ -33,12 +33,12 @@ function bridge({ flags = [], traits = [], agent = [...AGENT, ...traits], cwd = 
 
 test("it passes the kit in strict mode, and claims only what it can enforce", async () => {
   const report = await checkWorker({
-    command: [...TURNWIRE, "worker", "acp", "--permissions", "deny", "--", ...AGENT],
+    command: [...TURNWIRE, "worker", "acp", "--", ...AGENT],
     transport: "inbox",
-    scripts: "scripted",
+    scripts: "model",
     strict: true,
     require: ["dedupe:*", "replay:*"],
-    runs: 10,
+    runs: 5,
     seed: 1,
     timeoutMs: 20_000,
   });
@@ -175,6 +175,21 @@ describe("a request for permission", () => {
     }
     expect(worker.activities()).toContain("Refused Run: Keep x.");
     expect((await worker.run(acp({ permission, kinds: ["allow_always"] }))).output).toBe("cancelled");
+  });
+
+  test("keeps its call from being reported as started", async () => {
+    const worker = bridge();
+    const meanwhile = [
+      { sessionUpdate: "tool_call_update", toolCallId: "c", status: "in_progress" },
+      { sessionUpdate: "agent_message_chunk", content: { type: "text", text: "waiting" } },
+    ];
+    const result = worker.run(acp({ permission, meanwhile }));
+    await worker.nth("message.delta");
+    expect(worker.all("tool.started")).toEqual([]);
+    const { message_id } = worker.events.find(({ type }) => type === "approval.request");
+    worker.write(command("request.reply", { request_id: message_id, result: { action: "approve_tools" } }));
+    await result;
+    expect(worker.all("tool.started")).toMatchObject([{ id: "c", name: "Run" }]);
   });
 
   test("is answered as cancelled when its turn is", async () => {

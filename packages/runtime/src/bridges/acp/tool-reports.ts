@@ -6,6 +6,7 @@ export type Call = ToolCallUpdate;
 
 interface Open {
   call: Call;
+  underReview?: boolean;
   /** Set once the host has been told of its start. */
   running?: { resolve(content: unknown): void; reject(error: Error): void };
 }
@@ -26,6 +27,18 @@ export class ToolReports {
     return this.#entry(update).call;
   }
 
+  /** Runs `review` on the whole call. An agent may call it "in progress" meanwhile, and that waits for the decision. */
+  async reviewing<Value>(update: ToolCallUpdate, review: (call: Call) => Promise<Value>): Promise<Value> {
+    const open = this.#entry(update);
+    open.underReview = true;
+    try {
+      return await review(open.call);
+    } finally {
+      open.underReview = false;
+      if (!this.#turn.signal.aborted) this.report({ toolCallId: update.toolCallId });
+    }
+  }
+
   /** Some models give every call the same id. */
   begin(id: string): void {
     this.#ended.delete(id);
@@ -36,7 +49,7 @@ export class ToolReports {
     if (this.#ended.has(update.toolCallId)) return;
     const open = this.#entry(update);
     const { toolCallId: id, status, rawInput } = open.call;
-    if ((status ?? "pending") === "pending") return;
+    if ((status ?? "pending") === "pending" || open.underReview) return;
     if (open.running === undefined) {
       const end = new Promise((resolve, reject) => {
         open.running = { resolve, reject };

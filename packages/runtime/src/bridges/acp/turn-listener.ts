@@ -63,7 +63,9 @@ export class TurnListener implements Listener {
   permission({ toolCall, options }: RequestPermissionRequest, signal: AbortSignal): Promise<RequestPermissionResponse> {
     // Some agents ask without having announced the call.
     if (this.#line === "open") this.#line = "interrupted";
-    return answerPermission(this.#turn, this.#permissions, this.#tools.merge(toolCall), options, signal);
+    return this.#tools.reviewing(toolCall, (call) =>
+      answerPermission(this.#turn, this.#permissions, call, options, signal),
+    );
   }
 
   /** Resolves once the host has been told everything. */
