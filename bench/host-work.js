@@ -41,7 +41,7 @@ const veteranOf = async (/** @type {Host} */ host) =>
 const WORKS = {
   /** Each agent above the third level gives `count` tasks, and waits for them. */
   async tree() {
-    /** @type {Handler} */
+    /** @param {Parameters<Handler>[0]} turn */
     const handler = async (turn) => {
       const below = Number(turn.prompt);
       if (below === 0) return "1";
