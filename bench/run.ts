@@ -3,6 +3,7 @@ import { availableParallelism, cpus } from "node:os";
 import { benchBridges } from "./bridges.js";
 import { benchCheckHost } from "./check-host.js";
 import { benchCheckWorker } from "./check-worker.js";
+import { benchFleetCost, benchFleetNodes, benchFleetRate } from "./fleet.js";
 import { benchHostHistory, benchHostMemory, benchTree } from "./host.js";
 import { benchLint } from "./lint.js";
 import type { Row } from "./measure.js";
@@ -19,6 +20,9 @@ const BENCHMARKS: Record<string, () => Row[] | Promise<Row[]>> = {
   "host-memory": benchHostMemory,
   "host-history": benchHostHistory,
   tree: benchTree,
+  "fleet-rate": benchFleetRate,
+  "fleet-nodes": benchFleetNodes,
+  "fleet-cost": benchFleetCost,
 };
 
 console.log(`Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0]?.model}\n`);

@@ -42,7 +42,7 @@ test.each([
   expect(await peersLoadedBy(args)).toEqual(peers);
 });
 
-test("without the libraries, the runtime loads, and the model worker says how to install one", () => {
+test("without the libraries, the runtime loads, and the model worker and a fleet say how to install them", () => {
   const cwd = scratch();
   const modules = join(cwd, "node_modules");
   for (const name of ["dist", "package.json"])
@@ -52,7 +52,10 @@ test("without the libraries, the runtime loads, and the model worker says how to
     symlinkSync(realpathSync(join(RUNTIME, "node_modules", name)), join(modules, name));
   }
   const source = `import "@turnwire/runtime"; import "@turnwire/runtime/exec"; import { modelHandler } from "@turnwire/runtime/model";
-    for (const api of ["openai", "anthropic"]) await modelHandler({ model: "m", api }).catch((e) => console.log(e.code, e.message));`;
+    for (const api of ["openai", "anthropic"]) await modelHandler({ model: "m", api }).catch((e) => console.log(e.code, e.message));
+    const { natsFleet } = await import("@turnwire/runtime/nats"), { openHost } = await import("@turnwire/runtime");
+    await (await openHost()).close();
+    await openHost({ fleet: natsFleet({ servers: "127.0.0.1:1" }) }).catch((e) => console.log(e.code, e.message));`;
   const { stdout, stderr } = spawnSync(process.execPath, ["--input-type=module", "-e", source], {
     cwd,
     encoding: "utf8",
@@ -61,6 +64,7 @@ test("without the libraries, the runtime loads, and the model worker says how to
     "",
     expect.stringMatching(/^library_missing .* Run: npm install @ai-sdk\/openai-compatible@2$/),
     expect.stringMatching(/^library_missing .* Run: npm install @ai-sdk\/anthropic@3$/),
+    expect.stringMatching(/^library_missing A fleet .* Run: npm install( @nats-io\/[\w-]+@3\.4){4}$/),
   ]);
   expect(
     Object.keys(MANIFEST.peerDependencies).filter((name) => !MANIFEST.peerDependenciesMeta[name]?.optional),

@@ -4,6 +4,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { serve } from "@turnwire/runtime/worker";
 
 const [folder, agentId] = process.argv.slice(2);
+/** Set on a fleet, where a worker also shows which launch it is, and which state it was given. */
+const { EPOCH } = process.env;
 /** @param {string} line */
 const note = (line) => appendFileSync(`${folder}/${agentId}.log`, `${line}\n`);
 
@@ -22,6 +24,11 @@ writeFileSync(pidFile, String(process.pid));
 
 serve(async (turn) => {
   note(turn.commandId);
+  if (EPOCH !== undefined) {
+    process.stderr.write(`epoch ${EPOCH}\n`);
+    appendFileSync(`${folder}/${agentId}.states`, `${turn.commandId} ${turn.state.get() ?? "none"}\n`);
+    turn.state.set(turn.commandId);
+  }
   for (const word of turn.prompt.split(/(?<= )/)) {
     await turn.say(word);
     await sleep(Math.random() * 4, undefined, { signal: turn.signal });

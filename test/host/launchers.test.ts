@@ -1,8 +1,9 @@
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { beforeEach, describe, expect, test } from "vitest";
+import { fleetHost, SKIPPED, sharedServer, WITHOUT_NATS } from "../fleet/support.js";
 import { ROOT } from "../turnwire.js";
 import handle from "./handler.mjs";
-import { answer, logOf, lone, scratch, sdkWorker, testHost, until } from "./support.js";
+import { answer, logOf, lone as loneHere, scratch, sdkWorker, testHost, until } from "./support.js";
 
 const WORKER = `${ROOT}test/host/worker.mjs`;
 const LAUNCHERS = {
@@ -18,7 +19,18 @@ async function hold(agent, prompt = "hold") {
   return turn;
 }
 
-describe.each(Object.entries(LAUNCHERS))("%s", (_name, definition) => {
+const server = sharedServer();
+/** Each host has two nodes of its own, so an agent that keeps its state must have taken it along. */
+const onFleet = async (options) => (await fleetHost(server.nats(), options, [{}, {}])).host;
+const PLACES = Object.entries(LAUNCHERS).flatMap(([name, definition]) => [
+  [name, definition, testHost],
+  ...("handler" in definition ? [] : [[`${name}, on a node ${SKIPPED}`, definition, onFleet]]),
+]);
+
+describe.each(PLACES)("%s", (_name, definition, open) => {
+  beforeEach(({ skip }) => skip(open === onFleet && WITHOUT_NATS));
+  const lone = async (it, options = {}) => (await open({ agents: { it }, ...options })).spawn("it");
+
   test("runs follow-ups in order, and goes on after a failure and after max_turns", async () => {
     const agent = await lone(definition, { limits: { maxTurns: 2 } });
     const prompts = [
@@ -101,14 +113,14 @@ describe.each(Object.entries(LAUNCHERS))("%s", (_name, definition) => {
       agents: { it: definition },
       limits: { maxRunning: 1, maxTurns: 3 },
     };
-    const first = await testHost(options);
+    const first = await open(options);
     const [a, b] = [await first.spawn("it", { id: "a", config: { n: [1] } }), await first.spawn("it", { id: "b" })];
     const outputs = [];
     for (const agent of [a, b, a]) outputs.push((await answer(agent, "count", { newRun: false })).output);
     expect(outputs).toEqual(["1", "1", "2"]);
     expect(await until(b, { type: "process", state: "exited" })).not.toHaveProperty("origin");
     await first.close();
-    const again = await (await testHost(options)).get("a");
+    const again = await (await open(options)).get("a");
     expect(await answer(again, "config", { newRun: false })).toMatchObject({ output: '{"n":[1]}' });
     expect(await answer(again, "count", { newRun: false })).toMatchObject({ error: { code: "max_turns" } });
     expect(await answer(again, "count")).toMatchObject({ output: "3" });
@@ -123,7 +135,10 @@ describe.each(Object.entries(LAUNCHERS))("%s", (_name, definition) => {
 });
 
 test("a thread that throws as it loads fails once, with the error", async () => {
-  const agent = await lone({ thread: new URL("data:text/javascript,throw new Error('no model')") }, { faulty: true });
+  const agent = await loneHere(
+    { thread: new URL("data:text/javascript,throw new Error('no model')") },
+    { faulty: true },
+  );
   expect((await answer(agent, "hi")).error).toMatchObject({
     code: "start_failed",
     message: expect.stringContaining("no model"),
@@ -141,7 +156,7 @@ test("a factory makes a handler for each launch, and gets the environment", asyn
 });
 
 test("a factory that never answers doesn't hold the slot for ever", async () => {
-  const agent = await lone({ factory: () => new Promise(() => {}) }, { limits: { readyMs: 50 }, faulty: true });
+  const agent = await loneHere({ factory: () => new Promise(() => {}) }, { limits: { readyMs: 50 }, faulty: true });
   expect((await answer(agent, "hi")).error).toMatchObject({
     code: "start_failed",
     message: expect.stringContaining("readyMs"),

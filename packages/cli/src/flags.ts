@@ -41,10 +41,22 @@ export interface LaunchFlags {
 }
 
 /** The flags of every command that works with a state directory. */
-export interface StateFlags {
+export interface StateFlags extends NatsFlags {
   format: Format;
   stateDir?: string;
   config?: string;
+}
+
+/** The flags that name a fleet. */
+export interface NatsFlags {
+  nats?: string;
+  namespace?: string;
+}
+
+export function addNatsFlags(command: Command): Command {
+  return command
+    .option("--nats <url>", "the fleet's NATS servers, with commas between them (default: the config's)")
+    .option("--namespace <name>", "the fleet's namespace (default: the config's, or default)");
 }
 
 export function addStateFlags(command: Command): Command {

@@ -20,3 +20,11 @@ export function onInterrupt(listener: () => void): () => void {
     for (const name of SIGNALS) process.off(name, listener);
   };
 }
+
+/** npm passes Ctrl-C on to a child that has had it from the terminal, so one that soon is the same one. */
+export const SAME_INTERRUPT_MS = 1000;
+
+/** Call it at the first interrupt. */
+export function onSecondInterrupt(listener: () => void): void {
+  setTimeout(() => onInterrupt(listener), SAME_INTERRUPT_MS).unref();
+}

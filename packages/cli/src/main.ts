@@ -4,6 +4,7 @@ import { defineCheck } from "./commands/check.js";
 import { defineInit } from "./commands/init.js";
 import { defineLint } from "./commands/lint.js";
 import { defineMcp } from "./commands/mcp.js";
+import { defineNode } from "./commands/node.js";
 import { defineReference } from "./commands/reference.js";
 import { defineReplay } from "./commands/replay.js";
 import { defineRules } from "./commands/rules.js";
@@ -39,7 +40,15 @@ Start with: turnwire check worker -- python3 worker.py
 Exit status: 0 passed, 1 the subject or the turn failed, 2 it could not be judged or done.`,
   );
 const checking = [defineCheck, defineLint, defineReplay, defineTap, defineRules, defineSchema, defineReference];
-for (const define of [defineInit, ...checking, defineSupervision, defineWorker, defineMcp, takeSubjectsFromConfig])
+for (const define of [
+  defineInit,
+  ...checking,
+  defineSupervision,
+  defineNode,
+  defineWorker,
+  defineMcp,
+  takeSubjectsFromConfig,
+])
   define(program);
 
 // A reader such as `head` may go away before the report has been written.

@@ -9,6 +9,7 @@ import type {
   TurnStatus,
 } from "@turnwire/protocol/files";
 import { type Agent, type CommandDefinition, type Host, HostError, openHost } from "@turnwire/runtime";
+import type { OpenOnFleet } from "./reference-fleet.js";
 
 const TIMEOUTS = {
   ready_ms: 30_000,
@@ -33,6 +34,7 @@ const GREETING: DriverGreeting = {
   adjustable: [...Object.keys(TIMEOUTS), "max_depth", "max_children", "max_tree_size", "max_running"],
 };
 
+let onFleet: OpenOnFleet | undefined;
 let opened: { host: Host; transport: Transport } | undefined;
 
 function definitionOf(puppet: PuppetDefinition, transport: Transport): CommandDefinition {
@@ -66,7 +68,7 @@ async function open(request: DriverRequest & { op: "open" }): Promise<void> {
   const agents = Object.fromEntries(
     Object.entries(request.agents).map(([name, puppet]) => [name, definitionOf(puppet, transport)]),
   );
-  opened = { host: await openHost({ stateDir: state_dir, agents, limits }), transport };
+  opened = { host: await (onFleet ?? openHost)({ stateDir: state_dir, agents, limits }), transport };
 }
 
 async function agentOf(host: Host, id: string): Promise<Agent> {
@@ -96,7 +98,7 @@ async function carryOut(request: DriverRequest): Promise<Omit<DriverAnswer, "id"
   switch (request.op) {
     case "spawn": {
       const { session, prompt } = request;
-      const agent = await host.spawn(definitionOf(request, transport), { session });
+      const agent = await host.spawn(onFleet ? request.name : definitionOf(request, transport), { session });
       return { agent: agent.id, turn: (await agent.send(prompt)).commandId };
     }
     case "send": {
@@ -122,18 +124,21 @@ async function carryOut(request: DriverRequest): Promise<Omit<DriverAnswer, "id"
   }
 }
 
-process.stdout.write(encode(GREETING));
-for await (const line of createInterface({ input: process.stdin })) {
-  if (line.trim() === "") continue;
-  let id = 0;
-  try {
-    const request: DriverRequest = JSON.parse(line);
-    id = request.id;
-    process.stdout.write(encode({ id, ...(await carryOut(request)) }));
-  } catch (error) {
-    process.stdout.write(
-      encode(error instanceof HostError ? { id, refused: error.message } : { id, error: String(error) }),
-    );
+export async function drive(fleet?: OpenOnFleet): Promise<void> {
+  onFleet = fleet;
+  process.stdout.write(encode(GREETING));
+  for await (const line of createInterface({ input: process.stdin })) {
+    if (line.trim() === "") continue;
+    let id = 0;
+    try {
+      const request: DriverRequest = JSON.parse(line);
+      id = request.id;
+      process.stdout.write(encode({ id, ...(await carryOut(request)) }));
+    } catch (error) {
+      process.stdout.write(
+        encode(error instanceof HostError ? { id, refused: error.message } : { id, error: String(error) }),
+      );
+    }
   }
+  await opened?.host.close();
 }
-await opened?.host.close();

@@ -31,4 +31,5 @@ export {
   type InvariantVerdict,
 } from "./invariants/registry.js";
 export { invariants } from "./invariants/runtime-checks.js";
+export type { Fleet } from "./launchers/fleet.js";
 export type { Handler, Turn } from "./worker/turn.js";

@@ -11,6 +11,7 @@ export {
   limitFields,
   optional,
 } from "./api/schemas.js";
+export { fleetFields, NATS_FIELDS } from "./cluster/options.js";
 export { type Inspector, inspect } from "./host/inspect.js";
 export { openPassiveHost } from "./host/open-host.js";
 export { loadSqlite } from "./store/sqlite.js";

@@ -9,5 +9,9 @@ export function defineReference(program: Command): void {
   reference
     .command("host")
     .description("the driver of the reference runtime, for check host")
-    .action(async () => void (await import("../reference-host.js")));
+    .option("--nats <url>", "run the workers on a node, through this server; it leaves a namespace for each scenario")
+    .action(async ({ nats }) => {
+      const fleet = nats === undefined ? undefined : (await import("../reference-fleet.js")).throughNats(nats);
+      await (await import("../reference-host.js")).drive(fleet);
+    });
 }

@@ -1,7 +1,15 @@
 // The commands that run agents or work with a state directory. Each loads its code, and the runtime, when it is run.
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { millisecondsOf } from "../duration.js";
-import { addLaunchFlags, addStateFlags, append, parseDuration, parseVariable, parseWholeNumber } from "../flags.js";
+import {
+  addLaunchFlags,
+  addNatsFlags,
+  addStateFlags,
+  append,
+  parseDuration,
+  parseVariable,
+  parseWholeNumber,
+} from "../flags.js";
 
 const WEEK_MS = 7 * 86_400_000;
 
@@ -24,7 +32,10 @@ export function defineSupervision(program: Command): void {
   });
 
   const serve = define("serve", "run a host until it is interrupted")
-    .option("--detach", "on the way out, leave inbox workers that have replay running for the next host")
+    .option(
+      "--detach",
+      "on the way out, leave workers on nodes, and inbox workers that have replay, running for the next host",
+    )
     .option("--exit-when-idle <duration>", "exit after so long with no open turn", parseDuration);
   addStateFlags(addHostFlags(serve)).action(async (flags) => (await import("../supervise/serve.js")).serve(flags));
 
@@ -71,7 +82,7 @@ export function defineSupervision(program: Command): void {
   addStateFlags(approve).action(async (id, flags) => (await import("../supervise/approve.js")).approve(id, flags));
 
   const doctor = define("doctor", "check the config, the state directory and the host's invariants");
-  addStateFlags(doctor).action(async (flags) => (await import("../supervise/doctor.js")).doctor(flags));
+  addStateFlags(addNatsFlags(doctor)).action(async (flags) => (await import("../supervise/doctor.js")).doctor(flags));
 
   const prune = define(
     "prune",
@@ -88,7 +99,7 @@ function exitOnceWritten(): void {
 }
 
 function addHostFlags(command: Command): Command {
-  return command
+  return addNatsFlags(command)
     .option(
       "--limit <name=value>",
       "set one of the limits, such as maxTurns=10 or graceMs=2s; repeatable",

@@ -3,8 +3,10 @@ import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { InputError } from "@turnwire/conformance/internal";
 import type { AgentDefinition, Handler, HostOptions } from "@turnwire/runtime";
+import { natsFleet } from "@turnwire/runtime/nats";
 import type { StateFlags } from "../flags.js";
 import { remark } from "../output/text.js";
+import { natsOf } from "./nats.js";
 import { type LoadedConfig, readConfig } from "./read.js";
 
 /** What a command opens a host with. */
@@ -12,14 +14,20 @@ export type Setup = HostOptions & Required<Pick<HostOptions, "stateDir" | "agent
 
 /** The config's settings, under the flags. */
 export function setupOf(flags: StateFlags & { transcripts?: string }, config = readConfig(flags.config)): Setup {
-  const { folder, agents = {}, limits, autoApprove } = config;
+  const { folder, limits, autoApprove } = config;
+  const nats = natsOf(flags, config);
   return {
     stateDir: flags.stateDir ?? resolve(folder, config.stateDir ?? ".turnwire"),
     transcripts: flags.transcripts ?? (config.transcripts && resolve(folder, config.transcripts)),
-    agents: Object.fromEntries(Object.entries(agents).map(([name, agent]) => [name, definitionOf(agent, folder)])),
+    agents: definitionsOf(config),
+    fleet: nats && natsFleet(nats),
     limits,
     autoApprove,
   };
+}
+
+export function definitionsOf({ agents = {}, folder }: LoadedConfig): Setup["agents"] {
+  return Object.fromEntries(Object.entries(agents).map(([name, agent]) => [name, definitionOf(agent, folder)]));
 }
 
 /** For a command that starts no worker. A mistake in the config must not keep anyone from stopping an agent. */

@@ -3,7 +3,9 @@ import {
   COMMAND_FIELDS,
   DEFINITION_FIELDS,
   environment,
+  fleetFields,
   limitFields,
+  NATS_FIELDS,
   optional,
   strict,
   z,
@@ -60,6 +62,7 @@ export const configSchema = strict(
     agents: z.record(z.string(), agent).describe("The definitions, by name"),
     limits: hostLimits,
     autoApprove: z.boolean().describe("Approve every plan, tool call and checkpoint. A question still waits"),
+    nats: strict({ ...NATS_FIELDS, ...optional(fleetFields(time)) }).describe("Runs the agents on a fleet of nodes"),
     subjects: strict(
       optional({
         worker: strict(optional({ ...checkFields, scripts: z.enum(["scripted", "model", "none"]) })),

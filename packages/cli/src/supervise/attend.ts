@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Agent, Host, Outcome, SendOptions, TurnHandle } from "@turnwire/runtime";
 import type { Setup } from "../config/host-options.js";
 import type { Format } from "../flags.js";
-import { interruptibly, onInterrupt } from "../interrupt.js";
+import { interruptibly, onSecondInterrupt, SAME_INTERRUPT_MS } from "../interrupt.js";
 import { json } from "../output/json.js";
 import { ProseStream, print, prose, remark } from "../output/text.js";
 import { ApprovalPrompt } from "./approval-prompt.js";
@@ -10,8 +10,6 @@ import { connectOrOpen, hasCode, type Reached } from "./reach.js";
 import { TurnLog } from "./turn-log.js";
 
 const INTERRUPTED = 130;
-/** npm passes Ctrl-C on to a child that has had it from the terminal, so one that soon is the same one. */
-const SAME_INTERRUPT_MS = 1000;
 const RECONNECT_MS = 50;
 
 /** One turn that a command waits for. */
@@ -108,8 +106,7 @@ function statusOf({ status, error }: Outcome): number {
 
 /** The first one asks the host to end the turn, and a host may not answer. */
 function closeAtSecondInterrupt(host: Host, signal: AbortSignal): void {
-  const arm = (): void =>
-    void setTimeout(() => onInterrupt(() => void host.close().catch(() => {})), SAME_INTERRUPT_MS).unref();
+  const arm = (): void => onSecondInterrupt(() => void host.close().catch(() => {}));
   signal.addEventListener("abort", arm, { once: true });
 }
 

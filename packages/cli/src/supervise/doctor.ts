@@ -1,23 +1,18 @@
 import { accessSync, constants, existsSync, statSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
 import { causeOf } from "@turnwire/conformance/internal";
-import { type InvariantResult, invariants } from "@turnwire/runtime";
+import { invariants } from "@turnwire/runtime";
 import { inspect, loadSqlite } from "@turnwire/runtime/internal";
 import { setupOf } from "../config/host-options.js";
+import { natsOf } from "../config/nats.js";
 import { type LoadedConfig, readConfig } from "../config/read.js";
 import type { StateFlags } from "../flags.js";
 import { json } from "../output/json.js";
 import { print, table } from "../output/text.js";
+import { type Finding, fleetFindings } from "./fleet-findings.js";
 import { connectIfRunning } from "./reach.js";
 
 const MARKS = { holds: "ok", violated: "PROBLEM", unknown: "unknown" };
-
-/** One thing that was looked at, with the same three verdicts as an invariant. */
-interface Finding {
-  id: string;
-  verdict: InvariantResult["verdict"];
-  detail?: string;
-}
 
 export async function doctor(flags: StateFlags): Promise<void> {
   const checks: Finding[] = [];
@@ -36,8 +31,16 @@ export async function doctor(flags: StateFlags): Promise<void> {
     config = readConfig(flags.config);
     return config.file ?? "There is none, and none is needed.";
   });
-  for (const [name, agent] of Object.entries(config.agents ?? {}))
-    await check(`agent ${name}`, () => locate(agent, config.folder));
+  const nats = natsOf(flags, config);
+  const remote: string[] = [];
+  for (const [name, agent] of Object.entries(config.agents ?? {})) {
+    if (nats !== undefined && agent.module === undefined) remote.push(name);
+    else await check(`agent ${name}`, () => locate(agent, config.folder));
+  }
+  if (nats !== undefined) {
+    const failed = ({ message }: Error): Finding[] => [{ id: "nats", verdict: "violated", detail: message }];
+    checks.push(...(await fleetFindings(nats, remote).catch(failed)));
+  }
   const { stateDir } = setupOf(flags, config);
   await check("sqlite", () => loadSqlite() && "It loads.");
   await check("state directory", () =>

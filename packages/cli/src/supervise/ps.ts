@@ -76,6 +76,7 @@ function row(agent: AgentInfo, branch: string): Record<string, string | undefine
     OPEN: String(agent.openTurns),
     TURNS: String(agent.lifetimeTurns),
     CHANGED: ago(agent.updatedAt),
+    NODE: agent.node,
     WORKER: worker.length > 40 ? `…${worker.slice(-39)}` : worker,
     PATCH: agent.worktree?.patch?.path,
   };

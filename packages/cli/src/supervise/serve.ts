@@ -1,16 +1,12 @@
 import { once } from "node:events";
-import { printable } from "@turnwire/conformance/internal";
-import { type Logger, openHost } from "@turnwire/runtime";
+import { openHost } from "@turnwire/runtime";
 import { setupOf } from "../config/host-options.js";
 import { hostLimits } from "../config/schema.js";
-import type { Format, StateFlags } from "../flags.js";
+import type { StateFlags } from "../flags.js";
 import { interruptibly } from "../interrupt.js";
-import { json } from "../output/json.js";
+import { loggerFor } from "../output/logger.js";
 import { closeWhenIdle } from "./idle.js";
 import { limitsOf } from "./input.js";
-
-/** Lines wait for a reader up to this size. Past it they are dropped: the store has the events anyway. */
-const MAX_UNREAD_BYTES = 1024 * 1024;
 
 interface Flags extends StateFlags {
   detach?: boolean;
@@ -48,22 +44,4 @@ export function serve(flags: Flags): Promise<void> {
     logger.info({}, "Closing.");
     await host.close({ detach: flags.detach });
   });
-}
-
-function loggerFor(format: Format): Logger {
-  const at = (level: keyof Logger) => (fields: object, message: string) => {
-    if (process.stdout.writableLength > MAX_UNREAD_BYTES) return;
-    const time = new Date().toISOString();
-    const {
-      agentId,
-      error,
-      err: _cause,
-      ...rest
-    } = fields as { agentId?: string; error?: { message: string }; err?: unknown };
-    const words = [time, agentId, message, error?.message].filter(Boolean).join(" ");
-    process.stdout.write(
-      format === "json" ? json({ time, level, message, agentId, error, ...rest }, 0) : `${printable(words)}\n`,
-    );
-  };
-  return { debug() {}, info: at("info"), warn: at("warn"), error: at("error") };
 }

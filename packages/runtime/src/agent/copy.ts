@@ -40,6 +40,7 @@ export function copyLive(from: Live): Whole<Live> {
     countedTo: from.countedTo,
     askedAt: from.askedAt,
     adopted: from.adopted,
+    retiring: from.retiring,
     done: from.done,
     fault: from.fault,
     said: from.said,

@@ -1,4 +1,5 @@
 import type { AgentInfo, Tokens, TurnState, Waiting } from "../api/values.js";
+import { locate } from "../launchers/traits.js";
 import { isPending } from "./asking.js";
 import { treeOf } from "./draft.js";
 import type { AgentRecord, AgentSpec } from "./state.js";
@@ -8,7 +9,7 @@ import type { Purse } from "./tree-state.js";
 /** What callers see of an agent. Only a host knows whether it `wantsSlot`. */
 export function infoOf(spec: AgentSpec, record: AgentRecord, openTurns: number, wantsSlot = false): AgentInfo {
   const { process, origin, error, epoch, lifetimeTurns, currentRunTurns } = record;
-  const { pid } = (record.launch?.handle ?? {}) as { pid?: number };
+  const { pid, node } = locate(record.launch);
   const tree = treeOf({ record });
   const { worktree } = tree;
   return {
@@ -24,6 +25,7 @@ export function infoOf(spec: AgentSpec, record: AgentRecord, openTurns: number, 
     origin,
     error: error && { ...error },
     pid,
+    node,
     epoch,
     lifetimeTurns,
     currentRunTurns,

@@ -1,11 +1,12 @@
 // A worker's life, from its launch to its end.
 import type { Failure } from "../api/values.js";
+import { FLEET } from "../launchers/fleet.js";
 import { closeRequests } from "./asking.js";
 import { sendStart, takeCounters } from "./delivery.js";
 import type { Draft } from "./draft.js";
 import { sendCancel, sendShutdown, shutDown, withBadLine } from "./leave.js";
 import type { WorkerEvent } from "./read-event.js";
-import { isInFlight, lose, settle, settleQueued } from "./settle.js";
+import { isInFlight, lose, settle, settleQueued, wireId } from "./settle.js";
 import type { Exit } from "./signals.js";
 import { newLive } from "./state.js";
 import { shortfall } from "./terms.js";
@@ -57,7 +58,7 @@ export function onReconnected(d: Draft): void {
   if (record.launch === undefined || live.done !== undefined) return;
   Object.assign(live, { heardAt: d.now, missed: 0, asked: 0, offered: undefined });
   d.untended = d.inTree;
-  if (record.process === "detached") d.setProcess("alive");
+  if (record.process === "detached") d.setProcess(record.launch.ready ? "alive" : "starting");
   if (live.adopted) d.write({ type: "agent.attach", payload: { after: record.launch.seq } });
   const { movedAt, askedAt } = live;
   sendStart(d);
@@ -79,15 +80,16 @@ export function onGone(d: Draft, exit: Exit): void {
 
   if (delivery !== undefined && delivery.stage !== "unsent") {
     const { stage, ending } = delivery;
+    const mayHaveRun = exit.lost !== undefined && (exit.lost.claimed?.includes(wireId(d)) ?? true);
     // All that the worker said was read, so a turn that it never acknowledged has used nothing.
-    if (stage === "sent" && delivery.earlier === undefined && !adopted) closeAccount(d, 0);
-    else if (!d.has("dedupe") && d.before.policy.launcher !== undefined) closeAccount(d, undefined);
+    if (stage === "sent" && delivery.earlier === undefined && !adopted && !mayHaveRun) closeAccount(d, 0);
+    else if (mayHaveRun || (!d.has("dedupe") && d.before.policy.launcher !== undefined)) closeAccount(d, undefined);
     closeRequests(d);
     // An earlier host may have missed the result, and a worker with dedupe can still tell it.
     // A host that can't launch the agent leaves the question, and the retry policy, to one that can.
     const worthAsking = stage === "sent" || (adopted && (d.has("dedupe") || d.before.policy.launcher === undefined));
     if (ending !== undefined && !(ending.origin === "process" && stage === "sent")) settle(d, d.queue[0], ending);
-    else if (!worthAsking || isSpent(d)) lose(d, failure);
+    else if (!worthAsking || mayHaveRun || isSpent(d)) lose(d, failure);
     else
       Object.assign(delivery, {
         stage: "unsent",
@@ -99,7 +101,7 @@ export function onGone(d: Draft, exit: Exit): void {
   for (const id of live.steers) d.effects.push({ type: "steered", id, refusal: "The worker has gone." });
   record.launch = undefined;
   const fresh = { ...newLive(), countedTo: undefined, adopted: undefined, done: undefined, fault: undefined };
-  Object.assign(live, fresh, { badLine: undefined, said: live.said });
+  Object.assign(live, fresh, { retiring: undefined, badLine: undefined, said: live.said });
   d.untended = d.inTree;
   if (crashed) afterCrash(d, failure, exit);
   d.setProcess(forced ? "killed" : "exited");
@@ -111,10 +113,12 @@ export function recover(d: Draft, said: string): void {
   live.said = said;
   d.untended = d.inTree;
   if (record.launch === undefined) return;
-  const attach = record.launch.ready && d.has("replay");
+  // A fleet passes on all that was said, so to its workers the host has only paused.
+  const adopted = record.launch.launcher !== FLEET;
+  const attach = !adopted || (record.launch.ready && d.has("replay"));
   const times = { movedAt: d.now, heardAt: d.now, askedAt: d.now };
   const slot = isInFlight(d) && !record.delivery?.yielded;
-  Object.assign(live, times, { adopted: true, slot, ackedSeq: record.launch.seq });
+  Object.assign(live, times, { adopted, slot, ackedSeq: record.launch.seq });
   if (!attach) record.launch.leaving ??= {};
   if (record.process !== "detached") d.setProcess("detached");
   d.effects.push({ type: "adopt", epoch: record.epoch, attach });
@@ -130,8 +134,8 @@ export function detach(d: Draft): void {
 function afterCrash(d: Draft, failure: Failure, exit: Exit): void {
   const { record, limits } = d;
   // A command that has never worked, and that nobody killed from outside, won't work the next time either.
-  const hopeless =
-    record.capabilities === undefined && (!FROM_OUTSIDE.includes(exit.signal) || d.before.live.fault !== undefined);
+  const fromOutside = FROM_OUTSIDE.includes(exit.signal) || exit.lost !== undefined;
+  const hopeless = record.capabilities === undefined && (!fromOutside || d.before.live.fault !== undefined);
   if (hopeless) {
     giveUp(d, failure);
   } else if (record.crashes > limits.maxRestarts && (d.queue.length > 0 || d.live.probe !== undefined)) {
@@ -150,11 +154,11 @@ function giveUp(d: Draft, error: Failure): void {
 
 function describe(d: Draft, exit: Exit, wasReady: boolean): Failure {
   const code = wasReady ? "worker_lost" : "start_failed";
-  if (exit.error !== undefined) return { code, message: exit.error };
+  if (exit.error !== undefined && exit.lost === undefined) return { code, message: exit.error };
   let how = "ended while no host was watching";
   if (exit.signal !== undefined) how = `was ended by ${exit.signal}`;
   else if (exit.code !== undefined) how = `exited with code ${exit.code}`;
-  const what = d.live.fault?.message ?? `The worker ${how}${wasReady ? "" : " before it was ready"}.`;
+  const what = exit.error ?? d.live.fault?.message ?? `The worker ${how}${wasReady ? "" : " before it was ready"}.`;
   const stderr = exit.stderr?.trim() ? ` Its standard error ends:\n${exit.stderr.trimEnd()}` : "";
   return { code, message: withBadLine(d, what) + stderr };
 }

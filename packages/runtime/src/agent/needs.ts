@@ -1,4 +1,5 @@
 // What an agent needs of the scheduler. All of it follows from the state, so a rollback needs no more than that.
+import type { Standing } from "../launchers/fleet.js";
 import { treeOf } from "./draft.js";
 import { isInFlight } from "./settle.js";
 import type { AgentRecord, AgentState } from "./state.js";
@@ -39,4 +40,11 @@ export function isActive(state: Pick<AgentState, "spec" | "record" | "queue">): 
 /** A stop removes an agent's worktree, once its patch is safe. */
 export function isWorktreeDue({ stopped, tree }: AgentRecord): boolean {
   return stopped === true && tree?.worktree?.path !== undefined && !tree.worktree.kept;
+}
+
+/** For a fleet, which has slots of its own to share out. */
+export function standingOf({ record, live }: View): Standing {
+  if (record.launch?.leaving !== undefined) return "leaving";
+  if (live.slot) return "working";
+  return isInFlight({ record }) ? "waiting" : "idle";
 }

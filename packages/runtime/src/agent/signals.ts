@@ -15,6 +15,11 @@ export interface Exit {
   error?: string;
   /** The end of its standard error. */
   stderr?: string;
+  /**
+   * Its last words or its state_dir were lost with its node, so no other worker can tell what it did. `claimed` has
+   * the only starts that it can have been given, if that is known.
+   */
+  lost?: { claimed?: string[] };
 }
 
 export type Input =
@@ -34,10 +39,10 @@ export type Input =
   | { type: "amend"; change(d: Draft): void }
   | { type: "worktree"; worktree: Worktree | undefined }
   // From the launcher.
-  | { type: "started"; handle: unknown }
+  | { type: "started"; handle: unknown; sync?: boolean }
   | { type: "events"; events: WorkerEvent[] }
   | { type: "stderr"; text: string }
-  | { type: "reconnected" | "unreachable" }
+  | { type: "reconnected" | "unreachable" | "delayed" | "retire" }
   | { type: "gone"; exit: Exit }
   // From the clock.
   | { type: "tick" | "resumed" };

@@ -146,6 +146,8 @@ export interface Live {
   askedAt: number;
   /** The worker was started by an earlier host. */
   adopted?: boolean;
+  /** The worker is evicted as soon as it has no turn. */
+  retiring?: boolean;
   /** The worker is being killed, or was left running on purpose. Nothing more is asked of it. */
   done?: "killed" | "released";
   /** Why the worker is being killed. */

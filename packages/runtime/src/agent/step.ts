@@ -35,6 +35,7 @@ export function step(state: AgentState, input: Input, moment: Moment): Step {
   }
   apply(d, input);
   followDefinition(d);
+  if (live.retiring && !isInFlight(d)) shutDown(d);
   failOutOfTime(d);
   cancelOutOfTokens(d);
   keepTime(d);
@@ -117,7 +118,7 @@ function apply(d: Draft, input: Input): void {
       return;
     case "started":
       if (record.launch !== undefined) record.launch.handle = input.handle;
-      d.store("lazy");
+      d.store(input.sync ? "sync" : "lazy");
       return;
     case "events":
       hear(d, input.events);
@@ -134,6 +135,12 @@ function apply(d: Draft, input: Input): void {
       if (record.launch?.leaving === undefined) kill(d, { code: "worker_lost", message });
       return;
     }
+    case "delayed":
+      Object.assign(live, { heardAt: d.now, missed: 0, movedAt: d.now });
+      return;
+    case "retire":
+      live.retiring = true;
+      return;
     case "gone":
       onGone(d, input.exit);
       return;

@@ -42,6 +42,9 @@ export type HostErrorCode =
   | "store_too_new"
   | "store_locked"
   | "store_unavailable"
+  | "fleet_unavailable"
+  | "fleet_denied"
+  | "namespace_taken"
   | "no_host"
   | "host_unresponsive"
   | "host_closed";

@@ -3,6 +3,7 @@ import type { Cause } from "@turnwire/protocol";
 import type { Delegation, Tool } from "../delegation/delegation.js";
 import type { Decision, TaskOutcome } from "../delegation/values.js";
 import type { InvariantResult } from "../invariants/registry.js";
+import type { Fleet } from "../launchers/fleet.js";
 import type { AgentDefinition, CommandDefinition, SiblingFailurePolicy, Workspace } from "./definitions.js";
 import type { Limits } from "./limits.js";
 import type { AgentInfo, Approval, HostEvent, Outcome, Scope } from "./values.js";
@@ -31,6 +32,8 @@ export interface HostOptions extends Abortable {
   onApproval?(approval: Approval, signal: AbortSignal): Decision | undefined | Promise<Decision | undefined>;
   /** Approves every plan, tool call and checkpoint that `onApproval` leaves. A question still waits for its answer. */
   autoApprove?: boolean;
+  /** Runs the named commands and threads on other machines. See `@turnwire/runtime/nats`. */
+  fleet?: Fleet;
   /** Default: silence. */
   logger?: Logger;
   /** A folder in which to record a transcript of each agent, for `turnwire lint`. */
@@ -179,7 +182,7 @@ export interface Host extends AsyncDisposable {
   checkInvariants(options?: Abortable): Promise<InvariantResult[]>;
   /**
    * Stops the workers, and leaves the queued turns to the next host. With `detach`, inbox workers that have `replay`
-   * go on. With `drain`, it first waits until no turn is open. A client closes only its connection.
+   * go on, as do all on a fleet. With `drain`, it first waits until no turn is open. A client closes only its connection.
    */
   close(options?: { detach?: boolean; drain?: boolean } & Abortable): Promise<void>;
 }

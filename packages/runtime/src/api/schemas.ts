@@ -110,6 +110,7 @@ export const hostOptions = strict({
   agents: z.record(name, z.unknown()).optional(),
   limits: strict(optional(limitFields(positive))).optional(),
   secrets: callable.optional(),
+  fleet: z.custom((value) => typeof Object(value).open === "function", "must come from natsFleet()").optional(),
   onApproval: callable.optional(),
   autoApprove: z.boolean().optional(),
   logger: z.looseObject({ debug: callable, info: callable, warn: callable, error: callable }).optional(),

@@ -99,6 +99,8 @@ export interface AgentInfo {
   error?: Failure;
   /** The process id of its worker, while that is a live subprocess. For display only. */
   pid?: number;
+  /** The node that its worker is on, in a fleet. */
+  node?: string;
   /** How many times it has been launched. */
   epoch: number;
   lifetimeTurns: number;

@@ -5,6 +5,7 @@ import { abortable } from "../api/handles.js";
 import type { Host } from "../api/host.js";
 import { parse } from "../api/parse.js";
 import { closeOptions } from "../api/schemas.js";
+import { canDetach } from "../launchers/traits.js";
 import { ANY_AGENT, type Loop } from "./loop.js";
 import type { Service } from "./service.js";
 import type { Workspaces } from "./workspaces.js";
@@ -28,7 +29,8 @@ export function closer(
     await loop.request(() => {}).catch(() => {});
     service.closing = true;
     // A worker that this host only found, and could not start again, is not this host's to end.
-    const spare = (state: AgentState): boolean => durable && (detach || !state.policy.launcher) && canDetach(state);
+    const spare = ({ policy, record }: AgentState): boolean =>
+      durable && (detach || !policy.launcher) && canDetach(record);
     for (const [index, id] of supervisor.close().entries()) {
       supervisor.dismiss(id, spare);
       loop.wake();
@@ -70,11 +72,4 @@ export function closer(
     closed ??= close(detach === true);
     await abortable(closed, signal);
   };
-}
-
-function canDetach({ record: { launch, capabilities } }: AgentState): boolean {
-  const hasInbox = (launch?.handle as { inbox?: string } | undefined)?.inbox !== undefined;
-  return (
-    hasInbox && launch?.ready === true && launch.leaving === undefined && capabilities?.includes("replay") === true
-  );
 }

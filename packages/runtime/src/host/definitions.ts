@@ -5,6 +5,7 @@ import { HostError, quote } from "../api/errors.js";
 import { type Limits, resolveLimits } from "../api/limits.js";
 import { parseDefinition } from "../api/schemas.js";
 import type { Delegate } from "../delegation/values.js";
+import { FLEET } from "../launchers/fleet.js";
 
 /** The definitions that one host knows, and what they mean for each agent. */
 export class Definitions {
@@ -12,27 +13,26 @@ export class Definitions {
   readonly #named = new Map<string, AgentDefinition>();
   readonly #policies = new WeakMap<AgentDefinition, Policy>();
   readonly #passive: boolean;
+  readonly #fleet: boolean;
 
   /** A passive host launches nothing. */
-  constructor(agents: Record<string, unknown>, limits: Limits, passive: boolean) {
+  constructor(agents: Record<string, unknown>, limits: Limits, passive: boolean, fleet = false) {
     this.#limits = limits;
     this.#passive = passive;
-    for (const [name, given] of Object.entries(agents)) {
-      const definition = parseDefinition(given, `The definition ${quote(name)}`);
-      // A later chdir must not change what these mean.
-      if ("command" in definition) definition.cwd = resolve(definition.cwd ?? ".");
-      if ("thread" in definition && typeof definition.thread === "string") {
-        definition.thread = definition.thread.startsWith("file:")
-          ? new URL(definition.thread)
-          : resolve(definition.thread);
-      }
-      this.#named.set(name, definition);
-    }
+    this.#fleet = fleet;
+    for (const [name, given] of Object.entries(agents)) this.#named.set(name, namedDefinition(name, given));
     for (const [name, { delegates = [] }] of this.#named) this.rosterOf(delegates, `The definition ${quote(name)}`);
   }
 
   of({ name, definition }: Pick<AgentSpec, "name" | "definition">): AgentDefinition | undefined {
     return definition ?? this.#named.get(name ?? "");
+  }
+
+  /** The names of those that run on the fleet. */
+  onFleet(): string[] {
+    return [...this.#named].flatMap(([name, definition]) =>
+      launcherOf(definition, this.#fleet) === FLEET ? name : [],
+    );
   }
 
   /** Where the agent works if nobody has chosen a directory for it. */
@@ -63,7 +63,7 @@ export class Definitions {
     }
     const policy = this.#policies.get(definition) ?? {
       limits: definition.limits === undefined ? this.#limits : resolveLimits(this.#limits, definition.limits),
-      launcher: this.#passive ? undefined : launcherOf(definition),
+      launcher: this.#passive ? undefined : launcherOf(definition, this.#fleet),
       requires: definition.requires ?? [],
       retries: definition.retries ?? 0,
       delegates: definition.allowDelegation === false ? [] : definition.delegates && this.#known(definition.delegates),
@@ -92,7 +92,18 @@ export class Definitions {
   }
 }
 
-function launcherOf(definition: AgentDefinition): string {
-  if ("command" in definition) return "subprocess";
-  return "thread" in definition ? "thread" : "in-process";
+/** Checks a definition, and makes its paths absolute: a later chdir must not change what they mean. */
+export function namedDefinition(name: string, given: unknown): AgentDefinition {
+  const definition = parseDefinition(given, `The definition ${quote(name)}`);
+  if ("command" in definition) definition.cwd = resolve(definition.cwd ?? ".");
+  if ("thread" in definition && typeof definition.thread === "string") {
+    definition.thread = definition.thread.startsWith("file:") ? new URL(definition.thread) : resolve(definition.thread);
+  }
+  return definition;
+}
+
+function launcherOf(definition: AgentDefinition, fleet: boolean): string {
+  if (!("command" in definition || "thread" in definition)) return "in-process";
+  if (fleet) return FLEET;
+  return "command" in definition ? "subprocess" : "thread";
 }

@@ -19,7 +19,7 @@ const ALLOWED_ON_WINDOWS = [
 /** A worker's whole environment, and the values in it that must not reach the store. Later sources win. */
 export function environmentOf(
   definition: AgentDefinition,
-  spec: AgentSpec,
+  spec: Pick<AgentSpec, "env">,
   settings: Launch,
   secrets: Record<string, string>,
 ): { env: Record<string, string>; secret: string[] } {

@@ -16,6 +16,7 @@ import { StateDirectory } from "../store/state-directory.js";
 import type { StoredAgent } from "../store/store.js";
 import { explain, openChecked } from "../store/store-file.js";
 import { readPage } from "./event-pages.js";
+import { mayRunOnFleet } from "./fleet.js";
 import { launchToken } from "./workers.js";
 
 /** The calls of a host that only read. */
@@ -65,7 +66,8 @@ function unwatched(agent: StoredAgent, home: string): StoredAgent {
   const { launch, epoch, tree } = record;
   if (launch === undefined) return agent;
   const token = launchToken(home, spec, epoch);
-  const alive = launch.launcher === "subprocess" && survivorsOf({ token, handle: launch.handle }).length > 0;
+  const isHere = launch.launcher === "subprocess" && survivorsOf({ token, handle: launch.handle }).length > 0;
+  const alive = isHere || mayRunOnFleet(record);
   const left: Partial<AgentRecord> = alive
     ? { process: "detached" }
     : { process: "exited", launch: undefined, delivery: undefined, tree: tree && { ...tree, requests: undefined } };

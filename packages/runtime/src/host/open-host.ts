@@ -17,6 +17,7 @@ import { Approver } from "./approver.js";
 import { HostClock } from "./clock.js";
 import { closer } from "./close.js";
 import { Definitions } from "./definitions.js";
+import { leaveFleet, openFleet } from "./fleet.js";
 import { safeLogger } from "./logging.js";
 import { Loop } from "./loop.js";
 import { Service } from "./service.js";
@@ -36,7 +37,7 @@ export function openPassiveHost(options: HostOptions = {}): Promise<Host> {
 async function open(options: HostOptions, passive: boolean): Promise<Host> {
   const { stateDir, agents = {}, transcripts } = parse(hostOptions, options, "openHost");
   const limits = resolveLimits(options.limits);
-  const definitions = new Definitions(agents, limits, passive);
+  const definitions = new Definitions(agents, limits, passive, options.fleet !== undefined);
   const directory = stateDir === undefined ? undefined : new StateDirectory(stateDir);
   const logger = safeLogger(options.logger);
   /** What has been opened, to be closed in reverse. */
@@ -72,7 +73,10 @@ async function open(options: HostOptions, passive: boolean): Promise<Host> {
     const approver = new Approver(loop, { onApproval, autoApprove: options.autoApprove }, logger);
     opened.push(() => approver.close());
     const secrets = options.secrets?.bind(options);
+    const fleet = await openFleet(options, supervisor, { directory, passive, agents: definitions.onFleet(), logger });
+    opened.push(() => fleet?.close());
     const workers = new Workers({
+      fleet,
       loop,
       definitions,
       directory,
@@ -87,6 +91,10 @@ async function open(options: HostOptions, passive: boolean): Promise<Host> {
     }
     options.signal?.throwIfAborted();
     supervisor.recover();
+    fleet?.begin(() => {
+      if (service.closing) leaveFleet(supervisor);
+      loop.wake();
+    });
     loop.wake();
     // The first look for survivors comes within this, so that no dead worker is ever shown as alive.
     if (supervisor.hasWorkers()) await sleep(2);

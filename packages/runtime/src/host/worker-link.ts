@@ -2,7 +2,8 @@ import { encode, type Frame } from "@turnwire/protocol";
 import { readEvents } from "../agent/read-event.js";
 import type { Command, Exit, Input } from "../agent/signals.js";
 import { messageOf } from "../api/errors.js";
-import type { Link, Listener } from "../launchers/launcher.js";
+import type { FleetListener, Standing } from "../launchers/fleet.js";
+import type { Link } from "../launchers/launcher.js";
 import { timestamp } from "../worker/timestamp.js";
 import { StderrTail } from "./stderr-tail.js";
 import type { Transcript } from "./transcript.js";
@@ -15,10 +16,11 @@ export interface Surroundings {
   transcript: Transcript | undefined;
   tell(input: Input): void;
   stored(): Promise<void>;
+  standing(agentId: string): Standing;
 }
 
 /** One launch, from the decision to its end. It turns commands into lines, and a launcher's news into inputs. */
-export class WorkerLink implements Listener {
+export class WorkerLink implements FleetListener {
   readonly #around: Surroundings;
   #link: Link | undefined;
   #stderr = new StderrTail();
@@ -64,7 +66,7 @@ export class WorkerLink implements Listener {
     const turn_id = turnId || undefined;
     const line = encode({ version: 1, type, message_id, agent_id: agentId, timestamp: timestamp(), turn_id, payload });
     this.transcript?.lines("host", [{ text: line.slice(0, -1) }]);
-    this.#link?.write(line);
+    this.#link?.write(line, type === "turn.start" ? message_id : undefined);
   }
 
   kill(): void {
@@ -82,6 +84,23 @@ export class WorkerLink implements Listener {
 
   started(handle: unknown): void {
     this.#tell({ type: "started", handle });
+  }
+
+  placed(handle: unknown): Promise<void> {
+    this.#tell({ type: "started", handle, sync: true });
+    return this.stored();
+  }
+
+  delayed(): void {
+    this.#tell({ type: "delayed" });
+  }
+
+  retire(): void {
+    this.#tell({ type: "retire" });
+  }
+
+  standing(): Standing {
+    return this.#around.standing(this.#around.agentId);
   }
 
   lines(frames: Frame[]): void {

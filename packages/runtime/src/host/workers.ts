@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { mkdirSync } from "node:fs";
 import { infoOf } from "../agent/info.js";
+import { standingOf } from "../agent/needs.js";
 import type { Effect, Input } from "../agent/signals.js";
 import type { AgentSpec, AgentState } from "../agent/state.js";
 import { messageOf } from "../api/errors.js";
@@ -8,6 +9,7 @@ import type { HostOptions, Logger } from "../api/host.js";
 import { parse } from "../api/parse.js";
 import { environment } from "../api/schemas.js";
 import { socketPath } from "../control/socket-path.js";
+import { FLEET, type FleetLauncher, requirePortable, type Standing } from "../launchers/fleet.js";
 import { inProcessLauncher } from "../launchers/in-process.js";
 import type { Launcher, Link, Plan } from "../launchers/launcher.js";
 import { subprocessLauncher } from "../launchers/subprocess.js";
@@ -35,6 +37,7 @@ export interface Setting extends Pick<HostOptions, "secrets" | "transcripts"> {
   definitions: Definitions;
   directory: StateDirectory | undefined;
   workspaces: Workspaces;
+  fleet: FleetLauncher | undefined;
   logger: Logger;
 }
 
@@ -50,6 +53,10 @@ export class Workers {
   readonly #hostId = randomBytes(6).toString("hex");
   readonly #home: string;
   readonly #stored = (): Promise<void> => this.#setting.loop.committed();
+  readonly #standing = (id: string): Standing => {
+    const state = this.#setting.loop.supervisor.agents.inMemory().get(id);
+    return state === undefined ? "leaving" : standingOf(state);
+  };
 
   constructor(setting: Setting) {
     this.#setting = setting;
@@ -108,6 +115,7 @@ export class Workers {
       idPrefix: `${this.#hostId}-${epoch}`,
       transcript: transcripts === undefined ? undefined : new Transcript(transcripts, spec, logger),
       stored: this.#stored,
+      standing: this.#standing,
       tell: spec.worktree === undefined ? tell : patchGate(tell, () => workspaces.capture(spec)),
     });
     this.#links.set(spec.id, link);
@@ -118,10 +126,18 @@ export class Workers {
     const { spec, policy } = state;
     const { definitions, directory, workspaces } = this.#setting;
     const definition = definitions.of(spec);
-    const launcher = LAUNCHERS[policy.launcher ?? ""];
+    const launcher = this.#launcher(policy.launcher);
+    const isRemote = policy.launcher === FLEET;
+    // It may have been spawned by a host without a fleet.
+    if (isRemote) requirePortable(spec, spec.worktree ? undefined : workspaces.chosenFor(spec.id));
     if (spec.worktree !== undefined) await workspaces.prepare(spec);
     const secrets = await this.#secrets(state);
     if (link.isOver || definition === undefined || launcher === undefined) return undefined;
+    if (isRemote && Object.keys(secrets).length > 0) {
+      throw new Error(
+        "The secrets callback gave secrets, and none is sent to a node. Use passEnv in the node's config.",
+      );
+    }
     const { limits } = policy;
     const token = launchToken(this.#home, spec, launch.epoch);
     const inbox = "command" in definition && definition.transport === "inbox";
@@ -148,9 +164,13 @@ export class Workers {
       "handler" in definition ? { env: {}, secret: [] } : environmentOf(definition, spec, settings, secrets);
     const cwd = settings.workspace ?? definitions.directoryOf(spec);
     link.maskSecrets(secret);
-    const held = await launcher.start({ token, definition, settings, cwd, env, reconnectMs: limits.reconnectMs }, link);
+    const held = await launcher.start({ token, name: spec.name, definition, settings, cwd, env, limits }, link);
     link.transcript?.os({ event: "spawn", launch: settings });
     return held;
+  }
+
+  #launcher(name = ""): Launcher | FleetLauncher | undefined {
+    return name === FLEET ? this.#setting.fleet : LAUNCHERS[name];
   }
 
   async #secrets({ spec, record, queue }: AgentState): Promise<Record<string, string>> {
@@ -167,8 +187,10 @@ export class Workers {
     for (const channel of ["commands", "events"] as const) link.transcript?.os({ event: "disconnect", channel });
     const { launcher = "", handle } = record.launch ?? {};
     const token = launchToken(this.#home, spec, record.epoch);
-    const held = LAUNCHERS[launcher]?.adopt?.({ token, handle, attach, reconnectMs: policy.limits.reconnectMs }, link);
+    const stateDir = this.#setting.directory?.agentDirectory(spec);
+    const survivor = { token, handle, attach, stateDir, reconnectMs: policy.limits.reconnectMs };
+    const held = this.#launcher(launcher)?.adopt?.(survivor, link);
     link.hold(Promise.resolve(held));
-    if (held === undefined) queueMicrotask(() => link.gone({}));
+    if (held === undefined) queueMicrotask(() => link.gone(launcher === FLEET ? { lost: {} } : {}));
   }
 }

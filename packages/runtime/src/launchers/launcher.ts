@@ -1,18 +1,21 @@
 import type { Frame, Launch } from "@turnwire/protocol";
 import type { Exit } from "../agent/signals.js";
 import type { AgentDefinition } from "../api/definitions.js";
+import type { AgentLimits } from "../api/limits.js";
 import type { Settings } from "../worker/launch.js";
 
 /** One launch of one agent. */
 export interface Plan {
   /** Names this launch among all on the machine. The next host can work it out from the store. */
   token: string;
+  /** That of the definition, if it has one. */
+  name?: string;
   definition: AgentDefinition;
   settings: Settings;
   cwd: string;
   /** The worker's whole environment, but for what the launcher adds. */
   env: Record<string, string>;
-  reconnectMs: number;
+  limits: AgentLimits;
 }
 
 /** What a launcher tells the host. It never calls back from inside a call, and `gone` is its last word. */
@@ -34,7 +37,10 @@ export interface Listener {
 export interface Link {
   /** The worker has said that it is ready. Returns whether it takes a connection. */
   connect(): boolean;
-  write(line: string): void;
+  /** `commandId` is given for a turn.start. */
+  write(line: string, commandId?: string): void;
+  /** Stops or resumes reading the worker's output, which then has to wait. */
+  pause?(paused: boolean): void;
   /** Ends the worker without asking. `gone` follows. */
   kill(): void;
   /** Lets go of a worker that lives on. The listener hears no more. */
@@ -48,6 +54,7 @@ export interface Survivor {
   handle: unknown;
   /** Whether to connect to it, and not to ask it to stop. */
   attach: boolean;
+  stateDir: string | undefined;
   reconnectMs: number;
 }
 
@@ -56,6 +63,14 @@ export interface Launcher {
   start(plan: Plan, listener: Listener): Link | Promise<Link>;
   /** Only for workers that can outlive their host. */
   adopt?(survivor: Survivor, listener: Listener): Link;
+}
+
+/** What a launcher makes of its own handles. It needs no live launcher, so that a store can be read without a host. */
+export interface Traits {
+  /** For display. */
+  locate(handle: unknown): { pid?: number; node?: string };
+  /** Whether another host could take the worker over. `replays` says that it is ready, and lists `replay`. */
+  canDetach(handle: unknown, replays: boolean): boolean;
 }
 
 /** Replaces `{agent_id}` and the other launch settings. Any other braces are the user's own. */

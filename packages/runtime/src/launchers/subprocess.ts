@@ -40,7 +40,7 @@ async function start(plan: Plan, listener: Listener): Promise<Link> {
 function supervise(child: ChildProcessWithoutNullStreams, plan: Plan, listener: Listener): Link {
   const { stdin, stdout, stderr, pid = 0 } = child;
   const { inbox: path } = plan.settings;
-  const inbox = path === undefined ? undefined : new InboxClient(path, plan.reconnectMs, false, listener);
+  const inbox = path === undefined ? undefined : new InboxClient(path, plan.limits.reconnectMs, false, listener);
   const splitter = new LineSplitter();
   let exit: Exit | undefined;
   let drain: NodeJS.Timeout | undefined;
@@ -87,6 +87,10 @@ function supervise(child: ChildProcessWithoutNullStreams, plan: Plan, listener: 
       return inbox !== undefined;
     },
     write: (line) => (inbox === undefined ? void stdin.write(line) : inbox.write(line)),
+    pause(paused) {
+      // Node resumes the pipes by itself at the exit, so the last words are never cut off.
+      for (const stream of exit === undefined ? [stdout, stderr] : []) paused ? stream.pause() : stream.resume();
+    },
     kill() {
       if (exit === undefined) signalGroup(pid, "SIGKILL");
     },

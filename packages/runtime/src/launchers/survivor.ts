@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { InboxClient } from "./inbox-client.js";
-import type { Link, Listener, Survivor } from "./launcher.js";
+import type { Link, Listener, Survivor, Traits } from "./launcher.js";
 import { hurry, poll } from "./poll.js";
 import { allProcesses, type Identity, type Process, processesOf, signalProcess } from "./processes.js";
 
@@ -9,6 +9,11 @@ export interface SubprocessHandle extends Identity {
   token: string;
   inbox?: string;
 }
+
+export const subprocessTraits: Traits = {
+  locate: (handle) => ({ pid: (handle as SubprocessHandle).pid }),
+  canDetach: (handle, replays) => replays && (handle as SubprocessHandle).inbox !== undefined,
+};
 
 /** A handle with another token was made for another state directory, of which this one is a copy. */
 function ownHandle({ token, handle }: Pick<Survivor, "token" | "handle">): SubprocessHandle | undefined {

@@ -15,9 +15,12 @@ export const threadLauncher: Launcher = {
     const worker = new Worker(thread, { env, execArgv, workerData: unread, stdout: true, stderr: true });
     const splitter = new LineSplitter();
     let killed = false;
+    /** While paused, the bytes that the thread still takes for unread. */
+    let withheld: number | undefined;
     worker.on("message", (bytes: unknown) => {
       if (!(bytes instanceof Uint8Array)) return;
-      Atomics.sub(unread, 0, bytes.length);
+      if (withheld === undefined) Atomics.sub(unread, 0, bytes.length);
+      else withheld += bytes.length;
       listener.lines(splitter.push(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)));
     });
     const printed = [worker.stdout, worker.stderr].map((stream) => {
@@ -33,6 +36,10 @@ export const threadLauncher: Launcher = {
       killed = true;
       void worker.terminate();
     };
-    return { connect: () => false, write: (line) => worker.postMessage(line), kill, release: kill };
+    const pause = (paused: boolean): void => {
+      if (!paused) Atomics.sub(unread, 0, withheld ?? 0);
+      withheld = paused ? (withheld ?? 0) : undefined;
+    };
+    return { connect: () => false, write: (line) => worker.postMessage(line), pause, kill, release: kill };
   },
 };

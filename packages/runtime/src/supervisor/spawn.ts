@@ -5,6 +5,7 @@ import { account, newPurse, unaccounted } from "../agent/tokens.js";
 import type { TaskRecord, TreeRecord } from "../agent/tree-state.js";
 import type { Workspace } from "../api/definitions.js";
 import { HostError, quote } from "../api/errors.js";
+import { FLEET, requirePortable } from "../launchers/fleet.js";
 import { inheritedDenies, requireInRoster, requireOpenTopic, requireScope } from "../tree/bounds.js";
 import { find } from "./find.js";
 import type { Supervisor } from "./supervisor.js";
@@ -43,6 +44,8 @@ export function spawn(s: Supervisor, wanted: Wanted, parentId?: string, task?: A
       'A base is only for a worktree. Set workspace to "worktree", or leave it out.',
     );
   }
+  // A worktree is a copy of the parent's working tree, which may be on a node too.
+  if (policy.launcher === FLEET || (spec.worktree && parent?.policy.launcher === FLEET)) requirePortable(spec);
   const granted = parent && grant(s, parent, spec, policy, task);
   const budget = granted ?? spec.tokenBudget;
 

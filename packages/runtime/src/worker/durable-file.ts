@@ -7,7 +7,7 @@ export function appendSynced(file: string, text: string): void {
 }
 
 /** After a crash at any moment, the file has either its old text or the new. */
-export function replaceFile(file: string, text: string): void {
+export function replaceFile(file: string, text: string | Uint8Array): void {
   const created = mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
   writeSynced(`${file}.new`, "w", text);
   renameSync(`${file}.new`, file);
@@ -15,7 +15,7 @@ export function replaceFile(file: string, text: string): void {
   if (created !== undefined) syncDirectory(dirname(created));
 }
 
-function writeSynced(file: string, flags: "a" | "w", text: string): void {
+function writeSynced(file: string, flags: "a" | "w", text: string | Uint8Array): void {
   const fd = openSync(file, flags, 0o600);
   try {
     writeFileSync(fd, text);

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { TurnResult } from "@turnwire/protocol";
 import { appendSynced, replaceFile } from "./durable-file.js";
 
+export const JOURNAL_FILE = "turnwire-journal.jsonl";
 const HEADER = { format: "turnwire-journal", version: 1 };
 /** The file is written anew once it has grown by this much, and by as much as it held. */
 const SLACK_UNITS = 256 * 1024;
@@ -22,7 +23,7 @@ export class Journal {
   #forgotten: string[] = [];
 
   constructor(directory: string | undefined) {
-    this.#file = directory === undefined ? undefined : join(directory, "turnwire-journal.jsonl");
+    this.#file = directory === undefined ? undefined : join(directory, JOURNAL_FILE);
     if (this.#file !== undefined) this.#load(this.#file);
   }
 

@@ -1,0 +1,19 @@
+import type { Command } from "commander";
+import { addNatsFlags, configOption, formatOption, parseDuration, parseWholeNumber } from "../flags.js";
+
+export function defineNode(program: Command): void {
+  const node = program
+    .command("node")
+    .description("offer this machine's slots to a host, for the agents of the config, until it is interrupted");
+  addNatsFlags(node)
+    .option("--name <name>", "what ps shows (default: the machine's name)")
+    .option("--slots <count>", "workers at once (default: 8)", parseWholeNumber)
+    .option(
+      "--drain <duration>",
+      "on the way out, kill the turns that still run after this (default: 20m)",
+      parseDuration,
+    )
+    .addOption(configOption())
+    .addOption(formatOption())
+    .action(async (flags) => (await import("../supervise/node.js")).node(flags));
+}

@@ -1,0 +1,65 @@
+import { AckPolicy, RetentionPolicy, type StreamConfig } from "@nats-io/jetstream";
+import { Kvm } from "@nats-io/kv";
+import { Objm } from "@nats-io/obj";
+import { nanos } from "@nats-io/transport-node";
+import { type Bus, isMissing, REQUEST_MS } from "../bus.js";
+import { LEASE_LOG_MS } from "../lease-log.js";
+import { FORMAT, leaseOfNamespace } from "../roster.js";
+
+/** How long a host may be away and still hear all that its workers said. */
+const EVENTS_MS = 60 * 60_000;
+/** A node that has not read a command within its lease never will. */
+const COMMANDS_MS = 5 * 60_000;
+/** A host asks again for as long as it needs a slot. */
+const PLACEMENTS_MS = 60_000;
+/** Each node with a free slot has one request open. The server's default is 512. */
+const MAX_WAITING_NODES = 10_000;
+
+/**
+ * Makes whatever the namespace lacks. Everything is forgotten by age, and nothing is purged: a server of NATS 2.9 that
+ * replays a purge after a crash removes more than was asked.
+ */
+export async function provision(bus: Bus, leaseMs: number, replicas: number): Promise<void> {
+  if ((await leaseOfNamespace(bus)) !== undefined) return;
+  const { js, jsm, names } = bus;
+  const stream = async (kind: keyof typeof names.streams, ms: number, more?: Partial<StreamConfig>): Promise<void> => {
+    const name = names.streams[kind];
+    await jsm.streams.info(name).catch((error) => {
+      if (!isMissing(error)) throw error;
+      const subjects = [`${names.root}.${kind}.>`];
+      return jsm.streams.add({ name, subjects, max_age: nanos(ms), num_replicas: replicas, ...more });
+    });
+  };
+  // A replica that answers a read by itself may be behind.
+  const bucket = { replicas, allow_direct: false };
+  await Promise.all([
+    stream("placements", PLACEMENTS_MS, { retention: RetentionPolicy.Workqueue }),
+    stream("commands", COMMANDS_MS),
+    stream("events", EVENTS_MS),
+    new Kvm(js).create(names.buckets.leases, { ...bucket, ttl: LEASE_LOG_MS }),
+    new Objm(js).create(names.buckets.objects, { replicas, ttl: nanos(EVENTS_MS) }),
+  ]);
+  await new Kvm(js).create(names.buckets.roster, { ...bucket, ttl: leaseMs, description: FORMAT });
+}
+
+/** For the host that owns the namespace. Nodes take a new lease's length when they next join. */
+export async function configure(bus: Bus, leaseMs: number, agents: string[]): Promise<void> {
+  const { jsm, names } = bus;
+  if ((await leaseOfNamespace(bus)) !== leaseMs) {
+    const age = nanos(leaseMs);
+    await jsm.streams.update(`KV_${names.buckets.roster}`, { max_age: age, duplicate_window: age });
+  }
+  const queue = async (agent: string): Promise<void> => {
+    await jsm.consumers.info(names.streams.placements, names.queue(agent)).catch((error) => {
+      if (!isMissing(error)) throw error;
+      return jsm.consumers.add(names.streams.placements, {
+        durable_name: names.queue(agent),
+        filter_subject: names.placement(agent),
+        ack_policy: AckPolicy.Explicit,
+        ack_wait: nanos(REQUEST_MS),
+        max_waiting: MAX_WAITING_NODES,
+      });
+    });
+  };
+  await Promise.all(agents.map(queue));
+}

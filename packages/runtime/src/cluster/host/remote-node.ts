@@ -1,0 +1,134 @@
+import type { Bus } from "../bus.js";
+import { addEntry, lastEntry, type Numbered, RENEWALS_PER_LEASE } from "../lease-log.js";
+import type { Order, ReportBatch } from "../messages.js";
+import { nodeOf } from "../names.js";
+import { Outbox } from "../outbox.js";
+import type { RemoteLaunch } from "./remote-launch.js";
+
+/** What the nodes need of the launcher. */
+export interface Around {
+  bus: Bus;
+  life: number;
+  leaseMs: number;
+  /** How far the stream of events has been taken in. */
+  cursor(): number;
+}
+
+/**
+ * The host's view of one tenure. No clock is compared with another machine's. The node counts its lease from before it
+ * sent an entry, and the host from after it saw that entry, so the node's count runs out first.
+ */
+export class RemoteNode {
+  readonly tenure: string;
+  readonly name: string;
+  /** By the id in each one's handle. */
+  readonly launches = new Map<string, RemoteLaunch>();
+  draining = false;
+  readonly #around: Around;
+  readonly #outbox: Outbox<Order>;
+  readonly #ended = new AbortController();
+  #batches = 0;
+  #seen = { n: 0, at: performance.now() };
+  #heardAt = performance.now();
+  #lookedAt = 0;
+  #pulsedAt = 0;
+  #looking = false;
+  /** Once the lease is over: its last entry, and how far the stream of events reached by then. */
+  #end: { entry: Numbered | undefined; cursor: number } | undefined;
+
+  constructor(tenure: string, around: Around) {
+    this.tenure = tenure;
+    this.name = nodeOf(tenure);
+    this.#around = around;
+    const { bus, life } = around;
+    const subject = bus.names.commands(tenure);
+    this.#outbox = new Outbox(bus, { subject, signal: this.#ended.signal, header: () => ({ life }) });
+  }
+
+  get isOver(): boolean {
+    return this.#end !== undefined;
+  }
+
+  /** Whether the stream has every order. */
+  get isFlushed(): boolean {
+    return this.#outbox.stored === this.#outbox.added;
+  }
+
+  send(order: Order): void {
+    this.#outbox.send(order);
+  }
+
+  attach(): void {
+    this.send({ do: "attach", launches: [...this.launches.keys()] });
+  }
+
+  /** Returns false for a batch that was stored twice. */
+  admit({ n, lease, draining }: ReportBatch): boolean {
+    if (n <= this.#batches) return false;
+    this.#batches = n;
+    this.#heardAt = performance.now();
+    this.#see(lease);
+    if (draining && !this.draining)
+      this.#around.bus.logger.info({ node: this.name }, `The node ${this.name} is draining.`);
+    this.draining = draining;
+    return true;
+  }
+
+  /** Called several times a second. Returns false once the tenure is over and its launches have ended. */
+  tick(): boolean {
+    const now = performance.now();
+    const periodMs = this.#around.leaseMs / RENEWALS_PER_LEASE;
+    // A result that reached the stream in time counts, however late the host is in reading it.
+    if (this.#end !== undefined && this.#around.cursor() >= this.#end.cursor) return this.#finish(this.#end.entry);
+    const isQuiet = now - this.#heardAt > periodMs * 1.25;
+    if (now - this.#pulsedAt > periodMs) {
+      this.#pulsedAt = now;
+      if (this.launches.size > 0) this.#outbox.pulse();
+      if (isQuiet || this.#outbox.stuckMs > periodMs)
+        for (const { listener } of this.launches.values()) listener.delayed();
+    }
+    const everyMs = this.launches.size > 0 ? periodMs / 4 : periodMs * RENEWALS_PER_LEASE;
+    if (isQuiet && !this.#looking && !this.isOver && now - this.#lookedAt > everyMs) {
+      this.#looking = true;
+      this.#look()
+        .catch((error) => this.#around.bus.warn(`read the lease of ${this.name}`, error))
+        .finally(() => {
+          this.#looking = false;
+          this.#lookedAt = performance.now();
+        });
+    }
+    return true;
+  }
+
+  close(): void {
+    this.#ended.abort();
+  }
+
+  #see(n: number): void {
+    if (n > this.#seen.n) this.#seen = { n, at: performance.now() };
+  }
+
+  async #look(): Promise<void> {
+    const { bus, leaseMs } = this.#around;
+    const entry = await lastEntry(bus, this.tenure);
+    if (entry?.end === undefined) {
+      this.#see(entry?.n ?? 0);
+      if (performance.now() - this.#seen.at < (entry?.leaseMs ?? leaseMs)) return;
+      // If the fence wins, the entry that was waited out is the last that the node will ever have.
+      if (entry !== undefined && !(await addEntry(bus, this.tenure, { ...entry, n: entry.n + 1, end: "fenced" })))
+        return;
+    }
+    const { state } = await bus.jsm.streams.info(bus.names.streams.events);
+    this.#end = { entry, cursor: state.messages === 0 ? 0 : state.last_seq };
+  }
+
+  #finish(entry: Numbered | undefined): false {
+    const { name, launches } = this;
+    const how = entry?.end === "left" ? "has left" : "was lost: its lease ran out";
+    const level = entry?.end === "left" && launches.size === 0 ? "info" : "warn";
+    this.#around.bus.logger[level]({ node: name, workers: launches.size }, `The node ${name} ${how}.`);
+    for (const launch of [...launches.values()]) launch.lose(`The worker's node ${name} ${how}.`, entry?.claims);
+    this.close();
+    return false;
+  }
+}

@@ -1,0 +1,40 @@
+// The clients of NATS are optional peers, so they are loaded only when a fleet or a node is opened.
+import { parse } from "../api/parse.js";
+import { loadPeers } from "../bridges/peer.js";
+import type { Fleet } from "../launchers/fleet.js";
+import type { FleetStatus } from "./inspect.js";
+import type { FleetNode } from "./node/node.js";
+import { type FleetOptions, fleetOptions, type NodeOptions, nodeOptions } from "./options.js";
+
+export type { FleetStatus } from "./inspect.js";
+export type { FleetNode } from "./node/node.js";
+export type { FleetOptions, NatsOptions, NodeOptions } from "./options.js";
+
+const PEERS = Object.fromEntries(
+  ["transport-node", "jetstream", "kv", "obj"].map((name) => [`@nats-io/${name}`, "3.4"]),
+);
+
+/** For `openHost({ fleet })`. The host then runs its named commands and threads on the nodes of this namespace. */
+export function natsFleet(options: FleetOptions): Fleet {
+  const checked = parse(fleetOptions, options, "natsFleet");
+  return {
+    async open(host) {
+      const { openFleet } = await loadPeers("A fleet", PEERS, () => import("./host/open-fleet.js"));
+      return openFleet(checked, host);
+    },
+  };
+}
+
+/** Offers this machine's slots to the host of a namespace. It resolves once NATS has taken the connection. */
+export async function startNode(options: NodeOptions): Promise<FleetNode> {
+  const checked = parse(nodeOptions, options, "startNode");
+  const { openNode } = await loadPeers("A node", PEERS, () => import("./node/node.js"));
+  return openNode({ ...checked, logger: options.logger });
+}
+
+/** Looks at a namespace, and changes nothing. It needs a host's permissions. */
+export async function inspectFleet(options: FleetOptions): Promise<FleetStatus> {
+  const checked = parse(fleetOptions, options, "inspectFleet");
+  const { inspect } = await loadPeers("A fleet", PEERS, () => import("./inspect.js"));
+  return inspect(checked);
+}

@@ -1,0 +1,79 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Consumer } from "@nats-io/jetstream";
+import { type Bus, isMissing, REQUEST_MS } from "../bus.js";
+import { placement, read } from "../messages.js";
+
+/** The host may not define this agent, or not yet. */
+const NO_QUEUE_MS = 500;
+
+/** What offers need of their tenure. */
+export interface Offerer {
+  signal: AbortSignal;
+  freeSlots(): number;
+  offer(agent: string, life: number): void;
+}
+
+/** Takes the host's requests for a slot from the work queues, for as long as the node has room. */
+export class Offers {
+  readonly #bus: Bus;
+  readonly #offerer: Offerer;
+  /** A slot is set aside for each offer until the host answers. One that has died never does. */
+  readonly #open: NodeJS.Timeout[] = [];
+  #waiting: (() => void)[] = [];
+
+  constructor(bus: Bus, offerer: Offerer, agents: string[]) {
+    this.#bus = bus;
+    this.#offerer = offerer;
+    offerer.signal.addEventListener("abort", () => {
+      for (const timer of this.#open) clearTimeout(timer);
+      this.wake();
+    });
+    for (const agent of agents) void this.#serve(agent);
+  }
+
+  /** The host has taken or declined the oldest offer. */
+  answered(): void {
+    clearTimeout(this.#open.shift());
+    this.wake();
+  }
+
+  /** A slot may have come free. */
+  wake(): void {
+    for (const wake of this.#waiting.splice(0)) wake();
+  }
+
+  get #hasRoom(): boolean {
+    return this.#offerer.freeSlots() > this.#open.length;
+  }
+
+  async #serve(agent: string): Promise<void> {
+    const { js, names, warn } = this.#bus;
+    const { signal } = this.#offerer;
+    let queue: Consumer | undefined;
+    while (!signal.aborted) {
+      try {
+        queue ??= await js.consumers.get(names.streams.placements, names.queue(agent));
+        if (this.#hasRoom) await this.#takeOne(agent, queue);
+        else if (!signal.aborted) await new Promise<void>((resolve) => this.#waiting.push(resolve));
+      } catch (error) {
+        if (!isMissing(error) && !signal.aborted) warn("take work", error);
+        await sleep(NO_QUEUE_MS, undefined, { signal }).catch(() => {});
+      }
+    }
+  }
+
+  async #takeOne(agent: string, queue: Consumer): Promise<void> {
+    const message = await queue.next({ expires: REQUEST_MS });
+    if (message === null) return;
+    // The last slot may have gone to another agent while this request was open.
+    if (this.#offerer.signal.aborted || !this.#hasRoom) {
+      message.nak();
+      return;
+    }
+    message.ack();
+    const request = read(placement, message.data);
+    if (request === undefined) return;
+    this.#open.push(setTimeout(() => this.answered(), REQUEST_MS));
+    this.#offerer.offer(agent, request.life);
+  }
+}

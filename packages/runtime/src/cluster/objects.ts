@@ -1,0 +1,24 @@
+// Batches that are past the server's payload limit. The store forgets each as the streams do, by its age.
+import { randomUUID } from "node:crypto";
+import { type ObjectStore, Objm } from "@nats-io/obj";
+import { abortable } from "../api/handles.js";
+import type { Bus } from "./bus.js";
+
+/** On a message that has no payload, the name of the object that stands for it. */
+export const OBJECT_HEADER = "Turnwire-Object";
+/** The client waits for ever if the server that it reads from dies. */
+const READ_MS = 30_000;
+
+const storeOf = ({ js, names }: Bus): Promise<ObjectStore> => new Objm(js).open(names.buckets.objects, false);
+
+/** Resolves to the object's name. */
+export async function putObject(bus: Bus, bytes: Uint8Array): Promise<string> {
+  const name = randomUUID();
+  await (await storeOf(bus)).putBlob({ name }, bytes);
+  return name;
+}
+
+/** Undefined if it has expired. */
+export async function getObject(bus: Bus, name: string): Promise<Uint8Array | undefined> {
+  return (await abortable((await storeOf(bus)).getBlob(name), AbortSignal.timeout(READ_MS))) ?? undefined;
+}

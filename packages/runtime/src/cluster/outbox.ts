@@ -1,0 +1,109 @@
+import { headers } from "@nats-io/transport-node";
+import { type Bus, persist } from "./bus.js";
+import { VERSION } from "./messages.js";
+import { OBJECT_HEADER, putObject } from "./objects.js";
+
+/** For a batch's own fields, and the message's headers. */
+const HEADROOM_BYTES = 512;
+/** A larger batch would only hold up the next. */
+const MAX_BATCH_BYTES = 256 * 1024;
+
+/** What an outbox needs of its owner. */
+export interface Sender {
+  subject: string;
+  /** Ends the sending, and drops what is left. */
+  signal: AbortSignal;
+  /** The fields of the next batch. Undefined if nothing may be sent any more. */
+  header(): object | undefined;
+  /** A batch has been stored. */
+  stored?(): void;
+}
+
+/**
+ * Sends items to a stream, in order. One batch is in flight at a time, and takes all that came while the last one was.
+ * A batch is sent until the stream confirms it, so it may be stored twice: the reader goes by its number, which works
+ * past any deduplication window.
+ */
+export class Outbox<Item> {
+  /** The items that were added, and those of them that the stream has. */
+  added = 0;
+  stored = 0;
+  waitingBytes = 0;
+  readonly #bus: Bus;
+  readonly #sender: Sender;
+  readonly #waiting: { json: string; bytes: number }[] = [];
+  #batches = 0;
+  #wanted = false;
+  #busySince: number | undefined;
+
+  constructor(bus: Bus, sender: Sender) {
+    this.#bus = bus;
+    this.#sender = sender;
+  }
+
+  /** How long the batch in flight has been on its way. */
+  get stuckMs(): number {
+    return this.#busySince === undefined ? 0 : performance.now() - this.#busySince;
+  }
+
+  /** The item goes with the next batch, but is not worth one of its own. */
+  add(item: Item): void {
+    const json = JSON.stringify(item);
+    const bytes = Buffer.byteLength(json) + 1;
+    this.#waiting.push({ json, bytes });
+    this.waitingBytes += bytes;
+    this.added++;
+  }
+
+  send(item: Item): void {
+    this.add(item);
+    this.pulse();
+  }
+
+  /** Sends a batch, even an empty one. */
+  pulse(): void {
+    this.#wanted = true;
+    if (this.#busySince !== undefined) return;
+    this.#busySince = performance.now();
+    // It rejects only when the sender has ended.
+    setImmediate(() => this.#drain().catch(() => {}));
+  }
+
+  async #drain(): Promise<void> {
+    while (this.#wanted) {
+      const header = this.#sender.header();
+      if (header === undefined) return;
+      this.#busySince = performance.now();
+      const room = (this.#bus.nc.info?.max_payload ?? MAX_BATCH_BYTES) - HEADROOM_BYTES;
+      const { items, bytes } = this.#take(Math.min(room, MAX_BATCH_BYTES));
+      const fields = JSON.stringify({ v: VERSION, n: ++this.#batches, ...header }).slice(0, -1);
+      await this.#publish(Buffer.from(`${fields},"items":[${items.join(",")}]}`), bytes > room);
+      this.stored += items.length;
+      this.waitingBytes -= bytes;
+      this.#sender.stored?.();
+    }
+    this.#busySince = undefined;
+  }
+
+  #take(room: number): { items: string[]; bytes: number } {
+    let count = 0;
+    let bytes = 0;
+    for (const item of this.#waiting) {
+      if (count > 0 && bytes + item.bytes > room) break;
+      bytes += item.bytes;
+      count++;
+    }
+    const items = this.#waiting.splice(0, count).map(({ json }) => json);
+    this.#wanted = this.#waiting.length > 0;
+    return { items, bytes };
+  }
+
+  async #publish(payload: Buffer, isLarge: boolean): Promise<void> {
+    const bus = this.#bus;
+    const { subject, signal } = this.#sender;
+    const pointer = headers();
+    if (isLarge)
+      pointer.set(OBJECT_HEADER, await persist(bus, "store an object", signal, () => putObject(bus, payload)));
+    await persist(bus, "publish", signal, () => bus.js.publish(subject, isLarge ? "" : payload, { headers: pointer }));
+  }
+}

@@ -1,0 +1,60 @@
+// The launcher whose workers are on other machines. It has a connection to open, and more to ask of the host.
+import type { AgentSpec } from "../agent/state.js";
+import { HostError } from "../api/errors.js";
+import type { Logger } from "../api/host.js";
+import type { Link, Listener, Plan, Survivor } from "./launcher.js";
+
+/** The name that the store has for it. */
+export const FLEET = "fleet";
+
+/** Where a host's workers run, in place of its own machine. `@turnwire/runtime/nats` makes one. */
+export interface Fleet {
+  /** For `openHost` to call. */
+  open(host: FleetHost): Promise<FleetLauncher>;
+}
+
+/** What a fleet knows of its host. */
+export interface FleetHost {
+  /** The same for every host on one state directory, and for no other. */
+  home: string;
+  /** The names of the definitions that run on the fleet. */
+  agents: string[];
+  logger: Logger;
+  signal: AbortSignal | undefined;
+}
+
+/** An agent is `working` while it has one of the host's slots, and `waiting` while its turn has given that up. */
+export type Standing = "working" | "waiting" | "idle" | "leaving";
+
+/** What a fleet tells and asks the host, about one launch. */
+export interface FleetListener extends Listener {
+  /** As `started`, and resolves once that is synced. */
+  placed(handle: unknown): Promise<void>;
+  /** The way to the worker is blocked, or it waits for a slot. The time until now doesn't count against it. */
+  delayed(): void;
+  /** Asks for the worker to be evicted as soon as it has no turn. */
+  retire(): void;
+  standing(): Standing;
+}
+
+/** Its workers outlive their host, and the next host hears all that they said meanwhile, exactly once. */
+export interface FleetLauncher {
+  start(plan: Plan, listener: FleetListener): Link;
+  adopt(survivor: Survivor, listener: FleetListener): Link;
+  /** Called after the last `adopt`. `stranded` is called, and again, while the fleet has been out of reach for long. */
+  begin(stranded: () => void): void;
+  close(): Promise<void>;
+}
+
+/** Throws if the agent needs something of the host's own machine. `workspace` is a directory that it has inherited. */
+export function requirePortable(spec: AgentSpec, workspace?: string): void {
+  const refuse = (why: string): never => {
+    throw new HostError("invalid_argument", `This host runs its agents on a fleet. ${why}`);
+  };
+  if (spec.definition !== undefined)
+    refuse("A node runs only the agents of its own config, so give a name, and no command.");
+  if (spec.worktree !== undefined) refuse("A worktree is on the host's disk, where no node can reach it.");
+  if ((spec.cwd ?? workspace) !== undefined)
+    refuse("A node chooses the working directory, so an agent can't be given a cwd, or inherit one.");
+  if (Object.keys(spec.env ?? {}).length > 0) refuse("A node chooses the variables, so use config in place of env.");
+}

@@ -1,0 +1,151 @@
+// Keeps agents busy through every change of host, and then compares what the host says with what the workers did.
+import { setMaxListeners } from "node:events";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+import { type Agent, connectHost, type Host, HostError, type Outcome } from "@turnwire/runtime";
+
+/** Its arguments are the folder for its notes, and the agent's id. */
+export const NOTING_WORKER = fileURLToPath(new URL("crash-worker.mjs", import.meta.url));
+/** Each agent's sender stays this many prompts ahead of the outcomes. */
+const AHEAD = 4;
+const PATIENCE_MS = 120_000;
+
+/** Everything under `faults` must be 0. */
+export interface LoadReport {
+  accepted: number;
+  outcomes: Record<string, number>;
+  faults: Record<"withoutOutcome" | "startedTwice" | "outOfOrder" | "wrongOutcome" | "secondWorkers", number>;
+}
+
+/** An agent's id is its definition's name, a dash and a digit. */
+export class Load {
+  /** The outcomes so far, by command id. */
+  readonly seen = new Map<string, Outcome>();
+  readonly #folder: string;
+  readonly #ids: string[];
+  readonly #assertHost: () => void;
+  readonly #giveUp = new AbortController();
+  readonly #senders: Promise<string[][]>;
+  #client: Promise<Host> | undefined;
+  #done = false;
+
+  /** The host's state directory is `state` in the folder. `assertHost` throws if no host is going to come. */
+  constructor(folder: string, ids: string[], assertHost: () => void) {
+    this.#folder = folder;
+    this.#ids = ids;
+    this.#assertHost = assertHost;
+    setMaxListeners(0, this.#giveUp.signal);
+    this.#senders = Promise.all(ids.map((id) => this.#sendAll(id)));
+    this.#senders.catch(() => this.#giveUp.abort());
+  }
+
+  get hasFailed(): boolean {
+    return this.#giveUp.signal.aborted;
+  }
+
+  /** Waits for so many outcomes in all. It gives up after 30 s, so that a stuck host shows as prompts without one. */
+  async reach(outcomes: number): Promise<boolean> {
+    for (let tries = 0; tries < 3000 && this.seen.size < outcomes && !this.hasFailed; tries++) await sleep(10);
+    return this.seen.size >= outcomes;
+  }
+
+  /** Repeats the call through every change of host. */
+  async persist<Value>(call: (host: Host) => Promise<Value>): Promise<Value> {
+    for (;;) {
+      this.#client ??= connectHost({ stateDir: join(this.#folder, "state") });
+      const used = this.#client;
+      try {
+        return await call(await used);
+      } catch (error) {
+        if (!(error instanceof HostError && ["no_host", "host_closed"].includes(error.code))) throw error;
+        this.#assertHost();
+        if (this.#client === used) this.#client = undefined;
+        await sleep(10);
+      }
+    }
+  }
+
+  stop(): void {
+    this.#done = true;
+  }
+
+  async finish(): Promise<LoadReport> {
+    this.stop();
+    const faults = { withoutOutcome: 0, startedTwice: 0, outOfOrder: 0, wrongOutcome: 0, secondWorkers: 0 };
+    const report: LoadReport = { accepted: 0, outcomes: {}, faults };
+    const patience = setTimeout(() => this.#giveUp.abort(), PATIENCE_MS).unref();
+    for (const [index, accepted] of (await this.#senders).entries()) {
+      const id = this.#ids[index] ?? "";
+      const outcomes = await Promise.all(accepted.map((commandId) => this.#outcomeOf(id, commandId)));
+      audit(report, accepted, outcomes, this.seen, join(this.#folder, `${id}.log`));
+    }
+    clearTimeout(patience);
+    return report;
+  }
+
+  #outcomeOf(id: string, commandId: string): Promise<Outcome | undefined> {
+    const { signal } = this.#giveUp;
+    return this.persist(async (host) => (await agentOf(host, id)).turn(commandId).wait({ signal })).catch(
+      () => undefined,
+    );
+  }
+
+  async #sendAll(id: string): Promise<string[]> {
+    const accepted: string[] = [];
+    while (!this.#done) {
+      const commandId = `${id}/${accepted.length}`;
+      await this.persist(async (host) => (await agentOf(host, id)).send(promptOf(commandId), { commandId }));
+      accepted.push(commandId);
+      const behind = accepted.at(-AHEAD);
+      const outcome = behind && (await this.#outcomeOf(id, behind));
+      if (outcome) this.seen.set(behind, outcome);
+    }
+    return accepted;
+  }
+}
+
+async function agentOf(host: Host, id: string): Promise<Agent> {
+  return (await host.get(id)) ?? host.spawn(id.slice(0, -2), { id });
+}
+
+function audit(
+  report: LoadReport,
+  accepted: string[],
+  outcomes: (Outcome | undefined)[],
+  seen: Map<string, Outcome>,
+  log: string,
+): void {
+  const { faults } = report;
+  const lines = existsSync(log) ? readFileSync(log, "utf8").split("\n").filter(Boolean) : [];
+  const started = lines.filter((line) => line !== "second-worker");
+  const once = new Set(started);
+  const place = new Map(accepted.map((commandId, index) => [commandId, index]));
+  report.accepted += accepted.length;
+  faults.secondWorkers += lines.length - started.length;
+  faults.startedTwice += started.length - once.size;
+  faults.outOfOrder += started.filter(
+    (id, index) => !((place.get(id) ?? -1) >= (place.get(started[index - 1] ?? "") ?? 0)),
+  ).length;
+  for (const [index, commandId] of accepted.entries()) {
+    const outcome = outcomes[index];
+    if (outcome === undefined) {
+      faults.withoutOutcome++;
+      continue;
+    }
+    const kind = outcome.error?.code ?? outcome.status;
+    const prompt = promptOf(commandId);
+    const isTrue =
+      kind === "succeeded"
+        ? once.has(commandId) && outcome.output === prompt
+        : kind === "worker_lost" && prompt.startsWith(outcome.output);
+    const isSame = JSON.stringify(seen.get(commandId) ?? outcome) === JSON.stringify(outcome);
+    faults.wrongOutcome += Number(!isTrue || !isSame);
+    report.outcomes[kind] = (report.outcomes[kind] ?? 0) + 1;
+  }
+}
+
+function promptOf(commandId: string): string {
+  return `${commandId} one two three`;
+}
