@@ -76,7 +76,8 @@ export const HOST_MUTANTS: Record<string, string[]> = {
   "tree:sibling-policy": ["failure-spares-siblings", "crash-spares-siblings", "always-cancels-siblings"],
   "tree:reply-once": ["repeats-take-effect", "ignores-repeats", "replies-twice"],
   "tree:message-once": ["drops-messages", "doubles-messages"],
-  "tree:no-deadlock": ["waiter-keeps-slot", "refuses-without-slot", "wait-is-stall"],
+  "tree:no-deadlock": ["waiter-keeps-slot", "refuses-without-slot"],
+  "tree:wait-is-no-stall": ["wait-is-stall"],
   "tree:outcome-once": [
     "notifies-after-wait",
     "ignores-steered",

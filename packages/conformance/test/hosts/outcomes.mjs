@@ -18,7 +18,7 @@ export class Outcomes {
   }
 
   hear({ record, current }, type, payload) {
-    const via = type === "request.ack" ? payload.request_id : payload.command_id;
+    const via = type === "turn.started" ? current.id : (payload.request_id ?? payload.command_id);
     if (via === undefined || record.mailbox === undefined) return;
     if (type === "request.ack" && has("notifies-after-wait")) return;
     if (type === "turn.steered" && has("ignores-steered")) return;

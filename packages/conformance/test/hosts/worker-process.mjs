@@ -67,7 +67,7 @@ export class Worker {
     if (!has("waits-for-ready")) this.#set("ready_ms", () => this.#giveUp());
     if (task !== undefined) this.#beginTurn();
     if (has("sends-before-ready") && inbox === undefined) {
-      this.idle = true;
+      Object.assign(this, { idle: true, capabilities: ["policy"] });
       queueMicrotask(() => listener.event({ type: "agent.ready", payload: {} }));
     }
   }

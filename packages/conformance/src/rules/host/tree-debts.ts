@@ -47,7 +47,7 @@ export function replyDebt(state: HostState, request: Request): HostDebt {
   };
 }
 
-function hasLostWorker({ agents }: HostState): boolean {
+export function hasLostWorker({ agents }: HostState): boolean {
   return [...agents.values()].some(({ workers }) => workers.some(({ exit }) => exit !== undefined));
 }
 
@@ -66,11 +66,14 @@ export function cancelDebt(
     },
     expected,
     context: () => [member.spawn?.line, delivery.line, delivery.ack],
-    // Below a sibling that was not canceled, nothing is.
     get also() {
-      return ancestorsOf(member).some((above) => doomOf(state, above)?.ground === "sibling")
-        ? ["tree:sibling-policy"]
-        : [];
+      // Below a sibling that was not canceled, nothing is.
+      const below = ancestorsOf(member).some((above) => doomOf(state, above)?.ground === "sibling");
+      if (doom()?.ground !== "sibling" && !below) return [];
+      // A host may have missed the failure itself.
+      const missed =
+        doom()?.line.record.from === "os" ? ["delivery:once", "liveness:worker-lost"] : ["delivery:not-lost"];
+      return ["tree:sibling-policy", ...missed];
     },
     limitMs: () => state.timeoutMs + (hasLostWorker(state) ? (state.timeouts.drain_ms ?? 0) : 0),
     met: () => turn.cancel !== undefined,

@@ -18,6 +18,7 @@ import { fieldsOf } from "../../judge/facts.js";
 import type { Line } from "../../judge/state.js";
 import { type HostChecker, hostRules } from "./rule.js";
 import { HOLD, KILL, RELEASE, SEND } from "./steps.js";
+import { hasLostWorker } from "./tree-debts.js";
 import { ask, errand, on, ROOT, root, spend, task } from "./tree-steps.js";
 
 function hasPolicy(member: Member): boolean {
@@ -28,8 +29,15 @@ function hasPolicy(member: Member): boolean {
 function judgeTokens(c: HostChecker, what: string, given: unknown, range: Range, line: Line, context: Line[]): boolean {
   const { least, most } = range;
   if (isCount(given) && given >= least && given <= most) return true;
+  // A host that runs a lost turn again has not settled it.
+  const also = hasLostWorker(c.state) ? ["delivery:once"] : [];
   const expected = least === most ? `${most}` : `from ${least} to ${most}`;
-  c.violate(`Expected ${what} to be ${expected}, but it is ${isCount(given) ? given : "missing"}.`, line, context);
+  c.violate(
+    `Expected ${what} to be ${expected}, but it is ${isCount(given) ? given : "missing"}.`,
+    line,
+    context,
+    also,
+  );
   return false;
 }
 

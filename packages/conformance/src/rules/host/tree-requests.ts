@@ -1,4 +1,4 @@
-import type { HostState } from "../../host-judge/state.js";
+import { type HostState, wallMs } from "../../host-judge/state.js";
 import {
   acceptance,
   isForeign,
@@ -11,6 +11,7 @@ import {
   type Turn,
 } from "../../host-judge/tree.js";
 import { groundsToCut, hasFailed, mayBeCut } from "../../host-judge/tree-cuts.js";
+import type { Line } from "../../judge/state.js";
 import { hostRules } from "./rule.js";
 import { SHORT } from "./steps.js";
 import { launchLimitMs, replyDebt, ruleOfReply } from "./tree-debts.js";
@@ -23,12 +24,11 @@ function startsOf({ spawn, turns }: Member): Turn[] {
 }
 
 /** A wait that the host had read, as its reply to a later request shows, and for a task that is still running. */
-function readWait(state: HostState, { requests }: Turn): Request | undefined {
+function readWait(state: HostState, { requests }: Turn): { wait: Line; read: Line } | undefined {
   const wait = requests.find(({ type, replies }) => type === "task.wait" && replies.length === 0);
-  const read = requests.some(
-    ({ line, replies }) => line.number > (wait?.line.number ?? Infinity) && replies.length > 0,
-  );
-  return read && wait?.task?.turns.some((turn) => isRunning(state, turn) && !turn.cancel) ? wait : undefined;
+  if (!wait?.task?.turns.some((turn) => isRunning(state, turn) && !turn.cancel)) return undefined;
+  const [reply] = requests.slice(requests.indexOf(wait)).flatMap(({ replies }) => replies);
+  return reply && { wait: wait.line, read: reply.line };
 }
 
 /** That each request is answered and has its effect, once. */
@@ -165,8 +165,8 @@ export const treeRequestRules = hostRules(
     id: "tree:no-deadlock",
     level: "MUST",
     feature: "delegate",
-    text: "A task that is accepted gets its prompt. A lack of slots queues it, and doesn't refuse it. A parent that waits for tasks gives up its slot, and its wait is no stall. So a tree finishes even with one slot.",
-    hint: "Free the slot and stop the stall timer when a task.wait has to wait. Take a slot again before you reply.",
+    text: "A task that is accepted gets its prompt. A lack of slots queues it, and doesn't refuse it. A parent that waits for tasks gives up its slot. So a tree finishes even with one slot.",
+    hint: "Free the slot when a task.wait has to wait. Take a slot again before you reply.",
     unseen: "No parent waited for a task with one slot between them.",
     scenarios: [
       {
@@ -179,16 +179,6 @@ export const treeRequestRules = hostRules(
           errand("t1", "t3"),
           ask("t1", "wait", "t3"),
           on("t1", "release"),
-        ],
-      },
-      {
-        timeouts: { stall_ms: SHORT.limit_ms },
-        steps: [
-          root({ traits: ["diligent"] }),
-          task("a1", "t1", { traits: ["diligent"] }),
-          ask("a1", "wait", "t1"),
-          ask("a1", "list"),
-          { do: "outwait" },
         ],
       },
     ],
@@ -217,17 +207,41 @@ export const treeRequestRules = hostRules(
             blocked: () => slotsAreFull(state) || state.liveWorkers(child.agent).some(({ ready }) => !ready),
           });
         },
-        cut({ turn, line }) {
-          const wait = readWait(state, turn);
-          // An ancestor that stalls may take its tasks with it.
-          if (
-            wait !== undefined &&
-            !turn.member.spawn &&
-            [...groundsToCut(state, turn.member, line)].join() === "stall"
-          )
-            c.violate("Expected this turn to go on: to wait for a task is no stall.", line, [wait.line]);
-        },
       };
     },
+  },
+  {
+    id: "tree:wait-is-no-stall",
+    level: "MUST",
+    feature: "delegate",
+    text: "The time in which a turn waits for its tasks doesn't count towards the host's limit on stalls.",
+    hint: "Stop the stall timer when a task.wait has to wait, and start it again with the reply.",
+    unseen: "No turn waited for a task for longer than stall_ms.",
+    scenarios: [
+      {
+        timeouts: { stall_ms: SHORT.limit_ms },
+        steps: [
+          root({ traits: ["diligent"] }),
+          task("a1", "t1", { traits: ["diligent"] }),
+          ask("a1", "wait", "t1"),
+          ask("a1", "list"),
+          { do: "outwait" },
+          ask("a1", "list"),
+        ],
+      },
+    ],
+    check: (c) => ({
+      // A host that answers this late has had the time to notice a stall.
+      replied({ request: { turn, line } }) {
+        const read = readWait(c.state, turn)?.read;
+        if (read && !turn.cancel && wallMs(read, line) > (c.state.timeouts.stall_ms ?? Infinity)) c.hold();
+      },
+      cut({ turn, line }) {
+        const { wait } = readWait(c.state, turn) ?? {};
+        // An ancestor that stalls may take its tasks with it.
+        if (wait && !turn.member.spawn && [...groundsToCut(c.state, turn.member, line)].join() === "stall")
+          c.violate("Expected this turn to go on: to wait for a task is no stall.", line, [wait]);
+      },
+    }),
   },
 );

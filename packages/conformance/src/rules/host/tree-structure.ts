@@ -222,7 +222,12 @@ export const treeStructureRules = hostRules(
       cut({ turn: { member }, line }) {
         const foreign = [member, ...ancestorsOf(member)].flatMap(({ namedBy }) => namedBy).find(isForeign);
         if (foreign !== undefined && !mayBeCut(c.state, member, line))
-          c.violate("Expected this turn to go on: the request came from no ancestor.", line, [foreign.line]);
+          c.violate(
+            "Expected this turn to go on: the request came from no ancestor.",
+            line,
+            [foreign.line],
+            ["tree:cancel-cascades"],
+          );
       },
       messageTaken({ request, line }) {
         if (isForeign(request))
