@@ -1,9 +1,11 @@
 packages:
   - packages/*
+  - bench
 
-# esbuild's binary comes in a package of its own, so its install script has nothing to do.
+# Their binaries come in packages of their own, so their install scripts have nothing to do.
 ignoredBuiltDependencies:
   - esbuild
+  - msgpackr-extract
 
 # npm reads the root's package.json when it installs from a git URL, and refuses `workspace:`.
 packageExtensions:

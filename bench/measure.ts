@@ -1,4 +1,7 @@
 import { spawnSync } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const TURNWIRE = fileURLToPath(new URL("../packages/cli/bin/turnwire.js", import.meta.url));
@@ -9,6 +12,48 @@ export interface Row {
   measured: string;
   target: string;
   met: boolean;
+  figure?: Figure;
+}
+
+/** The numbers behind a row that compares. */
+export interface Figure {
+  work: string;
+  unit: string;
+  name: string;
+  median: number;
+  /** One for each round. */
+  values: number[];
+  /** The figure of the work's first row over this one's, in each round. */
+  ratios?: number[];
+}
+
+/** What `--json` writes. */
+export interface Results {
+  format: "turnwire-bench";
+  version: 1;
+  machine: string;
+  size: number;
+  rows: Row[];
+}
+
+/** The flags, which only the comparisons with peers heed. */
+export interface Options {
+  /** Multiplies the work of a round. */
+  size: number;
+  rounds: number;
+  /** The sides to run, by name. */
+  only: RegExp;
+  /** A folder for a CPU profile of each process. */
+  profile?: string;
+}
+
+export async function inScratchFolder<Value>(use: (folder: string) => Promise<Value>): Promise<Value> {
+  const folder = mkdtempSync(join(tmpdir(), "turnwire-bench-"));
+  try {
+    return await use(folder);
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
 }
 
 const REPORT_PEAK = 'data:text/javascript,process.on("exit",()=>console.error("peak",process.resourceUsage().maxRSS))';

@@ -1,16 +1,33 @@
-// Usage: npm run bench [-- NAME...]
+// Usage: npm run bench [-- NAME... --json FILE --size FACTOR --rounds N --only REGEXP --profile FOLDER]
+import { writeFileSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
+import { parseArgs } from "node:util";
 import { benchBridges } from "./bridges.js";
 import { benchCheckHost } from "./check-host.js";
 import { benchCheckWorker } from "./check-worker.js";
 import { benchFleetCost, benchFleetNodes, benchFleetRate } from "./fleet.js";
 import { benchHostHistory, benchHostMemory, benchTree } from "./host.js";
 import { benchLint } from "./lint.js";
-import type { Row } from "./measure.js";
+import type { Options, Results, Row } from "./measure.js";
 import { benchPage } from "./page.js";
+import { benchDurableMany, benchDurableOne } from "./peers/durable.js";
+import { benchGrowth } from "./peers/growth.js";
+import { benchRoundTrip, benchStreaming } from "./peers/pipes.js";
+import { benchWorkerStart } from "./peers/worker-start.js";
 import { benchStartUp } from "./start-up.js";
 
-const BENCHMARKS: Record<string, () => Row[] | Promise<Row[]>> = {
+/** The name `peers` stands for all of these. */
+const PEERS = {
+  "round-trip": benchRoundTrip,
+  streaming: benchStreaming,
+  "durable-1": benchDurableOne,
+  "durable-64": benchDurableMany,
+  "worker-start": benchWorkerStart,
+  growth: benchGrowth,
+};
+
+const BENCHMARKS: Record<string, (options: Options) => Row[] | Promise<Row[]>> = {
+  ...PEERS,
   "check-worker": benchCheckWorker,
   "check-host": benchCheckHost,
   lint: benchLint,
@@ -25,14 +42,37 @@ const BENCHMARKS: Record<string, () => Row[] | Promise<Row[]>> = {
   "fleet-cost": benchFleetCost,
 };
 
-console.log(`Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0]?.model}\n`);
-console.log("| What | Median (range) | Target |\n|---|---|---|");
-for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS)) {
+const { values: flags, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    json: { type: "string" },
+    size: { type: "string", default: "1" },
+    rounds: { type: "string", default: "5" },
+    only: { type: "string", default: "" },
+    profile: { type: "string" },
+  },
+});
+const [size, rounds] = [Number(flags.size), Number(flags.rounds)];
+if (!(size > 0 && Number.isFinite(size))) throw new Error("--size needs a number above 0, such as 0.1.");
+if (!(rounds > 0 && Number.isInteger(rounds))) throw new Error("--rounds needs a whole number above 0.");
+const options = { size, rounds, only: new RegExp(flags.only, "i"), profile: flags.profile };
+
+const names = positionals.flatMap((name) => (name === "peers" ? Object.keys(PEERS) : name));
+const chosen = (names.length > 0 ? names : Object.keys(BENCHMARKS)).map((name) => {
   const benchmark = BENCHMARKS[name];
-  if (benchmark === undefined)
-    throw new Error(`There is no benchmark ${name}. There are: ${Object.keys(BENCHMARKS).join(", ")}.`);
-  for (const { what, measured, target, met } of await benchmark()) {
-    console.log(`| ${what} | ${measured} | ${target}${met ? "" : ": MISSED"} |`);
-    if (!met) process.exitCode = 1;
+  if (benchmark !== undefined) return benchmark;
+  throw new Error(`There is no benchmark ${name}. There are: peers, ${Object.keys(BENCHMARKS).join(", ")}.`);
+});
+
+const machine = `Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0]?.model}`;
+const results: Results = { format: "turnwire-bench", version: 1, machine, size, rows: [] };
+console.log(`${machine}\n\n| What | Median (range) | Target |\n|---|---|---|`);
+for (const benchmark of chosen) {
+  for (const row of await benchmark(options)) {
+    console.log(`| ${row.what} | ${row.measured} | ${row.target}${row.met ? "" : ": MISSED"} |`);
+    results.rows.push(row);
+    if (!row.met) process.exitCode = 1;
   }
+  // After each, so that a later failure loses nothing.
+  if (flags.json !== undefined) writeFileSync(flags.json, `${JSON.stringify(results, undefined, 2)}\n`);
 }

@@ -1,4 +1,4 @@
-// Installs and builds. It runs before anything is installed, so it uses Node's own modules alone.
+// Usage: build.js [--bench]. Installs and builds. It runs before anything is installed, so it uses Node's own modules alone.
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -12,7 +12,10 @@ const stamp = join(modules, ".installed-lockfile");
 const lockfile = createHash("sha256")
   .update(readFileSync(join(ROOT, "pnpm-lock.yaml")))
   .digest("hex");
-if (!existsSync(stamp) || readFileSync(stamp, "utf8") !== lockfile) {
+// The programs that bench/ compares turnwire with are installed only for those who ask.
+const withBench = process.argv.includes("--bench");
+const wanted = withBench ? `${lockfile} bench` : lockfile;
+if (!existsSync(stamp) || !readFileSync(stamp, "utf8").startsWith(wanted)) {
   console.error("Installing and building...");
   const { packageManager } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
   runStep("npx", [
@@ -22,7 +25,8 @@ if (!existsSync(stamp) || readFileSync(stamp, "utf8") !== lockfile) {
     "--frozen-lockfile",
     "--prod=false",
     "--config.confirmModulesPurge=false",
+    ...(withBench ? [] : ["--filter=!turnwire-bench"]),
   ]);
-  writeFileSync(stamp, lockfile);
+  writeFileSync(stamp, wanted);
 }
 runStep("turbo", ["run", "build", "--output-logs=errors-only"]);

@@ -1,0 +1,3 @@
+import { serve } from "@turnwire/runtime/worker";
+
+serve((turn) => turn.prompt);
