@@ -15,6 +15,7 @@ export interface Root {
 export class Link {
   readonly #options: McpOptions;
   #root: Promise<Root> | undefined;
+  #closed = false;
 
   constructor(options: McpOptions) {
     this.#options = options;
@@ -23,6 +24,7 @@ export class Link {
   /** Runs `work` again if the host goes away under it, so it must be safe to repeat. */
   async repeating<Value>(work: (root: Root) => Promise<Value>): Promise<Value> {
     for (let tries = 1; ; tries++) {
+      if (this.#closed) throw new Error("The client has gone.");
       this.#root ??= this.#open();
       const root = this.#root;
       let opened = false;
@@ -31,7 +33,7 @@ export class Link {
         opened = true;
         return await work(reached);
       } catch (error) {
-        if (this.#root === root && (!opened || isHostGone(error))) void this.close();
+        if (this.#root === root && (!opened || isHostGone(error))) void this.#drop();
         if (!isHostGone(error) || tries === MAX_TRIES) throw error;
       }
     }
@@ -45,8 +47,13 @@ export class Link {
     });
   }
 
-  /** Stops no task. */
-  async close(): Promise<void> {
+  /** Stops no task. A call that it cuts short doesn't connect again. */
+  close(): Promise<void> {
+    this.#closed = true;
+    return this.#drop();
+  }
+
+  async #drop(): Promise<void> {
     const root = this.#root;
     this.#root = undefined;
     await root?.then(({ host }) => host.close()).catch(() => {});
