@@ -34,6 +34,7 @@ export class Cable {
 
   mend(): void {
     const held = this.#held ?? [];
+    this.#lastWords = undefined;
     this.#held = undefined;
     for (const pass of held) pass();
   }

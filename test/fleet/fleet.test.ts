@@ -1,3 +1,4 @@
+import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { jetstreamManager } from "@nats-io/jetstream";
 import { connect } from "@nats-io/transport-node";
@@ -6,6 +7,7 @@ import { inspectFleet, natsFleet, startNode } from "@turnwire/runtime/nats";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { isAlive } from "../host/processes.js";
 import { answer, logOf, scratch, sdkWorker, testHost, until } from "../host/support.js";
+import { ROOT } from "../turnwire.js";
 import {
   cableTo,
   fleetHost,
@@ -235,6 +237,39 @@ describe.skipIf(WITHOUT_NATS)(`a node that goes ${SKIPPED}`, () => {
     expect(await answer(agent, "count", { commandId: "the-one" })).toMatchObject({ error: { code: "worker_lost" } });
     expect((await logOf(agent)).filter(({ type }) => type === "turn.started")).toEqual([]);
     expect(await answer(agent, "count")).toMatchObject({ output: "1" });
+  });
+
+  test("whose lease has no entry left is given up, with any prompt that it may have had", async () => {
+    const { nats, cable, agent } = await onACable();
+    cable.cut();
+    await (await managerOf(server.url)).streams.purge(`KV_turnwire_${nats.namespace}_leases`);
+    expect(await answer(agent, "count")).toMatchObject({ error: { code: "worker_lost" } });
+  });
+
+  test.each(["command", "thread"])("cut off briefly, it holds a fast %s back, and loses nothing", async (kind) => {
+    const [file, blocked] = ["worker.mjs", "blocked"].map((name) => join(scratch(), name));
+    writeFileSync(
+      file,
+      `import { writeFileSync } from "node:fs";
+      import { serve } from "${ROOT}packages/runtime/dist/worker.bundle.js";
+      serve(async (turn) => {
+        for (let said = 0; said < 120; said++) {
+          const timer = setTimeout(() => writeFileSync(${JSON.stringify(blocked)}, ""), 300);
+          await turn.say("x".repeat(100_000));
+          clearTimeout(timer);
+        }
+      });`,
+    );
+    const it = kind === "thread" ? { thread: file } : { command: [process.execPath, file] };
+    const limits = { maxLogBytes: 20e6 };
+    const { cable, agent } = await onACable({ agents: { it }, limits, leaseMs: 120_000, transcripts: undefined });
+    cable.cutAfter("turn.started");
+    const turn = await agent.send("go");
+    await vi.waitFor(() => expect(existsSync(blocked)).toBe(true), { timeout: 60_000 });
+    cable.mend();
+    expect(await turn.result).toMatchObject({ status: "succeeded" });
+    const said = (await logOf(agent)).reduce((sum, { type, text }) => sum + (type === "output" ? text.length : 0), 0);
+    expect(said).toBe(12e6);
   });
 
   test("a fence stops it even while its own clock says that the lease holds", async () => {

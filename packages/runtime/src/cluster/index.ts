@@ -1,4 +1,5 @@
 // The clients of NATS are optional peers, so they are loaded only when a fleet or a node is opened.
+import { HostError, messageOf } from "../api/errors.js";
 import { parse } from "../api/parse.js";
 import { loadPeers } from "../bridges/peer.js";
 import type { Fleet } from "../launchers/fleet.js";
@@ -19,7 +20,7 @@ export function natsFleet(options: FleetOptions): Fleet {
   const checked = parse(fleetOptions, options, "natsFleet");
   return {
     async open(host) {
-      const { openFleet } = await loadPeers("A fleet", PEERS, () => import("./host/open-fleet.js"));
+      const { openFleet } = await load("A fleet", () => import("./host/open-fleet.js"));
       return openFleet(checked, host);
     },
   };
@@ -28,13 +29,22 @@ export function natsFleet(options: FleetOptions): Fleet {
 /** Offers this machine's slots to the host of a namespace. It resolves once NATS has taken the connection. */
 export async function startNode(options: NodeOptions): Promise<FleetNode> {
   const checked = parse(nodeOptions, options, "startNode");
-  const { openNode } = await loadPeers("A node", PEERS, () => import("./node/node.js"));
+  const { openNode } = await load("A node", () => import("./node/node.js"));
   return openNode({ ...checked, logger: options.logger });
 }
 
 /** Looks at a namespace, and changes nothing. It needs a host's permissions. */
 export async function inspectFleet(options: FleetOptions): Promise<FleetStatus> {
   const checked = parse(fleetOptions, options, "inspectFleet");
-  const { inspect } = await loadPeers("A fleet", PEERS, () => import("./inspect.js"));
+  const { inspect } = await load("A fleet", () => import("./inspect.js"));
   return inspect(checked);
+}
+
+/** A host would take any other error for a fault of its state directory. */
+function load<Loaded>(user: string, part: () => Promise<Loaded>): Promise<Loaded> {
+  return loadPeers(user, PEERS, part).catch((cause) => {
+    if (cause instanceof HostError) throw cause;
+    const message = `${user} can't load the clients of NATS. Check that they are of version 3.4. ${messageOf(cause)}`;
+    throw new HostError("library_missing", message, { cause });
+  });
 }

@@ -67,8 +67,8 @@ export const placement = z.object({ v: version, life: count });
 export const leaseEntry = z.object({
   v: version,
   leaseMs: count,
-  /** Launches and their command ids, for each claim that the stream of events may not have yet. */
-  claims: z.array(z.tuple([id, z.string()])),
+  /** Launches and their command ids, for each claim that the stream of events may not have yet, if known. */
+  claims: z.array(z.tuple([id, z.string()])).optional(),
   /** The node has stopped its workers, or a host has waited until it must have. Nothing can follow. */
   end: z.enum(["left", "fenced"]).optional(),
 });

@@ -1,6 +1,6 @@
 import type { Bus } from "../bus.js";
 import { addEntry, lastEntry, type Numbered, RENEWALS_PER_LEASE } from "../lease-log.js";
-import type { Order, ReportBatch } from "../messages.js";
+import { type Order, type ReportBatch, VERSION } from "../messages.js";
 import { nodeOf } from "../names.js";
 import { Outbox } from "../outbox.js";
 import type { RemoteLaunch } from "./remote-launch.js";
@@ -34,7 +34,7 @@ export class RemoteNode {
   #pulsedAt = 0;
   #looking = false;
   /** Once the lease is over: its last entry, and how far the stream of events reached by then. */
-  #end: { entry: Numbered | undefined; cursor: number } | undefined;
+  #end: { entry: Numbered; cursor: number } | undefined;
 
   constructor(tenure: string, around: Around) {
     this.tenure = tenure;
@@ -110,24 +110,24 @@ export class RemoteNode {
 
   async #look(): Promise<void> {
     const { bus, leaseMs } = this.#around;
-    const entry = await lastEntry(bus, this.tenure);
-    if (entry?.end === undefined) {
-      this.#see(entry?.n ?? 0);
-      if (performance.now() - this.#seen.at < (entry?.leaseMs ?? leaseMs)) return;
+    // No entry may mean that all have expired, but a server also says so when it fails to read one.
+    const entry: Numbered = (await lastEntry(bus, this.tenure)) ?? { v: VERSION, n: this.#seen.n, leaseMs };
+    if (entry.end === undefined) {
+      this.#see(entry.n);
+      if (performance.now() - this.#seen.at < entry.leaseMs) return;
       // If the fence wins, the entry that was waited out is the last that the node will ever have.
-      if (entry !== undefined && !(await addEntry(bus, this.tenure, { ...entry, n: entry.n + 1, end: "fenced" })))
-        return;
+      if (!(await addEntry(bus, this.tenure, { ...entry, n: entry.n + 1, end: "fenced" }))) return;
     }
     const { state } = await bus.jsm.streams.info(bus.names.streams.events);
     this.#end = { entry, cursor: state.messages === 0 ? 0 : state.last_seq };
   }
 
-  #finish(entry: Numbered | undefined): false {
+  #finish(entry: Numbered): false {
     const { name, launches } = this;
-    const how = entry?.end === "left" ? "has left" : "was lost: its lease ran out";
-    const level = entry?.end === "left" && launches.size === 0 ? "info" : "warn";
+    const how = entry.end === "left" ? "has left" : "was lost: its lease ran out";
+    const level = entry.end === "left" && launches.size === 0 ? "info" : "warn";
     this.#around.bus.logger[level]({ node: name, workers: launches.size }, `The node ${name} ${how}.`);
-    for (const launch of [...launches.values()]) launch.lose(`The worker's node ${name} ${how}.`, entry?.claims);
+    for (const launch of [...launches.values()]) launch.lose(`The worker's node ${name} ${how}.`, entry.claims);
     this.close();
     return false;
   }
