@@ -4,7 +4,7 @@ import { type NodeOptions, natsFleet, startNode } from "@turnwire/runtime/nats";
 import { natsOf } from "./config/nats.js";
 
 /** The kit kills the node with the host, and then waits only so long for the next worker. */
-const LEASE_MS = 3000;
+const LEASE_MS = 5000;
 
 /** What the driver calls in place of `openHost`. */
 export type OpenOnFleet = (options: HostOptions & Pick<NodeOptions, "agents"> & { stateDir: string }) => Promise<Host>;

@@ -1,6 +1,6 @@
 // Batches that are past the server's payload limit. The store forgets each as the streams do, by its age.
 import { randomUUID } from "node:crypto";
-import { type ObjectStore, Objm } from "@nats-io/obj";
+import { type ObjectStore, Objm, setSha256Backend } from "@nats-io/obj";
 import { abortable } from "../api/handles.js";
 import type { Bus } from "./bus.js";
 
@@ -8,13 +8,18 @@ import type { Bus } from "./bus.js";
 export const OBJECT_HEADER = "Turnwire-Object";
 /** The client waits for ever if the server that it reads from dies. */
 const READ_MS = 30_000;
+/** Each chunk waits for the one before. The client makes them smaller if the server's limit is. */
+const CHUNK_BYTES = 512 * 1024;
+
+// The default is JavaScript, which would hold up a renewal of the lease.
+setSha256Backend("native");
 
 const storeOf = ({ js, names }: Bus): Promise<ObjectStore> => new Objm(js).open(names.buckets.objects, false);
 
 /** Resolves to the object's name. */
 export async function putObject(bus: Bus, bytes: Uint8Array): Promise<string> {
   const name = randomUUID();
-  await (await storeOf(bus)).putBlob({ name }, bytes);
+  await (await storeOf(bus)).putBlob({ name, options: { max_chunk_size: CHUNK_BYTES } }, bytes);
   return name;
 }
 

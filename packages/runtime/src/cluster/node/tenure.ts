@@ -14,6 +14,8 @@ import { Offers } from "./offers.js";
 
 /** Past this much that NATS has yet to take, the workers' output is not read, as by a host that is busy. */
 const BACKLOG_BYTES = 8 * 1024 * 1024;
+/** Long enough for the largest batch on a slow link. */
+const STUCK_MS = 60_000;
 
 /** What stays the same from one tenure to the next. */
 export interface Premises {
@@ -123,7 +125,7 @@ export class Tenure {
 
   async #pulse(): Promise<void> {
     // To hold on to workers that nobody can hear would keep their agents from going on elsewhere.
-    if (this.#outbox.stuckMs > this.#leaseMs) this.#lease.end("its events could not be stored");
+    if (this.#outbox.stuckMs > Math.max(this.#leaseMs, STUCK_MS)) this.#lease.end("its events could not be stored");
     if (!(await this.#lease.renew())) return;
     if (this.#launches.size > 0) this.#outbox.pulse();
     this.#announce().catch((error) => this.#premises.bus.warn("write to the roster", error));
