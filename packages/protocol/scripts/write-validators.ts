@@ -21,7 +21,10 @@ function write(file: string, names: string[], lists: Record<string, string[]>): 
   if (compiled.includes("require(")) throw new Error(`The ${file} validators need ajv at run time.`);
 
   const quoted = names.map((name) => JSON.stringify(name));
-  const code = [compiled, `export const validators = {${quoted.map((name, index) => `${name}: v${index}`).join()}};`];
+  const code = [
+    withoutUnread(compiled),
+    `export const validators = {${quoted.map((name, index) => `${name}: v${index}`).join()}};`,
+  ];
   const types = [`export declare const validators: Record<${quoted.join(" | ")}, (value: unknown) => boolean>;`];
   for (const [name, list] of Object.entries(lists)) {
     code.push(`export const ${name} = ${JSON.stringify(list)};`);
@@ -36,6 +39,13 @@ function withoutProse(schema: object): object {
   return JSON.parse(
     JSON.stringify(schema, (key, value) => (key === "description" && typeof value === "string" ? undefined : value)),
   );
+}
+
+/** explain.ts never reads an error's `schemaPath`, and has its own words for the commonest errors. */
+function withoutUnread(code: string): string {
+  return code
+    .replaceAll(/schemaPath:"[^"\\]*",/g, "")
+    .replaceAll(/(keyword:"(?:required|type|const|enum)",params:\{[^{}]*\}),message:"[^{}]*"(?=\})/g, "$1");
 }
 
 const commandTypes = typesOf("command");

@@ -1,8 +1,9 @@
 // Hosts, workers and commands start often, and loading a few hundred modules takes most of that time.
 // package.json says what to bundle: an export with the types dist/X.d.ts is built from src/X.ts.
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { build } from "esbuild";
+import { type BuildOptions, build } from "esbuild";
 import { NOTICES_FILE, notices, packagesOf } from "../../../scripts/notices.js";
+import { lazyValidators } from "./lazy-validators.js";
 
 /** Every other dependency, and every peer, is loaded from the user's installation. */
 const INLINED = ["@turnwire/protocol", "fastest-levenshtein", "tinyqueue", "zod"];
@@ -19,10 +20,10 @@ const entries = Object.values<string | { types: string; default: string }>(manif
 );
 
 /** Resolves to the files that went in. */
-async function bundle(entryPoints: typeof entries, splitting: boolean): Promise<string[]> {
+async function bundle(entryPoints: typeof entries, options: BuildOptions): Promise<string[]> {
   const { metafile } = await build({
     entryPoints,
-    splitting,
+    ...options,
     bundle: true,
     platform: "node",
     format: "esm",
@@ -40,5 +41,5 @@ for (const file of readdirSync("dist")) if (file.endsWith(".bundle.js")) rmSync(
 // The SDK is one file. The others share chunks, so that there is one HostError and one shared registry.
 const sdk = entries.filter(({ out }) => out === "worker.bundle");
 const others = entries.filter((entry) => !sdk.includes(entry));
-const inputs = [...(await bundle(sdk, false)), ...(await bundle(others, true))];
+const inputs = [...(await bundle(sdk, { plugins: [lazyValidators] })), ...(await bundle(others, { splitting: true }))];
 writeFileSync(`dist/${NOTICES_FILE}`, notices(packagesOf(inputs)));
