@@ -11,8 +11,18 @@ export function benchGrowth(options: Options): Promise<Row[]> {
   return inScratchFolder(async (folder) => {
     const durable = { lanes: 64, folder };
     return [
-      ...(await grow("turn", { job: "turns", count: 2000 }, { ...durable, variant: "in-process" }, options)),
-      ...(await grow("agent", { job: "turns", count: 1000 }, { ...durable, variant: "agent-each" }, options)),
+      ...(await grow(
+        "turn",
+        { job: "turns", count: 2000, anew: true },
+        { ...durable, variant: "in-process" },
+        options,
+      )),
+      ...(await grow(
+        "agent",
+        { job: "turns", count: 1000, anew: true },
+        { ...durable, variant: "agent-each" },
+        options,
+      )),
       ...(await grow("line", { job: "deltas", count: 200_000 }, { maxLogBytes: LOG_BYTES }, options)),
     ];
   });
@@ -26,8 +36,9 @@ async function grow(unit: string, order: Order, setting: Setting, options: Optio
     { name: nameOf(1), side: "turnwire", setting, target: { atMost: 1.2 } },
   ];
   // A cold start would weigh on the small job, and flatter the ratio.
-  const rates = await race(entrants, { ...order, anew: true }, 3 * order.count, {
+  const rates = await race(entrants, order, 3 * order.count, {
     ...options,
+    only: /./,
     rounds: Math.min(options.rounds, 3),
   });
   const costs = rates.map((result) => ({ ...result, values: result.values.map((rate) => 1e6 / rate) }));

@@ -48,9 +48,13 @@ export async function inRounds<Base>(
 /** Gives units of work a second. Each entrant has one process for all rounds, and first does `warmUp` units untimed. */
 export async function race(all: Entrant[], order: Order, warmUp: number, options: Options): Promise<Measured[]> {
   const scaled = (count: number): number => Math.ceil(count * options.size);
-  const entrants = all
-    .filter(({ name }) => options.only.test(name))
-    .map((entrant) => ({ ...entrant, caller: startCaller(entrant, options) }));
+  const chosen = all.filter(({ name }) => options.only.test(name));
+  // The targets are those of the first entrant, and mean nothing without it.
+  const entrants = chosen.map((entrant) => ({
+    ...entrant,
+    target: chosen[0] === all[0] ? entrant.target : undefined,
+    caller: startCaller(entrant, options),
+  }));
   try {
     await Promise.all(entrants.map(({ caller }) => caller.ready));
     for (const { caller } of entrants) await caller.time({ job: order.job, count: scaled(warmUp) });

@@ -8,6 +8,7 @@ import { inRounds } from "./race.js";
 import { rowsOf } from "./rows.js";
 
 const WORKER = fileURLToPath(new URL("sides/least-worker.js", import.meta.url));
+const BARE = fileURLToPath(new URL("sides/least-module.js", import.meta.url));
 /** A start is short and noisy, so it gets this many times the rounds. */
 const STARTS = 12;
 const IDLE_MS = 300;
@@ -20,10 +21,11 @@ export function benchWorkerStart({ rounds }: Options): Promise<Row[]> {
     const env = { ...process.env, NODE_EXTRA_CA_CERTS: "", TURNWIRE_LAUNCH: launch };
     const node = (...args: string[]): ChildProcess => spawn(process.execPath, args, { env });
     const worker = { name: "SDK worker", start: () => whenReady(node(WORKER)) };
+    const floor = { name: "bare ES module on stdio", start: () => whenReady(node(BARE)) };
     const bare = { name: "`node -e 0`", target: TARGET };
 
     const ending = { ...bare, start: () => after("exit", node("-e", "0")) };
-    const times = await inRounds([worker, ending], rounds * STARTS, async ({ start }) => {
+    const times = await inRounds([worker, ending, floor], rounds * STARTS, async ({ start }) => {
       const began = performance.now();
       const child = await start();
       const ms = performance.now() - began;
@@ -32,7 +34,7 @@ export function benchWorkerStart({ rounds }: Options): Promise<Row[]> {
     });
 
     const waiting = { ...bare, start: () => after("spawn", node("-e", "setTimeout(() => {}, 60_000)")) };
-    const sizes = await inRounds([worker, waiting], rounds, async ({ start }) => {
+    const sizes = await inRounds([worker, waiting, floor], rounds, async ({ start }) => {
       const child = await start();
       await sleep(IDLE_MS);
       const kib = Number(execFileSync("ps", ["-o", "rss=", "-p", String(child.pid)], { encoding: "utf8" }));
