@@ -14,6 +14,13 @@ function durable(lanes: number, count: number, target: Target, options: Options)
     const entrants: Entrant[] = [
       { name: "turnwire, in-process", side: "turnwire", setting: { ...setting, variant: "in-process" } },
       { name: "BullMQ", side: "bullmq", setting: { lanes, port }, target },
+      // One Worker fetches its jobs one by one, so a user who wants speed starts several.
+      ...(lanes > 1 ? [8, lanes] : []).map((workers) => ({
+        name: `BullMQ, ${workers} workers`,
+        side: "bullmq",
+        setting: { lanes, port, workers },
+        target,
+      })),
       { name: "bare SQLite commits", side: "sqlite", setting },
       { name: "turnwire, subprocesses", side: "turnwire", setting: { ...setting, variant: "no-dedupe" } },
       { name: "turnwire, subprocesses with `dedupe`", side: "turnwire", setting },

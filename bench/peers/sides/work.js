@@ -15,6 +15,7 @@ import { fileURLToPath } from "node:url";
  * @property {number} [lanes] Agents that work at once.
  * @property {string} [folder] Where to store. Without it, nothing is durable.
  * @property {number} [port] Redis's.
+ * @property {number} [workers] BullMQ's, which share the lanes.
  * @property {string} [variant] Its meaning is the side's own.
  * @property {number} [maxLogBytes]
  */
