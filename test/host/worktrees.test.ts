@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { answer, childHost, scratch, sdkWorker, testHost, until } from "./support.js";
+import { answer, childHost, rawWorker, scratch, sdkWorker, testHost, until } from "./support.js";
 
 const GIT = "git -c user.name=t -c user.email=t@example.com";
 const sh = (cwd, script) =>
@@ -154,4 +154,86 @@ test("the work of a task whose host was killed is in its patch", async () => {
     expect.stringContaining("+half done"),
     0,
   ]);
+});
+
+const SPARSE = "mkdir in out; echo 1 > in/x; echo 1 > out/x; git add .; git commit -qm two; git sparse-checkout set in";
+
+test.each([
+  ["outside a sparse checkout", SPARSE, "mkdir -p out; echo work > out/x", "out/x"],
+  ["in a new folder outside a sparse checkout", SPARSE, "mkdir new; echo work > new/x", "new/x"],
+  ["outside a sparse index", `${SPARSE} --sparse-index`, "mkdir -p out; echo work > out/x", "out/x"],
+  ["that is a broken link", "true", "ln -s nowhere link", "link"],
+  ["with CRLF", "git config core.autocrlf true", String.raw`printf 'one\r\nwork\r\n' > a.txt`, "1\t0\ta.txt"],
+  ["under core.ignoreStat", "git config core.ignoreStat true", "echo work > a.txt", "a.txt"],
+  ["marked assume-unchanged", "true", "git update-index --assume-unchanged a.txt; echo work > a.txt", "a.txt"],
+  ["marked skip-worktree", "true", "git update-index --skip-worktree a.txt; echo work > a.txt", "a.txt"],
+  ["under core.safecrlf", "git config core.autocrlf true; git config core.safecrlf true", "echo work > b", "b"],
+  ["with a name that is no UTF-8", "true", String.raw`echo work > "$(printf 'n\377\nx')"`, String.raw`n\377\nx`],
+])("a file %s is in the patch, and nothing else is", async (_, before, work, file) => {
+  const { cwd, host } = await setUp();
+  sh(cwd, before);
+  const agent = await host.spawn("shell", { cwd, workspace: "worktree" });
+  const { error, patch } = await answer(agent, work);
+  expect([error, patch && sh(cwd, `git apply --numstat '${patch.path}'`).trim().split("\n")]).toEqual([
+    undefined,
+    [expect.stringContaining(file)],
+  ]);
+  await agent.stop();
+  expect(await answer(agent, "true")).toMatchObject({ status: "succeeded", patch });
+});
+
+test("an edit that the user has hidden from git is in the worktree, and stays hidden", async () => {
+  const { cwd, run } = await setUp();
+  sh(cwd, "git update-index --assume-unchanged a.txt; echo mine > a.txt");
+  expect([(await run("cat a.txt")).output, sh(cwd, "git status --porcelain")]).toEqual(["mine\n", ""]);
+});
+
+const INNER = "git init -q lib; cd lib; touch x; git add x; git commit -qm x; cd ..";
+const SUBMODULE = `${INNER}; git submodule -q add ./lib lib; git config -f .gitmodules submodule.lib.ignore all; git commit -qam sub`;
+
+test.each([
+  ["an untracked repository", INNER, "true"],
+  ["a submodule that is not checked out", SUBMODULE, "true"],
+  ["a submodule that git is told to ignore", SUBMODULE, "git init -q .; git add .; git commit -qm work"],
+])("work in the folder of %s keeps the worktree", async (_, before, after) => {
+  const { cwd, host, run } = await setUp();
+  sh(cwd, before);
+  expect((await run("true")).status).toBe("succeeded");
+  const { taskId, error } = await run(`cd lib; echo work > new.txt; ${after}`);
+  expect(error).toEqual({ code: "worktree_failed", message: expect.stringContaining("lib") });
+  const { path } = (await (await host.get(taskId)).info()).worktree;
+  expect(readFileSync(join(path, "lib/new.txt"), "utf8")).toBe("work\n");
+});
+
+test("the patch of an earlier turn lasts until the prune, though a later turn undid its work", async () => {
+  const { cwd, host } = await setUp();
+  const agent = await host.spawn("shell", { cwd, workspace: "worktree" });
+  const { patch } = await answer(agent, "echo work > b.txt");
+  expect((await answer(agent, "rm b.txt")).patch).toBeUndefined();
+  await agent.stop();
+  expect(readFileSync(patch.path, "utf8")).toContain("+work");
+  await host.prune({ olderThanMs: 0 });
+  expect([existsSync(patch.path), sh(cwd, "git for-each-ref refs/turnwire")]).toEqual([false, ""]);
+});
+
+test("the time that git takes counts against no limit of the worker", async () => {
+  const cwd = repository();
+  sh(cwd, "echo '*.slow filter=slow' > .gitattributes; echo x > a.slow; git add .; git commit -qm slow");
+  sh(cwd, "git config filter.slow.smudge 'sleep 0.8; cat'; git config filter.slow.clean 'sleep 0.8; cat'");
+  const source = `on["turn.start"] = (command) => {
+    fs.writeFileSync("b.slow", "work");
+    process.stdout.cork(); whole(command); process.stdout.uncork();
+  }; ready();`;
+  const host = await testHost({
+    stateDir: join(cwd, ".turnwire"),
+    agents: {
+      quick: { handler: () => "", limits: { readyMs: 700 } },
+      raw: rawWorker(source, { limits: { ackMs: 700 } }),
+    },
+  });
+  const errors = [];
+  for (const name of ["quick", "raw"]) {
+    errors.push((await answer(await host.spawn(name, { cwd, workspace: "worktree", base: "HEAD" }), "x")).error);
+  }
+  expect(errors).toEqual([undefined, undefined]);
 });

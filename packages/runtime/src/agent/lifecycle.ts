@@ -22,7 +22,9 @@ export function launch(d: Draft): void {
   if (launcher === undefined || record.launch !== undefined) return;
   Object.assign(record, { epoch: record.epoch + 1, origin: undefined, error: undefined });
   record.launch = { launcher, ready: false, seq: 0 };
-  Object.assign(d.live, { movedAt: d.now, loggedBytes: 0 });
+  // The worker's time to get ready starts once git has made its worktree.
+  const movedAt = d.before.spec.worktree === undefined ? d.now : Number.POSITIVE_INFINITY;
+  Object.assign(d.live, { movedAt, loggedBytes: 0 });
   d.setProcess("starting");
   d.store("sync");
   const { epoch, lifetimeTurns, currentRunTurns } = record;

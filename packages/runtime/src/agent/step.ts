@@ -109,6 +109,8 @@ function apply(d: Draft, input: Input): void {
       input.change(d);
       return;
     case "worktree":
+      // The removal of an earlier worktree may end while a launch waits for the next.
+      if (record.process === "starting" && input.worktree?.path !== undefined) live.movedAt = d.now;
       live.discarding = undefined;
       d.change({ worktree: input.worktree });
       if (input.worktree?.error) d.log({ type: "diagnostic", text: input.worktree.error });

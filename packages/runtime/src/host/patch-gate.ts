@@ -1,3 +1,4 @@
+import type { WorkerEvent } from "../agent/read-event.js";
 import type { Input } from "../agent/signals.js";
 
 /**
@@ -13,7 +14,7 @@ export function patchGate(tell: (input: Input) => void, capture: () => Promise<v
       tell(next);
     }
   };
-  return (input) => {
+  const take = (input: Input): void => {
     if (held.length === 0 && !isEnding(input)) {
       tell(input);
       return;
@@ -22,9 +23,19 @@ export function patchGate(tell: (input: Input) => void, capture: () => Promise<v
     tell({ type: "resumed" });
     if (held.push(input) === 1) void release();
   };
+  return (input) => {
+    // What came before the end is not held with it, or an acknowledgement would seem late.
+    const end = input.type === "events" ? input.events.findIndex(endsTurn) : -1;
+    if (input.type !== "events" || end <= 0) take(input);
+    else for (const events of [input.events.slice(0, end), input.events.slice(end)]) take({ ...input, events });
+  };
 }
 
 function isEnding(input: Input): boolean {
   if (input.type !== "events") return input.type === "gone";
-  return input.events.some(({ type }) => type === "result" || type === "duplicate");
+  return input.events.some(endsTurn);
+}
+
+function endsTurn({ type }: WorkerEvent): boolean {
+  return type === "result" || type === "duplicate";
 }

@@ -11,23 +11,31 @@ const REPOSITORY_VARIABLES = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|N
 /** How one command differs from the rest. */
 export interface GitOptions {
   env?: Record<string, string>;
+  /** Settings, each as `name=value`. */
+  config?: string[];
+  input?: Buffer;
+  encoding?: BufferEncoding;
   /** A descriptor for its standard output. */
   output?: number;
 }
 
 /** Runs git without a shell and without the repository's hooks. Gives its output, less the last line end. */
-export async function git(cwd: string, args: string[], { env, output }: GitOptions = {}): Promise<string> {
+export async function git(cwd: string, args: string[], options: GitOptions = {}): Promise<string> {
+  const { env, config = [], input, encoding = "utf8", output } = options;
+  const settings = [`core.hooksPath=${devNull}`, "core.fsmonitor=false", ...config].flatMap((each) => ["-c", each]);
   const inherited = Object.entries(process.env).filter(([name]) => !REPOSITORY_VARIABLES.test(name));
-  const child = spawn("git", ["-C", cwd, "-c", `core.hooksPath=${devNull}`, "-c", "core.fsmonitor=false", ...args], {
+  const child = spawn("git", ["-C", cwd, ...settings, ...args], {
     env: { ...Object.fromEntries(inherited), GIT_TERMINAL_PROMPT: "0", ...env },
-    stdio: ["ignore", output ?? "pipe", "pipe"],
+    stdio: [input ? "pipe" : "ignore", output ?? "pipe", "pipe"],
     timeout: PATIENCE_MS,
     // Ctrl-C is for the host, which then waits for the patch to be safe.
     detached: process.platform !== "win32",
   });
+  // If git stops reading, its exit status says why.
+  child.stdin?.on("error", () => {}).end(input);
   let stdout = "";
   let stderr = "";
-  child.stdout?.setEncoding("utf8").on("data", (text: string) => {
+  child.stdout?.setEncoding(encoding).on("data", (text: string) => {
     stdout += text;
   });
   child.stderr?.setEncoding("utf8").on("data", (text: string) => {

@@ -5,6 +5,7 @@ import { dirname, isAbsolute, join, relative, resolve } from "node:path";
 import type { Worktree } from "../agent/tree-state.js";
 import { messageOf, quote } from "../api/errors.js";
 import { git } from "./git.js";
+import { filledPlaceholder, unhide } from "./hidden-work.js";
 
 /** The files of one agent's worktree. */
 export interface Place {
@@ -21,6 +22,10 @@ const AUTHOR = {
 };
 /** The mode of an entry that stands for another repository, and has none of its files. */
 const NESTED = /^:\d+ 160000 /;
+/** Without it, a repository's `submodule.NAME.ignore` hides a change. */
+const EVERY_SUBMODULE = "--ignore-submodules=none";
+/** These keep a person from staging a file by mistake, and here every file is meant. */
+const UNGUARDED = ["core.safecrlf=false", "core.sparseCheckout=false", "core.ignoreStat=false"];
 
 const pathOf = ({ home, name }: Place): string => join(home, "worktrees", name);
 const patchesOf = ({ home, name }: Place): string => join(home, "patches", name);
@@ -47,7 +52,8 @@ export async function checkOut(place: Place, worktree: Worktree): Promise<Worktr
   await makeFolders(place);
   await rm(path, { recursive: true, force: true });
   await git(repository, ["worktree", "add", "--force", "--force", "--detach", path, base]);
-  if (patch !== undefined) await git(path, ["apply", "--index", "--whitespace=nowarn", patch.path]);
+  if (patch !== undefined)
+    await git(path, ["apply", "--index", "--whitespace=nowarn", patch.path], { config: UNGUARDED });
   await mkdir(join(path, prefix), { recursive: true });
   return { repository, base, prefix, patch, path };
 }
@@ -64,12 +70,14 @@ export async function capture(place: Place, worktree: Worktree): Promise<Worktre
     const top = await git(path, ["rev-parse", "--show-toplevel"]);
     if (resolve(top) !== (await realpath(path))) return unsaved("It is no longer a git worktree");
     const tree = await treeOf(place, path);
-    const changes = (await git(path, ["diff-tree", "-r", base, tree])).split("\n").filter(Boolean);
+    const changes = (await git(path, ["diff-tree", "-r", EVERY_SUBMODULE, base, tree])).split("\n").filter(Boolean);
     const patch = changes.length === 0 ? undefined : { path: await writePatch(place, path, base, tree), base };
     const nested = changes.find((change) => NESTED.test(change))?.split("\t")[1];
     if (nested !== undefined) return unsaved(`${nested} is a repository of its own`, patch);
-    const submodules = await git(path, ["status", "--porcelain=2", "--ignore-submodules=none"]);
-    if (/^[12] \S\S S.(M.|.U)/m.test(submodules)) return unsaved("A submodule has changes", patch);
+    const filled = await filledPlaceholder(path, tree);
+    if (filled !== undefined) return unsaved(`${filled} stands for another repository, and has files`, patch);
+    const submodules = await git(path, ["status", "--porcelain=2", EVERY_SUBMODULE]);
+    if (/^[12] \S\S S(C..|.M.|..U)/m.test(submodules)) return unsaved("A submodule has changes", patch);
     return { repository, base, prefix, path, patch };
   } catch (error) {
     return unsaved(messageOf(error));
@@ -97,7 +105,8 @@ export async function discard(
   }
   // Git forgets a worktree that is gone by itself, sooner or later.
   await git(repository, ["worktree", "remove", "--force", "--force", path]).catch(() => {});
-  if (patch !== undefined) return { repository, base, prefix, patch };
+  // An earlier turn's outcome may name a patch, though the work in it has since been undone.
+  if (existsSync(patchesOf(place))) return { repository, base, prefix, patch };
   await forget(place, worktree);
   return undefined;
 }
@@ -135,7 +144,7 @@ async function snapshot(place: Place, repository: string): Promise<string> {
 async function treeOf(place: Place, top: string): Promise<string> {
   const real = resolve(top, await git(top, ["rev-parse", "--git-path", "index"]));
   const copy = `${pathOf(place)}.index`;
-  const env = { GIT_INDEX_FILE: copy };
+  const options = { env: { GIT_INDEX_FILE: copy }, config: UNGUARDED };
   try {
     await Promise.all([copy, `${copy}.lock`].map((left) => rm(left, { force: true })));
     if (existsSync(real)) {
@@ -144,16 +153,17 @@ async function treeOf(place: Place, top: string): Promise<string> {
       await copyFile(real, copy);
       await utimes(copy, atime, new Date(mtime.getTime() - 1));
     }
-    await git(top, ["add", "--all"], { env });
+    await unhide(top, options);
+    await git(top, ["add", "--all"], options);
     const home = relative(top, await realpath(place.home));
     if (!home.startsWith("..") && !isAbsolute(home)) {
       // A state directory that has the user's files too has no .gitignore of ours.
       const own = ["store.db", "store.db-wal", "store.db-shm", "host.json", "host.lock"].map((file) =>
         join(home, file),
       );
-      await git(top, ["update-index", "--force-remove", "--", ...own], { env });
+      await git(top, ["update-index", "--force-remove", "--", ...own], options);
     }
-    return await git(top, ["write-tree"], { env });
+    return await git(top, ["write-tree"], options);
   } finally {
     await rm(copy, { force: true });
   }
@@ -167,7 +177,8 @@ async function writePatch(place: Place, top: string, base: string, tree: string)
   await mkdir(folder, { recursive: true, mode: 0o700 });
   const draft = await open(`${file}.new`, "w", 0o600);
   try {
-    await git(top, ["diff-tree", "-r", "--patch", "--binary", "--full-index", base, tree], { output: draft.fd });
+    const args = ["diff-tree", "-r", "--patch", "--binary", "--full-index", EVERY_SUBMODULE, base, tree];
+    await git(top, args, { output: draft.fd });
     await draft.sync();
   } finally {
     await draft.close();
