@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { answer, logOf, testHost, until } from "./support.js";
+import { answer, logOf, rawWorker, testHost, until } from "./support.js";
 import { gate, hold, inTurn, refusal } from "./trees.js";
 
 const PLAN = { kind: "plan_approval", steps: [{ id: "a", description: "Do it" }] };
@@ -255,4 +255,44 @@ describe("plans", () => {
       ["a"],
     ]);
   });
+});
+
+test.each([
+  [
+    { kind: "plan_approval", steps: [{ id: "a", description: "d", dependsOn: 5, agentId: null, toolName: {} }] },
+    { kind: "plan_approval", steps: [{ id: "a", description: "d", dependsOn: [], order: 1 }] },
+  ],
+  [
+    { kind: "user_question", question_id: "q", question: "?", questionId: {}, freeText: false },
+    { kind: "user_question", questionId: "q", question: "?" },
+  ],
+])("a field that the wire doesn't have is ignored, also one that the API has: %j", async (payload, request) => {
+  const source = `on["turn.start"] = (command) => {
+    started(command);
+    say("approval.request", { turn_id: turn, ...JSON.parse(command.payload.prompt) });
+  }; ready({ capabilities: ["approve"] });`;
+  const host = await testHost({ agents: { raw: rawWorker(source) }, faulty: true });
+  await (await host.spawn("raw")).send(JSON.stringify(payload));
+  expect((await until(host, { type: "approval.requested" })).approval.request).toStrictEqual(request);
+});
+
+test("what no worker could read is refused, and costs no other caller anything", async () => {
+  const host = await testHost({ agents: {} });
+  const coordinator = await host.coordinator({ id: "c", delegates: [] });
+  const input = JSON.parse("[".repeat(300) + "]".repeat(300));
+  const review = (call) => coordinator.ask({ kind: "tool_review", calls: [{ id: "1", name: "ls", ...call }] });
+  expect(await refusal(review({ input }))).toEqual({
+    code: "invalid_request",
+    message: expect.stringContaining("nest"),
+  });
+  const asked = review({});
+  const { id } = (await until(host, { type: "approval.requested" })).approval;
+  const bad = [
+    { action: { toString: 1 } },
+    { action: "modify_tools", modifications: [{ id: "1", action: "modify", input }] },
+  ];
+  const refused = bad.map((decision) => refusal(host.decide(id, decision)));
+  await host.decide(id, { action: "approve_tools" });
+  expect((await Promise.all(refused)).map(({ code }) => code)).toEqual(["invalid_decision", "invalid_decision"]);
+  expect(await asked).toEqual({ action: "approve_tools" });
 });

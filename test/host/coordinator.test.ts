@@ -149,3 +149,15 @@ test("a host in memory keeps an outcome that was not delivered, however much has
   await other.settled();
   expect((await coordinator.wait()).outcomes).toMatchObject([{ output: "kept" }]);
 });
+
+test("all who have asked the same thing get the one decision", async () => {
+  const host = await testHost({ agents });
+  const coordinator = await host.coordinator(OPTIONS);
+  const asked = [1, 2, 3].map(() => coordinator.ask({ kind: "iteration_checkpoint" }));
+  const { approval } = await until(host, { type: "approval.requested" });
+  await host.decide(approval.id, { action: "continue" });
+  await asked[0];
+  await coordinator.listTasks();
+  expect(await host.approvals()).toEqual([]);
+  expect(await Promise.all(asked)).toEqual(Array(3).fill({ action: "continue" }));
+});

@@ -3,6 +3,7 @@ import * as z from "zod";
 import { HostError, messageOf, quote } from "../api/errors.js";
 import { parse, strict } from "../api/parse.js";
 import type { Answers, ApprovalRequest, Decision } from "../delegation/values.js";
+import { MAX_DEPTH, nestsTooDeep } from "./depth.js";
 
 /** A decision is kept in a record, and goes to the worker in one line. */
 const MAX_DECISION_UNITS = 1024 * 1024;
@@ -33,10 +34,13 @@ const FITTING: { [Kind in keyof Answers]: Record<Answers[Kind]["action"], z.ZodR
 /** The decision, or an error that says what would fit. */
 export function fitted(request: ApprovalRequest, given: unknown): Decision {
   const shapes: Record<string, z.ZodRawShape> = { ...FITTING[request.kind], pause: { reason }, abort: { reason } };
-  const action = String((given as { action?: unknown } | null)?.action);
+  const named = (given as { action?: unknown } | null)?.action;
+  const action = typeof named === "string" ? named : "";
+  if (nestsTooDeep(given)) throw misfit(`A decision may nest ${MAX_DEPTH} deep.`);
   const shape = Object.hasOwn(shapes, action) ? shapes[action] : undefined;
   if (shape === undefined) {
-    throw misfit(`${quote(action)} doesn't answer a ${request.kind}. These do: ${Object.keys(shapes).join(", ")}.`);
+    const what = action === "" ? "A decision without an action" : quote(action);
+    throw misfit(`${what} doesn't answer a ${request.kind}. These do: ${Object.keys(shapes).join(", ")}.`);
   }
   let decision: Decision;
   try {

@@ -7,7 +7,7 @@ import type { AgentState } from "../agent/state.js";
 import type { OpenRequest } from "../agent/tree-state.js";
 import { HostError, quote } from "../api/errors.js";
 import type { Approval } from "../api/values.js";
-import { fromWire, toWire } from "../delegation/keys.js";
+import { toWire } from "../delegation/keys.js";
 import type { ApprovalRequest } from "../delegation/values.js";
 import type { StoredAgent } from "../store/store.js";
 import { find } from "../supervisor/find.js";
@@ -38,7 +38,8 @@ export function openApproval(s: Supervisor, state: AgentState, requestId: string
     const message = `An agent may have ${MAX_PENDING} approvals pending, of 1 MiB together. Wait for a decision.`;
     throw new HostError("too_many_requests", message);
   }
-  const request = checked(fromWire(payload), state);
+  // As the store will give it back, without the fields that are absent.
+  const request: ApprovalRequest = JSON.parse(JSON.stringify(checked(read(payload), state)));
   const id = `a${s.ledger.nextCursor}`;
   s.amend(state.spec.id, (d) => {
     const until = d.limits.approvalMs > 0 ? d.wall + d.limits.approvalMs : undefined;
@@ -107,6 +108,27 @@ export function tendApprovals(s: Supervisor, id: string): void {
     const { requests } = d.tree;
     if (requests) d.change({ requests: { ...requests, answered: requests.answered.slice(-MAX_UNCOLLECTED) } });
   });
+}
+
+/** Field by field. The schema lets other fields through unchecked, and one of those may be spelled as the API's is. */
+function read(wire: WireRequest): ApprovalRequest {
+  switch (wire.kind) {
+    case "plan_approval": {
+      const steps = wire.steps.map(({ id, description, agent_id, tool_name, depends_on, order }) => ({
+        ...{ id, description, order },
+        ...{ agentId: agent_id, toolName: tool_name, dependsOn: depends_on },
+      }));
+      return { kind: wire.kind, title: wire.title, steps };
+    }
+    case "tool_review":
+      return { kind: wire.kind, calls: wire.calls.map(({ id, name, input }) => ({ id, name, input })) };
+    case "iteration_checkpoint":
+      return { kind: wire.kind, summary: wire.summary };
+    case "user_question": {
+      const { kind, question_id: questionId, question, options, multiple, free_text: freeText } = wire;
+      return { kind, questionId, question, options, multiple, freeText };
+    }
+  }
 }
 
 /** Refuses a request that nobody could answer. */

@@ -3,6 +3,7 @@ import { treeOf } from "../agent/draft.js";
 import type { Answer } from "../agent/tree-state.js";
 import type { Answers, Params } from "../api/calls.js";
 import { HostError, type HostErrorCode } from "../api/errors.js";
+import { MAX_DEPTH, nestsTooDeep } from "../approvals/depth.js";
 import type { TaskOutcome } from "../delegation/values.js";
 import { digest } from "../store/state-directory.js";
 import { resultOf } from "../supervisor/commands.js";
@@ -19,6 +20,12 @@ import { ANY_AGENT, type Loop } from "./loop.js";
 
 type Signal = AbortSignal | undefined;
 
+interface Asker {
+  id: string;
+  key: string;
+  answer?: Answer;
+}
+
 /** Answers the calls of coordinators. Their waits live here, and end with the caller; all else is in the store. */
 export class Coordinators {
   readonly #loop: Loop;
@@ -26,6 +33,8 @@ export class Coordinators {
   readonly #admit: (session: string | undefined) => void;
   /** The tasks of each wait that is open. */
   readonly #awaited = new Set<Set<string>>();
+  /** Those who wait for a decision. The first to collect it does so for all who have asked the same thing. */
+  readonly #askers = new Set<Asker>();
 
   constructor(loop: Loop, definitions: Definitions, admitWork: (session: string | undefined) => void) {
     this.#loop = loop;
@@ -47,6 +56,7 @@ export class Coordinators {
 
   async request({ agentId, type: kind, payload }: Params<"request">, signal: Signal): Promise<object> {
     const state = coordinator.findCoordinator(this.#loop.supervisor, agentId);
+    if (nestsTooDeep(payload)) throw new HostError("invalid_request", `${kind}: it may nest ${MAX_DEPTH} deep.`);
     const checked = validate(kind, payload);
     const asked = admit(state, { kind, payload: payload as object, problem: checked.ok ? undefined : checked.message });
     if (asked.kind === "task.wait") return this.#resultOf(await this.#wait(agentId, asked.payload, signal));
@@ -115,10 +125,21 @@ export class Coordinators {
     const key = digest([request]);
     const isOpen = (): boolean | undefined =>
       treeOf(find(this.#loop.supervisor, id)).requests?.open.some((open) => open.id === key);
-    for (;;) {
-      const answer = await this.#take(signal, (s) => coordinator.askOrCollect(s, find(s, id), key, request));
-      if (answer !== undefined) return answer;
-      while (isOpen()) await this.#loop.changed(id, signal);
+    const asker: Asker = { id, key };
+    const collect = (s: Supervisor): Answer | undefined => {
+      const answer = coordinator.askOrCollect(s, find(s, id), key, request);
+      for (const other of this.#askers) if (other.id === id && other.key === key) other.answer ??= answer;
+      return answer;
+    };
+    this.#askers.add(asker);
+    try {
+      for (;;) {
+        const answer = await this.#take(signal, (s) => asker.answer ?? collect(s));
+        if (answer !== undefined) return answer;
+        while (asker.answer === undefined && isOpen()) await this.#loop.changed(id, signal);
+      }
+    } finally {
+      this.#askers.delete(asker);
     }
   }
 
