@@ -1,7 +1,7 @@
 // Trees of real processes, whose host is killed.
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { answer, childHost, HOLD, INBOX, scratch, script, sdkWorker, until } from "./support.js";
+import { answer, childHost, HOLD, INBOX, scratch, script, sdkWorker, testHost, until } from "./support.js";
 
 const ENV = { TURNWIRE_TEST: "1" };
 
@@ -65,4 +65,20 @@ test("a cancel that was stored holds after a crash, and so do denies that the co
     output: "so far",
   });
   expect((await answer(await host.get("child"), "x")).output).toBe("x,y");
+});
+
+test("a child that is pruned without a stop gives its tokens back, and doesn't keep its parent from going", async () => {
+  const agents = { echo: { handler: () => "done" } };
+  const options = { stateDir: join(scratch(), "state"), agents, transcripts: undefined };
+  const first = await testHost(options);
+  for (const id of ["busy", "old"]) {
+    await first.spawn("echo", { id, tokenBudget: 100 });
+    await (await (await first.spawn("echo", { id: `of-${id}`, parent: id })).send("x")).result;
+  }
+  await first.close();
+  const host = await testHost(options);
+  const busy = await host.get("busy");
+  await (await busy.send("x")).result;
+  expect((await host.prune({ olderThanMs: 0 })).toSorted()).toEqual(["of-busy", "of-old", "old"]);
+  expect((await busy.info()).tokens).toMatchObject({ reserved: 0, free: 100 });
 });

@@ -1,5 +1,6 @@
 import { treeOf } from "../agent/draft.js";
 import type { AgentState } from "../agent/state.js";
+import { reclaim } from "../tree/budgets.js";
 import { isAtRest } from "./agents.js";
 import type { Supervisor } from "./supervisor.js";
 
@@ -12,7 +13,10 @@ export function prune(s: Supervisor, before: number, limit: number): AgentState[
     const states = ids
       .flatMap((id) => (spared.has(id) || s.ledger.isDirty(id) ? [] : (s.agents.get(id) ?? [])))
       .filter((state) => isAtRest(state) && treeOf(state).worktree?.path === undefined && !isOwed(s, state, before));
-    for (const { spec } of states) s.ledger.remove(spec.id);
+    for (const state of states) {
+      reclaim(s, state);
+      s.ledger.remove(state.spec.id);
+    }
     if (states.length > 0 || ids.length < looked) return states;
   }
 }
