@@ -161,3 +161,13 @@ test("all who have asked the same thing get the one decision", async () => {
   expect(await host.approvals()).toEqual([]);
   expect(await Promise.all(asked)).toEqual(Array(3).fill({ action: "continue" }));
 });
+
+test("the outcome that a task had no turn left for can be had from above", async () => {
+  const handler = async (turn) => (await turn.spawn("echo", "hello")).id;
+  const middle = { handler, delegates: ["echo"], limits: { maxTurns: 1 } };
+  const host = await testHost({ agents: { ...agents, middle }, limits: { maxRunning: 1 } });
+  const coordinator = await host.coordinator({ id: "c", delegates: ["middle"] });
+  const { output: grandchild } = await (await coordinator.spawn("middle", "x")).wait();
+  expect((await (await host.get(grandchild)).info()).parent).toMatch(/^middle/);
+  expect((await coordinator.wait({ taskIds: [grandchild] })).outcomes).toMatchObject([{ output: "hello" }]);
+});
