@@ -4,8 +4,10 @@ import { HostError, quote } from "../../api/errors.js";
 const PLACEHOLDER = "{prompt}";
 /** A whole argument, or the value of a long option. */
 const PLACE = /^(?:--[\w.-]+=)?\{prompt\}$/;
-const SHELL = /(?:^|[\\/])(?:(?:ba|da|a|k|z|c|tc|fi)?sh|cmd|powershell|pwsh)(?:\.exe)?$/i;
-const SCRIPT_FLAG = /^(?:-[a-z]*c[a-z]*|--?command|\/[ck])$/i;
+const SHELL = /^(?:(?:ba|da|a|k|mk|z|c|tc|fi)?sh|su)$/;
+const SCRIPT_FLAG = /^(?:-[a-z]*c[a-z]*|--(?:init-)?command)$/i;
+/** A shell's options whose value is the next word, as in `-o pipefail`. */
+const VALUE_FLAG = /^(?:[-+][a-z]*o|--rcfile|--init-file)$/i;
 const MEND = `Leave ${PLACEHOLDER} out, and the command gets the prompt on its standard input.`;
 
 /** What to start for one prompt. */
@@ -30,15 +32,38 @@ export function checkCommand(command: readonly string[]): void {
     if (!PLACE.test(word)) {
       refuse(`${PLACEHOLDER} must be a whole argument, or follow --option=, but it is inside ${quote(word)}. ${MEND}`);
     }
-    if (isScript(command.slice(0, at))) refuse(`A shell would run ${PLACEHOLDER} as its script. ${MEND}`);
+    const before = command.slice(0, at);
+    if (isScript(before, word)) refuse(`A shell would run ${PLACEHOLDER} as its script. ${MEND}`);
+    const joiner = before.find((each, index) => joinsArguments(nameOf(each), before.slice(index + 1)));
+    if (joiner !== undefined) {
+      refuse(`${quote(joiner)} joins its arguments into a script, so a shell would run ${PLACEHOLDER}. ${MEND}`);
+    }
   }
 }
 
-/** Whether the word after these is a shell's script: nothing but options has come since the shell, and one is -c. */
-function isScript(before: readonly string[]): boolean {
-  const shell = before.findLastIndex((word) => SHELL.test(word));
-  const flag = before.findIndex((word, at) => at > shell && SCRIPT_FLAG.test(word));
-  return shell !== -1 && flag !== -1 && before.slice(flag).every((word) => /^[-/]/.test(word));
+function nameOf(program: string): string {
+  return program.replace(/^.*[\\/]|\.exe$/gi, "").toLowerCase();
+}
+
+/** Whether `word` is a shell's script: a -c has come since the shell, and nothing but options since that. */
+function isScript(before: readonly string[], word: string): boolean {
+  const shell = before.findLastIndex((each) => SHELL.test(nameOf(each)));
+  if (shell === -1) return false;
+  const words = before.slice(shell + 1);
+  // As in `fish --command={prompt}`. After a script file, that is an option of the script's.
+  const inline = word.split("=")[0] ?? "";
+  const flag = words.findIndex((each) => SCRIPT_FLAG.test(each));
+  if (flag === -1 && !SCRIPT_FLAG.test(inline)) return false;
+  return words.every((each, at) => at < flag || /^[-+]/.test(each) || VALUE_FLAG.test(words[at - 1] ?? ""));
+}
+
+/** Whether all that follows these arguments of a program is parsed again by a shell, however it was quoted. */
+function joinsArguments(name: string, args: readonly string[]): boolean {
+  const has = (flag: RegExp): boolean => args.some((each) => flag.test(each));
+  if (name === "cmd") return has(/^\/[ck]/i);
+  if (name === "pwsh") return has(/^--?c(?:ommand)?$/i) && !has(/^--?f(?:ile)?$/i);
+  if (name === "powershell") return !has(/^-f(?:ile)?$/i);
+  return name === "ssh" && args.length > 0;
 }
 
 /** Throws if the prompt can't be an argument. */
