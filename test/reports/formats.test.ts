@@ -155,6 +155,13 @@ describe("the command line", () => {
     expect([existsSync(join(cwd, "started")), readFileSync(join(cwd, "file"), "utf8")]).toEqual([false, "mine"]);
   });
 
+  test("won't write a report over the subject's own source", async () => {
+    const cwd = folderWith({ "worker.sh": "mine" });
+    const run = await turnwire(["check", "worker", "--report=html=worker.sh", "--", "sh", "./worker.sh"], { cwd });
+    expect(run).toMatchObject({ status: 2, stderr: expect.stringContaining("this command reads it") });
+    expect(readFileSync(join(cwd, "worker.sh"), "utf8")).toBe("mine");
+  });
+
   test("won't write a report over a transcript, also one in a folder that it lints", async () => {
     const cwd = folderWith({ "t.jsonl": good() });
     for (const input of ["t.jsonl", "."]) {

@@ -77,13 +77,13 @@ function addSearchFlags(command: Command, runs: string, jobs: string): Command {
 function run(side: "worker" | "host"): (command: string[], flags: Flags) => Promise<void> {
   return (command, flags) =>
     interruptibly(async (signal) => {
-      const [{ checkHost, checkWorker }, { deliverReport }] = await Promise.all([
+      const [{ checkHost, checkWorker }, { deliverReport, filesOf }] = await Promise.all([
         import("@turnwire/conformance"),
         import("../output/reports.js"),
       ]);
       const progress = showProgress(flags.format, side);
       const options = { ...flags, command, timeoutMs: flags.timeout, signal, onProgress: progress.update };
-      await deliverReport(flags, [flags.baseline, configFile(flags.config)], () =>
+      await deliverReport(flags, [flags.baseline, configFile(flags.config), ...filesOf(command, flags.cwd)], () =>
         (side === "worker" ? checkWorker : checkHost)(options).finally(progress.clear),
       );
     });

@@ -14,13 +14,13 @@ export function defineReplay(program: Command): void {
       interruptibly(async (signal) => {
         const { replay } = await import("@turnwire/conformance");
         const { printable, quoted } = await import("@turnwire/conformance/internal");
-        const { deliverReport } = await import("../output/reports.js");
+        const { deliverReport, filesOf } = await import("../output/reports.js");
         const onStart = (command: readonly string[]): void => {
           if (flags.format === "text")
             process.stdout.write(`Replaying against: ${printable(command.map(quoted).join(" "))}\n\n`);
         };
         const command = given.length > 0 ? given : undefined;
-        await deliverReport(flags, [file], () =>
+        await deliverReport(flags, [file, ...filesOf(given, flags.cwd)], () =>
           replay(file, { ...flags, command, timeoutMs: flags.timeout, signal, onStart }),
         );
       }),

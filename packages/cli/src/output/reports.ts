@@ -1,5 +1,5 @@
-import { appendFileSync, mkdirSync, statSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
+import { appendFileSync, existsSync, mkdirSync, statSync, writeFileSync } from "node:fs";
+import { dirname, resolve } from "node:path";
 import { formatReport, type Report, type ReportFormat } from "@turnwire/conformance";
 import { assertWritable, causeOf, InputError, realPathOf } from "@turnwire/conformance/internal";
 import type { ReportFlags } from "../flags.js";
@@ -41,6 +41,11 @@ export async function deliverReport(
     });
   });
   if (problems.length > 0) throw new InputError(problems.join(" "));
+}
+
+/** The files that a subject's command names, such as its source. */
+export function filesOf(command: readonly string[], cwd = "."): string[] {
+  return command.map((word) => resolve(cwd, word)).filter((file) => existsSync(file));
 }
 
 function checkDestinations(destinations: Destination[], inputs: readonly (string | undefined)[]): void {
