@@ -58,6 +58,12 @@ describe.each(["openai", "anthropic"])("in the %s style", (api) => {
     ["a 429 with a long wait", [refuses(429, "No quota", { "retry-after": "3600" })], /HTTP 429: No quota/, ""],
     ["a 500 after a tool", [says("so far", ["x"]), ...thrice(refuses(500, "Oops"))], /HTTP 500.*Oops/, "so far"],
     ["a proxy's page", thrice(page), /HTTP 502.*No upstream/, ""],
+    [
+      "a web page",
+      [({ response }) => response.setHeader("content-type", "text/html").end("<p>")],
+      /text\/html.*base URL/,
+      "",
+    ],
     ["a redirect", [refuses(307, "Moved", { location: "/elsewhere" })], /redirect is not followed/, ""],
     ["a stream that ends early", [edited(() => "")], /cut short.*without a finish reason/, "so far"],
     ["a connection that breaks", [resets], /cut short.*other side closed/, "so far"],

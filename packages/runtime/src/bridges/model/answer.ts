@@ -34,7 +34,8 @@ export async function getAnswer(context: Context, say: (text: string) => Promise
   turn.signal.throwIfAborted();
   turn.signal.addEventListener("abort", abort);
   try {
-    const reader = (await request(context, hangUp.signal)).getReader();
+    const { stream, response } = await request(context, hangUp.signal);
+    const reader = stream.getReader();
     hangUp.signal.addEventListener("abort", () => void reader.cancel().catch(() => {}));
     const parts = new Parts();
     const masked = secrets.stream();
@@ -53,6 +54,8 @@ export async function getAnswer(context: Context, say: (text: string) => Promise
       fault = `The model's answer was cut short: ${detailOf(error, secrets)}`;
       hangUp.abort();
     }
+    // Some servers mislabel a good stream, so the type counts only once nothing has come of it.
+    if (fault !== undefined && parts.units === 0) fault = notAStream(response?.headers?.["content-type"]) ?? fault;
     void say(masked.end());
     count(context, parts);
     return { blocks: [...parts.blocks.values()], calls: parts.calls, fault };
@@ -97,6 +100,12 @@ function faultOf(finish: Finish | undefined): string | undefined {
     default:
       return undefined;
   }
+}
+
+/** A wrong path or a proxy's login page answers 200 too. */
+function notAStream(contentType = ""): string | undefined {
+  const type = /^(?:text\/html|application\/json)\b/i.exec(contentType)?.[0];
+  return type && `The model's server answered with ${type}, not with a stream of events. Check the base URL and --api.`;
 }
 
 function count(context: Context, { finish, units }: Parts): void {

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { LanguageModelV3CallOptions, LanguageModelV3StreamPart } from "@ai-sdk/provider";
+import type { LanguageModelV3CallOptions, LanguageModelV3StreamResult } from "@ai-sdk/provider";
 import type { Tool } from "../../delegation/delegation.js";
 import type { Turn } from "../../worker/turn.js";
 import type { Secrets } from "../secrets.js";
@@ -24,15 +24,12 @@ export interface Context {
  * Sends the conversation until the model begins to answer. It calls the provider itself, since the turn runs the
  * tools and `streamText` alone would take more time than the whole bridge may.
  */
-export async function request(
-  context: Context,
-  signal: AbortSignal,
-): Promise<ReadableStream<LanguageModelV3StreamPart>> {
+export async function request(context: Context, signal: AbortSignal): Promise<LanguageModelV3StreamResult> {
   const { turn, settings, endpoint, secrets, conversation } = context;
   for (let failures = 0; ; ) {
     try {
       const answer = endpoint.model.doStream({ ...callOptionsOf(context), abortSignal: signal });
-      return (await untilAborted(answer, signal)).stream;
+      return await untilAborted(answer, signal);
     } catch (error) {
       signal.throwIfAborted();
       if (isTooLong(error) && conversation.shorten()) continue;
