@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { modelHandler } from "@turnwire/runtime/model";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { command, start } from "../../packages/runtime/test/spawn-worker.js";
@@ -83,6 +83,7 @@ test.each([
   [{ tools: [{ name: "x" }] }, /tools: \[0\].description/],
   [{ tools: { x: { inputSchema: {} } } }, /x.execute: must be a function/],
   [{ mcpServers: { x: {} } }, /mcpServers.x: needs either command or url/],
+  [{ mcpServers: { x: { command: "x", env: { A: `\${input:api-key}` } } } }, /only an editor can fill in/],
 ])("the options %j are refused", async (options, reason) => {
   await expect(modelHandler({ model: "m", ...options })).rejects.toThrow(reason);
 });
@@ -176,6 +177,38 @@ describe("an MCP server", () => {
     expect(isAlive(pid)).toBe(true);
     await agent.stop();
     expect(isAlive(pid)).toBe(false);
+  });
+
+  test("is read from the files of other clients, and a key that is written there stays secret", async () => {
+    const file = join(scratch(), "mcp.json");
+    const theirs = { disabled: false, autoApprove: [], disabledTools: [], timeout: 60, transportType: "stdio" };
+    const key = "ghp_0123456789abcdef";
+    const servers = {
+      one: { ...SERVER, ...theirs, env: { GIVEN: `\${env:PASSED}`, PORT: 8080 }, prefix: "a_" },
+      two: {
+        ...SERVER,
+        args: [basename(SERVER.args[0])],
+        cwd: dirname(SERVER.args[0]),
+        env: { GIVEN: key, A_TOKEN: key },
+      },
+      off: { command: "no-such-server", args: [`\${UNSET}`], disabled: true },
+    };
+    writeFileSync(file, JSON.stringify({ inputs: [], servers }));
+    const model = await cannedModel(says("", ["a_whoami"], ["whoami"]));
+    const agent = await lone({ command: modelCommand(model.url, "--mcp-config", file), env: { PASSED: "passed" } });
+    expect(await answer(agent, "go")).toMatchObject({ status: "succeeded" });
+    expect(resultsOf(model.requests[1]).map((result) => result.split(",")[1])).toEqual(["passed", "[secret]"]);
+  });
+
+  test("is left to fill in an argument from its own env, whose key no error repeats", async () => {
+    const source = "console.error(process.argv[1], process.env.AUTH.slice(7))";
+    const bad = {
+      command: process.execPath,
+      args: ["-e", source, `\${AUTH}`],
+      env: { AUTH: "Bearer 0123456789abcdef" },
+    };
+    const agent = await agentOn(await cannedModel(), { mcpServers: { bad } });
+    expect((await answer(agent, "go")).error.message).toMatch(/\n\$\{AUTH\} \[secret\]$/);
   });
 
   test("is reached over HTTP, and the variable in its header stays secret", async () => {

@@ -1,18 +1,13 @@
 import { Console } from "node:console";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { InputError, readJsonFile, readTextFile } from "@turnwire/conformance/internal";
+import { InputError, readTextFile } from "@turnwire/conformance/internal";
 import type { ModelOptions } from "@turnwire/runtime/model";
+
+export { serversIn } from "./mcp-file.js";
 
 export function instructionsIn(file: string): string {
   return readTextFile(file, "instructions").replaceAll("\r\n", "\n").trim();
-}
-
-/** The file in which other MCP clients keep their servers. The rest of it is theirs. */
-export function serversIn(file: string): ModelOptions["mcpServers"] {
-  const { mcpServers } = Object(readJsonFile(file, "config").value);
-  if (mcpServers === undefined) throw new InputError(`${file} has no "mcpServers".`);
-  return mcpServers;
 }
 
 export async function toolsIn(file: string): Promise<ModelOptions["tools"]> {

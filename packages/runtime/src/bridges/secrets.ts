@@ -1,7 +1,7 @@
 import { isAbsolute } from "node:path";
 import { MASK, startOfOverlap } from "../host/stderr-tail.js";
 
-const SECRET_NAME = /(?:^|_)(?:(?:API)?KEY|TOKEN|SECRET|PASSWORD|CREDENTIALS?)(?:$|_)/i;
+const SECRET_NAME = /(?:^|[_-])(?:(?:API)?KEY|TOKEN|SECRET|PASSWORD|CREDENTIALS?|AUTHORIZATION)(?:$|[_-])/i;
 /** Local servers take keys such as "ollama", and masking those would garble the text. */
 const MIN_KNOWN_UNITS = 8;
 /** A variable's name is only a hint, and a password such as "postgres" is a word in the user's files too. */
@@ -23,8 +23,16 @@ export class Secrets {
 
   /** Begins with the variables whose names say that they are secret. */
   constructor() {
-    for (const [name, value = ""] of Object.entries(process.env)) {
-      if (SECRET_NAME.test(name) && value.trim().length >= MIN_GUESSED_UNITS && !isAbsolute(value)) this.add(value);
+    this.guess(Object.entries(process.env));
+  }
+
+  /** Adds the values whose names say that they are secret: variables, headers, or the fields of a query. */
+  guess(named: Iterable<[string, string | undefined]>): void {
+    for (const [name, whole = ""] of named) {
+      // A server may echo the credentials without their scheme.
+      const value = whole.trim().replace(/^(?:Bearer|Basic|Token) +(?=\S+$)/i, "");
+      const isSecret = value !== whole.trim() || SECRET_NAME.test(name);
+      if (isSecret && value.length >= MIN_GUESSED_UNITS && !isAbsolute(value)) this.add(value);
     }
   }
 

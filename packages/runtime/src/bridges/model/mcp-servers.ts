@@ -1,9 +1,13 @@
+import { resolve } from "node:path";
 import { HostError, quote } from "../../api/errors.js";
 import { loadPeers } from "../peer.js";
 import type { Secrets } from "../secrets.js";
 import type { Connection } from "./mcp-connection.js";
 import type { McpServer } from "./options.js";
 import type { OwnTool } from "./toolbox.js";
+
+/** `${NAME}`, `${NAME:-default}` and `${env:NAME}`, and what an editor would ask its user or its settings for. */
+const VARIABLE = /\$\{(?:((?:input|config|command):[^-}][^}]*)|(?:env:)?(\w+)(?::-([^}]*))?)\}/g;
 
 /** The MCP servers of one handler. */
 export interface McpServers {
@@ -25,7 +29,8 @@ export async function openMcpServers(given: Record<string, McpServer>, secrets: 
     () => import("./mcp-connection.js"),
   );
   const connections = new Map<string, Promise<Connection>>();
-  const toolsOf = async (name: string, server: McpServer, cwd: string): Promise<OwnTool[]> => {
+  const toolsOf = async (name: string, server: McpServer, turnCwd: string): Promise<OwnTool[]> => {
+    const cwd = resolve(turnCwd, server.cwd ?? "");
     const key = JSON.stringify([name, server.url ?? cwd]);
     // One that has failed or died is started again for the next turn.
     const forget = (): void => void (connections.get(key) === connection && connections.delete(key));
@@ -48,25 +53,37 @@ export async function openMcpServers(given: Record<string, McpServer>, secrets: 
 
 /** A header is where a key goes, so the variables in one are secrets whatever their names. */
 function withVariables(name: string, server: McpServer, secrets: Secrets): McpServer {
-  const fill = (text: string, isSecret = false): string =>
-    text.replace(/\$\{(\w+)(?::-([^}]*))?\}/g, (_, variable: string, fallback?: string) => {
-      const value = process.env[variable] || fallback;
-      if (value === undefined) {
-        const message = `The MCP server ${quote(name)} needs ${variable}, which is not set in the worker's environment. Give it with passEnv in the config, or --pass-env ${variable}.`;
-        throw new HostError("invalid_argument", message);
-      }
-      if (isSecret) secrets.add(value);
+  const refuse = (need: string): never => {
+    throw new HostError("invalid_argument", `The MCP server ${quote(name)} needs ${need}`);
+  };
+  const fill = (text: string, place?: "header" | "argument"): string =>
+    text.replace(VARIABLE, (whole, editors: string | undefined, variable: string, fallback?: string) => {
+      if (editors !== undefined) refuse(`${whole}, which only an editor can fill in. Write \${NAME} for a variable.`);
+      // A proxy such as mcp-remote fills in its arguments from its own environment, so that no key is among them.
+      if (place === "argument" && !process.env[variable] && server.env?.[variable] !== undefined) return whole;
+      const value =
+        (process.env[variable] || fallback) ??
+        refuse(
+          `${variable}, which is not set in the worker's environment. Give it with passEnv in the config, or --pass-env ${variable}.`,
+        );
+      if (place === "header") secrets.add(value);
       return value;
     });
-  const fillAll = (texts: Record<string, string> = {}, areSecret = false): Record<string, string> =>
-    Object.fromEntries(Object.entries(texts).map(([key, text]) => [key, fill(text, areSecret)]));
-  const { command, args = [], env, url, headers, prefix } = server;
+  const fillAll = (texts: Record<string, string> = {}, place?: "header"): Record<string, string> => {
+    const entries = Object.entries(texts).map(([key, text]): [string, string] => [key, fill(text, place)]);
+    secrets.guess(entries);
+    return Object.fromEntries(entries);
+  };
+  const { command, args = [], env, cwd, headers, prefix } = server;
+  const url = server.url && fill(server.url);
+  if (url !== undefined && URL.canParse(url)) secrets.guess(new URL(url).searchParams);
   return {
     command: command && fill(command),
-    args: args.map((text) => fill(text)),
+    args: args.map((text) => fill(text, "argument")),
     env: fillAll(env),
-    url: url && fill(url),
-    headers: fillAll(headers, true),
+    cwd: cwd && fill(cwd),
+    url,
+    headers: fillAll(headers, "header"),
     prefix,
   };
 }

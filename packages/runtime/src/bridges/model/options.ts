@@ -21,6 +21,8 @@ export interface McpServer {
   args?: string[];
   /** The program gets these, and of the worker's own only PATH, HOME and the like. */
   env?: Record<string, string>;
+  /** Where the program runs, relative to the turn's directory. */
+  cwd?: string;
   url?: string;
   headers?: Record<string, string>;
   /** Goes before the name of each of its tools. */
@@ -73,6 +75,7 @@ const server = strict({
   command: text,
   args: z.array(z.string()),
   env: texts,
+  cwd: text,
   url: text,
   headers: texts,
   prefix: z.string(),
