@@ -4,4 +4,6 @@
 const [command, subject, ...rest] = process.argv.slice(2);
 const isReference = command === "reference" && (subject === "worker" || subject === "host") && rest.length === 0;
 const isHelp = command === "--help" && subject === undefined && (process.stdout.columns ?? 80) >= 80;
-await import(`../dist/${isReference ? `reference-${subject}` : isHelp ? "bundle/help" : "bundle/main"}.js`);
+const entry = isReference ? `reference-${subject}` : isHelp ? "bundle/help" : "bundle/main";
+const loaded = await import(`../dist/${entry}.js`);
+if (entry === "reference-host") await loaded.drive();
