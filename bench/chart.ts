@@ -1,8 +1,10 @@
-// Usage: npm run chart -- FILE. Draws the results that `npm run bench -- peers --json FILE` wrote.
+// Usage: npm run chart -- FILE. Puts what `npm run bench -- peers --json FILE` wrote in the docs: chart and table.
 import { readFileSync, writeFileSync } from "node:fs";
-import type { Figure, Results } from "./measure.js";
+import { type Figure, type Results, TABLE_HEAD, tableRow } from "./measure.js";
 
 const IMAGE = new URL("../docs/images/peers.svg", import.meta.url);
+const PAGE = new URL("../docs/performance.md", import.meta.url);
+const TABLE = /(?<=<!-- npm run chart -->\n).*(?=<!-- end -->)/s;
 /** Two to a row. */
 const PANELS = [
   ["Round trip", "more"],
@@ -32,19 +34,21 @@ function kindOf(name: string): string {
 }
 
 function bar({ name, median, values }: Figure, y: number, most: number): string {
-  const length = (value: number): number => Math.round((10 * BAR * value) / most) / 10;
+  const length = (value: number): number => Math.round((10 * BAR * Math.min(value, most)) / most) / 10;
   const [low, high] = [LABEL + length(Math.min(...values)), LABEL + length(Math.max(...values))];
   const shown = median.toLocaleString("en", { maximumSignificantDigits: 3 });
   return [
     `<text x="${LABEL - 8}" y="${y + 11}" text-anchor="end">${escaped(name.replaceAll("`", ""))}</text>`,
     `<rect class="${kindOf(name)}" x="${LABEL}" y="${y}" width="${length(median)}" height="14"/>`,
     `<path class="range" d="M${low} ${y + 7}H${high}"/>`,
-    `<text x="${high + 6}" y="${y + 11}">${shown}</text>`,
+    `<text x="${high + 6}" y="${y + 11}">${median > most ? "… " : ""}${shown}</text>`,
   ].join("");
 }
 
 function panel(figures: Figure[], [work, better]: (typeof PANELS)[number]): string[] {
-  const most = Math.max(...figures.flatMap(({ values }) => values));
+  const largest = (some: Figure[]): number => Math.max(...some.flatMap(({ values }) => values));
+  // A floor that is far ahead is cut short, or nothing else could be compared.
+  const most = Math.min(largest(figures), 3 * largest(figures.filter(({ name }) => kindOf(name) !== "floor")));
   const note = `${escaped(figures[0]?.unit ?? "")}, ${better} is better`;
   return [
     `<text y="14"><tspan class="title">${work}</tspan><tspan class="note" dx="8">${note}</tspan></text>`,
@@ -63,7 +67,7 @@ function chart({ machine, rows }: Results): string {
     parts.push(`<g transform="translate(${MARGIN + (index % 2) * PANEL} ${top})">`, ...panel(figures, about), "</g>");
   }
   const size = `width="${2 * (MARGIN + PANEL)}" height="${bottom + MARGIN}"`;
-  const legend = `Bars are medians, lines are ranges, and outlines are floors. ${escaped(machine)}.`;
+  const legend = `Bars are medians, lines are ranges, and outlines are floors, cut short at "…". ${escaped(machine)}.`;
   return [
     `<svg xmlns="http://www.w3.org/2000/svg" role="img" ${size} viewBox="0 0 ${2 * (MARGIN + PANEL)} ${bottom + MARGIN}">`,
     "<title>turnwire beside its peers</title>",
@@ -75,9 +79,21 @@ function chart({ machine, rows }: Results): string {
   ].join("\n");
 }
 
+function table({ size, rounds, load, rows }: Results): string {
+  const scaled = size === 1 ? "" : `, at ${size} of the sizes below`;
+  const caption = `Taken in up to ${rounds} rounds${scaled}. The load average was ${load.toFixed(1)} at the start.`;
+  return [`\n${caption}\n`, TABLE_HEAD, ...rows.filter(({ figure }) => figure).map(tableRow), "\n"].join("\n");
+}
+
 const [file] = process.argv.slice(2);
 if (file === undefined) throw new Error("Name the file that `npm run bench -- peers --json FILE` wrote.");
 const results: Results = JSON.parse(readFileSync(file, "utf8"));
 if (results.format !== "turnwire-bench" || results.version !== 1)
   throw new Error(`${file} is not from \`bench --json\`.`);
+const page = readFileSync(PAGE, "utf8");
+if (!TABLE.test(page)) throw new Error("docs/performance.md has lost the comments that mark its table.");
 writeFileSync(IMAGE, chart(results));
+writeFileSync(
+  PAGE,
+  page.replace(TABLE, () => table(results)),
+);

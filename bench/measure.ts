@@ -33,6 +33,9 @@ export interface Results {
   version: 1;
   machine: string;
   size: number;
+  rounds: number;
+  /** The load average as the run began. */
+  load: number;
   rows: Row[];
 }
 
@@ -45,6 +48,12 @@ export interface Options {
   only: RegExp;
   /** A folder for a CPU profile of each process. */
   profile?: string;
+}
+
+export const TABLE_HEAD = "| What | Median (range) | Target |\n|---|---|---|";
+
+export function tableRow({ what, measured, target, met }: Row): string {
+  return `| ${what} | ${measured} | ${target}${met ? "" : ": MISSED"} |`;
 }
 
 export async function inScratchFolder<Value>(use: (folder: string) => Promise<Value>): Promise<Value> {

@@ -1,6 +1,6 @@
 // Usage: npm run bench [-- NAME... --json FILE --size FACTOR --rounds N --only REGEXP --profile FOLDER]
 import { writeFileSync } from "node:fs";
-import { availableParallelism, cpus } from "node:os";
+import { availableParallelism, cpus, loadavg } from "node:os";
 import { parseArgs } from "node:util";
 import { benchBridges } from "./bridges.js";
 import { benchCheckHost } from "./check-host.js";
@@ -8,7 +8,7 @@ import { benchCheckWorker } from "./check-worker.js";
 import { benchFleetCost, benchFleetNodes, benchFleetRate } from "./fleet.js";
 import { benchHostHistory, benchHostMemory, benchTree } from "./host.js";
 import { benchLint } from "./lint.js";
-import type { Options, Results, Row } from "./measure.js";
+import { type Options, type Results, type Row, TABLE_HEAD, tableRow } from "./measure.js";
 import { benchPage } from "./page.js";
 import { benchDurableMany, benchDurableOne } from "./peers/durable.js";
 import { benchGrowth } from "./peers/growth.js";
@@ -65,11 +65,12 @@ const chosen = (names.length > 0 ? names : Object.keys(BENCHMARKS)).map((name) =
 });
 
 const machine = `Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0]?.model}`;
-const results: Results = { format: "turnwire-bench", version: 1, machine, size, rows: [] };
-console.log(`${machine}\n\n| What | Median (range) | Target |\n|---|---|---|`);
+const [load = 0] = loadavg();
+const results: Results = { format: "turnwire-bench", version: 1, machine, size, rounds, load, rows: [] };
+console.log(`${machine}\n\n${TABLE_HEAD}`);
 for (const benchmark of chosen) {
   for (const row of await benchmark(options)) {
-    console.log(`| ${row.what} | ${row.measured} | ${row.target}${row.met ? "" : ": MISSED"} |`);
+    console.log(tableRow(row));
     results.rows.push(row);
     if (!row.met) process.exitCode = 1;
   }

@@ -26,7 +26,7 @@ function durable(lanes: number, count: number, target: Target, options: Options)
       { name: "turnwire, subprocesses with `dedupe`", side: "turnwire", setting },
     ];
     try {
-      const results = await race(entrants, { job: "turns", count }, Math.max(count, 1500), options);
+      const results = await race(entrants, { job: "turns", count }, Math.max(count, 1000), options);
       return rowsOf(`Durable, ${lanes} at once`, "turns/s", results);
     } finally {
       await stop();

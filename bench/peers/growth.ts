@@ -1,6 +1,6 @@
 // The cost of one unit of work in a job of 10 times the usual size.
 import { inScratchFolder, type Options, type Row } from "../measure.js";
-import { type Entrant, type Order, race } from "./race.js";
+import { type Entrant, fewRounds, type Order, race } from "./race.js";
 import { rowsOf } from "./rows.js";
 import type { Setting } from "./sides/work.js";
 
@@ -36,11 +36,7 @@ async function grow(unit: string, order: Order, setting: Setting, options: Optio
     { name: nameOf(1), side: "turnwire", setting, target: { atMost: 1.2 } },
   ];
   // A cold start would weigh on the small job, and flatter the ratio.
-  const rates = await race(entrants, order, 3 * order.count, {
-    ...options,
-    only: /./,
-    rounds: Math.min(options.rounds, 3),
-  });
+  const rates = await race(entrants, order, 3 * order.count, { ...fewRounds(options), only: /./ });
   const costs = rates.map((result) => ({ ...result, values: result.values.map((rate) => 1e6 / rate) }));
   return rowsOf(`Each ${unit}`, "µs", costs, 1);
 }

@@ -1,6 +1,6 @@
 // A caller and one subprocess, with nothing on disk.
 import type { Options, Row } from "../measure.js";
-import { type Entrant, race } from "./race.js";
+import { type Entrant, fewRounds, race } from "./race.js";
 import { rowsOf, type Target } from "./rows.js";
 
 function entrants(sdks: Target, jsonrpc: Target): Entrant[] {
@@ -21,6 +21,11 @@ export async function benchRoundTrip(options: Options): Promise<Row[]> {
 
 export async function benchStreaming(options: Options): Promise<Row[]> {
   const fourfold = { atLeast: 4 };
-  const results = await race(entrants(fourfold, fourfold), { job: "deltas", count: 200_000 }, 30_000, options);
+  const results = await race(
+    entrants(fourfold, fourfold),
+    { job: "deltas", count: 200_000 },
+    30_000,
+    fewRounds(options),
+  );
   return rowsOf("Streaming", "deltas/s", results);
 }

@@ -30,6 +30,11 @@ export interface Order {
 /** An entrant with its figure in each round. */
 export type Measured<Base = Entrant> = Base & { values: number[] };
 
+/** For work of which one round takes many seconds. */
+export function fewRounds(options: Options): Options {
+  return { ...options, rounds: Math.min(options.rounds, 3) };
+}
+
 /** Each round begins one entrant later than the last, so that none always follows the same one. */
 export async function inRounds<Base>(
   entrants: Base[],
