@@ -99,7 +99,7 @@ test("approve gives each kind of decision, and an agent's text stays text", asyn
   ]);
 });
 
-test("on a terminal, run asks, and asks again after a line that means nothing", async () => {
+test("on a terminal, run takes no answer that was typed ahead, and asks again after a line that means nothing", async () => {
   const { cwd } = asking();
   const prompt = JSON.stringify([
     REVIEW,
@@ -109,6 +109,7 @@ test("on a terminal, run asks, and asks again after a line that means nothing", 
   const child = spawn("python3", [`${ROOT}test/terminal.py`, ...TURNWIRE, "run", "asker", prompt], { cwd });
   onTestFinished(() => child.kill());
   const closed = once(child, "close");
+  child.stdin.write("y\n");
   let screen = "";
   child.stdout.setEncoding("utf8").on("data", (text) => {
     screen += text;

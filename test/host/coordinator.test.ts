@@ -167,7 +167,26 @@ test("the outcome that a task had no turn left for can be had from above", async
   const middle = { handler, delegates: ["echo"], limits: { maxTurns: 1 } };
   const host = await testHost({ agents: { ...agents, middle }, limits: { maxRunning: 1 } });
   const coordinator = await host.coordinator({ id: "c", delegates: ["middle"] });
-  const { output: grandchild } = await (await coordinator.spawn("middle", "x")).wait();
+  const { output: grandchild, partial } = await (await coordinator.spawn("middle", "x")).wait();
+  expect(partial).toBe(true);
   expect((await (await host.get(grandchild)).info()).parent).toMatch(/^middle/);
   expect((await coordinator.wait({ taskIds: [grandchild] })).outcomes).toMatchObject([{ output: "hello" }]);
+});
+
+test("an approval that it never collected doesn't stand for a plan that has since been replaced", async () => {
+  const host = await testHost({ agents });
+  const coordinator = await host.coordinator(OPTIONS);
+  const askedAndLeft = async (id) => {
+    const controller = new AbortController();
+    const events = host.events({ after: "now" });
+    const asked = coordinator.ask(
+      { kind: "plan_approval", steps: [{ id, description: id }] },
+      { signal: controller.signal },
+    );
+    const event = await Promise.race([asked, until({ events: () => events }, { type: "approval.requested" })]);
+    controller.abort();
+    await host.decide(event.approval.id, { action: "approve_plan" });
+  };
+  for (const id of ["old", "new", "old"]) await askedAndLeft(id);
+  expect((await (await host.get("c")).info()).plan.steps).toMatchObject([{ id: "old" }]);
 });

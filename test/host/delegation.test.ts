@@ -114,6 +114,16 @@ describe("policy", () => {
     expect(said).toEqual(Array(4).fill({ code: "tool_denied", message: expect.stringContaining("retry won't help") }));
   });
 
+  test("two tools with one name are refused, also if one is a coordinator tool", async () => {
+    const tool = (name) => ({ name, description: "", inputSchema: {}, run: async () => {} });
+    const lists = [[tool("x"), tool("x")], [tool("create_task")]];
+    const { value } = await asRoot(
+      (turn) => Promise.all(lists.map((own) => refusal((async () => turn.tools(own))()))),
+      { echo },
+    );
+    expect(value.map(({ code }) => code)).toEqual(["duplicate_tool", "duplicate_tool"]);
+  });
+
   test("a denied coordinator tool is refused by the host, whatever the worker does", async () => {
     const { value } = await asRoot(
       (turn) => refusal(turn.spawn("echo", "x")),

@@ -1,10 +1,13 @@
 import { createInterface } from "node:readline";
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { InputError } from "@turnwire/conformance/internal";
 import type { Approval, Host } from "@turnwire/runtime";
 import { remark } from "../output/text.js";
 import { describeApproval, howToAnswer } from "./approval-text.js";
 import { choiceOf, decisionOf, hintFor } from "./choice.js";
 import { hasCode } from "./reach.js";
+
+const TYPED_AHEAD_MS = 50;
 
 /** Puts the requests of one tree to whoever runs the command: as a prompt on a terminal, and otherwise as a remark. */
 export class ApprovalPrompt {
@@ -68,9 +71,15 @@ export class ApprovalPrompt {
     // The terminal keeps its own line editing, and Ctrl-C stays a signal.
     const lines = createInterface({ input: process.stdin, terminal: false, signal: controller.signal });
     const prompt = (): void => void process.stderr.write(`[${hintFor(request)}] `);
+    let isOpen = true;
+    lines.once("close", () => {
+      isOpen = false;
+    });
     try {
+      // What was typed before the request was shown is read now, and is no answer to it.
+      await sleep(TYPED_AHEAD_MS).then(() => nextTurn());
       prompt();
-      for await (const line of lines) {
+      for await (const line of isOpen ? lines : []) {
         try {
           const choice = choiceOf(request, line);
           if (choice !== undefined) {

@@ -87,7 +87,16 @@ export function withStep(plan: Plan | undefined, stepId: string | undefined, par
 /** A task that was held for the plan before would wait for ever. */
 export function adoptPlan(s: Supervisor, id: string, title: string | undefined, steps: PlanStep[]): void {
   for (const { taskId } of heldSteps(treeOf(find(s, id)).plan)) cancelTask(s, taskId, "A new plan was approved.");
-  s.amend(id, (d) => d.change({ plan: { title, steps: steps.map((step) => ({ ...step, status: "pending" })) } }));
+  s.amend(id, (d) => {
+    d.change({ plan: { title, steps: steps.map((step) => ({ ...step, status: "pending" })) } });
+    const { requests } = d.tree;
+    if (!d.before.spec.coordinator || requests === undefined) return;
+    // A coordinator that has yet to collect the approval of the plan before must not take it for the current one's.
+    const isStale = (result?: { action?: string }): boolean => result?.action === "approve_plan";
+    d.change({
+      requests: { ...requests, answered: requests.answered.filter(({ answer }) => !isStale(answer?.result)) },
+    });
+  });
 }
 
 /** Starts each held task whose dependencies are done, and cancels each that depends on a step that has failed. */

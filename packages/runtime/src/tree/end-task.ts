@@ -46,8 +46,9 @@ function discard(s: Supervisor, { spec: { id }, live }: AgentState): void {
 
 function end(s: Supervisor, state: AgentState): void {
   const { id, ancestors, stepId } = state.spec;
-  const { task = {}, worktree } = treeOf(state);
-  const own: Verdict = task.verdict ?? { status: "canceled" };
+  const { task = {}, worktree, mail: unread = [] } = treeOf(state);
+  // An answer that was given without the outcomes of its own tasks is not whole.
+  const own: Verdict = { status: "canceled", ...task.verdict, ...(unread.length > 0 && { partial: true }) };
   const judged = (own.status === "succeeded" && task.cutShort) || own;
   const verdict = { ...judged, ...(worktree && unsavedWork(worktree, judged)) };
   const { status } = verdict;
