@@ -1,11 +1,11 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, mkdirSync, readFileSync, realpathSync, symlinkSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { formatReport, rules } from "@turnwire/conformance";
 import MarkdownIt from "markdown-it";
 import { beforeAll, describe, expect, test } from "vitest";
 import { lintBytes, Transcript } from "../../packages/conformance/test/support.js";
-import { turnwire } from "../turnwire.js";
+import { TURNWIRE, turnwire } from "../turnwire.js";
 import { baseline, commandsIn, folderWith, good, HOSTILE, hostileReport, noisy, worstReport } from "./support.js";
 
 const FORMATS = ["text", "json", "junit", "html", "github", "markdown", "badge"];
@@ -153,6 +153,17 @@ describe("the command line", () => {
     const run = await turnwire(["check", "worker", ...flags, "--", "touch", "started"], { cwd });
     expect(run).toMatchObject({ status: 2, stdout: "", stderr: expect.stringContaining(message) });
     expect([existsSync(join(cwd, "started")), readFileSync(join(cwd, "file"), "utf8")]).toEqual([false, "mine"]);
+  });
+
+  test("says npx in the command to replay, where turnwire is a project's dependency", () => {
+    const cwd = realpathSync(folderWith({}));
+    const launcher = join(cwd, "node_modules/.bin/turnwire");
+    mkdirSync(dirname(launcher), { recursive: true });
+    symlinkSync(TURNWIRE[1], launcher);
+    const args = [launcher, "check", "worker", "--", "echo", "hello"];
+    expect(spawnSync(process.execPath, args, { cwd, encoding: "utf8" }).stdout).toContain(
+      "Replay: npx turnwire replay",
+    );
   });
 
   test("won't write a report over the subject's own source", async () => {

@@ -3,6 +3,11 @@ import { quoted } from "@turnwire/conformance/internal";
 
 /** What the user can type, in this working directory, to start this same turnwire. */
 export function programName(): string {
+  return shortName() ?? `node ${quoted(process.argv[1] ?? "")}`;
+}
+
+/** The same, if there is a way without a path of this machine. */
+export function shortName(): string | undefined {
   const { TURNWIRE_PROGRAM, PATH = "" } = process.env;
   if (TURNWIRE_PROGRAM) return TURNWIRE_PROGRAM;
   const launcher = process.argv[1] ?? "";
@@ -11,5 +16,5 @@ export function programName(): string {
     // Outside the project that has it, npx would ask the registry.
     if (`${process.cwd()}${sep}`.startsWith(`${resolve(folder, "../..")}${sep}`)) return "npx turnwire";
   } else if (basename(launcher) === "turnwire" && PATH.split(delimiter).includes(folder)) return "turnwire";
-  return `node ${quoted(launcher)}`;
+  return undefined;
 }

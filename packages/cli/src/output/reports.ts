@@ -3,6 +3,7 @@ import { dirname, resolve } from "node:path";
 import { formatReport, type Report, type ReportFormat } from "@turnwire/conformance";
 import { assertWritable, causeOf, InputError, realPathOf } from "@turnwire/conformance/internal";
 import type { ReportFlags } from "../flags.js";
+import { shortName } from "../init/program.js";
 
 /** What a shell reports for a program that SIGINT ended. */
 const INTERRUPTED = 130;
@@ -27,7 +28,7 @@ export async function deliverReport(
   checkDestinations(destinations, inputs);
 
   const report = await judge();
-  const look = { program: env.TURNWIRE_PROGRAM, workspace: env.GITHUB_WORKSPACE };
+  const look = { program: shortName(), workspace: env.GITHUB_WORKSPACE };
   const color = stdout.isTTY && !env.NO_COLOR && env.TERM !== "dumb";
   stdout.write(formatReport(report, { ...look, format: flags.format, color, columns: stdout.columns || undefined }));
   process.exitCode = report.interrupted ? INTERRUPTED : report.verdict === "pass" ? 0 : 1;
