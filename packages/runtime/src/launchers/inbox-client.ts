@@ -1,6 +1,9 @@
+import { closeSync, openSync } from "node:fs";
 import { Socket } from "node:net";
-import { LineSplitter } from "@turnwire/protocol";
+import { devNull } from "node:os";
 import type { Listener } from "./launcher.js";
+import { PacedLines } from "./paced-lines.js";
+import { isOutOfDescriptors } from "./start-failure.js";
 
 const RETRY_MS = 25;
 
@@ -10,7 +13,10 @@ export class InboxClient {
   readonly #tries: number;
   readonly #listener: Listener;
   #socket: Socket | undefined;
+  #lines: PacedLines | undefined;
   #retry: NodeJS.Timeout | undefined;
+  /** Kept from the launch until the first connection, so that other launches can't take the last descriptor. */
+  #spare: number | undefined;
   #failures = 0;
   #again: boolean;
   #closed = false;
@@ -22,6 +28,7 @@ export class InboxClient {
     this.#tries = Math.ceil(reconnectMs / RETRY_MS);
     this.#again = again;
     this.#listener = listener;
+    this.#spare = again ? undefined : spareDescriptor();
   }
 
   /** Whether events may still be on their way. */
@@ -29,23 +36,38 @@ export class InboxClient {
     return this.#socket !== undefined && !this.#socket.connecting;
   }
 
+  /** The size of the commands that wait for the worker to read. */
+  get unread(): number {
+    return this.#socket?.writableLength ?? 0;
+  }
+
+  /** The worker has exited. */
+  hurry(): void {
+    this.#lines?.hurry();
+  }
+
   open(): void {
     if (this.#closed || this.#socket !== undefined) return;
+    this.#freeSpare();
     const socket = keepReading(new Socket()).connect(this.#path);
-    const splitter = new LineSplitter();
+    const lines = new PacedLines(socket, (frames) => this.#listener.lines(frames));
+    let isOurFault = false;
+    this.#lines = lines;
     this.#socket = socket;
     socket.on("connect", () => {
       this.#failures = 0;
       if (this.#again) this.#listener.reconnected();
     });
-    // A line that the close cut short is not passed on: it will be replayed whole.
-    socket.on("data", (chunk: Buffer) => this.#listener.lines(splitter.push(chunk)));
-    socket.on("error", () => {});
+    socket.on("error", (error) => {
+      isOurFault = isOutOfDescriptors(error);
+    });
     socket.on("close", () => {
+      // A line that the close cut short is not passed on: it will be replayed whole.
+      lines.flush(false);
       this.#socket = undefined;
       this.#again = true;
       if (this.#closed) return;
-      if (++this.#failures > this.#tries) this.#listener.unreachable();
+      if (!isOurFault && ++this.#failures > this.#tries) this.#listener.unreachable();
       else this.#retry = setTimeout(() => this.open(), RETRY_MS);
     });
   }
@@ -59,6 +81,20 @@ export class InboxClient {
     this.#closed = true;
     clearTimeout(this.#retry);
     this.#socket?.destroy();
+    this.#freeSpare();
+  }
+
+  #freeSpare(): void {
+    if (this.#spare !== undefined) closeSync(this.#spare);
+    this.#spare = undefined;
+  }
+}
+
+function spareDescriptor(): number | undefined {
+  try {
+    return openSync(devNull, "r");
+  } catch {
+    return undefined;
   }
 }
 

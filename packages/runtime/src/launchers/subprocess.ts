@@ -1,13 +1,13 @@
 import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import { once } from "node:events";
 import { rmSync } from "node:fs";
-import { LineSplitter } from "@turnwire/protocol";
 import spawn from "cross-spawn";
 import type { Exit } from "../agent/signals.js";
 import type { CommandDefinition } from "../api/definitions.js";
 import { quote } from "../api/errors.js";
 import { InboxClient } from "./inbox-client.js";
 import { fillPlaceholders, type Launcher, type Link, type Listener, type Plan } from "./launcher.js";
+import { PacedLines } from "./paced-lines.js";
 import { poll } from "./poll.js";
 import { identify, isGroupAlive, signalGroup, TOKEN_VARIABLE } from "./processes.js";
 import { whyNotStarted } from "./start-failure.js";
@@ -15,6 +15,8 @@ import { adoptSubprocess, type SubprocessHandle } from "./survivor.js";
 
 /** How long the output is read after the exit. Only a grandchild that holds the pipe makes it last that long. */
 const DRAIN_MS = 1000;
+/** Four lines of the greatest length. A worker that asks and never reads could otherwise make the host hold gigabytes. */
+const MAX_UNREAD_BYTES = 64 * 1024 * 1024;
 
 /** Runs each worker as the leader of a process group of its own. */
 export const subprocessLauncher: Launcher = { start, adopt: adoptSubprocess };
@@ -41,7 +43,8 @@ function supervise(child: ChildProcessWithoutNullStreams, plan: Plan, listener: 
   const { stdin, stdout, stderr, pid = 0 } = child;
   const { inbox: path } = plan.settings;
   const inbox = path === undefined ? undefined : new InboxClient(path, plan.limits.reconnectMs, false, listener);
-  const splitter = new LineSplitter();
+  const lines = new PacedLines(stdout, (frames) => listener.lines(frames));
+  let error: string | undefined;
   let exit: Exit | undefined;
   let drain: NodeJS.Timeout | undefined;
   let over = false;
@@ -55,7 +58,7 @@ function supervise(child: ChildProcessWithoutNullStreams, plan: Plan, listener: 
   const finish = (): void => {
     const ended = exit;
     if (over || ended === undefined) return;
-    listener.lines(splitter.end());
+    lines.flush(true);
     letGo();
     if (path !== undefined && process.platform !== "win32") rmSync(path, { force: true });
     // The group's id can't be reused while it has a member, so it is signalled only while it does.
@@ -69,10 +72,11 @@ function supervise(child: ChildProcessWithoutNullStreams, plan: Plan, listener: 
 
   // A worker that has died can't be written to. Its exit says all that there is to say.
   for (const source of [child, stdin, stdout, stderr]) source.on("error", () => {});
-  stdout.on("data", (chunk: Buffer) => listener.lines(splitter.push(chunk)));
   stderr.setEncoding("utf8").on("data", (text: string) => listener.stderr(text));
   child.on("exit", (code, signal) => {
-    exit = { code: code ?? undefined, signal: signal ?? undefined };
+    exit = { code: code ?? undefined, signal: signal ?? undefined, error };
+    lines.hurry();
+    inbox?.hurry();
     // The extra turn of the event loop reads what came while the host was too busy to.
     if (!over) drain = setTimeout(() => setImmediate(finish), DRAIN_MS);
   });
@@ -86,10 +90,19 @@ function supervise(child: ChildProcessWithoutNullStreams, plan: Plan, listener: 
       inbox?.open();
       return inbox !== undefined;
     },
-    write: (line) => (inbox === undefined ? void stdin.write(line) : inbox.write(line)),
+    write(line) {
+      if ((inbox?.unread ?? stdin.writableLength) > MAX_UNREAD_BYTES) {
+        error = "The worker left 64 MiB of its commands unread, and was killed.";
+        if (exit === undefined) signalGroup(pid, "SIGKILL");
+      } else if (inbox === undefined) stdin.write(line);
+      else inbox.write(line);
+    },
     pause(paused) {
       // Node resumes the pipes by itself at the exit, so the last words are never cut off.
-      for (const stream of exit === undefined ? [stdout, stderr] : []) paused ? stream.pause() : stream.resume();
+      if (exit !== undefined) return;
+      lines.hold(paused);
+      if (paused) stderr.pause();
+      else stderr.resume();
     },
     kill() {
       if (exit === undefined) signalGroup(pid, "SIGKILL");

@@ -1,0 +1,62 @@
+import type { Readable } from "node:stream";
+import { type Frame, LineSplitter } from "@turnwire/protocol";
+
+/** More than a read of 64 KiB can hold of whole envelopes, so only a flood of something else is ever held back. */
+const LINES_AT_ONCE = 700;
+
+/**
+ * Reads a worker's lines, and spreads a flood of short ones over many turns of the event loop. Taken as they come,
+ * they would block the host for seconds on end, and its clock, which leaves out such pauses, would ring no alarm.
+ */
+export class PacedLines {
+  readonly #stream: Readable;
+  readonly #take: (frames: Frame[]) => void;
+  readonly #splitter = new LineSplitter();
+  #backlog: Frame[] = [];
+  #next: NodeJS.Immediate | undefined;
+  #held = false;
+  #atOnce = LINES_AT_ONCE;
+
+  constructor(stream: Readable, take: (frames: Frame[]) => void) {
+    this.#stream = stream;
+    this.#take = take;
+    stream.on("data", (chunk: Buffer) => {
+      const frames = this.#splitter.push(chunk);
+      if (this.#next === undefined && frames.length <= this.#atOnce) {
+        take(frames);
+        return;
+      }
+      this.#backlog = this.#backlog.concat(frames);
+      stream.pause();
+      this.#next ??= setImmediate(() => this.#serve());
+    });
+  }
+
+  /** Stops reading, or goes on. */
+  hold(held: boolean): void {
+    this.#held = held;
+    if (held) this.#stream.pause();
+    else if (this.#next === undefined) this.#stream.resume();
+  }
+
+  /** The worker has exited. What it left in the pipe is read at once, since that has a time limit. */
+  hurry(): void {
+    this.#atOnce = Number.POSITIVE_INFINITY;
+    this.flush(false);
+    this.hold(false);
+  }
+
+  /** Passes on all that has been read. `withRest` includes a last line that has no LF. */
+  flush(withRest: boolean): void {
+    clearImmediate(this.#next);
+    this.#next = undefined;
+    this.#take(this.#backlog.splice(0).concat(withRest ? this.#splitter.end() : []));
+  }
+
+  #serve(): void {
+    const frames = this.#backlog.splice(0, LINES_AT_ONCE);
+    this.#next = this.#backlog.length > 0 ? setImmediate(() => this.#serve()) : undefined;
+    this.hold(this.#held);
+    this.#take(frames);
+  }
+}
