@@ -7,8 +7,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Call, Method } from "../api/calls.js";
 import { HostError, messageOf } from "../api/errors.js";
 import { digest, type StateDirectory } from "../store/state-directory.js";
+import { readAtClientsPace } from "./client-pace.js";
 import { socketPath } from "./socket-path.js";
-import { type ClientLine, CONTROL_VERSION, readLines, writeLine } from "./wire.js";
+import { CONTROL_VERSION, writeLine } from "./wire.js";
 
 const UNIX = process.platform !== "win32";
 /** A client that doesn't read its last answers must not keep the host from closing. */
@@ -73,7 +74,7 @@ function serveClient(socket: Socket, key: string, call: Call): void {
   socket.on("close", () => {
     for (const controller of open.values()) controller.abort();
   });
-  readLines<ClientLine>(socket, (line) => {
+  readAtClientsPace(socket, (line) => {
     const { id } = line;
     if ("hello" in line && line.key === key) {
       greeted = true;

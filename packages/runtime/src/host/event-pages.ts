@@ -12,8 +12,8 @@ export function readPage(store: StoreReader, after: number | "now", agentId: str
     const gap = { type: "gap", cursor: dropped, agentId: agentId ?? "", at: new Date().toISOString() } as const;
     return { events: [gap], cursor: dropped, newest };
   }
-  const events = store.events(after, agentId, PAGE_EVENTS);
+  const { events, more } = store.page(after, agentId, PAGE_EVENTS);
   const last = events.at(-1)?.cursor ?? after;
   // A reader of the file can find events that came after it read `newest`.
-  return { events, cursor: events.length < PAGE_EVENTS ? Math.max(newest, last) : last, newest };
+  return { events, cursor: more ? last : Math.max(newest, last), newest };
 }

@@ -131,6 +131,12 @@ export class MemoryStore implements Store {
     return found;
   }
 
+  /** The whole log is no larger than a page may be. */
+  page(after: number, agentId: string | undefined, limit: number): { events: HostEvent[]; more: boolean } {
+    const events = this.events(after, agentId, limit);
+    return { events, more: events.length === limit };
+  }
+
   lastCursor(): number {
     return this.#last;
   }

@@ -3,6 +3,10 @@ import type { Cell, Database, Statement } from "./sqlite.js";
 import type { AgentFilter, StoredAgent, StoreReader } from "./store.js";
 import { explain } from "./store-file.js";
 
+/** A page ends with the event that takes it past this. One event may have 16 MiB. */
+const PAGE_UNITS = 2 * 1024 * 1024;
+const SMALL_BYTES = 8 * 1024;
+
 /** Reads a store's file, whether or not a host has it open. */
 export class SqliteReader implements StoreReader {
   protected readonly db: Database;
@@ -63,9 +67,23 @@ export class SqliteReader implements StoreReader {
   }
 
   events(after: number, agentId: string | undefined, limit: number): HostEvent[] {
-    const [only, values] = agentId === undefined ? ["", []] : ["agent = ? AND", [agentId]];
-    const sql = `SELECT event FROM events WHERE ${only} cursor > ? ORDER BY cursor LIMIT ?`;
-    return this.#rows(sql, [...values, after, limit]).map(([event]) => this.#parse(event));
+    return this.#logRows("event", after, agentId, limit).map(([event]) => this.#parse(event));
+  }
+
+  page(after: number, agentId: string | undefined, limit: number): { events: HostEvent[]; more: boolean } {
+    // SQLite knows a text's size without reading it, so a large event is read only if the page has room.
+    const rows = this.#logRows(`cursor, iif(octet_length(event) < ${SMALL_BYTES}, event, NULL)`, after, agentId, limit);
+    const events: HostEvent[] = [];
+    let units = 0;
+    for (const [cursor = null, small] of rows) {
+      const text = small ?? this.#column("SELECT event FROM events WHERE cursor = ?", [cursor])[0];
+      // A host may have pruned it since.
+      if (text === undefined) continue;
+      events.push(this.#parse(text));
+      units += String(text).length;
+      if (units > PAGE_UNITS) break;
+    }
+    return { events, more: units > PAGE_UNITS || rows.length === limit };
   }
 
   lastCursor(): number {
@@ -102,6 +120,12 @@ export class SqliteReader implements StoreReader {
   /** A statement that has failed is not fit to be used again. */
   protected forgetStatements(): void {
     this.#statements.clear();
+  }
+
+  #logRows(columns: string, after: number, agentId: string | undefined, limit: number): Cell[][] {
+    const [only, values] = agentId === undefined ? ["", []] : ["agent = ? AND", [agentId]];
+    const sql = `SELECT ${columns} FROM events WHERE ${only} cursor > ? ORDER BY cursor LIMIT ?`;
+    return this.#rows(sql, [...values, after, limit]);
   }
 
   #rows(sql: string, values: Cell[]): Cell[][] {

@@ -44,6 +44,8 @@ export interface StoreReader {
   prompt(number: number): string | undefined;
   isTopicClosed(key: string): boolean;
   events(after: number, agentId: string | undefined, limit: number): HostEvent[];
+  /** The same, but fewer if they are large. `more` says that it may have stopped before the newest. */
+  page(after: number, agentId: string | undefined, limit: number): { events: HostEvent[]; more: boolean };
   /** The highest cursor that was ever committed. */
   lastCursor(): number;
   /** Events up to this cursor were dropped for lack of room. */
