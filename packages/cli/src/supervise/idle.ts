@@ -11,12 +11,15 @@ export async function closeWhenIdle(
   signal: AbortSignal,
 ): Promise<void> {
   try {
-    for (let busyAt = Date.now(); Date.now() - busyAt < idleMs; ) {
+    let seen = new Map<string, string>();
+    // The wall clock may be set at any time, so its readings only show that something has changed.
+    for (let busyAt = performance.now(); performance.now() - busyAt < idleMs; ) {
       await sleep(Math.min(idleMs, LOOK_MS), undefined, { signal });
       const agents = await host.list({ active: true });
       // A turn may have begun and ended between two looks.
-      for (const { updatedAt } of agents) busyAt = Math.max(busyAt, Math.min(Date.parse(updatedAt), Date.now()));
-      if (agents.some(({ openTurns }) => openTurns > 0)) busyAt = Date.now();
+      if (agents.some(({ id, openTurns, updatedAt }) => openTurns > 0 || seen.get(id) !== updatedAt))
+        busyAt = performance.now();
+      seen = new Map(agents.map(({ id, updatedAt }) => [id, updatedAt]));
     }
     // A prompt may have come since the last look.
     await host.close({ drain: true, detach, signal });

@@ -9,6 +9,8 @@ import type { Answer, OpenRequest, Requests, TreeRecord } from "./tree-state.js"
 
 /** Requests pile up only while the store is failing. */
 const MAX_UNDECIDED_UNITS = 64 * 1024 * 1024;
+/** Less is the drift between two clocks, which is not worth a commit. */
+const MIN_JUMP_MS = 250;
 
 export const NO_REQUESTS: Requests = { open: [], answered: [] };
 
@@ -89,6 +91,17 @@ export function closeRequests(d: Draft): void {
 export function firstExpiry({ requests }: TreeRecord): number | undefined {
   const times = requests?.open.flatMap(({ until }) => until ?? []);
   return times?.length ? Math.min(...times) : undefined;
+}
+
+/** A time limit is stored on the wall clock, so it moves along when that is set, or runs on while the host is paused. */
+export function followClock(d: Draft): void {
+  const { requests } = d.tree;
+  if (requests === undefined || d.live.expiresAt === undefined) return;
+  const expected = d.wall + d.live.expiresAt - d.now;
+  const jump = expected - (firstExpiry(d.tree) ?? expected);
+  if (Math.abs(jump) < MIN_JUMP_MS) return;
+  const open = requests.open.map((each) => (each.until === undefined ? each : { ...each, until: each.until + jump }));
+  d.change({ requests: { ...requests, open } });
 }
 
 export function expireRequests(d: Draft): void {

@@ -1,6 +1,6 @@
 import type { Cause, Origin } from "@turnwire/protocol";
 import { deadlineMessage, ringAlarms } from "./alarms.js";
-import { firstExpiry } from "./asking.js";
+import { firstExpiry, followClock } from "./asking.js";
 import { deliver } from "./delivery.js";
 import { Draft, type Save } from "./draft.js";
 import { hear } from "./hear.js";
@@ -33,6 +33,7 @@ export function step(state: AgentState, input: Input, moment: Moment): Step {
     record.runMs += d.now - live.countedTo;
     live.countedTo = d.now;
   }
+  followClock(d);
   apply(d, input);
   followDefinition(d);
   if (live.retiring && !isInFlight(d)) shutDown(d);
