@@ -108,6 +108,6 @@ function heading(event: HostEvent): string {
 }
 
 function oneLine(text: string): string {
-  const line = text.replace(/\s*\n\s*/g, " ").trim();
+  const line = text.replace(/\s+/g, (space) => (space.includes("\n") ? " " : space)).trim();
   return line.length > MAX_QUOTED_UNITS ? `${line.slice(0, MAX_QUOTED_UNITS)}…` : line;
 }
