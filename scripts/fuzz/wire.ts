@@ -114,6 +114,11 @@ const ACTIONS: Record<string, Record<string, (value: unknown) => boolean>> = {
   ask: { ask: isObject },
 };
 
+function isWithin(depth: number, value: unknown): boolean {
+  if (typeof value !== "object" || value === null) return true;
+  return depth > 0 && Object.values(value).every((inner) => isWithin(depth - 1, inner));
+}
+
 function isStep(step: Record<string, unknown>): boolean {
   const [action = "", ...others] = Object.keys(ACTIONS).filter((name) => isObject(step) && name in step);
   const fields = ACTIONS[action];
@@ -130,7 +135,7 @@ export const scripts: Target = {
     const prompt = input.toString();
     const script = parseScript(prompt);
     const plain = prompt.startsWith("turnwire:") ? plainJson(prompt.slice("turnwire:".length)) : undefined;
-    assert.equal(script !== undefined, Array.isArray(plain) && plain.every(isStep));
+    assert.equal(script !== undefined, Array.isArray(plain) && plain.every(isStep) && isWithin(256, plain));
     if (script === undefined) return false;
     assert.equal(formatScript(parseScript(formatScript(script)) ?? []), formatScript(script));
     return true;

@@ -1,3 +1,4 @@
+import { nestsTooDeep } from "./framing/decode.js";
 import type { Script } from "./messages/script.js";
 import { validate } from "./validation/validate.js";
 
@@ -23,7 +24,8 @@ export function formatScript(script: Script): string {
 
 /** The steps of a prompt, or undefined if it is not a script. */
 export function parseScript(prompt: string): Script | undefined {
-  if (!prompt.startsWith(PREFIX)) return undefined;
+  // It is text to the line that carries it, but its arguments are written again as JSON.
+  if (!prompt.startsWith(PREFIX) || nestsTooDeep(prompt)) return undefined;
   try {
     const script = validate("script", JSON.parse(prompt.slice(PREFIX.length)));
     // The schema lets a step match one kind and carry another's key with any value.

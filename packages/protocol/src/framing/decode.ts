@@ -47,7 +47,8 @@ function invalid(fault: DecodeFault): Decoded & { kind: "invalid" } {
   return { kind: "invalid", fault, reason: REASONS[fault] };
 }
 
-function nestsTooDeep(text: string): boolean {
+/** Whether a text of JSON nests deeper than a line may. */
+export function nestsTooDeep(text: string): boolean {
   if (text.length <= 2 * MAX_DEPTH) return false;
   let depth = 0;
   let inString = false;
