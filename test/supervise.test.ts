@@ -26,6 +26,20 @@ describe("run", () => {
     await expectConforming(join(cwd, "t"));
   });
 
+  test("says that a variable which looks like a secret would be stored", async () => {
+    const { stderr } = await project().tw(
+      "run",
+      "--env",
+      "MY_API_KEY=k",
+      "--env",
+      "KEYBOARD=us",
+      "hi",
+      "--",
+      ...REFERENCE,
+    );
+    expect(stderr).toMatch(/^turnwire: --env stores MY_API_KEY .* --pass-env MY_API_KEY\.\n$/);
+  });
+
   test("exits 1 with the cause and the partial output when the turn doesn't succeed", async () => {
     const { tw, json } = project();
     expect(await tw("run", script({ say: "so far" }, { fail: "boom" }), "--", ...REFERENCE)).toMatchObject({

@@ -18,6 +18,7 @@ interface Flags extends StateFlags, LaunchFlags {
   autoApprove?: boolean;
 }
 
+const LIKE_A_SECRET = /(^|_)(KEY|TOKEN|SECRET|PASSWORD)$/i;
 const USAGE = 'Write: turnwire run "PROMPT" -- COMMAND, or turnwire run AGENT "PROMPT" for an agent of the config.';
 
 /** `words` are those before `--`, and `command` those after it. */
@@ -33,6 +34,9 @@ export async function run(words: string[], command: string[] | undefined, flags:
 
   const id = flags.id ?? `${name?.slice(0, 100) ?? "run"}-${randomBytes(4).toString("hex")}`;
   const { session, env, cwd } = flags;
+  for (const variable of Object.keys(env ?? {}).filter((each) => LIKE_A_SECRET.test(each))) {
+    remark(`--env stores ${variable} in the state directory. For a secret, export it and use --pass-env ${variable}.`);
+  }
   let asked = false;
   await attend({
     setup,
