@@ -175,12 +175,12 @@ export async function benchFleetCost(): Promise<Row[]> {
       costs.set(name, [...(costs.get(name) ?? []), (after[who] - before[who]) / (each * agents.length)]);
     }
   };
-  await withFleet({ nodes: 1, slots: 64, durable: true }, async (rig) => {
+  await withFleet({ nodes: 1, slots: 32, durable: true }, async (rig) => {
     await rate(rig, "3 1", 0);
     for (let repeat = 0; repeat < REPEATS; repeat++) {
-      await measure("a streamed message", rig, 500, (agent) => turn(agent, "500 10"));
-      await measure("a turn of five messages", rig, 50, async (agent) => {
-        for (let turns = 0; turns < 50; turns++) await turn(agent, "1 0");
+      await measure("a streamed message", rig, 200, (agent) => turn(agent, "200 20"));
+      await measure("a turn of five messages", rig, 20, async (agent) => {
+        for (let turns = 0; turns < 20; turns++) await turn(agent, "1 0");
       });
     }
   });
