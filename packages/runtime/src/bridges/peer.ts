@@ -1,4 +1,4 @@
-import { existsSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -16,9 +16,6 @@ export async function loadPeers<Loaded>(
   peers: Readonly<Record<string, string>>,
   load: () => Promise<Loaded>,
 ): Promise<Loaded> {
-  // Node 20's realpath follows no link if the last stat in the process was of a socket, as when a dead host's has just
-  // been removed. A library that pnpm has linked would then not find its own dependencies.
-  statSync(process.execPath, { throwIfNoEntry: false });
   try {
     return await load();
   } catch (cause) {

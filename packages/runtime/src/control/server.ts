@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
-import { chmodSync, rmSync } from "node:fs";
+import { chmodSync } from "node:fs";
 import { connect, createServer, type Socket } from "node:net";
 import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -8,7 +8,7 @@ import type { Call, Method } from "../api/calls.js";
 import { HostError, messageOf } from "../api/errors.js";
 import { digest, type StateDirectory } from "../store/state-directory.js";
 import { readAtClientsPace } from "./client-pace.js";
-import { socketPath } from "./socket-path.js";
+import { removeSocket, socketPath } from "./socket-path.js";
 import { CONTROL_VERSION, writeLine } from "./wire.js";
 
 const UNIX = process.platform !== "win32";
@@ -31,7 +31,7 @@ export async function outliveLastHost(directory: StateDirectory): Promise<void> 
   // In a copy of the directory, that is the socket of the original's host.
   if (!UNIX || typeof last?.socket !== "string" || !basename(last.socket).startsWith(prefixOf(directory))) return;
   for (let tries = 0; tries < FORK_TRIES && (await isListening(last.socket)); tries++) await sleep(FORK_RETRY_MS);
-  rmSync(last.socket, { force: true });
+  removeSocket(last.socket);
 }
 
 /** Only the holder of the directory's lock calls this. */

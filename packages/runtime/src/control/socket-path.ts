@@ -1,4 +1,4 @@
-import { lstatSync, mkdirSync } from "node:fs";
+import { lstatSync, mkdirSync, unlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
@@ -21,4 +21,16 @@ export function socketPath(stateDir: string | undefined, name: string): string {
     throw new Error(`${folder} is open to other users, so no socket is made there. Remove it`);
   }
   return join(folder, name);
+}
+
+/**
+ * Not `rmSync`, which looks first. After a look at a socket, Node 20's `realpathSync` follows no link, and the next
+ * import of a package that pnpm has linked doesn't find its dependencies.
+ */
+export function removeSocket(path: string): void {
+  try {
+    if (process.platform !== "win32") unlinkSync(path);
+  } catch {
+    // It has gone already, or it stays as litter: no socket's name is used twice.
+  }
 }

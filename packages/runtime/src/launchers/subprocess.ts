@@ -1,10 +1,10 @@
 import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import { once } from "node:events";
-import { rmSync } from "node:fs";
 import spawn from "cross-spawn";
 import type { Exit } from "../agent/signals.js";
 import type { CommandDefinition } from "../api/definitions.js";
 import { quote } from "../api/errors.js";
+import { removeSocket } from "../control/socket-path.js";
 import { InboxClient } from "./inbox-client.js";
 import { fillPlaceholders, type Launcher, type Link, type Listener, type Plan } from "./launcher.js";
 import { PacedLines } from "./paced-lines.js";
@@ -60,7 +60,7 @@ function supervise(child: ChildProcessWithoutNullStreams, plan: Plan, listener: 
     if (over || ended === undefined) return;
     lines.flush(true);
     letGo();
-    if (path !== undefined && process.platform !== "win32") rmSync(path, { force: true });
+    if (path !== undefined) removeSocket(path);
     // The group's id can't be reused while it has a member, so it is signalled only while it does.
     poll(() => {
       const alive = isGroupAlive(pid);

@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { removeSocket } from "../control/socket-path.js";
 import { InboxClient } from "./inbox-client.js";
 import type { Link, Listener, Survivor, Traits } from "./launcher.js";
 import { hurry, poll } from "./poll.js";
@@ -41,7 +41,7 @@ export function adoptSubprocess(survivor: Survivor, listener: Listener): Link {
     const leaderless = handle !== undefined && !alive.some(({ pid }) => pid === handle.pid);
     if (alive.length === 0 && (drained || !inbox?.isOpen)) {
       inbox?.close();
-      if (path !== undefined && process.platform !== "win32") rmSync(path, { force: true });
+      if (path !== undefined) removeSocket(path);
       listener.gone({});
       return true;
     }
