@@ -8,11 +8,15 @@ import { Rig } from "./stress/rig.js";
 import { crowd, rogue } from "./stress/workers.js";
 
 const CAP_MS = 240_000;
-const FLOODS = ["short-lines", "broken-json", "one-line", "deltas", "large-messages", "stderr"];
 const SCENARIOS: Record<string, (rig: Rig) => Promise<string>> = {
   crowd,
-  ...Object.fromEntries(FLOODS.map((way) => [`flood-${way}`, rogue(way)])),
-  "deaf-worker": rogue("deaf"),
+  "flood-short-lines": rogue("short-lines", /heartbeatMs/),
+  "flood-broken-json": rogue("broken-json", /heartbeatMs/),
+  "flood-one-line": rogue("one-line", /heartbeatMs/),
+  "flood-stderr": rogue("stderr", /heartbeatMs/),
+  "flood-deltas": rogue("deltas", /runMs/),
+  "flood-large-messages": rogue("large-messages", /runMs/),
+  "deaf-worker": rogue("deaf", /commands unread/),
   "deaf-client": deafClient,
   "deaf-listener": deafListener,
   "deaf-stdout": deafStdout,

@@ -40,7 +40,7 @@ const WAYS = {
   "broken-json": () => write(broken),
   "one-line": () => write(endless),
   stderr: () => write(short, 2),
-  deltas: () => write(line("message.delta", { ...turn, text: "word " }).repeat(300)),
+  deltas: () => write(line("message.delta", { ...turn, delta: "word " }).repeat(300)),
   "large-messages": () => write(line("x.blob", { text: "x".repeat(4 * 2 ** 20) })),
   // It asks for a large outcome again and again, and reads no reply.
   deaf() {

@@ -19,8 +19,8 @@ const ROGUE_ENDS_WITHIN_MS = 60_000;
 export async function crowd(rig: Rig): Promise<string> {
   const host = await rig.start({ limits: { maxRunning: CROWD } });
   const file = join(rig.folder, "release");
-  const agents = await times(CROWD, (index) => host.spawn(index % 2 === 0 ? "stdio" : "inbox"));
   const start = performance.now();
+  const agents = await times(CROWD, (index) => host.spawn(index % 2 === 0 ? "stdio" : "inbox"));
   const turns = await Promise.all(agents.map((agent) => begin(agent, `await ${file}`)));
   const seconds = (performance.now() - start) / 1000;
   assert.equal(childrenOf(rig.pid).length, CROWD);
@@ -33,7 +33,8 @@ export async function crowd(rig: Rig): Promise<string> {
   return `all were in a turn after ${seconds.toFixed(0)} s`;
 }
 
-export function rogue(way: string): (rig: Rig) => Promise<string> {
+/** `ending` matches the error of the rogue's turn, which shows that it misbehaved as it was meant to. */
+export function rogue(way: string, ending: RegExp): (rig: Rig) => Promise<string> {
   return async (rig) => {
     const definition = { command: [process.execPath, ROGUE, way], limits: ROGUE_LIMITS, delegates: ["handler"] };
     const company = await startWithCompany(rig, { agents: { rogue: definition } });
@@ -50,7 +51,8 @@ export function rogue(way: string): (rig: Rig) => Promise<string> {
       await sleep(500);
     }
     const { error } = await turn.result;
-    assert(error?.code === "worker_lost" || error?.code === "deadline_exceeded", JSON.stringify(error));
+    assert(error);
+    assert.match(error.message, ending);
     const seconds = (performance.now() - start) / 1000;
     await company.check();
     return `${error.code} after ${seconds.toFixed(0)} s; other work took ${(slowestMs / 1000).toFixed(1)} s at most`;
