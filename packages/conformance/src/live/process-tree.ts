@@ -69,6 +69,11 @@ export class ProcessTree {
     return (Math.max(0, ...threads.map(waitedBy)) + waitedBy("thread-self")) / 1e6;
   }
 
+  /** Whether the leader has work, or has been woken and waits for a CPU. Linux alone knows. */
+  isRunnable(): boolean {
+    return HAS_PROC && statusOf(this.#leader)[0] === "R";
+  }
+
   /** Whether this process is a living member. Linux alone knows. */
   has(pid: number): boolean {
     const group = groupOf(pid);
@@ -81,9 +86,14 @@ export class ProcessTree {
 
 /** Undefined for a process that has ended. A zombie has, however long its new parent takes to notice. */
 function groupOf(pid: number): number | undefined {
+  const [state, , group] = statusOf(pid);
+  return state === "Z" || state === "X" || state === "" ? undefined : Number(group);
+}
+
+/** The fields that follow the process's name. */
+function statusOf(pid: number): string[] {
   const stat = read(`/proc/${pid}/stat`);
-  const [state, , group] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-  return state === "Z" || state === "X" || stat === "" ? undefined : Number(group);
+  return stat.slice(stat.lastIndexOf(")") + 2).split(" ");
 }
 
 function allPids(): number[] {

@@ -13,6 +13,8 @@ import type { LiveWorker } from "./live-worker.js";
 
 /** Long enough for a worker that is waiting to read each piece of a line by itself. */
 const PIECE_GAP_MS = 3;
+/** The share of the timeout that the pieces of one line may wait for a worker that is busy. */
+const PIECES_SHARE = 0.1;
 const PAUSE_MS = 200;
 const STALL_MS = 300;
 /** The share of the timeout that is spent on something that a worker need not do quickly, or at all. */
@@ -136,10 +138,13 @@ export class Performer {
     const joined = worker.state.last.record.from === "host" || step.wait === "nothing" || step.wait === "same-write";
     // On record before the first byte, because a worker may act on a message before its LF.
     worker.record({ ...composed.record, at: this.#clock.now(), ...(joined && { joined }) });
+    const patientUntil = performance.now() + this.#context.timeoutMs * PIECES_SHARE;
     for (const [index, piece] of composed.pieces.entries()) {
       if (index > 0) {
         this.#flush();
-        await sleep(PIECE_GAP_MS);
+        // On a busy machine, a worker that has yet to get a CPU would read this piece together with the one before.
+        do await sleep(PIECE_GAP_MS);
+        while (worker.subject.tree.isRunnable() && performance.now() < patientUntil);
       }
       this.#held = this.#held.length === 0 ? piece : Buffer.concat([this.#held, piece]);
     }
