@@ -30,8 +30,9 @@ test("an agent that lists policy, and hides its model from the turn, is caught",
   expect(violated(report), formatReport(report)).toEqual([
     "policy:persona",
     "policy:budget-stops",
-    "policy:usage-reported",
   ]);
+  // Its usage is wrong for the same reason, and one fault gives one finding.
+  expect(withVerdict(report, "unknown")).toContain("policy:usage-reported");
 });
 
 test("an agent that offers its model no coordinator tool is blamed for nothing, and credited with little", async () => {

@@ -81,6 +81,7 @@ export class Performer {
       case "pause":
         this.#flush();
         await worker.waitFor("pause", () => false, PAUSE_MS, false);
+        await this.#letRun(performance.now() + this.#context.timeoutMs * OPTIONAL_SHARE);
         break;
       case "stall":
         worker.subject.stall(Math.min(STALL_MS, this.#context.timeoutMs / 2));
@@ -142,14 +143,18 @@ export class Performer {
     for (const [index, piece] of composed.pieces.entries()) {
       if (index > 0) {
         this.#flush();
-        // On a busy machine, a worker that has yet to get a CPU would read this piece together with the one before.
-        do await sleep(PIECE_GAP_MS);
-        while (worker.subject.tree.isRunnable() && performance.now() < patientUntil);
+        await this.#letRun(patientUntil);
       }
       this.#held = this.#held.length === 0 ? piece : Buffer.concat([this.#held, piece]);
     }
     if (step.quirk === "no-lf") this.#leave(false);
     else if (step.wait !== "same-write") this.#flush();
+  }
+
+  /** On a busy machine, a worker that has yet to get a CPU would meet the next write together with the last. */
+  async #letRun(until: number): Promise<void> {
+    do await sleep(PIECE_GAP_MS);
+    while (this.#worker.subject.tree.isRunnable() && performance.now() < until);
   }
 
   #flush(): void {

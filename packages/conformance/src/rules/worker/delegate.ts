@@ -12,8 +12,9 @@ import { isOverspent } from "./policy-budget.js";
 import { requestRules } from "./requests.js";
 
 const NARROWED = { spawn: { agent: DELEGATE, prompt: "Do é part.", denied_tools: [TOOL], token_budget: 10 } };
+/** The answer to the ping comes after whatever the worker wrote with its wait, so that can't cross the reply. */
 const FANNED_OUT: Scenario = {
-  steps: [doing([NARROWED, SPAWN, AWAIT_TASKS]), REPLY, REPLY, REPLY, { ...doing([]), notice: true }],
+  steps: [doing([NARROWED, SPAWN, AWAIT_TASKS]), REPLY, REPLY, PING, REPLY, { ...doing([]), notice: true }],
 };
 const SHRINKS = { ...REPLY, token_budget: 60 };
 /** The first turn meets its new budget exactly. The second passes it, but not if it counts from the reply. */
