@@ -27,10 +27,7 @@ function chatAgent(options) {
 
 test("an agent that lists policy, and hides its model from the turn, is caught", async () => {
   const report = await check({ ...chatAgent({}), only: ["policy:*"] });
-  expect(violated(report), formatReport(report)).toEqual([
-    "policy:persona",
-    "policy:budget-stops",
-  ]);
+  expect(violated(report), formatReport(report)).toEqual(["policy:persona", "policy:budget-stops"]);
   // Its usage is wrong for the same reason, and one fault gives one finding.
   expect(withVerdict(report, "unknown")).toContain("policy:usage-reported");
 });

@@ -72,7 +72,7 @@ describe("generated sequences", () => {
 
   test("find a fault that no directed scenario shows, which is shrunk, saved, replayed and linted", async () => {
     const rule = "delivery:not-lost";
-    // The last of these has five prompts for one agent, and no race that could excuse the host.
+    // Three of these show it, mostly with a rule that is not selected as the first suspect.
     const options = { only: [rule], transport: "stdio", timeoutMs: 1000, seed: 2, runs: 6, replayDir: scratch() };
     const result = resultOf(await checkHost({ ...testHost("fails-fifth-prompt"), ...options }), rule);
     expect([result.verdict, result.source]).toEqual(["violated", expect.stringMatching(/^generated .*shrunk$/)]);

@@ -112,7 +112,8 @@ export class Search<Scenario extends { steps: unknown[] }, Shared extends Search
     if (this.#news(outcome).length === 0) return undefined;
     const next = async (): Promise<void> => {
       for (let [finding] = this.#news(outcome); finding !== undefined; [finding] = this.#news(outcome)) {
-        const smallest = this.#selected(finding.suspects[0] ?? "")
+        // A rule that is not selected may be suspected first only for a step that has nothing to do with the fault.
+        const smallest = finding.suspects.some(this.#selected)
           ? await this.#shrink(context, outcome, finding)
           : outcome;
         const found = smallest === outcome ? [finding] : this.#like(finding, smallest);
