@@ -1,6 +1,7 @@
 packages:
   - packages/*
   - bench
+  - mutation
 
 # Their binaries come in packages of their own, so their install scripts have nothing to do.
 ignoredBuiltDependencies:

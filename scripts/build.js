@@ -1,4 +1,4 @@
-// Usage: build.js [--bench]. Installs and builds. It runs before anything is installed, so it uses Node's own modules alone.
+// Usage: build.js [--all]. Installs and builds. It runs before anything is installed, so it uses Node's own modules alone.
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -12,9 +12,9 @@ const stamp = join(modules, ".installed-lockfile");
 const lockfile = createHash("sha256")
   .update(readFileSync(join(ROOT, "pnpm-lock.yaml")))
   .digest("hex");
-// The programs that bench/ compares turnwire with are installed only for those who ask.
-const withBench = process.argv.includes("--bench");
-const wanted = withBench ? `${lockfile} bench` : lockfile;
+// What only bench/ and mutation/ need is installed for those who ask.
+const all = process.argv.includes("--all");
+const wanted = all ? `${lockfile} all` : lockfile;
 if (!existsSync(stamp) || !readFileSync(stamp, "utf8").startsWith(wanted)) {
   console.error("Installing and building...");
   const { packageManager } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
@@ -25,7 +25,7 @@ if (!existsSync(stamp) || !readFileSync(stamp, "utf8").startsWith(wanted)) {
     "--frozen-lockfile",
     "--prod=false",
     "--config.confirmModulesPurge=false",
-    ...(withBench ? [] : ["--filter=!turnwire-bench"]),
+    ...(all ? [] : ["--filter=!turnwire-bench", "--filter=!turnwire-mutation"]),
   ]);
   writeFileSync(stamp, wanted);
 }
