@@ -78,6 +78,10 @@ describe("a worker that lacks a capability", () => {
     );
   });
 
+  test("is refused for what is required first, if it can't enforce the policy either", () => {
+    expect(idle({ requires: ["steer"], persona: "Critic" }).info.error.message).toContain("requires steer");
+  });
+
   test("is found out by a deny that an ancestor adds later", () => {
     const agent = idle();
     agent.send("c1");
