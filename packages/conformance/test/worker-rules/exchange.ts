@@ -73,7 +73,7 @@ class Exchange extends Transcript {
   }
 
   restart() {
-    this.quit("SIGKILL").spawn().ready();
+    this.os("signal", { signal: "SIGKILL" }).quit("SIGKILL").spawn().ready();
   }
 
   raw(from, line) {
@@ -177,7 +177,7 @@ class Exchange extends Transcript {
   }
 
   attach(after) {
-    this.#attached = this.#connections;
+    this.#attached = this.#connections || undefined;
     this.host("agent.attach", { after });
   }
 
