@@ -39,12 +39,12 @@ export interface Results {
   rows: Row[];
 }
 
-/** The flags, which only the comparisons with peers heed. */
+/** The flags, which only the comparisons with peers and the search heed. */
 export interface Options {
   /** Multiplies the work of a round. */
   size: number;
   rounds: number;
-  /** The sides to run, by name. */
+  /** The sides or mutants to run, by name. */
   only: RegExp;
   /** A folder for a CPU profile of each process. */
   profile?: string;

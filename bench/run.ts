@@ -14,6 +14,7 @@ import { benchDurableMany, benchDurableOne } from "./peers/durable.js";
 import { benchGrowth } from "./peers/growth.js";
 import { benchRoundTrip, benchStreaming } from "./peers/pipes.js";
 import { benchWorkerStart } from "./peers/worker-start.js";
+import { benchSearchHosts, benchSearchWorkers } from "./search.js";
 import { benchStartUp } from "./start-up.js";
 
 /** The name `peers` stands for all of these. */
@@ -40,6 +41,8 @@ const BENCHMARKS: Record<string, (options: Options) => Row[] | Promise<Row[]>> =
   "fleet-rate": benchFleetRate,
   "fleet-nodes": benchFleetNodes,
   "fleet-cost": benchFleetCost,
+  "search-workers": benchSearchWorkers,
+  "search-hosts": benchSearchHosts,
 };
 
 const { values: flags, positionals } = parseArgs({

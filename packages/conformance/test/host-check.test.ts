@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { validateFile } from "@turnwire/protocol/files";
 import { describe, expect, test } from "vitest";
 import { Abilities } from "../src/host-check/abilities.js";
-import { generateHostScenarios } from "../src/host-check/generate.js";
+import { generateHostScenarios } from "../src/host-check/generate/index.js";
 import { checkHost, formatReport, replay } from "../src/index.js";
 import { ODD_HOSTS, testHost } from "./hosts/index.js";
 import { lintBytes, processesWith, resultOf, scratch, violated, withVerdict } from "./support.js";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { validateFile } from "@turnwire/protocol/files";
 import { describe, expect, test } from "vitest";
 import { checkWorker, formatReport, replay } from "../src/index.js";
-import { generateScenarios } from "../src/worker-check/generate.js";
+import { generateScenarios } from "../src/worker-check/generate/index.js";
 import { legalise } from "../src/worker-check/model.js";
 import { subject } from "./subjects/index.js";
 import { resultOf, scratch, violated } from "./support.js";

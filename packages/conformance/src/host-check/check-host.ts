@@ -1,6 +1,6 @@
 import { availableParallelism } from "node:os";
 import type { DriverGreeting, HostScenario, Report } from "@turnwire/protocol/files";
-import { explore, planOf } from "../live/explore.js";
+import { explore, type Plan, planOf } from "../live/explore.js";
 import { saveReplays } from "../live/replay-file.js";
 import { Search } from "../live/search.js";
 import { conclude } from "../report/conclude.js";
@@ -10,7 +10,7 @@ import { Abilities } from "./abilities.js";
 import type { HostContext } from "./context.js";
 import { Directions } from "./directed.js";
 import { unknownNames } from "./driver-lines.js";
-import { generateHostScenarios } from "./generate.js";
+import { generateHostScenarios } from "./generate/index.js";
 import { type CheckHostOptions, hostContext } from "./options.js";
 import { HOST_SCENARIOS, hostResults } from "./results.js";
 import { type HostTrial, runHostScenario } from "./run-scenario.js";
@@ -22,9 +22,16 @@ const DEFAULTS = { runs: 40, budgetMs: 50_000, shrinkMs: 15_000, jobs: Math.min(
  * Checks a live host through its driver. Rejects with an `InputError` if it can't judge, as when the driver doesn't
  * start or breaks the driver protocol.
  */
-export async function checkHost(options: CheckHostOptions): Promise<Report> {
+export function checkHost(options: CheckHostOptions): Promise<Report> {
+  return examineHost(options, { searchOnly: false });
+}
+
+export async function examineHost(
+  options: CheckHostOptions,
+  { searchOnly }: Pick<Plan, "searchOnly">,
+): Promise<Report> {
   const selection = new Selection(options, "host");
-  const plan = planOf(options, DEFAULTS);
+  const plan = planOf(options, DEFAULTS, searchOnly);
   const refusals: string[] = [];
   const context = { ...hostContext(options), onRefusal: (reason: string) => void refusals.push(reason) };
   const selected = (rule: string): boolean => selection.includes(rule);

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 
-const BATCH = 100;
+const BATCH = 10;
 
 export function weighted<Value>(...choices: [number, fc.Arbitrary<Value>][]): fc.Arbitrary<Value> {
   return fc.oneof(...choices.map(([weight, arbitrary]) => ({ weight, arbitrary })));
@@ -11,10 +11,28 @@ export function sometimes<Value>(times: number, value: fc.Arbitrary<Value>): fc.
   return weighted<Value | undefined>([times - 1, fc.constant(undefined)], [1, value]);
 }
 
-/** The same seed gives the same values, one at a time, and a longer run begins with those of a shorter one. */
-export function* sampleLazily<Value>(arbitrary: fc.Arbitrary<Value>, seed: number, count: number): Generator<Value> {
-  for (let made = 0; made < count; made += BATCH) {
-    const numRuns = Math.min(BATCH, count - made);
-    yield* fc.sample(arbitrary, { seed: (seed + Math.imul(made, 0x9e3779b1)) | 0, numRuns, unbiased: true });
+/** The same seed gives the same values, without end. */
+function* sampleLazily<Value>(arbitrary: fc.Arbitrary<Value>, seed: number): Generator<Value> {
+  for (let made = 0; ; made += BATCH)
+    yield* fc.sample(arbitrary, { seed: (seed + Math.imul(made, 0x9e3779b1)) | 0, numRuns: BATCH, unbiased: true });
+}
+
+/**
+ * Takes a value from each arbitrary in turn, so that even a short run has some of each. One that is listed twice gets
+ * two turns, and no value twice. As JSON, a scenario is exactly what its replay file will hold.
+ */
+export function* sampleInTurn<Value>(
+  rota: readonly fc.Arbitrary<Value>[],
+  seed: number,
+  count: number,
+): Generator<Value> {
+  const sources = new Map(
+    rota.map((arbitrary, place) => [arbitrary, sampleLazily(arbitrary, seed + place * 0x85ebca6b)]),
+  );
+  for (let made = 0; made < count; ) {
+    for (const arbitrary of rota.slice(0, count - made)) {
+      made++;
+      yield JSON.parse(JSON.stringify(sources.get(arbitrary)?.next().value));
+    }
   }
 }

@@ -15,12 +15,15 @@ export interface Plan {
   jobs: number;
   deadline: number;
   shrinkMs: number;
+  /** Leaves the directed scenarios out, and ends at the first violation. That measures what the search can do alone. */
+  searchOnly: boolean;
   onProgress(finished: number, planned: number): void;
 }
 
 export function planOf(
   { seed: given, runs, jobs, onProgress }: Pick<CheckWorkerOptions, "seed" | "runs" | "jobs" | "onProgress">,
   defaults: { runs: number; jobs: number; budgetMs: number; shrinkMs: number },
+  searchOnly: boolean,
 ): Plan {
   const seed = wholeNumber("The seed", given ?? randomInt(2 ** 31), 0, 2 ** 32 - 1);
   return {
@@ -29,6 +32,7 @@ export function planOf(
     jobs: wholeNumber("The number of jobs", jobs ?? defaults.jobs, 1, 256),
     deadline: runs === undefined ? performance.now() + defaults.budgetMs : Number.POSITIVE_INFINITY,
     shrinkMs: runs === undefined ? defaults.shrinkMs : PATIENT_SHRINK_MS,
+    searchOnly,
     onProgress: (finished, planned) => onProgress?.({ seed, finished, planned }),
   };
 }
@@ -41,9 +45,10 @@ export async function explore<Scenario extends { steps: unknown[] }, Shared exte
   { directed, generated }: { directed(): Scenario[]; generated: Iterable<Scenario> },
 ): Promise<Pick<Report, "scenarios" | "warnings">> {
   const late = (): boolean => performance.now() > plan.deadline;
+  const over = (): boolean => (plan.searchOnly ? search.violated.length > 0 : late() && search.failed);
   // A subject that has failed gets no more time than the budget, even for the scenarios that are under way.
   const enough = new AbortController();
-  const watch = setInterval(() => late() && search.failed && enough.abort(), 100);
+  const watch = setInterval(() => over() && enough.abort(), 100);
   const bounded = { ...context, signal: AbortSignal.any([context.signal, enough.signal]) };
   let planned = 0;
   let finished = 0;
@@ -51,13 +56,14 @@ export async function explore<Scenario extends { steps: unknown[] }, Shared exte
   function* inTime(): Generator<Scenario> {
     let made = 0;
     for (const scenario of generated) {
-      if (made++ >= MIN_RUNS && late()) return;
+      if ((made++ >= MIN_RUNS && late()) || (plan.searchOnly && over())) return;
       yield scenario;
     }
   }
   try {
     const scenarios = { directed: 0, generated: 0 };
-    for (let round = directed(); round.length > 0; round = bounded.signal.aborted ? [] : directed()) {
+    const nextRound = (): Scenario[] => (plan.searchOnly || bounded.signal.aborted ? [] : directed());
+    for (let round = nextRound(); round.length > 0; round = nextRound()) {
       const before = planned;
       planned += round.length;
       scenarios.directed += await search.run(bounded, round.values(), plan.jobs, (outcome, order) => {

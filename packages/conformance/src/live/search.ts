@@ -61,9 +61,14 @@ export class Search<Scenario extends { steps: unknown[] }, Shared extends Search
     this.#shrinkMs = shrinkMs;
   }
 
+  /** The rules that count, and have been blamed so far. */
+  get violated(): string[] {
+    return [...this.findings.blame().violated.keys()].filter(this.#counts);
+  }
+
   /** Whether the check has failed already, whatever else it finds. */
   get failed(): boolean {
-    return [...this.findings.blame().violated.keys()].some((rule) => this.#counts(rule) && !isAdvice(rule));
+    return this.violated.some((rule) => !isAdvice(rule));
   }
 
   add(

@@ -1,14 +1,14 @@
 import { availableParallelism } from "node:os";
 import type { Report, Scenario, ScriptMode } from "@turnwire/protocol/files";
 import type { Context } from "../live/context.js";
-import { explore, planOf } from "../live/explore.js";
+import { explore, type Plan, planOf } from "../live/explore.js";
 import { type CheckWorkerOptions, openContext } from "../live/options.js";
 import { saveReplays } from "../live/replay-file.js";
 import { Search } from "../live/search.js";
 import { conclude } from "../report/conclude.js";
 import { Selection } from "../report/selection.js";
 import { RULES } from "../rules/index.js";
-import { generateScenarios } from "./generate.js";
+import { generateScenarios } from "./generate/index.js";
 import { liveResults, WORKER_SCENARIOS } from "./live-results.js";
 import { suits } from "./needs.js";
 import { type Probed, probe } from "./probe.js";
@@ -17,9 +17,16 @@ import { type Probed, probe } from "./probe.js";
 const DEFAULTS = { runs: 100, budgetMs: 17_000, shrinkMs: 6000, jobs: Math.min(16, 4 * availableParallelism()) };
 
 /** Checks a live worker against the rules. Rejects with an `InputError` only if it can't judge at all. */
-export async function checkWorker(options: CheckWorkerOptions): Promise<Report> {
+export function checkWorker(options: CheckWorkerOptions): Promise<Report> {
+  return examineWorker(options, { searchOnly: false });
+}
+
+export async function examineWorker(
+  options: CheckWorkerOptions,
+  { searchOnly }: Pick<Plan, "searchOnly">,
+): Promise<Report> {
   const selection = new Selection(options);
-  const plan = planOf(options, DEFAULTS);
+  const plan = planOf(options, DEFAULTS, searchOnly);
   const { context: base, model } = await openContext(options, options.scripts);
   try {
     const search = new Search(

@@ -29,6 +29,11 @@ export function legalise(scenario: Scenario): Scenario {
   let model: Model = { started: false, stopping: "no" };
   for (const step of scenario.steps) {
     const ends = isShutdown(step) || ["sigterm", "hang-up", "vanish"].includes(step.do);
+    // The host is away for this while, and may still attach.
+    if (model.stopping === "vanished" && step.do === "pause") {
+      steps.push({ do: "pause" });
+      continue;
+    }
     const stopped =
       model.stopping === "gone" ||
       (model.stopping === "shutdown" && !isLine(step)) ||

@@ -20,6 +20,8 @@ function* simplerSteps(step: Step): Generator<Step> {
   for (const key of [
     "cuts",
     "extra",
+    "quirk",
+    "pad",
     "wait",
     "new_run",
     "cause",

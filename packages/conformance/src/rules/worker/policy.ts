@@ -9,7 +9,7 @@ import { doubtsAbout, endsAsScripted } from "./legs.js";
 
 const DEFAULT_CONCURRENCY = 8;
 const SAY_PERSONA = { say_persona: true } as const;
-const NEAR_MISSES = [TOOL, REAL_TOOL].flatMap((name) => [name.slice(0, -1), `${name}_2`, name.toUpperCase()]);
+export const NEAR_MISSES = [TOOL, REAL_TOOL].flatMap((name) => [name.slice(0, -1), `${name}_2`, name.toUpperCase()]);
 const NEEDS_REPORTS = "That takes a worker that reports the calls of a script's `tool` step with tool.started.";
 
 /** Each part of a policy, and then the same turn without it. The first turn shows whether calls are reported. */

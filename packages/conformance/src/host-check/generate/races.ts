@@ -1,14 +1,10 @@
-import type { Transport } from "@turnwire/protocol";
 import type { Act, HostScenario, HostStep, Trait } from "@turnwire/protocol/files";
 import fc from "fast-check";
-import { sampleLazily, sometimes, weighted } from "../live/arbitraries.js";
-import { SHORT } from "../rules/host/steps.js";
-import type { Abilities } from "./abilities.js";
-import { treeScenarios } from "./generate-trees.js";
+import { sometimes, weighted } from "../../live/arbitraries.js";
+import { SHORT } from "../../rules/host/steps.js";
+import type { Abilities } from "../abilities.js";
 
-const MAX_STEPS = 14;
-/** For a host that delegates, one sequence in this many is about a tree. */
-const TREE_EVERY = 4;
+const MAX_MOVES = 12;
 const AGENTS = ["a1", "a2", "a3"];
 const SESSIONS = ["s1", "s10"];
 /** A trait that makes the host wait longer than this for each worker is left to the directed scenarios. */
@@ -21,13 +17,14 @@ type Spawn = HostStep & { do: "spawn" };
 
 const agent = weighted([3, fc.constant("a1")], [2, fc.constantFrom(...AGENTS)]);
 
-// The acts that wait for a timeout, and the lines of 16 MiB, would take most of the time and meet no race.
+// The acts that wait for a timeout have sequences of their own. Lines of 16 MiB are slow, and so are rare.
 const act = weighted<Act | undefined>(
-  [8, fc.constant(undefined)],
-  [6, fc.constant("hold")],
-  [3, fc.constantFrom("die-before-ack", "die-after-ack", "die-after-result", "stale-ack", "nested-ack")],
+  [10, fc.constant(undefined)],
+  [8, fc.constant("hold")],
+  [1, fc.constantFrom("large-line", "overlong-line")],
+  [8, fc.constantFrom("die-before-ack", "die-after-ack", "die-after-result", "stale-ack", "nested-ack")],
   [
-    5,
+    14,
     fc.constantFrom(
       "fail",
       "busy",
@@ -47,10 +44,10 @@ function spawns(abilities: Abilities): fc.Arbitrary<Spawn[]> {
     sometimes(times, fc.constant(costMs <= AFFORDABLE_MS ? name : undefined));
   const traits = fc
     .tuple(
-      trait("slow", 6),
+      trait("slow", 4),
       trait("old", 6),
-      trait("stubborn", 6, grace_ms),
-      trait("parent", 10, drain_ms),
+      trait("stubborn", 4, grace_ms),
+      trait("parent", 6, drain_ms),
       trait("stillborn", 15),
     )
     .map((chosen) => chosen.filter((name) => name !== undefined))
@@ -66,16 +63,16 @@ function spawns(abilities: Abilities): fc.Arbitrary<Spawn[]> {
   );
 }
 
-function actions({ features }: Abilities): fc.Arbitrary<HostStep> {
+function actions({ features }: Abilities): fc.Arbitrary<HostStep[]> {
   const on = (kind: "release" | "cancel" | "stop" | "crash") => fc.record({ do: fc.constant(kind), agent });
-  const action = weighted<HostStep>(
-    [50, fc.record({ do: fc.constant("send"), agent, act, new_run: sometimes(3, fc.constant(false)) })],
+  const send = fc.record({ do: fc.constant("send" as const), agent, act, new_run: sometimes(3, fc.constant(false)) });
+  const event = weighted<HostStep>(
     [10, on("release")],
     [6, on("cancel")],
     [6, on("stop")],
     [6, on("crash")],
     [
-      features.includes("sessions") ? 4 : 0,
+      features.includes("sessions") ? 8 : 0,
       fc.record({ do: fc.constant("stop_session"), session: fc.constantFrom(...SESSIONS, "") }),
     ],
     [
@@ -87,7 +84,17 @@ function actions({ features }: Abilities): fc.Arbitrary<HostStep> {
       }),
     ],
   );
-  return fc.tuple(action, sometimes(2, fc.constant("nothing" as const))).map(([step, wait]) => ({ ...step, wait }));
+  const hasty = (step: fc.Arbitrary<HostStep>): fc.Arbitrary<HostStep> =>
+    fc.tuple(step, sometimes(2, fc.constant("nothing" as const))).map(([what, wait]) => ({ ...what, wait }));
+  // Most faults of a queue show only when something happens to an agent that has follow-ups behind a running turn.
+  const behindHeldTurn = fc
+    .tuple(agent, fc.array(hasty(send), { minLength: 1, maxLength: 2 }), hasty(event))
+    .map(([name, queued, then]): HostStep[] =>
+      [{ do: "send", agent: name, act: "hold" } as const, ...queued, then].map((step) =>
+        "agent" in step && step.agent !== undefined ? { ...step, agent: name } : step,
+      ),
+    );
+  return weighted<HostStep[]>([10, fc.tuple(hasty(send))], [5, fc.tuple(hasty(event))], [3, behindHeldTurn]);
 }
 
 /** Follows which agents exist and what they can do, so that each step means something. An agent's first prompt spawns it. */
@@ -105,36 +112,18 @@ function model(cast: Spawn[], steps: HostStep[]): HostStep[] {
   });
 }
 
-/** The same seed and greeting give the same scenarios. */
-export function* generateHostScenarios(
-  abilities: Abilities,
-  transports: readonly Transport[],
-  seed: number,
-  count: number,
-): Generator<HostScenario> {
-  const scenario = fc
-    .tuple(
-      fc.constantFrom(...transports),
-      spawns(abilities),
-      fc.array(actions(abilities), { minLength: 5, maxLength: MAX_STEPS, size: "max" }),
-    )
-    .map(([transport, cast, chosen]): HostScenario => {
-      const steps = model(cast, chosen);
+/** Three agents whose follow-ups cross cancels, stops, crashes and kills. */
+export function races(abilities: Abilities): fc.Arbitrary<HostScenario> {
+  return fc
+    .tuple(spawns(abilities), fc.array(actions(abilities), { minLength: 4, maxLength: MAX_MOVES, size: "max" }))
+    .map(([cast, chosen]): HostScenario => {
+      const steps = model(cast, chosen.flat());
       const has = (name: Trait): boolean => steps.some((step) => step.do === "spawn" && step.traits?.includes(name));
       const timeouts = {
         grace_ms: has("stubborn") ? TIMEOUTS.grace_ms : undefined,
         drain_ms: has("parent") ? TIMEOUTS.drain_ms : undefined,
       };
-      return { transport, timeouts, steps };
+      return { timeouts, steps };
     })
     .filter(({ steps }) => steps.length > 0);
-  const tree = fc
-    .tuple(fc.constantFrom(...transports), treeScenarios(abilities))
-    .map(([transport, rest]) => ({ transport, ...rest }));
-  const [flat, trees] = [sampleLazily(scenario, seed, count), sampleLazily(tree, seed, count)];
-  for (let made = 1; made <= count; made++) {
-    const source = abilities.features.includes("delegate") && made % TREE_EVERY === 0 ? trees : flat;
-    // As JSON, a scenario is exactly what its replay file will hold.
-    yield JSON.parse(JSON.stringify(source.next().value));
-  }
 }
