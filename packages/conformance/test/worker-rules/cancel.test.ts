@@ -28,7 +28,7 @@ rule("cancel:ends-turn", "kit", {
     ],
   },
   holds: {
-    "the turn is canceled": CANCELED,
+    "the turn is canceled": `${CANCELED}; silence 5000`,
     "an empty turn_id names no other turn": 'run a; cancel @turn_id=""; result a canceled',
     "the next turn succeeds": `${CANCELED}; turn b`,
     "the next turn has a cancel of its own": `${CANCELED}; run b; cancel; result b canceled`,

@@ -83,6 +83,7 @@ rule("exit:host-gone", "kit", {
   unknown: {
     "it is shut down": "close",
     "it is killed meanwhile": "disconnect; exited inbox-closed; signal SIGKILL; quit",
+    "a crash follows a shutdown on a connection that has closed": `${INBOX}; shutdown; disconnect; exited; quit 1 => shutdown:exits`,
     "it waits for a new connection": `${INBOX}; disconnect; silence 20000`,
     "it exits when only its connection has closed": `${INBOX}; disconnect; exited inbox-closed; quit`,
     "a worker with replay exits when only its connection has closed":
@@ -97,6 +98,7 @@ rule("exit:sigterm", "kit", {
     "it ignores the signal": ["!signal SIGTERM; silence 10000", `${EXIT} 10 s.`, "shutdown:exits"],
     "it dies of the signal": ["+signal SIGTERM; !quit SIGTERM", "the worker died of SIGTERM.", "shutdown:exits"],
     "it has the wrong reason": ["+signal SIGTERM; !exited", "Expected the reason cancelled.", "exit:last-word"],
+    "it exits without a word": ["+signal SIGTERM; !quit", "Expected agent.exited before the exit.", "exit:last-word"],
     "it leaves a process": ["+signal SIGTERM; exited cancelled; !quit #orphans=1", "but 1 did", "exit:no-orphans"],
   },
   holds: {
@@ -106,9 +108,6 @@ rule("exit:sigterm", "kit", {
   unknown: {
     "the signal comes before it is ready": "spawn; signal SIGTERM; ready; quit SIGTERM",
     "a shutdown came first": "shutdown; signal SIGTERM; exit",
-    "it exits without a word": "signal SIGTERM; quit => exit:sigterm",
-    "it exits with 1 after its last word": "signal SIGTERM; exited cancelled; quit 1 => exit:sigterm",
-    "it dies of the signal, and nobody reads": "signal SIGTERM; disconnect events; quit SIGTERM => exit:sigterm",
   },
 });
 
