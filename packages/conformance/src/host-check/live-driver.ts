@@ -32,19 +32,27 @@ export interface Asking {
   worthRecording?(answer: DriverAnswer): boolean;
 }
 
+/** What a driver needs of its scenario. */
+interface Surroundings {
+  tmpDir: string | undefined;
+  /** Resolves once all that the host has written to its puppets is on record. */
+  catchUp(): Promise<void>;
+}
+
 /** One life of the driver. It tells the driver's mistakes, which end the check, from the host's faults. */
 export class LiveDriver {
   readonly #context: HostContext;
   readonly #timeline: Timeline;
   readonly #subject: Subject;
   readonly #unread: Frame[];
+  readonly #catchUp: Surroundings["catchUp"];
   #requests = 0;
 
   static async start(
     context: HostContext,
     timeline: Timeline,
     tree: ProcessTree,
-    tmpDir: string | undefined,
+    { tmpDir, catchUp }: Surroundings,
   ): Promise<LiveDriver> {
     const { command, cwd, env } = context.driver;
     const unread: Frame[] = [];
@@ -63,14 +71,21 @@ export class LiveDriver {
       changed: timeline.changed,
     });
     timeline.record({ from: "os", event: "driver-spawn" });
-    return new LiveDriver(context, timeline, subject, unread);
+    return new LiveDriver(context, timeline, subject, unread, catchUp);
   }
 
-  private constructor(context: HostContext, timeline: Timeline, subject: Subject, unread: Frame[]) {
+  private constructor(
+    context: HostContext,
+    timeline: Timeline,
+    subject: Subject,
+    unread: Frame[],
+    catchUp: Surroundings["catchUp"],
+  ) {
     this.#context = context;
     this.#timeline = timeline;
     this.#subject = subject;
     this.#unread = unread;
+    this.#catchUp = catchUp;
   }
 
   get stderr(): string {
@@ -150,6 +165,7 @@ export class LiveDriver {
     // A driver may wait for its host, and then what the host owes a worker says more than the driver's silence.
     await timeline.until(() => heard() || subject.exit !== undefined || overdue(), limitMs);
     if (subject.exit !== undefined) await timeline.until(() => heard() || subject.drained, LAST_WORDS_MS);
+    if (subject.exit !== undefined && !heard()) await this.#catchUp();
     if (heard() || !timeline.active) return timeline.active ? this.#unread.shift() : undefined;
     recordLate();
     const { exit } = subject;

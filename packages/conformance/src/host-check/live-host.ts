@@ -85,7 +85,8 @@ export class LiveHost {
     return startGate(async () => {
       if (!this.timeline.active) return;
       this.timeline.beginStep();
-      this.#drivers.push(await LiveDriver.start(this.#context, this.timeline, this.#tree, this.#scratch.tmpDir));
+      const surroundings = { tmpDir: this.#scratch.tmpDir, catchUp: () => this.#catchUp() };
+      this.#drivers.push(await LiveDriver.start(this.#context, this.timeline, this.#tree, surroundings));
       const greeting = await this.driver.greeting();
       if (greeting === undefined) return;
       onGreeting?.(greeting);
@@ -210,5 +211,15 @@ export class LiveHost {
       };
       if (wanted) await this.ask({ op: "status", agent: handle, turns }, { agent: name, worthRecording });
     }
+  }
+
+  async #catchUp(): Promise<void> {
+    let synced = false;
+    // A puppet may answer the first order before it passes on what it has read in the same moment.
+    void Promise.all(this.stage.puppets().map((puppet) => puppet.sync().then(() => puppet.sync()))).then(() => {
+      synced = true;
+      this.timeline.changed();
+    });
+    await this.timeline.until(() => synced, this.#context.timeoutMs);
   }
 }

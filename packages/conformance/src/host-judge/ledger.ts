@@ -4,7 +4,7 @@ import type { Line } from "../judge/state.js";
 import { seconds } from "../judge/wording.js";
 import type { HostChecker, HostDebt, HostRule } from "../rules/host/rule.js";
 import type { Lines } from "../rules/rule.js";
-import type { Agent, HostState, Prompt } from "./state.js";
+import { type Agent, type HostState, type Prompt, wallMs } from "./state.js";
 
 /** A rule that a puppet or the kit has put to the test. */
 interface Test {
@@ -83,9 +83,10 @@ export class HostLedger {
   blameFailure(what: string, line: Line, request: Line | undefined): void {
     // A worker that has kept the host waiting until a timer was about to fire has tested the code behind that timer.
     const timers = this.#open.filter((open) => {
-      const { timeout } = open.debt;
+      const { timeout, timerFrom } = open.debt;
       const limitMs = timeout === "grace_ms" ? this.#state.graceMs : timeout && this.#state.timeouts[timeout];
-      return this.#waited(open, this.#at) >= (limitMs ?? Infinity) / 2;
+      const waitedMs = Math.max(this.#waited(open, this.#at), timerFrom === undefined ? 0 : wallMs(timerFrom, line));
+      return waitedMs >= (limitMs ?? Infinity) / 2;
     });
     const suspects = [
       ...this.#underWay(undefined),

@@ -37,6 +37,8 @@ export interface HostDebt {
   since?(): Line;
   /** It is due when this timeout runs out. Only a scenario that names the timeout waits for it, but for the grace. */
   timeout?: TimeoutName;
+  /** The earliest line at which the host can have started that timer. Default: `from`. */
+  timerFrom?: Line | undefined;
   /** Only the driver's status can show that it is met. */
   needsStatus?: boolean;
   /** Many faults show in this way, so the rules that this agent is putting to the test are the first suspects. */

@@ -8,7 +8,13 @@ import { FORCED_DEADLINE, FORCED_STOP, HOLD, PAUSE, SHORT, STOP, spawn } from ".
 
 /** An exit that takes this long shows that the host did not kill at once. */
 const LINGER_MS = 100;
+/** A lifetime may count from the spawn, so a slow launch would use up a short grace and hide a kill at the deadline. */
+const LONG_GRACE_MS = 3000;
 const EARLY_REASONS = [...GIVE_UP_TIMEOUTS.filter((name) => name !== "deadline_ms"), "idle_ms"] as const;
+
+function stopOf(worker: Worker): Stop | undefined {
+  return worker.agent.stops.find(({ workers }) => workers.includes(worker));
+}
 
 /** Once the worker has had agent.shutdown, another rule waits for its end. */
 function expectGone(c: HostChecker, worker: Worker, { request }: Stop): void {
@@ -41,7 +47,11 @@ export const stopForceRules = hostRules(
     text: "After `agent.shutdown`, a host gives the worker its whole grace before it kills it.",
     hint: "Send agent.shutdown, wait for the exit or for the grace to run out, and only then kill. Don't let a deadline's own timer or context do the killing.",
     unseen: "No worker took its time to exit.",
-    scenarios: [{ steps: [spawn({ traits: ["slow"] }), HOLD, STOP] }, FORCED_STOP, FORCED_DEADLINE],
+    scenarios: [
+      { steps: [spawn({ traits: ["slow"] }), HOLD, STOP] },
+      FORCED_STOP,
+      { ...FORCED_DEADLINE, timeouts: { ...FORCED_DEADLINE.timeouts, grace_ms: LONG_GRACE_MS } },
+    ],
     check(c) {
       const judgeKill = (worker: Worker, line: Line): void => {
         const { state } = c;
@@ -49,10 +59,9 @@ export const stopForceRules = hostRules(
         if (worker.farewell !== undefined || worker.life < state.life || !worker.engaged) return;
         if (mayHaveRunOut(state, agent, line, EARLY_REASONS)) return;
         // The command may have been slow to arrive, so the grace counts from the earliest that it can have been sent.
-        const stop = agent.stops.find(({ workers }) => workers.includes(worker));
         const deadlineMs = state.timeouts.deadline_ms ?? Infinity;
         const overdueMs = agent.created === undefined ? -1 : wallMs(agent.created, line) - deadlineMs;
-        const cause = state.driven ? stop?.request : shutdown;
+        const cause = state.driven ? stopOf(worker)?.request : shutdown;
         const givenMs = Math.max(cause === undefined ? -1 : wallMs(cause, line), overdueMs);
         if (givenMs < 0) return;
         if (givenMs >= TIMER_SLACK * state.graceMs) {
@@ -86,6 +95,7 @@ export const stopForceRules = hostRules(
           from: line,
           expected: "the host to kill the worker after the grace",
           timeout: "grace_ms",
+          timerFrom: stopOf(worker)?.request,
           limitMs: () => c.state.graceMs + c.state.timeoutMs,
           met: () => worker.exit !== undefined,
           proves: () => worker.killed,
