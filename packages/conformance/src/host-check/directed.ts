@@ -43,8 +43,9 @@ export class Directions {
     if (stretch === undefined) return fresh;
     const suspected = (id: string): boolean =>
       [...findings.found.values()].some((finding) => finding.suspects.includes(id));
+    const open = (id: string): boolean => !findings.held.has(id) || findings.blurred.has(id);
     return this.#scenariosOf(
-      this.#selected.filter(({ id }) => !findings.held.has(id) && !suspected(id)),
+      this.#selected.filter(({ id }) => open(id) && !suspected(id)),
       stretch,
     );
   }

@@ -57,6 +57,7 @@ export class HostLedger {
     return {
       state: this.#state,
       hold: () => void (this.derailed || this.findings.held.add(rule)),
+      blur: () => void this.findings.blurred.add(rule),
       violate: (detail, offending, context = [], also = []) =>
         this.#add(this.#withDoubts([rule, ...also], false), detail, offending, context),
       note: (detail, offending, context = [], also = []) =>

@@ -11,6 +11,8 @@ export interface Finding {
 /** What a transcript, or a set of them, has shown. */
 export class Findings<Found extends Finding = Finding> {
   readonly held = new Set<string>();
+  /** Rules for which a slow machine may have hidden a fault. */
+  readonly blurred = new Set<string>();
   /** The first finding for each list of suspects, so a flood of faults takes no more room than one. */
   readonly found = new Map<string, Found>();
 

@@ -109,6 +109,7 @@ export class Judge {
 
   #take(findings: Findings | undefined): void {
     for (const rule of findings?.held ?? []) this.#findings.held.add(rule);
+    for (const rule of findings?.blurred ?? []) this.#findings.blurred.add(rule);
     for (const finding of findings?.found.values() ?? []) this.#findings.add(finding);
   }
 

@@ -52,6 +52,8 @@ export interface HostChecker {
   readonly state: HostState;
   /** The situation arose, and the host did right. */
   hold(): void;
+  /** The machine was too slow to tell, so the rule's scenarios are run again with longer timeouts. */
+  blur(): void;
   /** `detail` must not quote a subject's free text. `also` lists plainer rules, whose violation would explain this. */
   violate(detail: string, offending: Line, context?: Lines, also?: readonly string[]): void;
   /** As `violate`, for a fault that leads to no others. The scenario goes on, so that a user can skip this rule. */

@@ -9,7 +9,7 @@ import { FORCED_DEADLINE, FORCED_STOP, HOLD, PAUSE, SHORT, STOP, spawn } from ".
 /** An exit that takes this long shows that the host did not kill at once. */
 const LINGER_MS = 100;
 /** A lifetime may count from the spawn, so a slow launch would use up a short grace and hide a kill at the deadline. */
-const LONG_GRACE_MS = 3000;
+const LONG_GRACE_MS = 1000;
 const EARLY_REASONS = [...GIVE_UP_TIMEOUTS.filter((name) => name !== "deadline_ms"), "idle_ms"] as const;
 
 function stopOf(worker: Worker): Stop | undefined {
@@ -65,7 +65,10 @@ export const stopForceRules = hostRules(
         const givenMs = Math.max(cause === undefined ? -1 : wallMs(cause, line), overdueMs);
         if (givenMs < 0) return;
         if (givenMs >= TIMER_SLACK * state.graceMs) {
-          if (shutdown !== undefined) c.hold();
+          if (shutdown === undefined) return;
+          c.hold();
+          // If most of that time went by before the worker had the command, it may have had no grace at all.
+          if (wallMs(shutdown, line) < state.graceMs / 2) c.blur();
           return;
         }
         const detail = `Expected a grace of ${seconds(state.graceMs)}, but the worker was killed within ${seconds(givenMs)}.`;
