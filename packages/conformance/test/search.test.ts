@@ -21,16 +21,16 @@ describe("generation", () => {
     const steps = scenarios.flatMap((scenario) => scenario.steps);
     const seen = new Set([
       ...steps.flatMap((step) => [step.do, step.type, step.wait, ...Object.keys(step)]),
-      ...scenarios.flatMap(({ launch }) => Object.keys(launch)),
+      ...scenarios.flatMap(({ launch = {} }) => Object.keys(launch)),
     ]);
     const wanted =
-      `start resend cancel garbage restart reconnect sigterm hang-up agent.ping agent.shutdown nothing same-write result
+      `start resend cancel garbage restart reconnect sigterm hang-up vanish agent.ping agent.shutdown nothing same-write result
       cuts extra new_run max_turns lifetime_turns heartbeat_ms max_output_bytes max_output_lines`.split(/\s+/);
     expect(wanted.filter((name) => !seen.has(name))).toEqual([]);
   });
 
   test("has a capability's steps only for a worker that lists it", () => {
-    const added = { dedupe: ["settles"], replay: ["ack", "attach", "vanish"], steer: ["steer", "again"] };
+    const added = { dedupe: ["settles"], replay: ["ack", "attach"], steer: ["steer", "again"] };
     for (const [capability, own] of Object.entries(added)) {
       const made = [...generateScenarios(7, 100, [capability])];
       const seen = new Set(made.flatMap(({ steps }) => steps.flatMap((step) => [step.do, ...Object.keys(step)])));

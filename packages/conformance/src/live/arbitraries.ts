@@ -17,9 +17,13 @@ function* sampleLazily<Value>(arbitrary: fc.Arbitrary<Value>, seed: number): Gen
     yield* fc.sample(arbitrary, { seed: (seed + Math.imul(made, 0x9e3779b1)) | 0, numRuns: BATCH, unbiased: true });
 }
 
+/** A value that has been given already is drawn again this often. A narrow theme may have no others left. */
+const REDRAWS = 20;
+const REMEMBERED = 10_000;
+
 /**
  * Takes a value from each arbitrary in turn, so that even a short run has some of each. One that is listed twice gets
- * two turns, and no value twice. As JSON, a scenario is exactly what its replay file will hold.
+ * two turns. As JSON, a scenario is exactly what its replay file will hold.
  */
 export function* sampleInTurn<Value>(
   rota: readonly fc.Arbitrary<Value>[],
@@ -29,10 +33,15 @@ export function* sampleInTurn<Value>(
   const sources = new Map(
     rota.map((arbitrary, place) => [arbitrary, sampleLazily(arbitrary, seed + place * 0x85ebca6b)]),
   );
+  const given = new Set<string>();
+  const draw = (arbitrary: fc.Arbitrary<Value>): string => JSON.stringify(sources.get(arbitrary)?.next().value);
   for (let made = 0; made < count; ) {
     for (const arbitrary of rota.slice(0, count - made)) {
       made++;
-      yield JSON.parse(JSON.stringify(sources.get(arbitrary)?.next().value));
+      let json = draw(arbitrary);
+      for (let tries = 0; tries < REDRAWS && given.has(json); tries++) json = draw(arbitrary);
+      if (given.size < REMEMBERED) given.add(json);
+      yield JSON.parse(json);
     }
   }
 }
