@@ -20,11 +20,12 @@ function sequences(added: Moves, { coreWeight, maxMoves }: typeof MIXED, replays
       fc.array(move, { minLength: 2, maxLength: maxMoves, size: "max" }),
       fc.array(delivered(stop), { maxLength: 2 }),
     )
-    .map(([given, moves, ending]) => ({ launch: { ...given, ...orphan }, steps: [...moves.flat(), ...ending] }));
+    .map(([given, moves, ending]) => ({ launch: { ...given, ...orphan }, steps: [...moves.flat(), ...ending] }))
+    .map(legalise);
 }
 
 /** The same seed and capabilities give the same scenarios, and a longer run begins with those of a shorter one. */
-export function* generateScenarios(
+export function generateScenarios(
   seed: number,
   count: number,
   capabilities: readonly unknown[] = [],
@@ -33,7 +34,8 @@ export function* generateScenarios(
   const replays = capabilities.includes("replay");
   const mixed = sequences(groups.flat(), MIXED, replays);
   const focused = groups.length === 0 ? mixed : fc.oneof(...groups.map((moves) => sequences(moves, FOCUSED, replays)));
-  const leaving = departures(capabilities);
-  const rota = [mixed, focused, mixed, leaving, focused, mixed, focused, outputs, focused, leaving];
-  for (const scenario of sampleInTurn(rota, seed, count)) yield legalise(scenario);
+  const leaving = departures(capabilities).map(legalise);
+  const capped = outputs.map(legalise);
+  const rota = [mixed, focused, mixed, leaving, focused, mixed, focused, capped, focused, leaving];
+  return sampleInTurn(rota, seed, count);
 }
