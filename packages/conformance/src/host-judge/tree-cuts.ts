@@ -44,7 +44,7 @@ function ownGrounds(state: HostState, member: Member, now: Line): Ground[] {
   const sibling =
     parentOf(member)?.definition.sibling_policy === "cancel-siblings" &&
     siblingsOf(member).some(
-      (other) => other.turns.some(hasFailed) || hadMishap(state, other, now) || mayHaveStalled(state, other, now),
+      (other) => other.turns.some(mayHaveFailed) || hadMishap(state, other, now) || mayHaveStalled(state, other, now),
     );
   const grounds = [
     asked && "asked",
@@ -53,6 +53,11 @@ function ownGrounds(state: HostState, member: Member, now: Line): Ground[] {
     hadMishap(state, member, now) && "mishap",
   ] as const;
   return grounds.filter((ground) => ground !== false);
+}
+
+/** A host may count a worker as lost even if it ended that worker itself. */
+export function mayHaveFailed(turn: Turn): boolean {
+  return hasFailed(turn) || (turn.delivery.result === undefined && turn.delivery.worker.exit !== undefined);
 }
 
 function hadMishap(state: HostState, member: Member, now: Line): boolean {

@@ -1,4 +1,5 @@
-import { NOT_LOST, rule } from "./harness.js";
+import { expect, test } from "vitest";
+import { NOT_LOST, play, rule } from "./harness.js";
 
 const STOPPED = "running, stop, shutdown";
 const RECORDED = "recording, boot, pass 50, shutdown";
@@ -41,7 +42,21 @@ rule("stop:grace", {
   },
 });
 
+test.each([
+  ["is tried again if a slow launch may hide a kill at the deadline", "starve 1300, shutdown, pass 499", true],
+  ["is not tried again if the worker had half of it", "starve 1300, shutdown, pass 500", false],
+])("the grace %s", (_, script, blurred) => {
+  const { findings } = play(`${DEADLINE}, ${script}, killed`, ["stop:grace"]).judge.ledger;
+  expect([findings.found.size, findings.blurred.has("stop:grace")]).toEqual([0, blurred]);
+});
+
 rule("stop:escalates", {
+  blamed: {
+    "blamed for a host that dies at the end of a grace whose start came late": [
+      "open grace_ms=400, running, stop, starve 390, shutdown, pass 10, driver-exit code=1",
+      ["stop:escalates"],
+    ],
+  },
   holds: { "when the worker is killed": `${STOPPED}, killed`, "by a recorded SIGKILL": `${RECORDED}, signal SIGKILL` },
   unknown: {
     "when the worker exits": `${STOPPED}, pass 20000, beat, exit`,

@@ -137,6 +137,7 @@ rule(SIBLINGS, {
     "when the task that failed has a task of its own": `${STRICT}, t2:task t3, t2:result failed`,
     "when the task that failed has a message": `${STRICT}, task.wait t2, task.send t2, reply, t2:result failed`,
     "when the host killed the worker": `${STRICT}, t2:killed`,
+    "when the host counts a worker that it killed as lost": `${STRICT}, task.cancel t2, reply, t2:turn.cancel, t2:killed, ${CUT}`,
     "when the host shut the worker down": `${STRICT}, t2:shutdown, t2:exit`,
     "when the host signalled the worker": `${STRICT}, t2:signal SIGTERM, t2:exit`,
     "for a task that was accepted after the failure": `${strict()}, t1:result failed, task t2`,

@@ -1,5 +1,5 @@
 import { ancestorsOf, isRefused, type Member, type Request, siblingsOf } from "../../host-judge/tree.js";
-import { doomOf, groundsToCut, hasFailed, mayBeCut } from "../../host-judge/tree-cuts.js";
+import { doomOf, groundsToCut, mayBeCut, mayHaveFailed } from "../../host-judge/tree-cuts.js";
 import type { Line } from "../../judge/state.js";
 import { hostRules } from "./rule.js";
 import { PAUSE } from "./steps.js";
@@ -15,7 +15,7 @@ function cancelBefore(spawn: Request | undefined): Line | undefined {
 /** A failure beside this member or beside one of its ancestors. */
 function failureBeside(member: Member): Line | undefined {
   const turns = [member, ...ancestorsOf(member)].flatMap(siblingsOf).flatMap((other) => other.turns);
-  const failed = turns.find((turn) => hasFailed(turn) || (!turn.delivery.result && turn.delivery.worker.exit));
+  const failed = turns.find(mayHaveFailed);
   return failed?.delivery.result?.line ?? failed?.delivery.worker.exit;
 }
 
