@@ -102,3 +102,26 @@ test("two messages that share an id are told apart when they look the same", asy
     .worker(...delta("two"));
   expect(violated(await lintBytes(jsonLines(records.map(redact))))).toEqual(["envelope:unique-id"]);
 });
+
+test("a field that belongs to another kind of record is masked, whatever it holds", () => {
+  const records = [
+    { from: "os", event: "spawn", at: 0, line: { SECRET: 31337 } },
+    { from: "os", event: "spawn", at: 0, line: "SECRET" },
+    { from: "worker", line: "", at: 0, task: ["SECRET"], launch: null },
+    { from: "worker", line: "", at: 0, task: 31337, launch: { config: "SECRET" } },
+  ];
+  expect(jsonLines(records.map(redact))).not.toMatch(/SECRET|31337/);
+});
+
+const DEEP = `${"[".repeat(20_000)}"SECRET"${"]".repeat(20_000)}`;
+
+test("a driver's answer that nests too deep is masked as text", () => {
+  expect(redact({ from: "driver", at: 0, line: `{"id":1,"x":${DEEP}}` }).line).not.toContain("SECRET");
+});
+
+test("a record that nests too deep is refused", async () => {
+  const record = `{"from":"os","event":"spawn","at":0,"launch":{"config":{"x":${DEEP}}}}`;
+  await expect(lintBytes(`${jsonLines(new Transcript().records)}\n${record}\n`, { redact: true })).rejects.toThrow(
+    "line 4: it is not a JSON object, or nests deeper than 512",
+  );
+});

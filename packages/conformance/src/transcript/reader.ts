@@ -3,7 +3,7 @@ import { validateFile } from "@turnwire/protocol/files";
 import { InputError } from "../input-error.js";
 import type { Fields } from "../judge/facts.js";
 import type { Judge } from "../judge/judge.js";
-import { parseObject } from "../judge/parse-object.js";
+import { MAX_DEPTH, parseObject } from "../judge/parse-object.js";
 import { BareLog } from "./bare-log.js";
 import { asUtf8 } from "./encoding.js";
 
@@ -95,7 +95,7 @@ class Reader {
   }
 
   #pushRecord(value: Fields | undefined, frame: Frame): void {
-    if (value === undefined) throw this.#refuse("it is not a JSON object");
+    if (value === undefined) throw this.#refuse(`it is not a JSON object, or nests deeper than ${MAX_DEPTH}`);
     if (frame.fault !== undefined) throw this.#refuse("it is not UTF-8");
     if (value.format === "turnwire-transcript") {
       if (typeof value.version === "number" && value.version > 1) {

@@ -9,7 +9,7 @@ import {
   parseScript,
   type ScriptStep,
 } from "@turnwire/protocol";
-import type { TranscriptHeader, TranscriptRecord } from "@turnwire/protocol/files";
+import type { LineRecord, TranscriptHeader, TranscriptRecord } from "@turnwire/protocol/files";
 import { ENVELOPE_FIELDS } from "../judge/envelope-fields.js";
 import { envelopeOf, type Fields, fieldsOf } from "../judge/facts.js";
 import { parseObject } from "../judge/parse-object.js";
@@ -44,13 +44,23 @@ const DIGEST_KEY = randomBytes(32);
 
 /** Masks prompts, output, tool contents and every other free text in a record, without changing a verdict. */
 export function redact<Item extends TranscriptRecord | TranscriptHeader>(item: Item): Item {
-  if ("task" in item && item.task !== undefined)
-    return { ...redact({ ...item, task: undefined }), task: mask(item.task) };
-  if (!("line" in item)) {
-    return item.launch?.config === undefined
-      ? item
-      : { ...item, launch: { ...item.launch, config: hide(item.launch.config) } };
-  }
+  // A file may have any value in a field that its kind of record doesn't define.
+  const { task, line, launch } = item as { task?: unknown; line?: unknown; launch?: unknown };
+  const { config } = fieldsOf(launch);
+  const masked: Item = {
+    ...item,
+    ...(task !== undefined && { task: hide(task) }),
+    ...(config !== undefined && { launch: { ...fieldsOf(launch), config: hide(config) } }),
+  };
+  if (isLine(masked)) return redactLine(masked);
+  return line === undefined ? masked : { ...masked, line: hide(line) };
+}
+
+function isLine(item: TranscriptRecord | TranscriptHeader): item is LineRecord {
+  return "from" in item && item.from !== "os" && typeof item.line === "string";
+}
+
+function redactLine<Item extends LineRecord>(item: Item): Item {
   if (item.from === "kit") return item;
   if (item.from === "driver") return { ...item, line: maskAnswer(item.line) };
   const bom = item.from === "host" && item.line.startsWith("\ufeff") ? "\ufeff" : "";
