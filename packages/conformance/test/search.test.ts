@@ -1,10 +1,16 @@
+import { once } from "node:events";
 import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { validateFile } from "@turnwire/protocol/files";
 import { describe, expect, test } from "vitest";
 import { checkWorker, formatReport, replay } from "../src/index.js";
+import { Findings } from "../src/judge/findings.js";
+import { openContext } from "../src/live/options.js";
+import { Patience } from "../src/live/patience.js";
+import { Search } from "../src/live/search.js";
 import { generateScenarios } from "../src/worker-check/generate/index.js";
 import { legalise } from "../src/worker-check/model.js";
+import { runScenario } from "../src/worker-check/run-scenario.js";
 import { subject } from "./subjects/index.js";
 import { resultOf, scratch, violated } from "./support.js";
 
@@ -126,4 +132,23 @@ describe("a replay file", () => {
     const report = await checkWorker({ ...subject("unfenced"), only: ["cancel:fenced"], runs: 0, replayDir: file });
     expect([violated(report), report.warnings.length]).toEqual([["cancel:fenced"], 1]);
   });
+});
+
+test("a scenario that listens for heartbeats, and asks for none, ends", async () => {
+  const { context } = await openContext(subject(), "scripted");
+  const { findings } = await runScenario(context, { steps: [{ do: "listen" }] });
+  expect([...findings.found.values()]).toEqual([]);
+});
+
+test("a simpler scenario that never ends is given up, and the finding is kept", async () => {
+  const failing = (scenario) => {
+    const findings = new Findings();
+    findings.add({ suspects: ["ping:answered"], detail: "No answer.", offending: { number: 1 }, context: [] });
+    return { scenario, findings, lines: [], stderr: "", lapsed: false, unpaid: false };
+  };
+  const run = ({ signal }, scenario) => once(signal, "abort").then(() => failing(scenario));
+  const search = new Search({ run, simplify: () => [{ steps: [] }], endsAtFault: false }, () => true, 5);
+  const context = { timeoutMs: 5, patience: new Patience(), signal: new AbortController().signal };
+  await search.addGenerated(context, failing({ steps: ["first"] }), 0);
+  expect([...search.findings.found.values()].map(({ outcome }) => outcome.scenario)).toEqual([{ steps: ["first"] }]);
 });

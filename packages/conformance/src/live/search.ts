@@ -157,19 +157,22 @@ export class Search<Scenario extends { steps: unknown[] }, Shared extends Search
   async #shrink(context: Shared, outcome: Trial<Scenario>, finding: Finding): Promise<Trial<Scenario>> {
     const timeoutMs = outcome.lapsed ? Math.min(SHRINK_TIMEOUT_MS, context.timeoutMs) : context.timeoutMs;
     // Each try needs its waits in full, but for those of the faults that are known already.
-    const attempt = (scenario: Scenario, limitMs: number): Promise<Trial<Scenario>> => {
-      const fresh = { ...context, timeoutMs: limitMs, patience: new Patience() };
+    const attempt = (scenario: Scenario, limitMs: number, signal = context.signal): Promise<Trial<Scenario>> => {
+      const fresh = { ...context, signal, timeoutMs: limitMs, patience: new Patience() };
       this.shortenKnownWaits(fresh);
       return this.#kind.run(fresh, scenario);
     };
     const deadline = performance.now() + this.#shrinkMs;
+    // A simpler scenario can be a far slower one, as when it loses a setting that kept a wait short.
+    const overrun = AbortSignal.timeout(2 * this.#shrinkMs + 2 * context.timeoutMs);
+    const signal = AbortSignal.any([context.signal, overrun]);
     let smallest = outcome;
     await shrink(
       outcome.scenario,
       this.#kind.simplify,
       async (scenario) => {
-        const tried = await attempt(scenario, timeoutMs);
-        const fails = this.#like(finding, tried).length > 0;
+        const tried = await attempt(scenario, timeoutMs, signal);
+        const fails = !overrun.aborted && this.#like(finding, tried).length > 0;
         if (fails) smallest = tried;
         return fails;
       },

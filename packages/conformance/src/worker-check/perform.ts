@@ -11,6 +11,8 @@ import { MISSED_HEARTBEATS } from "../rules/worker/liveness.js";
 import type { Composer, LineStep } from "./composer.js";
 import type { LiveWorker } from "./live-worker.js";
 
+/** So rare that a heartbeat after a ping is the answer to it. */
+export const QUIET_HEARTBEAT_MS = 3_600_000;
 /** Long enough for a worker that is waiting to read each piece of a line by itself. */
 const PIECE_GAP_MS = 3;
 /** The share of the timeout that the pieces of one line may wait for a worker that is busy. */
@@ -225,6 +227,7 @@ export class Performer {
     const enough = state.heartbeats + 2;
     const limitMs = Math.max(MISSED_HEARTBEATS * (this.#launch.heartbeat_ms ?? 0), this.#context.timeoutMs);
     this.#flush();
+    if (this.#launch.heartbeat_ms === QUIET_HEARTBEAT_MS) return;
     await worker.waitFor("heartbeat:periodic", () => state.heartbeats >= enough, limitMs);
   }
 }

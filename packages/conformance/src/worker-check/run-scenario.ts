@@ -10,11 +10,9 @@ import { usesPlaceholder } from "../live/target.js";
 import { shutdown } from "../rules/steps.js";
 import { Composer } from "./composer.js";
 import { LiveWorker } from "./live-worker.js";
-import { Performer } from "./perform.js";
+import { Performer, QUIET_HEARTBEAT_MS } from "./perform.js";
 
 const AGENT_ID = "agent-7f";
-/** So rare that a heartbeat after a ping is the answer to it. */
-const QUIET_HEARTBEAT_MS = 3_600_000;
 /** A flag for a turn limit often refuses 0, so a worker that takes one gets a limit that it will never reach. */
 const FLAG_MAX_TURNS = 1_000_000;
 
