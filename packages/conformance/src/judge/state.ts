@@ -150,7 +150,10 @@ export class WorkerState {
   displaced: Start | undefined;
   readonly refusedBusy = new Map<string, Line>();
   lastCancel: Start["earlierCancel"];
+  /** The newest ping, until any heartbeat follows it. One heartbeat may answer several. */
   unansweredPing: Line | undefined;
+  /** The pings that have had no heartbeat of their own. The next one shows only that the first of them was read. */
+  readonly pings: Line[] = [];
   heartbeats = 0;
   /** The newest command that the worker is known to have read. */
   lastAnswered: Line | undefined;

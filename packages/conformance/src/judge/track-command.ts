@@ -46,6 +46,7 @@ function trackMessage(tracker: Tracker, line: Line, message: Fields, binding: bo
     case "agent.ping":
       if (!binding || !validate("agent.ping", payload).ok) break;
       state.unansweredPing = line;
+      pushBounded(state.pings, line);
       emit("ping", { line });
       break;
     case "agent.shutdown": {

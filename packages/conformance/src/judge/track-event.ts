@@ -71,7 +71,7 @@ function apply(tracker: Tracker, line: Line, type: EventType, envelope: Fields):
       if (state.ready === undefined) trackReady(tracker, line, envelope, payload);
       break;
     case "agent.heartbeat": {
-      const ping = state.unansweredPing;
+      const ping = state.pings.shift();
       state.unansweredPing = undefined;
       state.heartbeats++;
       // With a short period, the heartbeat may have been on its way before the ping was read.

@@ -3,6 +3,7 @@ import type { Launch } from "@turnwire/protocol";
 import type { Step } from "@turnwire/protocol/files";
 import { asksFor } from "../judge/course.js";
 import { plotOf } from "../judge/script-text.js";
+import type { Line } from "../judge/state.js";
 import { openRequests } from "../judge/track-request.js";
 import type { Context } from "../live/context.js";
 import type { FairClock } from "../live/fair-clock.js";
@@ -35,6 +36,7 @@ export class Performer {
   readonly #launch: Launch;
   /** Bytes that wait to share a write with the next line. */
   #held: Buffer = Buffer.alloc(0);
+  #awaitedPing: Line | undefined;
 
   constructor(context: Context, worker: LiveWorker, composer: Composer, clock: FairClock, launch: Launch) {
     this.#context = context;
@@ -105,6 +107,7 @@ export class Performer {
       );
     this.#flush();
     await pay();
+    if (await this.#catchUp()) await pay();
     for (let granted = 0; granted < MAX_GRANTED && (await this.#grantOne()); granted++) await pay();
     const turn = worker.state.running;
     if (turn === undefined || !worker.active || worker.state.stopping) return;
@@ -122,6 +125,19 @@ export class Performer {
       await this.#send({ do: "cancel" });
     }
     await pay();
+  }
+
+  /**
+   * A heartbeat that pays for the last ping may be the answer to an earlier one, with more events behind it. The next
+   * command must not cross those, or it would excuse them. Resolves to whether it waited.
+   */
+  async #catchUp(): Promise<boolean> {
+    const { pings, unansweredPing } = this.#worker.state;
+    const last = pings.at(-1);
+    if (last === undefined || last === this.#awaitedPing || unansweredPing !== undefined) return false;
+    this.#awaitedPing = last;
+    await this.#worker.waitFor("pong", () => pings.length === 0, this.#context.timeoutMs * OPTIONAL_SHARE);
+    return true;
   }
 
   /** An agent may ask of its own accord, as for the review of a call that the model made. No step would answer that. */

@@ -146,6 +146,7 @@ export const MUTANTS: Record<string, string[]> = {
     "inbox:replay stops-at-failed-write",
     "inbox:replay ignores-orphan-ms",
     "inbox:replay cancels-when-orphaned",
+    "inbox:replay paced cancels-when-orphaned",
   ],
   "replay:orphan-exits": ["inbox:replay orphan-for-ever", "inbox:replay attached-for-ever"],
   "steer:answered": [

@@ -1,3 +1,5 @@
+import { Writable } from "node:stream";
+import { setTimeout as sleep } from "node:timers/promises";
 import { can, has, launch } from "./settings.mjs";
 
 export const replays = can("replay");
@@ -26,8 +28,21 @@ export function ack({ seq }) {
   kept = kept.filter((event) => event.seq > upTo);
 }
 
-export function attach(socket, { after }, nextSeq) {
+/** Leaves a gap after each line, so that the host reads them one by one. */
+function paced(socket) {
+  const slow = new Writable({
+    write(text, _encoding, done) {
+      socket.write(text);
+      void sleep(10).then(() => done());
+    },
+  });
+  socket.on("close", () => slow.destroy());
+  return slow;
+}
+
+export function attach(connection, { after }, nextSeq) {
   if (has("ignores-attach")) return;
+  const socket = has("paced") ? paced(connection) : connection;
   attached = socket;
   const from = has("resends-all") ? 0 : has("resends-one-less") ? after + 1 : after;
   const missed = has("resends-nothing") ? [] : kept.filter(({ seq }) => seq > from);

@@ -91,9 +91,14 @@ rule("frame:survives-garbage", "log", {
     "garbage gets an error": "junk; error",
     "a late error does come": "junk; wait 6000; error",
     "it goes on after a blank line": 'raw host ""; pong',
+    "the second of two pings is answered too": 'ping; raw host ""; ping; heartbeat; heartbeat',
     "a blank line gets no error": 'raw host ""; silence 5000; pong',
   },
-  unknown: { "every line is a message": "pong", "the error may still come": "junk; silence 4999" },
+  unknown: {
+    "every line is a message": "pong",
+    "the error may still come": "junk; silence 4999",
+    "the heartbeat answers a ping from before the line": 'ping; raw host ""; ping; heartbeat',
+  },
   excused: {
     "a plain ping goes unanswered too": "junk; error; ping; silence 5000; restart; ping; silence 5000 => ping:answered",
   },

@@ -52,6 +52,7 @@ rule("ping:answered", "log", {
   holds: {
     "it answers": "pong",
     "it answers late, and the host has waited": "ping; wait 6000; start a; heartbeat",
+    "one heartbeat answers two pings": "ping; ping; heartbeat; silence 5000",
     "its period is as long as the timeout": "log heartbeat_ms=5000; pong",
     "a later command shows that the ping was read": "log heartbeat_ms=50; ping; run a; heartbeat",
     "its heartbeats share an id": "heartbeat @message_id=h; ping; heartbeat @message_id=h",
@@ -93,6 +94,7 @@ rule("heartbeat:periodic", "log heartbeat_ms=2000", {
   holds: { "two heartbeats come unasked": "wait 5999; heartbeat; wait 5999; heartbeat" },
   unknown: {
     "one heartbeat comes unasked": "heartbeat; pong",
+    "each heartbeat answers one of several pings": "ping; ping; ping; heartbeat; heartbeat; heartbeat",
     "the kit was still waiting": "kit heartbeat_ms=2000; wait 6000; heartbeat",
     "the launch is not on record": "bare; ready; silence 30000",
     "it is not yet ready": "spawn; worker agent.dance; silence 6000",
