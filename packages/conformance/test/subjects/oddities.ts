@@ -4,6 +4,7 @@ export const ODDITIES: Record<string, string> = {
   chatty: "inbox:chatty minds-blank-lines repeats-itself",
   coalesced: "coalesced crlf capable",
   capable: "inbox:capable chatty repeats-itself",
+  paced: "inbox:capable delegating paced one-pong-for-a-read",
   minimal: "minimal dribbles",
   delegating: "inbox:capable delegating chatty repeats-itself",
   "slow delegating": "delegating slow coalesced",

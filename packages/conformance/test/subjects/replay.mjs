@@ -1,5 +1,4 @@
-import { Writable } from "node:stream";
-import { setTimeout as sleep } from "node:timers/promises";
+import { paced } from "./paced.mjs";
 import { can, has, launch } from "./settings.mjs";
 
 export const replays = can("replay");
@@ -26,18 +25,6 @@ export function flushAttached() {
 export function ack({ seq }) {
   const upTo = has("ack-drops-all") ? Number.POSITIVE_INFINITY : has("ack-off-by-one") ? seq + 1 : seq;
   kept = kept.filter((event) => event.seq > upTo);
-}
-
-/** Leaves a gap after each line, so that the host reads them one by one. */
-function paced(socket) {
-  const slow = new Writable({
-    write(text, _encoding, done) {
-      socket.write(text);
-      void sleep(10).then(() => done());
-    },
-  });
-  socket.on("close", () => slow.destroy());
-  return slow;
 }
 
 export function attach(connection, { after }, nextSeq) {

@@ -1,6 +1,8 @@
+import { paced } from "./paced.mjs";
 import { flushAttached, replays, route } from "./replay.mjs";
 import { has, launch } from "./settings.mjs";
 
+const stdout = has("paced") ? paced(process.stdout) : process.stdout;
 let sent = 0;
 let seq = has("counts-from-zero") ? -1 : has("seq-survives-restart") ? 100 * (launch.epoch - 1) : 0;
 let batch = "";
@@ -10,12 +12,12 @@ let writing = Promise.resolve();
 function write(text) {
   if (has("coalesced")) {
     if (batch === "")
-      writing = new Promise((resolve) => setTimeout(() => resolve(void process.stdout.write(takeBatch())), 15));
+      writing = new Promise((resolve) => setTimeout(() => resolve(void stdout.write(takeBatch())), 15));
     batch += text;
   } else if (has("dribbles") && text.length < 2000) {
     const bytes = Buffer.from(text);
-    for (let at = 0; at < bytes.length; at += 37) process.stdout.write(bytes.subarray(at, at + 37));
-  } else process.stdout.write(text);
+    for (let at = 0; at < bytes.length; at += 37) stdout.write(bytes.subarray(at, at + 37));
+  } else stdout.write(text);
 }
 
 function takeBatch() {
@@ -67,7 +69,7 @@ export function send(type, payload, turnId, id) {
 export async function flush() {
   await writing;
   await flushAttached();
-  await new Promise((resolve) => process.stdout.write("", resolve));
+  await new Promise((resolve) => stdout.write("", resolve));
 }
 
 process.stderr.on("error", () => {});
