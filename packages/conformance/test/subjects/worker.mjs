@@ -29,7 +29,7 @@ let busyUntil = 0;
 let latched = false;
 let deaf = false;
 let pings = 0;
-let pong;
+let pongDue = false;
 
 function counters() {
   if (has("counters-as-strings")) return { ...count, lifetime_turns: String(count.lifetime_turns) };
@@ -187,14 +187,18 @@ function receive(bytes, first, stream) {
   else if (has("crashes-on-ping-after-two-turns") && turns >= 2 && count.current_run_turns < turns)
     throw new Error("rare");
   else if (has("no-pong-after-new-run") && count.current_run_turns < turns && launch.max_turns === 0) pings++;
-  else if (has("one-pong-for-a-read")) pong ??= setImmediate(pongOnce);
+  else if (has("one-pong-for-a-read")) pongSoon();
   else if (!has("no-pong") && !(has("no-pong-mid-turn") && turn) && !(has("no-pong-in-wait") && isWaiting()))
     send("agent.heartbeat", { activity: `ping ${++pings}` });
 }
 
-function pongOnce() {
-  pong = undefined;
-  send("agent.heartbeat", {});
+function pongSoon() {
+  if (pongDue) return;
+  pongDue = true;
+  setImmediate(() => {
+    pongDue = false;
+    send("agent.heartbeat", {});
+  });
 }
 
 const shared = [];
