@@ -11,8 +11,7 @@ let writing = Promise.resolve();
 
 function write(text) {
   if (has("coalesced")) {
-    if (batch === "")
-      writing = new Promise((resolve) => setTimeout(() => resolve(void stdout.write(takeBatch())), 15));
+    if (batch === "") writing = new Promise((resolve) => setTimeout(() => resolve(void stdout.write(takeBatch())), 15));
     batch += text;
   } else if (has("dribbles") && text.length < 2000) {
     const bytes = Buffer.from(text);

@@ -4,11 +4,14 @@ import fc from "fast-check";
 import { sampleInTurn } from "../../live/arbitraries.js";
 import type { Abilities } from "../abilities.js";
 import { races } from "./races.js";
+import { themes } from "./themes.js";
 import { expiries } from "./timeouts.js";
 import { trees } from "./trees.js";
 
-/** The rota has this many rounds, each of two races, two trees and a limit that runs out. */
-const ROUNDS = 30;
+/** What one round of the rota has, in its order. Each kind goes through its own variants from round to round. */
+const ROUND = ["race", "tree", "theme", "tree", "expiry", "tree", "race", "tree"] as const;
+/** Enough for every variant to get its share. */
+const ROUNDS = 60;
 
 /** The same seed and greeting give the same scenarios, and a longer run begins with those of a shorter one. */
 export function generateHostScenarios(
@@ -20,17 +23,16 @@ export function generateHostScenarios(
   const onAnyTransport = (scenario: fc.Arbitrary<HostScenario>): fc.Arbitrary<HostScenario> =>
     fc.tuple(fc.constantFrom(...transports), scenario).map(([transport, rest]) => ({ transport, ...rest }));
   const race = onAnyTransport(races(abilities));
-  const ofTrees = trees(abilities).map(onAnyTransport);
-  const ofLimits = expiries(abilities).map(onAnyTransport);
+  const variants = {
+    race: [race],
+    theme: themes(abilities).map(onAnyTransport),
+    tree: trees(abilities).map(onAnyTransport),
+    expiry: expiries(abilities).map(onAnyTransport),
+  };
+  const taken = { race: 0, theme: 0, tree: 0, expiry: 0 };
   // What a host can't be put through leaves its place to a race.
-  const nth = (kinds: fc.Arbitrary<HostScenario>[], n: number): fc.Arbitrary<HostScenario> =>
-    kinds[n % kinds.length] ?? race;
-  const rota = Array.from({ length: ROUNDS }, (_, round) => [
-    race,
-    nth(ofTrees, 2 * round),
-    race,
-    nth(ofTrees, 2 * round + 1),
-    nth(ofLimits, round),
-  ]);
-  return sampleInTurn(rota.flat(), seed, count);
+  const rota = Array.from({ length: ROUNDS }, () => ROUND)
+    .flat()
+    .map((kind) => variants[kind][taken[kind]++ % variants[kind].length] ?? race);
+  return sampleInTurn(rota, seed, count);
 }

@@ -1,15 +1,13 @@
-import type { Act, HostScenario, HostStep, Trait } from "@turnwire/protocol/files";
+import type { Act, HostScenario, HostStep } from "@turnwire/protocol/files";
 import fc from "fast-check";
 import { sometimes, weighted } from "../../live/arbitraries.js";
-import { SHORT } from "../../rules/host/steps.js";
 import type { Abilities } from "../abilities.js";
+import { traitsOf, withTimeouts } from "./traits.js";
 
 const MAX_MOVES = 12;
-const AGENTS = ["a1", "a2", "a3"];
-const SESSIONS = ["s1", "s10"];
-/** A trait that makes the host wait longer than this for each worker is left to the directed scenarios. */
-const AFFORDABLE_MS = 2000;
-const TIMEOUTS = { grace_ms: SHORT.grace_ms, drain_ms: SHORT.drain_ms };
+export const AGENTS = ["a1", "a2", "a3"];
+/** One name begins with the other. */
+export const SESSIONS = ["s1", "s10"];
 /** A worker that sends no command ids can't say which start these are about. */
 const NEEDS_IDS: readonly (Act | undefined)[] = ["busy", "stale-ack", "stale-refusal"];
 
@@ -39,19 +37,7 @@ const act = weighted<Act | undefined>(
 );
 
 function spawns(abilities: Abilities): fc.Arbitrary<Spawn[]> {
-  const { grace_ms = 0, drain_ms = 0 } = abilities.inForce(TIMEOUTS);
-  const trait = (name: Trait, times: number, costMs = 0): fc.Arbitrary<Trait | undefined> =>
-    sometimes(times, fc.constant(costMs <= AFFORDABLE_MS ? name : undefined));
-  const traits = fc
-    .tuple(
-      trait("slow", 4),
-      trait("old", 6),
-      trait("stubborn", 4, grace_ms),
-      trait("parent", 6, drain_ms),
-      trait("stillborn", 15),
-    )
-    .map((chosen) => chosen.filter((name) => name !== undefined))
-    .map((chosen) => (chosen.length > 0 ? chosen : undefined));
+  const traits = traitsOf(abilities, { slow: 4, old: 6, stubborn: 4, parent: 6, stillborn: 15 });
   const session = abilities.features.includes("sessions")
     ? fc.constantFrom(...SESSIONS, undefined)
     : fc.constant(undefined);
@@ -116,14 +102,6 @@ function model(cast: Spawn[], steps: HostStep[]): HostStep[] {
 export function races(abilities: Abilities): fc.Arbitrary<HostScenario> {
   return fc
     .tuple(spawns(abilities), fc.array(actions(abilities), { minLength: 4, maxLength: MAX_MOVES, size: "max" }))
-    .map(([cast, chosen]): HostScenario => {
-      const steps = model(cast, chosen.flat());
-      const has = (name: Trait): boolean => steps.some((step) => step.do === "spawn" && step.traits?.includes(name));
-      const timeouts = {
-        grace_ms: has("stubborn") ? TIMEOUTS.grace_ms : undefined,
-        drain_ms: has("parent") ? TIMEOUTS.drain_ms : undefined,
-      };
-      return { timeouts, steps };
-    })
+    .map(([cast, chosen]) => withTimeouts(model(cast, chosen.flat())))
     .filter(({ steps }) => steps.length > 0);
 }

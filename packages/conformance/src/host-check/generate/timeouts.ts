@@ -3,9 +3,7 @@ import fc from "fast-check";
 import { sometimes } from "../../live/arbitraries.js";
 import { SEND, SHORT, send, spawn } from "../../rules/host/steps.js";
 import type { Abilities } from "../abilities.js";
-
-/** A host whose limit is fixed at more than this meets it in the directed scenarios alone. */
-const AFFORDABLE_MS = 2000;
+import { AFFORDABLE_MS } from "./traits.js";
 
 /** What a worker does to make each limit run out. */
 const BAITS: { limit: TimeoutName; act?: Act; trait?: Trait }[] = [

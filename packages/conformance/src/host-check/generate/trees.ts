@@ -12,51 +12,65 @@ interface Theme {
   /** What it begins with. */
   opening: MoveName[];
   limits: (TreeLimits | undefined)[];
-  budgetOnceIn: number;
+  budgetOnceIn?: number;
 }
 
-const TIGHT: TreeLimits[] = [{ max_depth: 1 }, { max_depth: 2 }, { max_children: 2 }, { max_tree_size: 3 }];
+/** Three generations, with a task beside the middle one. */
+const FAMILY: MoveName[] = ["widen", "deepen", "widen"];
 
-const THEMES: Record<string, Theme> = {
+const THEMES = {
   tokens: {
-    weights: { spend: 10, delegate: 4, errand: 6, collect: 6, nextTurn: 4, kill: 3 },
+    weights: { spend: 10, delegate: 4, unfit: 6, errand: 6, collect: 6, nextTurn: 4, kill: 3 },
     opening: ["spend", "delegate"],
     limits: [undefined],
     budgetOnceIn: 1,
   },
   cancels: {
-    weights: { cancel: 10, delegate: 6, end: 8, forget: 3 },
-    opening: ["delegate", "delegate"],
+    weights: { cancel: 12, dismiss: 8, delegate: 4, end: 4, forget: 3 },
+    opening: FAMILY,
     limits: [undefined, undefined, { max_running: 2 }],
-    budgetOnceIn: 4,
   },
-  limits: {
-    weights: { delegate: 12, errand: 6 },
-    opening: ["errand"],
-    limits: [...TIGHT, { max_running: 1 }, { max_running: 1, max_children: 1 }],
-    budgetOnceIn: 4,
-  },
-  requests: {
-    weights: { ask: 16, tell: 8, delegate: 4, end: 4 },
-    opening: ["delegate", "delegate"],
-    limits: [undefined],
-    budgetOnceIn: 4,
-  },
+  requests: { weights: { ask: 18, tell: 12, survey: 6, dismiss: 6, end: 3 }, opening: FAMILY, limits: [undefined] },
   outcomes: {
     weights: { errand: 6, forget: 4, end: 6, collect: 4, nextTurn: 5, kill: 4, delegate: 3 },
     opening: ["delegate"],
     limits: [undefined, undefined, { max_running: 1 }],
     budgetOnceIn: 2,
   },
-};
+  siblings: { weights: { end: 6, collect: 6 }, opening: ["rivals", "rivals"], limits: [undefined] },
+  depth: {
+    weights: { delegate: 6, errand: 6 },
+    opening: ["deepen", "deepen", "deepen"],
+    limits: [{ max_depth: 1 }, { max_depth: 2 }],
+  },
+  width: {
+    weights: { widen: 12, rootErrand: 6 },
+    opening: ["rootErrand", "widen", "widen"],
+    limits: [{ max_children: 1 }, { max_children: 2 }, { max_running: 1, max_children: 1 }],
+  },
+  size: {
+    weights: { delegate: 12, errand: 6 },
+    opening: ["rootErrand", "delegate"],
+    limits: [{ max_tree_size: 2 }, { max_tree_size: 3 }],
+  },
+} satisfies Record<string, Theme>;
+
+/** The themes with the most ways to go wrong come twice as often as the limits. */
+const ROTA: (keyof typeof THEMES)[] = [
+  ...(["tokens", "cancels", "requests", "outcomes", "siblings", "depth", "width"] as const),
+  ...(["tokens", "cancels", "requests", "outcomes", "size"] as const),
+];
 
 /** For each theme, sequences with one root, which delegates, and tasks that do too. None for a host that can't. */
 export function trees(abilities: Abilities): fc.Arbitrary<HostScenario>[] {
   if (!abilities.features.includes("delegate")) return [];
-  return Object.values(THEMES).map((theme) => treesOf(theme, abilities));
+  return ROTA.map((name) => treesOf(THEMES[name], abilities));
 }
 
-function treesOf({ weights, opening, limits, budgetOnceIn }: Theme, abilities: Abilities): fc.Arbitrary<HostScenario> {
+function treesOf(
+  { weights, opening, limits, budgetOnceIn = 4 }: Theme,
+  abilities: Abilities,
+): fc.Arbitrary<HostScenario> {
   const names = (Object.keys(MOVES) as MoveName[]).filter(
     (name) => name !== "kill" || abilities.features.includes("durable"),
   );
