@@ -70,10 +70,25 @@ describe("generated sequences", () => {
     expect(generate(["delegate"], 1).filter(({ limits }) => limits)).toEqual([]);
   });
 
+  test("let each timeout run out and run into each limit within the default 40", () => {
+    const timeouts = ["ready_ms", "ack_ms", "silence_ms", "stall_ms", "idle_ms", "deadline_ms", "grace_ms"];
+    const limits = ["max_depth", "max_children", "max_tree_size"];
+    const abilities = new Abilities({
+      features: ["deadline", "delegate"],
+      timeouts: Object.fromEntries(timeouts.map((name) => [name, 60_000])),
+      adjustable: [...timeouts, ...limits],
+    });
+    for (const seed of [1, 2, 3]) {
+      const scenarios = [...generateHostScenarios(abilities, ["stdio"], seed, 40)];
+      const met = scenarios.flatMap((scenario) => Object.keys({ ...scenario.timeouts, ...scenario.limits }));
+      expect(met).toEqual(expect.arrayContaining([...timeouts, ...limits]));
+    }
+  });
+
   test("find a fault that no directed scenario shows, which is shrunk, saved, replayed and linted", async () => {
     const rule = "delivery:not-lost";
-    // Three of these show it, mostly with a rule that is not selected as the first suspect.
-    const options = { only: [rule], transport: "stdio", timeoutMs: 1000, seed: 2, runs: 6, replayDir: scratch() };
+    // This seed's sequence shows it with a rule that is not selected as the first suspect.
+    const options = { only: [rule], transport: "stdio", timeoutMs: 1000, seed: 16, runs: 1, replayDir: scratch() };
     const result = resultOf(await checkHost({ ...testHost("fails-fifth-prompt"), ...options }), rule);
     expect([result.verdict, result.source]).toEqual(["violated", expect.stringMatching(/^generated .*shrunk$/)]);
     const saved = JSON.parse(readFileSync(result.replay, "utf8"));

@@ -9,9 +9,11 @@ import { expiries } from "./timeouts.js";
 import { trees } from "./trees.js";
 
 /** What one round of the rota has, in its order. Each kind goes through its own variants from round to round. */
-const ROUND = ["race", "tree", "theme", "tree", "expiry", "tree", "race", "tree"] as const;
-/** Enough for every variant to get its share. */
-const ROUNDS = 60;
+const ROUND = (
+  ["race", "theme", "expiry", "race", "theme", "expiry", "race", "theme", "expiry", "race"] as const
+).flatMap((kind) => [kind, "tree"] as const);
+/** Enough for every variant to get its share. Each has come by the end of the second, as the default run does. */
+const ROUNDS = 12;
 
 /** The same seed and greeting give the same scenarios, and a longer run begins with those of a shorter one. */
 export function generateHostScenarios(

@@ -2,7 +2,7 @@
 import type { Act, HostScenario, HostStep } from "@turnwire/protocol/files";
 import fc from "fast-check";
 import { sometimes, weighted } from "../../live/arbitraries.js";
-import { CRASH, HOLD, RELEASE, SEND, SPAWN, send, spawn } from "../../rules/host/steps.js";
+import { CRASH, HOLD, KILL, RELEASE, SEND, SPAWN, STOP, send, spawn } from "../../rules/host/steps.js";
 import type { Abilities } from "../abilities.js";
 import { AGENTS, SESSIONS } from "./races.js";
 import { traitsOf, withTimeouts } from "./traits.js";
@@ -42,14 +42,16 @@ function stops(abilities: Abilities): fc.Arbitrary<HostScenario> {
     wait: sometimes(4, fc.constant("nothing" as const)),
   });
   const bySession = sessions.map((session = ""): HostStep => ({ do: "stop_session", session }));
-  const byName = AGENTS.map((agent): HostStep => ({ do: "stop", agent }));
+  const byName = AGENTS.slice(1).map((agent): HostStep => ({ do: "stop", agent }));
+  // A stop shows whom it spares only while there are others left.
+  const early = shuffled([...bySession, STOP]);
   return fc
-    .tuple(fc.tuple(role, role, role), shuffled(sessions), shuffled(bySession), shuffled(byName))
-    .map(([roles, homes, ofSessions, ofAgents]) =>
+    .tuple(fc.tuple(role, role, role), shuffled(sessions), early)
+    .map(([roles, homes, first]) =>
       withTimeouts([
         ...AGENTS.map((agent, index) => spawn({ agent, ...roles[index], session: homes[index] })),
-        ...ofSessions,
-        ...ofAgents,
+        ...first,
+        ...byName,
       ]),
     );
 }
@@ -65,8 +67,23 @@ function spentBudgets(): fc.Arbitrary<HostScenario> {
     .map(([max_turns, bursts]) => ({ steps: [spawn({ max_turns }), ...bursts.flat()] }));
 }
 
+/** Follow-ups wait behind a held turn, once for each way in which that can end. */
+function queues({ features }: Abilities): fc.Arbitrary<HostScenario> {
+  const ends: HostStep[] = [
+    RELEASE,
+    CRASH,
+    { do: "cancel", agent: "a1" },
+    ...(features.includes("durable") ? [KILL] : []),
+  ];
+  const head = fc.constantFrom<Act | undefined>(undefined, "busy", "busy", "die-before-ack", "fail");
+  const heads = fc.array(head, { minLength: ends.length, maxLength: ends.length });
+  return fc.tuple(shuffled(ends), heads).map(([order, acts]) => ({
+    steps: [SPAWN, ...order.flatMap((end, index) => [HOLD, send({ act: acts[index] }), SEND, end])],
+  }));
+}
+
 /** Each as often as it is to come. */
 export function themes(abilities: Abilities): fc.Arbitrary<HostScenario>[] {
-  const [odd, stopped] = [oddities(), stops(abilities)];
-  return [odd, stopped, spentBudgets(), odd, stopped];
+  const [stopped, queued] = [stops(abilities), queues(abilities)];
+  return [oddities(), stopped, queued, spentBudgets(), stopped, queued];
 }

@@ -23,7 +23,7 @@ export function expiries(abilities: Abilities): fc.Arbitrary<HostScenario>[] {
     const affordable = Math.max(limitMs, grace_ms) <= AFFORDABLE_MS;
     if (!affordable || abilities.obstacle({ timeouts, steps: [] }) !== undefined) return [];
     return fc
-      .record({ stubborn: fc.boolean(), queued: sometimes(3, fc.constant(true)) })
+      .record({ stubborn: fc.constantFrom(true, true, true, false), queued: sometimes(3, fc.constant(true)) })
       .map(({ stubborn, queued }): HostScenario => {
         const traits = [...(trait ? [trait] : []), ...(stubborn ? (["stubborn"] as const) : [])];
         const first = spawn({ traits: traits.length > 0 ? traits : undefined });
