@@ -22,6 +22,12 @@ export class Findings<Found extends Finding = Finding> {
     if (earlier === undefined || better?.(earlier)) this.found.set(key, finding);
   }
 
+  /** Takes over all that `other` has shown, but for its faults. */
+  addEvidence(other: Findings): void {
+    for (const rule of other.held) this.held.add(rule);
+    for (const rule of other.blurred) this.blurred.add(rule);
+  }
+
   /**
    * Gives each fault to one rule, the plainest cases first. `excused` maps a rule that was suspected, but whose
    * finding another rule explains, to that rule.

@@ -108,9 +108,9 @@ export class Judge {
   }
 
   #take(findings: Findings | undefined): void {
-    for (const rule of findings?.held ?? []) this.#findings.held.add(rule);
-    for (const rule of findings?.blurred ?? []) this.#findings.blurred.add(rule);
-    for (const finding of findings?.found.values() ?? []) this.#findings.add(finding);
+    if (findings === undefined) return;
+    this.#findings.addEvidence(findings);
+    for (const finding of findings.found.values()) this.#findings.add(finding);
   }
 
   #sourceFor(header: TranscriptHeader | undefined): Source {

@@ -78,8 +78,7 @@ export class Search<Scenario extends { steps: unknown[] }, Shared extends Search
     found: Iterable<Finding> = outcome.findings.found.values(),
   ): void {
     const rank = outcome.scenario.steps.length * 1000 + order;
-    for (const rule of outcome.findings.held) this.findings.held.add(rule);
-    for (const rule of outcome.findings.blurred) this.findings.blurred.add(rule);
+    this.findings.addEvidence(outcome.findings);
     for (const finding of found)
       this.findings.add({ ...finding, outcome, source, rank }, (earlier) => rank < earlier.rank);
   }
