@@ -182,6 +182,14 @@ test.each([
   expect(await answer(agent, "true")).toMatchObject({ status: "succeeded", patch });
 });
 
+test("a patch holds what a commit would, after the clean filter", async () => {
+  const { cwd, run } = await setUp();
+  sh(cwd, "echo '*.env filter=strip' > .gitattributes; git config filter.strip.clean 'sed /^SECRET/d'");
+  const { patch } = await run("echo SECRET=1 > a.env; echo PORT=2 >> a.env");
+  sh(cwd, `git apply '${patch.path}'`);
+  expect(sh(cwd, "cat a.env")).toBe("PORT=2\n");
+});
+
 test("an edit that the user has hidden from git is in the worktree, and stays hidden", async () => {
   const { cwd, run } = await setUp();
   sh(cwd, "git update-index --assume-unchanged a.txt; echo mine > a.txt");
