@@ -11,7 +11,8 @@ export class ProcessTree {
   readonly marker: string;
   readonly #inArguments: boolean;
   readonly #strangers = new Set(allPids());
-  #leader = 0;
+  /** Undefined until a command has started. It can't be 0 meanwhile, since /proc shows strangers in that group. */
+  #leader: number | undefined;
   #waitedNs = new Map<string, number>();
 
   /** A host may give its workers a bare environment, so `inArguments` also looks for the marker in command lines. */
@@ -20,13 +21,14 @@ export class ProcessTree {
     this.#inArguments = inArguments;
   }
 
-  set leader(pid: number) {
+  set leader(pid: number | undefined) {
     this.#leader = pid;
   }
 
   /** Those that are alive. Without /proc, the group counts as one, by its negative id. */
   members(): number[] {
     if (HAS_PROC) return allPids().filter((pid) => !this.#strangers.has(pid) && this.has(pid));
+    if (this.#leader === undefined) return [];
     return process.platform !== "win32" && send(-this.#leader, 0) ? [-this.#leader] : [];
   }
 
@@ -41,6 +43,7 @@ export class ProcessTree {
   }
 
   signal(name: NodeJS.Signals): void {
+    if (this.#leader === undefined) return;
     if (process.platform === "win32") spawnSync("taskkill", ["/pid", String(this.#leader), "/T", "/F"]);
     else send(-this.#leader, name);
   }
@@ -71,7 +74,7 @@ export class ProcessTree {
 
   /** Whether the leader has work, or has been woken and waits for a CPU. Linux alone knows. */
   isRunnable(): boolean {
-    return HAS_PROC && statusOf(this.#leader)[0] === "R";
+    return HAS_PROC && this.#leader !== undefined && statusOf(this.#leader)[0] === "R";
   }
 
   /** Whether this process is a living member. Linux alone knows. */
@@ -105,8 +108,7 @@ function read(path: string): string {
 }
 
 function send(pid: number, name: NodeJS.Signals | 0): boolean {
-  // A pid of 0 would mean the kit's own group.
-  return pid !== 0 && quietly(() => process.kill(pid, name)) === true;
+  return quietly(() => process.kill(pid, name)) === true;
 }
 
 /** Any process may end between two looks at it. */

@@ -57,7 +57,7 @@ export class Subject {
         stdio: "pipe",
       });
       if (child.pid === undefined) await once(child, "spawn");
-      tree.leader = child.pid ?? 0;
+      tree.leader = child.pid;
       return new Subject(child as ChildProcessWithoutNullStreams, tree, observer);
     } catch (error) {
       throw new InputError(`Can't start ${JSON.stringify(program)}: ${causeOf(error)}. Check the command after "--".`);
