@@ -24,19 +24,26 @@ interface Catch {
 
 export function benchSearchWorkers({ only }: Options): Promise<Row[]> {
   const check: Check = (mutant, options) => examineWorker({ ...subject(mutant), ...options }, SEARCH_ONLY);
-  return search("workers", MUTANTS, only, check);
+  return search("workers", MUTANTS, 1, only, check);
 }
 
 export function benchSearchHosts({ only }: Options): Promise<Row[]> {
   const check: Check = (mutant, options) => examineHost({ ...testHost(mutant), ...options }, SEARCH_ONLY);
-  return search("hosts", HOST_MUTANTS, only, check);
+  // The generators are tuned on the low seeds, which would flatter them.
+  return search("hosts", HOST_MUTANTS, 1001, only, check);
 }
 
-async function search(side: string, mutants: Record<string, string[]>, only: RegExp, check: Check): Promise<Row[]> {
+async function search(
+  side: string,
+  mutants: Record<string, string[]>,
+  firstSeed: number,
+  only: RegExp,
+  check: Check,
+): Promise<Row[]> {
   // A seed for each mutant, so that no lucky one carries them all.
   const cases = Object.entries(mutants)
     .flatMap(([rule, names]) => names.map((mutant) => ({ rule, mutant })))
-    .map((one, index) => ({ ...one, seed: index + 1 }))
+    .map((one, index) => ({ ...one, seed: firstSeed + index }))
     .filter(({ rule, mutant }) => only.test(`${rule} ${mutant}`));
   const catches: Catch[] = [];
   for (const { rule, mutant, seed } of cases) {
