@@ -1,13 +1,25 @@
-import { defineConfig } from "vitest/config";
+import { configDefaults, defineConfig } from "vitest/config";
+
+const testFiles = (suffix: string): string[] => [`packages/*/{src,test}/**/*${suffix}`, `test/**/*${suffix}`];
 
 export default defineConfig({
   test: {
-    include: ["packages/*/{src,test}/**/*.test.ts", "test/**/*.test.ts"],
-    // Tests wait for events, so these only bound a hang.
+    // Tests wait for events, so these limits only end a test that hangs.
     testTimeout: 600_000,
     hookTimeout: 180_000,
     maxConcurrency: 4,
     // Node reads these certificates at every start, and the tests start it thousands of times.
     env: { NODE_EXTRA_CA_CERTS: "", TURNWIRE_CA_CERTS: process.env.NODE_EXTRA_CA_CERTS ?? "" },
+    projects: [
+      {
+        extends: true,
+        test: {
+          name: "quick",
+          include: testFiles(".test.ts"),
+          exclude: [...configDefaults.exclude, ...testFiles(".slow.test.ts")],
+        },
+      },
+      { extends: true, test: { name: "slow", include: testFiles(".slow.test.ts") } },
+    ],
   },
 });
