@@ -55,12 +55,12 @@ type Fields = Record<string, unknown>;
 const PROGRESS = new Set(["turn.started", "turn.progress", "tool.started", "tool.finished"]);
 const STATUSES = ["succeeded", "failed", "canceled"] as const;
 
-/** Reads leniently: one bad field must not cost a result. Blank lines give nothing. `mask` is for stray prints. */
-export function readEvents(frames: Frame[], mask: (text: string) => string = (text) => text): WorkerEvent[] {
+/** Reads leniently: one bad field must not cost a result. Blank lines give nothing. */
+export function readEvents(frames: (Frame & { decoded?: ReturnType<typeof decode> })[]): WorkerEvent[] {
   const events: WorkerEvent[] = [];
   for (const frame of frames) {
-    const decoded = decode(frame);
-    if (decoded.kind === "invalid") events.push(garbage(decoded.reason, { text: mask(frame.text) }));
+    const decoded = frame.decoded ?? decode(frame);
+    if (decoded.kind === "invalid") events.push(garbage(decoded.reason, frame));
     if (decoded.kind !== "message") continue;
     const event = readMessage(decoded.message, frame);
     if (isCount(decoded.message.seq)) event.seq = decoded.message.seq;

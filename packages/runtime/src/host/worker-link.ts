@@ -2,11 +2,13 @@ import { encode, type Frame } from "@turnwire/protocol";
 import { readEvents } from "../agent/read-event.js";
 import type { Command, Exit, Input } from "../agent/signals.js";
 import { messageOf } from "../api/errors.js";
+import { Secrets } from "../base/secrets.js";
 import type { FleetListener, Standing } from "../launchers/fleet.js";
 import type { Link } from "../launchers/launcher.js";
 import { timestamp } from "../worker/timestamp.js";
 import { StderrTail } from "./stderr-tail.js";
 import type { Transcript } from "./transcript.js";
+import { type MaskedOutput, WorkerMasking } from "./worker-masking.js";
 
 /** What one launch needs of the host. */
 export interface Surroundings {
@@ -23,7 +25,16 @@ export interface Surroundings {
 export class WorkerLink implements FleetListener {
   readonly #around: Surroundings;
   #link: Link | undefined;
-  #stderr = new StderrTail();
+  readonly #stderr = new StderrTail();
+  readonly #masked: MaskedOutput = {
+    lines: (frames) => {
+      if (this.#over) return;
+      this.transcript?.lines("worker", frames);
+      this.#tell({ type: "events", events: readEvents(frames) });
+    },
+    stderr: (text) => this.#tell({ type: "stderr", text: this.#stderr.add(text) }),
+  };
+  #masking = new WorkerMasking(new Secrets(), this.#masked);
   #messages = 0;
   #killed = false;
   #over = false;
@@ -48,12 +59,12 @@ export class WorkerLink implements FleetListener {
         this.#link = held;
         if (this.#killed) held?.kill();
       },
-      (error: unknown) => this.gone({ error: this.#stderr.mask(messageOf(error)) }),
+      (error: unknown) => this.gone({ error: messageOf(error) }),
     );
   }
 
-  maskSecrets(secrets: string[]): void {
-    this.#stderr = new StderrTail(secrets);
+  maskSecrets(secrets: Secrets): void {
+    this.#masking = new WorkerMasking(secrets, this.#masked);
   }
 
   connect(): void {
@@ -104,14 +115,11 @@ export class WorkerLink implements FleetListener {
   }
 
   lines(frames: Frame[]): void {
-    if (frames.length === 0 || this.#over) return;
-    this.transcript?.lines("worker", frames);
-    const events = readEvents(frames, (text) => this.#stderr.mask(text));
-    this.#tell({ type: "events", events });
+    if (frames.length > 0 && !this.#over) this.#masking.lines(frames);
   }
 
   stderr(piece: string): void {
-    this.#tellStderr(this.#stderr.add(piece));
+    this.#masking.stderr(piece);
   }
 
   reconnected(): void {
@@ -129,15 +137,12 @@ export class WorkerLink implements FleetListener {
 
   gone(exit: Exit): void {
     if (this.#over) return;
+    this.#masking.end();
+    const error = exit.error && this.#masking.mask(exit.error);
     const { code, signal } = exit;
     if (code !== undefined || signal !== undefined) this.transcript?.os({ event: "exit", code, signal });
-    this.#tellStderr(this.#stderr.end());
-    this.#tell({ type: "gone", exit: { ...exit, stderr: this.#stderr.tail } });
+    this.#tell({ type: "gone", exit: { ...exit, error, stderr: this.#stderr.tail } });
     this.#over = true;
-  }
-
-  #tellStderr(text: string): void {
-    if (text !== "") this.#tell({ type: "stderr", text });
   }
 
   #tell(input: Input): void {

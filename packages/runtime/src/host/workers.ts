@@ -8,6 +8,7 @@ import { messageOf } from "../api/errors.js";
 import type { HostOptions, Logger } from "../api/host.js";
 import { parse } from "../api/parse.js";
 import { environment } from "../api/schemas.js";
+import { Secrets } from "../base/secrets.js";
 import { socketPath } from "../control/socket-path.js";
 import { FLEET, type FleetLauncher, requirePortable, type Standing } from "../launchers/fleet.js";
 import { inProcessLauncher } from "../launchers/in-process.js";
@@ -160,10 +161,10 @@ export class Workers {
     };
     if (settings.state_dir !== undefined) mkdirSync(settings.state_dir, { recursive: true, mode: 0o700 });
     // A plain handler has no environment but the host's, and thousands of them may be starting.
-    const { env, secret } =
-      "handler" in definition ? { env: {}, secret: [] } : environmentOf(definition, spec, settings, secrets);
+    const isPlain = "handler" in definition && !definition.passEnv?.length && Object.keys(secrets).length === 0;
+    const env = isPlain ? {} : environmentOf(definition, spec, settings, secrets);
     const cwd = settings.workspace ?? definitions.directoryOf(spec);
-    link.maskSecrets(secret);
+    link.maskSecrets(Secrets.fromEnvironment(env));
     const held = await launcher.start({ token, name: spec.name, definition, settings, cwd, env, limits }, link);
     link.transcript?.os({ event: "spawn", launch: settings });
     return held;

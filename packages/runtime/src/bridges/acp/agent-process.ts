@@ -11,11 +11,11 @@ import {
 } from "@agentclientprotocol/sdk";
 import spawn from "cross-spawn";
 import { quote } from "../../api/errors.js";
+import type { Secrets } from "../../base/secrets.js";
 import { StderrTail } from "../../host/stderr-tail.js";
 import { whyNotStarted } from "../../launchers/start-failure.js";
 import { TurnFailure } from "../../worker/turn-failure.js";
 import { Family, MARK_VARIABLE } from "../exec/family.js";
-import type { Secrets } from "../secrets.js";
 import { messageStream } from "./message-stream.js";
 
 /** How long an exit and the end of the output wait for each other. A grandchild may hold the pipes. */

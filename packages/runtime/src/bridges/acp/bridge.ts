@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import type { ContentBlock } from "@agentclientprotocol/sdk";
+import { Secrets } from "../../base/secrets.js";
 import type { Turn } from "../../worker/turn.js";
-import { Secrets } from "../secrets.js";
 import { AgentProcess } from "./agent-process.js";
 import { failureOf, needsLogin, stopFailure } from "./failures.js";
 import { openSession, type Session } from "./open-session.js";
@@ -22,7 +22,7 @@ interface Stored {
 /** Keeps one agent and one session going from turn to turn, and replaces an agent that has gone. */
 export class Bridge {
   readonly #options: AcpOptions;
-  readonly #secrets = new Secrets();
+  readonly #secrets = Secrets.fromEnvironment();
   #launch: { child: AgentProcess; session: Promise<Session> } | undefined;
   /** The session that the state names. */
   #stored: string | undefined;

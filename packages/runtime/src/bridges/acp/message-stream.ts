@@ -1,7 +1,7 @@
 import type { Readable, Writable } from "node:stream";
 import type { AnyMessage, Stream } from "@agentclientprotocol/sdk";
 import { encode, type Frame, LineSplitter } from "@turnwire/protocol";
-import type { Secrets } from "../secrets.js";
+import type { Secrets } from "../../base/secrets.js";
 
 /** Who reads the agent's lines. */
 export interface Reader {

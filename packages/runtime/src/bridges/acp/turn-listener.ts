@@ -4,8 +4,8 @@ import type {
   RequestPermissionResponse,
   SessionNotification,
 } from "@agentclientprotocol/sdk";
+import type { MaskedStream } from "../../base/secrets.js";
 import type { Turn } from "../../worker/turn.js";
-import type { MaskedStream } from "../secrets.js";
 import type { Listener } from "./agent-process.js";
 import type { AcpOptions } from "./options.js";
 import { answerPermission } from "./permission.js";

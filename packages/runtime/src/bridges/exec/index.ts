@@ -1,5 +1,5 @@
+import { Secrets } from "../../base/secrets.js";
 import { serve } from "../../worker/serve.js";
-import { Secrets } from "../secrets.js";
 import { checkCommand } from "./command.js";
 import { GRACE_MS } from "./family.js";
 import { runCommand } from "./run.js";
@@ -10,7 +10,7 @@ import { runCommand } from "./run.js";
  */
 export function serveCommand(command: readonly string[]): void {
   checkCommand(command);
-  const secrets = new Secrets();
+  const secrets = Secrets.fromEnvironment();
   serve((turn) => runCommand(turn, command, secrets), {
     // The bridge sees nothing of the command's model calls and tools, so it can enforce nothing about them.
     without: ["steer", "policy", "delegate", "approve"],

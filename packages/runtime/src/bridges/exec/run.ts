@@ -2,10 +2,10 @@ import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { once } from "node:events";
 import crossSpawn from "cross-spawn";
 import { quote } from "../../api/errors.js";
+import type { Secrets } from "../../base/secrets.js";
 import { whyNotStarted } from "../../launchers/start-failure.js";
 import type { Turn } from "../../worker/turn.js";
 import { pulseOf } from "../pulse.js";
-import type { Secrets } from "../secrets.js";
 import { type Invocation, invocationOf, TOO_LONG } from "./command.js";
 import { Family, MARK_VARIABLE } from "./family.js";
 

@@ -1,5 +1,5 @@
 import type { LanguageModelV3Message, LanguageModelV3ToolResultPart } from "@ai-sdk/provider";
-import type { Secrets } from "../secrets.js";
+import type { Secrets } from "../../base/secrets.js";
 import type { Archive, Line } from "./archive.js";
 
 const INTERRUPTED = "[This turn ended before the answer was complete.]";

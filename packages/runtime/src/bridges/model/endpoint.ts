@@ -1,7 +1,7 @@
 import type { LanguageModelV3 } from "@ai-sdk/provider";
 import { HostError } from "../../api/errors.js";
+import type { Secrets } from "../../base/secrets.js";
 import { loadPeers } from "../peer.js";
-import type { Secrets } from "../secrets.js";
 import type { Settings } from "./options.js";
 
 const APIS = {
@@ -21,7 +21,7 @@ export interface Endpoint {
 export async function openEndpoint(settings: Settings, secrets: Secrets): Promise<Endpoint> {
   const { model, api = "openai", keyEnv = APIS[api].keyEnv } = settings;
   const key = process.env[keyEnv]?.trim() ?? "";
-  secrets.add(key);
+  secrets.add(keyEnv, key);
   if (typeof model !== "string") return { model: model as LanguageModelV3, keyAdvice: "Check the key." };
 
   const url = baseUrlOf(settings.baseUrl, api);

@@ -1,6 +1,6 @@
 // What a failed model call means. Providers have their own copies of the error classes, so this goes by the fields.
 import type { APICallError } from "@ai-sdk/provider";
-import type { Secrets } from "../secrets.js";
+import type { Secrets } from "../../base/secrets.js";
 
 const MAX_DETAIL_UNITS = 1000;
 const FIRST_DELAY_MS = 500;

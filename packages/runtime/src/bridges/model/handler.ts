@@ -1,6 +1,6 @@
 import { messageOf, quote } from "../../api/errors.js";
+import { Secrets } from "../../base/secrets.js";
 import type { Turn } from "../../worker/turn.js";
-import { Secrets } from "../secrets.js";
 import { archiveOf } from "./archive.js";
 import { Conversation } from "./conversation.js";
 import { openEndpoint } from "./endpoint.js";
@@ -20,7 +20,7 @@ export interface ModelHandler {
 /** The agent loop, for `serve` or a definition's `handler`. It rejects if an option is wrong or a library is missing. */
 export async function modelHandler(options: ModelOptions): Promise<ModelHandler> {
   const settings = settingsOf(options);
-  const secrets = new Secrets();
+  const secrets = Secrets.fromEnvironment();
   const endpoint = await openEndpoint(settings, secrets);
   const users = await ownTools(settings.tools);
   gather(users, secrets);

@@ -9,8 +9,8 @@ import {
   ToolListChangedNotificationSchema,
 } from "@modelcontextprotocol/sdk/types.js";
 import { messageOf, quote } from "../../api/errors.js";
+import type { Secrets } from "../../base/secrets.js";
 import { whyNotStarted } from "../../launchers/start-failure.js";
-import type { Secrets } from "../secrets.js";
 import type { McpServer } from "./options.js";
 import type { OwnTool } from "./toolbox.js";
 

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { HostError, quote } from "../../api/errors.js";
+import type { Secrets } from "../../base/secrets.js";
 import { loadPeers } from "../peer.js";
-import type { Secrets } from "../secrets.js";
 import type { Connection } from "./mcp-connection.js";
 import type { McpServer } from "./options.js";
 import type { OwnTool } from "./toolbox.js";
@@ -66,17 +66,16 @@ function withVariables(name: string, server: McpServer, secrets: Secrets): McpSe
         refuse(
           `${variable}, which is not set in the worker's environment. Give it with passEnv in the config, or --pass-env ${variable}.`,
         );
-      if (place === "header") secrets.add(value);
+      if (place === "header") secrets.add(variable, value);
       return value;
     });
   const fillAll = (texts: Record<string, string> = {}, place?: "header"): Record<string, string> => {
     const entries = Object.entries(texts).map(([key, text]): [string, string] => [key, fill(text, place)]);
-    secrets.guess(entries);
+    for (const [key, value] of entries) if (/^(?:Bearer|Basic|Token) /i.test(value)) secrets.add(key, value);
     return Object.fromEntries(entries);
   };
   const { command, args = [], env, cwd, headers, prefix } = server;
   const url = server.url && fill(server.url);
-  if (url !== undefined && URL.canParse(url)) secrets.guess(new URL(url).searchParams);
   return {
     command: command && fill(command),
     args: args.map((text) => fill(text, "argument")),

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { LanguageModelV3CallOptions, LanguageModelV3StreamResult } from "@ai-sdk/provider";
+import type { Secrets } from "../../base/secrets.js";
 import type { Tool } from "../../delegation/delegation.js";
 import type { Turn } from "../../worker/turn.js";
-import type { Secrets } from "../secrets.js";
 import type { Conversation } from "./conversation.js";
 import type { Endpoint } from "./endpoint.js";
 import { isRejection, isTooLong, refusalOf, retryDelay } from "./failure.js";

@@ -2,9 +2,9 @@
 import type { Validator } from "@cfworker/json-schema";
 import type { Tool as AiTool } from "ai";
 import { HostError, messageOf, quote } from "../../api/errors.js";
+import type { Secrets } from "../../base/secrets.js";
 import type { Tool } from "../../delegation/delegation.js";
 import { loadPeers } from "../peer.js";
-import type { Secrets } from "../secrets.js";
 import type { ModelOptions } from "./options.js";
 
 /** A tool that is not the coordinator's. */

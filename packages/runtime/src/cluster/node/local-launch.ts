@@ -1,13 +1,14 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { decode, type Frame } from "@turnwire/protocol";
+import type { Frame } from "@turnwire/protocol";
 import type { Exit } from "../../agent/signals.js";
 import type { CommandDefinition, ThreadDefinition } from "../../api/definitions.js";
 import { messageOf } from "../../api/errors.js";
 import { resolveLimits } from "../../api/limits.js";
+import { Secrets } from "../../base/secrets.js";
 import { socketPath } from "../../control/socket-path.js";
 import { environmentOf } from "../../host/environment.js";
-import { StderrTail } from "../../host/stderr-tail.js";
+import { type MaskedOutput, WorkerMasking } from "../../host/worker-masking.js";
 import type { Link, Listener } from "../../launchers/launcher.js";
 import { subprocessLauncher } from "../../launchers/subprocess.js";
 import { subprocessTraits } from "../../launchers/survivor.js";
@@ -39,7 +40,12 @@ export class LocalLaunch implements Listener {
   readonly #site: Site;
   readonly #unanswered = new Unanswered();
   #link: Link | undefined;
-  #stderr = new StderrTail();
+  readonly #masked: MaskedOutput = {
+    lines: (frames) => this.#passOn(frames.map(({ text, fault }) => ({ text, fault }))),
+    stderr: (text) => this.#tellStderr(text),
+  };
+  /** The host doesn't know this node's secrets, so they are masked here. */
+  #masking = new WorkerMasking(new Secrets(), this.#masked);
   #files: StateFiles | undefined;
   #pid: number | undefined;
   #at = 0;
@@ -57,7 +63,7 @@ export class LocalLaunch implements Listener {
         link.pause?.(this.#paused);
         if (this.#killed) link.kill();
       },
-      (error: unknown) => this.gone({ error: this.#stderr.mask(messageOf(error)) }),
+      (error: unknown) => this.gone({ error: this.#masking.mask(messageOf(error)) }),
     );
   }
 
@@ -100,7 +106,10 @@ export class LocalLaunch implements Listener {
   }
 
   lines(frames: Frame[]): void {
-    if (frames.length === 0) return;
+    if (frames.length > 0) this.#masking.lines(frames);
+  }
+
+  #passOn(frames: Frame[]): void {
     // An inbox worker takes a long wait for its first connection to mean that it is an orphan.
     if (!this.#ready && frames.some(({ text }) => text.includes('"agent.ready"'))) {
       this.#ready = true;
@@ -109,12 +118,12 @@ export class LocalLaunch implements Listener {
     // The state goes before the result, so a turn that has an outcome has left its state with the host. The SDK's
     // journal is asked only after a crash on a node that lives, so it waits for the worker's end.
     if (frames.filter((frame) => this.#unanswered.note(frame)).length > 0) this.#sendFiles(JOURNAL_FILE);
-    this.#report({ is: "lines", frames: frames.map((frame) => this.#masked(frame)) });
+    this.#report({ is: "lines", frames });
     if (!this.holdsSlot) this.#site.waiting();
   }
 
   stderr(text: string): void {
-    this.#tellStderr(this.#stderr.add(text));
+    this.#masking.stderr(text);
   }
 
   reconnected(): void {
@@ -129,7 +138,7 @@ export class LocalLaunch implements Listener {
 
   gone(exit: Exit): void {
     if (this.#pid !== undefined) this.#site.guard.drop(this.#pid);
-    this.#tellStderr(this.#stderr.end());
+    this.#masking.end();
     this.#report({ is: "gone", exit, stale: !this.#sendFiles() });
     try {
       rmSync(this.#stateDir, { recursive: true, force: true });
@@ -158,18 +167,12 @@ export class LocalLaunch implements Listener {
       files.unpack(order.files);
       this.#files = files;
     }
-    const { env, secret } = environmentOf(definition, {}, settings, {});
-    this.#stderr = new StderrTail(secret);
+    const env = environmentOf(definition, {}, settings, {});
+    this.#masking = new WorkerMasking(Secrets.fromEnvironment(env), this.#masked);
     const cwd = ("command" in definition ? definition.cwd : undefined) ?? process.cwd();
     const limits = resolveLimits({ reconnectMs: order.reconnectMs });
     const launcher = "command" in definition ? subprocessLauncher : threadLauncher;
     return launcher.start({ token: this.id, definition, settings, cwd, env, limits }, this);
-  }
-
-  /** The host doesn't know this node's secrets, so a stray line is masked here. A message never is. */
-  #masked({ text, fault }: Frame): Frame {
-    const masked = this.#stderr.mask(text);
-    return { text: masked === text || decode({ text, fault }).kind === "message" ? text : masked, fault };
   }
 
   #sendFiles(except?: string): boolean {

@@ -1,0 +1,159 @@
+import { decode, encode, type Frame, type Message, TRUNCATION_MARKER } from "@turnwire/protocol";
+import type { MaskedStream, Secrets } from "../base/secrets.js";
+
+/** How long the last few characters of a text wait for the piece that shows whether they begin a secret. */
+const PAUSE_MS = 100;
+/** The fields of a message and of its payload that the protocol itself reads. A mask in one would break the turn. */
+const STRUCTURE = new Set(["type", "message_id", "agent_id", "turn_id", "command_id", "request_id", "status", "cause"]);
+/** The fields of a result that a worker cuts to a limit, perhaps in the middle of a secret. */
+const CUT = new Set(["output", "summary", "message"]);
+
+/** A line, with what `decode` makes of it if that is known already. */
+export type ReadFrame = Frame & { decoded?: ReturnType<typeof decode> };
+
+/** Where masked output goes. */
+export interface MaskedOutput {
+  lines(frames: ReadFrame[]): void;
+  stderr(text: string): void;
+}
+
+/** Masks all that one launch of a worker says, before a host or a node does anything else with it. */
+export class WorkerMasking {
+  readonly #secrets: Secrets;
+  readonly #output: MaskedOutput;
+  readonly #deltas: MaskedStream;
+  readonly #stderr: MaskedStream;
+  readonly #strayLines: MaskedStream;
+  #lastDelta: Message | undefined;
+  #addedDeltas = 0;
+  #pause: NodeJS.Timeout | undefined;
+
+  constructor(secrets: Secrets, output: MaskedOutput) {
+    this.#secrets = secrets;
+    this.#output = output;
+    this.#deltas = secrets.stream();
+    this.#stderr = secrets.stream();
+    this.#strayLines = secrets.stream();
+  }
+
+  lines(frames: Frame[]): void {
+    if (this.#secrets.isEmpty) {
+      this.#output.lines(frames);
+      return;
+    }
+    const masked: ReadFrame[] = [];
+    for (const frame of frames) this.#maskFrame(frame, masked);
+    this.#output.lines(masked);
+    this.#releaseAfterPause();
+  }
+
+  stderr(piece: string): void {
+    this.#tellStderr(this.#stderr.add(piece));
+    this.#releaseAfterPause();
+  }
+
+  mask(text: string): string {
+    return this.#secrets.mask(text);
+  }
+
+  /** The worker has gone, so whatever was waiting for its next piece goes out. */
+  end(): void {
+    clearTimeout(this.#pause);
+    this.#tellDelta(this.#deltas.end());
+    this.#tellStderr(this.#stderr.end());
+  }
+
+  #maskFrame(frame: Frame, into: ReadFrame[]): void {
+    const decoded = decode(frame);
+    if (decoded.kind !== "message") {
+      // A stray line may end in the first half of a wrapped secret. The other half then brings the mask.
+      const text = this.#strayLines.add(`${frame.text}\n`) + this.#strayLines.release();
+      into.push({ text: text.replaceAll("\n", ""), fault: frame.fault });
+      return;
+    }
+    const { message } = decoded;
+    const payload = message.payload as { delta?: unknown } | null | undefined;
+    if (message.type === "message.delta" && typeof payload?.delta === "string") {
+      this.#lastDelta = message;
+      let delta = this.#deltas.add(payload.delta);
+      // A numbered event is acknowledged, and the next host would not be sent the characters that wait here.
+      if (message.seq !== undefined) delta += this.#deltas.release();
+      into.push(
+        delta === payload.delta ? { text: frame.text, decoded } : new MaskedFrame({ ...message, payload: { delta } }),
+      );
+      return;
+    }
+    if (message.type === "turn.result") into.push(...this.#addedDelta(this.#deltas.end()));
+    into.push(this.#maskMessage(frame, message));
+  }
+
+  #maskMessage(frame: Frame, message: Message): ReadFrame {
+    const secrets = this.#secrets;
+    const isResult = message.type === "turn.result" || message.type === "turn.duplicate";
+    let changed = false;
+    const mask = (text: string, mayBeCut: boolean): string => {
+      const masked = mayBeCut ? maskResultText(secrets, text) : secrets.mask(text);
+      changed ||= masked !== text;
+      return masked;
+    };
+    const walk = (value: unknown, key: string, depth: number): unknown => {
+      if (typeof value === "string") {
+        return depth <= 2 && STRUCTURE.has(key) ? value : mask(value, isResult && CUT.has(key));
+      }
+      if (typeof value !== "object" || value === null) return value;
+      if (Array.isArray(value)) return value.map((item) => walk(item, "", depth + 1));
+      const fields = Object.entries(value);
+      return Object.fromEntries(
+        fields.map(([name, field]) => [depth < 2 ? name : mask(name, false), walk(field, name, depth + 1)]),
+      );
+    };
+    try {
+      const masked = walk(message, "", 0) as Message;
+      return changed ? new MaskedFrame(masked) : { text: frame.text, decoded: { kind: "message", message } };
+    } catch {
+      // The message nests too deep to walk. The spellings of a secret include those of JSON.
+      return { text: secrets.mask(frame.text) };
+    }
+  }
+
+  #addedDelta(delta: string): ReadFrame[] {
+    if (delta === "" || this.#lastDelta === undefined) return [];
+    const id = `${this.#lastDelta.message_id}-rest-${++this.#addedDeltas}`;
+    return [new MaskedFrame({ ...this.#lastDelta, message_id: id, seq: undefined, payload: { delta } })];
+  }
+
+  #releaseAfterPause(): void {
+    if (!this.#deltas.isHolding() && !this.#stderr.isHolding()) return;
+    this.#pause ??= setTimeout(() => {
+      this.#tellDelta(this.#deltas.release());
+      this.#tellStderr(this.#stderr.release());
+    }, PAUSE_MS).unref();
+    this.#pause.refresh();
+  }
+
+  #tellDelta(text: string): void {
+    if (text !== "") this.#output.lines(this.#addedDelta(text));
+  }
+
+  #tellStderr(text: string): void {
+    if (text !== "") this.#output.stderr(text);
+  }
+}
+
+function maskResultText(secrets: Secrets, text: string): string {
+  const marker = text.endsWith(TRUNCATION_MARKER) ? TRUNCATION_MARKER : "";
+  return secrets.maskCut(text.slice(0, text.length - marker.length)) + marker;
+}
+
+/** Its text is written only if it is asked for, which a host without a transcript seldom does. */
+class MaskedFrame {
+  readonly decoded: { kind: "message"; message: Message };
+
+  constructor(message: Message) {
+    this.decoded = { kind: "message", message };
+  }
+
+  get text(): string {
+    return encode(this.decoded.message).slice(0, -1);
+  }
+}
