@@ -100,14 +100,14 @@ describe("a turn", () => {
   });
 
   test("fails with its output for every stop reason but end_turn, and for an error, without the key", async () => {
-    const worker = bridge({ env: { SOME_API_KEY: "sk-0123456789abcdef" } });
+    const worker = bridge({ env: { SOME_API_KEY: "sk-0123456789abcdef", TURNWIRE_SECRETS: "SOME_API_KEY" } });
     for (const [step, code, message = ""] of [
       [{ stop: "max_tokens" }, "max_tokens"],
       [{ stop: "max_turn_requests" }, "max_turn_requests"],
       [{ stop: "refusal" }, "refusal"],
       [{ stop: "cancelled" }, "agent_canceled"],
       [{ stop: "bored" }, "agent_error", '"bored"'],
-      [{ fail: "Wrong key sk-0123456789abcdef" }, "agent_error", "Internal error: Wrong key [secret]"],
+      [{ fail: "Wrong key sk-0123456789abcdef" }, "agent_error", "Internal error: Wrong key [secret:SOME_API_KEY]"],
       [{ logout: true }, "login_required"],
       [{ print: "x", times: 17 * 1024 * 1024 }, "agent_error", "16 MiB"],
     ]) {

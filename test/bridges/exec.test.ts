@@ -46,10 +46,12 @@ test.each([
 test("a command that fails or dies fails its turn with the cause and its output, and the next one works", async () => {
   const source =
     'read how; printf "so far"; case $how in exit) echo "Log in: $MY_API_KEY" >&2; exit 3;; die) kill -9 $$;; esac';
-  const agent = await exec(["sh", "-c", source], { env: { MY_API_KEY: "sk-0123456789abcdef" } });
+  const agent = await exec(["sh", "-c", source], {
+    env: { MY_API_KEY: "sk-0123456789abcdef", TURNWIRE_SECRETS: "MY_API_KEY" },
+  });
   const failed = (message) => ({ status: "failed", output: "so far", error: { message } });
   expect(await answer(agent, "exit")).toMatchObject(
-    failed('"sh" exited with status 3. The end of its standard error:\nLog in: [secret]'),
+    failed('"sh" exited with status 3. The end of its standard error:\nLog in: [secret:MY_API_KEY]'),
   );
   expect(await answer(agent, "die")).toMatchObject(failed('"sh" was killed by SIGKILL.'));
   expect(await answer(agent, "x".repeat(1_000_000))).toMatchObject({ status: "succeeded" });

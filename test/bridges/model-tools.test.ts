@@ -189,15 +189,18 @@ describe("an MCP server", () => {
         ...SERVER,
         args: [basename(SERVER.args[0])],
         cwd: dirname(SERVER.args[0]),
-        env: { GIVEN: key, A_TOKEN: key },
+        env: { GIVEN: key },
       },
       off: { command: "no-such-server", args: [`\${UNSET}`], disabled: true },
     };
     writeFileSync(file, JSON.stringify({ inputs: [], servers }));
     const model = await cannedModel(says("", ["a_whoami"], ["whoami"]));
-    const agent = await lone({ command: modelCommand(model.url, "--mcp-config", file), env: { PASSED: "passed" } });
+    const agent = await lone({
+      command: modelCommand(model.url, "--mcp-config", file),
+      env: { PASSED: "passed", KEY: key, TURNWIRE_SECRETS: "KEY" },
+    });
     expect(await answer(agent, "go")).toMatchObject({ status: "succeeded" });
-    expect(resultsOf(model.requests[1]).map((result) => result.split(",")[1])).toEqual(["passed", "[secret]"]);
+    expect(resultsOf(model.requests[1]).map((result) => result.split(",")[1])).toEqual(["passed", "[secret:KEY]"]);
   });
 
   test("is left to fill in an argument from its own env, whose key no error repeats", async () => {
@@ -208,7 +211,7 @@ describe("an MCP server", () => {
       env: { AUTH: "Bearer 0123456789abcdef" },
     };
     const agent = await agentOn(await cannedModel(), { mcpServers: { bad } });
-    expect((await answer(agent, "go")).error.message).toMatch(/\n\$\{AUTH\} \[secret\]$/);
+    expect((await answer(agent, "go")).error.message).toMatch(/\n\$\{AUTH\} \[secret:AUTH:token\]$/);
   });
 
   test("is reached over HTTP, and the variable in its header stays secret", async () => {
@@ -222,7 +225,7 @@ describe("an MCP server", () => {
       await agentOn(model, { mcpServers: { web: { url, headers: { authorization: `Bearer \${PASS}` } } } }),
       "go",
     );
-    expect(resultsOf(model.requests[1])).toEqual([expect.stringMatching(/,Bearer \[secret\]$/)]);
+    expect(resultsOf(model.requests[1])).toEqual([expect.stringMatching(/,\[secret:authorization\]$/)]);
   });
 
   test.each([

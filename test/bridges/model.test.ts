@@ -105,8 +105,11 @@ describe.each(["openai", "anthropic"])("in the %s style", (api) => {
     const worker = modelCommand(model.url, "--api", api, "--key-env", "MY_AUTH", "--tools", tools);
     const flags = ["--pass-env", "MY_AUTH", "--transcripts", "transcripts"];
     const ran = await turnwire(["run", ...flags, "hi", "--", ...worker], { cwd, env: { MY_AUTH: KEY } });
-    expect(ran).toMatchObject({ status: 1, stderr: expect.stringContaining("Wrong key [secret], [secret]") });
-    expect(ran.stdout).toMatch(/^a s sk-\[secret\] and \[secret\]/);
+    expect(ran).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining("Wrong key [secret:MY_AUTH], [secret:MY_AUTH"),
+    });
+    expect(ran.stdout).toMatch(/^a s \[secret:MY_AUTH\] and \[secret:MY_AUTH\]/);
     const files = filesIn(cwd);
     expect(files.join()).toMatch(/(?=.*conversation)(?=.*transcripts)(?=.*\.(db|sqlite))/);
     const seen = [ran.stdout, ran.stderr, JSON.stringify(model.requests[1].messages)];

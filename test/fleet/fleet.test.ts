@@ -135,7 +135,7 @@ describe.skipIf(WITHOUT_NATS)(`what travels ${SKIPPED}`, () => {
     const { host } = await fleetHost(nats, { agents: { [odd]: sdkWorker(source, { passEnv: ["TW_NODE_KEY"] }) } });
     const agent = await host.spawn(odd, { id: odd, session: odd });
     expect(await answer(agent, "hi", { commandId: odd })).toMatchObject({ output: "14" });
-    expect(await until(agent, { type: "stderr" })).toMatchObject({ text: "[secret]\n" });
+    expect(await until(agent, { type: "stderr" })).toMatchObject({ text: "[secret:TW_NODE_KEY]\n" });
     const { streams } = await managerOf(server.url);
     const stored = [];
     for (const { name } of (await inspectFleet(nats)).streams) {

@@ -374,7 +374,7 @@ test("secrets reach neither the store nor the log, even if the worker prints the
     faulty: true,
     secrets: () => ({ KEY: "sk-very-secret-value" }),
   });
-  expect((await answer(agent, "a private prompt")).error.message).toContain("key: [secret]");
+  expect((await answer(agent, "a private prompt")).error.message).toContain("key: [secret:KEY]");
   const stored = ["store.db", "store.db-wal"].map((name) => readFileSync(join(stateDir, name), "latin1")).join();
   const logged = JSON.stringify(Object.values(logger).map((level) => level.mock.calls));
   expect([stored.includes("a private prompt"), /sk-very|secret-value/.test(stored + logged)]).toEqual([true, false]);
