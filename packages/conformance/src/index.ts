@@ -6,7 +6,12 @@ export { checkHost } from "./host-check/check-host.js";
 export type { CheckHostOptions } from "./host-check/options.js";
 export { InputError } from "./input-error.js";
 export type { CheckWorkerOptions, Progress, WorkerOptions } from "./live/options.js";
-export { type LoopbackModel, startLoopbackModel } from "./loopback-model/server.js";
+export {
+  type LoopbackModel,
+  type LoopbackModelOptions,
+  type ModelRequest,
+  startLoopbackModel,
+} from "./loopback-model/server.js";
 export { type ReplayOptions, replay } from "./replay.js";
 export { type FormatOptions, formatReport, type ReportFormat } from "./report/format.js";
 export type { VerdictOptions } from "./report/selection.js";

@@ -15,6 +15,9 @@ const ACTIONS = [
   "spawn",
   "await_tasks",
   "ask",
+  "token_limit",
+  "refuse",
+  "stream_error",
 ];
 
 /** The prompt that asks a worker in test mode to act out these steps. */

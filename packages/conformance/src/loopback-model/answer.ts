@@ -1,57 +1,85 @@
 import { once } from "node:events";
 import type { ServerResponse } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
-import { plotOf } from "../judge/script-text.js";
-import type { Call, Dialect } from "./dialects.js";
+import type { Answer, AnswerWriter, Api, Call } from "./apis/api.js";
 import type { Scene } from "./scene.js";
 
 /** Agents read server-sent events with line limits as low as 64 KiB. */
-const PIECE_UNITS = 8192;
+const PIECES = /.{1,8192}/gsu;
 const MAX_ANSWER_BYTES = 64 * 1024 * 1024;
 const MAX_CALLS = 1000;
+/** Google's JavaScript client recognizes an error in a stream only if it comes in a read of its own. */
+const ERROR_GAP_MS = 50;
+
+/** How to deliver one answer. */
+export interface Delivery {
+  readonly api: Api;
+  readonly writer: AnswerWriter;
+  readonly stream: boolean;
+  callId(index: number): string;
+}
 
 export function sendJson(response: ServerResponse, status: number, body: object): void {
   response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(body));
 }
 
-/** Acts out a scene as a model's answer. Rejects if the agent hangs up first. */
-export async function answer(
-  response: ServerResponse,
-  { steps, calls, usage }: Scene,
-  idOf: (index: number) => string,
-  dialect: Dialect,
-  stream: boolean,
-): Promise<void> {
+/** Acts out a scene as a model's answer, and resolves to that if it was given whole. Rejects if the agent hangs up. */
+export async function actOut(response: ServerResponse, scene: Scene, delivery: Delivery): Promise<Answer | undefined> {
+  const { steps, calls, finish, usage } = scene;
+  const { api, writer } = delivery;
   const hungUp = new AbortController();
   const { signal } = hungUp;
   response.on("close", () => hungUp.abort());
-  const plot = plotOf(steps);
-  if (plot.bytes > MAX_ANSWER_BYTES) return sendJson(response, 400, dialect.error("The script says more than 64 MiB."));
-  if (calls !== undefined && calls.times > MAX_CALLS)
-    return sendJson(response, 400, dialect.error("The script makes more than 1,000 tool calls at once."));
-  // A failure is a status, and that has to come before any text. It is 400, because agents retry a 500.
-  const streaming = stream && plot.ending !== "fails";
-  if (streaming)
-    response
-      .writeHead(200, { "content-type": "text/event-stream", "cache-control": "no-cache" })
-      .write(dialect.open(usage));
-  let whole = "";
+  // The status is 400, because agents retry a 500.
+  const fail = (message: string): undefined => void sendJson(response, 400, api.error(message));
+  const excess = excessOf(scene);
+  if (excess !== undefined) return fail(excess);
+
+  // A failure is a status, and that has to come before any text.
+  const ending = steps.find((step) => !("say" in step || "sleep" in step));
+  const streaming = delivery.stream && !(ending !== undefined && "fail" in ending);
+  if (streaming) {
+    response.writeHead(200, { "content-type": "text/event-stream", "cache-control": "no-cache" }).flushHeaders();
+    response.write(writer.open(scene));
+  }
+  let text = "";
   for (const step of steps) {
     if ("say" in step) {
-      const text = step.say.repeat(step.times ?? 1);
-      if (!streaming) whole += text;
-      for (const [piece] of streaming ? text.matchAll(new RegExp(`.{1,${PIECE_UNITS}}`, "gsu")) : []) {
-        if (!response.write(dialect.piece(piece))) await once(response, "drain", { signal });
+      const said = step.say.repeat(step.times ?? 1);
+      text += said;
+      for (const [piece] of streaming ? said.matchAll(PIECES) : []) {
+        if (!response.write(writer.piece(piece))) await once(response, "drain", { signal });
       }
     } else if ("sleep" in step) {
       await sleep(Math.min(step.sleep, 2 ** 31 - 1), undefined, { signal });
+    } else if ("fail" in step) {
+      return fail(step.fail);
+    } else if ("stream_error" in step) {
+      if (!streaming) return fail(step.stream_error);
+      await sleep(ERROR_GAP_MS, undefined, { signal });
+      return void response.end(writer.interrupt(step.stream_error));
     } else {
       // A held answer is left open, and ends when the agent hangs up.
-      return "fail" in step ? sendJson(response, 400, dialect.error(step.fail)) : undefined;
+      return undefined;
     }
   }
   const made: Call[] =
-    calls === undefined ? [] : Array.from({ length: calls.times }, (_, at) => ({ ...calls, id: idOf(at) }));
-  if (streaming) response.end(dialect.close(made, usage));
-  else sendJson(response, 200, dialect.whole(whole, made, usage));
+    calls === undefined
+      ? []
+      : Array.from({ length: calls.times }, (_, at) => ({
+          id: delivery.callId(at),
+          name: calls.name,
+          args: calls.args,
+        }));
+  const answer: Answer = { text, calls: made, finish, usage };
+  if (streaming) response.end(writer.close(answer));
+  else sendJson(response, 200, writer.whole(answer));
+  return answer;
+}
+
+function excessOf({ steps, calls }: Scene): string | undefined {
+  let bytes = 0;
+  for (const step of steps) if ("say" in step) bytes += Buffer.byteLength(step.say) * (step.times ?? 1);
+  if (bytes > MAX_ANSWER_BYTES) return "The script says more than 64 MiB.";
+  return (calls?.times ?? 0) > MAX_CALLS ? "The script makes more than 1,000 tool calls at once." : undefined;
 }

@@ -1,19 +1,23 @@
 import { parseScript, type Script } from "@turnwire/protocol";
-import { type Fields, fieldsOf, textOf } from "../judge/facts.js";
+import type { Message, Query } from "./apis/api.js";
 
 const SCRIPT_START = /turnwire:\[/g;
 /** A JSON string, or a bracket outside one. */
 const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|[[\]]/g;
 
-/** What the model takes from a request. It keeps nothing between two requests. */
+/** What the model takes from a request. */
 export interface Conversation {
   readonly script: Script | undefined;
-  /** How many of its answers to this script have called tools. */
+  /** How many of its answers to this prompt have called tools. */
   readonly rounds: number;
   /** The text of the system prompt. */
   readonly instructions: string;
+  /** The text of every message but the model's own, the system prompt included. */
+  readonly text: string;
   /** The names of the tools on offer. */
-  readonly tools: readonly unknown[];
+  readonly tools: readonly string[];
+  /** The results of the tool calls in the model's last answer. */
+  readonly toolResults: readonly string[];
 }
 
 /** The id of a tool call. It says which answer made it, since an agent may split one answer into several messages. */
@@ -25,52 +29,47 @@ export function callId(request: number, round: number, index: number): string {
  * An agent may wrap a prompt in its own text, add a note after it, or join it to a prompt that got no answer, so this
  * takes the last script since the model last spoke. If there is none and tool results have come, the last one goes on.
  */
-export function readConversation(body: Fields, messages: readonly unknown[]): Conversation {
-  const all = messages.map(fieldsOf);
-  const unanswered = all.findLastIndex(({ role }) => role === "assistant") + 1;
-  const from = all.slice(unanswered).some(hasToolResult) ? 0 : unanswered;
+export function readConversation({ messages, tools }: Pick<Query, "messages" | "tools">): Conversation {
+  const unanswered = messages.findLastIndex(({ role }) => role === "assistant") + 1;
+  const toolResults = messages.slice(unanswered).flatMap(({ results = [] }) => results);
+  const from = toolResults.length > 0 ? startOfToolLoop(messages) : unanswered;
   let script: Script | undefined;
-  let at = all.length;
-  while (script === undefined && --at >= from) if (all[at]?.role === "user") script = lastScript(all[at]?.content);
+  let at = messages.length;
+  while (script === undefined && --at >= from) {
+    const message = messages[at];
+    if (message?.role === "user") script = lastScript(message.text);
+  }
 
-  const rounds = all
-    .slice(at + 1)
-    .map(firstCallOf)
-    .filter((call) => call !== undefined);
-  const counted = /^call_tw\d+_(\d+)_/.exec(textOf(rounds.at(-1)?.id) ?? "")?.[1];
-  const system = all.filter(({ role }) => role === "system" || role === "developer").map(({ content }) => content);
+  const firstCalls = messages.slice(at + 1).flatMap(({ calls = [] }) => calls.slice(0, 1));
+  const counted = /^call_tw\d+_(\d+)_/.exec(firstCalls.at(-1) ?? "")?.[1];
+  const textFrom = (...roles: Message["role"][]): string =>
+    messages.flatMap(({ role, text }) => (roles.includes(role) && text !== "" ? text : [])).join("\n");
   return {
     script,
-    rounds: counted === undefined ? rounds.length : Number(counted) + 1,
-    instructions: [body.system, ...system].map(plainText).filter(Boolean).join("\n"),
-    tools: partsOf(body.tools).map((tool) => tool.name ?? fieldsOf(tool.function).name),
+    rounds: counted === undefined ? firstCalls.length : Number(counted) + 1,
+    instructions: textFrom("system"),
+    text: textFrom("system", "user"),
+    tools,
+    toolResults,
   };
 }
 
-function partsOf(list: unknown): Fields[] {
-  return Array.isArray(list) ? list.map(fieldsOf) : [];
-}
-
-function plainText(content: unknown): string {
-  return (
-    textOf(content) ??
-    partsOf(content)
-      .flatMap(({ text }) => textOf(text) ?? [])
-      .join("\n")
-  );
-}
-
-function hasToolResult({ role, content }: Fields): boolean {
-  return role === "tool" || partsOf(content).some(({ type }) => type === "tool_result");
-}
-
-function firstCallOf({ tool_calls: calls, content }: Fields): Fields | undefined {
-  return partsOf(calls)[0] ?? partsOf(content).find(({ type }) => type === "tool_use");
+/** The index of the first message after the last answer that ended a turn: one with no call, that a user followed. */
+function startOfToolLoop(messages: readonly Message[]): number {
+  let start = 0;
+  let called = false;
+  for (const [index, { role, calls = [], results = [] }] of messages.entries()) {
+    if (role === "assistant") called ||= calls.length > 0;
+    else {
+      if (messages[index - 1]?.role === "assistant" && !called && results.length === 0) start = index;
+      called = false;
+    }
+  }
+  return start;
 }
 
 /** A script inside another one, such as the prompt of a spawn, is not the model's to act out. */
-function lastScript(content: unknown): Script | undefined {
-  const text = plainText(content);
+function lastScript(text: string): Script | undefined {
   let last: Script | undefined;
   let end = 0;
   for (const { index } of text.matchAll(SCRIPT_START)) {

@@ -1,5 +1,6 @@
 import type { Script, ScriptStep, Usage } from "@turnwire/protocol";
 import { fieldsOf } from "../judge/facts.js";
+import type { Finish } from "./apis/api.js";
 import type { Conversation } from "./conversation.js";
 
 /** The model counts nothing, but agents expect a count. */
@@ -23,12 +24,14 @@ export interface Scene {
   /** What it says, how long it takes, and whether it holds or fails. */
   readonly steps: Script;
   readonly calls: Calls | undefined;
+  readonly finish: Finish;
   readonly usage: Usage;
 }
 
 export function sceneOf({ script = [{ say: "ok" }], rounds, instructions, tools }: Conversation): Scene {
   const steps: Script = [];
   let calls: Calls | undefined;
+  let finish: Finish = "complete";
   let tokens = 0;
   let round = 0;
   for (const step of script) {
@@ -38,16 +41,20 @@ export function sceneOf({ script = [{ say: "ok" }], rounds, instructions, tools 
     else if ("use_tokens" in step) tokens += step.use_tokens;
     else if ("say_persona" in step) steps.push({ say: instructions });
     else if ("await_steer" in step) steps.push({ hold: true });
-    else if ("say" in step || "sleep" in step || "hold" in step || "fail" in step) steps.push(step);
-    if (calls !== undefined) break;
+    else if ("token_limit" in step) finish = "token-limit";
+    else if ("refuse" in step) {
+      steps.push({ say: step.refuse });
+      finish = "refusal";
+    } else if (["say", "sleep", "hold", "fail", "stream_error"].some((action) => action in step)) steps.push(step);
+    if (calls !== undefined || finish !== "complete") break;
   }
   // A script that counts its tokens is charged for nothing else, so that it can meet a budget exactly.
   const counts = script.some((step) => "use_tokens" in step);
-  return { steps, calls, usage: counts ? { input_tokens: 0, output_tokens: tokens } : USUAL };
+  return { steps, calls, finish, usage: counts ? { input_tokens: 0, output_tokens: tokens } : USUAL };
 }
 
 /** A `tool` step calls its tool even if that is not on offer, as a model may. The others need their coordinator tool. */
-function callsOf(step: ScriptStep, offered: readonly unknown[]): Calls | undefined {
+function callsOf(step: ScriptStep, offered: readonly string[]): Calls | undefined {
   const once = (name: string | undefined, args: object): Calls | undefined =>
     name !== undefined && offered.includes(name) ? { name, args, times: 1 } : undefined;
   if ("tool" in step)

@@ -1,54 +1,90 @@
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
-import { type Fields, fieldsOf, textOf } from "../judge/facts.js";
-import { answer, sendJson } from "./answer.js";
-import { callId, readConversation } from "./conversation.js";
-import { anthropic, openAi } from "./dialects.js";
+import type { Script } from "@turnwire/protocol";
+import { type Fields, fieldsOf } from "../judge/facts.js";
+import { actOut, sendJson } from "./answer.js";
+import { anthropic } from "./apis/anthropic.js";
+import { gemini } from "./apis/gemini.js";
+import { openAiChat } from "./apis/openai-chat.js";
+import { openAiResponses } from "./apis/openai-responses.js";
+import { type Conversation, callId, readConversation } from "./conversation.js";
+import { metadataFor } from "./metadata.js";
 import { sceneOf } from "./scene.js";
+import { StoredAnswers } from "./stored-answers.js";
 
+const APIS = [openAiChat, openAiResponses, anthropic, gemini];
+const SERVED = "POST /chat/completions, /responses, /messages and /models/{id}:generateContent, and GET /models";
 const MAX_REQUEST_BYTES = 64 * 1024 * 1024;
+const MAX_UNSERVED = 20;
 
 /** A model on 127.0.0.1 that acts out the script in the newest user message, and says "ok" to anything else. */
 export interface LoopbackModel {
-  /** A base URL for OpenAI-style chat completions and for Anthropic-style messages. */
+  /** A base URL for the clients of OpenAI, Anthropic and Google. It ends in `/v1`. */
   readonly url: string;
   /** How many requests held a script. */
   readonly scriptsActed: number;
+  /** The first 20 distinct requests that got a 404, such as `POST /v1/embeddings`. */
+  readonly unserved: readonly string[];
   close(): Promise<void>;
 }
 
+/** One request for an answer, as the model understood it. */
+export interface ModelRequest extends Conversation {
+  /** Counts the requests, from 1. */
+  readonly serial: number;
+  readonly path: string;
+  /** Resolves when the request is over: the model has answered, or the connection was closed before it had. */
+  readonly ended: Promise<"answered" | "closed">;
+}
+
+/** What `startLoopbackModel` takes. */
+export interface LoopbackModelOptions {
+  /** Called before each answer. A script that it returns is acted out if the request holds none. */
+  onRequest?: ((request: ModelRequest) => Script | undefined) | undefined;
+}
+
 /** Starts the loopback model on a free port. It takes any key and any model name. */
-export async function startLoopbackModel(): Promise<LoopbackModel> {
+export async function startLoopbackModel({ onRequest }: LoopbackModelOptions = {}): Promise<LoopbackModel> {
+  const stored = new StoredAnswers();
+  const unserved = new Set<string>();
   let requests = 0;
   let scriptsActed = 0;
+
   const handle = async (request: IncomingMessage, response: ServerResponse): Promise<void> => {
-    // Only the end of the path counts, because clients differ on whether a base URL has /v1 in it.
-    const path = (request.url ?? "").split("?", 1)[0] ?? "";
+    const { method = "GET", headers, url = "" } = request;
+    // The query is dropped, because Google's clients may put the key there.
+    const [path = ""] = url.split("?", 1);
+    const ended: ModelRequest["ended"] = new Promise((resolve) => {
+      response.on("close", () => resolve(response.writableEnded ? "answered" : "closed"));
+    });
     const body = await readBody(request);
-    const model = textOf(body.model) ?? "loopback";
-    const isAnthropic = path.endsWith("/messages");
-    const serial = ++requests;
-    const dialect = isAnthropic
-      ? anthropic(serial, model)
-      : openAi(serial, model, fieldsOf(body.stream_options).include_usage === true);
-    if (path.endsWith("/models"))
-      return sendJson(response, 200, { object: "list", data: [{ id: model, object: "model" }] });
-    if (path.endsWith("/messages/count_tokens")) return sendJson(response, 200, { input_tokens: 10 });
-    if (!isAnthropic && !path.endsWith("/chat/completions")) {
-      return sendJson(
-        response,
-        404,
-        dialect.error("The loopback model serves POST /chat/completions and POST /messages."),
-      );
+    const api = method === "POST" ? APIS.find((each) => each.path.test(path)) : undefined;
+    if (api === undefined) {
+      const metadata = metadataFor(method, path, headers);
+      if (metadata !== undefined) return sendJson(response, 200, metadata);
+      if (unserved.size < MAX_UNSERVED) unserved.add(`${method} ${path.slice(0, 200)}`);
+      return sendJson(response, 404, openAiChat.error(`The loopback model serves ${SERVED}.`));
     }
-    if (!Array.isArray(body.messages))
-      return sendJson(response, 400, dialect.error("The body must be JSON with messages, in 64 MiB at most."));
-    const conversation = readConversation(body, body.messages);
+    const query = api.read(body, path);
+    if (query === undefined)
+      return sendJson(response, 400, api.error("The body must be JSON with messages, in 64 MiB at most."));
+
+    const serial = ++requests;
+    const messages = stored.messagesOf(query);
+    const conversation = readConversation({ messages, tools: query.tools });
     if (conversation.script !== undefined) scriptsActed++;
-    const idOf = (index: number): string => callId(serial, conversation.rounds, index);
-    return answer(response, sceneOf(conversation), idOf, dialect, body.stream === true);
+    const fallback = onRequest?.({ ...conversation, serial, path, ended });
+    const writer = api.writer(serial, body, path);
+    const answer = await actOut(response, sceneOf({ ...conversation, script: conversation.script ?? fallback }), {
+      api,
+      writer,
+      stream: query.stream,
+      callId: (index) => callId(serial, conversation.rounds, index),
+    });
+    if (answer !== undefined && api === openAiResponses) stored.store(writer.id, messages, answer);
   };
+
   const server = createServer((request, response) => void handle(request, response).catch(() => response.destroy()));
   // A connection that we closed just as the agent reused it would fail a turn that should succeed.
   server.keepAliveTimeout = 0;
@@ -57,6 +93,9 @@ export async function startLoopbackModel(): Promise<LoopbackModel> {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`,
     get scriptsActed() {
       return scriptsActed;
+    },
+    get unserved() {
+      return [...unserved];
     },
     async close() {
       const closed = once(server.close(), "close");

@@ -150,6 +150,9 @@ function maskStep(step: ScriptStep): ScriptStep {
   if ("say_persona" in step) return { say_persona: true };
   if ("spawn" in step) return { spawn: maskDelegation("spawn", step.spawn) as object };
   if ("await_tasks" in step) return { await_tasks: true };
+  if ("token_limit" in step) return { token_limit: true };
+  if ("refuse" in step) return { refuse: mask(step.refuse) };
+  if ("stream_error" in step) return { stream_error: mask(step.stream_error) };
   return { ask: maskDelegation("ask", step.ask) as object };
 }
 

@@ -53,6 +53,18 @@ export type ScriptStep =
   | {
       /** With the capability `approve`: send approval.request with this payload, and add the action to the output. */
       ask: object;
+    }
+  | {
+      /** Only for the loopback model: end the answer as one that reached its limit of output tokens. */
+      token_limit: true;
+    }
+  | {
+      /** Only for the loopback model: end the answer as a refusal, with this text. */
+      refuse: string;
+    }
+  | {
+      /** Only for the loopback model: break off an answer that has begun, with this error. */
+      stream_error: string;
     };
 
 /** What follows `turnwire:` in a prompt of the conformance kit. */

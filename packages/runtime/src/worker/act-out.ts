@@ -53,6 +53,6 @@ async function act(step: ScriptStep, turn: Turn): Promise<void> {
   } else if ("ask" in step) {
     await turn.say((await turn.ask(fromWire<ApprovalRequest>(step.ask))).action);
   } else {
-    throw new Error(step.fail);
+    throw new Error("fail" in step ? step.fail : "The script has a step that only the loopback model acts out.");
   }
 }
