@@ -21,6 +21,7 @@ export type {
   TurnStatus,
   Waiting,
 } from "./api/values.js";
+export type { MaskedStream, Secrets } from "./base/secrets.js";
 export { connectHost } from "./control/connect-host.js";
 export type * from "./delegation/public.js";
 export { openHost } from "./host/open-host.js";

@@ -6,8 +6,8 @@ export const SECRETS_VARIABLE = "TURNWIRE_SECRETS";
 export const MIN_SECRET_UNITS = 6;
 /** So short a start of a secret tells nothing. */
 const HARMLESS_UNITS = 3;
-/** A text that ends in this much of a secret is taken to have been cut in the middle of it. */
-const CUT_SECRET_UNITS = 8;
+/** A text that ends in this much of a secret, or in half of it, is taken to have been cut in the middle of it. */
+const CUT_SECRET_UNITS = 12;
 /** A line break inside a secret, with the next line's indentation. Programs wrap long lines, as `base64` does. */
 const LINE_BREAK = /(?:\r?\n[ \t]{0,32}|\r$)/y;
 const MASK = /\[secret:[^\]\s]+\]/g;
@@ -20,8 +20,8 @@ export interface MaskedStream {
   release(): string;
   /** Whether some text is waiting. */
   isHolding(): boolean;
-  /** Returns what was waiting, masked if it is a good part of a secret. The stream can then be used again. */
-  end(): string;
+  /** Returns what was waiting, and starts afresh. Unless the text `isWhole`, a good part of a secret is masked. */
+  end(isWhole?: boolean): string;
 }
 
 interface Spelling {
@@ -29,11 +29,11 @@ interface Spelling {
   mask: string;
 }
 
-/** The masked start of a text, and the `rest`, which could be the start of the secret whose mask is `restMask`. */
+/** The masked start of a text, and the `rest`, which could be the start of the secret that is `begun`. */
 interface Scan {
   masked: string;
   rest: string;
-  restMask?: string;
+  begun?: Spelling;
 }
 
 /**
@@ -45,6 +45,7 @@ export class Secrets {
   readonly tooShort: string[] = [];
   /** By their first character, the longest first. */
   readonly #spellings = new Map<string, Spelling[]>();
+  readonly #values: [name: string, value: string][] = [];
   readonly #textOfMask = new Map<string, string>();
   /** Finds the places where a secret may begin. It is made when it is first needed. */
   #starts: RegExp | undefined;
@@ -69,6 +70,8 @@ export class Secrets {
       if (secret !== "") this.tooShort.push(name);
       return;
     }
+    if (this.#values.some((known) => known[0] === name && known[1] === secret)) return;
+    this.#values.push([name, secret]);
     const base = name.replace(/[\]\s]/g, "_");
     let unique = base;
     for (let count = 2; (this.#textOfMask.get(`[secret:${unique}]`) ?? secret) !== secret; count++) {
@@ -83,6 +86,10 @@ export class Secrets {
       this.#spellings.set(text.charAt(0), longestFirst);
     }
     this.#starts = undefined;
+  }
+
+  addAll(other: Secrets): void {
+    for (const [name, value] of other.#values) this.add(name, value);
   }
 
   mask(text: string): string {
@@ -102,7 +109,11 @@ export class Secrets {
 
   /** The JSON of a value, with its strings and its keys masked. */
   json(value: unknown): string {
-    const json = JSON.stringify(value) ?? "null";
+    return this.maskJson(JSON.stringify(value) ?? "null");
+  }
+
+  /** Masks the strings and keys of a JSON text. */
+  maskJson(json: string): string {
     return this.isEmpty ? json : mapStrings(json, (text) => this.mask(text));
   }
 
@@ -135,11 +146,12 @@ export class Secrets {
         return text;
       },
       isHolding: () => last.rest.length > released.length,
-      end: () => {
-        const { rest, restMask = "" } = last;
+      end: (isWhole = false) => {
+        const { rest, begun } = last;
         const masked = this.mask(rest);
-        const isCut = masked === rest && rest.trimEnd().length >= CUT_SECRET_UNITS;
-        const text = unreleased(isCut ? restMask + rest.slice(rest.trimEnd().length) : masked);
+        const { length } = rest.trimEnd();
+        const isCut = !isWhole && masked === rest && begun !== undefined && isGoodPart(length, begun);
+        const text = unreleased(isCut ? begun.mask + rest.slice(length) : masked);
         [last, released] = [{ masked: "", rest: "" }, ""];
         return text;
       },
@@ -156,19 +168,23 @@ export class Secrets {
     for (let found = starts.exec(text); found !== null; found = starts.exec(text)) {
       const at = found.index;
       starts.lastIndex = at + 1;
-      for (const { text: spelling, mask } of this.#spellings.get(text.charAt(at)) ?? []) {
-        const end = endOfMatch(text, at, spelling);
+      for (const spelling of this.#spellings.get(text.charAt(at)) ?? []) {
+        const end = endOfMatch(text, at, spelling.text);
         if (end === "undecided" && !isWhole) {
-          return { masked: masked + text.slice(copied, at), rest: text.slice(at), restMask: mask };
+          return { masked: masked + text.slice(copied, at), rest: text.slice(at), begun: spelling };
         }
         if (typeof end !== "number") continue;
-        masked += text.slice(copied, at) + mask;
+        masked += text.slice(copied, at) + spelling.mask;
         copied = starts.lastIndex = end;
         break;
       }
     }
     return { masked: masked + text.slice(copied), rest: "" };
   }
+}
+
+function isGoodPart(length: number, { text }: Spelling): boolean {
+  return length >= Math.max(MIN_SECRET_UNITS, Math.min(CUT_SECRET_UNITS, text.length / 2));
 }
 
 /** Matches the first three characters of any spelling, or fewer of them before the end of a line or of the text. */

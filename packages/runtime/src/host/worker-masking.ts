@@ -1,12 +1,9 @@
-import { decode, encode, type Frame, type Message, TRUNCATION_MARKER } from "@turnwire/protocol";
+import { decode, encode, type Frame, type Message } from "@turnwire/protocol";
+import { maskMessage } from "../base/mask-message.js";
 import type { MaskedStream, Secrets } from "../base/secrets.js";
 
 /** How long the last few characters of a text wait for the piece that shows whether they begin a secret. */
 const PAUSE_MS = 100;
-/** The fields of a message and of its payload that the protocol itself reads. A mask in one would break the turn. */
-const STRUCTURE = new Set(["type", "message_id", "agent_id", "turn_id", "command_id", "request_id", "status", "cause"]);
-/** The fields of a result that a worker cuts to a limit, perhaps in the middle of a secret. */
-const CUT = new Set(["output", "summary", "message"]);
 
 /** A line, with what `decode` makes of it if that is known already. */
 export type ReadFrame = Frame & { decoded?: ReturnType<typeof decode> };
@@ -72,7 +69,7 @@ export class WorkerMasking {
       return;
     }
     const { message } = decoded;
-    const payload = message.payload as { delta?: unknown } | null | undefined;
+    const payload = message.payload as { delta?: unknown; status?: unknown } | null | undefined;
     if (message.type === "message.delta" && typeof payload?.delta === "string") {
       this.#lastDelta = message;
       let delta = this.#deltas.add(payload.delta);
@@ -83,37 +80,15 @@ export class WorkerMasking {
       );
       return;
     }
-    if (message.type === "turn.result") into.push(...this.#addedDelta(this.#deltas.end()));
+    if (message.type === "turn.result") {
+      into.push(...this.#addedDelta(this.#deltas.end(payload?.status === "succeeded")));
+    }
     into.push(this.#maskMessage(frame, message));
   }
 
   #maskMessage(frame: Frame, message: Message): ReadFrame {
-    const secrets = this.#secrets;
-    const isResult = message.type === "turn.result" || message.type === "turn.duplicate";
-    let changed = false;
-    const mask = (text: string, mayBeCut: boolean): string => {
-      const masked = mayBeCut ? maskResultText(secrets, text) : secrets.mask(text);
-      changed ||= masked !== text;
-      return masked;
-    };
-    const walk = (value: unknown, key: string, depth: number): unknown => {
-      if (typeof value === "string") {
-        return depth <= 2 && STRUCTURE.has(key) ? value : mask(value, isResult && CUT.has(key));
-      }
-      if (typeof value !== "object" || value === null) return value;
-      if (Array.isArray(value)) return value.map((item) => walk(item, "", depth + 1));
-      const fields = Object.entries(value);
-      return Object.fromEntries(
-        fields.map(([name, field]) => [depth < 2 ? name : mask(name, false), walk(field, name, depth + 1)]),
-      );
-    };
-    try {
-      const masked = walk(message, "", 0) as Message;
-      return changed ? new MaskedFrame(masked) : { text: frame.text, decoded: { kind: "message", message } };
-    } catch {
-      // The message nests too deep to walk. The spellings of a secret include those of JSON.
-      return { text: secrets.mask(frame.text) };
-    }
+    const masked = maskMessage(this.#secrets, message);
+    return masked === message ? { text: frame.text, decoded: { kind: "message", message } } : new MaskedFrame(masked);
   }
 
   #addedDelta(delta: string): ReadFrame[] {
@@ -138,11 +113,6 @@ export class WorkerMasking {
   #tellStderr(text: string): void {
     if (text !== "") this.#output.stderr(text);
   }
-}
-
-function maskResultText(secrets: Secrets, text: string): string {
-  const marker = text.endsWith(TRUNCATION_MARKER) ? TRUNCATION_MARKER : "";
-  return secrets.maskCut(text.slice(0, text.length - marker.length)) + marker;
 }
 
 /** Its text is written only if it is asked for, which a host without a transcript seldom does. */

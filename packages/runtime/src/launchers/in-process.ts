@@ -1,6 +1,7 @@
 import { LineSplitter } from "@turnwire/protocol";
 import type { Exit } from "../agent/signals.js";
 import type { FactoryDefinition, HandlerDefinition } from "../api/definitions.js";
+import { Secrets } from "../base/secrets.js";
 import { EventStream } from "../worker/event-stream.js";
 import { Session } from "../worker/session.js";
 import type { Handler } from "../worker/turn.js";
@@ -23,7 +24,11 @@ export const inProcessLauncher: Launcher = {
     const onceStored: Handler = (turn) =>
       listener.stored().then(() => (turn.signal.aborted ? undefined : handler(turn)));
     const durable = settings.state_dir !== undefined;
-    const session = new Session(settings, durable ? onceStored : handler, events, { cwd, dedupe: false });
+    const session = new Session(settings, durable ? onceStored : handler, events, {
+      cwd,
+      secrets: Secrets.fromEnvironment(env),
+      dedupe: false,
+    });
     const end = (exit: Exit): void => {
       if (over) return;
       events.flush();

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Secrets } from "../base/secrets.js";
 import { replaceFile } from "./durable-file.js";
 
 const FORMAT = "turnwire-state";
@@ -9,14 +10,17 @@ const MAX_STATE_BYTES = 16 * 1024 * 1024;
 /** One JSON value that an agent keeps between turns, and across restarts if it has a directory. */
 export class AgentState {
   readonly #file: string | undefined;
+  readonly #secrets: Secrets;
   #text: string | undefined;
 
-  constructor(directory: string | undefined) {
+  constructor(directory: string | undefined, secrets: Secrets) {
+    this.#secrets = secrets;
     this.#file = directory === undefined ? undefined : join(directory, "turnwire-state.json");
   }
 
   get(): unknown {
-    if (this.#file !== undefined && existsSync(this.#file)) this.#text ??= readFileSync(this.#file, "utf8");
+    if (this.#file !== undefined && existsSync(this.#file))
+      this.#text ??= this.#secrets.unmaskJson(readFileSync(this.#file, "utf8"));
     if (this.#text === undefined) return undefined;
     const { format, version, value } = JSON.parse(this.#text);
     if (format !== FORMAT || version !== 1) throw new Error(`${this.#file} is damaged, or from a newer turnwire.`);
@@ -28,7 +32,7 @@ export class AgentState {
     if (Buffer.byteLength(text) > MAX_STATE_BYTES) {
       throw new RangeError("turn.state holds 16 MiB of JSON at most. Keep more in files under turn.stateDir.");
     }
-    if (this.#file !== undefined) replaceFile(this.#file, text);
+    if (this.#file !== undefined) replaceFile(this.#file, this.#secrets.maskJson(text));
     this.#text = text;
   }
 }

@@ -17,6 +17,8 @@ import {
   type TurnStart,
   validate,
 } from "@turnwire/protocol";
+import { maskMessage } from "../base/mask-message.js";
+import { Secrets } from "../base/secrets.js";
 import { AgentState } from "./agent-state.js";
 import { Journal } from "./journal.js";
 import { type Settings, timerDelay } from "./launch.js";
@@ -47,6 +49,8 @@ export interface SessionOptions {
   cleanupMs?: number;
   dedupe?: boolean;
   without?: readonly string[];
+  /** Default: those that the environment of this process or thread names. */
+  secrets?: Secrets;
 }
 
 /** The worker's side of the protocol. It knows nothing of processes or signals. */
@@ -61,6 +65,7 @@ export class Session {
   readonly #counters: Counters;
   readonly #journal: Journal;
   readonly #state: AgentState;
+  readonly #secrets: Secrets;
   /** Keeps ids apart across restarts. It need not be unguessable, and node:crypto is slow to load. */
   readonly #idPrefix = Date.now().toString(36) + Math.random().toString(36).slice(2, 8);
   #messages = 0;
@@ -78,8 +83,9 @@ export class Session {
     this.#sink = sink;
     this.#replay = sink instanceof ReplaySink ? sink : undefined;
     this.#options = options;
+    this.#secrets = options.secrets ?? Secrets.fromEnvironment();
     this.#journal = new Journal(options.dedupe === false ? undefined : settings.state_dir);
-    this.#state = new AgentState(settings.state_dir);
+    this.#state = new AgentState(settings.state_dir, this.#secrets);
     this.#counters = { lifetime_turns: settings.lifetime_turns, current_run_turns: settings.current_run_turns };
     this.exited = new Promise((resolve) => {
       this.#onExited = resolve;
@@ -233,7 +239,7 @@ export class Session {
       rejected: (id, why) => this.#rejectSteer(id, why),
       state: this.#state,
       ended: (result) => {
-        this.#journal.settle(commandId, result);
+        this.#journal.settle(commandId, maskMessage(this.#secrets, { payload: result }).payload);
         this.#settle(result);
       },
     });
@@ -241,7 +247,7 @@ export class Session {
     this.#send("turn.started", started, turnId);
     // The handler may compute for a long time before it first yields.
     this.#sink.flush();
-    void this.#turn.run(handler, viewOf(this.#turn, start, this.#settings, this.#options));
+    void this.#turn.run(handler, viewOf(this.#turn, start, this.#settings, this.#secrets, this.#options));
   }
 
   #request(type: RequestType, payload: object, turnId: string, again: string | undefined): string {

@@ -1,4 +1,5 @@
 import { REQUEST_CAPABILITIES, type RequestType, type TurnStart } from "@turnwire/protocol";
+import type { Secrets } from "../base/secrets.js";
 import { delegationOver, type Requester } from "../delegation/client.js";
 import type { Delegation } from "../delegation/delegation.js";
 import { fromWire } from "../delegation/keys.js";
@@ -14,6 +15,7 @@ export function viewOf(
   turn: RunningTurn,
   start: TurnStart,
   settings: Settings,
+  secrets: Secrets,
   { cwd = ".", without = [] }: { cwd?: string; without?: readonly string[] },
 ): Turn {
   const { policy, delegates = [] } = start;
@@ -30,6 +32,7 @@ export function viewOf(
     agentId: settings.agent_id,
     prompt: start.prompt,
     config: settings.config,
+    secrets,
     stateDir: settings.state_dir,
     cwd: settings.workspace ?? cwd,
     get signal() {

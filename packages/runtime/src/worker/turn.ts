@@ -1,3 +1,4 @@
+import type { Secrets } from "../base/secrets.js";
 import type { Delegation, Tool } from "../delegation/delegation.js";
 import type { TaskOutcome } from "../delegation/values.js";
 
@@ -21,6 +22,8 @@ export interface Turn extends Delegation {
   readonly stateDir: string | undefined;
   /** Where to work. A thread or an in-process handler must pass it on, since it shares the host's directory. */
   readonly cwd: string;
+  /** The values that the host has named as secret. Mask what you send to a model or write to files of your own. */
+  readonly secrets: Secrets;
   /** If the prompt is a notice that tasks have ended, their outcomes. */
   readonly outcomes: readonly TaskOutcome[];
   /** What the host has set for this turn. */
