@@ -14,5 +14,6 @@ export {
 export { fleetFields, NATS_FIELDS } from "./cluster/options.js";
 export { type Inspector, inspect } from "./host/inspect.js";
 export { openPassiveHost } from "./host/open-host.js";
+export { withoutMarks } from "./processes/marks.js";
 export { loadSqlite } from "./store/sqlite.js";
 export { z };

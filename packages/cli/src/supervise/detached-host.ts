@@ -5,6 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { causeOf, InputError } from "@turnwire/conformance/internal";
 import type { Host } from "@turnwire/runtime";
+import { withoutMarks } from "@turnwire/runtime/internal";
 import { connectIfRunning } from "./reach.js";
 
 const LAUNCHER = fileURLToPath(new URL("../../bin/turnwire.js", import.meta.url));
@@ -42,8 +43,8 @@ function start(stateDir: string, config: string | undefined): Started {
   const file = join(stateDir, "host.log");
   const log = openLog(stateDir, file);
   const flags = ["--state-dir", stateDir, "--exit-when-idle", IDLE, ...(config ? ["--config", config] : [])];
-  // If a bridge runs this process, it ends whatever has its mark.
-  const { TURNWIRE_EXEC_ID: _mark, ...env } = process.env;
+  // If an agent runs this command, the host must not end with that agent.
+  const env = withoutMarks(process.env);
   const child = spawn(process.execPath, [LAUNCHER, "serve", ...flags], {
     detached: true,
     windowsHide: true,

@@ -10,7 +10,7 @@ import { CALLS } from "../api/schemas.js";
 import type { AgentInfo } from "../api/values.js";
 import { approvalsOf } from "../approvals/pending.js";
 import { invariants } from "../invariants/runtime-checks.js";
-import { survivorsOf } from "../launchers/survivor.js";
+import { hasSurvived } from "../launchers/survivor.js";
 import { SqliteReader } from "../store/sqlite-reader.js";
 import { StateDirectory } from "../store/state-directory.js";
 import type { StoredAgent } from "../store/store.js";
@@ -66,7 +66,7 @@ function unwatched(agent: StoredAgent, home: string): StoredAgent {
   const { launch, epoch, tree } = record;
   if (launch === undefined) return agent;
   const token = launchToken(home, spec, epoch);
-  const isHere = launch.launcher === "subprocess" && survivorsOf({ token, handle: launch.handle }).length > 0;
+  const isHere = launch.launcher === "subprocess" && hasSurvived({ token, handle: launch.handle });
   const alive = isHere || mayRunOnFleet(record);
   const left: Partial<AgentRecord> = alive
     ? { process: "detached" }

@@ -2,14 +2,20 @@ import { LineSplitter } from "@turnwire/protocol";
 import type { Exit } from "../agent/signals.js";
 import type { FactoryDefinition, HandlerDefinition } from "../api/definitions.js";
 import { Secrets } from "../base/secrets.js";
+import { Family } from "../processes/family.js";
+import { type Mark, markVariable } from "../processes/marks.js";
 import { EventStream } from "../worker/event-stream.js";
 import { Session } from "../worker/session.js";
 import type { Handler } from "../worker/turn.js";
 import type { Launcher } from "./launcher.js";
+import { adoptSubprocess } from "./survivor.js";
 
 /** Runs the SDK on the host's own event loop. It speaks the same lines as any other worker. */
 export const inProcessLauncher: Launcher = {
-  async start({ definition, settings, cwd, env }, listener) {
+  adopt: adoptSubprocess,
+  async start({ token, definition, settings, cwd, env: given }, listener) {
+    const mark: Mark = { kind: "launch", id: token };
+    const env = { ...given, ...markVariable(mark) };
     const local = definition as HandlerDefinition | FactoryDefinition;
     const handler = "handler" in local ? local.handler : await local.factory({ agentId: settings.agent_id, cwd, env });
     if (typeof handler !== "function") throw new Error(`The factory gave ${typeof handler}, and not a handler.`);
@@ -34,7 +40,9 @@ export const inProcessLauncher: Launcher = {
       events.flush();
       over = true;
       session.abandon();
-      listener.gone(exit);
+      // Only a factory is given an environment, and so the mark, to pass on to its children.
+      if ("handler" in local) listener.gone(exit);
+      else void new Family(mark).end().then(() => listener.gone(exit));
     };
     void session.exited.then(() => end({ code: 0 }));
     setImmediate(() => over || session.open());

@@ -5,11 +5,13 @@ import type { Exit } from "../agent/signals.js";
 import type { CommandDefinition } from "../api/definitions.js";
 import { quote } from "../api/errors.js";
 import { removeSocket } from "../control/socket-path.js";
+import { Family } from "../processes/family.js";
+import { markVariable } from "../processes/marks.js";
+import { signalGroup } from "../processes/signals.js";
+import { identify } from "../processes/table.js";
 import { InboxClient } from "./inbox-client.js";
 import { fillPlaceholders, type Launcher, type Link, type Listener, type Plan } from "./launcher.js";
 import { PacedLines } from "./paced-lines.js";
-import { poll } from "./poll.js";
-import { identify, isGroupAlive, signalGroup, TOKEN_VARIABLE } from "./processes.js";
 import { whyNotStarted } from "./start-failure.js";
 import { adoptSubprocess, type SubprocessHandle } from "./survivor.js";
 
@@ -26,7 +28,11 @@ async function start(plan: Plan, listener: Listener): Promise<Link> {
   const [program = "", ...args] = (plan.definition as CommandDefinition).command.map((word) =>
     fillPlaceholders(word, settings),
   );
-  const env = { ...plan.env, TURNWIRE_LAUNCH: JSON.stringify(settings), [TOKEN_VARIABLE]: token };
+  const env = {
+    ...plan.env,
+    TURNWIRE_LAUNCH: JSON.stringify(settings),
+    ...markVariable({ kind: "launch", id: token }),
+  };
   // On Windows a child that is not detached dies with its parent, which only an inbox worker must not.
   const detached = process.platform !== "win32" || settings.transport === "inbox";
   let child: ChildProcessWithoutNullStreams;
@@ -41,6 +47,7 @@ async function start(plan: Plan, listener: Listener): Promise<Link> {
 
 function supervise(child: ChildProcessWithoutNullStreams, plan: Plan, listener: Listener): Link {
   const { stdin, stdout, stderr, pid = 0 } = child;
+  const family = Family.ofChild(child, { kind: "launch", id: plan.token }, true);
   const { inbox: path } = plan.settings;
   const inbox = path === undefined ? undefined : new InboxClient(path, plan.limits.reconnectMs, false, listener);
   const lines = new PacedLines(stdout, (frames) => listener.lines(frames));
@@ -61,13 +68,12 @@ function supervise(child: ChildProcessWithoutNullStreams, plan: Plan, listener: 
     lines.flush(true);
     letGo();
     if (path !== undefined) removeSocket(path);
-    // The group's id can't be reused while it has a member, so it is signalled only while it does.
-    poll(() => {
-      const alive = isGroupAlive(pid);
-      if (alive) signalGroup(pid, "SIGKILL");
-      else listener.gone(ended);
-      return !alive;
-    });
+    void family.end({ graceMs: 0 }).then(() => listener.gone(ended));
+  };
+  const kill = (): void => {
+    if (exit !== undefined) return;
+    family.remember();
+    signalGroup(pid, "SIGKILL");
   };
 
   // A worker that has died can't be written to. Its exit says all that there is to say.
@@ -82,7 +88,7 @@ function supervise(child: ChildProcessWithoutNullStreams, plan: Plan, listener: 
   });
   child.on("close", finish);
   setImmediate(() => {
-    if (!over) listener.started({ ...identifyQuietly(pid), token: plan.token, inbox: path } satisfies SubprocessHandle);
+    if (!over) listener.started({ ...identify(pid), token: plan.token, inbox: path } satisfies SubprocessHandle);
   });
 
   return {
@@ -93,7 +99,7 @@ function supervise(child: ChildProcessWithoutNullStreams, plan: Plan, listener: 
     write(line) {
       if ((inbox?.unread ?? stdin.writableLength) > MAX_UNREAD_BYTES) {
         error = "The worker left 64 MiB of its commands unread, and was killed.";
-        if (exit === undefined) signalGroup(pid, "SIGKILL");
+        kill();
       } else if (inbox === undefined) stdin.write(line);
       else inbox.write(line);
     },
@@ -104,21 +110,10 @@ function supervise(child: ChildProcessWithoutNullStreams, plan: Plan, listener: 
       if (paused) stderr.pause();
       else stderr.resume();
     },
-    kill() {
-      if (exit === undefined) signalGroup(pid, "SIGKILL");
-    },
+    kill,
     release() {
       letGo();
       child.unref();
     },
   };
-}
-
-/** Without its time of birth, the next host still knows the worker by its token. */
-function identifyQuietly(pid: number): ReturnType<typeof identify> {
-  try {
-    return identify(pid);
-  } catch {
-    return { pid, born: "" };
-  }
 }

@@ -1,8 +1,10 @@
 import { removeSocket } from "../control/socket-path.js";
+import { Family } from "../processes/family.js";
+import { hurry, poll } from "../processes/poll.js";
+import { signalProcess } from "../processes/signals.js";
+import type { Identity } from "../processes/table.js";
 import { InboxClient } from "./inbox-client.js";
 import type { Link, Listener, Survivor, Traits } from "./launcher.js";
-import { hurry, poll } from "./poll.js";
-import { allProcesses, type Identity, type Process, processesOf, signalProcess } from "./processes.js";
 
 /** What the store holds of a subprocess. */
 export interface SubprocessHandle extends Identity {
@@ -20,24 +22,34 @@ function ownHandle({ token, handle }: Pick<Survivor, "token" | "handle">): Subpr
   return (handle as SubprocessHandle | undefined)?.token === token ? (handle as SubprocessHandle) : undefined;
 }
 
-/** What is left of a launch by an earlier host. */
-export function survivorsOf(survivor: Pick<Survivor, "token" | "handle">): Process[] {
-  return processesOf(survivor.token, ownHandle(survivor));
+/** The processes of a launch by an earlier host. */
+function familyOf(survivor: Pick<Survivor, "token" | "handle">): Family {
+  return new Family({ kind: "launch", id: survivor.token }, ownHandle(survivor));
 }
 
-/** Takes over a subprocess that is not our child: no pipe leads to it, and its exit status can't be had. */
+/** Whether the worker of a launch by an earlier host is running, or anything of the launch if it has no stored pid. */
+export function hasSurvived(survivor: Pick<Survivor, "token" | "handle">): boolean {
+  const worker = ownHandle(survivor);
+  return familyOf(survivor)
+    .members()
+    .some(({ pid }) => worker === undefined || pid === worker.pid);
+}
+
+/**
+ * Takes over a subprocess that is not our child: no pipe leads to it, and its exit status can't be had. A worker that
+ * died with its host has no handle, and then this ends the processes that it left.
+ */
 export function adoptSubprocess(survivor: Survivor, listener: Listener): Link {
   const handle = ownHandle(survivor);
   const path = handle?.inbox;
   const inbox = survivor.attach && path ? new InboxClient(path, survivor.reconnectMs, true, listener) : undefined;
-  // A process that has cleared its environment is known only by its company, so it is remembered once it is seen.
-  const known = new Map<number, string>();
+  const family = familyOf(survivor);
   let first = true;
   let killing = false;
   let drained = false;
 
   const stopPolling = poll(() => {
-    const alive = withKnown(survivorsOf(survivor), known);
+    const alive = family.members().filter(({ pid }) => signalProcess(pid, 0));
     const leaderless = handle !== undefined && !alive.some(({ pid }) => pid === handle.pid);
     if (alive.length === 0 && (drained || !inbox?.isOpen)) {
       inbox?.close();
@@ -65,12 +77,4 @@ export function adoptSubprocess(survivor: Survivor, listener: Listener): Link {
       inbox?.close();
     },
   };
-}
-
-function withKnown(found: Process[], known: Map<number, string>): Process[] {
-  for (const { pid, born } of found) known.set(pid, born);
-  const alive = allProcesses().filter(({ pid, born }) => known.get(pid) === born);
-  known.clear();
-  for (const { pid, born } of alive) known.set(pid, born);
-  return alive;
 }

@@ -1,12 +1,22 @@
 import { Worker } from "node:worker_threads";
 import { LineSplitter } from "@turnwire/protocol";
 import type { ThreadDefinition } from "../api/definitions.js";
+import { Family } from "../processes/family.js";
+import { type Mark, markVariable } from "../processes/marks.js";
 import type { Launcher } from "./launcher.js";
+import { adoptSubprocess } from "./survivor.js";
 
 /** Runs each worker in a thread. The SDK's `serve` finds that out by itself. */
 export const threadLauncher: Launcher = {
+  adopt: adoptSubprocess,
   start(plan, listener) {
-    const env = { ...plan.env, TURNWIRE_LAUNCH: JSON.stringify(plan.settings), TURNWIRE_THREAD: "1" };
+    const mark: Mark = { kind: "launch", id: plan.token };
+    const env = {
+      ...plan.env,
+      TURNWIRE_LAUNCH: JSON.stringify(plan.settings),
+      TURNWIRE_THREAD: "1",
+      ...markVariable(mark),
+    };
     // The bytes that the thread has posted and we have not read, by which it holds itself back.
     const unread = new Int32Array(new SharedArrayBuffer(4));
     const { thread } = plan.definition as ThreadDefinition;
@@ -28,10 +38,10 @@ export const threadLauncher: Launcher = {
       return new Promise((resolve) => stream.on("end", resolve));
     });
     worker.on("error", (error: unknown) => listener.stderr(`${(error as Error | undefined)?.stack ?? error}\n`));
-    worker.on(
-      "exit",
-      (code) => void Promise.all(printed).then(() => listener.gone(killed ? { signal: "SIGKILL" } : { code })),
-    );
+    worker.on("exit", async (code) => {
+      await Promise.all([...printed, new Family(mark).end()]);
+      listener.gone(killed ? { signal: "SIGKILL" } : { code });
+    });
     const kill = (): void => {
       killed = true;
       void worker.terminate();

@@ -1,6 +1,8 @@
+import { Family, GRACE_MS } from "../processes/family.js";
+import { type Mark, markVariable } from "../processes/marks.js";
+import { identify } from "../processes/table.js";
 import { withScripts } from "./act-out.js";
 import { type Inbox, openInbox, readCommands } from "./command-channel.js";
-import { endDescendants } from "./descendants.js";
 import { descriptorChannel, EventStream } from "./event-stream.js";
 import { parseLaunch, type Settings } from "./launch.js";
 import { ReplaySink } from "./replay-sink.js";
@@ -53,6 +55,8 @@ async function run(handler: Handler, options: ServeOptions): Promise<void> {
 
 async function serveProcess(settings: Settings, create: (sink: EventSink) => Session): Promise<void> {
   sendStrayOutputToStderr();
+  const mark: Mark = { kind: "worker", id: `${process.pid}-${Date.now()}` };
+  Object.assign(process.env, markVariable(mark));
   let inbox: Inbox | undefined;
   const path = settings.transport === "inbox" ? settings.inbox : undefined;
   const hostGone = (): void => session.stop({ reason: "inbox-closed" });
@@ -69,7 +73,9 @@ async function serveProcess(settings: Settings, create: (sink: EventSink) => Ses
 
   await session.exited;
   const flushed = Promise.race([events.drained(), new Promise((resolve) => setTimeout(resolve, LAST_FLUSH_MS))]);
-  await Promise.all([flushed, endDescendants()]);
+  // On Windows, Node's job object ends the children by itself.
+  const family = process.platform === "win32" ? undefined : new Family(mark, identify(process.pid));
+  await Promise.all([flushed, family?.end({ giveUpMs: 2 * GRACE_MS })]);
   inbox?.close();
 }
 

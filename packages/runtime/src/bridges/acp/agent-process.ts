@@ -14,8 +14,9 @@ import { quote } from "../../api/errors.js";
 import type { Secrets } from "../../base/secrets.js";
 import { StderrTail } from "../../host/stderr-tail.js";
 import { whyNotStarted } from "../../launchers/start-failure.js";
+import { Family, GRACE_MS } from "../../processes/family.js";
+import { type Mark, markVariable } from "../../processes/marks.js";
 import { TurnFailure } from "../../worker/turn-failure.js";
-import { Family, MARK_VARIABLE } from "../exec/family.js";
 import { messageStream } from "./message-stream.js";
 
 /** How long an exit and the end of the output wait for each other. A grandchild may hold the pipes. */
@@ -45,10 +46,10 @@ export class AgentProcess {
   #stopped: Promise<void> | undefined;
 
   constructor([file = "", ...args]: readonly string[], cwd: string, secrets: Secrets) {
-    const mark = randomUUID();
-    const env = { ...process.env, [MARK_VARIABLE]: mark };
+    const mark: Mark = { kind: "command", id: randomUUID() };
+    const env = { ...process.env, ...markVariable(mark) };
     const child = spawn(file, args, { cwd, env, windowsHide: true }) as ChildProcessWithoutNullStreams;
-    this.#family = new Family(child, mark);
+    this.#family = Family.ofChild(child, mark);
     const masked = secrets.stream();
     const hear = (text: string): void => void process.stderr.write(this.#said.add(masked.add(text)));
     child.stderr.setEncoding("utf8").on("data", hear);
@@ -106,7 +107,7 @@ export class AgentProcess {
   /** Fails the open requests with `reason`, and resolves once the agent and its children have gone. */
   stop(reason?: TurnFailure): Promise<void> {
     this.#connection.close(reason);
-    this.#stopped ??= this.#family.end().then(() => {
+    this.#stopped ??= this.#family.end({ giveUpMs: 2 * GRACE_MS }).then(() => {
       for (const pipe of [this.#child.stdin, this.#child.stdout, this.#child.stderr]) pipe.destroy();
     });
     return this.#stopped;

@@ -1,7 +1,7 @@
 import { Secrets } from "../../base/secrets.js";
+import { GRACE_MS } from "../../processes/family.js";
 import { serve } from "../../worker/serve.js";
 import { checkCommand } from "./command.js";
-import { GRACE_MS } from "./family.js";
 import { runCommand } from "./run.js";
 
 /**

@@ -1,13 +1,15 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import crossSpawn from "cross-spawn";
 import { quote } from "../../api/errors.js";
 import type { Secrets } from "../../base/secrets.js";
 import { whyNotStarted } from "../../launchers/start-failure.js";
+import { Family, GRACE_MS } from "../../processes/family.js";
+import { type Mark, markVariable } from "../../processes/marks.js";
 import type { Turn } from "../../worker/turn.js";
 import { pulseOf } from "../pulse.js";
 import { type Invocation, invocationOf, TOO_LONG } from "./command.js";
-import { Family, MARK_VARIABLE } from "./family.js";
 
 /** How long the output is read after the exit. Only a process that the command left behind makes it last so long. */
 const DRAIN_MS = 250;
@@ -16,8 +18,9 @@ const TAIL_UNITS = 2000;
 /** One turn: the command's standard output is its output, and any status but 0 fails it. */
 export async function runCommand(turn: Turn, command: readonly string[], secrets: Secrets): Promise<void> {
   const invocation = invocationOf(command, turn.prompt);
-  const child = await start(invocation, turn);
-  const family = new Family(child, turn.id);
+  const mark: Mark = { kind: "command", id: randomUUID() };
+  const child = await start(invocation, turn, mark);
+  const family = Family.ofChild(child, mark);
   const closed = new Promise((resolve) => child.once("close", resolve));
   const finishOutput = relayOutput(child, turn, secrets);
   const finishErrors = relayErrors(child, turn, secrets);
@@ -26,7 +29,7 @@ export async function runCommand(turn: Turn, command: readonly string[], secrets
 
   const exited = await once(child, "exit", { signal: turn.signal }).catch(() => undefined);
   if (exited !== undefined) await within(DRAIN_MS, closed);
-  await family.end();
+  await family.end({ giveUpMs: 2 * GRACE_MS });
   await within(DRAIN_MS, closed);
   for (const stream of child.stdio) stream?.destroy();
   finishOutput();
@@ -37,8 +40,12 @@ export async function runCommand(turn: Turn, command: readonly string[], secrets
   throw new Error(`${quote(invocation.program)} ${how}.${tail && ` The end of its standard error:\n${tail}`}`);
 }
 
-async function start({ program, args, input }: Invocation, turn: Turn): Promise<ChildProcessWithoutNullStreams> {
-  const options = { cwd: turn.cwd, env: { ...process.env, [MARK_VARIABLE]: turn.id }, windowsHide: true };
+async function start(
+  { program, args, input }: Invocation,
+  turn: Turn,
+  mark: Mark,
+): Promise<ChildProcessWithoutNullStreams> {
+  const options = { cwd: turn.cwd, env: { ...process.env, ...markVariable(mark) }, windowsHide: true };
   try {
     // On Windows, cross-spawn runs a .cmd file through cmd.exe, which must never see a prompt.
     const child = (input === undefined ? spawn : crossSpawn)(program, args, options);

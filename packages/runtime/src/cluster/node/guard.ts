@@ -1,21 +1,23 @@
 import { type ChildProcess, spawn } from "node:child_process";
+import { KILL_LAUNCHES_SOURCE } from "../../processes/kill-source.js";
 
 /**
- * It reads `until NS`, `add PID` and `drop PID`. Its clock is the machine's, and so the node's own. It is given as text
+ * It reads `until NS`, `add LAUNCH PID` and `drop LAUNCH`. Its clock is the machine's, and so the node's own. It is given as text
  * so that it needs no file, wherever the runtime has been bundled.
  */
 const PROGRAM = `
-const groups = new Set();
+${KILL_LAUNCHES_SOURCE}
+const launches = new Map();
 let timer;
 const killAll = () => {
-  for (const pid of groups) try { process.kill(process.platform === "win32" ? pid : -pid, "SIGKILL"); } catch {}
-  groups.clear();
+  killLaunches(launches);
+  launches.clear();
 };
 const lines = require("node:readline").createInterface({ input: process.stdin });
 lines.on("line", (line) => {
-  const [word, value] = line.split(" ");
-  if (word === "add" && Number(value) > 1) groups.add(Number(value));
-  if (word === "drop") groups.delete(Number(value));
+  const [word, value, pid] = line.split(" ");
+  if (word === "add") launches.set(value, Number(pid));
+  if (word === "drop") launches.delete(value);
   if (word !== "until") return;
   clearTimeout(timer);
   const wait = Math.max(0, Number(BigInt(value) - process.hrtime.bigint()) / 1e6);
@@ -36,7 +38,7 @@ const RESTART_MS = 100;
  */
 export class Guard {
   readonly #folder: string;
-  readonly #groups = new Set<number>();
+  readonly #launches = new Map<string, number>();
   #until = 0n;
   #child: ChildProcess | undefined;
   #closed = false;
@@ -52,15 +54,16 @@ export class Guard {
     this.#tell(`until ${this.#until}`);
   }
 
-  add(pid: number): void {
-    this.#groups.add(pid);
+  /** `pid` is 0 for a worker that is a thread, or has not started yet. */
+  add(launch: string, pid: number): void {
+    this.#launches.set(launch, pid);
     if (this.#child === undefined) this.#start();
-    else this.#tell(`add ${pid}`);
+    else this.#tell(`add ${launch} ${pid}`);
   }
 
-  drop(pid: number): void {
-    this.#groups.delete(pid);
-    this.#tell(`drop ${pid}`);
+  drop(launch: string): void {
+    this.#launches.delete(launch);
+    this.#tell(`drop ${launch}`);
   }
 
   close(): void {
@@ -89,7 +92,7 @@ export class Guard {
     this.#child = child.on("error", restart).on("exit", restart);
     child.stdin?.on("error", () => {});
     child.unref();
-    for (const pid of this.#groups) this.#tell(`add ${pid}`);
+    for (const [launch, pid] of this.#launches) this.#tell(`add ${launch} ${pid}`);
     this.#tell(`until ${this.#until}`);
   }
 }

@@ -101,7 +101,7 @@ export class LocalLaunch implements Listener {
 
   started(handle: unknown): void {
     this.#pid = subprocessTraits.locate(handle).pid;
-    if (this.#pid !== undefined) this.#site.guard.add(this.#pid);
+    if (this.#pid !== undefined) this.#site.guard.add(this.id, this.#pid);
     this.#report({ is: "started", pid: this.#pid }, false);
   }
 
@@ -137,7 +137,7 @@ export class LocalLaunch implements Listener {
   async stored(): Promise<void> {}
 
   gone(exit: Exit): void {
-    if (this.#pid !== undefined) this.#site.guard.drop(this.#pid);
+    this.#site.guard.drop(this.id);
     this.#masking.end();
     this.#report({ is: "gone", exit, stale: !this.#sendFiles() });
     try {
@@ -172,6 +172,7 @@ export class LocalLaunch implements Listener {
     const cwd = ("command" in definition ? definition.cwd : undefined) ?? process.cwd();
     const limits = resolveLimits({ reconnectMs: order.reconnectMs });
     const launcher = "command" in definition ? subprocessLauncher : threadLauncher;
+    this.#site.guard.add(this.id, 0);
     return launcher.start({ token: this.id, definition, settings, cwd, env, limits }, this);
   }
 
