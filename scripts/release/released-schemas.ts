@@ -11,8 +11,6 @@ export interface Snapshot {
   schemas: Record<string, Schema>;
 }
 
-/** The packages' version until the first release. */
-const UNRELEASED = "0.0.0";
 const FILE = join(ROOT, "api/schemas.json");
 
 const readJson = <Value>(file: string): Value => JSON.parse(readFileSync(file, "utf8"));
@@ -30,9 +28,8 @@ export function currentSchemas(): Snapshot {
   };
 }
 
-/** What the snapshot should become. Once there is a release, renewing can't excuse a break, and waits for the next. */
+/** What the snapshot should become. Renewing can't excuse a break, and changes nothing until the next version. */
 export function renewed(released: Snapshot, current: Snapshot): Snapshot {
-  if (released.release === UNRELEASED) return current;
   const broken = breakingChanges(released.schemas, current.schemas);
   if (broken.length > 0) throw new Error(`These changes break ${released.release}:\n${broken.join("\n")}`);
   return current.release === released.release ? released : current;

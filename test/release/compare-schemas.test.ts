@@ -88,7 +88,8 @@ test("the snapshot follows the work until the first release, and then only a rel
   const at = (release, schemas) => ({ version: 1, release, schemas });
   const broken = changed((s) => delete s.launch);
   const grown = changed((s) => set(s, { more: {} }));
-  expect(renewed(at("0.0.0", today), at("0.0.0", broken))).toEqual(at("0.0.0", broken));
+  expect(() => renewed(at("0.0.0", today), at("0.0.0", broken))).toThrow("launch: the schema is gone");
+  expect(renewed(at("0.0.0", today), at("0.0.0", grown))).toEqual(at("0.0.0", today));
   expect(renewed(at("0.1.0", today), at("0.1.0", grown))).toEqual(at("0.1.0", today));
   expect(renewed(at("0.1.0", today), at("0.2.0", grown))).toEqual(at("0.2.0", grown));
   expect(() => renewed(at("0.1.0", today), at("0.2.0", broken))).toThrow("launch: the schema is gone");
