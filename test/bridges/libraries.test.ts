@@ -36,7 +36,7 @@ test.each([
   [MODEL, ["@ai-sdk/openai-compatible"]],
   [
     [...MODEL, "--api", "anthropic", "--mcp-config", "mcp.json"],
-    ["@ai-sdk/anthropic", "@modelcontextprotocol/sdk"],
+    ["@ai-sdk/anthropic", "@modelcontextprotocol/client"],
   ],
 ])("turnwire %j loads only the libraries that it uses", async (args, peers) => {
   expect(await peersLoadedBy(args)).toEqual(peers);

@@ -1,8 +1,8 @@
-// An MCP server on the official SDK. With the argument "http" it prints its URL.
+// An MCP server on version 1 of the official SDK. With the argument "http" it prints its URL.
 import { createServer } from "node:http";
 import { createRequire } from "node:module";
 
-const require = createRequire(new URL("../../packages/runtime/package.json", import.meta.url));
+const require = createRequire(new URL("../../package.json", import.meta.url));
 const { McpServer } = require("@modelcontextprotocol/sdk/server/mcp.js");
 const { StdioServerTransport } = require("@modelcontextprotocol/sdk/server/stdio.js");
 const { StreamableHTTPServerTransport } = require("@modelcontextprotocol/sdk/server/streamableHttp.js");

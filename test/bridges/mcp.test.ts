@@ -1,6 +1,8 @@
 // The official MCP client against the real command, its detached host and real workers.
 import { existsSync, mkdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { Client as ModernClient } from "@modelcontextprotocol/client";
+import { StdioClientTransport as ModernTransport } from "@modelcontextprotocol/client/stdio";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
@@ -30,14 +32,24 @@ function project() {
   const endHost = (signal) => endHostOn(stateDir, signal);
   onTestFinished(() => endHost("SIGTERM"));
 
-  const connect = async ({ flags = [], elicit } = {}) => {
-    const client = new Client({ name: "test", version: "1" }, { capabilities: elicit ? { elicitation: {} } : {} });
-    if (elicit) client.setRequestHandler(ElicitRequestSchema, ({ params }) => elicit(params));
-    await client.connect(new StdioClientTransport({ command: TURNWIRE[0], args: [TURNWIRE[1], "mcp", ...flags], cwd }));
+  const connect = async ({ flags = [], elicit, modern = false } = {}) => {
+    const client = new (modern ? ModernClient : Client)(
+      { name: "test", version: "1" },
+      { capabilities: elicit ? { elicitation: {} } : {}, versionNegotiation: { mode: { pin: "2026-07-28" } } },
+    );
+    if (elicit)
+      client.setRequestHandler(modern ? "elicitation/create" : ElicitRequestSchema, ({ params }) => elicit(params));
+    await client.connect(
+      new (modern ? ModernTransport : StdioClientTransport)({
+        command: TURNWIRE[0],
+        args: [TURNWIRE[1], "mcp", ...flags],
+        cwd,
+      }),
+    );
     onTestFinished(() => client.close());
     const call = async (name, input, options) => {
-      const result = await client.callTool({ name, arguments: input }, undefined, options);
-      return result.isError ? result.content[0].text : result.structuredContent;
+      const result = await client.callTool({ name, arguments: input }, ...(modern ? [options] : [undefined, options]));
+      return result.isError ? result.content[0].text : JSON.parse(result.content[0].text);
     };
     const create = async (agent, prompt) => (await call("create_task", { agent, prompt })).task_id;
     return { client, call, create, wait: (input, options) => call("wait_for_task", input, options) };
@@ -95,6 +107,31 @@ test("a long wait reports progress, answers in time, and loses no outcome when t
   expect((await until(async () => (await wait({ any: true })).outcomes[0])).task_id).toBe(slow);
 });
 
+test("a result is sent once, and the rest of a long one can be read", async () => {
+  const { client, call, create } = await project().connect({ modern: true });
+  const prompt = '"\n😀"""'.repeat(7000);
+  await create("echo", prompt);
+  const result = await vi.waitUntil(
+    async () => {
+      const waited = await client.callTool({ name: "wait_for_task", arguments: {} });
+      return waited.content[0].text.includes("succeeded") && waited;
+    },
+    { timeout: 60_000 },
+  );
+  expect([result.structuredContent, result.content.length]).toEqual([undefined, 1]);
+  expect(result.content[0].text.length).toBeLessThanOrEqual(80_000);
+  const { outcomes, cut } = JSON.parse(result.content[0].text);
+  expect(cut).toMatchObject([{ path: "/outcomes/0/output", length: prompt.length }]);
+  let { output } = outcomes[0];
+  for (let { offset } = cut[0]; offset !== undefined; ) {
+    const page = await call("read_result", { text_id: cut[0].text_id, offset });
+    output += page.text;
+    offset = page.next_offset;
+  }
+  expect(output === prompt).toBe(true);
+  expect(await call("read_result", { text_id: "other", offset: 0 })).toContain("has no text");
+});
+
 test("the tools work across the exit and the death of a host", async () => {
   const { connect, endHost } = project();
   const { create, wait } = await connect();
@@ -132,26 +169,32 @@ test("the roster, the denies and the refusals reach the model", async () => {
   expect((await wait()).outcomes).toMatchObject([{ status: "canceled" }]);
 });
 
-test("the client's user decides approvals in forms, an ACP agent's too", async () => {
-  const forms = [];
-  const answers = [
-    { action: "accept", content: { decision: "approve" } },
-    { action: "decline" },
-    { action: "accept", content: { selected: "red" } },
-    { action: "accept", content: {} },
-  ];
-  const { call, create, wait } = await project().connect({ elicit: (form) => answers[forms.push(form) - 1] });
-  await create("acp", PERMISSION);
-  expect((await wait()).outcomes).toMatchObject([{ output: "allow_once" }]);
-  const steps = [{ id: "s", description: "Do it", agent_id: "echo" }];
-  expect(await call("approve_plan", { steps })).toMatchObject({ action: "reject_plan" });
-  expect(await call("ask_user_question", { question: "Which?", options: ["red"] })).toMatchObject({
-    selected: ["red"],
-  });
-  expect(forms.map(({ message }) => message)).toEqual(['Run "rm x"', "s: Do it (by echo)", "Which?"].map(containing));
-  // A form that was accepted unseen approves nothing.
-  expect(await call("approve_plan", { steps })).toMatchObject({ action: "pending" });
-});
+test.each(["2025-11-25", "2026-07-28"])(
+  "the user of a %s client decides approvals in forms, an ACP agent's too",
+  async (revision) => {
+    const forms = [];
+    const answers = [
+      { action: "accept", content: { decision: "approve" } },
+      { action: "decline" },
+      { action: "accept", content: { selected: "red" } },
+      { action: "accept", content: {} },
+    ];
+    const { call, create, wait } = await project().connect({
+      modern: revision === "2026-07-28",
+      elicit: (form) => answers[forms.push(form) - 1],
+    });
+    await create("acp", PERMISSION);
+    expect((await wait()).outcomes).toMatchObject([{ output: "allow_once" }]);
+    const steps = [{ id: "s", description: "Do it", agent_id: "echo" }];
+    expect(await call("approve_plan", { steps })).toMatchObject({ action: "reject_plan" });
+    expect(await call("ask_user_question", { question: "Which?", options: ["red"] })).toMatchObject({
+      selected: ["red"],
+    });
+    expect(forms.map(({ message }) => message)).toEqual(['Run "rm x"', "s: Do it (by echo)", "Which?"].map(containing));
+    // A form that was accepted unseen approves nothing.
+    expect(await call("approve_plan", { steps })).toMatchObject({ action: "pending" });
+  },
+);
 
 test("without forms the model is told how its user decides, and its call goes on after that", async () => {
   const { connect, decide, stateDir } = project();

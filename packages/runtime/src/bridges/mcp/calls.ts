@@ -95,7 +95,7 @@ export class Calls {
     }
   }
 
-  /** True if the model should hear of an approval now, since its user has no other way to learn of it. */
+  /** True if the call should be answered now, since its user has no other way to learn of an approval. */
   async #look({ host, coordinator }: Root, call: Call, signal: AbortSignal): Promise<boolean> {
     const [tasks, pending] = await Promise.all([
       coordinator.listTasks({ signal }),
@@ -111,11 +111,11 @@ export class Calls {
     const pending = await this.#link
       .repeating(({ host, coordinator }) => host.approvals({ agentId: coordinator.id }))
       .catch(() => []);
-    if (pending.length === 0) return { next: resume };
-    this.#approvals.update(pending);
-    this.#approvals.told();
+    if (pending.length > 0) this.#approvals.update(pending);
+    const told = this.#approvals.tell(pending);
+    if (told.length === 0) return { next: resume };
     return {
-      approvals: toWire(pending.map(({ id, agentId, request }) => ({ id, agentId, request }))),
+      approvals: toWire(told.map(({ id, agentId, request }) => ({ id, agentId, request }))),
       next: `These approvals are the user's to decide, and not yours. Tell the user to run: ${this.#options.approveCommand}\n${resume}`,
     };
   }

@@ -1,5 +1,5 @@
 // How an approval is put to the client's user, and what the answer decides.
-import type { ElicitRequestFormParams, ElicitResult } from "@modelcontextprotocol/sdk/types.js";
+import type { ElicitRequestFormParams, ElicitResult } from "@modelcontextprotocol/server";
 import type { Approval } from "../../api/values.js";
 import type { ApprovalRequest, Decision, PlanStep } from "../../delegation/values.js";
 
@@ -35,6 +35,7 @@ export function formOf({ agentId, request }: Approval): ElicitRequestFormParams 
 /** Undefined leaves the request pending. */
 export function decisionOf(request: ApprovalRequest, { action, content = {} }: ElicitResult): Decision | undefined {
   if (action === "cancel") return undefined;
+  if (action === "accept" && request.kind !== "user_question" && content.decision === undefined) return undefined;
   const given = action === "accept" ? content : {};
   const feedback = String(given.feedback || "The user declined.");
   const approved = given.decision === "approve";

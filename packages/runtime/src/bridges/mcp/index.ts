@@ -7,7 +7,7 @@ export type { McpOptions };
 export async function serveMcp(options: McpOptions): Promise<void> {
   const { serveTools } = await loadPeers(
     "turnwire mcp",
-    { "@modelcontextprotocol/sdk": "1" },
+    { "@modelcontextprotocol/server": "2" },
     () => import("./server.js"),
   );
   await serveTools(options);

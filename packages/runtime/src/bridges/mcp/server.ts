@@ -1,65 +1,128 @@
-// The SDK's low-level server, since the tools have JSON Schemas and its `McpServer` takes only zod's.
-import { Server } from "@modelcontextprotocol/sdk/server/index.js";
-import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
+// The SDK's low-level server, since the tools have JSON Schemas and check their own input.
 import {
-  CallToolRequestSchema,
   type CallToolResult,
-  CancelledNotificationSchema,
-  ErrorCode,
-  ListToolsRequestSchema,
-  McpError,
+  CLIENT_CAPABILITIES_META_KEY,
+  type ClientCapabilities,
+  type ElicitResult,
+  type InputRequiredResult,
+  inputRequired,
+  inputResponse,
+  isJSONRPCNotification,
   type Tool as McpTool,
-} from "@modelcontextprotocol/sdk/types.js";
+  ProtocolError,
+  ProtocolErrorCode,
+  Server,
+  type ServerContext,
+} from "@modelcontextprotocol/server";
+import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
 import { messageOf, quote } from "../../api/errors.js";
 import type { Tool } from "../../delegation/delegation.js";
-import { Approvals } from "./approvals.js";
-import { Calls } from "./calls.js";
+import { Approvals, type FormChannel } from "./approvals.js";
+import { type Call, Calls } from "./calls.js";
 import { Link } from "./link.js";
+import { LongResults, READ_RESULT } from "./long-results.js";
 import type { McpOptions } from "./options.js";
 
 const INSTRUCTIONS =
   "Gives tasks to other agents, which work in the background and go on if this connection closes. " +
   "agent_task_list finds the tasks of an earlier conversation.";
 const READ_ONLY = ["wait_for_task", "agent_task_list"];
+/** A person may take as long as they like, and this is the longest that a timer can wait. */
+const FORM_MS = 2 ** 31 - 1;
+/** The official client fails a call that asks for input more than ten times. */
+const MAX_FORM_ROUNDS = 8;
+
+type Request = ServerContext["mcpReq"];
 
 export async function serveTools(options: McpOptions): Promise<void> {
   const link = new Link(options);
   const { tools } = (await link.fresh()).coordinator;
-  const server = new Server(
-    { name: "turnwire", version: options.version },
-    { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
-  );
-  const calls = new Calls(link, new Approvals(server, link), options);
+  const approvals = new Approvals(link);
+  const calls = new Calls(link, approvals, options);
+  const results = new LongResults();
 
-  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: tools.map((tool) => listed(tool, options)) }));
-  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { requestId, signal, sendNotification }) => {
-    const tool = tools.find(({ name }) => name === params.name);
-    if (tool === undefined) throw new McpError(ErrorCode.InvalidParams, `There is no tool ${quote(params.name)}.`);
-    const progressToken = params._meta?.progressToken;
-    let reports = 0;
-    const progress = (message: string): void => {
-      if (progressToken === undefined) return;
-      const report = { progressToken, progress: ++reports, message };
-      sendNotification({ method: "notifications/progress", params: report }).catch(() => {});
-    };
-    return calls.run(tool, params.arguments ?? {}, { id: requestId, signal, progress }).then(resultOf, refusalOf);
-  });
+  const answer = async (
+    name: string,
+    input: Record<string, unknown>,
+    request: Request,
+  ): Promise<CallToolResult | InputRequiredResult> => {
+    const tool = tools.find((each) => each.name === name);
+    if (tool === undefined && name !== READ_RESULT.name) {
+      throw new ProtocolError(ProtocolErrorCode.InvalidParams, `There is no tool ${quote(name)}.`);
+    }
+    try {
+      if (tool === undefined) return resultOf(results.read(input));
+      for (const id of Object.keys(request.inputResponses ?? {})) {
+        const response = inputResponse(request.inputResponses, id);
+        if (response.kind === "elicit") await approvals.answer(id, response as ElicitResult);
+      }
+      const result = await calls.run(tool, input, callOf(request));
+      return formsInPlaceOf(result, approvals, request) ?? resultOf(results.fit(result));
+    } catch (error) {
+      return refusalOf(error);
+    }
+  };
+  const createServer = ({ era }: { era: string }): Server => {
+    const identity = { name: "turnwire", version: options.version };
+    const server = new Server(identity, { capabilities: { tools: {} }, instructions: INSTRUCTIONS });
+    server.setRequestHandler("tools/list", () => ({
+      tools: [...tools.map((tool) => listed(tool, options)), READ_RESULT],
+    }));
+    server.setRequestHandler("tools/call", ({ params }, { mcpReq }) => {
+      approvals.channel = era === "modern" ? resultChannel(mcpReq) : requestChannel(server);
+      return answer(params.name, params.arguments ?? {}, mcpReq);
+    });
+    return server;
+  };
 
   const transport = new StdioServerTransport();
-  // The SDK calls this beside its own listener, which ignores the cancel of a call that it has answered.
+  serveStdio(createServer, { transport, onerror: (error) => console.error(`turnwire mcp: ${error.message}`) });
+  const { onmessage, onclose } = transport;
+  // The SDK ignores the cancel of a call that it has answered.
   transport.onmessage = (message) => {
-    const id = CancelledNotificationSchema.safeParse(message).data?.params.requestId;
-    if (id !== undefined) calls.waits.gaveUp(id);
+    const isCancel = isJSONRPCNotification(message) && message.method === "notifications/cancelled";
+    if (isCancel) calls.waits.gaveUp(message.params?.requestId as Call["id"]);
+    onmessage?.(message);
   };
-  server.onerror = (error) => console.error(`turnwire mcp: ${error.message}`);
-  const closed = new Promise<void>((resolve) => {
-    server.onclose = resolve;
+  await new Promise<void>((resolve) => {
+    transport.onclose = resolve;
   });
-  // The SDK's transport doesn't notice the end of its input.
-  process.stdin.once("end", () => void server.close());
-  await server.connect(transport);
-  await closed;
+  onclose?.();
   await link.close();
+}
+
+function callOf({ id, signal, _meta, notify }: Request): Call {
+  const progressToken = _meta?.progressToken;
+  let reports = 0;
+  const progress = (message: string): void => {
+    if (progressToken === undefined) return;
+    const params = { progressToken, progress: ++reports, message };
+    notify({ method: "notifications/progress", params }).catch(() => {});
+  };
+  return { id, signal, progress };
+}
+
+function requestChannel(server: Server): FormChannel {
+  if (server.getClientCapabilities()?.elicitation?.form === undefined) return { kind: "none" };
+  return { kind: "request", send: (form, signal) => server.elicitInput(form, { signal, timeout: FORM_MS }) };
+}
+
+function resultChannel({ envelope }: Request): FormChannel {
+  const { elicitation }: ClientCapabilities = Object(envelope)[CLIENT_CAPABILITIES_META_KEY] ?? {};
+  // An empty capability stands for forms.
+  const hasForms = elicitation !== undefined && (elicitation.form !== undefined || elicitation.url === undefined);
+  return { kind: hasForms ? "result" : "none" };
+}
+
+/** Forms replace only a result that says no more than "call again", since the client then repeats the call. */
+function formsInPlaceOf(result: object, approvals: Approvals, request: Request): InputRequiredResult | undefined {
+  const { next, outcomes = [] } = result as { next?: string; outcomes?: unknown[] };
+  const forms = approvals.dueForms();
+  const round = Number(request.requestState() ?? 0) + 1;
+  const saysMore = next === undefined || outcomes.length > 0;
+  if (saysMore || forms.length === 0 || round > MAX_FORM_ROUNDS) return undefined;
+  const inputRequests = Object.fromEntries(forms.map(([id, form]) => [id, inputRequired.elicit(form)]));
+  return inputRequired({ inputRequests, requestState: String(round) });
 }
 
 function listed({ name, description, inputSchema }: Tool, { maxWaitMs }: McpOptions): McpTool {
@@ -72,8 +135,9 @@ function listed({ name, description, inputSchema }: Tool, { maxWaitMs }: McpOpti
   };
 }
 
-function resultOf(value: object): CallToolResult {
-  return { content: [{ type: "text", text: JSON.stringify(value) }], structuredContent: { ...value } };
+/** Every client shows text to its model. One that also got `structuredContent` might show the result twice. */
+function resultOf(text: string): CallToolResult {
+  return { content: [{ type: "text", text }] };
 }
 
 /** A result and not an error of the protocol, so that the model reads it. */

@@ -1,125 +1,192 @@
+// One connection to an MCP server: a process, or a session over HTTP.
 import type { Readable } from "node:stream";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
+import { setTimeout as sleep } from "node:timers/promises";
 import {
   type CallToolResult,
-  McpError,
-  type Tool as McpTool,
-  ToolListChangedNotificationSchema,
-} from "@modelcontextprotocol/sdk/types.js";
-import { messageOf, quote } from "../../api/errors.js";
+  Client,
+  isJSONRPCRequest,
+  ProtocolErrorCode,
+  SdkHttpError,
+  StreamableHTTPClientTransport,
+  type Tool,
+  type Transport,
+  type VersionNegotiationOptions,
+} from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { messageOf } from "../../api/errors.js";
 import type { Secrets } from "../../base/secrets.js";
 import { whyNotStarted } from "../../launchers/start-failure.js";
+import { ownMarks } from "../../processes/marks.js";
 import type { McpServer } from "./options.js";
-import type { OwnTool } from "./toolbox.js";
 
 /** The client gives up after a minute by default. The host's limits bound a call, and its cancel reaches the server. */
 const NO_TIMEOUT_MS = 2 ** 31 - 1;
+/** Some servers of an older revision never answer the request that asks which revisions they speak. */
+const PROBE_MS = 5000;
+/** How long a closing connection waits for the server to end its session. */
+const END_SESSION_MS = 1000;
 const MAX_PAGES = 100;
 const TAIL_UNITS = 1000;
 
-/** One running MCP server. */
-export interface Connection {
-  tools(): Promise<OwnTool[]>;
-  close(): Promise<void>;
+/** What the caller of a tool gives beside its input. */
+export interface CallOptions {
+  signal?: AbortSignal;
+  progress?(text: string): unknown;
 }
 
-/** `closed` is called when the server has gone. */
-export async function connect(
-  name: string,
-  server: McpServer,
-  cwd: string,
-  secrets: Secrets,
-  closed: () => void,
-): Promise<Connection> {
-  const source = `the MCP server ${quote(name)}`;
-  const client = new Client({ name: "turnwire", version: "1" });
-  const masked = secrets.stream();
-  let tail = "";
-  const printed = (text: string): void => {
-    const safe = masked.add(text);
-    process.stderr.write(safe);
-    tail = (tail + safe).slice(-TAIL_UNITS);
-  };
-  const fail = async (error: unknown): Promise<never> => {
-    await client.close();
-    const why = error instanceof Error && "syscall" in error ? whyNotStarted(error, cwd) : messageOf(error);
-    throw new Error(`Can't use ${source}: ${why}.${tail && ` The end of its standard error:\n${tail.trim()}`}`);
-  };
+/** The server refused a request because it has forgotten the session, so the request has had no effect. */
+export class SessionLost extends Error {}
 
-  const call = async (tool: string, input: unknown, signal: AbortSignal | undefined): Promise<string> => {
-    // The client never removes its listener, and would cancel every finished call when the turn ends.
-    const own = new AbortController();
-    const abort = (): void => own.abort();
-    signal?.addEventListener("abort", abort);
-    try {
-      const params = { name: tool, arguments: input as Record<string, unknown> };
-      const result = await client.callTool(params, undefined, { signal: own.signal, timeout: NO_TIMEOUT_MS });
-      if (result.isError) throw new McpError(0, textOf(result as CallToolResult));
-      return textOf(result as CallToolResult);
-    } catch (error) {
-      // An HTTP server that has gone or has forgotten the session closes nothing by itself.
-      if (!(error instanceof McpError) && !own.signal.aborted) await client.close();
-      throw new Error(messageOf(error).replace(/^MCP error 0: /, ""));
-    } finally {
-      signal?.removeEventListener("abort", abort);
-    }
-  };
-  const toolOf = (tool: McpTool): OwnTool => ({
-    // MCP allows more in a name than the model APIs do.
-    name: `${server.prefix ?? ""}${tool.name}`.replace(/[^\w-]/g, "_").slice(0, 64),
-    description: tool.description ?? "",
-    inputSchema: tool.inputSchema,
-    source,
-    run: (input, options) => call(tool.name, input, options?.signal),
-  });
+/** The SDK starts a second process for its probe of revisions, unless the transport is a subclass. */
+class SingleProcessTransport extends StdioClientTransport {}
 
-  let listed: Promise<OwnTool[]> | undefined;
-  client.onclose = closed;
-  client.setNotificationHandler(ToolListChangedNotificationSchema, () => {
-    listed = undefined;
-  });
-  await transportOf(server, cwd, printed)
-    .then((transport) => client.connect(transport))
-    .catch(fail);
-  return {
-    tools: () => (listed ??= listTools(client).then((tools) => tools.map(toolOf), fail)),
-    close: () => client.close(),
-  };
-}
-
-async function transportOf(server: McpServer, cwd: string, printed: (text: string) => void): Promise<Transport> {
-  const { command = "", args, env, url, headers } = server;
-  if (url !== undefined) {
-    const { StreamableHTTPClientTransport } = await import("@modelcontextprotocol/sdk/client/streamableHttp.js");
-    return new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers } });
+/** The SDK leaves a request open for ever if its stream ends without an answer and can't be resumed. */
+class SettlingHttpTransport extends StreamableHTTPClientTransport {
+  override send(...[message, options]: Parameters<StreamableHTTPClientTransport["send"]>): Promise<void> {
+    if (!isJSONRPCRequest(message)) return super.send(message, options);
+    const error = { code: ProtocolErrorCode.InternalError, message: "The connection broke before the answer came" };
+    // The client ignores this answer if it has had the server's.
+    const onRequestStreamEnd = (): void => this.onmessage?.({ jsonrpc: "2.0", id: message.id, error });
+    return super.send(message, { ...options, onRequestStreamEnd: options?.onRequestStreamEnd ?? onRequestStreamEnd });
   }
-  const transport = new StdioClientTransport({ command, args, env, cwd, stderr: "pipe" });
+}
+
+export class Connection {
+  /** False once the server has gone or has forgotten the session. */
+  usable = true;
+  readonly #client: Client;
+  #listed: Promise<Tool[]> | undefined;
+  #subscribed = false;
+  #openRequests = 0;
+
+  private constructor(versionNegotiation: VersionNegotiationOptions) {
+    const onChanged = (): void => {
+      this.#listed = undefined;
+    };
+    const listChanged = { tools: { autoRefresh: false, debounceMs: 0, onChanged } };
+    const options = { versionNegotiation, listChanged, listMaxPages: MAX_PAGES };
+    this.#client = new Client({ name: "turnwire", version: "1" }, options);
+    // Some servers announce changes without having declared that they do.
+    this.#client.setNotificationHandler("notifications/tools/list_changed", onChanged);
+    this.#client.onclose = () => {
+      this.usable = false;
+    };
+  }
+
+  /** Speaks the newest revision that both sides know. Rejects with the cause, as the rest of a sentence. */
+  static async open(server: McpServer, cwd: string, secrets: Secrets): Promise<Connection> {
+    let tail = "";
+    const attempt = async (negotiation: VersionNegotiationOptions): Promise<Connection> => {
+      const masked = secrets.stream();
+      tail = "";
+      const transport = transportOf(server, cwd, (text) => {
+        const safe = masked.add(text);
+        process.stderr.write(safe);
+        tail = (tail + safe).slice(-TAIL_UNITS);
+      });
+      const connection = new Connection(negotiation);
+      try {
+        await connection.#client.connect(transport);
+        void connection.#followSubscription();
+        return connection;
+      } catch (error) {
+        await transport.close();
+        throw error;
+      }
+    };
+    try {
+      const probe = server.url === undefined ? { timeoutMs: PROBE_MS } : {};
+      return await attempt({ mode: "auto", probe }).catch((error) => {
+        if (isSystemError(error) || (error instanceof SdkHttpError && [401, 403].includes(error.status))) throw error;
+        // A new server may have started too slowly for the probe, and an old one may have crashed on it.
+        return attempt({ mode: error.code === ProtocolErrorCode.UnsupportedProtocolVersion ? "auto" : "legacy" });
+      });
+    } catch (error) {
+      const why = isSystemError(error) ? whyNotStarted(error, cwd) : describe(error);
+      throw new Error(`${why}.${tail && ` The end of its standard error:\n${tail.trim()}`}`);
+    }
+  }
+
+  /** Asks the server only if the list may have changed. */
+  tools(): Promise<Tool[]> {
+    if (this.#client.getServerCapabilities()?.tools === undefined) return Promise.resolve([]);
+    this.#listed ??= this.#request(async () => (await this.#client.listTools()).tools);
+    const listed = this.#listed;
+    const forget = (): void => {
+      if (this.#listed === listed) this.#listed = undefined;
+    };
+    listed.catch(forget);
+    // From the revision 2026-07-28, changes come only by subscription. Without one, the SDK's cache decides.
+    if (this.#client.getProtocolEra() === "modern" && !this.#subscribed) listed.then(forget, forget);
+    return listed;
+  }
+
+  call(name: string, input: unknown, { signal, progress }: CallOptions): Promise<CallToolResult> {
+    return this.#request(() =>
+      this.#client.callTool(
+        { name, arguments: input as Record<string, unknown> },
+        {
+          signal,
+          timeout: NO_TIMEOUT_MS,
+          onprogress: ({ progress: done, total, message }) =>
+            void progress?.(message ?? (total === undefined ? `${done}` : `${done} of ${total}`)),
+        },
+      ),
+    );
+  }
+
+  async close(): Promise<void> {
+    const { transport } = this.#client;
+    if (this.usable && transport instanceof StreamableHTTPClientTransport) {
+      const ended = transport.terminateSession().catch(() => {});
+      await Promise.race([ended, sleep(END_SESSION_MS, undefined, { ref: false })]);
+    }
+    await this.#client.close();
+  }
+
+  async #followSubscription(): Promise<void> {
+    this.#subscribed = true;
+    await this.#client.autoOpenedSubscription?.closed;
+    this.#subscribed = false;
+    this.#listed = undefined;
+  }
+
+  async #request<Value>(send: () => Promise<Value>): Promise<Value> {
+    this.#openRequests++;
+    try {
+      return await send();
+    } catch (error) {
+      if (this.#client.transport?.sessionId === undefined || !isUnknownSession(error)) throw new Error(describe(error));
+      this.usable = false;
+      throw new SessionLost(describe(error));
+    } finally {
+      // Closing earlier would cut off other requests, which may yet be answered or be safe to repeat.
+      if (--this.#openRequests === 0 && !this.usable) void this.close();
+    }
+  }
+}
+
+function transportOf(server: McpServer, cwd: string, printed: (text: string) => void): Transport {
+  const { command = "", args, env, url, headers } = server;
+  if (url !== undefined) return new SettlingHttpTransport(new URL(url), { requestInit: { headers } });
+  const transport = new SingleProcessTransport({ command, args, env: { ...ownMarks(), ...env }, cwd, stderr: "pipe" });
   (transport.stderr as Readable).setEncoding("utf8").on("data", printed);
   return transport;
 }
 
-async function listTools(client: Client): Promise<McpTool[]> {
-  if (client.getServerCapabilities()?.tools === undefined) return [];
-  const tools: McpTool[] = [];
-  let cursor: string | undefined;
-  for (let pages = 0; pages < MAX_PAGES; pages++) {
-    const page = await client.listTools({ cursor });
-    tools.push(...page.tools);
-    cursor = page.nextCursor;
-    if (cursor === undefined) return tools;
-  }
-  throw new Error(`its list of tools has more than ${MAX_PAGES} pages`);
+/** The specification asks for 404. Servers that follow the SDK's own examples answer 400. */
+function isUnknownSession(error: unknown): boolean {
+  if (!(error instanceof SdkHttpError)) return false;
+  return error.status === 404 || (error.status === 400 && /session|not initialized/i.test(error.message));
 }
 
-/** A chat completion can hold only text in a tool's result. */
-function textOf({ content = [], structuredContent }: CallToolResult): string {
-  const texts = content.map((part) => {
-    if (part.type === "text") return part.text;
-    if (part.type === "resource_link") return `[A link to ${part.uri}]`;
-    if (part.type === "resource" && "text" in part.resource) return part.resource.text;
-    return `[Content of the type ${part.type} is left out.]`;
-  });
-  return texts.length === 0 && structuredContent !== undefined ? JSON.stringify(structuredContent) : texts.join("\n");
+function isSystemError(error: unknown): error is Error {
+  return error instanceof Error && "syscall" in error;
+}
+
+/** `fetch` says only "fetch failed", and keeps the reason in its cause. */
+function describe(error: unknown): string {
+  if (error instanceof SdkHttpError) return `${error.message} (HTTP ${error.status})`;
+  const cause = error instanceof TypeError && error.cause !== undefined ? `: ${messageOf(error.cause)}` : "";
+  return messageOf(error) + cause;
 }

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { HostError, quote } from "../../api/errors.js";
 import type { Secrets } from "../../base/secrets.js";
 import { loadPeers } from "../peer.js";
-import type { Connection } from "./mcp-connection.js";
+import { ToolNames } from "./mcp-tool-names.js";
 import type { McpServer } from "./options.js";
 import type { OwnTool } from "./toolbox.js";
 
@@ -11,7 +11,7 @@ const VARIABLE = /\$\{(?:((?:input|config|command):[^-}][^}]*)|(?:env:)?(\w+)(?:
 
 /** The MCP servers of one handler. */
 export interface McpServers {
-  /** Starts those that are not running in this directory, and lists the tools of all. */
+  /** Starts those that are not running in this directory, and gives the current tools of all. It is cheap to repeat. */
   tools(cwd: string): Promise<OwnTool[]>;
   close(): Promise<void>;
 }
@@ -23,30 +23,27 @@ export async function openMcpServers(given: Record<string, McpServer>, secrets: 
     server: withVariables(name, server, secrets),
   }));
   if (servers.length === 0) return { tools: async () => [], close: async () => {} };
-  const { connect } = await loadPeers(
+  const { McpClient } = await loadPeers(
     "An MCP server",
-    { "@modelcontextprotocol/sdk": "1" },
-    () => import("./mcp-connection.js"),
+    { "@modelcontextprotocol/client": "2" },
+    () => import("./mcp-client.js"),
   );
-  const connections = new Map<string, Promise<Connection>>();
-  const toolsOf = async (name: string, server: McpServer, turnCwd: string): Promise<OwnTool[]> => {
+  const clients = new Map<string, InstanceType<typeof McpClient>>();
+  const names = new ToolNames();
+  const toolsOf = (name: string, server: McpServer, turnCwd: string): Promise<OwnTool[]> => {
     const cwd = resolve(turnCwd, server.cwd ?? "");
     const key = JSON.stringify([name, server.url ?? cwd]);
-    // One that has failed or died is started again for the next turn.
-    const forget = (): void => void (connections.get(key) === connection && connections.delete(key));
-    const connection: Promise<Connection> = connections.get(key) ?? connect(name, server, cwd, secrets, forget);
-    connections.set(key, connection);
-    try {
-      return await (await connection).tools();
-    } catch (error) {
-      forget();
-      throw error;
-    }
+    const client = clients.get(key) ?? new McpClient(name, server, cwd, secrets);
+    clients.set(key, client);
+    return client.tools();
   };
   return {
-    tools: async (cwd) => (await Promise.all(servers.map(({ name, server }) => toolsOf(name, server, cwd)))).flat(),
+    async tools(cwd) {
+      const lists = await Promise.all(servers.map(({ name, server }) => toolsOf(name, server, cwd)));
+      return names.rename(lists.flat());
+    },
     async close() {
-      await Promise.allSettled([...connections.values()].map(async (connection) => (await connection).close()));
+      await Promise.allSettled([...clients.values()].map((client) => client.close()));
     },
   };
 }
