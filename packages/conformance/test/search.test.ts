@@ -149,6 +149,6 @@ test("a simpler scenario that never ends is given up, and the finding is kept", 
   const run = ({ signal }, scenario) => once(signal, "abort").then(() => failing(scenario));
   const search = new Search({ run, simplify: () => [{ steps: [] }], endsAtFault: false }, () => true, 5);
   const context = { timeoutMs: 5, patience: new Patience(), signal: new AbortController().signal };
-  await search.addGenerated(context, failing({ steps: ["first"] }), 0);
+  await search.addShrunk(context, failing({ steps: ["first"] }), "a sequence", 0);
   expect([...search.findings.found.values()].map(({ outcome }) => outcome.scenario)).toEqual([{ steps: ["first"] }]);
 });

@@ -5,6 +5,7 @@ import {
   addReportFlags,
   addVerdictFlags,
   type LaunchFlags,
+  parseDuration,
   parseWholeNumber,
   type ReportFlags,
   type VerdictFlags,
@@ -16,6 +17,8 @@ interface Flags extends ReportFlags, VerdictFlags, LaunchFlags {
   seed?: number;
   runs?: number;
   jobs?: number;
+  timeBudget?: number;
+  failFast?: boolean;
   scripts?: "scripted" | "model" | "none";
   replayDir: string;
   config?: string;
@@ -37,11 +40,7 @@ export function defineCheck(program: Command): void {
     .command("worker")
     .description("start a worker many times, and find the rules that it breaks")
     .argument("[command...]", "the worker's program and its arguments");
-  addSearchFlags(
-    worker,
-    "100, but stop early to finish within 20 s",
-    "workers run at once (default: 4 for each core, 16 at most)",
-  )
+  addSearchFlags(worker, "100", "workers run at once (default: 4 for each core, 16 at most)")
     .addOption(
       new Option("--scripts <way>", "fail unless the worker meets scripts in this way").choices([
         "scripted",
@@ -56,11 +55,10 @@ export function defineCheck(program: Command): void {
     .command("host")
     .description("drive a host against puppet workers, and find the rules that it breaks")
     .argument("[command...]", "the driver's program and its arguments");
-  addSearchFlags(
-    host,
-    "40, but stop early to finish within 60 s",
-    "drivers run at once (default: 3 for each core, 12 at most)",
-  ).addHelpText("after", DRIVERS);
+  addSearchFlags(host, "40", "drivers run at once (default: 3 for each core, 12 at most)").addHelpText(
+    "after",
+    DRIVERS,
+  );
   addLaunchFlags(host, "driver", "check this one alone (default: each that the driver declares)");
   addReportFlags(addVerdictFlags(host)).action(run("host"));
 }
@@ -70,6 +68,12 @@ function addSearchFlags(command: Command, runs: string, jobs: string): Command {
     .usage("[options] -- <command...>")
     .option("--seed <number>", "repeat the sequences of an earlier check", parseWholeNumber)
     .option("--runs <number>", `how many sequences to generate (default: ${runs})`, parseWholeNumber)
+    .option(
+      "--time-budget <duration>",
+      "start no further scenario after this time (default: run them all)",
+      parseDuration,
+    )
+    .option("--fail-fast", "stop at the first violation that fails the check")
     .option("--jobs <number>", `how many ${jobs}`, parseWholeNumber)
     .option("--replay-dir <folder>", "where failures are saved", ".turnwire/replays");
 }
@@ -82,7 +86,14 @@ function run(side: "worker" | "host"): (command: string[], flags: Flags) => Prom
         import("../output/reports.js"),
       ]);
       const progress = showProgress(flags.format, side);
-      const options = { ...flags, command, timeoutMs: flags.timeout, signal, onProgress: progress.update };
+      const options = {
+        ...flags,
+        command,
+        timeoutMs: flags.timeout,
+        timeBudgetMs: flags.timeBudget,
+        signal,
+        onProgress: progress.update,
+      };
       await deliverReport(flags, [flags.baseline, configFile(flags.config), ...filesOf(command, flags.cwd)], () =>
         (side === "worker" ? checkWorker : checkHost)(options).finally(progress.clear),
       );

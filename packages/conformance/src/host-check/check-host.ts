@@ -15,8 +15,7 @@ import { type CheckHostOptions, hostContext } from "./options.js";
 import { HOST_SCENARIOS, hostResults } from "./results.js";
 import { type HostTrial, runHostScenario } from "./run-scenario.js";
 
-/** Unless `runs` is given, nothing new starts after the budget, so that a verdict comes within 60 s. */
-const DEFAULTS = { runs: 40, budgetMs: 50_000, shrinkMs: 15_000, jobs: Math.min(12, 3 * availableParallelism()) };
+const DEFAULTS = { runs: 40, shrinkMs: 15_000, jobs: Math.min(12, 3 * availableParallelism()) };
 
 /**
  * Checks a live host through its driver. Rejects with an `InputError` if it can't judge, as when the driver doesn't

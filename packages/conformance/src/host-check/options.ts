@@ -12,7 +12,7 @@ export interface CheckHostOptions extends Omit<CheckWorkerOptions, "scripts"> {
   transport?: Transport | undefined;
   /** How long the host may take to act. It may take twice as long to get a prompt to a worker. Default: 5,000. */
   timeoutMs?: number | undefined;
-  /** How many sequences to generate. Without it: 40, or as many as fit in the check's time budget. */
+  /** How many sequences to generate. Default: 40. */
   runs?: number | undefined;
   /** How many drivers may run at once. Default: three for each core, and 12 at most. */
   jobs?: number | undefined;

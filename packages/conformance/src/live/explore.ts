@@ -1,28 +1,34 @@
 import { randomInt } from "node:crypto";
 import type { Report } from "@turnwire/protocol/files";
+import pLimit, { type LimitFunction } from "p-limit";
 import { type CheckWorkerOptions, wholeNumber } from "./options.js";
-import type { Search, SearchContext } from "./search.js";
+import { Patience } from "./patience.js";
+import type { Batch, Search, SearchContext, Trial } from "./search.js";
 
 /** Someone who gives `runs` wants a thorough check more than a quick one. */
 const PATIENT_SHRINK_MS = 60_000;
-/** Even a slow subject gets this many generated sequences, unless it has failed. */
-const MIN_RUNS = 10;
+const DAY_MS = 86_400_000;
 
 /** How much one check does. */
 export interface Plan {
   seed: number;
   runs: number;
   jobs: number;
+  /** Nothing new starts after this time. It is infinite unless the user has set a time budget. */
   deadline: number;
   shrinkMs: number;
+  /** Ends the check as soon as it has failed. */
+  failFast: boolean;
   /** Leaves the directed scenarios out, and ends at the first violation. That measures what the search can do alone. */
   searchOnly: boolean;
   onProgress(finished: number, planned: number): void;
 }
 
+type PlanOptions = Pick<CheckWorkerOptions, "seed" | "runs" | "jobs" | "timeBudgetMs" | "failFast" | "onProgress">;
+
 export function planOf(
-  { seed: given, runs, jobs, onProgress }: Pick<CheckWorkerOptions, "seed" | "runs" | "jobs" | "onProgress">,
-  defaults: { runs: number; jobs: number; budgetMs: number; shrinkMs: number },
+  { seed: given, runs, jobs, timeBudgetMs, failFast = false, onProgress }: PlanOptions,
+  defaults: { runs: number; jobs: number; shrinkMs: number },
   searchOnly: boolean,
 ): Plan {
   const seed = wholeNumber("The seed", given ?? randomInt(2 ** 31), 0, 2 ** 32 - 1);
@@ -30,56 +36,155 @@ export function planOf(
     seed,
     runs: wholeNumber("The number of runs", runs ?? defaults.runs, 0, 1_000_000),
     jobs: wholeNumber("The number of jobs", jobs ?? defaults.jobs, 1, 256),
-    deadline: runs === undefined ? performance.now() + defaults.budgetMs : Number.POSITIVE_INFINITY,
+    deadline:
+      timeBudgetMs === undefined
+        ? Number.POSITIVE_INFINITY
+        : performance.now() + wholeNumber("The time budget in milliseconds", timeBudgetMs, 1, DAY_MS),
     shrinkMs: runs === undefined ? defaults.shrinkMs : PATIENT_SHRINK_MS,
+    failFast,
     searchOnly,
     onProgress: (finished, planned) => onProgress?.({ seed, finished, planned }),
   };
 }
+
+/** Where the scenarios of a check come from. */
+export interface Sources<Scenario> {
+  /** The next round of directed scenarios. An empty round is the last. */
+  directed(): Scenario[];
+  generated: Iterable<Scenario>;
+  /** Joins neighbours that can share a process. Without it, each scenario runs alone. */
+  batch?(scenarios: Iterable<Scenario>): Iterable<Batch<Scenario>>;
+}
+
+type Phase = "directed" | "generated";
 
 /** Runs rounds of directed scenarios until one is empty, and then generated ones. */
 export async function explore<Scenario extends { steps: unknown[] }, Shared extends SearchContext>(
   context: Shared,
   search: Search<Scenario, Shared>,
   plan: Plan,
-  { directed, generated }: { directed(): Scenario[]; generated: Iterable<Scenario> },
+  { directed, generated, batch = oneByOne }: Sources<Scenario>,
 ): Promise<Pick<Report, "scenarios" | "warnings">> {
-  const late = (): boolean => performance.now() > plan.deadline;
-  const over = (): boolean => (plan.searchOnly ? search.violated.length > 0 : late() && search.failed);
-  // A subject that has failed gets no more time than the budget, even for the scenarios that are under way.
-  const enough = new AbortController();
-  const watch = setInterval(() => over() && enough.abort(), 100);
-  const bounded = { ...context, signal: AbortSignal.any([context.signal, enough.signal]) };
+  const exploration = new Exploration(context, search, plan);
+  const { finished } = exploration;
   let planned = 0;
-  let finished = 0;
-  const count = (): void => plan.onProgress(++finished, planned + plan.runs);
-  function* inTime(): Generator<Scenario> {
-    let made = 0;
-    for (const scenario of generated) {
-      if ((made++ >= MIN_RUNS && late()) || (plan.searchOnly && over())) return;
-      yield scenario;
-    }
+  const nextRound = (): Scenario[] => (plan.searchOnly || exploration.stopped ? [] : directed());
+  for (let round = nextRound(); round.length > 0; round = nextRound()) {
+    planned += round.length;
+    await exploration.run("directed", batch(round), planned + plan.runs);
   }
-  try {
-    const scenarios = { directed: 0, generated: 0 };
-    const nextRound = (): Scenario[] => (plan.searchOnly || bounded.signal.aborted ? [] : directed());
-    for (let round = nextRound(); round.length > 0; round = nextRound()) {
-      const before = planned;
-      planned += round.length;
-      scenarios.directed += await search.run(bounded, round.values(), plan.jobs, (outcome, order) => {
-        search.add(outcome, "a directed scenario", before + order);
-        count();
-      });
-    }
-    search.shortenKnownWaits(context);
-    scenarios.generated = await search.run(bounded, inTime(), plan.jobs, (outcome, order) => {
-      count();
-      return search.addGenerated(bounded, outcome, order);
-    });
-    const cut = scenarios.directed + scenarios.generated < planned + plan.runs && !context.signal.aborted;
-    const warning = `The time budget ran out after ${scenarios.directed} of ${planned} directed scenarios and ${scenarios.generated} of ${plan.runs} generated sequences. --runs ${plan.runs} runs them all.`;
-    return { scenarios, warnings: cut ? [warning] : [] };
-  } finally {
-    clearInterval(watch);
+  search.shortenKnownWaits(context);
+  await exploration.run("generated", batch(generated), planned + plan.runs);
+
+  const cut = finished.directed + finished.generated < planned + plan.runs && !context.signal.aborted;
+  const cause = exploration.stopped ? "The check stopped at its first failure" : "The time budget ran out";
+  const warning = `${cause}, after ${finished.directed} of ${planned} directed scenarios and ${finished.generated} of ${plan.runs} generated sequences.`;
+  return { scenarios: finished, warnings: cut ? [warning] : [] };
+}
+
+function* oneByOne<Scenario>(scenarios: Iterable<Scenario>): Generator<Batch<Scenario>> {
+  for (const scenario of scenarios) yield { joined: scenario, members: [scenario] };
+}
+
+/**
+ * Runs batches side by side. A batch that shows nothing wrong counts for all its members. Otherwise its members run
+ * again, each in a process of its own, so that a finding comes with a short scenario that can be replayed alone.
+ */
+class Exploration<Scenario extends { steps: unknown[] }, Shared extends SearchContext> {
+  readonly finished = { directed: 0, generated: 0 };
+  readonly #started = { directed: 0, generated: 0 };
+  readonly #stop = new AbortController();
+  readonly #alone: Shared;
+  /** A wait that ran out in a batch must still be waited in full by the member that is to show it. */
+  readonly #together: Shared;
+  readonly #search: Search<Scenario, Shared>;
+  readonly #plan: Plan;
+  readonly #slots: LimitFunction;
+  #total = 0;
+
+  constructor(context: Shared, search: Search<Scenario, Shared>, plan: Plan) {
+    this.#alone = { ...context, signal: AbortSignal.any([context.signal, this.#stop.signal]) };
+    this.#together = { ...this.#alone, patience: new Patience() };
+    this.#search = search;
+    this.#plan = plan;
+    this.#slots = pLimit(plan.jobs);
+  }
+
+  get stopped(): boolean {
+    return this.#alone.signal.aborted;
+  }
+
+  /** `total` is the number of scenarios that the whole check has planned so far. */
+  async run(phase: Phase, batches: Iterable<Batch<Scenario>>, total: number): Promise<void> {
+    this.#total = total;
+    this.#search.shortenKnownWaits(this.#together);
+    const queue = batches[Symbol.iterator]();
+    const lane = async (): Promise<void> => {
+      while (!this.stopped && performance.now() <= this.#plan.deadline) {
+        const next = queue.next();
+        if (next.done) return;
+        await this.#runBatch(phase, next.value);
+      }
+    };
+    await this.#all(Array.from({ length: this.#plan.jobs }, lane));
+  }
+
+  async #runBatch(phase: Phase, { joined, members }: Batch<Scenario>): Promise<void> {
+    const first = this.#started[phase];
+    this.#started[phase] += members.length;
+    if (members.length === 1) return this.#runAlone(phase, joined, first);
+    const trial = await this.#attempt(this.#together, joined);
+    if (trial === undefined) return;
+    if (this.#needsSplitting(phase, trial))
+      await this.#all(members.map((member, index) => this.#runAlone(phase, member, first + index)));
+    else this.#count(phase, members.length);
+    // What no member shows alone takes the history of the process, so the batch is the scenario to shrink.
+    const source =
+      phase === "directed"
+        ? "directed scenarios in one process"
+        : `generated sequences ${first + 1} to ${first + members.length}`;
+    await this.#search.addShrunk(this.#alone, trial, source, first);
+    this.#stopIfDecided();
+  }
+
+  #needsSplitting(phase: Phase, trial: Trial<Scenario>): boolean {
+    const incomplete = trial.unpaid || trial.cutShort === true;
+    if (phase === "directed") return incomplete || trial.findings.found.size > 0;
+    return this.#search.hasNews(trial) || (incomplete && !this.#search.failed);
+  }
+
+  async #runAlone(phase: Phase, scenario: Scenario, order: number): Promise<void> {
+    const trial = await this.#attempt(this.#alone, scenario);
+    if (trial === undefined) return;
+    this.#count(phase, 1);
+    if (phase === "directed") this.#search.add(trial, "a directed scenario", order);
+    else await this.#search.addShrunk(this.#alone, trial, `generated sequence ${order + 1}`, order);
+    this.#stopIfDecided();
+  }
+
+  #attempt(context: Shared, scenario: Scenario): Promise<Trial<Scenario> | undefined> {
+    return this.#slots(() => (this.stopped ? undefined : this.#search.attempt(context, scenario)));
+  }
+
+  #count(phase: Phase, scenarios: number): void {
+    if (this.stopped) return;
+    this.finished[phase] += scenarios;
+    this.#plan.onProgress(this.finished.directed + this.finished.generated, this.#total);
+  }
+
+  #stopIfDecided(): void {
+    const { searchOnly, failFast } = this.#plan;
+    if (searchOnly ? this.#search.violated.length > 0 : failFast && this.#search.failed) this.#stop.abort();
+  }
+
+  /** After an error, the other tasks are stopped and awaited before it is thrown, so that no process is left behind. */
+  async #all(tasks: Promise<void>[]): Promise<void> {
+    const errors: unknown[] = [];
+    const stop = (error: unknown): void => {
+      errors.push(error);
+      this.#stop.abort();
+    };
+    await Promise.all(tasks.map((task) => task.catch(stop)));
+    if (errors.length > 0) throw errors[0];
   }
 }

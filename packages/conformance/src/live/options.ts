@@ -39,8 +39,12 @@ export interface Progress {
 export interface CheckWorkerOptions extends WorkerOptions, VerdictOptions {
   /** From 0 to 2^32 - 1. Default: a random one, which the report gives. */
   seed?: number | undefined;
-  /** How many sequences to generate. Without it: 100, or as many as fit in the check's time budget. */
+  /** How many sequences to generate. Default: 100. */
   runs?: number | undefined;
+  /** Start no further scenario after this many milliseconds. Without it, all of them run, however long that takes. */
+  timeBudgetMs?: number | undefined;
+  /** Stop at the first violation that fails the check. */
+  failFast?: boolean | undefined;
   /** How many workers may run at once. Default: four for each core, and 16 at most. */
   jobs?: number | undefined;
   /** Pins the way in which the worker meets scripts. The check fails if the probe finds another. */

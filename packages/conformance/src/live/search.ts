@@ -18,6 +18,14 @@ export interface Trial<Scenario> {
   readonly lapsed: boolean;
   /** A wait for a fault that is known already was cut short. */
   readonly unpaid: boolean;
+  /** In a batch: the subject ended before the last member had begun. */
+  readonly cutShort?: boolean;
+}
+
+/** Scenarios that share a process, and the one scenario that does the steps of them all. */
+export interface Batch<Scenario> {
+  readonly joined: Scenario;
+  readonly members: readonly Scenario[];
 }
 
 /** What a search needs of the context that its scenarios share. */
@@ -39,7 +47,7 @@ export interface LiveFinding<Scenario> extends Finding {
   readonly rank: number;
 }
 
-/** Runs scenarios side by side, and gathers what they show. */
+/** Gathers what scenarios show, and shrinks the ones that fail. */
 export class Search<Scenario extends { steps: unknown[] }, Shared extends SearchContext> {
   readonly findings = new Findings<LiveFinding<Scenario>>();
   readonly #kind: ScenarioKind<Scenario, Shared>;
@@ -83,38 +91,21 @@ export class Search<Scenario extends { steps: unknown[] }, Shared extends Search
       this.findings.add({ ...finding, outcome, source, rank }, (earlier) => rank < earlier.rank);
   }
 
-  /** Runs scenarios from `queue`, `jobs` at a time. Resolves to how many ran to their end. */
-  async run(
-    context: Shared,
-    queue: Iterator<Scenario>,
-    jobs: number,
-    take: (outcome: Trial<Scenario>, order: number) => unknown,
-  ): Promise<number> {
-    let started = 0;
-    let finished = 0;
-    const broken = new AbortController();
-    const signal = AbortSignal.any([context.signal, broken.signal]);
-    const lane = async (): Promise<void> => {
-      // Shrinking is one process after another, and goes faster with the machine to itself.
-      for (await this.#shrinking; !signal.aborted; await this.#shrinking) {
-        const next = queue.next();
-        if (next.done) return;
-        const order = started++;
-        const outcome = await this.#kind.run({ ...context, signal }, next.value);
-        if (!signal.aborted) finished++;
-        await take(outcome, order);
-      }
-    };
-    await Promise.all(Array.from({ length: jobs }, () => lane().catch((error) => broken.abort(error))));
-    broken.signal.throwIfAborted();
-    return finished;
+  /** Runs a scenario once no failure is being shrunk, since shrinking goes faster with the machine to itself. */
+  async attempt(context: Shared, scenario: Scenario): Promise<Trial<Scenario>> {
+    await this.#shrinking;
+    return this.#kind.run(context, scenario);
   }
 
-  /** Takes in a generated run: what is new in it is shrunk first, so that its suspects are only those that matter. */
-  addGenerated(context: Shared, outcome: Trial<Scenario>, order: number): Promise<void> | undefined {
-    const source = `generated sequence ${order + 1}`;
+  /** Whether a run has a finding that nothing known explains. */
+  hasNews(outcome: Trial<Scenario>): boolean {
+    return this.#news(outcome).length > 0;
+  }
+
+  /** Takes in a long run: what is new in it is shrunk first, so that its suspects are only those that matter. */
+  addShrunk(context: Shared, outcome: Trial<Scenario>, source: string, order: number): Promise<void> | undefined {
     this.add(outcome, source, order, []);
-    if (this.#news(outcome).length === 0) return undefined;
+    if (!this.hasNews(outcome)) return undefined;
     const next = async (): Promise<void> => {
       for (let [finding] = this.#news(outcome); finding !== undefined; [finding] = this.#news(outcome)) {
         // A rule that is not selected may be suspected first only for a step that has nothing to do with the fault.

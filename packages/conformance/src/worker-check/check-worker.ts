@@ -8,13 +8,13 @@ import { Search } from "../live/search.js";
 import { conclude } from "../report/conclude.js";
 import { Selection } from "../report/selection.js";
 import { RULES } from "../rules/index.js";
+import { batchScenarios, orderForBatching } from "./batches.js";
 import { generateScenarios } from "./generate/index.js";
 import { liveResults, WORKER_SCENARIOS } from "./live-results.js";
 import { suits } from "./needs.js";
 import { type Probed, probe } from "./probe.js";
 
-/** Unless `runs` is given, nothing new starts after the budget, so that a verdict comes within 20 s. */
-const DEFAULTS = { runs: 100, budgetMs: 17_000, shrinkMs: 6000, jobs: Math.min(16, 4 * availableParallelism()) };
+const DEFAULTS = { runs: 100, shrinkMs: 6000, jobs: Math.min(16, 4 * availableParallelism()) };
 
 /** Checks a live worker against the rules. Rejects with an `InputError` only if it can't judge at all. */
 export function checkWorker(options: CheckWorkerOptions): Promise<Report> {
@@ -42,10 +42,15 @@ export async function examineWorker(
     search.add(probed.outcome, "the first turn", 0);
     const scripts = options.scripts === "none" ? "none" : probed.scripts;
     const context = { ...base, scripts, streams: probed.streams };
-    const directed = directedScenarios(selection, scripts, probed.capabilities);
-    const generated = generateScenarios(plan.seed, plan.runs, probed.capabilities);
+    const { transport } = base.target;
+    const directed = orderForBatching(directedScenarios(selection, scripts, probed.capabilities), transport);
+    const generated = generateScenarios(plan.seed, plan.runs, probed.capabilities, transport);
     const { scenarios, warnings } = probed.ready
-      ? await explore(context, search, plan, { directed: () => directed.splice(0), generated })
+      ? await explore(context, search, plan, {
+          directed: () => directed.splice(0),
+          generated,
+          batch: (scenarios) => batchScenarios(scenarios, transport),
+        })
       : { scenarios: { directed: 0, generated: 0 }, warnings: [] };
 
     const { violated, results } = liveResults(search.findings, { ...probed, scripts });

@@ -50,6 +50,10 @@ export class Performer {
   async perform(step: Step): Promise<boolean> {
     const worker = this.#worker;
     if (!worker.active) return false;
+    if (step.do === "cancel" && step.if_running) {
+      await this.settle();
+      if (worker.state.running === undefined) return worker.active;
+    }
     switch (step.do) {
       case "start":
       case "resend":

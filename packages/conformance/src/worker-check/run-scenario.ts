@@ -8,6 +8,7 @@ import { Scratch } from "../live/scratch.js";
 import type { Trial } from "../live/search.js";
 import { usesPlaceholder } from "../live/target.js";
 import { shutdown } from "../rules/steps.js";
+import { separatesScenarios } from "./batches.js";
 import { Composer } from "./composer.js";
 import { LiveWorker } from "./live-worker.js";
 import { Performer, QUIET_HEARTBEAT_MS } from "./perform.js";
@@ -46,6 +47,7 @@ export async function runScenario(context: Context, scenario: Scenario): Promise
   let stderr = "";
   let lapsed = false;
   let unpaid = false;
+  let separatorsLeft = scenario.steps.filter(separatesScenarios).length;
   try {
     const lives = splitAtRestarts(scenario.steps);
     for (const [index, steps] of lives.entries()) {
@@ -68,7 +70,8 @@ export async function runScenario(context: Context, scenario: Scenario): Promise
         const remembers = worker.state.memory !== undefined;
         composer.restarted(remembered && remembers);
         remembered = remembers;
-        await live(worker, performer, steps, shutsDown);
+        const done = await live(worker, performer, steps, shutsDown);
+        separatorsLeft -= done.filter(separatesScenarios).length;
       }
       stderr += await worker.reap();
       lapsed ||= worker.lapsed;
@@ -91,16 +94,18 @@ export async function runScenario(context: Context, scenario: Scenario): Promise
     stderr: context.redact ? "" : stderr,
     lapsed,
     unpaid,
+    cutShort: separatorsLeft > 0,
   };
 }
 
-async function live(worker: LiveWorker, performer: Performer, steps: Step[], shutsDown: boolean): Promise<void> {
-  for (const step of steps) if (!(await performer.perform(step))) return;
+/** Performs the steps of one launch. Resolves to those that the worker lived through. */
+async function live(worker: LiveWorker, performer: Performer, steps: Step[], shutsDown: boolean): Promise<Step[]> {
+  for (const [index, step] of steps.entries()) if (!(await performer.perform(step))) return steps.slice(0, index);
   const last = steps.at(-1);
   if (last?.wait === "nothing" || last?.wait === "same-write") await performer.settle();
-  if (!shutsDown || worker.state.stops.some(({ binding }) => binding)) return;
-  if (!worker.state.commandsClosed) await performer.perform(shutdown());
-  else await performer.perform({ do: "sigterm" });
+  if (shutsDown && !worker.state.stops.some(({ binding }) => binding))
+    await performer.perform(worker.state.commandsClosed ? { do: "sigterm" } : shutdown());
+  return steps;
 }
 
 function splitAtRestarts(steps: readonly Step[]): Step[][] {

@@ -50,6 +50,8 @@ export type Step = Delivery &
         /** Name the running turn, or one that has ended. */
         turn?: "running" | "stale";
         cause?: string;
+        /** Wait until the worker owes nothing, and send the cancel only if a turn is running then. */
+        if_running?: boolean;
       }
     | {
         /** Send turn.steer. */

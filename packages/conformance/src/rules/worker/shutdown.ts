@@ -59,7 +59,11 @@ export const shutdownRules = workerRules(
         // A launcher that stands between us and the worker, such as a shell, may die of the signal in its place.
         if (record.signal === "SIGTERM" && state.exited !== undefined) return;
         if (record.code !== 0)
-          c.violate(`Expected exit code 0, but the worker ${describeEnd(line)}.`, line, [stop.line], afterStops(state));
+          c.violate(`Expected exit code 0, but the worker ${describeEnd(line)}.`, line, [stop.line], {
+            ...afterStops(state),
+            // Without agent.exited, the worker may have crashed on a command that came before the stop.
+            also: state.exited === undefined ? ["ping:answered", "turn:answered"] : [],
+          });
         else if (stop.kind !== "shutdown") return;
         else if (line.record.at - Math.max(stop.line.record.at, state.ready?.record.at ?? 0) <= state.graceMs) c.hold();
         else

@@ -1,7 +1,8 @@
+import type { Transport } from "@turnwire/protocol";
 import type { Step } from "@turnwire/protocol/files";
 import fc from "fast-check";
 import { sometimes, weighted } from "../../live/arbitraries.js";
-import { CANCEL, HOLD, RESEND, RESTART, shutdown } from "../../rules/steps.js";
+import { CANCEL, HOLD, RESTART, shutdown } from "../../rules/steps.js";
 import { type Moves, maybe, one, script, series, text } from "./core.js";
 import { delegationMoves } from "./delegation.js";
 
@@ -25,16 +26,15 @@ const starts = one(fc.record({ do: fc.constant("start"), script, new_run: someti
 
 const MOVES: Record<string, Moves> = {
   dedupe: [
-    [4, one(fc.record({ do: fc.constant("start"), script, settles: fc.constant(true) }))],
-    [4, series(starts, resend)],
-    [2, series(fc.constant([RESTART]), resend, resend)],
-    [1, series(fc.constant([HOLD]), maybe(shutdown()), fc.constant([RESTART, RESEND]))],
+    [7, one(fc.record({ do: fc.constant("start"), script, settles: fc.constant(true) }))],
+    [7, series(starts, resend)],
+    // A restart costs a new process, so it is rare.
+    [1, series(fc.constantFrom<Step[]>([], [], [HOLD], [HOLD, shutdown()]), fc.constant([RESTART]), resend, resend)],
   ],
   replay: [
     [5, one(fc.record({ do: fc.constant("ack"), back }))],
     [4, attach],
     [1, fc.constant([{ do: "reconnect" }])],
-    [2, series(maybe(HOLD), fc.constant([{ do: "vanish" }]), maybe({ do: "pause" }), attach, maybe(CANCEL))],
   ],
   steer: [
     [7, steer],
@@ -43,8 +43,16 @@ const MOVES: Record<string, Moves> = {
   ],
 };
 
+/** Only on the inbox can a worker outlive its host. */
+const NEW_HOST: Moves[number] = [
+  2,
+  series(maybe(HOLD), fc.constant([{ do: "vanish" }]), maybe({ do: "pause" }), attach, maybe(CANCEL)),
+];
+
 /** What the listed capabilities add to a sequence, in groups that belong together. */
-export function capabilityMoves(capabilities: readonly unknown[]): Moves[] {
-  const own = Object.entries(MOVES).flatMap(([name, moves]) => (capabilities.includes(name) ? [moves] : []));
+export function capabilityMoves(capabilities: readonly unknown[], transport: Transport): Moves[] {
+  const own = Object.entries(MOVES)
+    .filter(([name]) => capabilities.includes(name))
+    .map(([name, moves]) => (name === "replay" && transport === "inbox" ? [...moves, NEW_HOST] : moves));
   return [...own, delegationMoves(capabilities)].filter((moves) => moves.length > 0);
 }

@@ -67,7 +67,7 @@ export const action = weighted<Step>(
   [7, oddCommand],
   [2, fc.constant({ do: "reconnect" })],
   // These cost a new process each, so they are rare before the end.
-  [1, fc.oneof(stop, fc.constant<Step>({ do: "restart" }))],
+  [1, weighted<Step>([6, fc.constant(PING)], [1, stop], [1, fc.constant({ do: "restart" })])],
 );
 
 export const delivered = (step: fc.Arbitrary<Step>): fc.Arbitrary<Step> =>
@@ -77,7 +77,7 @@ export const launch: fc.Arbitrary<Launch> = fc
   .record({
     max_turns: sometimes(2, fc.integer({ min: 1, max: 3 })),
     current_run_turns: sometimes(3, fc.integer({ min: 0, max: 4 })),
-    lifetime_turns: sometimes(3, fc.constantFrom(1, 99, 2 ** 31 - 1, 2 ** 32, 2 ** 53 - 100)),
+    lifetime_turns: sometimes(3, fc.constantFrom(1, 99, 2 ** 31 - 1, 2 ** 32, 2 ** 53 - 1000)),
     heartbeat_ms: sometimes(5, fc.integer({ min: 10, max: 100 })),
     max_output_bytes: sometimes(3, fc.integer({ min: 24, max: 200 })),
     max_output_lines: sometimes(4, fc.integer({ min: 1, max: 4 })),

@@ -64,7 +64,7 @@ export function delegationMoves(capabilities: readonly unknown[]): Moves {
     weighted<Step>(
       [20, fc.record({ do: fc.constant("reply"), token_budget: sometimes(2, tokens) })],
       [10, fc.constantFrom<Step>(REFUSAL, STRAY_REPLY, PING, CANCEL, { do: "reconnect" })],
-      [2, fc.constantFrom<Step>({ do: "pause" }, shutdown(), lists("replay") ? { do: "attach" } : PING)],
+      [1, fc.constantFrom<Step>({ do: "pause" }, shutdown(), lists("replay") ? { do: "attach" } : PING)],
       [4, fc.constant(lists("delegate") && lists("steer") ? NOTICE : REFUSAL)],
     ),
   );

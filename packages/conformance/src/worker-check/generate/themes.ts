@@ -13,17 +13,17 @@ const saying = fc.record({
   times: weighted([3, fc.integer({ min: 1, max: 40 })], [1, fc.integer({ min: 2000, max: 3000 })]),
 });
 
-/** Outputs around the caps, with characters of every width at the cut. */
-export const outputs: fc.Arbitrary<Scenario> = fc.record({
-  launch: fc.record<Launch>({
-    max_output_bytes: weighted([4, fc.integer({ min: 24, max: 100 })], [1, fc.constant(undefined)]),
-    max_output_lines: sometimes(2, fc.integer({ min: 1, max: 4 })),
-  }),
-  steps: fc.array(
-    fc.array(saying, { minLength: 1, maxLength: 2 }).map((script) => start(...script)),
-    { minLength: 3, maxLength: 6 },
-  ),
+/** Caps that are small enough for `outputs` to reach. */
+export const outputCaps: fc.Arbitrary<Launch> = fc.record<Launch>({
+  max_output_bytes: weighted([4, fc.integer({ min: 24, max: 100 })], [1, fc.constant(undefined)]),
+  max_output_lines: sometimes(2, fc.integer({ min: 1, max: 4 })),
 });
+
+/** Outputs around the caps, with characters of every width at the cut. */
+export const outputs: fc.Arbitrary<Step[]> = fc.array(
+  fc.array(saying, { minLength: 1, maxLength: 2 }).map((script) => start(...script)),
+  { minLength: 4, maxLength: 10, size: "max" },
+);
 
 /** More than a pipe holds, to a host that is slow to read it. */
 const FLOOD: Step[] = [start({ say: "0123456789abcdef".repeat(64), times: 400 }, { hold: true }), { do: "stall" }];
