@@ -120,12 +120,24 @@ importers:
       '@stryker-mutator/core':
         specifier: ^9.0.1
         version: 9.6.1(@types/node@24.19.5)
+      '@stryker-mutator/instrumenter':
+        specifier: ^9.6.1
+        version: 9.6.1
       '@stryker-mutator/mocha-runner':
         specifier: ^9.0.1
         version: 9.6.1(@stryker-mutator/core@9.6.1(@types/node@24.19.5))(mocha@11.8.0)
+      '@turnwire/conformance':
+        specifier: workspace:*
+        version: link:../packages/conformance
+      '@turnwire/protocol':
+        specifier: workspace:*
+        version: link:../packages/protocol
       '@types/mocha':
         specifier: ^10.0.10
         version: 10.0.10
+      esbuild:
+        specifier: ^0.28.2
+        version: 0.28.2
       mocha:
         specifier: ^11.8.0
         version: 11.8.0
