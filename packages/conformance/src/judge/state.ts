@@ -150,6 +150,7 @@ export class WorkerState {
   displaced: Start | undefined;
   readonly refusedBusy = new Map<string, Line>();
   lastCancel: Start["earlierCancel"];
+  lastPing: Line | undefined;
   /** The newest ping, until any heartbeat follows it. One heartbeat may answer several. */
   unansweredPing: Line | undefined;
   /** The pings that have had no heartbeat of their own. The next one shows only that the first of them was read. */

@@ -45,6 +45,7 @@ function trackMessage(tracker: Tracker, line: Line, message: Fields, binding: bo
     }
     case "agent.ping":
       if (!binding || !validate("agent.ping", payload).ok) break;
+      state.lastPing = line;
       state.unansweredPing = line;
       pushBounded(state.pings, line);
       emit("ping", { line });

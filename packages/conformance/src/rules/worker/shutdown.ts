@@ -12,6 +12,13 @@ export function afterStops({ stops }: WorkerState): { after: Line[] } {
   return { after: stops.map(({ line }) => line) };
 }
 
+/** A worker that ends without agent.exited may have crashed on an earlier command that it is not known to have read. */
+function crashSuspects({ exited, lastPing, lastAnswered, pending }: WorkerState): string[] {
+  if (exited !== undefined) return [];
+  const pingUnread = (lastPing?.number ?? 0) > (lastAnswered?.number ?? 0);
+  return [...(pingUnread ? ["ping:answered"] : []), ...(pending.length > 0 ? ["turn:answered"] : [])];
+}
+
 function isKnown(origin: unknown): boolean {
   return ORIGINS.some((known) => known === origin);
 }
@@ -61,8 +68,7 @@ export const shutdownRules = workerRules(
         if (record.code !== 0)
           c.violate(`Expected exit code 0, but the worker ${describeEnd(line)}.`, line, [stop.line], {
             ...afterStops(state),
-            // Without agent.exited, the worker may have crashed on a command that came before the stop.
-            also: state.exited === undefined ? ["ping:answered", "turn:answered"] : [],
+            also: crashSuspects(state),
           });
         else if (stop.kind !== "shutdown") return;
         else if (line.record.at - Math.max(stop.line.record.at, state.ready?.record.at ?? 0) <= state.graceMs) c.hold();
