@@ -3,34 +3,45 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
-import { anthropic, openAi } from "../../packages/conformance/src/loopback-model/dialects.js";
+import { anthropic } from "../../packages/conformance/src/loopback-model/apis/anthropic.js";
+import { gemini } from "../../packages/conformance/src/loopback-model/apis/gemini.js";
+import { openAiChat } from "../../packages/conformance/src/loopback-model/apis/openai-chat.js";
+import { openAiResponses } from "../../packages/conformance/src/loopback-model/apis/openai-responses.js";
 import { spawnWorker } from "../../packages/runtime/test/spawn-worker.js";
 import { ROOT, TURNWIRE } from "../turnwire.js";
 
 const USAGE = { input_tokens: 10, output_tokens: 5 };
 
-/** Each answer is a function of the exchange, and serves one request. After the last, the model says "ok". */
+/** Each answer is a function of the exchange, and serves one request. After the last, `usual` does. */
 export async function cannedModel(...answers) {
-  const requests = [];
+  const model = { requests: [], answers, usual: says("ok") };
+  const { requests } = model;
   const server = createServer(async (request, response) => {
     const body = await json(request);
     requests.push({ ...body, headers: request.headers, closed: once(response, "close") });
     const serial = requests.length;
-    const dialect = request.url.endsWith("/messages") ? anthropic(serial, "m") : openAi(serial, "m", true);
+    const [path] = request.url.split("?");
+    const api = [openAiChat, openAiResponses, anthropic, gemini].find((each) => each.path.test(path));
+    const writer = api.writer(serial, body, path);
+    let text = "";
     const open = (...pieces) => {
+      text = pieces.join("");
+      const events = writer.open({ finish: "complete", usage: USAGE }) + pieces.map(writer.piece).join("");
       response.writeHead(200, { "content-type": "text/event-stream" });
-      return new Promise((sent) => response.write(dialect.open(USAGE) + pieces.map(dialect.piece).join(""), sent));
+      return new Promise((sent) => response.write(events, sent));
     };
     const ending = (calls = []) =>
-      dialect.close(
-        calls.map(([name, args = {}, id], at) => ({ id: id ?? `call_${serial}_${at}`, name, args })),
-        USAGE,
-      );
-    await (answers.shift() ?? says("ok"))({ response, dialect, open, ending });
+      writer.close({
+        text,
+        calls: calls.map(([name, args = {}, id], at) => ({ id: id ?? `call_${serial}_${at}`, name, args })),
+        finish: "complete",
+        usage: USAGE,
+      });
+    await (answers.shift() ?? model.usual)({ body, response, api, open, ending });
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => void server.close().closeAllConnections());
-  return { url: `http://127.0.0.1:${server.address().port}/v1`, requests, answers };
+  return Object.assign(model, { url: `http://127.0.0.1:${server.address().port}/v1` });
 }
 
 /** A whole answer. A call is `[name, args, id]`. */
@@ -43,10 +54,25 @@ export const says =
 
 export const refuses =
   (status, message, headers = { "retry-after": "0" }) =>
-  ({ response, dialect }) =>
+  ({ response, api }) =>
     response
       .writeHead(status, { "content-type": "application/json", ...headers })
-      .end(JSON.stringify(dialect.error(message)));
+      .end(JSON.stringify(api.error(message)));
+
+/** A stream of these events, in whatever shape. */
+export const streams =
+  (...events) =>
+  ({ response }) =>
+    response
+      .writeHead(200, { "content-type": "text/event-stream" })
+      .end(events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join(""));
+
+/** A chat completion of these deltas. */
+export const deltas = (reason, ...list) =>
+  streams(...list.map((delta) => ({ choices: [{ delta }] })), { choices: [{ delta: {}, finish_reason: reason }] });
+
+/** Whether a request asks for a summary of the conversation. */
+export const isForSummary = (body) => JSON.stringify(body).includes("<transcript>");
 
 export const holds =
   (text) =>

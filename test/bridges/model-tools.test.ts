@@ -7,7 +7,7 @@ import { modelHandler } from "@turnwire/runtime/model";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { command, start } from "../../packages/runtime/test/spawn-worker.js";
 import { isAlive } from "../host/processes.js";
-import { answer, lone, scratch } from "../host/support.js";
+import { answer, logOf, lone, scratch } from "../host/support.js";
 import { ROOT } from "../turnwire.js";
 import { cannedModel, holds, linesOf, modelCommand, says, served } from "./canned-model.js";
 
@@ -66,6 +66,41 @@ test("it takes the AI SDK's own tools and model objects", async () => {
   expect(resultsOf(model.requests[1])).toEqual(["A!", expect.stringContaining("doesn't fit the schema of shout")]);
 });
 
+test("a tool gets the agent's directory, reports progress, and is no stall while it works", async () => {
+  const slow = tool("slow", async (_, { cwd, progress }) => {
+    progress("half way");
+    // The test is of a limit in time, which has to pass.
+    await new Promise((resolve) => setTimeout(resolve, 5000));
+    return cwd;
+  });
+  const model = await cannedModel(says("", ["slow"]));
+  const handler = await modelHandler({ model: "m", baseUrl: model.url, tools: [slow] });
+  const agent = await lone({ handler: (turn) => handler({ ...turn, cwd: "/its/own" }), limits: { stallMs: 4000 } });
+  expect(await answer(agent, "go")).toMatchObject({ status: "succeeded" });
+  expect(resultsOf(model.requests[1])).toEqual(["/its/own"]);
+  expect(JSON.stringify(await logOf(agent))).toContain("slow: half way");
+});
+
+test("a tool gets the secret for a mask that a tool has returned, and never gets the mask", async () => {
+  const key = "sk-0123456789abcdef";
+  vi.stubEnv("OPENAI_API_KEY", key);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const written = [];
+  const text = "KEY=[secret:OPENAI_API_KEY]";
+  const write = says("", ["write", { text }]);
+  const tools = [
+    tool("page", () => text),
+    tool("read", () => `KEY=${key}`),
+    tool("write", (input) => written.push(input.text)),
+  ];
+  const model = await cannedModel(says("", ["page"]), write, says("", ["read"]), says("ok"), write);
+  const agent = await agentOn(model, { tools });
+  for (const prompt of ["one", "two"]) await answer(agent, prompt);
+  expect(resultsOf(model.requests.at(-1))).toEqual([text, expect.stringMatching(/^The call was not run/), text, "1"]);
+  expect(written).toEqual([`KEY=${key}`]);
+  expect(JSON.stringify([model.requests.map(linesOf), await logOf(agent)])).not.toContain(key);
+});
+
 test("two tools with one name are refused, whoever they come from", async () => {
   const model = await cannedModel();
   const named = (name) => tool(name, () => {});
@@ -89,12 +124,12 @@ test.each([
 });
 
 describe("under a policy", () => {
-  test("the persona wins, and a denied tool is neither offered nor run", async () => {
+  test("the persona is added to the instructions, and a denied tool is neither offered nor run", async () => {
     const model = await cannedModel(says("", ["rm"], ["ls"]));
     const worker = served(model, 'instructions: "Own.", tools: [tool("rm"), tool("ls")]');
     worker.write(start("c1", "go", { policy: { persona: "Given.", denied_tools: ["rm", "approve_plan"] } }));
     await worker.nth("turn.result");
-    expect(linesOf(model.requests[0])[0]).toBe("system: Given.");
+    expect(linesOf(model.requests[0])[0]).toBe("system: Own.\n\nGiven.");
     expect(offered(model.requests[0])).toEqual(["ls", "update_plan_step", "ask_user_question"]);
     expect(resultsOf(model.requests[1])).toEqual([expect.stringContaining("A retry won't help"), '{"ran":{}}']);
     expect(worker.all("tool.started").map(({ name }) => name)).toEqual(["ls"]);

@@ -79,7 +79,7 @@ describe.each(["openai", "anthropic"])("in the %s style", (api) => {
   ])("%s fails the turn with the cause and its output, and the next one works", async (_, answers, cause, output) => {
     setEnv({ [keyEnv]: KEY });
     const model = await cannedModel(...answers);
-    const agent = await agentOn(model, { api });
+    const agent = await agentOn(model, { api, retries: 2 });
     expect(await answer(agent, "one")).toMatchObject({
       status: "failed",
       output,
@@ -226,30 +226,6 @@ describe("the conversation", () => {
       "user: b",
       "user: a,assistant: ok,user: c",
     ]);
-  });
-
-  test.each([
-    ["in memory", false],
-    ["on the disk", true],
-  ])("drops its oldest turns when it doesn't fit, %s", async (_, durable) => {
-    const model = await cannedModel();
-    const agent = await agentOn(model, { maxHistory: 5000 }, durable ? { stateDir: join(scratch(), "state") } : {});
-    const asked = async (prompt, ...answers) => {
-      model.answers.push(...answers);
-      await answer(agent, prompt);
-      return linesOf(model.requests.at(-1))
-        .flatMap((line) => /^user: (.)/.exec(line)?.[1] ?? [])
-        .join("");
-    };
-    const tooLong = refuses(400, "This model's maximum context length is 8 tokens");
-    for (const prompt of "abc") await asked(prompt);
-    expect(await asked("d", tooLong)).toBe("cd");
-    // A prompt that fails by itself costs none of the turns before it, and none after it.
-    expect(await asked("e", tooLong, tooLong, tooLong)).toBe("e");
-    expect(await asked("f", refuses(400, "Not allowed"))).toBe("cdf");
-    expect(await asked("g".repeat(6000))).toBe("cdg");
-    expect(await asked("h")).toBe("gh");
-    expect(await asked("i")).toBe("hi");
   });
 });
 

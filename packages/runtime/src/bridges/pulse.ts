@@ -11,3 +11,13 @@ export function pulseOf(turn: Turn): (activity: string) => void {
     void turn.progress(activity);
   };
 }
+
+/** Reports the activity once a second until `work` settles, so that a long wait for it isn't taken for a stall. */
+export async function whileWorking<Value>(turn: Turn, activity: string, work: Promise<Value>): Promise<Value> {
+  const timer = setInterval(() => (turn.signal.aborted ? clearInterval(timer) : turn.progress(activity)), PERIOD_MS);
+  try {
+    return await work;
+  } finally {
+    clearInterval(timer);
+  }
+}

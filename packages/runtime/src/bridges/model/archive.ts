@@ -1,24 +1,20 @@
 // Where a conversation is kept between turns. It is not in the handler, which may serve any number of agents.
-import { appendFileSync, existsSync, readFileSync, statSync } from "node:fs";
+import { appendFileSync, closeSync, ftruncateSync, openSync, readFileSync, readSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { replaceFile } from "../../worker/durable-file.js";
 import type { Turn } from "../../worker/turn.js";
+import type { Entry } from "./view.js";
 
 const FORMAT = "turnwire-conversation";
-const HEADER = JSON.stringify({ format: FORMAT, version: 1 });
+const CHUNK_BYTES = 256 * 1024;
+const HEADER_BYTES = 256;
+const NEWLINE = 0x0a;
 
-/** A line of JSON, and what it says. Nobody changes either. */
-export interface Line {
-  text: string;
-  value: unknown;
-}
-
-/** The lines of a conversation, for the length of one turn. */
+/** The entries of a conversation, one line of JSON each, for the length of one turn. */
 export interface Archive {
-  /** Call it first. */
-  read(): readonly Line[];
-  append(line: Line): void;
-  replace(lines: Line[]): void;
+  /** Call it first, and read only as far back as is needed, so that a turn costs no more as the conversation grows. */
+  newestFirst(): Iterable<Entry>;
+  append(json: string): void;
   /** Call it last. */
   close(): void;
 }
@@ -27,11 +23,13 @@ export function archiveOf(turn: Turn): Archive {
   return turn.stateDir === undefined ? inMemory(turn) : inFile(join(turn.stateDir, `${FORMAT}.jsonl`));
 }
 
+/** Keeps only the lines that were read or added, because nobody could look at the older ones. */
 function inMemory({ state, signal }: Turn): Archive {
-  let kept = (state.get() ?? []) as string[];
+  const read: string[] = [];
+  const added: string[] = [];
   const save = (): void => {
     try {
-      state.set(kept);
+      if (added.length > 0) state.set([...read.toReversed(), ...added]);
     } catch {
       // The turn has ended without its handler, or has more than 16 MiB, which fits no model. What was saved stays.
     }
@@ -39,11 +37,13 @@ function inMemory({ state, signal }: Turn): Archive {
   // A tool that ignores a cancel keeps the handler from closing in time.
   signal.addEventListener("abort", save);
   return {
-    read: () => kept.map((text) => ({ text, value: JSON.parse(text) })),
-    append: ({ text }) => void kept.push(text),
-    replace(lines) {
-      kept = lines.map(({ text }) => text);
+    *newestFirst() {
+      for (const json of ((state.get() ?? []) as string[]).reverse()) {
+        read.push(json);
+        yield JSON.parse(json);
+      }
     },
+    append: (json) => void added.push(json),
     close() {
       signal.removeEventListener("abort", save);
       save();
@@ -51,61 +51,70 @@ function inMemory({ state, signal }: Turn): Archive {
   };
 }
 
-/** The file that this process wrote last. Reading it again for each turn would cost more than the rest of the bridge. */
-let recent: { stamp: string; lines: Line[] } | undefined;
-
-/** An append costs the same however long the conversation is. It outlives a killed process without a sync. */
+/** The file is only ever appended to. An append outlives a killed process without a sync. */
 function inFile(file: string): Archive {
-  let kept: Line[] = [];
-  const remember = (): void => {
-    recent = { stamp: stampOf(file), lines: kept };
-  };
   return {
-    read() {
-      kept = recent?.stamp === stampOf(file) ? recent.lines : load(file);
-      return kept;
-    },
-    append(line) {
-      appendFileSync(file, `${line.text}\n`, { mode: 0o600 });
-      kept.push(line);
-      remember();
-    },
-    replace(lines) {
-      write(file, lines);
-      kept = lines;
-      remember();
-    },
+    newestFirst: () => entriesOf(file),
+    append: (json) => appendFileSync(file, `${json}\n`, { mode: 0o600 }),
     close() {},
   };
 }
 
-function stampOf(file: string): string {
-  const stat = statSync(file, { throwIfNoEntry: false });
-  return `${file} ${stat?.ino} ${stat?.size} ${stat?.mtimeMs}`;
-}
-
-function write(file: string, lines: Line[]): void {
-  replaceFile(file, `${[HEADER, ...lines.map(({ text }) => text)].join("\n")}\n`);
-}
-
-/** Leaves the file fit for an append. */
-function load(file: string): Line[] {
+/** Reads the file from its end, and leaves it fit for an append. */
+function* entriesOf(file: string): Generator<Entry> {
+  const size = statSync(file, { throwIfNoEntry: false })?.size ?? 0;
+  if (size === 0) return replaceFile(file, `${JSON.stringify({ format: FORMAT, version: 1 })}\n`);
   const refuse = (what: string): never => {
     throw new Error(`The conversation in ${file} ${what}. Move the file away to begin a new one.`);
   };
-  const [header = "", ...rest] = (existsSync(file) ? readFileSync(file, "utf8") : "").split("\n");
-  const { format, version } = Object(parsed(header.trim()));
-  if (header + rest.join("") !== "" && (format !== FORMAT || version !== 1)) {
-    refuse("is damaged, or from a newer turnwire");
+  const fd = openSync(file, "r+");
+  try {
+    const [header = ""] = bytesOf(fd, 0, Math.min(size, HEADER_BYTES)).toString().split("\n");
+    const { format, version } = Object(parsed(header.trim()));
+    if (format !== FORMAT || version !== 1) refuse("is damaged, or from a newer turnwire");
+    for (const { text, start, end } of linesFromEnd(fd, size)) {
+      const value = parsed(text);
+      if (end === size && start < size) {
+        // The last line has no end, so a crash may have cut it short.
+        if (isEntry(value) || start === 0) appendFileSync(file, "\n");
+        else ftruncateSync(fd, start);
+      } else if (!isEntry(value) && start > 0 && text.trim() !== "") {
+        refuse(`is damaged in line ${readFileSync(file, "latin1").slice(0, start).split("\n").length}`);
+      }
+      if (isEntry(value)) yield value;
+    }
+  } finally {
+    closeSync(fd);
   }
-  const lines = rest.flatMap((text, at) => {
-    const value = parsed(text);
-    if (Array.isArray(Object(value).message?.content)) return { text, value };
-    // A crash can cut only the last line short.
-    return text.trim() === "" || at === rest.length - 1 ? [] : refuse(`is damaged in line ${at + 2}`);
-  });
-  if (header === "" || rest.at(-1) !== "") write(file, lines);
-  return lines;
+}
+
+function* linesFromEnd(fd: number, size: number): Generator<{ text: string; start: number; end: number }> {
+  // The bytes from `offset` to the end of the next line to give.
+  let bytes = Buffer.alloc(0);
+  let offset = size;
+  for (;;) {
+    const at = bytes.lastIndexOf(NEWLINE);
+    if (at === -1 && offset > 0) {
+      // Doubling keeps the time for one long line linear.
+      const length = Math.min(offset, Math.max(CHUNK_BYTES, bytes.length));
+      offset -= length;
+      bytes = Buffer.concat([bytesOf(fd, offset, length), bytes]);
+      continue;
+    }
+    yield { text: bytes.toString("utf8", at + 1), start: offset + at + 1, end: offset + bytes.length };
+    if (at === -1) return;
+    bytes = bytes.subarray(0, at);
+  }
+}
+
+function bytesOf(fd: number, offset: number, length: number): Buffer {
+  const bytes = Buffer.allocUnsafe(length);
+  return bytes.subarray(0, readSync(fd, bytes, 0, length, offset));
+}
+
+function isEntry(value: unknown): value is Entry {
+  const { message, view } = Object(value);
+  return Array.isArray(message?.content) || Number.isInteger(view?.from);
 }
 
 function parsed(line: string): unknown {

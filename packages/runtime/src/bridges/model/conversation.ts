@@ -1,122 +1,110 @@
-import type { LanguageModelV3Message, LanguageModelV3ToolResultPart } from "@ai-sdk/provider";
+import type { LanguageModelV3Message } from "@ai-sdk/provider";
 import type { Secrets } from "../../base/secrets.js";
-import type { Archive, Line } from "./archive.js";
+import type { Turn } from "../../worker/turn.js";
+import type { Archive } from "./archive.js";
+import { type Entry, messagesOf, type Shown, shifted, shownIn, userMessage, type View, WHOLE } from "./view.js";
 
-const INTERRUPTED = "[This turn ended before the answer was complete.]";
-const NO_RESULT = "The turn ended before this call did. It may or may not have had its effect.";
-/** Dropping more than is needed keeps the start the same for a while, and so the server's prompt cache warm. */
-const AFTER_TRIMMING = 0.75;
+const MASK = /\[secret:[^\]\s]+\]/g;
 
-/** One line of the archive. */
-interface Entry {
-  /** Whether it is a turn's prompt. */
-  opens?: true;
-  message: LanguageModelV3Message;
-}
-
-/** One turn's messages, and the lines that they came from. */
-interface Exchange {
-  messages: LanguageModelV3Message[];
-  lines: Line[];
-}
-
-/** An agent's turns so far and the running one. Each message is written down as it is added. */
+/** An agent's turns so far and the running one. Each entry is written down as it is added, and none is ever changed. */
 export class Conversation {
+  /** The position of the running turn's prompt. */
+  readonly turnStart: number;
   readonly #archive: Archive;
   readonly #secrets: Secrets;
-  readonly #exchanges: Exchange[] = [];
-  /** How many of the oldest are left out. They are dropped only once the model has answered without them. */
-  #skipped = 0;
+  /** The entries from the first one that the latest view sends. */
+  readonly #entries: Entry[] = [];
+  #view = WHOLE;
 
-  constructor(archive: Archive, secrets: Secrets, prompt: string, maxHistory: number) {
+  constructor(archive: Archive, secrets: Secrets, { prompt, commandId }: Pick<Turn, "prompt" | "commandId">) {
     this.#archive = archive;
     this.#secrets = secrets;
-    for (const line of archive.read()) this.#take(line);
-    for (const { messages } of this.#exchanges) conclude(messages);
-
-    const sizes = this.#exchanges.map(({ lines }) => lines.reduce((sum, line) => sum + line.text.length, 0));
-    let size = sizes.reduce((sum, each) => sum + each, 0);
-    const room = size > maxHistory ? maxHistory * AFTER_TRIMMING : maxHistory;
-    while (size > room && this.#skipped < sizes.length - (maxHistory > 0 ? 1 : 0)) size -= sizes[this.#skipped++] ?? 0;
-    this.#write({ opens: true, message: userMessage([prompt]) });
+    let latest: View | undefined;
+    let wanted = Number.POSITIVE_INFINITY;
+    for (const entry of archive.newestFirst()) {
+      this.#entries.push(entry);
+      if (latest === undefined && entry.view !== undefined) {
+        latest = entry.view;
+        wanted = this.#entries.length - latest.from;
+      }
+      if (this.#entries.length >= wanted) break;
+    }
+    this.#entries.reverse();
+    const at = this.#entries.findLastIndex(({ view }) => view !== undefined);
+    if (latest !== undefined) this.#view = shifted(latest, at);
+    this.#write(this.mask({ opens: true, commandId, message: userMessage([prompt]) }));
+    this.turnStart = this.end - 1;
   }
 
-  messages(): LanguageModelV3Message[] {
-    return this.#exchanges.slice(this.#skipped).flatMap(({ messages }) => messages);
+  get view(): View {
+    return this.#view;
+  }
+
+  /** The position after the last entry. */
+  get end(): number {
+    return this.#entries.length;
+  }
+
+  /** Whether the model has answered in the running turn. */
+  get hasAnswer(): boolean {
+    return this.#entries.slice(this.turnStart).some(({ message }) => message?.role === "assistant");
+  }
+
+  shown(view = this.#view): Shown[] {
+    return shownIn(this.#entries, view);
+  }
+
+  messages(view = this.#view): LanguageModelV3Message[] {
+    return messagesOf(this.shown(view), view.summary);
   }
 
   add(message: LanguageModelV3Message): void {
-    if (message.role === "assistant" && this.#skipped > 0) this.#drop(0, this.#skipped);
-    this.#write({ message });
+    this.#write({ message: this.mask(message) });
   }
 
-  /** Leaves out the older half of the earlier turns. False if there are none. */
-  shorten(): boolean {
-    const earlier = this.#exchanges.length - 1 - this.#skipped;
-    this.#skipped += Math.ceil(earlier / 2);
-    return earlier > 0;
+  /** Makes this the view of all later calls and turns. */
+  adopt(view: View, reason: string): void {
+    this.#write({ view: shifted(view, -this.end), reason });
+    this.#view = view;
   }
 
-  /** Forgets the running turn if it has had no answer. A prompt that the server rejects would fail every later turn. */
-  withdraw(): void {
-    if (!this.#exchanges.at(-1)?.messages.some(({ role }) => role === "assistant")) this.#drop(-1, 1);
+  /** Leaves the running turn out of what later turns send. */
+  withdraw(reason: string): void {
+    const view = this.#view;
+    this.adopt({ ...view, skips: [...view.skips, { start: this.turnStart, end: this.end }] }, reason);
   }
 
-  #drop(start: number, count: number): void {
-    this.#exchanges.splice(start, count);
-    this.#skipped = 0;
-    this.#archive.replace(this.#exchanges.flatMap(({ lines }) => lines));
+  /** A copy of a JSON value with its secrets masked. It remembers the masks, for `unmask`. */
+  mask<Value>(value: Value): Value {
+    const json = this.#secrets.json(value);
+    if (!json.includes("[secret:")) return JSON.parse(json);
+    // A text may hold a mask without ever having held the secret.
+    const withoutMasks = JSON.parse(JSON.stringify(value).replaceAll("[secret:", "["));
+    const masks = [...new Set([...this.#view.masks, ...(this.#secrets.json(withoutMasks).match(MASK) ?? [])])];
+    if (masks.length > this.#view.masks.length) this.adopt({ ...this.#view, masks }, "A secret was masked.");
+    return JSON.parse(json);
+  }
+
+  /**
+   * A tool's input with its secrets put back. It throws for the mask of a secret that the conversation never held,
+   * because any web page could tell a model to write that mask into a URL.
+   */
+  unmask(input: unknown): unknown {
+    const json = JSON.stringify(input) ?? "null";
+    const stray = json
+      .match(MASK)
+      ?.find((mask) => !this.#view.masks.includes(mask) && this.#secrets.unmask(mask) !== mask);
+    if (stray === undefined) return JSON.parse(this.#secrets.unmaskJson(json));
+    throw new Error(
+      `The call was not run. ${stray} stands for a secret, and may be passed on only after a tool has returned it.`,
+    );
   }
 
   #write(entry: Entry): void {
-    const text = this.#secrets.json(entry);
-    // So the model sees in this turn what it will see in the next, and no secret.
-    const line = { text, value: JSON.parse(text) };
-    this.#archive.append(line);
-    this.#take(line);
+    // APIs refuse half of a surrogate pair.
+    const json = JSON.stringify(entry, (_, value) => (typeof value === "string" ? value.toWellFormed() : value));
+    this.#archive.append(json);
+    // So the model sees in this turn what it will see in the next.
+    this.#entries.push(JSON.parse(json));
   }
-
-  #take(line: Line): void {
-    const { opens, message } = line.value as Entry;
-    if (opens) this.#exchanges.push({ messages: [], lines: [] });
-    const { messages = [], lines = [] } = this.#exchanges.at(-1) ?? {};
-    lines.push(line);
-    if (message.role === "tool") addResults(messages, message.content as LanguageModelV3ToolResultPart[]);
-    else messages.push(message);
-  }
-}
-
-export function userMessage(texts: string[]): LanguageModelV3Message {
-  return { role: "user", content: [{ type: "text", text: texts.join("\n\n") }] };
-}
-
-/** Results are written as they come, and sent in the order of the calls, since some chat templates have no ids. */
-function addResults(messages: LanguageModelV3Message[], results: LanguageModelV3ToolResultPart[]): void {
-  const earlier = messages.at(-1)?.role === "tool" ? (messages.pop()?.content as typeof results) : [];
-  const order = new Map(callsOf(messages.at(-1)).map(({ toolCallId }, at) => [toolCallId, at]));
-  const place = ({ toolCallId }: LanguageModelV3ToolResultPart): number => order.get(toolCallId) ?? 0;
-  messages.push({ role: "tool", content: [...earlier, ...results].sort((a, b) => place(a) - place(b)) });
-}
-
-function callsOf(message: LanguageModelV3Message | undefined): { toolCallId: string; toolName: string }[] {
-  return message?.role === "assistant" ? message.content.filter((part) => part.type === "tool-call") : [];
-}
-
-/** APIs refuse a call without a result, and a model would take up a prompt that was canceled before its answer. */
-function conclude(messages: LanguageModelV3Message[]): void {
-  const last = messages.at(-1);
-  const results = last?.role === "tool" ? (last.content as LanguageModelV3ToolResultPart[]) : [];
-  const answered = new Set(results.map(({ toolCallId }) => toolCallId));
-  const open = callsOf(last?.role === "tool" ? messages.at(-2) : last).filter((call) => !answered.has(call.toolCallId));
-  const output = { type: "error-text", value: NO_RESULT } as const;
-  const missing = open.map(
-    ({ toolCallId, toolName }) => ({ type: "tool-result", toolCallId, toolName, output }) as const,
-  );
-  if (missing.length > 0) addResults(messages, missing);
-  if (messages.at(-1)?.role !== "assistant") messages.push(cutShort(""));
-}
-
-/** An answer that ended early, with the text that it had. */
-export function cutShort(text: string): LanguageModelV3Message {
-  return { role: "assistant", content: [{ type: "text", text: `${text}\n\n${INTERRUPTED}`.trimStart() }] };
 }

@@ -4,9 +4,40 @@ import type { Secrets } from "../../base/secrets.js";
 import { loadPeers } from "../peer.js";
 import type { Settings } from "./options.js";
 
-const APIS = {
-  openai: { url: "https://api.openai.com/v1", urlEnv: "OPENAI_BASE_URL", keyEnv: "OPENAI_API_KEY" },
-  anthropic: { url: "https://api.anthropic.com/v1", urlEnv: "ANTHROPIC_BASE_URL", keyEnv: "ANTHROPIC_API_KEY" },
+/** One API that `api` can name. */
+interface Api {
+  url: string;
+  urlEnv: string;
+  /** The variables that may hold the key. The first that is set counts. */
+  keyEnvs: [string, ...string[]];
+  /** The version that the company's own clients add to a base URL, so that such servers state their URLs without it. */
+  version?: string;
+  open(model: string, baseURL: string, apiKey: string): Promise<LanguageModelV3>;
+}
+
+const USER = "The model worker";
+const OPENAI: Omit<Api, "open"> = {
+  url: "https://api.openai.com/v1",
+  urlEnv: "OPENAI_BASE_URL",
+  keyEnvs: ["OPENAI_API_KEY"],
+};
+const APIS: Record<NonNullable<Settings["api"]>, Api> = {
+  openai: { ...OPENAI, open: chat },
+  "openai-responses": { ...OPENAI, open: responses },
+  anthropic: {
+    url: "https://api.anthropic.com/v1",
+    urlEnv: "ANTHROPIC_BASE_URL",
+    keyEnvs: ["ANTHROPIC_API_KEY"],
+    version: "v1",
+    open: messages,
+  },
+  google: {
+    url: "https://generativelanguage.googleapis.com/v1beta",
+    urlEnv: "GOOGLE_GEMINI_BASE_URL",
+    keyEnvs: ["GEMINI_API_KEY", "GOOGLE_GENERATIVE_AI_API_KEY", "GOOGLE_API_KEY"],
+    version: "v1beta",
+    open: gemini,
+  },
 };
 
 /** A model, and what to tell its user when it refuses the key. */
@@ -15,31 +46,35 @@ export interface Endpoint {
   keyAdvice: string;
   /** Why no call can succeed, if that is known beforehand. */
   fault?: string;
+  /** Whether a call has ever succeeded. */
+  hasAnswered?: boolean;
 }
 
 /** Loads the one provider that is needed, and adds the key to `secrets`. It sends nothing. */
 export async function openEndpoint(settings: Settings, secrets: Secrets): Promise<Endpoint> {
-  const { model, api = "openai", keyEnv = APIS[api].keyEnv } = settings;
+  const api = APIS[settings.api ?? "openai"];
+  const { model, keyEnv = api.keyEnvs.find((name) => process.env[name]) ?? api.keyEnvs[0] } = settings;
   const key = process.env[keyEnv]?.trim() ?? "";
-  secrets.add(keyEnv, key);
+  // Local servers take keys such as "ollama", and masking those would garble the text.
+  if (key.length >= 8) secrets.add(keyEnv, key);
   if (typeof model !== "string") return { model: model as LanguageModelV3, keyAdvice: "Check the key." };
 
   const url = baseUrlOf(settings.baseUrl, api);
-  const isDefault = url === APIS[api].url;
+  const isDefault = url === api.url;
   const keyAdvice =
     key === ""
       ? `${keyEnv} is not set in the worker's environment. Give it with passEnv in the config, or --pass-env ${keyEnv}.`
       : `Check the key in ${keyEnv}.`;
-  const endpoint = { model: await (api === "openai" ? chat : messages)(model, url, key), keyAdvice };
+  const endpoint = { model: await api.open(model, url, key), keyAdvice };
   if (/[^ -~]/.test(key)) return { ...endpoint, fault: `${keyEnv} has a character that no header can hold.` };
   return key === "" && (isDefault || settings.keyEnv !== undefined) ? { ...endpoint, fault: keyAdvice } : endpoint;
 }
 
-function baseUrlOf(given: string | undefined, api: keyof typeof APIS): string {
+function baseUrlOf(given: string | undefined, api: Api): string {
   const { env } = process;
   // A check with the loopback model must not reach one that costs money.
   const loopback = env.TURNWIRE_TEST === "1" ? env.TURNWIRE_MODEL_URL : undefined;
-  const text = (given ?? loopback ?? env[APIS[api].urlEnv])?.trim() || APIS[api].url;
+  const text = (given ?? loopback ?? env[api.urlEnv])?.trim() || api.url;
   const url = URL.canParse(text) ? new URL(text) : undefined;
   // Neither message repeats the URL, which may hold a key.
   if (url === undefined || !/^https?:$/.test(url.protocol)) {
@@ -52,22 +87,21 @@ function baseUrlOf(given: string | undefined, api: keyof typeof APIS): string {
     );
   }
   const base = url.href.replace(/\/+$/, "");
-  // Anthropic's own clients add /v1, so that is how such servers state their URLs.
-  return api === "anthropic" && !base.endsWith("/v1") ? `${base}/v1` : base;
+  return api.version === undefined || /\/v1(?:alpha|beta)?$/.test(base) ? base : `${base}/${api.version}`;
 }
 
-/** A redirect would take Anthropic's key header along to any server. Without one and a window, fetch copies no body. */
+/** A redirect would take a key header along to any server. Without one and a window, fetch copies no body. */
 const direct: typeof fetch = (url, request) => fetch(url, { ...request, redirect: "error", window: null });
 
 async function chat(model: string, baseURL: string, apiKey: string): Promise<LanguageModelV3> {
   const { createOpenAICompatible } = await loadPeers(
-    "The model worker",
+    USER,
     { "@ai-sdk/openai-compatible": "2" },
     () => import("@ai-sdk/openai-compatible"),
   );
   // OpenAI's reasoning models refuse max_tokens, and other servers may know nothing else.
   const transformRequestBody =
-    baseURL === APIS.openai.url
+    baseURL === OPENAI.url
       ? ({ max_tokens: limit, ...body }: Record<string, unknown>) => ({ ...body, max_completion_tokens: limit })
       : undefined;
   const options = { name: "openai", baseURL, apiKey, includeUsage: true, fetch: direct, transformRequestBody };
@@ -75,10 +109,16 @@ async function chat(model: string, baseURL: string, apiKey: string): Promise<Lan
 }
 
 async function messages(model: string, baseURL: string, apiKey: string): Promise<LanguageModelV3> {
-  const { createAnthropic } = await loadPeers(
-    "The model worker",
-    { "@ai-sdk/anthropic": "3" },
-    () => import("@ai-sdk/anthropic"),
-  );
+  const { createAnthropic } = await loadPeers(USER, { "@ai-sdk/anthropic": "3" }, () => import("@ai-sdk/anthropic"));
   return createAnthropic({ baseURL, apiKey, fetch: direct })(model);
+}
+
+async function responses(model: string, baseURL: string, apiKey: string): Promise<LanguageModelV3> {
+  const { createOpenAI } = await loadPeers(USER, { "@ai-sdk/openai": "3" }, () => import("@ai-sdk/openai"));
+  return createOpenAI({ baseURL, apiKey, fetch: direct }).responses(model);
+}
+
+async function gemini(model: string, baseURL: string, apiKey: string): Promise<LanguageModelV3> {
+  const google = await loadPeers(USER, { "@ai-sdk/google": "3" }, () => import("@ai-sdk/google"));
+  return google.createGoogleGenerativeAI({ baseURL, apiKey, fetch: direct })(model);
 }

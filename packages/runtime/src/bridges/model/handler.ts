@@ -1,4 +1,5 @@
 import { messageOf, quote } from "../../api/errors.js";
+import { abortable } from "../../api/handles.js";
 import { Secrets } from "../../base/secrets.js";
 import type { Turn } from "../../worker/turn.js";
 import { archiveOf } from "./archive.js";
@@ -7,8 +8,7 @@ import { openEndpoint } from "./endpoint.js";
 import { runLoop } from "./loop.js";
 import { openMcpServers } from "./mcp-servers.js";
 import { type ModelOptions, settingsOf } from "./options.js";
-import { gather, ownTools } from "./toolbox.js";
-import { untilAborted } from "./until-aborted.js";
+import { type OwnTool, offerOf, ownTools, requireDistinctNames } from "./toolbox.js";
 
 /** A handler that any number of agents can share. Each has a conversation of its own. */
 export interface ModelHandler {
@@ -23,24 +23,27 @@ export async function modelHandler(options: ModelOptions): Promise<ModelHandler>
   const secrets = Secrets.fromEnvironment();
   const endpoint = await openEndpoint(settings, secrets);
   const users = await ownTools(settings.tools);
-  gather(users, secrets);
+  requireDistinctNames(users);
   const servers = await openMcpServers(settings.mcpServers ?? {}, secrets);
 
   const work = async (turn: Turn): Promise<void> => {
+    secrets.addAll(turn.secrets);
     if (endpoint.fault !== undefined) throw new Error(endpoint.fault);
-    const own = gather([...users, ...(await untilAborted(servers.tools(turn.cwd), turn.signal))], secrets);
-    const isOwn = (name: string): boolean => own.some((tool) => tool.name === name);
-    const tools = turn.tools(own).filter(({ name }) => settings.coordinatorTools || isOwn(name));
+    const listTools = async (): Promise<OwnTool[]> => [
+      ...users,
+      ...(await abortable(servers.tools(turn.cwd), turn.signal)),
+    ];
+    const own = await listTools();
     // With a misspelt name, the tool that was meant would run unasked.
-    const stray = settings.review?.find((name) => name !== "*" && !isOwn(name));
+    const stray = settings.review?.find((name) => name !== "*" && !own.some((tool) => tool.name === name));
     if (stray !== undefined) {
       const names = own.map(({ name }) => name).join(", ") || "none";
       throw new Error(`There is no tool ${quote(stray)} to review. The tools: ${names}.`);
     }
     const archive = archiveOf(turn);
     try {
-      const conversation = new Conversation(archive, secrets, turn.prompt, settings.maxHistory);
-      await runLoop({ turn, settings, endpoint, secrets, conversation, tools }, own);
+      const context = { turn, settings, endpoint, secrets, conversation: new Conversation(archive, secrets, turn) };
+      await runLoop(context, offerOf(context, own), async () => offerOf(context, await listTools()));
     } finally {
       archive.close();
     }

@@ -2,14 +2,31 @@ import * as z from "zod";
 import { parse, strict } from "../../api/parse.js";
 import type { Tool } from "../../delegation/delegation.js";
 
-/** A language model from one of the AI SDK's providers, such as `openai("gpt-5")`. */
+/** A language model from one of the AI SDK's providers, such as `openai("gpt-6-sol")`. */
 export interface ProviderModel {
   readonly specificationVersion: string;
   readonly modelId: string;
   doStream(options: never): PromiseLike<unknown>;
 }
 
-/** A tool made with the AI SDK's `tool()`. It needs `execute`. */
+/** What a tool is given beside its input. */
+export interface ToolContext {
+  /** The model's own id for the call. */
+  id: string;
+  /** Aborted when the turn is canceled. */
+  signal: AbortSignal;
+  /** The agent's directory. Resolve paths against it, because an in-process agent shares the host's own. */
+  cwd: string;
+  /** Tells whoever watches the turn what the tool is doing. */
+  progress(activity: string): void;
+}
+
+/** One of your own tools. What `run` gives or throws goes to the model. */
+export interface ModelTool extends Omit<Tool, "run"> {
+  run(input: unknown, context: ToolContext): unknown;
+}
+
+/** A tool made with the AI SDK's `tool()`. It needs `execute`, whose options also have `cwd` and `progress`. */
 export interface SdkTool {
   inputSchema: unknown;
   execute?: (input: never, options: never) => unknown;
@@ -33,16 +50,16 @@ export interface McpServer {
 export interface ModelOptions {
   /** The model's name at the endpoint, or a model object, which brings its own endpoint and key. */
   model: string | ProviderModel;
-  /** The endpoint's style: chat completions, or messages. Default: `openai`. */
-  api?: "openai" | "anthropic";
-  /** Default: `OPENAI_BASE_URL` or `ANTHROPIC_BASE_URL`, or else that company's own. */
+  /** The endpoint's API. `openai` is chat completions, which most servers speak. Default: `openai`. */
+  api?: "openai" | "openai-responses" | "anthropic" | "google";
+  /** Default: `OPENAI_BASE_URL`, `ANTHROPIC_BASE_URL` or `GOOGLE_GEMINI_BASE_URL`, or else that company's own. */
   baseUrl?: string;
-  /** The name of the variable that holds the key. Default: `OPENAI_API_KEY` or `ANTHROPIC_API_KEY`. */
+  /** The name of the variable that holds the key. Default: `OPENAI_API_KEY`, `ANTHROPIC_API_KEY` or `GEMINI_API_KEY`. */
   keyEnv?: string;
-  /** The system prompt. The persona of a policy takes its place. */
+  /** The system prompt. The persona of a policy is added to it. */
   instructions?: string;
   /** Your own tools: a list of plain ones, or the AI SDK's by name. */
-  tools?: readonly Tool[] | Readonly<Record<string, SdkTool>>;
+  tools?: readonly ModelTool[] | Readonly<Record<string, SdkTool>>;
   mcpServers?: Record<string, McpServer>;
   /** The tools whose calls wait for a person's approval. `*` stands for all of your own and the MCP servers'. */
   review?: string[];
@@ -50,17 +67,19 @@ export interface ModelOptions {
   coordinatorTools?: boolean;
   /** The most model calls in one turn. Default: 100. */
   maxCalls?: number;
-  /** How often a call is tried again after a 429, a 5xx or no connection. Default: 2. */
+  /** How often a call is tried again after a 429, a 5xx or no connection. Default: for two minutes. */
   retries?: number;
-  /** The most characters of earlier turns to send and to keep. The latest is kept whole. Default: 400,000. */
+  /** The most characters of earlier turns to send. Past it, the older ones are summarised. Default: 400,000. */
   maxHistory?: number;
+  /** False asks Anthropic to cache no prompt. Default: true. */
+  promptCaching?: boolean;
   maxOutputTokens?: number;
   temperature?: number;
   /** Passed to the provider as they are, such as `{ anthropic: { thinking: … } }`. */
   providerOptions?: Record<string, Record<string, unknown>>;
 }
 
-const DEFAULTS = { coordinatorTools: true, maxCalls: 100, retries: 2, maxHistory: 400_000 };
+const DEFAULTS = { coordinatorTools: true, maxCalls: 100, maxHistory: 400_000, promptCaching: true };
 
 /** The options, checked and with their defaults. */
 export type Settings = ModelOptions & typeof DEFAULTS;
@@ -99,7 +118,7 @@ const schema = strict({
   ),
   ...z
     .object({
-      api: z.enum(["openai", "anthropic"]),
+      api: z.enum(["openai", "openai-responses", "anthropic", "google"]),
       baseUrl: text,
       keyEnv: z.string().regex(/^[A-Z_][A-Z\d_]*$/, "must be the name of a variable, in capitals, and not the key"),
       instructions: z.string(),
@@ -110,6 +129,7 @@ const schema = strict({
       maxCalls: z.int().min(1),
       retries: z.int().min(0),
       maxHistory: z.int().min(0),
+      promptCaching: z.boolean(),
       maxOutputTokens: z.int().min(1),
       temperature: z.number().min(0),
       providerOptions: z.record(z.string(), z.looseObject({})),

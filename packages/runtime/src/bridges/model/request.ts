@@ -1,60 +1,68 @@
+// One model call, with its retries.
 import { setTimeout as sleep } from "node:timers/promises";
-import type { LanguageModelV3CallOptions, LanguageModelV3StreamResult } from "@ai-sdk/provider";
-import type { Secrets } from "../../base/secrets.js";
-import type { Tool } from "../../delegation/delegation.js";
-import type { Turn } from "../../worker/turn.js";
-import type { Conversation } from "./conversation.js";
-import type { Endpoint } from "./endpoint.js";
-import { isRejection, isTooLong, refusalOf, retryDelay } from "./failure.js";
-import type { Settings } from "./options.js";
-import { untilAborted } from "./until-aborted.js";
+import type { LanguageModelV3CallOptions } from "@ai-sdk/provider";
+import { whileWorking } from "../pulse.js";
+import { type Answer, getAnswer, type Say } from "./answer.js";
+import type { Context } from "./context.js";
+import { CallFailure, detailOf, isUnexplained, kindOf, retryAfterOf } from "./failure.js";
 
-/** What the model calls of one turn share. */
-export interface Context {
-  turn: Turn;
-  settings: Settings;
-  endpoint: Endpoint;
-  secrets: Secrets;
-  conversation: Conversation;
-  /** Those on offer. */
-  tools: readonly Tool[];
+/** How long a rate limit or an overload is waited out. A server that asks for more has run out of quota. */
+const RETRY_WINDOW_MS = 120_000;
+const FIRST_DELAY_MS = 500;
+const MAX_DELAY_MS = 15_000;
+/** For a server that has never answered properly, whose URL or API is probably wrong. */
+const FEW_RETRIES = 2;
+
+/** How one call is made. */
+export interface RequestOptions {
+  say?: Say;
+  /** Set once retries have shown that an unexplained failure, such as a 500, doesn't pass. */
+  takesUnexplainedAsFinal?: boolean;
 }
 
-/**
- * Sends the conversation until the model begins to answer. It calls the provider itself, since the turn runs the
- * tools and `streamText` alone would take more time than the whole bridge may.
- */
-export async function request(context: Context, signal: AbortSignal): Promise<LanguageModelV3StreamResult> {
-  const { turn, settings, endpoint, secrets, conversation } = context;
-  for (let failures = 0; ; ) {
+/** Calls the model until it answers. It rejects with a `CallFailure`, or with the reason for the turn's cancel. */
+export async function request(
+  context: Context,
+  options: LanguageModelV3CallOptions,
+  { say, takesUnexplainedAsFinal = false }: RequestOptions,
+): Promise<Answer> {
+  const { turn, endpoint, secrets } = context;
+  let firstFailedAt: number | undefined;
+  for (let failures = 1; ; failures++) {
     try {
-      const answer = endpoint.model.doStream({ ...callOptionsOf(context), abortSignal: signal });
-      return await untilAborted(answer, signal);
+      const answer = await getAnswer(context, options, say);
+      endpoint.hasAnswered = true;
+      return answer;
     } catch (error) {
-      signal.throwIfAborted();
-      if (isTooLong(error) && conversation.shorten()) continue;
-      const ms = ++failures > settings.retries ? undefined : retryDelay(error, failures);
-      if (ms === undefined) {
-        if (isRejection(error)) conversation.withdraw();
-        throw new Error(refusalOf(error, failures, endpoint.keyAdvice, secrets));
-      }
-      await turn.progress(`the model call failed, and is tried again in ${Math.round(ms)} ms`);
-      await sleep(ms, undefined, { signal });
+      turn.signal.throwIfAborted();
+      firstFailedAt ??= performance.now();
+      const isFinal = takesUnexplainedAsFinal && isUnexplained(error);
+      const ms = isFinal ? undefined : retryDelay(context, error, failures, performance.now() - firstFailedAt);
+      if (ms === undefined) throw new CallFailure(error, failures, endpoint.keyAdvice, secrets);
+      const wait = `${(ms / 1000).toFixed(1)} s`;
+      await turn.progress(`the model call failed, and is tried again in ${wait}: ${detailOf(error, secrets)}`);
+      await whileWorking(turn, "waiting to call the model again", sleep(ms, undefined, { signal: turn.signal }));
     }
   }
 }
 
-export function callOptionsOf({ turn, settings, conversation, tools }: Context): LanguageModelV3CallOptions {
-  const { maxOutputTokens, temperature, providerOptions } = settings;
-  const system = turn.policy.persona ?? settings.instructions;
-  return {
-    prompt: [...(system ? [{ role: "system", content: system } as const] : []), ...conversation.messages()],
-    tools:
-      tools.length === 0
-        ? undefined
-        : tools.map(({ name, description, inputSchema }) => ({ type: "function", name, description, inputSchema })),
-    maxOutputTokens,
-    temperature,
-    providerOptions: providerOptions as LanguageModelV3CallOptions["providerOptions"],
-  };
+/** How long to wait after that many failed attempts. Undefined if there should be no other. */
+export function retryDelay(
+  { settings: { retries }, endpoint }: Pick<Context, "settings" | "endpoint">,
+  error: unknown,
+  failures: number,
+  elapsedMs: number,
+): number | undefined {
+  const kind = kindOf(error);
+  if (kind === "setup" || kind === "refused") return undefined;
+  // A server that has answered before is probably restarting or overloaded.
+  const passes = kind === "busy" || endpoint.hasAnswered;
+  if (failures > (retries ?? (passes ? Number.POSITIVE_INFINITY : FEW_RETRIES))) return undefined;
+  const leftMs = retries === undefined ? RETRY_WINDOW_MS - elapsedMs : RETRY_WINDOW_MS;
+  const backoff = Math.min(FIRST_DELAY_MS * 2 ** (failures - 1), MAX_DELAY_MS);
+  const asked = retryAfterOf(error);
+  if ((asked ?? 0) > leftMs) return undefined;
+  // The jitter keeps the agents of a tree from coming back all at once.
+  if (asked === undefined) return backoff * (0.5 + Math.random() / 2);
+  return Math.max(asked, backoff / 16) * (1 + Math.random() / 4);
 }

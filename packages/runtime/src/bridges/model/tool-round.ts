@@ -1,10 +1,12 @@
 // The tool calls of one answer.
-import type { LanguageModelV3ToolCall, LanguageModelV3ToolCallPart } from "@ai-sdk/provider";
+import type { LanguageModelV3ToolCallPart } from "@ai-sdk/provider";
 import { quote } from "../../api/errors.js";
+import { abortable } from "../../api/handles.js";
 import { describe } from "../../worker/describe.js";
-import type { Context } from "./request.js";
-import type { OwnTool } from "./toolbox.js";
-import { untilAborted } from "./until-aborted.js";
+import type { AssistantMessage } from "./answer-parts.js";
+import type { Context } from "./context.js";
+import type { Offer } from "./toolbox.js";
+import { callsOf, cutTo } from "./view.js";
 
 /** More would fill most models' context at once. */
 const MAX_RESULT_UNITS = 200_000;
@@ -14,16 +16,21 @@ export type Call = LanguageModelV3ToolCallPart;
 /** What a person decided about a call: its input, or why it must not run. */
 type Ruling = { input: unknown } | { refusal: string };
 
-/** Throws unless the arguments of each are a JSON object. */
-export function parseCalls({ conversation, secrets }: Context, calls: LanguageModelV3ToolCall[]): Call[] {
-  if (calls.length === 0) return [];
-  const parts = conversation.messages().flatMap(({ role, content }) => (role === "assistant" ? content : []));
-  const taken = new Set(["", ...parts.flatMap((part) => (part.type === "tool-call" ? part.toolCallId : []))]);
-  return calls.map(({ toolCallId, toolName, input: text, providerMetadata }) => {
+type Parts = AssistantMessage["content"];
+
+/** The parts of an answer, with the arguments of each call parsed. It throws unless they are a JSON object. */
+export function parseCalls({ conversation, secrets }: Context, parts: Parts): Parts {
+  if (!parts.some(({ type }) => type === "tool-call")) return parts;
+  const earlier = conversation.shown().flatMap(({ message }) => callsOf(message));
+  const taken = new Set(["", ...earlier.map(({ toolCallId }) => toolCallId)]);
+  return parts.map((part) => {
+    if (part.type !== "tool-call") return part;
+    const { toolCallId, toolName } = part;
+    const text = String(part.input);
     const name = secrets.mask(toolName);
     let input: unknown;
     try {
-      input = JSON.parse(secrets.json(JSON.parse(text.trim() || "{}")));
+      input = conversation.mask(JSON.parse(text.trim() || "{}"));
     } catch {}
     if (typeof input !== "object" || input === null || Array.isArray(input)) {
       throw new Error(
@@ -34,29 +41,29 @@ export function parseCalls({ conversation, secrets }: Context, calls: LanguageMo
     let id = secrets.mask(toolCallId);
     for (let serial = taken.size; taken.has(id); serial++) id = `call_${serial}`;
     taken.add(id);
-    return { type: "tool-call", toolCallId: id, toolName: name, input, providerOptions: providerMetadata };
+    return { ...part, toolCallId: id, toolName: name, input };
   });
 }
 
 /** Runs the calls side by side, as far as the policy lets them. What goes wrong in one is the model's to hear. */
-export async function runCalls(context: Context, own: readonly OwnTool[], calls: Call[]): Promise<void> {
+export async function runCalls(context: Context, offer: Offer, calls: Call[]): Promise<void> {
   if (calls.length === 0) return;
-  const { turn, conversation, secrets } = context;
-  const rulings = await untilAborted(review(context, own, calls), turn.signal);
+  const { turn, conversation } = context;
+  const rulings = await abortable(review(context, offer, calls), turn.signal);
   const round = calls.map(async (call) => {
     const { toolCallId, toolName } = call;
     let output: { type: "text" | "error-text"; value: string };
     try {
-      const value = await run(context, call, rulings.get(toolCallId) ?? call);
+      const value = await run(context, offer, call, rulings.get(toolCallId) ?? call);
       const text = typeof value === "string" ? value : JSON.stringify(value);
       // A task's outcome is handed over only once, and has a limit of its own.
-      output = { type: "text", value: toolName === "wait_for_task" ? text : bounded(text) };
+      output = { type: "text", value: toolName === "wait_for_task" ? text : cutTo(MAX_RESULT_UNITS, text) };
     } catch (error) {
       output = { type: "error-text", value: describe(error) };
     }
     // The next turn may have begun.
     turn.signal.throwIfAborted();
-    output.value = secrets.mask(output.value) || "[No output.]";
+    output.value ||= "[No output.]";
     conversation.add({ role: "tool", content: [{ type: "tool-result", toolCallId, toolName, output }] });
   });
   // A canceled tool gets the time that the SDK allows a handler to clean up.
@@ -64,7 +71,12 @@ export async function runCalls(context: Context, own: readonly OwnTool[], calls:
   await Promise.all(round);
 }
 
-function run({ turn, tools }: Context, { toolCallId: id, toolName: name }: Call, ruling: Ruling): Promise<unknown> {
+function run(
+  { turn }: Context,
+  { tools }: Offer,
+  { toolCallId: id, toolName: name }: Call,
+  ruling: Ruling,
+): Promise<unknown> {
   if ("refusal" in ruling) throw new Error(ruling.refusal);
   const tool = tools.find((each) => each.name === name);
   if (tool !== undefined) return tool.run(ruling.input, { id });
@@ -75,8 +87,7 @@ function run({ turn, tools }: Context, { toolCallId: id, toolName: name }: Call,
   return turn.tool(name, unknown, { id, args: ruling.input });
 }
 
-async function review(context: Context, own: readonly OwnTool[], calls: Call[]): Promise<Map<string, Ruling>> {
-  const { turn, settings, tools } = context;
+async function review({ turn, settings }: Context, { own, tools }: Offer, calls: Call[]): Promise<Map<string, Ruling>> {
   const { review: names = [] } = settings;
   const held: { id: string; name: string; input: unknown }[] = [];
   for (const { toolCallId: id, toolName: name, input } of calls) {
@@ -98,9 +109,4 @@ async function review(context: Context, own: readonly OwnTool[], calls: Call[]):
       return [id, change?.action === "modify" ? { input: change.input } : refused(change?.feedback)];
     }),
   );
-}
-
-function bounded(text: string): string {
-  if (text.length <= MAX_RESULT_UNITS) return text;
-  return `${text.slice(0, MAX_RESULT_UNITS).toWellFormed()}\n[${text.length - MAX_RESULT_UNITS} more characters were cut.]`;
 }

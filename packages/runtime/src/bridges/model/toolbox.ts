@@ -2,16 +2,25 @@
 import type { Validator } from "@cfworker/json-schema";
 import type { Tool as AiTool } from "ai";
 import { HostError, messageOf, quote } from "../../api/errors.js";
-import type { Secrets } from "../../base/secrets.js";
 import type { Tool } from "../../delegation/delegation.js";
 import { loadPeers } from "../peer.js";
-import type { ModelOptions } from "./options.js";
+import { whileWorking } from "../pulse.js";
+import type { Context } from "./context.js";
+import type { ModelOptions, ModelTool } from "./options.js";
 
 /** A tool that is not the coordinator's. */
-export interface OwnTool extends Tool {
+export interface OwnTool extends ModelTool {
   /** Whose it is, for a message. */
   source: string;
   needsReview?(input: unknown, id: string): unknown;
+}
+
+/** The tools of one model call. */
+export interface Offer {
+  /** What the model is offered. Each runs as a call of the turn. */
+  tools: readonly Tool[];
+  /** The user's tools and the MCP servers', also those that the policy denies. */
+  own: readonly OwnTool[];
 }
 
 const OWN = "your own tools";
@@ -40,8 +49,9 @@ export async function ownTools(tools: ModelOptions["tools"] = []): Promise<OwnTo
               () => false,
             )
           : needsApproval,
-      async run(input, { id: toolCallId = "", signal: abortSignal } = {}) {
-        const value = await tool.execute?.(await checked(input), { toolCallId, abortSignal, messages: [] });
+      async run(input, { id: toolCallId, signal: abortSignal, cwd, progress }) {
+        const options = { toolCallId, abortSignal, messages: [], cwd, progress };
+        const value = await tool.execute?.(await checked(input), options);
         if (!(Symbol.asyncIterator in Object(value))) return value;
         let last: unknown;
         for await (last of value);
@@ -52,7 +62,7 @@ export async function ownTools(tools: ModelOptions["tools"] = []): Promise<OwnTo
   return Promise.all(Object.entries(tools as Record<string, AiTool>).map(convert));
 }
 
-function fromPlain(tool: Tool): OwnTool {
+function fromPlain(tool: ModelTool): OwnTool {
   const { name, description, inputSchema } = tool;
   let validator: Validator | undefined;
   return {
@@ -73,24 +83,44 @@ function misfit(name: string, why: string): Error {
   return new Error(`The input doesn't fit the schema of ${name}. ${why}`);
 }
 
-/** Refuses two tools with one name, and masks what each gives or throws before the turn reports it. */
-export function gather(tools: OwnTool[], secrets: Secrets): OwnTool[] {
+export function requireDistinctNames(tools: readonly OwnTool[]): void {
   const sources = new Map<string, string>();
-  return tools.map((tool) => {
-    const other = sources.get(tool.name);
+  for (const { name, source } of tools) {
+    const other = sources.get(name);
     if (other !== undefined) {
-      const where = other === tool.source ? `both in ${other}` : `in ${other} and in ${tool.source}`;
-      const message = `Two tools are named ${quote(tool.name)}, ${where}. Rename one, or give a server a prefix.`;
+      const where = other === source ? `both in ${other}` : `in ${other} and in ${source}`;
+      const message = `Two tools are named ${quote(name)}, ${where}. Rename one, or give a server a prefix.`;
       throw new HostError("invalid_argument", message);
     }
-    sources.set(tool.name, tool.source);
-    const run: Tool["run"] = async (input, options) => {
-      try {
-        return JSON.parse(secrets.json((await tool.run(input, options)) ?? ""));
-      } catch (error) {
-        throw new Error(secrets.mask(messageOf(error)));
-      }
-    };
-    return { ...tool, run };
-  });
+    sources.set(name, source);
+  }
+}
+
+/** These tools and the coordinator's, as far as the policy and the settings allow them. */
+export function offerOf(context: Context, own: readonly OwnTool[]): Offer {
+  requireDistinctNames(own);
+  const tools = context.turn
+    .tools(own.map((tool) => forTurn(context, tool)))
+    .filter(({ name }) => context.settings.coordinatorTools || own.some((tool) => tool.name === name));
+  return { tools, own };
+}
+
+/** The tool gets real values in place of masks, and what it gives or throws is masked before the turn reports it. */
+function forTurn({ turn, secrets, conversation }: Context, tool: OwnTool): Tool {
+  const { name, description, inputSchema } = tool;
+  const progress = (activity: string): void => void turn.progress(secrets.mask(`${name}: ${activity}`));
+  // A tool that outlives its turn must not write to the conversation, which the next turn may have opened.
+  const mask = <Value>(value: Value): Value => {
+    turn.signal.throwIfAborted();
+    return conversation.mask(value);
+  };
+  const run: Tool["run"] = async (input, { id = "", signal = turn.signal } = {}) => {
+    try {
+      const work = Promise.resolve(tool.run(conversation.unmask(input), { id, signal, cwd: turn.cwd, progress }));
+      return mask((await whileWorking(turn, `${name} is running`, work)) ?? "");
+    } catch (error) {
+      throw new Error(mask(messageOf(error)));
+    }
+  };
+  return { name, description, inputSchema, run };
 }
