@@ -15,6 +15,7 @@ function section(rule: RuleInfo): string {
     rule.feature === undefined ? "" : ` with the [feature](../drivers.md#the-greeting) \`${rule.feature}\``,
     ".",
     rule.needsScripts ? " A live check needs [scripts](../scripts.md) for it." : "",
+    rule.needsModel ? " Only [the loopback model](../scripts.md#the-loopback-model) can see it." : "",
   ];
   return `## ${rule.id}\n\n${facts.join("")}\n\n${rule.text}\n\n*Mend:* ${rule.hint}\n`;
 }

@@ -1,4 +1,4 @@
-import type { ReportFormat } from "@turnwire/conformance";
+import type { ReportFormat, ToolCall } from "@turnwire/conformance";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { millisecondsOf } from "./duration.js";
 
@@ -38,6 +38,7 @@ export interface LaunchFlags {
   transport?: "stdio" | "inbox";
   env?: Record<string, string>;
   cwd?: string;
+  passEnv?: string[];
 }
 
 /** The flags of every command that works with a state directory. */
@@ -110,6 +111,24 @@ export function addLaunchFlags(
     .addOption(new Option("--transport <transport>", transport).choices(["stdio", "inbox"]))
     .option("--env <name=value>", `add to the ${subject}'s environment; repeatable`, parseVariable)
     .option("--cwd <folder>", `the ${subject}'s working directory`);
+}
+
+export function passEnvOption(): Option {
+  const description = "give the worker this variable's real value, in place of a placeholder; repeatable";
+  return new Option("--pass-env <name>", description).argParser(append);
+}
+
+export function parseToolCall(text: string): ToolCall {
+  const [, name, json = "{}"] = /^([^=]+)(?:=(.*))?$/s.exec(text) ?? [];
+  const mistake = new InvalidArgumentError(`Give it as NAME, or with a JSON object as in 'weather={"city":"Oslo"}'.`);
+  let args: unknown;
+  try {
+    args = JSON.parse(json);
+  } catch {
+    throw mistake;
+  }
+  if (name === undefined || typeof args !== "object" || args === null || Array.isArray(args)) throw mistake;
+  return { name, args };
 }
 
 export function parseWholeNumber(text: string): number {

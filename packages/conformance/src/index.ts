@@ -5,7 +5,7 @@ export type { Report, RuleResult } from "@turnwire/protocol/files";
 export { checkHost } from "./host-check/check-host.js";
 export type { CheckHostOptions } from "./host-check/options.js";
 export { InputError } from "./input-error.js";
-export type { CheckWorkerOptions, Progress, WorkerOptions } from "./live/options.js";
+export type { CheckWorkerOptions, Progress, ToolCall, WorkerOptions } from "./live/options.js";
 export {
   type LoopbackModel,
   type LoopbackModelOptions,
@@ -21,7 +21,7 @@ export { checkWorker } from "./worker-check/check-worker.js";
 
 /** Every rule, in the order of the specification. */
 export const rules: readonly RuleInfo[] = ALL_RULES.map(
-  ({ id, side, level, text, hint, capability, feature, needsScripts = false }) => ({
+  ({ id, side, level, text, hint, capability, feature, needsScripts = false, needsModel = false }) => ({
     id,
     side,
     level,
@@ -30,5 +30,6 @@ export const rules: readonly RuleInfo[] = ALL_RULES.map(
     capability,
     feature,
     needsScripts,
+    needsModel,
   }),
 );

@@ -1,13 +1,19 @@
+import { resolve } from "node:path";
 import type { HostReplay, Replay, Report, RuleResult } from "@turnwire/protocol/files";
 import { hostContext } from "./host-check/options.js";
 import { HOST_SCENARIOS, hostResults } from "./host-check/results.js";
+import { InputError } from "./input-error.js";
+import { withheldNames } from "./live/environment.js";
 import { openContext, type WorkerOptions } from "./live/options.js";
 import { Patience } from "./live/patience.js";
 import { readReplay } from "./live/replay-file.js";
+import { folderOfCheck, GIVE_A_COMMAND, savedCommand } from "./live/saved-command.js";
 import { type ScenarioKind, Search, type SearchContext } from "./live/search.js";
 import { conclude } from "./report/conclude.js";
 import { Selection } from "./report/selection.js";
+import { Secrets } from "./secrets/secrets.js";
 import { liveResults, WORKER_SCENARIOS } from "./worker-check/live-results.js";
+import { quote } from "./worker-check/quote.js";
 
 /** A race may need several tries to show again. */
 const MAX_ATTEMPTS = 10;
@@ -15,7 +21,7 @@ const ATTEMPTS_BUDGET_MS = 8000;
 
 /** What `replay` takes. Each option wins over what the file says. */
 export interface ReplayOptions extends Partial<WorkerOptions> {
-  /** Called before anything is run, with the command that will be. */
+  /** Called before anything is run, with the command that will be. Secrets in it are masked. */
   onStart?: ((command: readonly string[]) => void) | undefined;
 }
 
@@ -31,22 +37,40 @@ export async function replay(path: string, options: ReplayOptions = {}): Promise
     ...Object.fromEntries(Object.entries(saved.env).filter((entry): entry is [string, string] => entry[1] !== null)),
     ...options.env,
   };
-  const missing = Object.keys(saved.env).filter((name) => !(name in env) && process.env[name] === undefined);
-  const warnings = missing.map(
-    (name) => `The value of ${name} was not saved, as it may be a secret. Give it with --env.`,
+  const ofWorker = saved.format === "turnwire-replay";
+  const withheld = ofWorker ? withheldNames(options.passEnv ?? []) : [];
+  const missing = Object.keys(saved.env).filter(
+    (name) => !(name in env) && (process.env[name] === undefined || withheld.includes(name)),
   );
+  const flags = ofWorker ? "--env or --pass-env" : "--env";
+  const warnings = missing.map(
+    (name) => `The value of ${name} was not saved, as it may be a secret. Give it with ${flags}.`,
+  );
+  const subject =
+    options.command === undefined
+      ? savedCommand(path, saved, options.cwd)
+      : { command: options.command, cwd: options.cwd ?? (saved.cwd && resolve(folderOfCheck(path, saved), saved.cwd)) };
+  const secrets = new Secrets({ command: subject.command, env });
   const settings = {
     ...options,
-    command: options.command ?? saved.command,
+    ...subject,
     env,
-    cwd: options.cwd ?? saved.cwd,
     timeoutMs: options.timeoutMs ?? saved.timeout_ms,
+    onStart: (command: readonly string[]) => options.onStart?.(secrets.maskAll(command)),
   };
-  const ofWorker = saved.format === "turnwire-replay";
   const { results, attempts } = await (ofWorker
     ? replayWorker(path, saved, settings)
     : replayHost(path, saved, settings));
   const interrupted = options.signal?.aborted ?? false;
+  const unready = results.find(({ id, verdict }) => id === "ready:first" && verdict === "violated");
+  // A worker that was ready when the file was saved, and exits before that here, has most likely not been found.
+  const exited = unready?.exchange?.some(
+    ({ record }) => record.from === "os" && record.event === "exit" && record.code,
+  );
+  if (exited && options.command === undefined && saved.rule !== "ready:first" && saved.files === undefined) {
+    const said = unready?.stderr === undefined ? "" : ` It said: ${quote(secrets.mask(unready.stderr), false)}`;
+    throw new InputError(`The command in ${path} exits before it is ready. ${GIVE_A_COMMAND}${said}`);
+  }
   const reproduced = results.some(({ id, verdict }) => id === saved.rule && verdict === "violated");
   const reasons = interrupted
     ? ["The replay was interrupted."]
@@ -59,7 +83,7 @@ export async function replay(path: string, options: ReplayOptions = {}): Promise
     );
   const report = conclude(results, new Selection({}, ofWorker ? "worker" : "host"), { live: false, reasons, warnings });
   return {
-    ...report,
+    ...secrets.maskAll(report),
     seed: saved.seed,
     ...(ofWorker && { scripts: saved.scripts }),
     ...(interrupted && { interrupted }),
@@ -77,7 +101,7 @@ async function replayWorker(path: string, saved: Replay, options: ReplayOptions 
     const { findings, attempts } = await attempt(WORKER_SCENARIOS, context, saved, path);
     return { ...liveResults(findings, { scripts, ready: findings.held.has("ready:first") }), attempts };
   } finally {
-    await model?.close();
+    await model.close();
   }
 }
 

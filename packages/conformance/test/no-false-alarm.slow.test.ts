@@ -4,7 +4,7 @@ import { checkWorker, formatReport, rules } from "../src/index.js";
 import { ODDITIES, ONLY_THE_MUSTS, subject } from "./subjects/index.js";
 import { resultOf, violated, withVerdict } from "./support.js";
 
-const core = rules.filter(({ side, capability }) => side === "worker" && capability === undefined);
+const core = rules.filter(({ side, capability, needsModel }) => side === "worker" && !capability && !needsModel);
 
 // `npm run soak` gives each of these 50 seeds on a busy machine.
 test.each(Object.entries(ODDITIES).flatMap(([name, switches]) => [1, 2].map((seed) => [name, seed, switches])))(
@@ -19,22 +19,32 @@ test.each(Object.entries(ODDITIES).flatMap(([name, switches]) => [1, 2].map((see
 test("a worker that does only the MUSTs passes", async () => {
   const report = await checkWorker({ ...subject(ONLY_THE_MUSTS), seed: 1, runs: 30, timeoutMs: 2000 });
   expect(report.verdict, formatReport(report)).toBe("pass");
-  const advice = core.filter(({ level, id }) => level === "SHOULD" && id !== "cancel:keeps-output").map(({ id }) => id);
+  const advice = core
+    .filter(({ level, id }) => level === "SHOULD" && !["cancel:keeps-output", "prompt:succeeds"].includes(id))
+    .map(({ id }) => id);
   expect(violated(report)).toEqual(advice);
 });
 
 describe("a worker that doesn't act out scripts", () => {
   const locked = core.filter(({ needsScripts }) => needsScripts).map(({ id }) => id);
 
-  test.each(["ignores-prompt", "echoes-prompt", "needs-a-key", "thinks-for-ever"])(
-    "%s: only the other rules are judged",
-    async (way) => {
-      const report = await checkWorker({ ...subject(way), seed: 1, runs: 10, timeoutMs: 2000 });
-      expect(report, formatReport(report)).toMatchObject({ verdict: "pass", scripts: "none" });
-      expect(withVerdict(report, "holds")).toEqual(core.map(({ id }) => id).filter((id) => !locked.includes(id)));
-      expect(resultOf(report, "cancel:ends-turn").detail).toMatch(/TURNWIRE_TEST=1.*\{model_url\}/);
-    },
-  );
+  test.each([
+    ["ignores-prompt", []],
+    ["echoes-prompt", []],
+    ["needs-a-key", ["prompt:succeeds"]],
+    ["thinks-for-ever", ["prompt:succeeds"]],
+  ])("%s: only the other rules are judged", async (way, broken) => {
+    const report = await checkWorker({ ...subject(way), seed: 1, runs: 10, timeoutMs: 2000 });
+    expect(report, formatReport(report)).toMatchObject({
+      verdict: broken.length > 0 ? "fail" : "pass",
+      scripts: "none",
+    });
+    expect(violated(report)).toEqual(broken);
+    expect(withVerdict(report, "holds")).toEqual(
+      core.map(({ id }) => id).filter((id) => ![...locked, ...broken].includes(id)),
+    );
+    expect(resultOf(report, "cancel:ends-turn").detail).toMatch(/TURNWIRE_TEST=1.*\{model_url\}/);
+  });
 
   test.each([
     [{ scripts: "scripted" }, 'pinned to "scripted"'],

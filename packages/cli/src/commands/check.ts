@@ -1,12 +1,16 @@
+import type { ToolCall } from "@turnwire/conformance";
 import { type Command, Option } from "commander";
 import { configFile } from "../config/file.js";
 import {
   addLaunchFlags,
   addReportFlags,
   addVerdictFlags,
+  append,
   type LaunchFlags,
   parseDuration,
+  parseToolCall,
   parseWholeNumber,
+  passEnvOption,
   type ReportFlags,
   type VerdictFlags,
 } from "../flags.js";
@@ -20,6 +24,10 @@ interface Flags extends ReportFlags, VerdictFlags, LaunchFlags {
   timeBudget?: number;
   failFast?: boolean;
   scripts?: "scripted" | "model" | "none";
+  prompt?: string[];
+  /** From the config. */
+  prompts?: string[];
+  callTool?: ToolCall;
   replayDir: string;
   config?: string;
 }
@@ -27,7 +35,8 @@ interface Flags extends ReportFlags, VerdictFlags, LaunchFlags {
 const PLACEHOLDERS = `
 In the command and in --env values, these are replaced: {agent_id} {transport} {inbox} {state_dir}
 {max_turns} {lifetime_turns} {current_run_turns} {heartbeat_ms} {max_output_bytes} {max_output_lines}
-{epoch}, and {model_url}, the address of a loopback model that acts out the kit's scripts.`;
+{epoch}, and {model_url}, the address of a loopback model that acts out the kit's scripts.
+The usual base URLs of OpenAI, Anthropic and Google lead there too, and your keys are replaced by placeholders.`;
 
 const DRIVERS = `
 A driver is a small program of yours that passes the kit's requests to your host. "turnwire schema driver-request"
@@ -48,6 +57,9 @@ export function defineCheck(program: Command): void {
         "none",
       ]),
     )
+    .option("--prompt <text>", "also send this prompt to the worker's own code; repeatable", append)
+    .option("--call-tool <name[=json]>", "have the loopback model call this tool of the agent's", parseToolCall)
+    .addOption(passEnvOption())
     .addHelpText("after", PLACEHOLDERS);
   addReportFlags(addVerdictFlags(addLaunchFlags(worker))).action(run("worker"));
 
@@ -88,6 +100,7 @@ function run(side: "worker" | "host"): (command: string[], flags: Flags) => Prom
       const progress = showProgress(flags.format, side);
       const options = {
         ...flags,
+        prompts: flags.prompt ?? flags.prompts,
         command,
         timeoutMs: flags.timeout,
         timeBudgetMs: flags.timeBudget,

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { addLaunchFlags, addReportFlags, type LaunchFlags, type ReportFlags } from "../flags.js";
+import { addLaunchFlags, addReportFlags, type LaunchFlags, passEnvOption, type ReportFlags } from "../flags.js";
 import { interruptibly } from "../interrupt.js";
 
 export function defineReplay(program: Command): void {
@@ -9,7 +9,7 @@ export function defineReplay(program: Command): void {
     .usage("[options] <file> [-- <command...>]")
     .argument("<file>", "a replay file that a check saved")
     .argument("[command...]", "the worker or driver to run; without it, the command in the file is run");
-  addReportFlags(addLaunchFlags(replayCommand)).action(
+  addReportFlags(addLaunchFlags(replayCommand).addOption(passEnvOption())).action(
     (file: string, given: string[], flags: ReportFlags & LaunchFlags) =>
       interruptibly(async (signal) => {
         const { replay } = await import("@turnwire/conformance");

@@ -20,6 +20,7 @@ export function defineRules(program: Command): void {
           rule.capability && `the capability ${rule.capability}`,
           rule.feature && `a host with the feature ${rule.feature}`,
           rule.needsScripts && "a worker that acts out scripts",
+          rule.needsModel && "a worker that calls the loopback model",
         ].filter(Boolean);
         const paragraphs = [
           rule.text,

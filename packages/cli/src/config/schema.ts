@@ -65,7 +65,17 @@ export const configSchema = strict(
     nats: strict({ ...NATS_FIELDS, ...optional(fleetFields(time)) }).describe("Runs the agents on a fleet of nodes"),
     subjects: strict(
       optional({
-        worker: strict(optional({ ...checkFields, scripts: z.enum(["scripted", "model", "none"]) })),
+        worker: strict(
+          optional({
+            ...checkFields,
+            scripts: z.enum(["scripted", "model", "none"]),
+            prompts: z.array(z.string()).describe("Your own prompts, which are sent with no test mode"),
+            callTool: strict({ name: path, args: z.record(z.string(), z.unknown()).optional() }).describe(
+              "A tool of the agent's that the loopback model calls",
+            ),
+            passEnv: z.array(path).describe("Variables that the worker gets with their real values"),
+          }),
+        ),
         host: strict(optional(checkFields)),
       }),
     ).describe("What `check worker` and `check host` take where no flag is given"),

@@ -6,6 +6,7 @@ import { Search } from "../live/search.js";
 import { conclude } from "../report/conclude.js";
 import { Selection } from "../report/selection.js";
 import { TWO_TURNS } from "../rules/host/steps.js";
+import { Secrets } from "../secrets/secrets.js";
 import { Abilities } from "./abilities.js";
 import type { HostContext } from "./context.js";
 import { Directions } from "./directed.js";
@@ -21,8 +22,8 @@ const DEFAULTS = { runs: 40, shrinkMs: 15_000, jobs: Math.min(12, 3 * availableP
  * Checks a live host through its driver. Rejects with an `InputError` if it can't judge, as when the driver doesn't
  * start or breaks the driver protocol.
  */
-export function checkHost(options: CheckHostOptions): Promise<Report> {
-  return examineHost(options, { searchOnly: false });
+export async function checkHost(options: CheckHostOptions): Promise<Report> {
+  return new Secrets(options).maskAll(await examineHost(options, { searchOnly: false }));
 }
 
 export async function examineHost(

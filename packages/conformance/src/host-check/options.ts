@@ -3,7 +3,7 @@ import { type CheckWorkerOptions, checkedBasics } from "../live/options.js";
 import type { HostContext } from "./context.js";
 
 /** What `checkHost` takes. */
-export interface CheckHostOptions extends Omit<CheckWorkerOptions, "scripts"> {
+export interface CheckHostOptions extends Omit<CheckWorkerOptions, "scripts" | "prompts" | "callTool" | "passEnv"> {
   /** The driver's program and its arguments. */
   command: readonly string[];
   /** Added to this process's environment. */

@@ -1,5 +1,5 @@
 import type { Decoded, EventType } from "@turnwire/protocol";
-import type { LineRecord, OsRecord } from "@turnwire/protocol/files";
+import type { LineRecord, ModelCall, OsRecord } from "@turnwire/protocol/files";
 import type { Outline, UsedId } from "./agent-memory.js";
 import type { Cancel, Counts, Line, Repeat, Start, Stop, Turn } from "./state.js";
 import type { Attach } from "./track-replay.js";
@@ -35,6 +35,10 @@ export interface Facts {
   attach: { attach: Attach };
   stop: { stop: Stop };
   connect: { line: Line; record: OsRecord };
+  /** The worker is in no test mode, and the prompts that follow are ordinary ones. */
+  production: { line: Line };
+  /** A request to the loopback model began or ended. */
+  model: { line: Line; record: OsRecord; call: ModelCall };
 
   /** A line from the worker that is no message. */
   garbage: { line: Line; record: LineRecord; reason: string };

@@ -25,6 +25,10 @@ export function trackProcess(tracker: Tracker, line: Line, record: OsRecord): vo
     addStop(tracker, { line, kind: sigterm ? "sigterm" : "other-signal", binding: sigterm });
   } else if (record.event === "exit") {
     trackExit(tracker, line, record);
+  } else if (record.event === "production") {
+    emit("production", { line });
+  } else if (record.event.startsWith("model-") && record.model) {
+    emit("model", { line, record, call: record.model });
   }
 }
 

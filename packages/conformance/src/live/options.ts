@@ -16,8 +16,13 @@ export interface WorkerOptions {
   /** The program and its arguments. `{agent_id}`, `{inbox}`, `{model_url}` and so on are replaced. */
   command: readonly string[];
   cwd?: string | undefined;
-  /** Added to this process's environment, with the same placeholders. */
+  /** Added to the worker's environment, with the same placeholders. */
   env?: Readonly<Record<string, string>> | undefined;
+  /**
+   * Variables that the worker inherits as they are. Without this, it gets a placeholder for each secret, and the usual
+   * base URLs of models lead to the loopback model.
+   */
+  passEnv?: readonly string[] | undefined;
   /** Default: `stdio`. */
   transport?: Transport | undefined;
   /** How long the worker may take to answer. It may take twice as long to start and to exit. Default: 5,000. */
@@ -35,6 +40,13 @@ export interface Progress {
   planned: number;
 }
 
+/** A call of one of the agent's own tools. */
+export interface ToolCall {
+  name: string;
+  /** Default: `{}`. */
+  args?: object | undefined;
+}
+
 /** What `checkWorker` takes. */
 export interface CheckWorkerOptions extends WorkerOptions, VerdictOptions {
   /** From 0 to 2^32 - 1. Default: a random one, which the report gives. */
@@ -49,6 +61,10 @@ export interface CheckWorkerOptions extends WorkerOptions, VerdictOptions {
   jobs?: number | undefined;
   /** Pins the way in which the worker meets scripts. The check fails if the probe finds another. */
   scripts?: ScriptMode | undefined;
+  /** Your own prompts, which are sent with no test mode beside the kit's. */
+  prompts?: readonly string[] | undefined;
+  /** Makes the loopback model call this tool. The check fails unless the agent offers it and sends back a result. */
+  callTool?: ToolCall | undefined;
   /** Where to save a replay file for each violation. Without it, none is written. */
   replayDir?: string | undefined;
   /** Called when the first worker has started, and after each scenario. */
@@ -80,21 +96,24 @@ export function checkedBasics(
   };
 }
 
-/** Checks the options, and starts the loopback model if the worker is pointed at it. The caller closes the model. */
+/** Checks the options, and starts the loopback model. The caller closes the model. */
 export async function openContext(
   options: WorkerOptions,
   scripts: ScriptMode | undefined,
-): Promise<{ context: Context; model: LoopbackModel | undefined }> {
-  const { command, cwd, env = {}, transport = "stdio" } = options;
+): Promise<{ context: Context; model: LoopbackModel }> {
+  const { command, cwd, env = {}, passEnv = [], transport = "stdio" } = options;
   const basics = checkedBasics(options, "turnwire check worker -- python3 worker.py");
   if (transport !== "inbox" && usesPlaceholder({ command, env }, "inbox")) {
     throw new InputError("The command uses {inbox}, which only the inbox transport has. Add --transport inbox.");
   }
-  const model =
-    scripts === "model" || usesPlaceholder({ command, env }, "model_url") ? await startLoopbackModel() : undefined;
+  const assignment = passEnv.find((name) => name.includes("="))?.split("=", 1)[0];
+  if (assignment !== undefined)
+    throw new InputError(`--pass-env takes only a name. To give a value, use --env ${assignment}=VALUE.`);
+  const scriptsToModel = scripts === "model" || usesPlaceholder({ command, env }, "model_url");
+  const model = await startLoopbackModel();
   const context: Context = {
     ...basics,
-    target: { command, cwd, env, transport, modelUrl: model?.url },
+    target: { command, cwd, env, passEnv, transport, modelUrl: model.url, scriptsToModel, testMode: true },
     scripts: scripts ?? "none",
     streams: true,
   };

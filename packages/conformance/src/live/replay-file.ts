@@ -1,5 +1,5 @@
-import { mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
 import {
   type HostReplay,
   type Replay,
@@ -9,22 +9,35 @@ import {
 } from "@turnwire/protocol/files";
 import { causeOf, InputError } from "../input-error.js";
 import { fieldsOf } from "../judge/facts.js";
+import { isSecretName } from "../secrets/names.js";
+import { Secrets } from "../secrets/secrets.js";
 import { encodingOf } from "../transcript/encoding.js";
 import type { LiveFinding } from "./search.js";
 import type { Target } from "./target.js";
 
-const SECRET = /KEY|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIAL|AUTH/i;
 /** The kit's own files are a few megabytes at most. */
 const MAX_REPLAY_BYTES = 32 * 1024 * 1024;
+
+type Subject = Pick<Target, "command" | "cwd" | "env"> & Partial<Pick<Target, "passEnv">>;
 
 /** Writes a replay file for each violation, and notes its path in the result. Returns warnings. */
 export function saveReplays(
   folder: string,
   results: RuleResult[],
   violated: Map<string, LiveFinding<object>>,
-  { seed, timeoutMs, subject }: { seed: number; timeoutMs: number; subject: Pick<Target, "command" | "cwd" | "env"> },
+  { seed, timeoutMs, subject }: { seed: number; timeoutMs: number; subject: Subject },
   own: Omit<Replay, keyof SavedFailure | "scenario"> | Pick<HostReplay, "format">,
 ): string[] {
+  const secrets = new Secrets(subject);
+  const saved = ([name, value]: [string, string]): [string, string | null] => [
+    name,
+    isSecretName(name) || secrets.mask(value) !== value ? null : value,
+  ];
+  const env = Object.fromEntries([
+    ...(subject.passEnv ?? []).map((name) => [name, null]),
+    ...Object.entries(subject.env).map(saved),
+  ]);
+  const files = subject.command.filter((word) => isFile(resolve(subject.cwd ?? ".", word)));
   for (const result of results) {
     const outcome = violated.get(result.id)?.outcome;
     if (outcome === undefined) continue;
@@ -35,9 +48,9 @@ export function saveReplays(
       seed,
       command: [...subject.command],
       cwd: subject.cwd,
-      env: Object.fromEntries(
-        Object.entries(subject.env).map(([name, value]) => [name, SECRET.test(name) ? null : value]),
-      ),
+      checked_in: process.cwd(),
+      files,
+      env,
       timeout_ms: timeoutMs,
       scenario: outcome.scenario,
       transcript: outcome.lines.map(({ record }) => record),
@@ -45,7 +58,7 @@ export function saveReplays(
     const path = join(folder, `${result.id.replace(":", "-")}-${seed}.json`);
     try {
       mkdirSync(folder, { recursive: true, mode: 0o700 });
-      writeFileSync(path, `${JSON.stringify(replay, null, 2)}\n`, { mode: 0o600 });
+      writeFileSync(path, `${JSON.stringify(secrets.maskAll(replay), null, 2)}\n`, { mode: 0o600 });
       result.replay = path;
     } catch (error) {
       // The verdict is worth more than the file.
@@ -53,6 +66,10 @@ export function saveReplays(
     }
   }
   return [];
+}
+
+function isFile(path: string): boolean {
+  return existsSync(path) && statSync(path).isFile();
 }
 
 export function readReplay(path: string): Replay | HostReplay {

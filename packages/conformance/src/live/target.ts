@@ -1,4 +1,5 @@
 import type { Launch, Transport } from "@turnwire/protocol";
+import { safeEnvironment } from "./environment.js";
 import { MARKER_VARIABLE } from "./process-tree.js";
 
 /** How to start the worker under test. */
@@ -7,7 +8,12 @@ export interface Target {
   readonly cwd: string | undefined;
   readonly env: Readonly<Record<string, string>>;
   readonly transport: Transport;
-  readonly modelUrl: string | undefined;
+  /** The variables that the worker inherits as they are, even if they hold a secret. */
+  readonly passEnv: readonly string[];
+  readonly modelUrl: string;
+  /** The user has asked for scripts to go to the model, so a worker that could interpret them should not. */
+  readonly scriptsToModel: boolean;
+  readonly testMode: boolean;
 }
 
 /** Whether the worker's arguments or environment use a placeholder. */
@@ -23,10 +29,11 @@ export function invocation(target: Target, launch: Launch, marker: string): { ar
   return {
     argv: target.command.map(fill),
     env: {
-      ...process.env,
+      ...safeEnvironment(target.modelUrl, target.passEnv),
       TURNWIRE_TEST: "1",
-      TURNWIRE_MODEL_URL: target.modelUrl,
+      TURNWIRE_MODEL_URL: target.scriptsToModel ? target.modelUrl : undefined,
       ...Object.fromEntries(Object.entries(target.env).map(([name, value]) => [name, fill(value)])),
+      ...(!target.testMode && { TURNWIRE_TEST: undefined }),
       TURNWIRE_LAUNCH: JSON.stringify(launch),
       [MARKER_VARIABLE]: marker,
     },

@@ -4,7 +4,9 @@ import { ALL_RULES } from "../rules/index.js";
 import { listed } from "./outline.js";
 import type { Selection } from "./selection.js";
 
-const CORE = new Set(ALL_RULES.filter(({ capability, feature }) => !(capability ?? feature)).map(({ id }) => id));
+const CORE = new Set(
+  ALL_RULES.filter(({ capability, feature, needsModel }) => !(capability ?? feature ?? needsModel)).map(({ id }) => id),
+);
 
 const holds = ({ verdict }: RuleResult): boolean => verdict === "holds";
 

@@ -40,6 +40,10 @@ const EVENTS = new Map<string, { parties: [Party, Party?]; label?: string }>([
   ["driver-spawn", { parties: ["host"], label: "the driver starts" }],
   ["driver-kill", { parties: ["kit", "host"], label: "the kit kills the host" }],
   ["driver-timeout", { parties: ["host"], label: "the driver doesn't answer" }],
+  ["production", { parties: ["host"], label: "uses no test mode" }],
+  ["model-request", { parties: ["worker"], label: "calls its model" }],
+  ["model-answer", { parties: ["worker"], label: "gets the model's answer" }],
+  ["model-close", { parties: ["worker"], label: "closes its model request" }],
   ["waited", { parties: ["kit"], label: "the kit stops waiting" }],
 ]);
 
@@ -96,7 +100,7 @@ function describeDriverLine({ from, line }: LineRecord): Words {
 function describeOs(record: OsRecord): Words {
   const { max_turns, lifetime_turns, current_run_turns, max_output_bytes, max_output_lines } = record.launch ?? {};
   const shown = { task: record.task, max_turns, lifetime_turns, current_run_turns, max_output_bytes, max_output_lines };
-  return { label: labelOf(record), body: bodyOf(shown) };
+  return { label: labelOf(record), body: bodyOf({ ...shown, ...record.model }) };
 }
 
 function labelOf({ event, code, signal, channel, error, orphans }: OsRecord): string {

@@ -50,6 +50,24 @@ export function tallyOf(report: Report): string {
   return `${count("holds")} hold, ${count("violated")} violated, ${excused}${count("unknown")} unknown`;
 }
 
+/** How much of a worker's own code a check ran. Undefined for any other report. */
+export function productionOf({ production }: Report): string | undefined {
+  if (production === undefined) return undefined;
+  const { turns, succeeded, canceled, model_calls: calls, tool } = production;
+  const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
+  const others = turns - succeeded - canceled;
+  const outcomes = [
+    `${succeeded} succeeded`,
+    canceled > 0 && `${canceled} canceled on purpose`,
+    others > 0 && `${others} failed or didn't end`,
+  ];
+  return [
+    `${counted(turns, "turn")} reached the worker's own code, with no test mode: ${outcomes.filter(Boolean).join(", ")}.`,
+    `It made ${calls === 0 ? "no call" : counted(calls, "call")} to the loopback model.`,
+    ...(tool === undefined ? [] : [`Its tool ${tool.name} returned "${tool.result}".`]),
+  ].join(" ");
+}
+
 /** How the run was made, in phrases. */
 export function factsOf({ scenarios, transport, scripts, host, seed, files, baseline }: Report): string[] {
   return [

@@ -21,6 +21,7 @@ import { exitRules } from "./worker/exit.js";
 import { frameRules } from "./worker/frame.js";
 import { livenessRules } from "./worker/liveness.js";
 import { outputRules } from "./worker/output.js";
+import { productionRules } from "./worker/production.js";
 import { shutdownRules } from "./worker/shutdown.js";
 import { turnAdmissionRules } from "./worker/turn-admission.js";
 import { turnEndRules } from "./worker/turn-end.js";
@@ -39,6 +40,7 @@ export const RULES: readonly Rule[] = [
   ...shutdownRules,
   ...exitRules,
   ...capabilityRules,
+  ...productionRules,
 ];
 
 /** Every rule for hosts, in the order of the specification. */

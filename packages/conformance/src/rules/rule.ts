@@ -18,6 +18,8 @@ export interface RuleInfo {
   readonly feature?: string;
   /** The kit can bring the situation about only in a worker that acts out scripts. */
   readonly needsScripts?: boolean;
+  /** Only the loopback model can see it, so it is unknown for a worker that calls no model. It is no core rule. */
+  readonly needsModel?: boolean;
 }
 
 /** A rule with the means to check it. */

@@ -5,6 +5,7 @@ import { Judge } from "../judge/judge.js";
 import { conclude } from "../report/conclude.js";
 import { ruleResults } from "../report/rule-results.js";
 import { Selection, type VerdictOptions } from "../report/selection.js";
+import { Secrets } from "../secrets/secrets.js";
 import { logsIn, unreadable } from "./folder.js";
 import { readInto } from "./reader.js";
 
@@ -58,7 +59,7 @@ export async function lint(inputs: readonly LintInput[], options: LintOptions = 
   const files = judged.map(({ file, blank, violated }): FileResult => {
     return { file, verdict: blank || violated.some((id) => failing.has(id)) ? "fail" : "pass", violated };
   });
-  return { ...report, files };
+  return new Secrets().maskAll({ ...report, files });
 }
 
 /** One buffer serves every read. A stream makes one for each, and they pile up between collections. */

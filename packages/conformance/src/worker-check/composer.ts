@@ -8,7 +8,7 @@ import type { Context } from "../live/context.js";
 import { DELEGATE, REAL_TOOL, TOOL } from "../rules/delegation-steps.js";
 import { OUTCOME, replyFor } from "./replies.js";
 
-/** A worker that can't act out scripts may have a paid model behind it, so it is asked for little. */
+/** A worker that can't act out scripts may have a real model behind it, so it is asked for little. */
 const PLAIN_PROMPT = "Reply with the single word: ok";
 
 /** The steps that send a line. A reply may say which request it is `to`. */
@@ -83,7 +83,7 @@ export class Composer {
           (one) => areaOf(one) === "delegate" || ("tool" in one && one.tool === REAL_TOOL),
         );
         const payload = {
-          prompt: this.#prompt(script),
+          prompt: step.prompt ?? this.#prompt(script),
           new_run: step.new_run,
           settled,
           policy,

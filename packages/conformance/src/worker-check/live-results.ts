@@ -8,6 +8,7 @@ import type { LiveFinding, ScenarioKind } from "../live/search.js";
 import { ruleResults } from "../report/rule-results.js";
 import { RULES } from "../rules/index.js";
 import type { RuleInfo } from "../rules/rule.js";
+import { runProduction } from "./production/run-production.js";
 import { runScenario } from "./run-scenario.js";
 import { simplifyScenario } from "./simplify.js";
 
@@ -21,7 +22,7 @@ const UNLOCK =
 type WorkerFinding = LiveFinding<Scenario>;
 
 export const WORKER_SCENARIOS: ScenarioKind<Scenario, Context> = {
-  run: runScenario,
+  run: (context, scenario) => (scenario.production ? runProduction : runScenario)(context, scenario),
   simplify: simplifyScenario,
   endsAtFault: false,
 };

@@ -3,6 +3,7 @@ import type { ScriptMode } from "@turnwire/protocol/files";
 import { envelopeOf, type Fields, fieldsOf, textOf } from "../judge/facts.js";
 import type { Context } from "../live/context.js";
 import type { LoopbackModel } from "../loopback-model/server.js";
+import { describeResult } from "./quote.js";
 import { type Outcome, runScenario } from "./run-scenario.js";
 
 /** An echo of the prompt says the word once, and a real model won't count this far. */
@@ -14,21 +15,23 @@ export interface Probed {
   readonly outcome: Outcome;
   readonly ready: boolean;
   readonly scripts: ScriptMode;
+  /** What became of the probe's turn. It completes "The turn ...". */
+  readonly answer: string;
   readonly streams: boolean;
   readonly capabilities: readonly unknown[];
 }
 
 /** Runs one turn to find out how the worker meets scripts. */
-export async function probe(context: Context, model: LoopbackModel | undefined): Promise<Probed> {
+export async function probe(context: Context, model: LoopbackModel): Promise<Probed> {
   let ready: Fields | undefined;
   let streamed = "";
-  let output = "";
+  let result: Fields | undefined;
   const onRecord: Context["onRecord"] = (record) => {
     context.onRecord?.(record);
     const message = record.from === "worker" ? envelopeOf(decode({ text: record.line })) : undefined;
     const payload = fieldsOf(message?.payload);
     if (message?.type === "agent.ready") ready ??= payload;
-    if (message?.type === "turn.result") output = textOf(payload.output) ?? "";
+    if (message?.type === "turn.result") result = payload;
     if (message?.type === "message.delta" && streamed.length < MAX_HEARD) streamed += textOf(payload.delta) ?? "";
   };
   const outcome = await runScenario(
@@ -36,8 +39,9 @@ export async function probe(context: Context, model: LoopbackModel | undefined):
     { steps: [{ do: "start", script: [{ say: WORD, times: TIMES }], wait: "result" }] },
   );
   const said = (text: string): boolean => text.replace(/\s/g, "").includes(WORD.repeat(TIMES));
-  const obeys = said(output) || said(streamed);
-  const scripts = !obeys ? "none" : model !== undefined && model.scriptsActed > 0 ? "model" : "scripted";
+  const obeys = said(textOf(result?.output) ?? "") || said(streamed);
+  const scripts = !obeys ? "none" : model.scriptsActed > 0 ? "model" : "scripted";
   const capabilities = Array.isArray(ready?.capabilities) ? ready.capabilities : [];
-  return { outcome, ready: ready !== undefined, scripts, streams: said(streamed), capabilities };
+  const answer = describeResult(result, context.redact, streamed);
+  return { outcome, ready: ready !== undefined, scripts, answer, streams: said(streamed), capabilities };
 }

@@ -13,9 +13,9 @@ import { Composer } from "./composer.js";
 import { LiveWorker } from "./live-worker.js";
 import { Performer, QUIET_HEARTBEAT_MS } from "./perform.js";
 
-const AGENT_ID = "agent-7f";
+export const AGENT_ID = "agent-7f";
 /** A flag for a turn limit often refuses 0, so a worker that takes one gets a limit that it will never reach. */
-const FLAG_MAX_TURNS = 1_000_000;
+export const FLAG_MAX_TURNS = 1_000_000;
 
 export type Outcome = Trial<Scenario>;
 

@@ -1,4 +1,5 @@
 import { fileURLToPath } from "node:url";
+import type { CheckWorkerOptions } from "../../src/index.js";
 
 export { MUTANTS } from "./mutants.js";
 export { ODDITIES, ONLY_THE_MUSTS } from "./oddities.js";
@@ -6,11 +7,15 @@ export { ODDITIES, ONLY_THE_MUSTS } from "./oddities.js";
 const WORKER = fileURLToPath(new URL("worker.mjs", import.meta.url));
 
 /** The options that check worker.mjs with some switches, such as "slow chatty" or "inbox:slow". */
-export function subject(switches = ""): { command: string[]; transport: "stdio" | "inbox" } {
+export function subject(switches = ""): Pick<CheckWorkerOptions, "command" | "transport" | "callTool"> {
   const inbox = switches.startsWith("inbox:");
   const names = switches
     .replace(/^inbox:/, "")
     .split(" ")
     .filter(Boolean);
-  return { command: [process.execPath, WORKER, ...names], transport: inbox ? "inbox" : "stdio" };
+  return {
+    command: [process.execPath, WORKER, ...names],
+    transport: inbox ? "inbox" : "stdio",
+    ...(names.includes("has-tool") && { callTool: { name: "clock" } }),
+  };
 }

@@ -204,4 +204,11 @@ export const MUTANTS: Record<string, string[]> = {
     "delegate steer takes-notice-in-wait",
   ],
   ...ofRequests("approve", { sent: ["only-lists-approve"], waits: ["approve starts-reviewed-call"] }),
+  "prompt:succeeds": ["agent fails-on-long-prompt", "agent fails-on-non-ascii"],
+  "model:prompt-whole": ["agent cuts-prompt", "agent sends-first-line", "agent garbles-prompt", "agent expands-prompt"],
+  "model:cancel-closes": ["agent keeps-request-open"],
+  "model:quiet-after-result": ["agent retries-after-cancel"],
+  "model:persona": ["policy agent model-gets-no-persona"],
+  "model:budget": ["policy agent model-tokens-uncounted", "policy agent has-tool model-tokens-uncounted"],
+  "model:denied-tool": ["policy agent has-tool runs-denied-tool"],
 };

@@ -2,7 +2,7 @@
 export const ODDITIES: Record<string, string> = {
   slow: "slow tidy-child",
   chatty: "inbox:chatty minds-blank-lines repeats-itself",
-  coalesced: "coalesced crlf capable",
+  coalesced: "coalesced crlf capable agent wraps-in-json",
   capable: "inbox:capable chatty repeats-itself",
   paced: "inbox:capable delegating paced one-pong-for-a-read",
   minimal: "minimal dribbles",

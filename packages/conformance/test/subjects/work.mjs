@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
+import { runAgent } from "./agent.mjs";
 import { noteResult } from "./dedupe.mjs";
 import { callTool, keepToBudget, policyFields, useTokens } from "./policy.mjs";
 import { ask } from "./requests.mjs";
@@ -30,6 +31,7 @@ export async function work(prompt, turn, signal) {
     if (has("ignores-prompt")) say("As a language model, I cannot.");
     else if (has("echoes-prompt")) say(prompt);
     else if (has("thinks-for-ever")) await once(signal, "abort");
+    else if (has("agent") && !process.env.TURNWIRE_TEST) await runAgent(prompt, turn, say, signal);
     else if (process.env.MODEL) await askModel(prompt, say, signal);
     else await actOut(prompt, turn, say, signal);
     if (has("checks-budget-at-end")) keepToBudget(turn);

@@ -7,8 +7,18 @@ export type * from "./driver.js";
 export type * from "./host-replay.js";
 export { lineRecord } from "./line-record.js";
 export type { Delivery, Replay, SavedFailure, Scenario, Step } from "./replay.js";
-export type { BaselineResult, Evidence, FileResult, Level, Report, RuleResult, Side, Verdict } from "./report.js";
-export type { LineRecord, OsRecord, ScriptMode, TranscriptHeader, TranscriptRecord } from "./transcript.js";
+export type {
+  BaselineResult,
+  Evidence,
+  FileResult,
+  Level,
+  Production,
+  Report,
+  RuleResult,
+  Side,
+  Verdict,
+} from "./report.js";
+export type { LineRecord, ModelCall, OsRecord, ScriptMode, TranscriptHeader, TranscriptRecord } from "./transcript.js";
 
 /** Checks a value against the schema of a stored format, or of a line of the driver protocol. */
 export function validateFile<Name extends keyof FileTypes>(schema: Name, value: unknown): Validated<FileTypes[Name]> {

@@ -31,6 +31,10 @@ export type Step = Delivery &
         /** Send turn.start with a script. */
         do: "start";
         script: Script;
+        /** An ordinary prompt, to send in place of the script. The loopback model then acts the script out. */
+        prompt?: string;
+        /** The prompt is the user's own. */
+        from_user?: boolean;
         new_run?: boolean;
         /** List the turn that ended last as `settled`. Its start is not sent again after that. */
         settles?: boolean;
@@ -110,6 +114,8 @@ export type Step = Delivery &
 /** Launch settings and steps. The kit shuts down a worker that still lives after the last step. An empty `state_dir` means none. */
 export interface Scenario {
   launch?: Launch;
+  /** The worker runs with no test mode, and the steps are starts with ordinary prompts. */
+  production?: boolean;
   steps: Step[];
 }
 
@@ -122,7 +128,11 @@ export interface SavedFailure {
   /** @minItems 1 */
   command: string[];
   cwd?: string;
-  /** The variables given to the check. One that looks like a secret is null, and is taken from the environment. */
+  /** The absolute path of the folder in which the check was started. */
+  checked_in?: string;
+  /** The words of `command` that named a file at that time. */
+  files?: string[];
+  /** The variables given to the check. One that may hold a secret is null, and has to be given again. */
   env: { [name: string]: string | null };
   timeout_ms: Limit;
   /** For reading: long lines are shortened, and so is the middle of a flood. */

@@ -61,6 +61,19 @@ export interface FileResult {
   violated: string[];
 }
 
+/** What became of the ordinary prompts, which reach a worker's own code with no test mode. */
+export interface Production {
+  /** How many turns the worker admitted. */
+  turns: Count;
+  succeeded: Count;
+  /** How many the kit ended on purpose, by a cancel or a budget. */
+  canceled: Count;
+  /** How many requests the loopback model got from that worker. */
+  model_calls: Count;
+  /** The tool that the model was told to call, and the start of what the worker sent back. */
+  tool?: { name: string; result: string };
+}
+
 /** What `--format json` prints. */
 export interface Report {
   format: "turnwire-report";
@@ -74,6 +87,7 @@ export interface Report {
   seed?: Count;
   transport?: Transport;
   scripts?: ScriptMode;
+  production?: Production;
   /** In a check of a host: the features that it declared, and the transports on which it was checked. */
   host?: { features: string[]; transports: Transport[] };
   /** How many scenarios a live check finished. */

@@ -77,6 +77,28 @@ export interface OsRecord extends Observed {
   code?: number | null;
   /** On `exit`: how many of the worker's processes outlived it, if that was looked at. */
   orphans?: Count;
+  /** On `model-request`, `model-answer` and `model-close`: the request to the loopback model. */
+  model?: ModelCall;
+}
+
+/** What the loopback model saw of one request. All but `request` are only on `model-request`. */
+export interface ModelCall {
+  /** Counts the requests, from 1. */
+  request: Count;
+  /** The model leaves this request open until the worker closes it. */
+  held?: boolean;
+  /** How many lines of the prompt no request of this turn has had so far. */
+  missing_lines?: Count;
+  /** The number of the first such line, from 1. */
+  first_missing_line?: Count;
+  /** Whether this request or an earlier one of the turn had the turn's persona. */
+  has_persona?: boolean;
+  /** The tokens that the answer reports, where the kit chose them. */
+  output_tokens?: Count;
+  /** The request brings the result of a tool call. */
+  after_tool_call?: boolean;
+  /** Whether a denied tool's result is the same as when the tool was allowed. */
+  same_tool_result?: boolean;
 }
 
 /** Any line of a transcript but its header. */

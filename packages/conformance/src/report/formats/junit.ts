@@ -7,6 +7,7 @@ import {
   capped,
   factsOf,
   notableFilesOf,
+  productionOf,
   staleEntriesOf,
   standingOf,
   titleOf,
@@ -36,7 +37,14 @@ export function junit(report: Report, look: Look): string {
   if (report.verdict === "fail" && (count("failure") === 0 || report.interrupted))
     cases.push(failure("run", "verdict", "run", reasons.join(" ")));
 
-  const notes = [reasons, capped(report.warnings), baselineNotesOf(report), notableFilesOf(report), factsOf(report)];
+  const notes = [
+    productionOf(report) ?? [],
+    reasons,
+    capped(report.warnings),
+    baselineNotesOf(report),
+    notableFilesOf(report),
+    factsOf(report),
+  ];
   const totals = markup`name="${titleOf(report)}" tests="${cases.length}" failures="${count("failure")}" errors="0"`;
   const prefix = titleOf(report).replace(" check", "").replace(" ", ".");
   return markup`<?xml version="1.0" encoding="UTF-8"?>

@@ -7,6 +7,7 @@ import {
   factsOf,
   listed,
   notableFilesOf,
+  productionOf,
   rulesThatAre,
   staleEntriesOf,
   standingOf,
@@ -27,6 +28,7 @@ export function markdown(report: Report, look: Look): string {
   const blocks = [
     `## ${report.verdict === "pass" ? "✅" : "❌"} ${titleOf(report)}: ${report.verdict.toUpperCase()}`,
     `**Rules: ${tallyOf(report)}.** ${prose(factsOf(report).join("; "))}`,
+    prose(productionOf(report) ?? ""),
     list([
       ...capped(report.reasons),
       ...baselineNotesOf(report),

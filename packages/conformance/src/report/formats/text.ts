@@ -7,6 +7,7 @@ import {
   capped,
   factsOf,
   notableFilesOf,
+  productionOf,
   rulesThatAre,
   staleEntriesOf,
   stderrOf,
@@ -18,7 +19,7 @@ import { inert, printable, wrap } from "../terminal.js";
 
 type Colors = ReturnType<typeof picocolors.createColors>;
 
-/** A report for people. It leads with what is wrong, and ends with the verdict. */
+/** A report for people. It leads with how much of the user's code ran and what is wrong, and ends with the verdict. */
 export function text(report: Report, look: Look): string {
   const colors = picocolors.createColors(look.color ?? false);
   const width = widthOf(look);
@@ -26,7 +27,9 @@ export function text(report: Report, look: Look): string {
     ...wrap(printable(head), width).map((line, index) => paint(`${index === 0 ? mark : " "} ${line}`)),
     ...wrap(printable(body), width).map((line) => `  ${line}`),
   ];
+  const production = productionOf(report);
   const blocks = [
+    production === undefined ? [] : wrap(printable(production), width + 2),
     ...rulesThatAre("violated", report).map((rule) => [violation(rule, look)]),
     staleEntriesOf(report).flatMap(({ id, detail }) => noted("✗", `${id} (a stale entry)`, detail, colors.red)),
     rulesThatAre("excused", report).flatMap(({ id, level, baseline }) =>
