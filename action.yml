@@ -8,7 +8,8 @@ inputs:
   args:
     description: >-
       What follows "turnwire" on the command line, such as "check worker --strict -- node worker.js".
-      It is split into words at spaces and quotes, and no shell sees it.
+      It is split into words at spaces and quotes, and no shell sees it. A check of a worker runs your own code
+      against a local model, so it needs no key.
     required: true
   working-directory:
     description: Where the command runs.

@@ -28,6 +28,7 @@ def call_model(prompt: str, canceled: threading.Event) -> Iterator[str]:
     """Your model call goes here. Yield text as it comes, and raise to fail the turn.
 
     It may block: a cancel ends the turn without waiting for it. Watch `canceled` to stop paying for unwanted text.
+    `turnwire check worker` calls it too, and points the usual model clients at a local model that needs no key.
     """
     yield prompt
 

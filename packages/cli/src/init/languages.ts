@@ -83,6 +83,7 @@ export function workflow(language: Language): string {
       : [`npm install --global ./${PACKAGES_FOLDER}/*.tgz`, ...starter.build, check];
   const steps = [...starter.setUp, ...commands.map((command) => `- run: ${command}`)];
   return `# turnwire comes from the tarballs in ${PACKAGES_FOLDER}/, so commit those too.
+# The check runs your agent against a local model, so this job needs no key. Add prompts of your own with --prompt.
 name: turnwire
 on: [push, pull_request]
 permissions:

@@ -40,6 +40,7 @@ export function initWorker(language: Language, folder: string): string {
     ...nextSteps(language, folder).map((step) => `  ${step}`),
     "",
     `Your agent goes in ${STARTERS[language].agent}.`,
+    "The check runs it on ordinary prompts and on yours from --prompt, against a local model that needs no key.",
     `The workflow expects these files at the root of a repository, with ${PACKAGES_FOLDER}/ committed.`,
   ]
     .map((line) => `${printable(line)}\n`)

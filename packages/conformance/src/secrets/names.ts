@@ -1,6 +1,6 @@
 /** The kit's one list of the words that mark a variable, a flag or a field of a URL's query as a secret. */
 const SECRET_WORDS = [
-  /(?<!GIT_CONFIG_)KEY(?!BOARD|MAP|RING|WORD)/i,
+  /(?<!GIT_CONFIG_)KEY(?!BOARD|LOG|MAP|RING|WORD)/i,
   /TOKEN(?!IZER)/i,
   /SECRET/i,
   /PASS(?:WORD|WD|PHRASE)/i,

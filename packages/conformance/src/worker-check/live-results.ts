@@ -17,7 +17,7 @@ const MAX_TOLD = 16;
 const BACKGROUND = new Set(["agent.ready", "message.delta", "turn.progress", "turn.failed"]);
 
 const UNLOCK =
-  "It needs a worker that acts out scripts: interpret them when TURNWIRE_TEST=1, or point the worker's model at {model_url}.";
+  "It needs a worker that acts out scripts: interpret them when TURNWIRE_TEST=1, or point the worker's model at OPENAI_BASE_URL or {model_url}.";
 
 type WorkerFinding = LiveFinding<Scenario>;
 
