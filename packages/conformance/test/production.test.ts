@@ -104,7 +104,10 @@ test("a failure of an ordinary prompt replays from another folder, until the wor
     process.chdir(elsewhere);
     expect(violated(await replay("saved.json"))).toEqual(["prompt:succeeds"]);
     rmSync(join(project, "app/w.mjs"));
-    await expect(replay("saved.json")).rejects.toMatchObject({ name: "InputError", message: expect.stringContaining("w.mjs, which is not") });
+    await expect(replay("saved.json")).rejects.toMatchObject({
+      name: "InputError",
+      message: expect.stringContaining("w.mjs, which is not"),
+    });
   } finally {
     process.chdir(home);
   }
