@@ -5,7 +5,13 @@ import { createInterface } from "node:readline";
 import { serve } from "@turnwire/runtime/worker";
 
 /** @import { Handler, Turn } from "@turnwire/runtime/worker" */
-/** @typedef {{ choices?: { delta: { content?: string } }[], delta?: { text?: string } }} StreamEvent */
+/**
+ * @typedef {object} StreamEvent
+ * @property {string} [type]
+ * @property {{ delta: { content?: string } }[]} [choices]
+ * @property {string | { text?: string }} [delta]
+ * @property {{ content: { parts: { text?: string }[] } }[]} [candidates]
+ */
 
 const [kind = "", argument = ""] = process.argv.slice(2);
 /** @type {{ role: string, content: string }[]} */
@@ -15,10 +21,11 @@ const messages = [];
  * @param {Turn} turn
  * @param {string} path
  * @param {(event: StreamEvent) => string | undefined} textOf
+ * @param {() => object} history
  */
-async function callModel(turn, path, textOf) {
+async function callModel(turn, path, textOf, history = () => ({ messages })) {
   messages.push({ role: "user", content: turn.prompt });
-  const body = JSON.stringify({ model: "m", stream: true, messages });
+  const body = JSON.stringify({ model: "m", stream: true, ...history() });
   const response = await fetch(`${argument}${path}`, { method: "POST", body });
   const content = [...(await response.text()).matchAll(/^data: (\{.*)$/gm)]
     .map(([, event = ""]) => textOf(JSON.parse(event)) ?? "")
@@ -49,7 +56,21 @@ async function openAgent() {
 /** @type {Record<string, Handler>} */
 const HANDLERS = {
   openai: (turn) => callModel(turn, "/chat/completions", ({ choices }) => choices?.[0]?.delta.content),
-  anthropic: (turn) => callModel(turn, "/messages", ({ delta }) => delta?.text),
+  anthropic: (turn) => callModel(turn, "/messages", ({ delta }) => Object(delta).text),
+  "openai-responses": (turn) =>
+    callModel(
+      turn,
+      "/responses",
+      ({ type, delta }) => (type === "response.output_text.delta" ? `${delta}` : undefined),
+      () => ({ input: messages, store: false }),
+    ),
+  google: (turn) =>
+    callModel(
+      turn,
+      "/models/m:streamGenerateContent?alt=sse",
+      ({ candidates }) => candidates?.[0]?.content.parts[0]?.text,
+      () => ({ contents: messages.map(({ role, content }) => ({ role, parts: [{ text: content }] })) }),
+    ),
   async exec(turn) {
     const child = spawn(argument);
     child.stdout.setEncoding("utf8").on("data", turn.say);
