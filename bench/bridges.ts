@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { startLoopbackModel } from "@turnwire/conformance";
 import { type Agent, openHost } from "@turnwire/runtime";
-import { median, type Row, spread, TURNWIRE } from "./measure.js";
+import { median, type Options, type Row, spread, TURNWIRE } from "./measure.js";
 
 const BARE = fileURLToPath(new URL("bridges-bare.js", import.meta.url));
 const ACP_AGENT = fileURLToPath(new URL("../test/bridges/acp-agent.mjs", import.meta.url));
@@ -24,7 +24,7 @@ interface Pair {
   bare: string[];
 }
 
-export async function benchBridges({ size }: { size: number }): Promise<Row[]> {
+export async function benchBridges({ size }: Options): Promise<Row[]> {
   const model = await startLoopbackModel();
   const pairs: Pair[] = [
     ...["openai", "openai-responses", "anthropic", "google"].map((api) => ({

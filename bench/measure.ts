@@ -39,7 +39,7 @@ export interface Results {
   rows: Row[];
 }
 
-/** The flags, which only the comparisons with peers and the search heed. */
+/** The flags, which only the comparisons with peers, the bridges and the search heed. */
 export interface Options {
   /** Multiplies the work of a round. */
   size: number;

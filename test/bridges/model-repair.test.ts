@@ -124,7 +124,8 @@ describe("a refused conversation", () => {
     const { model, turn, agent, file } = await setUp();
     await turn("one");
     model.usual = server;
-    expect(await answer(agent, "TABOO")).toMatchObject({ status: "failed" });
+    for (const prompt of ["TABOO", "TABOO again"])
+      expect(await answer(agent, prompt)).toMatchObject({ status: "failed" });
     expect((await turn("two")).map(linesOf)).toEqual([["user: one", "assistant: ok", "user: two"]]);
     expect(readFileSync(file(), "utf8")).toContain("TABOO");
   });

@@ -70,8 +70,11 @@ export class Conversation {
 
   /** Leaves the running turn out of what later turns send. */
   withdraw(reason: string): void {
-    const view = this.#view;
-    this.adopt({ ...view, skips: [...view.skips, { start: this.turnStart, end: this.end }] }, reason);
+    const skips = [...this.#view.skips];
+    // Only the entry of the last view lies between two such turns in a row, which then share one range.
+    const start = skips.at(-1)?.end === this.turnStart - 1 ? skips.pop()?.start : undefined;
+    skips.push({ start: start ?? this.turnStart, end: this.end });
+    this.adopt({ ...this.#view, skips }, reason);
   }
 
   /** A copy of a JSON value with its secrets masked. It remembers the masks, for `unmask`. */
@@ -87,16 +90,16 @@ export class Conversation {
 
   /**
    * A tool's input with its secrets put back. It throws for the mask of a secret that the conversation never held,
-   * because any web page could tell a model to write that mask into a URL.
+   * because any web page could tell a model to write that mask into a URL. It also throws for one whose
+   * secret the worker has lost, which would end up in a file as it is.
    */
   unmask(input: unknown): unknown {
     const json = JSON.stringify(input) ?? "null";
-    const stray = json
-      .match(MASK)
-      ?.find((mask) => !this.#view.masks.includes(mask) && this.#secrets.unmask(mask) !== mask);
+    const isKnown = (mask: string): boolean => this.#secrets.unmask(mask) !== mask;
+    const stray = json.match(MASK)?.find((mask) => isKnown(mask) !== this.#view.masks.includes(mask));
     if (stray === undefined) return JSON.parse(this.#secrets.unmaskJson(json));
     throw new Error(
-      `The call was not run. ${stray} stands for a secret, and may be passed on only after a tool has returned it.`,
+      `The call was not run. ${stray} stands for a secret, whose value no tool has returned or is not available any more.`,
     );
   }
 
