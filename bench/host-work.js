@@ -1,4 +1,7 @@
 // Usage: node host-work.js WORK STATE_DIR COUNT. Plain JavaScript, so that no compiler is in the measured process.
+import { execFile } from "node:child_process";
+import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
 import { openHost } from "@turnwire/runtime";
 
 /** @import { Agent, Handler, Host, Limits } from "@turnwire/runtime" */
@@ -6,6 +9,13 @@ import { openHost } from "@turnwire/runtime";
 const [work = "", stateDir, given] = process.argv.slice(2);
 const count = Number(given);
 const LANES = 64;
+const TURNWIRE = fileURLToPath(new URL("../packages/cli/bin/turnwire.js", import.meta.url));
+const WORDS = "The patch adds a test for each of the three cases, and it keeps the old behaviour.".split(/(?= )/);
+const SECRETS = {
+  API_KEY: "sk-made-up-0123456789abcdefghijklmnopqrstuv",
+  DATABASE_URL: "postgres://app:made-up-password@db/prod",
+  TOKEN: "tok_MadeUp0123456789ABCDEFGHIJKLMNOPQRST",
+};
 
 /**
  * @param {Partial<Limits>} limits
@@ -89,6 +99,57 @@ const WORKS = {
     const perSecond = count / ((performance.now() - started) / 1000);
     await host.close();
     return { earlyMb: peaks[1], lateMb: peaks[9], perSecond, peaks };
+  },
+
+  /** The same stream with no secret and with three, in turns, so that both meet the same noise. */
+  async masking() {
+    /** @param {Parameters<Handler>[0]} turn */
+    const handler = async (turn) => {
+      for (let said = 0; said < count; said++) await turn.say(WORDS[said % WORDS.length] ?? "");
+    };
+    const host = await openHost({
+      stateDir,
+      agents: { it: { handler } },
+      secrets: ({ id }) => (id === "masked" ? SECRETS : undefined),
+    });
+    const least = { plain: Number.POSITIVE_INFINITY, masked: Number.POSITIVE_INFINITY };
+    for (let round = 0; round < 16; round++) {
+      const id = round % 2 === 0 ? "plain" : "masked";
+      const agent = (await host.get(id)) ?? (await host.spawn("it", { id }));
+      const before = process.cpuUsage();
+      await oneTurn(agent);
+      const { user, system } = process.cpuUsage(before);
+      least[id] = Math.min(least[id], (user + system) / count);
+    }
+    await host.close();
+    return least;
+  },
+
+  /** The time of `turnwire send --wait`, after one turn and after `count` more. */
+  async sendWait() {
+    const host = await open({}, () => "y".repeat(1000));
+    const agent = await veteranOf(host);
+    const fastest = async () => {
+      const times = [];
+      for (let run = 0; run < 5; run++) {
+        const started = performance.now();
+        await promisify(execFile)(process.execPath, [
+          TURNWIRE,
+          "send",
+          "--wait",
+          `--state-dir=${stateDir}`,
+          agent.id,
+          "hi",
+        ]);
+        times.push(performance.now() - started);
+      }
+      return Math.min(...times);
+    };
+    const earlyMs = await fastest();
+    await inLanes(count, LANES, () => oneTurn(agent));
+    const lateMs = await fastest();
+    await host.close();
+    return { earlyMs, lateMs };
   },
 
   async fill() {

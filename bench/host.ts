@@ -117,3 +117,34 @@ export function benchTree(): Row[] {
     },
   ];
 }
+
+export function benchMasking(): Row[] {
+  const runs = repeat(() => inFolder((stateDir) => measure("masking", stateDir, 50_000)));
+  const ratios = runs.map(({ plain = Number.NaN, masked = Number.NaN }) => masked / plain);
+  return [
+    {
+      what: "Streaming one word from an in-process agent without secrets, SQLite: µs of CPU",
+      measured: spread(column(runs, "plain"), 2),
+      target: "none",
+      met: true,
+    },
+    {
+      what: "The same with three secrets, as a multiple of that",
+      measured: spread(ratios, 2),
+      target: "1.1",
+      met: ratios.every((ratio) => ratio <= 1.1),
+    },
+  ];
+}
+
+export function benchSendWait(): Row[] {
+  const { earlyMs = 0, lateMs = 0 } = inFolder((stateDir) => measure("sendWait", stateDir, 2000));
+  return [
+    {
+      what: "`turnwire send --wait` to a new agent, then after 2,000 turns: ms",
+      measured: `${earlyMs.toFixed(0)}, then ${lateMs.toFixed(0)}`,
+      target: "flat",
+      met: lateMs <= earlyMs * LEVEL,
+    },
+  ];
+}

@@ -6,7 +6,7 @@ import { benchBridges } from "./bridges.js";
 import { benchCheckHost } from "./check-host.js";
 import { benchCheckWorker } from "./check-worker.js";
 import { benchFleetCost, benchFleetNodes, benchFleetRate } from "./fleet.js";
-import { benchHostHistory, benchHostMemory, benchTree } from "./host.js";
+import { benchHostHistory, benchHostMemory, benchMasking, benchSendWait, benchTree } from "./host.js";
 import { benchLint } from "./lint.js";
 import { type Options, type Results, type Row, TABLE_HEAD, tableRow } from "./measure.js";
 import { benchPage } from "./page.js";
@@ -37,6 +37,8 @@ const BENCHMARKS: Record<string, (options: Options) => Row[] | Promise<Row[]>> =
   page: benchPage,
   "host-memory": benchHostMemory,
   "host-history": benchHostHistory,
+  masking: benchMasking,
+  "send-wait": benchSendWait,
   tree: benchTree,
   "fleet-rate": benchFleetRate,
   "fleet-nodes": benchFleetNodes,

@@ -99,8 +99,8 @@ describe("run", () => {
       "--",
       ...REFERENCE,
     );
-    first.child.kill("SIGINT");
-    await first.printed("Waiting for the turns of other agents");
+    first.child.kill("SIGHUP");
+    await first.done;
     expect(await tw("send", "--steer", "b", "no more")).toMatchObject({ status: 0 });
     expect([await second.done, await first.done]).toMatchObject([
       { status: 0, stdout: "waiting no more\n" },
@@ -108,7 +108,7 @@ describe("run", () => {
     ]);
   });
 
-  test("becomes the host if the one that it was using is killed", async () => {
+  test("starts a host if the one that it was using is killed", async () => {
     const { start, tw } = project();
     const host = await start("Serving", "serve");
     const run = await start(
@@ -131,12 +131,12 @@ describe("run", () => {
   test("can be interrupted while its host is suspended, and ps names that host", async () => {
     const { start, tw } = project();
     const host = await start("Serving", "serve");
-    const run = await start("so far", "run", "--pass-env", "HOME", HOLD, "--", ...REFERENCE);
+    const run = await start("so far", "run", HOLD, "--", ...REFERENCE);
     host.child.kill("SIGSTOP");
     const interrupts = setInterval(() => run.child.kill("SIGINT"), 200);
     const [ran, listed] = await Promise.all([run.done, tw("ps")]).finally(() => clearInterval(interrupts));
     host.child.kill("SIGCONT");
-    expect(ran).toMatchObject({ status: 130, stderr: containing("gets that process's HOME") });
+    expect(ran).toMatchObject({ status: 130 });
     expect(listed).toMatchObject({ status: 2, stderr: containing(`process ${host.child.pid}, doesn't answer`) });
   });
 
@@ -206,12 +206,13 @@ test("with no host, ps shows a worker as detached only while it lives, and stop 
   const { start, json, tw } = project({
     agents: { inbox: { command: REFERENCE, transport: "inbox" }, stdio: { command: REFERENCE } },
   });
+  const host = await start("Serving", "serve");
   const runs = [
     await start("so far", "run", "--id", "a", "inbox", HOLD),
     await start("so far", "run", "--id", "b", "stdio", HOLD),
   ];
   const [a, b] = (await json("ps")).agents;
-  for (const { child, done } of runs.toReversed()) await (child.kill("SIGKILL") && done);
+  for (const { child, done } of [...runs, host]) await (child.kill("SIGKILL") && done);
   await vi.waitUntil(() => !isAlive(b.pid), { timeout: 60_000 });
   expect((await json("ps")).agents).toMatchObject([
     { process: "detached", turn: "running" },

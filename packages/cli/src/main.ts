@@ -57,6 +57,8 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   process.stderr.write(`turnwire: Can't write to standard output: ${error.message}\n`);
   process.exitCode = CANNOT_JUDGE;
 });
+// The terminal may be closed, or standard error may go to the same reader. The command still has to clean up.
+process.stderr.on("error", () => {});
 
 try {
   await program.parseAsync();

@@ -2,6 +2,7 @@
 // API Extractor can't read `export * as` of another package.
 import * as z from "zod";
 
+export type { Caller, Introduction, Project } from "./api/caller.js";
 export { parse, strict } from "./api/parse.js";
 export {
   agentLimitFields,
@@ -12,8 +13,9 @@ export {
   optional,
 } from "./api/schemas.js";
 export { fleetFields, NATS_FIELDS } from "./cluster/options.js";
+export { type CommandClient, connectCommand } from "./control/command-client.js";
 export { type Inspector, inspect } from "./host/inspect.js";
-export { openPassiveHost } from "./host/open-host.js";
+export { openPassiveHost, serveOnDemand } from "./host/open-host.js";
 export { withoutMarks } from "./processes/marks.js";
 export { loadSqlite } from "./store/sqlite.js";
 export { z };

@@ -22,7 +22,8 @@ export function defineSupervision(program: Command): void {
     .argument("[words...]", "an agent of the config, the prompt (- reads standard input), or after -- a command")
     .option("--id <id>", "the new agent's id")
     .option("--session <id>", "the session that it belongs to")
-    .option("--pass-env <name>", "pass on a variable, without storing it; repeatable", append)
+    .option("--pass-env <name>", "pass on a secret variable, which is masked and never stored; repeatable", append)
+    .option("--plain-env <name>", "pass on a variable that is no secret, unmasked; repeatable", append)
     .option("--deadline <duration>", "the time that the run may work (default: 20m)", parseDuration);
   addStateFlags(addHostFlags(addLaunchFlags(run))).action(async (words: string[], flags) => {
     const dashes = process.argv.indexOf("--");
@@ -36,7 +37,8 @@ export function defineSupervision(program: Command): void {
       "--detach",
       "on the way out, leave workers on nodes, and inbox workers that have replay, running for the next host",
     )
-    .option("--exit-when-idle <duration>", "exit after so long with no open turn", parseDuration);
+    .option("--exit-when-idle <duration>", "exit after so long with no open turn", parseDuration)
+    .addOption(new Option("--on-demand").hideHelp());
   addStateFlags(addHostFlags(serve)).action(async (flags) => (await import("../supervise/serve.js")).serve(flags));
 
   const ps = define("ps", "list the agents, as trees")
@@ -105,7 +107,10 @@ function addHostFlags(command: Command): Command {
       "set one of the limits, such as maxTurns=10 or graceMs=2s; repeatable",
       parseVariable,
     )
-    .option("--auto-approve", "approve every plan, tool call and checkpoint; a question still waits")
+    .option(
+      "--auto-approve",
+      "approve every plan, tool call and checkpoint; a question waits only if someone can answer",
+    )
     .option("--transcripts <folder>", "record a transcript of each agent, for lint");
 }
 

@@ -3,6 +3,7 @@ import type { Command } from "commander";
 import { defineWorkerAcp } from "./worker-acp.js";
 import { defineWorkerExec } from "./worker-exec.js";
 import { defineWorkerModel } from "./worker-model.js";
+import { defineWorkerModule } from "./worker-module.js";
 
 export function defineWorker(program: Command): void {
   const worker = program
@@ -12,4 +13,9 @@ export function defineWorker(program: Command): void {
   for (const define of BRIDGES) define(worker);
 }
 
-const BRIDGES: ((worker: Command) => void)[] = [defineWorkerModel, defineWorkerAcp, defineWorkerExec];
+const BRIDGES: ((worker: Command) => void)[] = [
+  defineWorkerModel,
+  defineWorkerModule,
+  defineWorkerAcp,
+  defineWorkerExec,
+];

@@ -1,11 +1,11 @@
-import { Console } from "node:console";
 import { resolve } from "node:path";
-import { pathToFileURL } from "node:url";
 import { InputError } from "@turnwire/conformance/internal";
-import type { AgentDefinition, Handler, HostOptions } from "@turnwire/runtime";
+import type { AgentDefinition, HostOptions } from "@turnwire/runtime";
+import type { Caller, Project } from "@turnwire/runtime/internal";
 import { natsFleet } from "@turnwire/runtime/nats";
 import type { StateFlags } from "../flags.js";
 import { remark } from "../output/text.js";
+import { handlerIn } from "./handler-module.js";
 import { natsOf } from "./nats.js";
 import { type LoadedConfig, readConfig } from "./read.js";
 
@@ -28,6 +28,21 @@ export function setupOf(flags: StateFlags & { transcripts?: string }, config = r
 
 export function definitionsOf({ agents = {}, folder }: LoadedConfig): Setup["agents"] {
   return Object.fromEntries(Object.entries(agents).map(([name, agent]) => [name, definitionOf(agent, folder)]));
+}
+
+/**
+ * The config of one command, for a host that serves many. A module can have no environment of its own in the host's
+ * process, so one that is passed variables gets a process of its own.
+ */
+export function projectOf(file: string, { cwd, flags }: Caller): Project {
+  const config = readConfig(file);
+  const agents = Object.entries(config.agents ?? {}).map(([name, agent]) => {
+    const isPassed = [agent, flags].some((each) => each?.passEnv?.length || each?.plainEnv?.length);
+    if (agent.module === undefined || !isPassed || config.nats !== undefined) return [name, agent];
+    const command = ["turnwire", "worker", "module", resolve(config.folder, agent.module)];
+    return [name, { ...agent, module: undefined, command, cwd }];
+  });
+  return { agents: definitionsOf({ ...config, agents: Object.fromEntries(agents) }), limits: config.limits };
 }
 
 /** For a command that starts no worker. A mistake in the config must not keep anyone from stopping an agent. */
@@ -53,12 +68,4 @@ function definitionOf(agent: NonNullable<LoadedConfig["agents"]>[string], folder
 /** `turnwire` is this very installation, so that a config can name a bridge whether or not it is on PATH. */
 function withOwnProgram([program = "", ...args]: string[]): string[] {
   return program === "turnwire" ? [process.execPath, process.argv[1] ?? "", ...args] : [program, ...args];
-}
-
-async function handlerIn(file: string): Promise<Handler> {
-  // Standard output belongs to the command.
-  globalThis.console = new Console(process.stderr);
-  const { default: handler } = await import(pathToFileURL(file).href);
-  if (typeof handler !== "function") throw new Error(`${file} must export a handler as its default.`);
-  return handler;
 }

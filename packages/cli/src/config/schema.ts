@@ -61,7 +61,9 @@ export const configSchema = strict(
     transcripts: path.describe("A folder in which the host records a transcript of each agent"),
     agents: z.record(z.string(), agent).describe("The definitions, by name"),
     limits: hostLimits,
-    autoApprove: z.boolean().describe("Approve every plan, tool call and checkpoint. A question still waits"),
+    autoApprove: z
+      .boolean()
+      .describe("Approve every plan, tool call and checkpoint. A question waits only if someone can answer"),
     nats: strict({ ...NATS_FIELDS, ...optional(fleetFields(time)) }).describe("Runs the agents on a fleet of nodes"),
     subjects: strict(
       optional({

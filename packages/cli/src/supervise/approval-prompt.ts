@@ -1,7 +1,7 @@
 import { createInterface } from "node:readline";
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { InputError } from "@turnwire/conformance/internal";
-import type { Approval, Host } from "@turnwire/runtime";
+import type { Approval, Decision, Host } from "@turnwire/runtime";
 import { remark } from "../output/text.js";
 import { describeApproval, howToAnswer } from "./approval-text.js";
 import { choiceOf, decisionOf, hintFor } from "./choice.js";
@@ -54,6 +54,9 @@ export class ApprovalPrompt {
         if (this.#autoApprove && !paused && request.kind !== "user_question") {
           remark("It is approved, as every request is.");
           await this.#host.decide(id, decisionOf(request, {}));
+        } else if (this.#autoApprove && !paused && request.kind === "user_question" && !this.#interactive) {
+          remark("Nobody is here to answer it, and the agent is told so.");
+          await this.#host.decide(id, unanswered(request));
         } else if (!this.#interactive || !(await this.#ask(approval))) {
           remark(`It waits for an answer: ${howToAnswer(approval)}`);
         }
@@ -103,4 +106,11 @@ export class ApprovalPrompt {
       lines.close();
     }
   }
+}
+
+/** An option is never chosen in a person's name, so a question that takes no free text ends its turn. */
+function unanswered({ questionId, freeText = true }: Approval["request"] & { kind: "user_question" }): Decision {
+  const reason = "This run is unattended, so nobody can answer.";
+  if (!freeText) return { action: "abort", reason };
+  return { action: "answer_question", questionId, text: `${reason} Use your best judgment, and say what you assumed.` };
 }

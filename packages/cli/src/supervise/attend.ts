@@ -1,12 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { InputError } from "@turnwire/conformance/internal";
 import type { Agent, Host, Outcome, SendOptions, TurnHandle } from "@turnwire/runtime";
-import type { Setup } from "../config/host-options.js";
+import type { CommandClient } from "@turnwire/runtime/internal";
 import type { Format } from "../flags.js";
-import { interruptibly, onSecondInterrupt, SAME_INTERRUPT_MS } from "../interrupt.js";
+import { interruptibly, onSecondInterrupt } from "../interrupt.js";
 import { json } from "../output/json.js";
 import { ProseStream, print, prose, remark } from "../output/text.js";
 import { ApprovalPrompt } from "./approval-prompt.js";
-import { connectOrOpen, hasCode, type Reached } from "./reach.js";
+import { type Command, connectOrStart } from "./on-demand-host.js";
+import { hasCode } from "./reach.js";
 import { TurnLog } from "./turn-log.js";
 
 const INTERRUPTED = 130;
@@ -14,53 +16,101 @@ const RECONNECT_MS = 50;
 
 /** One turn that a command waits for. */
 export interface Attendance {
-  setup: Setup;
+  command: Command;
   format: Format;
   prompt: string;
   options: SendOptions & { commandId: string };
   /** The agent has no past, so all of its log belongs to this turn. */
   isNew?: boolean;
   autoApprove?: boolean;
-  /** Called again after each change of host. */
-  agent(reached: Reached, signal: AbortSignal): Promise<Agent>;
+  /** Called again if the host goes away before it has answered. */
+  agent(host: Host, signal: AbortSignal): Promise<Agent>;
   /** Without `turn`, that has ended, and the agent waits for its tasks. */
   interrupt(agent: Agent, turn: TurnHandle | undefined): Promise<void>;
 }
 
-/** Sends the prompt, streams the turn and the notices of its tasks, and sets the exit status. If its host goes, it finds or becomes the next. */
+/** How far an attendance has come. It outlasts a change of host. */
+interface Progress {
+  log: TurnLog;
+  text: ProseStream;
+  agentId?: string;
+  /** Set once a host has stored the prompt, which is then never sent again. */
+  isSent?: boolean;
+  /** The turn's outcome. It arrives however far the printing lags behind. */
+  outcome?: Outcome;
+  /** How much of the turn's output has been printed. */
+  printed: number;
+}
+
+/** Sends the prompt, streams the turn and the notices of its tasks, and sets the exit status. If its host goes, it finds or starts the next. */
 export function attend(attendance: Attendance): Promise<void> {
-  const stream = { log: new TurnLog(attendance.options.commandId, attendance.isNew === true), text: new ProseStream() };
+  const log = new TurnLog(attendance.options.commandId, attendance.isNew === true);
+  const progress: Progress = { log, text: new ProseStream(), printed: 0 };
   return interruptibly(async (signal) => {
     for (let done = false; !done; ) {
-      let reached: Reached | undefined;
+      let host: CommandClient | undefined;
       try {
-        reached = await connectOrOpen(attendance.setup, signal);
-        closeAtSecondInterrupt(reached.host, signal);
-        await follow(attendance, reached.host, await attendance.agent(reached, signal), stream, signal);
+        host = await connectOrStart(attendance.command, signal);
+        closeAtSecondInterrupt(host, signal);
+        const { agentId } = progress;
+        const agent = await (agentId === undefined ? attendance.agent(host, signal) : host.get(agentId));
+        if (agent === undefined) await finishPruned(attendance, progress);
+        else await follow(attendance, host, agent, progress, signal);
         done = true;
       } catch (error) {
         done = signal.aborted;
         if (done) process.exitCode = INTERRUPTED;
         else if (hasCode(error, "host_closed")) await sleep(RECONNECT_MS);
-        else throw error;
+        else if (!hasCode(error, "unknown_agent") || !progress.isSent) throw error;
       } finally {
-        await (reached && leave(reached, signal));
+        await host?.leave();
       }
     }
   });
 }
 
-async function follow(
-  { prompt, options, format, interrupt, setup, autoApprove }: Attendance,
-  host: Host,
+/** Someone has pruned the agent, with its log, while a slow reader held this command up. */
+async function finishPruned({ format, options }: Attendance, progress: Progress): Promise<void> {
+  const { agentId, outcome, log, text, printed } = progress;
+  if (outcome === undefined || log.hasTasks) {
+    throw new InputError(`The agent ${JSON.stringify(agentId)} was pruned before all of its output was read.`);
+  }
+  if (format === "text") await print(text.push(outcome.output.slice(printed)) + text.end());
+  await report({ agentId, commandId: options.commandId }, outcome, format, false);
+  process.exitCode = statusOf(outcome);
+}
+
+async function submit(
+  { prompt, options }: Attendance,
+  host: CommandClient,
   agent: Agent,
-  { log, text }: { log: TurnLog; text: ProseStream },
+  progress: Progress,
+): Promise<TurnHandle> {
+  progress.agentId = agent.id;
+  if (progress.isSent) await host.introduce(agent.id);
+  else await progress.log.skipPast(host, agent);
+  const turn = progress.isSent ? agent.turn(options.commandId) : await agent.send(prompt, options);
+  progress.isSent = true;
+  const keep = (outcome: Outcome): void => {
+    progress.outcome = outcome;
+  };
+  turn.result.then(keep, () => {});
+  return turn;
+}
+
+async function follow(
+  attendance: Attendance,
+  host: CommandClient,
+  agent: Agent,
+  progress: Progress,
   signal: AbortSignal,
 ): Promise<void> {
+  const { options, format, interrupt, command, autoApprove } = attendance;
+  const { log, text } = progress;
   const { commandId } = options;
-  signal.throwIfAborted();
-  const turn = await agent.send(prompt, options);
-  const approvals = new ApprovalPrompt(host, agent.id, Boolean(autoApprove ?? setup.autoApprove));
+  if (!progress.isSent) signal.throwIfAborted();
+  const turn = await submit(attendance, host, agent, progress);
+  const approvals = new ApprovalPrompt(host, agent.id, Boolean(autoApprove ?? command.setup.autoApprove));
   // If this fails, the host is gone, and the wait below says so.
   const abort = (): void =>
     void interrupt(agent, log.last === undefined ? turn : undefined).catch((error: Error) => remark(error.message));
@@ -73,7 +123,10 @@ async function follow(
       if (event.type === "approval.decided" && event.decision?.action !== "pause") approvals.settled(event.approvalId);
       if (event.type === "approval.requested") approvals.look();
       if (format === "json") continue;
-      if (event.type === "output") await print(text.push(event.text));
+      if (event.type === "output") {
+        progress.printed += event.text.length;
+        await print(text.push(event.text));
+      }
       if (event.type === "turn.ended") await print(text.end());
       if (event.type === "diagnostic") remark(event.text);
       if (event.type === "stderr") {
@@ -82,13 +135,17 @@ async function follow(
       }
     }
     const outcome = await (log.last === commandId ? turn : agent.turn(log.last ?? "")).result;
-    if (format === "json") await print(json({ agentId: agent.id, commandId, ...outcome }));
-    else conclude(outcome, toldStderr);
+    await report({ agentId: agent.id, commandId }, outcome, format, toldStderr);
     process.exitCode = signal.aborted ? INTERRUPTED : statusOf(outcome);
   } finally {
     approvals.close();
     signal.removeEventListener("abort", abort);
   }
+}
+
+async function report(ids: object, outcome: Outcome, format: Format, toldStderr: boolean): Promise<void> {
+  if (format === "json") await print(json({ ...ids, ...outcome }));
+  else conclude(outcome, toldStderr);
 }
 
 function conclude(outcome: Outcome, toldStderr: boolean): void {
@@ -108,18 +165,6 @@ function statusOf({ status, error }: Outcome): number {
 function closeAtSecondInterrupt(host: Host, signal: AbortSignal): void {
   const arm = (): void => onSecondInterrupt(() => void host.close().catch(() => {}));
   signal.addEventListener("abort", arm, { once: true });
-}
-
-/** Other commands may be using this one's host, and its end must not be theirs unless the user says so. */
-async function leave({ host, own }: Reached, signal: AbortSignal): Promise<void> {
-  if (!own) return host.close();
-  const notice = setTimeout(async () => {
-    const others = await host.list({ active: true }).catch(() => []);
-    if (others.some(({ openTurns }) => openTurns > 0))
-      remark("Waiting for the turns of other agents on this host. Ctrl-C stops them.");
-  }, SAME_INTERRUPT_MS);
-  signal.addEventListener("abort", () => void host.close().catch(() => {}), { once: true });
-  await host.close({ drain: true }).finally(() => clearTimeout(notice));
 }
 
 export function describe({ status, error, cause, origin }: Omit<Outcome, "output">): string {

@@ -4,7 +4,10 @@ import { serveMcp } from "@turnwire/runtime/mcp";
 import { setupOf } from "../config/host-options.js";
 import { readConfig } from "../config/read.js";
 import type { StateFlags } from "../flags.js";
-import { connectOrDetach } from "./detached-host.js";
+import { commandOf, connectOrStart } from "./on-demand-host.js";
+
+/** A client may stay open for days, so the server doesn't hold its host. That waits this long for the next call. */
+const LINGER_MS = 30_000;
 
 interface Flags extends StateFlags {
   id: string;
@@ -23,8 +26,14 @@ export async function mcp(flags: Flags, version: string): Promise<void> {
     const why = config.file === undefined ? `${process.cwd()} has no turnwire.config.json` : `${config.file} has none`;
     throw new InputError(`There are no agents to offer: ${why}. Give --config, with a file that has "agents".`);
   }
+  const command = commandOf(setup, flags);
+  command.introduction.autoApprove = setup.autoApprove;
   await serveMcp({
-    connect: () => connectOrDetach(stateDir, config.file),
+    async connect() {
+      const host = await connectOrStart(command);
+      await host.linger(LINGER_MS);
+      return host;
+    },
     coordinator: {
       id: flags.id,
       session: flags.id,

@@ -2,8 +2,14 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "@turnwire/conformance/internal";
-import { type Agent, connectHost, type Host, HostError, type HostErrorCode, openHost } from "@turnwire/runtime";
-import { type Inspector, inspect, openPassiveHost } from "@turnwire/runtime/internal";
+import { type Agent, connectHost, type Host, HostError, type HostErrorCode } from "@turnwire/runtime";
+import {
+  connectCommand,
+  type Inspector,
+  type Introduction,
+  inspect,
+  openPassiveHost,
+} from "@turnwire/runtime/internal";
 import type { Setup } from "../config/host-options.js";
 
 /** Each try waits half a second for the lock. A host that is closing has ten for its workers. */
@@ -19,9 +25,13 @@ export function hasCode(error: unknown, code: HostErrorCode): boolean {
   return error instanceof HostError && error.code === code;
 }
 
-export async function connectIfRunning(stateDir: string, signal?: AbortSignal): Promise<Host | undefined> {
+export async function connectIfRunning(
+  stateDir: string,
+  signal?: AbortSignal,
+  introduction?: Introduction,
+): Promise<Host | undefined> {
   try {
-    return await connectHost({ stateDir, signal });
+    return await (introduction ? connectCommand(stateDir, introduction, signal) : connectHost({ stateDir, signal }));
   } catch (error) {
     if (hasCode(error, "no_host")) return undefined;
     throw error;
@@ -29,12 +39,12 @@ export async function connectIfRunning(stateDir: string, signal?: AbortSignal): 
 }
 
 /** Another process may be opening or closing a host just now. */
-export async function connectOrOpen(setup: Setup, signal?: AbortSignal, open = openHost): Promise<Reached> {
+async function connectOrOpen(setup: Setup, introduction: Introduction | undefined): Promise<Reached> {
   for (let tries = 1; ; tries++) {
-    const running = await connectIfRunning(setup.stateDir, signal);
+    const running = await connectIfRunning(setup.stateDir, undefined, introduction);
     if (running !== undefined) return { host: running, own: false };
     try {
-      return { host: await open({ ...setup, signal }), own: true };
+      return { host: await openPassiveHost(setup), own: true };
     } catch (error) {
       if (!hasCode(error, "store_locked") || tries === OPEN_TRIES) throw error;
     }
@@ -42,9 +52,13 @@ export async function connectOrOpen(setup: Setup, signal?: AbortSignal, open = o
 }
 
 /** For a change that launches nothing. `change` must be safe to repeat, since the host may close under it. */
-export async function changing<Value>(setup: Setup, change: (reached: Reached) => Promise<Value>): Promise<Value> {
+export async function changing<Value>(
+  setup: Setup,
+  change: (reached: Reached) => Promise<Value>,
+  introduction?: Introduction,
+): Promise<Value> {
   for (let tries = 1; ; tries++) {
-    const reached = await connectOrOpen({ ...setup, autoApprove: undefined }, undefined, openPassiveHost);
+    const reached = await connectOrOpen({ ...setup, autoApprove: undefined }, introduction);
     try {
       return await change(reached);
     } catch (error) {

@@ -1,22 +1,27 @@
 import { randomBytes, randomUUID } from "node:crypto";
 import { InputError } from "@turnwire/conformance/internal";
-import type { AgentDefinition, CommandDefinition } from "@turnwire/runtime";
+import type { CommandDefinition } from "@turnwire/runtime";
+import type { Caller } from "@turnwire/runtime/internal";
 import { type Setup, setupOf } from "../config/host-options.js";
 import { agentLimits } from "../config/schema.js";
 import type { LaunchFlags, StateFlags } from "../flags.js";
 import { remark } from "../output/text.js";
 import { attend } from "./attend.js";
 import { limitsOf, readPrompt } from "./input.js";
+import { commandOf } from "./on-demand-host.js";
 
 interface Flags extends StateFlags, LaunchFlags {
   id?: string;
   session?: string;
   passEnv?: string[];
+  plainEnv?: string[];
   deadline?: number;
   limit?: Record<string, string>;
   transcripts?: string;
   autoApprove?: boolean;
 }
+
+type AgentFlags = NonNullable<Caller["flags"]>;
 
 const LIKE_A_SECRET = /(^|_)(KEY|TOKEN|SECRET|PASSWORD)$/i;
 const USAGE = 'Write: turnwire run "PROMPT" -- COMMAND, or turnwire run AGENT "PROMPT" for an agent of the config.';
@@ -29,42 +34,32 @@ export async function run(words: string[], command: string[] | undefined, flags:
     throw new InputError(`A prompt and a worker are needed. ${USAGE}`);
   if (words.length > (command === undefined ? 2 : 1)) throw new InputError(`Put the prompt in quotes. ${USAGE}`);
   const name = command === undefined ? nameOf(words, setup) : undefined;
-  const definition = withFlags(command === undefined ? setup.agents[name ?? ""] : { command }, setup, flags);
-  if (name !== undefined && definition !== undefined) setup.agents[name] = definition;
-
+  const agentFlags = agentFlagsOf(flags);
+  const caller = commandOf(setup, flags, agentFlags);
   const id = flags.id ?? `${name?.slice(0, 100) ?? "run"}-${randomBytes(4).toString("hex")}`;
   const { session, env, cwd } = flags;
   for (const variable of Object.keys(env ?? {}).filter((each) => LIKE_A_SECRET.test(each))) {
     remark(`--env stores ${variable} in the state directory. For a secret, export it and use --pass-env ${variable}.`);
   }
+  for (const variable of [...(flags.passEnv ?? []), ...(flags.plainEnv ?? [])]) {
+    if (process.env[variable] !== undefined) continue;
+    caller.introduction.env[variable] = null;
+    remark(`${variable} is not set, so the worker won't have it.`);
+  }
   let asked = false;
   await attend({
-    setup,
+    command: caller,
     format: flags.format,
     prompt: await readPrompt(argument),
     options: { commandId: randomUUID() },
     isNew: true,
     autoApprove: flags.autoApprove,
-    async agent({ host, own }, signal) {
-      if (
-        !own &&
-        (flags.transcripts ?? (name && (flags.limit ?? flags.deadline ?? flags.passEnv ?? flags.transport)))
-      ) {
-        const these = "--transcripts, and for a named agent --limit, --deadline, --pass-env and --transport,";
-        throw new InputError(`A host is running on ${setup.stateDir}, so ${these} are its to set. Leave them out.`);
-      }
-      for (const variable of asked ? [] : (definition?.passEnv ?? [])) {
-        if (!own)
-          remark(
-            `A host is running on ${setup.stateDir}, so the worker gets that process's ${variable}. For this one's, use another --state-dir.`,
-          );
-        else if (flags.passEnv?.includes(variable) && process.env[variable] === undefined)
-          remark(`${variable} is not set, so the worker won't have it.`);
-      }
+    async agent(host, signal) {
       // The last host may have stored the spawn and closed before it answered.
       const stored = asked ? await host.get(id) : undefined;
       asked = true;
-      return stored ?? host.spawn(name ?? (definition as CommandDefinition), { id, session, env, cwd, signal });
+      const definition = name ?? definitionOf(command ?? [], agentFlags, setup);
+      return stored ?? host.spawn(definition, { id, session, env, cwd, signal });
     },
     interrupt: (agent) => agent.stop(),
   });
@@ -80,15 +75,13 @@ function nameOf(words: string[], { agents }: Setup): string {
   throw new InputError(names.length === 0 ? `Which worker? ${USAGE}` : `Name one of the agents: ${names.join(", ")}.`);
 }
 
-/** A command is stored with its limits, so that it keeps them under any host. */
-function withFlags(given: AgentDefinition | undefined, setup: Setup, flags: Flags): AgentDefinition | undefined {
-  const limits = { ...limitsOf(agentLimits, flags.limit), ...(flags.deadline && { runMs: flags.deadline }) };
-  if (given === undefined) return undefined;
+function agentFlagsOf({ limit, deadline, transport, passEnv, plainEnv }: Flags): AgentFlags {
+  const limits = { ...limitsOf(agentLimits, limit), ...(deadline && { runMs: deadline }) };
+  return { limits, transport, passEnv, plainEnv };
+}
+
+/** A command is stored with the config's limits, so that it keeps them under any host. */
+function definitionOf(command: string[], flags: AgentFlags, setup: Setup): CommandDefinition {
   const inherited = Object.entries(setup.limits ?? {}).filter(([key]) => key in agentLimits.shape);
-  return {
-    ...given,
-    ...(flags.transport && { transport: flags.transport }),
-    passEnv: [...(given.passEnv ?? []), ...(flags.passEnv ?? [])],
-    limits: { ...Object.fromEntries(inherited), ...given.limits, ...limits },
-  };
+  return { command, ...flags, limits: { ...Object.fromEntries(inherited), ...flags.limits } };
 }

@@ -6,7 +6,8 @@ import { json } from "../output/json.js";
 import { print, prose, remark } from "../output/text.js";
 import { attend } from "./attend.js";
 import { readPrompt } from "./input.js";
-import { agentIn, changing, connectIfRunning, hasCode, hasStore, noSuchAgent } from "./reach.js";
+import { commandOf } from "./on-demand-host.js";
+import { agentIn, changing, connectIfRunning, hasCode, hasStore, noSuchAgent, type Reached } from "./reach.js";
 
 interface Flags extends StateFlags {
   wait?: boolean;
@@ -21,22 +22,24 @@ export async function send(id: string, argument: string, flags: Flags): Promise<
   if (!hasStore(setup)) throw noSuchAgent(id, setup);
   const prompt = await readPrompt(argument);
   const options = { commandId, newRun: !flags.sameRun };
+  const command = commandOf(setup, flags);
   if (flags.steer) {
     await steer(id, prompt, setup, flags);
   } else if (flags.wait) {
     await attend({
-      setup,
+      command,
       format,
       prompt,
       options,
-      agent: ({ host }) => agentIn(host, id, setup),
+      agent: (host) => agentIn(host, id, setup),
       interrupt: (agent, turn) => (turn ?? agent).cancel(),
     });
   } else {
-    const hostRunning = await changing(setup, async ({ host, own }) => {
+    const store = async ({ host, own }: Reached): Promise<boolean> => {
       await (await agentIn(host, id, setup)).send(prompt, options);
       return !own;
-    });
+    };
+    const hostRunning = await changing(setup, store, { ...command.introduction, autoApprove: setup.autoApprove });
     await print(format === "json" ? json({ agentId: id, commandId, hostRunning }) : `${prose(commandId)}\n`);
     if (format === "text" && !hostRunning)
       remark("The prompt is stored, but no host is running. Start one: turnwire serve");

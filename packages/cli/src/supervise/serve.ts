@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { openHost } from "@turnwire/runtime";
-import { setupOf } from "../config/host-options.js";
+import { serveOnDemand } from "@turnwire/runtime/internal";
+import { projectOf, type Setup, setupOf } from "../config/host-options.js";
 import { hostLimits } from "../config/schema.js";
 import type { StateFlags } from "../flags.js";
 import { interruptibly } from "../interrupt.js";
@@ -9,6 +10,7 @@ import { closeWhenIdle } from "./idle.js";
 import { limitsOf } from "./input.js";
 
 interface Flags extends StateFlags {
+  onDemand?: boolean;
   detach?: boolean;
   autoApprove?: boolean;
   exitWhenIdle?: number;
@@ -18,6 +20,7 @@ interface Flags extends StateFlags {
 
 export function serve(flags: Flags): Promise<void> {
   const setup = setupOf(flags);
+  if (flags.onDemand) return serveCommands(setup);
   const limits = limitsOf(hostLimits, flags.limit);
   for (const definition of Object.values(setup.agents)) {
     // A flag wins over the config, also where that gives one agent a limit of its own.
@@ -44,4 +47,13 @@ export function serve(flags: Flags): Promise<void> {
     logger.info({}, "Closing.");
     await host.close({ detach: flags.detach });
   });
+}
+
+/** The command that has started this host keeps its standard input open until it has connected, or has died. */
+function serveCommands({ stateDir, agents, limits, fleet }: Setup): Promise<void> {
+  const starter = new AbortController();
+  process.stdin.on("close", () => starter.abort()).resume();
+  return interruptibly((signal) =>
+    serveOnDemand({ stateDir, agents, limits, fleet, signal }, { load: projectOf }, starter.signal),
+  );
 }

@@ -1,26 +1,37 @@
 import { type Agent, HostError, type HostEvent } from "@turnwire/runtime";
+import type { CommandClient } from "@turnwire/runtime/internal";
 
 /** One turn's part of an agent's log, and that of the notices which its tasks bring. It outlasts a change of host. */
 export class TurnLog {
   /** The turn, or the last notice, that has ended. */
   last: string | undefined;
+  /** Whether the agent has tasks, whose outcomes may bring it further turns. */
+  hasTasks = false;
+  readonly #commandId: string;
   readonly #followed: Set<string>;
   #after: number | undefined;
   #begun: boolean;
-  #hasTasks = false;
 
   /** With `isNew` the agent has no past, so all of its log belongs to this turn. */
   constructor(commandId: string, isNew: boolean) {
+    this.#commandId = commandId;
     this.#followed = new Set([commandId]);
     this.#begun = isNew;
   }
 
-  /** The log is read from its start, since a command id that is sent again may have run long ago. */
+  /** Call it before the prompt is sent, so that the agent's past needn't be read. */
+  async skipPast(host: CommandClient, agent: Agent): Promise<void> {
+    if (this.#begun || this.#after !== undefined) return;
+    const after = await host.cursorBefore(agent.id, this.#commandId);
+    this.hasTasks = (await host.list({ parent: agent.id, limit: 1 })).length > 0;
+    this.#after = after;
+  }
+
   async *read(agent: Agent): AsyncIterable<HostEvent> {
     if (this.last === undefined) yield* this.#take(agent, {}, () => this.last !== undefined);
     if (this.last === undefined)
       throw new HostError("host_closed", "The host closed before all of the output was read.");
-    if (!this.#hasTasks) return;
+    if (!this.hasTasks) return;
     const over = new AbortController();
     const settled = agent.settled().finally(() => over.abort());
     settled.catch(() => {});
@@ -40,7 +51,7 @@ export class TurnLog {
       const commandId = "commandId" in event ? event.commandId : undefined;
       const isFollowed = commandId !== undefined && this.#followed.has(commandId);
       this.#begun ||= isFollowed;
-      this.#hasTasks ||= event.type === "task.created";
+      this.hasTasks ||= event.type === "task.created";
       if (event.type === "turn.ended" && isFollowed) this.last = commandId;
       if (commandId === undefined ? this.#begun : isFollowed) yield event;
       if (isDone()) return;

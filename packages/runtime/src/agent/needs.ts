@@ -10,6 +10,7 @@ type View = Pick<AgentState, "record" | "live" | "queue" | "policy">;
 export function ticketOf({ record, live, queue, policy }: View): number | undefined {
   const blocked = record.launch?.leaving !== undefined || record.process === "detached";
   if (live.slot || blocked || live.backoffUntil !== undefined || policy.launcher === undefined) return undefined;
+  if (policy.lacksVariables && record.launch === undefined) return undefined;
   if (record.tree?.task?.heldFor !== undefined || (record.delivery?.yielded && !live.resuming)) return undefined;
   return live.probe ?? queue[0]?.number;
 }

@@ -1,4 +1,5 @@
 import type { Cause, Origin } from "@turnwire/protocol";
+import type { Caller } from "../api/caller.js";
 import type { CommandDefinition, DefinitionOptions } from "../api/definitions.js";
 import type { AgentLimits } from "../api/limits.js";
 import type { Failure, ProcessState, Scope, TurnStatus } from "../api/values.js";
@@ -29,6 +30,8 @@ export interface AgentSpec {
   stepId?: string;
   /** It has no definition and no worker. */
   coordinator?: boolean;
+  /** On a root: the command that spawned it. */
+  caller?: Caller;
   createdAt: number;
 }
 
@@ -121,6 +124,8 @@ export interface Policy
   limits: AgentLimits;
   /** Undefined if this host can't launch the agent. Its turns then wait for one that can. */
   launcher: string | undefined;
+  /** A worker would need variables that only a command can give, so none is launched until one does. */
+  lacksVariables?: boolean;
   requires: readonly string[];
   retries: number;
   /** Undefined if the definition says nothing of a roster. */

@@ -26,6 +26,12 @@ export interface Answers {
   closeTopic: null;
   /** `cursor` is where to go on from, and `newest` the end of the log. */
   events: { events: HostEvent[]; cursor: number; newest: number };
+  cursorBefore: number;
+  introduce: null;
+  hold: null;
+  linger: null;
+  /** The id of the host's process, if it is closing. */
+  closeIfIdle: number | null;
   prune: string[];
   checkInvariants: InvariantResult[];
 }

@@ -14,6 +14,8 @@ export interface DefinitionOptions {
   env?: Record<string, string>;
   /** Names of the host's own variables to pass on. Their values are treated as secrets. */
   passEnv?: string[];
+  /** Names of variables to pass on that are no secret, such as a model's name. They are not masked. */
+  plainEnv?: string[];
   /** Capabilities without which the worker is refused. */
   requires?: string[];
   /** How often a turn runs again after its worker died under it. Default: 0. */

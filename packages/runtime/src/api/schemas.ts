@@ -2,6 +2,7 @@
 import { CAUSES, isRequestType, MAX_LINE_BYTES, type RequestType } from "@turnwire/protocol";
 import * as z from "zod";
 import { RESERVED_SUFFIX } from "../agent/settle.js";
+import { MAX_DEPTH, nestsTooDeep } from "../approvals/depth.js";
 import type { AgentDefinition } from "./definitions.js";
 import type { AgentLimits, Limits } from "./limits.js";
 import { parse, strict } from "./parse.js";
@@ -75,7 +76,8 @@ export function limitFields(time: z.ZodType<number>): Record<keyof Limits, z.Zod
 
 export const DEFINITION_FIELDS = {
   env: environment.optional(),
-  passEnv: z.array(variable).optional(),
+  passEnv: z.array(variable).describe("Secret variables to pass on. Their values are masked").optional(),
+  plainEnv: z.array(variable).describe("Variables to pass on that are no secret, and are not masked").optional(),
   requires: z.array(name).optional(),
   retries: count.optional(),
   description: text.describe("What the agent is for. Those that may delegate to it are told this").optional(),
@@ -122,6 +124,17 @@ export const clientOptions = strict({ stateDir: argument.min(1, "must not be emp
 
 export const closeOptions = strict({ detach: z.boolean().optional(), drain: z.boolean().optional(), signal });
 
+const introduction = strict({
+  caller: strict({
+    cwd: argument,
+    ...optional({ config: argument, transcripts: argument }),
+    flags: DEFINITIONS.command.pick({ limits: true, passEnv: true, plainEnv: true, transport: true }).optional(),
+  }),
+  env: z.record(z.string(), z.string().nullable()),
+  fleet: z.boolean().optional(),
+  autoApprove: z.boolean().optional(),
+});
+
 const agentId = z.string();
 const cancel = { cause: z.enum(CAUSES).default("user"), reason: z.string().max(4096).optional() };
 
@@ -138,8 +151,13 @@ export const CALLS = {
     env: environment.optional(),
     config: z
       .unknown()
+      .refine((value) => !nestsTooDeep(value), {
+        error: `may nest ${MAX_DEPTH} deep at most, and must not contain itself`,
+        abort: true,
+      })
       .refine((value) => jsonBytes(value) <= MAX_CONFIG_BYTES, "must be JSON, of 64 KiB at most")
       .optional(),
+    introduction: introduction.optional(),
   }),
   info: strict({ agentId }),
   list: strict(optional({ session, parent: agentId, active: z.boolean(), limit: count })),
@@ -182,6 +200,11 @@ export const CALLS = {
   decide: strict({ approvalId: z.string(), decision: z.unknown() }),
   closeTopic: strict({ ...scopeFields, topic: name }),
   prune: strict({ olderThanMs: z.number().min(0) }),
+  cursorBefore: strict({ agentId, commandId: z.string() }),
+  introduce: strict({ agentId, introduction }),
+  hold: strict({}),
+  linger: strict({ ms: count }),
+  closeIfIdle: strict({}),
   checkInvariants: strict({}),
 };
 

@@ -3,7 +3,7 @@ import { spellingsOf } from "./secret-spellings.js";
 /** The variable in which a host tells a worker which of its variables are secret: their names, joined by commas. */
 export const SECRETS_VARIABLE = "TURNWIRE_SECRETS";
 /** A shorter value, such as "1" or "true", occurs in ordinary text, which masking it would garble. */
-export const MIN_SECRET_UNITS = 6;
+const MIN_SECRET_UNITS = 6;
 /** So short a start of a secret tells nothing. */
 const HARMLESS_UNITS = 3;
 /** A text that ends in this much of a secret, or in half of it, is taken to have been cut in the middle of it. */
@@ -181,6 +181,10 @@ export class Secrets {
     }
     return { masked: masked + text.slice(copied), rest: "" };
   }
+}
+
+export function tooShortWarning(name: string): string {
+  return `${name} has fewer than ${MIN_SECRET_UNITS} characters, too few to mask safely, so it may be stored and shown. If it is no secret, pass it with plainEnv or --plain-env.`;
 }
 
 function isGoodPart(length: number, { text }: Spelling): boolean {

@@ -1,4 +1,3 @@
-import { once } from "node:events";
 import { connect, type Socket } from "node:net";
 import type { Answers, Call } from "../api/calls.js";
 import { HostError, messageOf } from "../api/errors.js";
@@ -15,6 +14,18 @@ const GONE = "The connection to the host has closed. Send again with the same co
 
 /** Reaches the host that is running on a state directory. Closing the client stops no agent. */
 export async function connectHost(options: { stateDir: string } & Abortable): Promise<Host> {
+  const { call, close } = await connectCalls(options);
+  return hostOver(call, close);
+}
+
+/** A connection to a host. `closed` resolves when either side has closed it. */
+export interface Connection {
+  call: Call;
+  close(): Promise<void>;
+  closed: Promise<unknown>;
+}
+
+export async function connectCalls(options: { stateDir: string } & Abortable): Promise<Connection> {
   const { stateDir, signal } = parse(clientOptions, options, "connectHost");
   const directory = new StateDirectory(stateDir);
   const noHost = new HostError(
@@ -25,6 +36,7 @@ export async function connectHost(options: { stateDir: string } & Abortable): Pr
   if (typeof owner?.socket !== "string") throw noHost;
   const socket = connect(owner.socket);
   const exchange = exchangeOver(socket);
+  const closed = new Promise((resolve) => socket.once("close", resolve));
   let silent = false;
   const patience = setTimeout(() => {
     silent = true;
@@ -46,9 +58,11 @@ export async function connectHost(options: { stateDir: string } & Abortable): Pr
     clearTimeout(patience);
   }
   const call: Call = (method, params, abort) => exchange({ method, params }, abort) as Promise<Answers[typeof method]>;
-  return hostOver(call, async () => {
-    if (!socket.closed) await once(socket.destroy(), "close");
-  });
+  const close = async (): Promise<void> => {
+    socket.destroy();
+    await closed;
+  };
+  return { call, close, closed };
 }
 
 type Question = { hello: number; key: string } | { method: string; params: object };

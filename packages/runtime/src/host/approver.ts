@@ -3,6 +3,7 @@ import type { HostOptions, Logger } from "../api/host.js";
 import type { Approval, HostEvent } from "../api/values.js";
 import { approvalOf } from "../approvals/decisions.js";
 import { approvalsOf, decide } from "../approvals/pending.js";
+import type { Callers } from "./callers.js";
 import type { Loop } from "./loop.js";
 
 type Options = Pick<HostOptions, "onApproval" | "autoApprove">;
@@ -11,18 +12,20 @@ type Options = Pick<HostOptions, "onApproval" | "autoApprove">;
 export class Approver {
   readonly #loop: Loop;
   readonly #options: Options;
+  readonly #callers: Callers;
   readonly #logger: Logger;
   readonly #asked = new Map<string, AbortController>();
 
-  constructor(loop: Loop, options: Options, logger: Logger) {
+  constructor(loop: Loop, options: Options, callers: Callers, logger: Logger) {
+    this.#callers = callers;
     this.#loop = loop;
     this.#options = options;
     this.#logger = logger;
   }
 
-  /** Begins with those that an earlier host left. */
-  start(): void {
-    if (this.#options.onApproval === undefined && !this.#options.autoApprove) return;
+  /** Begins with those that an earlier host left. It is called again when a command wants its tree's approved. */
+  start(isWanted = false): void {
+    if (this.#options.onApproval === undefined && !this.#options.autoApprove && !isWanted) return;
     this.#loop.listener = (event) => this.#hear(event);
     for (const approval of approvalsOf(this.#loop.supervisor.agents.inMemory().values(), undefined)) {
       void this.#ask(approval);
@@ -42,8 +45,10 @@ export class Approver {
 
   async #ask(approval: Approval): Promise<void> {
     const { id, agentId, request, paused } = approval;
-    const { onApproval, autoApprove } = this.#options;
-    if (this.#asked.has(id)) return;
+    const { onApproval } = this.#options;
+    const spec = this.#loop.supervisor.agents.get(agentId)?.spec ?? {};
+    const autoApprove = this.#options.autoApprove || this.#callers.of(spec).autoApprove;
+    if (this.#asked.has(id) || (onApproval === undefined && !autoApprove)) return;
     const controller = new AbortController();
     this.#asked.set(id, controller);
     try {

@@ -6,6 +6,7 @@ import type { Host } from "../api/host.js";
 import { parse } from "../api/parse.js";
 import { closeOptions } from "../api/schemas.js";
 import { canDetach } from "../launchers/traits.js";
+import type { Supervisor } from "../supervisor/supervisor.js";
 import { ANY_AGENT, type Loop } from "./loop.js";
 import type { Service } from "./service.js";
 import type { Workspaces } from "./workspaces.js";
@@ -49,21 +50,11 @@ export function closer(
     if (loop.failure !== undefined) throw loop.failure;
   };
 
-  const hasWork = (): boolean => {
-    for (const { queue, policy, record } of supervisor.agents.inMemory().values()) {
-      const { task, tasks } = treeOf({ record });
-      // Its outcome is about to wake its parent.
-      const isEnding = task !== undefined && !task.ended && !tasks?.length;
-      if ((queue.length > 0 || isEnding) && policy.launcher !== undefined) return true;
-    }
-    return supervisor.agents.untended.size > 0;
-  };
-
   return async (options = {}) => {
     const { detach, drain, signal } = parse(closeOptions, options, "close");
     if (drain && closed === undefined) {
       await loop.request(() => {}, signal);
-      while (closed === undefined && hasWork()) {
+      while (closed === undefined && hasWork(supervisor)) {
         await (supervisor.agents.untended.size > 0 ? loop.request(() => {}, signal) : loop.changed(ANY_AGENT, signal));
       }
       // In the same task as the last look, so that no prompt is accepted only to be cut short.
@@ -72,4 +63,16 @@ export function closer(
     closed ??= close(detach === true);
     await abortable(closed, signal);
   };
+}
+
+/** Whether any turn is open that this host can run, or is about to be. */
+export function hasWork(supervisor: Supervisor): boolean {
+  for (const { queue, policy, record } of supervisor.agents.inMemory().values()) {
+    const { task, tasks } = treeOf({ record });
+    // Its outcome is about to wake its parent.
+    const isEnding = task !== undefined && !task.ended && !tasks?.length;
+    if (policy.lacksVariables && record.launch === undefined) continue;
+    if ((queue.length > 0 || isEnding) && policy.launcher !== undefined) return true;
+  }
+  return supervisor.agents.untended.size > 0;
 }

@@ -46,7 +46,7 @@ export class Coordinators {
     { delegates: names, siblingFailurePolicy, ...options }: Params<"coordinator">,
     signal: Signal,
   ): Promise<Answers["coordinator"]> {
-    const delegates = this.#definitions.rosterOf(names, "coordinator");
+    const delegates = this.#definitions.rosterOf(names, "coordinator", { id: options.id });
     return this.#loop.request((s) => {
       this.#admit(s.agents.get(options.id)?.spec.session ?? options.session);
       coordinator.openCoordinator(s, options, { delegates, siblingFailurePolicy });
@@ -64,7 +64,7 @@ export class Coordinators {
     return this.#loop.request((s) => {
       if (asked.kind === "task.spawn" || asked.kind === "task.send") this.#admit(state.spec.session);
       if (asked.kind === "task.spawn" && rosterOf(state)?.some(({ name }) => name === asked.payload.agent)) {
-        this.#definitions.require({ name: asked.payload.agent });
+        this.#definitions.require({ name: asked.payload.agent, ancestors: [agentId] });
       }
       return act(s, agentId, asked);
     }, signal);

@@ -1,72 +1,147 @@
 import { resolve } from "node:path";
 import type { AgentSpec, Policy } from "../agent/state.js";
+import type { Introduction, OnDemand } from "../api/caller.js";
 import type { AgentDefinition } from "../api/definitions.js";
-import { HostError, quote } from "../api/errors.js";
+import { HostError, messageOf, quote } from "../api/errors.js";
 import { type Limits, resolveLimits } from "../api/limits.js";
 import { parseDefinition } from "../api/schemas.js";
 import type { Delegate } from "../delegation/values.js";
 import { FLEET } from "../launchers/fleet.js";
+import type { Callers, Member } from "./callers.js";
+import type { Variables } from "./environment.js";
+
+/** The named definitions of a host or of a config file, and the limits that come with them. */
+interface Catalog {
+  named: Map<string, AgentDefinition>;
+  limits: Limits;
+}
+
+/** What kind of host has the definitions. A passive one launches nothing. */
+export interface HostKind {
+  passive: boolean;
+  fleet: boolean;
+  onDemand?: OnDemand;
+}
 
 /** The definitions that one host knows, and what they mean for each agent. */
 export class Definitions {
-  readonly #limits: Limits;
-  readonly #named = new Map<string, AgentDefinition>();
+  readonly callers: Callers;
+  readonly #own: Catalog;
+  readonly #kind: HostKind;
   readonly #policies = new WeakMap<AgentDefinition, Policy>();
-  readonly #passive: boolean;
-  readonly #fleet: boolean;
+  /** On demand: the config of each tree as it was when a command last addressed the tree, by the id of its root. */
+  readonly #catalogs = new Map<string, Catalog>();
 
-  /** A passive host launches nothing. */
-  constructor(agents: Record<string, unknown>, limits: Limits, passive: boolean, fleet = false) {
-    this.#limits = limits;
-    this.#passive = passive;
-    this.#fleet = fleet;
-    for (const [name, given] of Object.entries(agents)) this.#named.set(name, namedDefinition(name, given));
-    for (const [name, { delegates = [] }] of this.#named) this.rosterOf(delegates, `The definition ${quote(name)}`);
+  constructor(agents: Record<string, unknown>, limits: Limits, kind: HostKind, callers: Callers) {
+    this.callers = callers;
+    this.#kind = kind;
+    this.#own = this.#catalog(agents, limits);
   }
 
-  of({ name, definition }: Pick<AgentSpec, "name" | "definition">): AgentDefinition | undefined {
-    return definition ?? this.#named.get(name ?? "");
+  /** Makes a tree run as the command wants. A program's own agents keep that program's settings. */
+  introduce(rootId: string, root: Member | undefined, introduction: Introduction): void {
+    if (!this.#kind.onDemand && root !== undefined && root.caller === undefined && !root.coordinator) return;
+    this.callers.introduce(rootId, introduction);
+    this.#catalogs.delete(rootId);
+  }
+
+  forget(rootId: string): void {
+    this.callers.forget(rootId);
+    this.#catalogs.delete(rootId);
+  }
+
+  of(member: Member): AgentDefinition | undefined {
+    if (member.definition !== undefined) return member.definition;
+    const named = this.#catalogOf(member).named.get(member.name ?? "");
+    const { caller, rootName } = this.callers.of(member);
+    if (named === undefined || caller?.flags === undefined || member.name !== rootName) return named;
+    const { limits, passEnv = [], plainEnv = [], transport } = caller.flags;
+    return {
+      ...named,
+      ...(transport && "command" in named && { transport }),
+      passEnv: [...(named.passEnv ?? []).filter((name) => !plainEnv.includes(name)), ...passEnv],
+      plainEnv: [...(named.plainEnv ?? []), ...plainEnv],
+      limits: { ...named.limits, ...limits },
+    };
+  }
+
+  /** Where the variables that an agent inherits come from. */
+  variablesOf(member: Member): Variables {
+    const { env } = this.callers.of(member);
+    // The environment of a host that was started on demand is that of whichever command came first.
+    const own = this.#kind.onDemand ? {} : process.env;
+    return { basic: env ?? process.env, passed: env === undefined ? own : { ...own, ...env } };
   }
 
   /** The names of those that run on the fleet. */
   onFleet(): string[] {
-    return [...this.#named].flatMap(([name, definition]) =>
-      launcherOf(definition, this.#fleet) === FLEET ? name : [],
+    return [...this.#own.named].flatMap(([name, definition]) =>
+      launcherOf(definition, this.#kind.fleet) === FLEET ? name : [],
     );
   }
 
   /** Where the agent works if nobody has chosen a directory for it. */
   directoryOf(spec: AgentSpec): string {
     const definition = this.of(spec);
-    return (definition !== undefined && "command" in definition && definition.cwd) || process.cwd();
+    const own = definition !== undefined && "command" in definition && definition.cwd;
+    return own || (this.#kind.onDemand && this.callers.of(spec).caller?.cwd) || process.cwd();
   }
 
-  /** Throws if a name has no definition. `owner` is what the message calls the roster's owner. */
-  rosterOf(names: string[], owner: string): Delegate[] {
-    const unknown = this.#passive ? undefined : names.find((name) => !this.#named.has(name));
-    if (unknown === undefined) return this.#known(names);
-    throw new HostError("unknown_definition", `${owner}: delegates: ${this.#lacks(unknown)}`);
+  /** Throws if a name has no definition in the tree of `member`. `owner` is what the message calls the roster's owner. */
+  rosterOf(names: string[], owner: string, member: Member = {}): Delegate[] {
+    return this.#roster(names, owner, this.#catalogOf(member));
   }
 
   /** Throws if the agent needs a definition that this host doesn't have. */
-  require(spec: Pick<AgentSpec, "name" | "definition">): void {
-    if (this.#passive || this.of(spec) !== undefined) return;
-    throw new HostError("unknown_definition", this.#lacks(spec.name ?? ""));
+  require(member: Member): void {
+    if (this.#kind.passive || this.of(member) !== undefined) return;
+    throw new HostError("unknown_definition", lacks(member.name ?? "", this.#catalogOf(member)));
+  }
+
+  /** Throws if this host would run a command's new agent otherwise than the command means it to. */
+  requireAsAsked(member: Member): void {
+    const definition = this.of(member);
+    if (member.name === undefined || member.caller === undefined || definition === undefined) return;
+    const { onDemand, fleet } = this.#kind;
+    const launcher = launcherOf(definition, fleet);
+    if (onDemand && this.callers.of(member).fleet !== fleet) {
+      const has = `Another command has started the host ${fleet ? "with" : "without"} a fleet, and this one has ${fleet ? "none" : "one"}.`;
+      throw new HostError("invalid_argument", `${has} Give each a state directory of its own.`);
+    }
+    const { passEnv = [], plainEnv = [] } = member.caller.flags ?? {};
+    if (passEnv.length + plainEnv.length === 0 || (launcher !== FLEET && launcher !== "in-process")) return;
+    const where = launcher === FLEET ? "on a node" : "in the host's own process";
+    const why = `${quote(member.name)} runs ${where}, so a command can't pass it variables.`;
+    throw new HostError("invalid_argument", `${why} Set them there, and name them in its passEnv.`);
   }
 
   policyOf(spec: AgentSpec): Policy {
     const definition = this.of(spec);
+    const catalog = this.#catalogOf(spec);
     if (definition === undefined) {
       // Its own definition may allow more time and turns than this host's limits do.
-      const limits = { ...this.#limits, maxTurns: 0, runMs: Number.MAX_SAFE_INTEGER, stallMs: Number.MAX_SAFE_INTEGER };
+      const limits = {
+        ...catalog.limits,
+        maxTurns: 0,
+        runMs: Number.MAX_SAFE_INTEGER,
+        stallMs: Number.MAX_SAFE_INTEGER,
+      };
       return { limits, launcher: undefined, requires: [], retries: 0 };
     }
-    const policy = this.#policies.get(definition) ?? {
-      limits: definition.limits === undefined ? this.#limits : resolveLimits(this.#limits, definition.limits),
-      launcher: this.#passive ? undefined : launcherOf(definition, this.#fleet),
+    const policy = this.#policies.get(definition) ?? this.#policy(definition, catalog);
+    this.#policies.set(definition, policy);
+    if (!this.#kind.onDemand || policy.launcher === FLEET || this.callers.of(spec).env !== undefined) return policy;
+    return definition.passEnv?.length || definition.plainEnv?.length ? { ...policy, lacksVariables: true } : policy;
+  }
+
+  #policy(definition: AgentDefinition, catalog: Catalog): Policy {
+    return {
+      limits: definition.limits === undefined ? catalog.limits : resolveLimits(catalog.limits, definition.limits),
+      launcher: this.#kind.passive ? undefined : launcherOf(definition, this.#kind.fleet),
       requires: definition.requires ?? [],
       retries: definition.retries ?? 0,
-      delegates: definition.allowDelegation === false ? [] : definition.delegates && this.#known(definition.delegates),
+      delegates:
+        definition.allowDelegation === false ? [] : definition.delegates && this.#known(definition.delegates, catalog),
       deniedTools: definition.deniedTools,
       disabledTools: definition.toolOverrides && Object.keys(definition.toolOverrides),
       persona: definition.persona,
@@ -75,21 +150,54 @@ export class Definitions {
       siblingFailurePolicy: definition.siblingFailurePolicy,
       workspace: definition.workspace,
     };
-    this.#policies.set(definition, policy);
-    return policy;
+  }
+
+  #catalogOf(member: Member): Catalog {
+    const { onDemand } = this.#kind;
+    if (onDemand === undefined) return this.#own;
+    const rootId = member.ancestors?.[0] ?? member.id ?? "";
+    const known = this.#catalogs.get(rootId);
+    if (known !== undefined) return known;
+    const { caller, env } = this.callers.of(member);
+    if (caller === undefined) return this.#own;
+    let catalog: Catalog;
+    try {
+      const project = caller.config === undefined ? undefined : onDemand.load(caller.config, caller);
+      catalog = this.#catalog(project?.agents ?? {}, resolveLimits(project?.limits));
+    } catch (error) {
+      // A spawn is refused. A stored agent waits, as for any definition that is missing, until its config is fixed.
+      if (env !== undefined && member.ancestors === undefined)
+        throw new HostError("invalid_argument", messageOf(error));
+      catalog = this.#catalog({}, resolveLimits());
+    }
+    this.#catalogs.set(rootId, catalog);
+    return catalog;
+  }
+
+  #catalog(agents: Record<string, unknown>, limits: Limits): Catalog {
+    const named = new Map(Object.entries(agents).map(([name, given]) => [name, namedDefinition(name, given)]));
+    const catalog = { named, limits };
+    for (const [name, { delegates = [] }] of named) this.#roster(delegates, `The definition ${quote(name)}`, catalog);
+    return catalog;
+  }
+
+  #roster(names: string[], owner: string, catalog: Catalog): Delegate[] {
+    const unknown = this.#kind.passive ? undefined : names.find((name) => !catalog.named.has(name));
+    if (unknown === undefined) return this.#known(names, catalog);
+    throw new HostError("unknown_definition", `${owner}: delegates: ${lacks(unknown, catalog)}`);
   }
 
   /** A command that was stored with its roster may outlive one of those definitions. */
-  #known(names: string[]): Delegate[] {
+  #known(names: string[], { named }: Catalog): Delegate[] {
     return [...new Set(names)]
-      .filter((name) => this.#passive || this.#named.has(name))
-      .map((name) => ({ name, description: this.#named.get(name)?.description }));
+      .filter((name) => this.#kind.passive || named.has(name))
+      .map((name) => ({ name, description: named.get(name)?.description }));
   }
+}
 
-  #lacks(name: string): string {
-    const known = [...this.#named.keys()].map(quote).join(", ");
-    return `This host has no definition ${quote(name)}. ${known === "" ? "It has none." : `It has: ${known}.`}`;
-  }
+function lacks(name: string, { named }: Catalog): string {
+  const known = [...named.keys()].map(quote).join(", ");
+  return `This host has no definition ${quote(name)}. ${known === "" ? "It has none." : `It has: ${known}.`}`;
 }
 
 /** Checks a definition, and makes its paths absolute: a later chdir must not change what they mean. */

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import type { Launch } from "@turnwire/protocol";
 import type { AgentSpec } from "../agent/state.js";
 import type { AgentDefinition } from "../api/definitions.js";
@@ -17,23 +18,52 @@ const ALLOWED_ON_WINDOWS = [
   "LOCALAPPDATA",
 ];
 
+type Source = Record<string, string | null | undefined>;
+
+/** The environments from which a worker inherits the `basic` variables, and those that its definition names. */
+export interface Variables {
+  basic: Source;
+  passed: Source;
+}
+
 /** A worker's whole environment, which names its secret variables in `SECRETS_VARIABLE`. Later sources win. */
 export function environmentOf(
   definition: AgentDefinition,
   spec: Pick<AgentSpec, "env">,
   settings: Launch,
   secrets: Record<string, string>,
+  from: Variables = { basic: process.env, passed: process.env },
 ): Record<string, string> {
-  const allowed = inherited([...ALLOWED, ...(process.platform === "win32" ? ALLOWED_ON_WINDOWS : [])]);
-  const passed = inherited(definition.passEnv ?? []);
+  const allowed = inherited([...ALLOWED, ...(process.platform === "win32" ? ALLOWED_ON_WINDOWS : [])], from.basic);
+  const plain = inherited(definition.plainEnv ?? [], from.passed);
+  const passed = inherited(definition.passEnv ?? [], from.passed);
   const given = Object.entries({ ...definition.env, ...spec.env });
   const filled = Object.fromEntries(given.map(([name, value]) => [name, fillPlaceholders(value, settings)]));
   const names = Object.keys({ ...passed, ...secrets }).join(",");
-  return { ...allowed, ...passed, ...filled, ...secrets, ...(names && { [SECRETS_VARIABLE]: names }) };
+  return { ...allowed, ...plain, ...passed, ...filled, ...secrets, ...(names && { [SECRETS_VARIABLE]: names }) };
 }
 
-function inherited(names: string[]): Record<string, string> {
+export function inherited(names: string[], source: Source): Record<string, string> {
   return Object.fromEntries(
-    names.flatMap((name) => (process.env[name] === undefined ? [] : [[name, process.env[name]]])),
+    names.flatMap((name) => {
+      const value = source[spelledIn(source, name)];
+      return typeof value === "string" ? [[name, value]] : [];
+    }),
   );
+}
+
+/** On Windows the names of variables have no case, which a copy of an environment doesn't know. */
+function spelledIn(source: Source, name: string): string {
+  if (process.platform !== "win32") return name;
+  return Object.keys(source).find((key) => key.toUpperCase() === name.toUpperCase()) ?? name;
+}
+
+/** The environment with which a process was started. It is empty where the system doesn't show that. */
+export function environmentOfProcess(pid: number | undefined): Record<string, string> {
+  try {
+    const entries = readFileSync(`/proc/${pid}/environ`, "utf8").split("\0");
+    return Object.fromEntries(entries.map((entry) => entry.split(/=(.*)/s, 2)));
+  } catch {
+    return {};
+  }
 }

@@ -1,5 +1,7 @@
 import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { AgentSpec } from "../agent/state.js";
+import type { OnDemand } from "../api/caller.js";
 import { messageOf } from "../api/errors.js";
 import { hostOver } from "../api/handles.js";
 import type { Host, HostOptions } from "../api/host.js";
@@ -14,9 +16,11 @@ import type { Store } from "../store/store.js";
 import { explain } from "../store/store-file.js";
 import { Supervisor } from "../supervisor/supervisor.js";
 import { Approver } from "./approver.js";
+import { Callers } from "./callers.js";
 import { HostClock } from "./clock.js";
-import { closer } from "./close.js";
-import { Definitions } from "./definitions.js";
+import { closer, hasWork } from "./close.js";
+import { Definitions, type HostKind } from "./definitions.js";
+import { Demand } from "./demand.js";
 import { leaveFleet, openFleet } from "./fleet.js";
 import { safeLogger } from "./logging.js";
 import { Loop } from "./loop.js";
@@ -26,18 +30,35 @@ import { Workspaces } from "./workspaces.js";
 
 /** Opens a supervisor. On a state directory it goes on with whatever the last one left. */
 export function openHost(options: HostOptions = {}): Promise<Host> {
-  return open(options, false);
+  return open(options, { passive: false });
 }
 
 /** A host that stores and stops, but launches nothing. For commands that work while no host is running. */
 export function openPassiveHost(options: HostOptions = {}): Promise<Host> {
-  return open(options, true);
+  return open(options, { passive: true });
 }
 
-async function open(options: HostOptions, passive: boolean): Promise<Host> {
+/** Runs a host for commands, until `starter` is aborted, no command holds it and it has no work. */
+export async function serveOnDemand(options: HostOptions, onDemand: OnDemand, starter: AbortSignal): Promise<void> {
+  const demand = new Demand();
+  void demand.hold(starter);
+  const host = await open(options, { passive: false, onDemand }, demand);
+  if (!options.signal?.aborted) {
+    await new Promise((resolve) => {
+      options.signal?.addEventListener("abort", resolve);
+      void demand.ended.then(resolve);
+    });
+  }
+  await host.close();
+}
+
+async function open(options: HostOptions, kind: Omit<HostKind, "fleet">, demand = new Demand()): Promise<Host> {
+  const { passive } = kind;
   const { stateDir, agents = {}, transcripts } = parse(hostOptions, options, "openHost");
   const limits = resolveLimits(options.limits);
-  const definitions = new Definitions(agents, limits, passive, options.fleet !== undefined);
+  let specOf: (id: string) => AgentSpec | undefined;
+  const callers = new Callers((id) => specOf(id));
+  const definitions = new Definitions(agents, limits, { ...kind, fleet: options.fleet !== undefined }, callers);
   const directory = stateDir === undefined ? undefined : new StateDirectory(stateDir);
   const logger = safeLogger(options.logger);
   /** What has been opened, to be closed in reverse. */
@@ -66,12 +87,16 @@ async function open(options: HostOptions, passive: boolean): Promise<Host> {
         }
       },
     });
+    specOf = (id) => supervisor.agents.get(id)?.spec;
     const loop = new Loop(supervisor, clock, logger);
     const workspaces = new Workspaces(loop, definitions, directory);
-    const service = new Service(loop, definitions, directory, workspaces);
     const onApproval = options.onApproval?.bind(options);
-    const approver = new Approver(loop, { onApproval, autoApprove: options.autoApprove }, logger);
-    opened.push(() => approver.close());
+    const approver = new Approver(loop, { onApproval, autoApprove: options.autoApprove }, callers, logger);
+    opened.push(
+      () => approver.close(),
+      () => demand.stop(),
+    );
+    const service = new Service(loop, definitions, directory, workspaces, { demand, approver });
     const secrets = options.secrets?.bind(options);
     const fleet = await openFleet(options, supervisor, { directory, passive, agents: definitions.onFleet(), logger });
     opened.push(() => fleet?.close());
@@ -100,6 +125,14 @@ async function open(options: HostOptions, passive: boolean): Promise<Host> {
     if (supervisor.hasWorkers()) await sleep(2);
     approver.start();
 
+    if (kind.onDemand) {
+      demand.watch({
+        hasWork: () => hasWork(supervisor),
+        refuseWork() {
+          service.closing = true;
+        },
+      });
+    }
     return hostOver(service.call, closer(loop, service, workspaces, directory !== undefined, closeOpened));
   } catch (error) {
     await closeOpened();

@@ -20,8 +20,11 @@ import { prune } from "../supervisor/prune.js";
 import * as requests from "../supervisor/requests.js";
 import { spawn } from "../supervisor/spawn.js";
 import { topicKey } from "../tree/bounds.js";
+import type { Approver } from "./approver.js";
+import type { Member } from "./callers.js";
 import { Coordinators } from "./coordinators.js";
 import type { Definitions } from "./definitions.js";
+import type { Demand } from "./demand.js";
 import { readPage } from "./event-pages.js";
 import { ANY_AGENT, closedError, type Loop } from "./loop.js";
 import { Stops } from "./stops.js";
@@ -44,11 +47,21 @@ export class Service implements Methods {
   /** Undefined is the host's close. */
   readonly #outcomes = new Waits<Outcome | undefined>();
   readonly #steers = new Waits<string | undefined>();
+  readonly #demand: Demand;
+  readonly #approver: Approver;
   readonly #stops: Stops;
   readonly #coordinators: Coordinators;
   readonly #workspaces: Workspaces;
 
-  constructor(loop: Loop, definitions: Definitions, directory: StateDirectory | undefined, workspaces: Workspaces) {
+  constructor(
+    loop: Loop,
+    definitions: Definitions,
+    directory: StateDirectory | undefined,
+    workspaces: Workspaces,
+    { demand, approver }: { demand: Demand; approver: Approver },
+  ) {
+    this.#demand = demand;
+    this.#approver = approver;
     this.#coordinators = new Coordinators(loop, definitions, (session) => this.#admit(session));
     this.#workspaces = workspaces;
     this.#loop = loop;
@@ -76,31 +89,41 @@ export class Service implements Methods {
     this.#steers.giveAll("The host has closed.");
   }
 
-  async spawn({ definition, parent, config, ...options }: Params<"spawn">, signal: Signal): Promise<string> {
+  async spawn(
+    { definition, parent, config, introduction, ...options }: Params<"spawn">,
+    signal: Signal,
+  ): Promise<string> {
     const what =
       typeof definition === "string"
         ? { name: definition }
         : { definition: parseDefinition(definition, "spawn", ["command"]) as CommandDefinition };
-    this.#definitions.require(what);
-    if (options.cwd !== undefined && "thread" in (this.#definitions.of(what) ?? {})) {
-      throw new HostError("invalid_argument", "spawn: a thread has the host's working directory. Leave out cwd.");
-    }
     if (parent !== undefined && options.session !== undefined) {
       throw new HostError("invalid_argument", "spawn: a child has its parent's session. Leave that out.");
     }
-    this.#definitions.rosterOf(what.definition?.delegates ?? [], "spawn");
     const id = options.id ?? `${what.name?.slice(0, 100).toWellFormed() ?? "agent"}-${randomBytes(5).toString("hex")}`;
     const wanted = {
       ...options,
       ...what,
       id,
+      caller: introduction?.caller,
       config: config === undefined ? config : JSON.parse(JSON.stringify(config)),
     };
     const probes = await this.#loop.request((s) => {
-      this.#admit(parent === undefined ? options.session : find(s, parent).spec.session);
-      spawn(s, wanted, parent);
+      const above = parent === undefined ? undefined : find(s, parent).spec;
+      this.#admit(above === undefined ? options.session : above.session);
+      // A command that names an id which is taken must not change how that agent runs.
+      const isIntroduced = introduction !== undefined && s.agents.get(id) === undefined;
+      if (isIntroduced) this.#definitions.introduce(id, wanted, introduction);
+      try {
+        this.#requireRunnable({ ...wanted, ancestors: above && [...above.ancestors, above.id] }, options.cwd);
+        spawn(s, wanted, parent);
+      } catch (error) {
+        if (isIntroduced) this.#definitions.forget(id);
+        throw error;
+      }
       return find(s, id).live.probe !== undefined;
     }, signal);
+    if (introduction?.autoApprove) this.#approver.start(true);
     if (probes) await this.#probed(id, signal);
     return id;
   }
@@ -229,6 +252,7 @@ export class Service implements Methods {
       for (const state of states) {
         const { spec } = state;
         await this.#workspaces.forget(state);
+        this.#definitions.forget(spec.id);
         ids.push(spec.id);
         if (this.#directory) await rm(this.#directory.agentDirectory(spec), { recursive: true, force: true });
       }
@@ -239,6 +263,46 @@ export class Service implements Methods {
 
   checkInvariants(): Answers["checkInvariants"] {
     return invariants.evaluate(this.#loop.supervisor);
+  }
+
+  async introduce({ agentId, introduction }: Params<"introduce">, signal: Signal): Promise<null> {
+    await this.#loop.request((s) => {
+      // A coordinator is introduced before it is first opened.
+      const rootId = s.agents.get(agentId)?.spec.ancestors[0] ?? agentId;
+      this.#definitions.introduce(rootId, s.agents.get(rootId)?.spec, introduction);
+      s.renewPolicies(rootId);
+    }, signal);
+    if (introduction.autoApprove) this.#approver.start(true);
+    return null;
+  }
+
+  cursorBefore({ agentId, commandId }: Params<"cursorBefore">): number {
+    const { store } = this.#loop.supervisor.parts;
+    return store.turn(agentId, commandId) === undefined ? store.lastCursor() : 0;
+  }
+
+  hold(_params: Params<"hold">, signal: Signal): Promise<null> {
+    return this.#demand.hold(signal).then(() => null);
+  }
+
+  linger({ ms }: Params<"linger">): null {
+    this.#demand.linger(ms);
+    return null;
+  }
+
+  async closeIfIdle(_params: Params<"closeIfIdle">, signal: Signal): Promise<number | null> {
+    // What follows from the caller's last turn is decided first.
+    await this.#loop.request(() => {}, signal);
+    return this.#demand.closeIfIdle() ? process.pid : null;
+  }
+
+  #requireRunnable(member: Member, cwd: string | undefined): void {
+    this.#definitions.require(member);
+    this.#definitions.requireAsAsked(member);
+    if (cwd !== undefined && "thread" in (this.#definitions.of(member) ?? {})) {
+      throw new HostError("invalid_argument", "spawn: a thread has the host's working directory. Leave out cwd.");
+    }
+    this.#definitions.rosterOf(member.definition?.delegates ?? [], "spawn", member);
   }
 
   #find(id: string): AgentState {

@@ -67,6 +67,11 @@ export class WorkerLink implements FleetListener {
     this.#masking = new WorkerMasking(secrets, this.#masked);
   }
 
+  /** The warning goes to the log as standard error does, but it is no part of what the worker said last. */
+  warn(text: string): void {
+    this.#tell({ type: "stderr", text: `turnwire: ${text}\n` });
+  }
+
   connect(): void {
     if (this.#link?.connect()) this.transcript?.os({ event: "connect" });
   }

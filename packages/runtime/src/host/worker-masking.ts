@@ -75,9 +75,9 @@ export class WorkerMasking {
       let delta = this.#deltas.add(payload.delta);
       // A numbered event is acknowledged, and the next host would not be sent the characters that wait here.
       if (message.seq !== undefined) delta += this.#deltas.release();
-      into.push(
-        delta === payload.delta ? { text: frame.text, decoded } : new MaskedFrame({ ...message, payload: { delta } }),
-      );
+      const isSame = delta === payload.delta;
+      payload.delta = delta;
+      into.push(isSame ? { text: frame.text, decoded } : new MaskedFrame(message));
       return;
     }
     if (message.type === "turn.result") {

@@ -8,17 +8,18 @@ import { messageOf } from "../api/errors.js";
 import type { HostOptions, Logger } from "../api/host.js";
 import { parse } from "../api/parse.js";
 import { environment } from "../api/schemas.js";
-import { Secrets } from "../base/secrets.js";
+import { Secrets, tooShortWarning } from "../base/secrets.js";
 import { socketPath } from "../control/socket-path.js";
 import { FLEET, type FleetLauncher, requirePortable, type Standing } from "../launchers/fleet.js";
 import { inProcessLauncher } from "../launchers/in-process.js";
 import type { Launcher, Link, Plan } from "../launchers/launcher.js";
 import { subprocessLauncher } from "../launchers/subprocess.js";
 import { threadLauncher } from "../launchers/thread.js";
+import { locate } from "../launchers/traits.js";
 import { digest, type StateDirectory } from "../store/state-directory.js";
 import { commandOf } from "../supervisor/commands.js";
 import type { Definitions } from "./definitions.js";
-import { environmentOf } from "./environment.js";
+import { environmentOf, environmentOfProcess, inherited } from "./environment.js";
 import type { Loop } from "./loop.js";
 import { patchGate } from "./patch-gate.js";
 import { Transcript } from "./transcript.js";
@@ -106,7 +107,8 @@ export class Workers {
   }
 
   #create({ spec }: AgentState, epoch: number): WorkerLink {
-    const { loop, transcripts, logger, workspaces } = this.#setting;
+    const { loop, definitions, logger, workspaces } = this.#setting;
+    const transcripts = definitions.callers.of(spec).caller?.transcripts ?? this.#setting.transcripts;
     const tell = (input: Input): void => {
       if (input.type === "gone") this.#links.delete(spec.id);
       loop.observe(spec.id, epoch, input);
@@ -146,7 +148,7 @@ export class Workers {
       agent_id: spec.id,
       transport: inbox ? "inbox" : "stdio",
       state_dir: directory?.agentDirectory(spec),
-      workspace: workspaces.chosenFor(spec.id),
+      workspace: workspaces.chosenFor(spec.id) ?? this.#workspaceOfThread(spec, policy.launcher),
       max_turns: limits.maxTurns,
       lifetime_turns: launch.lifetimeTurns,
       current_run_turns: launch.currentRunTurns,
@@ -162,12 +164,24 @@ export class Workers {
     if (settings.state_dir !== undefined) mkdirSync(settings.state_dir, { recursive: true, mode: 0o700 });
     // A plain handler has no environment but the host's, and thousands of them may be starting.
     const isPlain = "handler" in definition && !definition.passEnv?.length && Object.keys(secrets).length === 0;
-    const env = isPlain ? {} : environmentOf(definition, spec, settings, secrets);
+    const env = isPlain ? {} : environmentOf(definition, spec, settings, secrets, definitions.variablesOf(spec));
     const cwd = settings.workspace ?? definitions.directoryOf(spec);
-    link.maskSecrets(Secrets.fromEnvironment(env));
+    const masked = Secrets.fromEnvironment(env);
+    link.maskSecrets(masked);
+    for (const name of masked.tooShort) {
+      const warning = tooShortWarning(name);
+      this.#setting.logger.warn({ agentId: spec.id, variable: name }, warning);
+      link.warn(warning);
+    }
     const held = await launcher.start({ token, name: spec.name, definition, settings, cwd, env, limits }, link);
     link.transcript?.os({ event: "spawn", launch: settings });
     return held;
+  }
+
+  /** A thread has the host's working directory, which may not be that of the command that it runs for. */
+  #workspaceOfThread(spec: AgentSpec, launcher: string | undefined): string | undefined {
+    const directory = launcher === "thread" ? this.#setting.definitions.directoryOf(spec) : undefined;
+    return directory === process.cwd() ? undefined : directory;
   }
 
   #launcher(name = ""): Launcher | FleetLauncher | undefined {
@@ -184,9 +198,19 @@ export class Workers {
     }
   }
 
+  /** A worker of an earlier host has the values of its launch, which this host may never have been given. */
+  #secretsOfSurvivor(spec: AgentSpec, { pid, node }: { pid?: number; node?: string }): Secrets {
+    if (node !== undefined) return new Secrets();
+    const { definitions } = this.#setting;
+    const secrets = Secrets.fromEnvironment(environmentOfProcess(pid));
+    secrets.addAll(new Secrets(inherited(definitions.of(spec)?.passEnv ?? [], definitions.variablesOf(spec).passed)));
+    return secrets;
+  }
+
   #adopt({ spec, record, policy }: AgentState, attach: boolean, link: WorkerLink): void {
     for (const channel of ["commands", "events"] as const) link.transcript?.os({ event: "disconnect", channel });
     const { launcher = "", handle } = record.launch ?? {};
+    link.maskSecrets(this.#secretsOfSurvivor(spec, locate(record.launch)));
     const token = launchToken(this.#home, spec, record.epoch);
     const stateDir = this.#setting.directory?.agentDirectory(spec);
     const survivor = { token, handle, attach, stateDir, reconnectMs: policy.limits.reconnectMs };

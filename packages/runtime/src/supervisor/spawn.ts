@@ -57,7 +57,9 @@ export function spawn(s: Supervisor, wanted: Wanted, parentId?: string, task?: A
   const input = { type: "spawned", ticket: s.ledger.nextCursor, inherited: inheritedDenies(s, spec) } as const;
   s.apply({ spec, policy, record, queue: [], live: newLive() }, input);
   // The worker starts while the caller prepares its prompt, but no other is evicted for that.
-  if (task === undefined && s.agents.scheduler.hasRoom) s.apply(find(s, spec.id), { type: "launch" });
+  // A command has its prompt ready, and a worker that died before that came would be started twice.
+  if (task === undefined && spec.caller === undefined && s.agents.scheduler.hasRoom)
+    s.apply(find(s, spec.id), { type: "launch" });
   return spec;
 }
 

@@ -71,6 +71,15 @@ export class Supervisor {
     if (state?.record.launch !== undefined && state.record.epoch === epoch) this.apply(state, input);
   }
 
+  /** Reads the policies of a tree again, as a new host would. Nothing that is stored changes. */
+  renewPolicies(rootId: string): void {
+    for (const state of [...this.agents.inMemory().values()]) {
+      const { spec } = state;
+      if ((spec.ancestors[0] ?? spec.id) !== rootId) continue;
+      this.agents.set(spec.id, { ...state, policy: this.parts.policyOf(spec) }, this.parts.clock.now());
+    }
+  }
+
   /** Rings the alarms that are due. */
   tick(): void {
     const now = this.parts.clock.now();

@@ -74,7 +74,7 @@ function spawnTask(s: Supervisor, parent: AgentState, request: TaskSpawn): TaskS
     throw new HostError("invalid_request", "Under a token budget, task.spawn needs usage: all that the turn has used.");
   }
   const id = unusedId(s, name);
-  requireFits(prompt, s.parts.policyOf({ id, name, ancestors: [], createdAt: 0 }));
+  requireFits(prompt, s.parts.policyOf({ id, name, ancestors: [...parent.spec.ancestors, parentId], createdAt: 0 }));
   const heldFor = stepId === undefined ? undefined : claimStep(parent, stepId, name);
   const limits = { deniedTools: request.denied_tools, tokenBudget: request.token_budget };
   const used = (usage?.input_tokens ?? 0) + (usage?.output_tokens ?? 0);

@@ -5,7 +5,7 @@ import type { Exit } from "../../agent/signals.js";
 import type { CommandDefinition, ThreadDefinition } from "../../api/definitions.js";
 import { messageOf } from "../../api/errors.js";
 import { resolveLimits } from "../../api/limits.js";
-import { Secrets } from "../../base/secrets.js";
+import { Secrets, tooShortWarning } from "../../base/secrets.js";
 import { socketPath } from "../../control/socket-path.js";
 import { environmentOf } from "../../host/environment.js";
 import { type MaskedOutput, WorkerMasking } from "../../host/worker-masking.js";
@@ -168,7 +168,9 @@ export class LocalLaunch implements Listener {
       this.#files = files;
     }
     const env = environmentOf(definition, {}, settings, {});
-    this.#masking = new WorkerMasking(Secrets.fromEnvironment(env), this.#masked);
+    const secrets = Secrets.fromEnvironment(env);
+    this.#masking = new WorkerMasking(secrets, this.#masked);
+    for (const name of secrets.tooShort) this.#tellStderr(`turnwire: ${tooShortWarning(name)}\n`);
     const cwd = ("command" in definition ? definition.cwd : undefined) ?? process.cwd();
     const limits = resolveLimits({ reconnectMs: order.reconnectMs });
     const launcher = "command" in definition ? subprocessLauncher : threadLauncher;

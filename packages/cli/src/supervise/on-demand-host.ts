@@ -1,0 +1,130 @@
+// No command is a host itself, since its end or its settings would then be those of other commands' agents.
+// Each is a client, and starts a host in a process of its own if none is running.
+import { spawn } from "node:child_process";
+import { closeSync, fstatSync, ftruncateSync, mkdirSync, openSync, readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+import { causeOf, InputError } from "@turnwire/conformance/internal";
+import {
+  type Caller,
+  type CommandClient,
+  connectCommand,
+  type Introduction,
+  withoutMarks,
+} from "@turnwire/runtime/internal";
+import { configFile } from "../config/file.js";
+import type { Setup } from "../config/host-options.js";
+import type { StateFlags } from "../flags.js";
+import { hasCode } from "./reach.js";
+
+const LAUNCHER = fileURLToPath(new URL("../../bin/turnwire.js", import.meta.url));
+const POLL_MS = 10;
+/** A host that is closing keeps the directory's lock for its workers' grace. */
+const START_MS = 60_000;
+const MAX_LOG_BYTES = 1024 * 1024;
+/** The host itself needs these, also if a worker is to be given them as secrets. */
+const HOST_VARIABLES = /^(PATH|HOME|NATS_\w+)$/;
+
+/** What a command needs to reach a host, or to start one. */
+export interface Command {
+  setup: Setup;
+  flags: StateFlags;
+  introduction: Introduction;
+}
+
+/** This process as a command. `agentFlags` are those that change the definition of the agent that it spawns. */
+export function commandOf(setup: Setup, flags: StateFlags, agentFlags?: Caller["flags"]): Command {
+  const file = configFile(flags.config);
+  const caller: Caller = {
+    cwd: process.cwd(),
+    config: file && resolve(file),
+    transcripts: setup.transcripts && resolve(setup.transcripts),
+    flags: agentFlags,
+  };
+  const env = { ...process.env } as Introduction["env"];
+  return { setup, flags, introduction: { caller, env, fleet: setup.fleet !== undefined } };
+}
+
+/** Reaches the host on the command's state directory, and starts one if there is none. */
+export async function connectOrStart(command: Command, signal?: AbortSignal): Promise<CommandClient> {
+  const { stateDir } = command.setup;
+  const began = performance.now();
+  let started: Started | undefined;
+  try {
+    for (; ; await sleep(POLL_MS, undefined, { signal })) {
+      const words = started?.lastWords();
+      const host = await connectCommand(stateDir, command.introduction, signal).catch((error: unknown) => {
+        if (!hasCode(error, "no_host")) throw error;
+      });
+      if (host !== undefined) return host;
+      // Another host had the lock. It is about to answer, or to go.
+      const lost = words !== undefined && / is held by /.test(words);
+      if (performance.now() - began > START_MS || (words !== undefined && !lost)) {
+        throw new InputError(`No host started on ${stateDir}. ${words || "To see why, run: turnwire serve"}`);
+      }
+      if (started === undefined || lost) started = start(command);
+    }
+  } finally {
+    started?.letGo();
+  }
+}
+
+interface Started {
+  /** Undefined until the host has ended, and then what it wrote to its log. */
+  lastWords(): string | undefined;
+  /** Closes the host's standard input. Until then it stays open for the command that started it. */
+  letGo(): void;
+}
+
+function start({ setup, flags, introduction: { caller } }: Command): Started {
+  const stateDir = resolve(setup.stateDir);
+  const file = join(stateDir, "host.log");
+  const log = openLog(stateDir, file);
+  const given = { "state-dir": stateDir, config: caller.config, nats: flags.nats, namespace: flags.namespace };
+  const args = Object.entries(given).flatMap(([name, value]) => (value === undefined ? [] : `--${name}=${value}`));
+  const secret = [...Object.values(setup.agents), caller.flags].flatMap((each) => each?.passEnv ?? []);
+  // If an agent runs this command, the host must not end with that agent.
+  const env = Object.entries(withoutMarks(process.env));
+  const child = spawn(process.execPath, [LAUNCHER, "serve", "--on-demand", ...args], {
+    detached: true,
+    windowsHide: true,
+    stdio: ["pipe", "ignore", log],
+    env: Object.fromEntries(env.filter(([name]) => !secret.includes(name) || HOST_VARIABLES.test(name))),
+  });
+  const from = fstatSync(log).size;
+  closeSync(log);
+  let words: string | undefined;
+  child.on("error", (error) => {
+    words = error.message;
+  });
+  child.on("exit", () => {
+    words = readLog(file, from);
+  });
+  child.unref();
+  return { lastWords: () => words, letGo: () => child.stdin?.destroy() };
+}
+
+function openLog(stateDir: string, file: string): number {
+  try {
+    mkdirSync(stateDir, { recursive: true, mode: 0o700 });
+    const log = openSync(file, "a", 0o600);
+    if (fstatSync(log).size > MAX_LOG_BYTES) ftruncateSync(log);
+    return log;
+  } catch (error) {
+    throw new InputError(`Can't write ${file}: ${causeOf(error)}. Give another --state-dir.`);
+  }
+}
+
+function readLog(file: string, from: number): string {
+  try {
+    return readFileSync(file)
+      .subarray(from)
+      .toString()
+      .trim()
+      .replace(/^turnwire: /, "");
+  } catch {
+    // The state directory was removed while the host ran.
+    return "";
+  }
+}

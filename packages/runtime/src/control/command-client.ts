@@ -1,0 +1,64 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Introduction } from "../api/caller.js";
+import type { Call } from "../api/calls.js";
+import { hostOver } from "../api/handles.js";
+import type { Host } from "../api/host.js";
+import { connectCalls } from "./connect-host.js";
+
+const EXIT_POLL_MS = 5;
+/** A process that has exited can be signalled until its parent reaps it, which in a container may be never. */
+const EXIT_POLLS = 100;
+
+/** A host as a command uses it. The agents that it spawns or sends to have the command's settings and environment. */
+export interface CommandClient extends Host {
+  /** Gives the tree of an agent the command's settings and environment. */
+  introduce(agentId: string): Promise<void>;
+  /** A cursor before all the events of a turn: the newest one if the turn is yet to be sent, and otherwise 0. */
+  cursorBefore(agentId: string, commandId: string): Promise<number>;
+  /** Makes a host that was started on demand stay for so long after its last work, in place of holding it. */
+  linger(ms: number): Promise<void>;
+  /** Closes the connection. If that leaves a host which was started on demand idle, it waits for that to exit. */
+  leave(): Promise<void>;
+}
+
+/** Reaches a running host, which stays open for as long as the client holds it. */
+export async function connectCommand(
+  stateDir: string,
+  introduction: Introduction,
+  signal?: AbortSignal,
+): Promise<CommandClient> {
+  const { call, close, closed } = await connectCalls({ stateDir, signal });
+  const introduce = async (agentId: string): Promise<void> => void (await call("introduce", { agentId, introduction }));
+  const introducing: Call = async (method, params, abort) => {
+    if (method === "coordinator") await introduce((params as { id: string }).id);
+    if (method === "send") await introduce((params as { agentId: string }).agentId);
+    return call(method, method === "spawn" ? { ...params, introduction } : params, abort);
+  };
+  const holding = new AbortController();
+  const held = call("hold", {}, holding.signal).catch(() => {});
+  const release = async (lingerMs: number): Promise<number | null> => {
+    if (lingerMs > 0) await call("linger", { ms: lingerMs });
+    holding.abort();
+    await held;
+    return call("closeIfIdle", {});
+  };
+  return Object.assign(hostOver(introducing, close), {
+    introduce,
+    cursorBefore: (agentId: string, commandId: string) => call("cursorBefore", { agentId, commandId }),
+    linger: async (ms: number) => void (await release(ms)),
+    async leave() {
+      const pid = await release(0).catch(() => null);
+      if (pid === null) return close();
+      await closed;
+      for (let polls = 0; polls < EXIT_POLLS && exists(pid); polls++) await sleep(EXIT_POLL_MS);
+    },
+  });
+}
+
+function exists(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}

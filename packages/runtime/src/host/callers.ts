@@ -1,0 +1,44 @@
+import type { AgentSpec } from "../agent/state.js";
+import type { Caller, Introduction } from "../api/caller.js";
+
+/** Enough of an agent to find its tree. One that is yet to be spawned has only some of it. */
+export type Member = Partial<Pick<AgentSpec, "id" | "name" | "definition" | "ancestors" | "caller" | "coordinator">>;
+
+/** The command on whose behalf a tree runs. Without `env`, no command has addressed it since this host opened. */
+export type TreeSettings = Partial<Introduction> & { rootName?: string };
+
+/** Knows which command each tree runs for. */
+export class Callers {
+  readonly #introduced = new Map<string, Introduction>();
+  readonly #specOf: (id: string) => AgentSpec | undefined;
+
+  constructor(specOf: (id: string) => AgentSpec | undefined) {
+    this.#specOf = specOf;
+  }
+
+  /** A variable that the command lacks keeps its earlier value, since a follow-up may come from another shell. */
+  introduce(rootId: string, introduction: Introduction): void {
+    const env = { ...this.#introduced.get(rootId)?.env, ...introduction.env };
+    this.#introduced.set(rootId, { ...introduction, env });
+  }
+
+  forget(rootId: string): void {
+    this.#introduced.delete(rootId);
+  }
+
+  of(member: Member): TreeSettings {
+    const rootId = member.ancestors?.[0];
+    const root = rootId === undefined ? member : this.#specOf(rootId);
+    const introduced = this.#introduced.get(rootId ?? member.id ?? "");
+    const stored = root?.caller;
+    if (introduced === undefined) return { caller: stored, rootName: root?.name };
+    const given = introduced.caller;
+    const caller: Caller = {
+      cwd: stored?.cwd ?? given.cwd,
+      config: given.config ?? stored?.config,
+      transcripts: stored?.transcripts ?? given.transcripts,
+      flags: stored?.flags ?? given.flags,
+    };
+    return { ...introduced, caller, rootName: root?.name };
+  }
+}
