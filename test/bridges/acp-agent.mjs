@@ -15,6 +15,8 @@ const settings = {};
 let loggedIn = !has("login") || existsSync("credentials");
 let history = [];
 let running;
+let booleans = false;
+const forgotten = new Set();
 
 const text = (words) => ({ sessionUpdate: "agent_message_chunk", content: { type: "text", text: words } });
 const choices = (...ids) => ids.map((id) => ({ id, value: id, name: id }));
@@ -26,10 +28,17 @@ const offer = {
   ],
 };
 
+const offered = () => ({
+  ...offer,
+  configOptions: offer.configOptions.filter(({ type }) => booleans || type !== "boolean"),
+});
+
 function reopen({ sessionId }) {
+  if (has("credulous")) return offered();
+  forgotten.delete(sessionId);
   if (!existsSync(sessionId)) throw RequestError.sessionNotFound(sessionId);
   history = readFileSync(sessionId, "utf8").trim().split("\n");
-  return offer;
+  return offered();
 }
 
 async function* callModel(content, signal) {
@@ -56,6 +65,8 @@ async function act(step, { params: { sessionId }, client }, signal) {
   else if ("report" in step) await update(text(JSON.stringify({ history, settings, pid: process.pid })));
   else if ("print" in step) process[step.to ?? "stdout"].write(`${step.print.repeat(step.times ?? 1)}\n`);
   else if ("child" in step) await update(text(`${spawn("sleep", ["600"], { stdio: "inherit" }).pid}`));
+  else if ("forget" in step) forgotten.add(sessionId);
+  else if ("later" in step) setTimeout(() => update(text(step.later)), 20);
   else if ("exit" in step) process.exit(step.exit);
   else if ("logout" in step) throw RequestError.authRequired();
   else if ("permission" in step) {
@@ -73,17 +84,19 @@ async function act(step, { params: { sessionId }, client }, signal) {
 }
 
 agent({ name: "test-agent" })
-  .onRequest("initialize", () => ({
+  .onRequest("initialize", ({ params }) => {
+    booleans = Boolean(params.clientCapabilities.session?.configOptions?.boolean);
+    return {
     protocolVersion: has("future") ? 99 : 1,
     agentCapabilities: { loadSession: has("load"), sessionCapabilities: has("resume") ? { resume: {} } : {} },
     authMethods: [{ id: "key", name: "Use a key" }],
-  }))
+  };})
   .onRequest("authenticate", () => {
     loggedIn = true;
   })
   .onRequest("session/new", () => {
     if (!loggedIn) throw RequestError.authRequired();
-    return { sessionId: `session-${randomUUID()}`, ...offer };
+    return { sessionId: `session-${randomUUID()}`, ...offered() };
   })
   .onRequest("session/resume", ({ params }) => {
     if (has("boastful")) throw RequestError.methodNotFound("session/resume");
@@ -92,7 +105,7 @@ agent({ name: "test-agent" })
   .onRequest("session/load", async ({ params, client }) => {
     reopen(params);
     for (const said of history) await client.notify("session/update", { ...params, update: text(said) });
-    return offer;
+    return offered();
   })
   .onRequest("session/set_mode", ({ params }) => {
     settings.mode = params.modeId;
@@ -104,6 +117,7 @@ agent({ name: "test-agent" })
   .onNotification("session/cancel", () => has("deaf") || running?.abort())
   .onRequest("session/prompt", async (context) => {
     const { sessionId, prompt } = context.params;
+    if (forgotten.has(sessionId)) throw new Error(`Session ${sessionId} not found`);
     const [, script] = /^(?:turnwire|acp):(\[.*)/s.exec(prompt[0].text) ?? [];
     if (script === undefined && stored) appendFileSync(sessionId, `${prompt[0].text}\n`);
     if (script === undefined) history = [...history.slice(-9), prompt[0].text];

@@ -292,3 +292,56 @@ describe("an agent that", () => {
     }
   });
 });
+
+describe("an agent that strays from the protocol", () => {
+  const chunk = (messageId, text) => ({
+    update: { sessionUpdate: "agent_message_chunk", messageId, content: { type: "text", text } },
+  });
+
+  test.each([
+    ["reopened if it can be", ["resume"], ["one", "two"]],
+    ["replaced if it can't be reopened", [], undefined],
+    ["replaced if reopening it doesn't help", ["resume", "credulous"], undefined],
+  ])("has a session that it has dropped %s, with its settings", async (_, traits, history) => {
+    const worker = bridge({ traits, flags: ["--set", "fast=true"] });
+    await worker.run("one");
+    await worker.run(acp({ forget: true }));
+    expect(await worker.run("two")).toMatchObject({ status: "succeeded", output: "two" });
+    expect(await worker.report()).toMatchObject({ settings: { fast: true }, ...(history && { history }) });
+    expect(worker.activities().filter((text) => text.includes("new conversation"))).toHaveLength(history ? 0 : 1);
+  });
+
+  test("doesn't get a prompt again that it has acted on", async () => {
+    const result = await bridge().run(acp({ say: "once" }, { fail: "Session not found" }));
+    expect(result).toMatchObject({ status: "failed", output: "once" });
+  });
+
+  test("has its late text logged, and kept out of the next turn", async () => {
+    const worker = bridge();
+    await worker.run(acp(chunk("m1", "head"), { later: "first tail" }));
+    const second = acp({ sleep: 50 }, chunk("m1", "second tail"), chunk("m2", "own"));
+    expect((await worker.run(second)).output).toBe("own");
+    await vi.waitUntil(() => /turn: first tail\n.*turn: second tail/.test(worker.stderr), { timeout: 60_000 });
+    // An agent that gives every message the same id loses nothing.
+    expect((await worker.run(acp(chunk("m2", "same")))).output).toBe("same");
+  });
+
+  test("has its messages kept apart by their ids", async () => {
+    const { output } = await bridge().run(acp(chunk("a", "One"), chunk("a", "."), chunk("b", "Two.")));
+    expect(output).toBe("One.\n\nTwo.");
+  });
+
+  test("has the commands of a canceled turn ended, and no others", async () => {
+    const worker = bridge();
+    const earlier = Number((await worker.run(acp({ child: true }))).output);
+    const { pid } = await worker.report();
+    const deltas = worker.all("message.delta").length;
+    const running = worker.run(acp({ child: true }, { hold: true }));
+    await worker.nth("message.delta", deltas + 1);
+    worker.write(command("turn.cancel", { cause: "user" }));
+    const { status, output } = await running;
+    expect(status).toBe("canceled");
+    await gone(Number(output));
+    expect([isAlive(earlier), (await worker.report()).pid]).toEqual([true, pid]);
+  });
+});

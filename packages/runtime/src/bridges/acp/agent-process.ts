@@ -10,7 +10,7 @@ import {
   type SessionNotification,
 } from "@agentclientprotocol/sdk";
 import spawn from "cross-spawn";
-import { quote } from "../../api/errors.js";
+import { messageOf, quote } from "../../api/errors.js";
 import type { Secrets } from "../../base/secrets.js";
 import { StderrTail } from "../../host/stderr-tail.js";
 import { whyNotStarted } from "../../launchers/start-failure.js";
@@ -102,6 +102,18 @@ export class AgentProcess {
     if (reason instanceof RangeError) return new TurnFailure("agent_error", reason.message);
     await Promise.race([this.#ended, sleep(LAST_WORDS_MS)]);
     return new TurnFailure("agent_exited", `The agent ${this.#end ?? "closed its output"}.${this.lastWords}`);
+  }
+
+  /** Notes which of its processes run. The function that it returns ends all that have been started since. */
+  checkpoint(): () => Promise<void> {
+    try {
+      // Windows shows no environments, so a family can only be ended whole there.
+      if (process.platform === "win32") return async () => {};
+      const except = this.#family.members();
+      return () => this.#family.end({ except, giveUpMs: 2 * GRACE_MS });
+    } catch (error) {
+      return async () => console.error(`The canceled turn's commands could not be looked for: ${messageOf(error)}`);
+    }
   }
 
   /** Fails the open requests with `reason`, and resolves once the agent and its children have gone. */

@@ -3,7 +3,8 @@ import type { ContentBlock } from "@agentclientprotocol/sdk";
 import { Secrets } from "../../base/secrets.js";
 import type { Turn } from "../../worker/turn.js";
 import { AgentProcess } from "./agent-process.js";
-import { failureOf, needsLogin, stopFailure } from "./failures.js";
+import { failureOf, isSessionGone, needsLogin, stopFailure, textOf } from "./failures.js";
+import { LateUpdates } from "./late-updates.js";
 import { openSession, type Session } from "./open-session.js";
 import type { AcpOptions } from "./options.js";
 import { TurnListener } from "./turn-listener.js";
@@ -12,6 +13,18 @@ import { TurnListener } from "./turn-listener.js";
 const CANCEL_MS = 5000;
 /** Agents lose a cancel that comes while they are still setting the prompt up. */
 const CANCEL_AGAIN_MS = 500;
+/** A session that is gone is opened again, and if that doesn't help it is replaced. */
+const MAX_PROMPTS = 3;
+
+/** One launch of the agent. */
+interface Launch {
+  child: AgentProcess;
+  cwd: string;
+  session: Promise<Session>;
+  late: LateUpdates;
+  /** Set if the agent has said that it doesn't have the session, to its words. */
+  gone?: string;
+}
 
 /** What the bridge keeps in the turn's state. */
 interface Stored {
@@ -23,7 +36,7 @@ interface Stored {
 export class Bridge {
   readonly #options: AcpOptions;
   readonly #secrets = Secrets.fromEnvironment();
-  #launch: { child: AgentProcess; session: Promise<Session> } | undefined;
+  #launch: Launch | undefined;
   /** The session that the state names. */
   #stored: string | undefined;
   /** The turn whose prompt the agent has. */
@@ -55,13 +68,30 @@ export class Bridge {
       const cwd = resolve(turn.cwd);
       this.#stored = (turn.state.get() as Stored | undefined)?.acpSessionId;
       const child = new AgentProcess(this.#options.command, cwd, this.#secrets);
-      this.#launch = { child, session: openSession(child, this.#options, cwd, this.#stored) };
+      const session = openSession(child, this.#options, cwd, this.#stored);
+      this.#launch = { child, cwd, session, late: new LateUpdates(this.#secrets.stream()) };
     }
-    const { child } = this.#launch;
-    const session = await this.#launch.session;
-    if (turn.signal.aborted) return;
-    if (session.id !== this.#stored || session.lost !== undefined) this.#begin(turn, session);
-    await this.#prompt(turn, child, session);
+    const launch = this.#launch;
+    for (let prompts = 1; ; prompts++) {
+      await launch.late.quiet();
+      // An agent that has died during that wait has not had the prompt.
+      if (prompts === 1 && launch.child.listener !== undefined && !launch.child.usable) return this.#answer(turn);
+      if (launch.gone !== undefined) launch.session = this.#reopen(launch);
+      const session = await launch.session;
+      if (turn.signal.aborted) return;
+      if (session.id !== this.#stored || session.lost !== undefined) this.#begin(turn, session);
+      if (await this.#prompt(turn, launch, session, prompts < MAX_PROMPTS)) return;
+    }
+  }
+
+  /** An agent may only have dropped the session from its memory, so a new one is the last resort. */
+  async #reopen(launch: Launch): Promise<Session> {
+    const { child, cwd, gone } = launch;
+    launch.gone = undefined;
+    child.listener = undefined;
+    const { id, unproven, greeting } = await launch.session;
+    const session = await openSession(child, this.#options, cwd, unproven ? undefined : id, greeting);
+    return unproven ? { ...session, lost: gone } : session;
   }
 
   #begin(turn: Turn, session: Session): void {
@@ -74,8 +104,13 @@ export class Bridge {
     void turn.progress(notice);
   }
 
-  async #prompt(turn: Turn, child: AgentProcess, { id: sessionId, logins }: Session): Promise<void> {
-    const listener = new TurnListener(turn, sessionId, this.#options.permissions, this.#secrets.stream());
+  /** Resolves to false if `mayRepeat` is set and the agent has done nothing, because it doesn't have the session. */
+  async #prompt(turn: Turn, launch: Launch, session: Session, mayRepeat: boolean): Promise<boolean> {
+    const { child, late } = launch;
+    const sessionId = session.id;
+    const listener = new TurnListener(turn, sessionId, this.#options.permissions, this.#secrets.stream(), late);
+    const endCommands = child.checkpoint();
+    const began = performance.now();
     const timers: NodeJS.Timeout[] = [];
     const tell = (): void => void child.agent.notify("session/cancel", { sessionId }).catch(() => {});
     const cancel = (): void => {
@@ -94,18 +129,28 @@ export class Bridge {
     try {
       const prompt: ContentBlock[] = [{ type: "text", text: turn.prompt }];
       const { stopReason } = await child.agent.request("session/prompt", { sessionId, prompt });
+      session.unproven = false;
       if (stopReason !== "end_turn") throw stopFailure(stopReason);
+      return true;
     } catch (error) {
-      const failure = await failureOf(error, child, logins);
+      if (isSessionGone(error)) {
+        launch.gone = textOf(error);
+        if (mayRepeat && !listener.hasActed) return false;
+      }
+      const failure = await failureOf(error, child, session.greeting.logins);
       // An agent may read its credentials only when it starts.
       if (needsLogin(error) || !child.usable) void child.stop();
       throw failure;
     } finally {
       turn.signal.removeEventListener("abort", cancel);
       for (const timer of timers) clearTimeout(timer);
-      child.listener = undefined;
+      child.listener = late;
       this.#prompted = undefined;
-      await listener.close();
+      const closed = listener.close();
+      late.turnEnded(listener.openIds, performance.now() - began);
+      // Some agents confirm a cancel while their shell command runs on.
+      if (turn.signal.aborted) await endCommands();
+      await closed;
     }
   }
 }

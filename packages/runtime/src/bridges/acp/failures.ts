@@ -5,6 +5,10 @@ import { TurnFailure } from "../../worker/turn-failure.js";
 import type { AgentProcess } from "./agent-process.js";
 
 const AUTH_REQUIRED = -32000;
+const NOT_FOUND = -32002;
+/** Many agents report a session that they don't have as an internal error, in words like these. */
+const NO_SESSION =
+  /\b(?:session|conversation|thread)\b.{0,80}\b(?:not found|does not exist|doesn't exist)|\b(?:unknown|invalid|no such) (?:session|conversation|thread)|\bno (?:session|conversation|thread) (?:found|with)/i;
 
 const STOPS = new Map<unknown, [code: string, message: string]>([
   ["max_tokens", ["max_tokens", "The agent reached its limit of tokens."]],
@@ -23,6 +27,12 @@ export function needsLogin(error: unknown): boolean {
   return error instanceof RequestError && error.code === AUTH_REQUIRED;
 }
 
+/** The code for "not found" is also given for a file, and then the error names its URI. */
+export function isSessionGone(error: unknown): error is RequestError {
+  if (!(error instanceof RequestError) || needsLogin(error)) return false;
+  return (error.code === NOT_FOUND && !("uri" in Object(error.data))) || NO_SESSION.test(textOf(error));
+}
+
 /** For whatever a request to the agent has rejected with. */
 export async function failureOf(error: unknown, child: AgentProcess, logins: AuthMethod[]): Promise<TurnFailure> {
   if (error instanceof TurnFailure) return error;
@@ -32,10 +42,10 @@ export async function failureOf(error: unknown, child: AgentProcess, logins: Aut
   const cause = textOf(error);
   if (!needsLogin(error)) return new TurnFailure("agent_error", `The agent failed: ${cause}`);
   const ways = logins.map(({ id, name, description }) => `\n- ${id}: ${description ?? name}`).join("");
-  const mend = "Log in with the agent's own command, or pass it its key.";
+  const fix = "Log in with the agent's own command, or pass it its key.";
   return new TurnFailure(
     "login_required",
-    `The agent needs a login (${cause}). ${mend}${ways && ` It offers these, for --auth:${ways}`}`,
+    `The agent needs a login (${cause}). ${fix}${ways && ` It offers these, for --auth:${ways}`}`,
   );
 }
 

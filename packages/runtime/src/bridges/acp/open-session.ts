@@ -11,56 +11,59 @@ import {
 import { timerDelay } from "../../worker/launch.js";
 import { TurnFailure } from "../../worker/turn-failure.js";
 import type { AgentProcess } from "./agent-process.js";
-import { failureOf, needsLogin, textOf } from "./failures.js";
+import { failureOf, isSessionGone, needsLogin, textOf } from "./failures.js";
 import type { AcpOptions } from "./options.js";
 import { applySettings, choose } from "./settings.js";
 
 /** Some agents answer `session/load` before they have replayed the history, which must not pass for new output. */
 const REPLAY_QUIET_MS = 100;
 
+/** What one launch of the agent has said of itself. */
+interface Greeting {
+  can: AgentCapabilities;
+  logins: AuthMethod[];
+}
+
 /** A conversation with one launch of the agent. */
 export interface Session {
   readonly id: string;
-  readonly logins: AuthMethod[];
+  readonly greeting: Greeting;
+  /** True from when the agent agrees to go on with an earlier session, until it has answered a prompt in it. */
+  unproven?: boolean;
   /** Why the conversation before this one could not go on, until a turn has told of it. */
   lost?: string;
 }
 
-type Opened = Omit<Session, "logins"> & { offer: LoadSessionResponse };
+type Opened = Omit<Session, "greeting">;
 
-/** Goes on with the session `earlier` if the agent can, and otherwise begins one. A failure stops the agent. */
+/**
+ * Goes on with the session `earlier` if the agent can, and otherwise begins one. A failure stops the agent.
+ * `greeting` is given if this launch has had a session before.
+ */
 export async function openSession(
   child: AgentProcess,
   options: AcpOptions,
   cwd: string,
   earlier: string | undefined,
+  greeting?: Greeting,
 ): Promise<Session> {
-  let logins: AuthMethod[] = [];
-  let mend = "Check that the command starts its ACP mode, or raise --start-timeout.";
+  let known = greeting;
   const patience = setTimeout(() => {
-    const message = `The agent was not ready after ${options.startMs / 1000} s. ${mend}${child.lastWords}`;
+    const fix = known
+      ? "It may be waiting for a login. If it is only slow, raise --start-timeout."
+      : "Check that the command starts its ACP mode, or raise --start-timeout.";
+    const message = `The agent was not ready after ${options.startMs / 1000} s. ${fix}${child.lastWords}`;
     void child.stop(new TurnFailure("start_failed", message));
   }, timerDelay(options.startMs));
   try {
-    const { protocolVersion, agentCapabilities, authMethods } = await child.agent.request("initialize", {
-      protocolVersion: PROTOCOL_VERSION,
-      clientCapabilities: {},
-      clientInfo: { name: "turnwire", version: options.version },
-    });
-    if (protocolVersion !== PROTOCOL_VERSION) {
-      const message = `The agent speaks version ${protocolVersion} of ACP, and the bridge version ${PROTOCOL_VERSION}.`;
-      throw new TurnFailure("start_failed", message);
+    known ??= await greet(child, options.version);
+    if (greeting === undefined && options.auth !== undefined) {
+      await child.agent.request("authenticate", { methodId: choose("--auth", options.auth, known.logins).id });
     }
-    mend = "It may be waiting for a login. If it is only slow, raise --start-timeout.";
-    if (Array.isArray(authMethods)) logins = authMethods;
-    if (options.auth !== undefined) {
-      await child.agent.request("authenticate", { methodId: choose("--auth", options.auth, logins).id });
-    }
-    const { offer, ...session } = await resumeOrBegin(child, agentCapabilities ?? {}, cwd, earlier);
-    await applySettings(child.agent, session.id, offer ?? {}, options);
-    return { ...session, logins };
+    const session = await resumeOrBegin(child, known.can, { cwd, earlier, options });
+    return { ...session, greeting: known };
   } catch (error) {
-    const failure = await failureOf(error, child, logins);
+    const failure = await failureOf(error, child, known?.logins ?? []);
     void child.stop();
     throw failure.code === "agent_exited" ? new TurnFailure("start_failed", failure.message) : failure;
   } finally {
@@ -68,17 +71,31 @@ export async function openSession(
   }
 }
 
+async function greet(child: AgentProcess, version: string): Promise<Greeting> {
+  const { protocolVersion, agentCapabilities, authMethods } = await child.agent.request("initialize", {
+    protocolVersion: PROTOCOL_VERSION,
+    // An agent offers its boolean options only to a client that declares this.
+    clientCapabilities: { session: { configOptions: { boolean: {} } } },
+    clientInfo: { name: "turnwire", version },
+  });
+  if (protocolVersion !== PROTOCOL_VERSION) {
+    const message = `The agent speaks version ${protocolVersion} of ACP, and the bridge version ${PROTOCOL_VERSION}.`;
+    throw new TurnFailure("start_failed", message);
+  }
+  return { can: agentCapabilities ?? {}, logins: Array.isArray(authMethods) ? authMethods : [] };
+}
+
 async function resumeOrBegin(
   child: AgentProcess,
   can: AgentCapabilities,
-  cwd: string,
-  earlier: string | undefined,
+  { cwd, earlier, options }: { cwd: string; earlier: string | undefined; options: AcpOptions },
 ): Promise<Opened> {
   const place: NewSessionRequest = { cwd, mcpServers: [] };
   const begin = async (lost?: string): Promise<Opened> => {
     const offer = await child.agent.request("session/new", place);
     if (typeof offer.sessionId !== "string") throw new TypeError("session/new gave no sessionId.");
-    return { id: offer.sessionId, offer, lost };
+    await applySettings(child.agent, offer.sessionId, offer, options);
+    return { id: offer.sessionId, lost };
   };
   if (earlier === undefined) return begin();
   const again: LoadSessionRequest = { ...place, sessionId: earlier };
@@ -91,11 +108,15 @@ async function resumeOrBegin(
   let lost = "it can't resume a session";
   // Qwen Code 0.15 lists both, and has only the second.
   for (const reopen of [...(can.sessionCapabilities?.resume ? [resume] : []), ...(can.loadSession ? [load] : [])]) {
+    let offer: LoadSessionResponse | undefined;
     try {
-      return { id: earlier, offer: await reopen() };
+      offer = (await reopen()) ?? {};
+      await applySettings(child.agent, earlier, offer, options);
+      return { id: earlier, unproven: true };
     } catch (error) {
       // After a death or a login the session may still be there, so the next turn tries it again.
       if (!(error instanceof RequestError) || needsLogin(error)) throw error;
+      if (offer !== undefined && !isSessionGone(error)) throw error;
       lost = textOf(error);
     }
   }

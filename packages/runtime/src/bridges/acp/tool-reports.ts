@@ -22,6 +22,15 @@ export class ToolReports {
     this.#turn = turn;
   }
 
+  /** The calls whose end the agent has not reported. */
+  get openIds(): Set<string> {
+    return new Set(this.#open.keys());
+  }
+
+  has(id: string): boolean {
+    return this.#open.has(id) || this.#ended.has(id);
+  }
+
   /** Takes in an update without reporting it, and gives the whole call. */
   merge(update: ToolCallUpdate): Call {
     return this.#entry(update).call;

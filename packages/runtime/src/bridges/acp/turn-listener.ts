@@ -1,5 +1,5 @@
 import type {
-  ContentBlock,
+  ContentChunk,
   RequestPermissionRequest,
   RequestPermissionResponse,
   SessionNotification,
@@ -7,6 +7,8 @@ import type {
 import type { MaskedStream } from "../../base/secrets.js";
 import type { Turn } from "../../worker/turn.js";
 import type { Listener } from "./agent-process.js";
+import { textOf } from "./content.js";
+import type { LateUpdates, OpenIds } from "./late-updates.js";
 import type { AcpOptions } from "./options.js";
 import { answerPermission } from "./permission.js";
 import { nameOf, ToolReports } from "./tool-reports.js";
@@ -16,17 +18,24 @@ const SAME_ACTIVITY_MS = 1000;
 
 /** Passes on to a turn what the agent says and asks while it answers that turn's prompt. */
 export class TurnListener implements Listener {
+  /** Whether the agent has said or done anything for this prompt. */
+  hasActed = false;
   readonly #turn: Turn;
+  readonly #late: LateUpdates;
   readonly #sessionId: string;
   readonly #permissions: AcpOptions["permissions"];
   readonly #tools: ToolReports;
   readonly #output: MaskedStream;
   #written: Promise<void> | undefined;
   #activity = { text: "", at: 0 };
-  /** Whether the output ends inside a line, and whether a tool has been called since. */
+  #messageId: string | undefined;
+  /** Text under the id of the previous turn's last message. It is this turn's only if the agent uses no other id. */
+  #held = "";
+  /** Whether the output ends inside a line, and whether that message has ended since. */
   #line: "ended" | "open" | "interrupted" = "ended";
 
-  constructor(turn: Turn, sessionId: string, permissions: AcpOptions["permissions"], output: MaskedStream) {
+  constructor(turn: Turn, sessionId: string, permissions: AcpOptions["permissions"], output: MaskedStream, late: LateUpdates) {
+    this.#late = late;
     this.#output = output;
     this.#turn = turn;
     this.#sessionId = sessionId;
@@ -34,18 +43,25 @@ export class TurnListener implements Listener {
     this.#tools = new ToolReports(turn);
   }
 
+  get openIds(): OpenIds {
+    return { message: this.#messageId, toolCalls: this.#tools.openIds };
+  }
+
   ready(): Promise<void> | undefined {
     return this.#written;
   }
 
   update({ sessionId, update }: SessionNotification): void {
+    if (/^(?:agent_|tool_call)/.test(update.sessionUpdate)) this.hasActed = true;
     if (sessionId !== this.#sessionId) {
       this.#progress("Working in another session");
     } else if (update.sessionUpdate === "agent_message_chunk") {
-      this.#say(update.content);
+      this.#hear(update);
     } else if (update.sessionUpdate === "agent_thought_chunk") {
       this.#progress("Thinking");
     } else if (update.sessionUpdate === "tool_call" || update.sessionUpdate === "tool_call_update") {
+      const isLate = this.#late.open.toolCalls.has(update.toolCallId) && !this.#tools.has(update.toolCallId);
+      if (isLate && update.sessionUpdate === "tool_call_update") return;
       if (update.sessionUpdate === "tool_call") {
         this.#tools.begin(update.toolCallId);
         if (this.#line === "open") this.#line = "interrupted";
@@ -61,6 +77,7 @@ export class TurnListener implements Listener {
   }
 
   permission({ toolCall, options }: RequestPermissionRequest, signal: AbortSignal): Promise<RequestPermissionResponse> {
+    this.hasActed = true;
     // Some agents ask without having announced the call.
     if (this.#line === "open") this.#line = "interrupted";
     return this.#tools.reviewing(toolCall, (call) =>
@@ -70,15 +87,31 @@ export class TurnListener implements Listener {
 
   /** Resolves once the host has been told everything. */
   close(): Promise<void> {
+    if (this.#held !== "" && this.#turn.signal.aborted) this.#late.text(this.#held);
+    else if (this.#held !== "") this.#say(this.#held);
     void this.#turn.say(this.#output.end());
     return this.#tools.close();
   }
 
-  #say(content: ContentBlock): void {
+  #hear({ content, messageId }: ContentChunk): void {
     const text = textOf(content);
     if (text === undefined) this.#progress(`Left out of the output: ${content.type}`);
     if (!text) return;
-    // What is said before and after a tool call are two messages, which would otherwise run into each other.
+    if (messageId && messageId === this.#late.open.message) {
+      if (this.#messageId !== undefined) this.#late.text(text);
+      else this.#held += text;
+      this.#progress("Writing");
+      return;
+    }
+    if (this.#held !== "") this.#late.text(this.#held);
+    this.#held = "";
+    if (messageId && this.#messageId && messageId !== this.#messageId && this.#line === "open") this.#line = "interrupted";
+    this.#messageId = messageId ?? this.#messageId;
+    this.#say(text);
+  }
+
+  #say(text: string): void {
+    // A tool call or a new id ends a message, and the next would otherwise run into it.
     const gap = this.#line === "interrupted" && !text.startsWith("\n") ? "\n\n" : "";
     this.#written = this.#turn.say(this.#output.add(gap + text));
     this.#line = text.endsWith("\n") ? "ended" : "open";
@@ -92,8 +125,3 @@ export class TurnListener implements Listener {
   }
 }
 
-function textOf(content: ContentBlock): string | undefined {
-  if (content.type === "text") return content.text;
-  if (content.type === "resource_link") return `[${content.name}](${content.uri})`;
-  return content.type === "resource" && "text" in content.resource ? content.resource.text : undefined;
-}
