@@ -87,10 +87,11 @@ agent({ name: "test-agent" })
   .onRequest("initialize", ({ params }) => {
     booleans = Boolean(params.clientCapabilities.session?.configOptions?.boolean);
     return {
-    protocolVersion: has("future") ? 99 : 1,
-    agentCapabilities: { loadSession: has("load"), sessionCapabilities: has("resume") ? { resume: {} } : {} },
-    authMethods: [{ id: "key", name: "Use a key" }],
-  };})
+      protocolVersion: has("future") ? 99 : 1,
+      agentCapabilities: { loadSession: has("load"), sessionCapabilities: has("resume") ? { resume: {} } : {} },
+      authMethods: [{ id: "key", name: "Use a key" }],
+    };
+  })
   .onRequest("authenticate", () => {
     loggedIn = true;
   })

@@ -109,7 +109,7 @@ test("a long wait reports progress, answers in time, and loses no outcome when t
 
 test("a result is sent once, and the rest of a long one can be read", async () => {
   const { client, call, create } = await project().connect({ modern: true });
-  const prompt = '"\n😀"""'.repeat(7000);
+  const prompt = '"😀"""""'.repeat(6000);
   await create("echo", prompt);
   const result = await vi.waitUntil(
     async () => {

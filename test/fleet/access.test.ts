@@ -11,6 +11,7 @@ import { inspectFleet, natsFleet, startNode } from "@turnwire/runtime/nats";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { answer, scratch } from "../host/support.js";
 import { ROOT } from "../turnwire.js";
+import { hasFeatureFlags } from "./servers.js";
 import { fleetHost, ownServer, SKIPPED, SUBPROCESS, WITHOUT_NATS } from "./support.js";
 
 const agents = { it: SUBPROCESS };
@@ -145,29 +146,33 @@ describe.skipIf(WITHOUT_NATS)(`a real server ${SKIPPED}`, () => {
     expect(await refusal({ servers: `tls://me:hunter2@127.0.0.1:${port}` })).toMatch(/^fleet_unavailable: TLS with/);
   });
 
-  test("needs to allow only what the guide lists", async () => {
-    const [, settings] = /```conf\n(.*?)```/s.exec(readFileSync(`${ROOT}docs/fleet.md`, "utf8"));
-    const conf = settings.replaceAll(/\$\w+_PASSWORD/g, '"hunter2"');
-    const server = await ownServer(`max_payload: 64KB\n${conf}`);
-    const as = (user, namespace = "prod") => ({ servers: server.url, namespace, user, password: "hunter2" });
-    const log = await works(as("host"), as("node"), "x".repeat(200_000));
-    expect([log.filter((line) => /Could not/.test(line)), server.log.match(/.*Violation.*/g)]).toEqual([[], null]);
+  test.for(["", "feature_flags { js_ack_fc_v2: true }"])(
+    "needs to allow only what the guide lists %s",
+    async (flags, { skip }) => {
+      skip(flags !== "" && !hasFeatureFlags(), "Feature flags need nats-server 2.14.");
+      const [, settings] = /```conf\n(.*?)```/s.exec(readFileSync(`${ROOT}docs/fleet.md`, "utf8"));
+      const conf = settings.replaceAll(/\$\w+_PASSWORD/g, '"hunter2"');
+      const server = await ownServer(`max_payload: 64KB\n${flags}\n${conf}`);
+      const as = (user, namespace = "prod") => ({ servers: server.url, namespace, user, password: "hunter2" });
+      const log = await works(as("host"), as("node"), "x".repeat(200_000));
+      expect([log.filter((line) => /Could not/.test(line)), server.log.match(/.*Violation.*/g)]).toEqual([[], null]);
 
-    await expect(startNode({ ...as("node", "other"), agents })).rejects.toMatchObject({ code: "fleet_denied" });
-    await expect(openHost({ fleet: natsFleet(as("node")) })).rejects.toMatchObject({ code: "fleet_denied" });
-    const nc = await connect({
-      servers: server.url,
-      user: "node",
-      pass: "hunter2",
-      inboxPrefix: "_INBOX.turnwire.prod.node",
-    });
-    onTestFinished(() => nc.close());
-    const forbidden = [
-      "turnwire.prod.commands.a.1",
-      "$KV.turnwire_prod_roster.host",
-      "$JS.API.STREAM.DELETE.turnwire_prod_events",
-      "$JS.API.STREAM.MSG.GET.turnwire_prod_events",
-    ];
-    for (const subject of forbidden) await expect(nc.request(subject)).rejects.toThrow(/Permissions Violation/);
-  });
+      await expect(startNode({ ...as("node", "other"), agents })).rejects.toMatchObject({ code: "fleet_denied" });
+      await expect(openHost({ fleet: natsFleet(as("node")) })).rejects.toMatchObject({ code: "fleet_denied" });
+      const nc = await connect({
+        servers: server.url,
+        user: "node",
+        pass: "hunter2",
+        inboxPrefix: "_INBOX.turnwire.prod.node",
+      });
+      onTestFinished(() => nc.close());
+      const forbidden = [
+        "turnwire.prod.commands.a.1",
+        "$KV.turnwire_prod_roster.host",
+        "$JS.API.STREAM.DELETE.turnwire_prod_events",
+        "$JS.API.STREAM.MSG.GET.turnwire_prod_events",
+      ];
+      for (const subject of forbidden) await expect(nc.request(subject)).rejects.toThrow(/Permissions Violation/);
+    },
+  );
 });

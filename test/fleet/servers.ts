@@ -1,5 +1,5 @@
 // Real NATS servers, on loopback ports that the system has just handed out.
-import { type ChildProcess, spawn } from "node:child_process";
+import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
@@ -9,6 +9,11 @@ import { delimiter, join } from "node:path";
 export const NATS_SERVER = [...(process.env.PATH ?? "").split(delimiter), "/usr/sbin"]
   .map((folder) => join(folder, "nats-server"))
   .find((file) => existsSync(file));
+
+export function hasFeatureFlags(): boolean {
+  const version = execFileSync(NATS_SERVER ?? "nats-server", ["-v"], { encoding: "utf8" });
+  return version.localeCompare("nats-server: v2.14", "en", { numeric: true }) >= 0;
+}
 
 /** Ends the child, if it is still there. */
 export async function end(child: ChildProcess | undefined, signal: NodeJS.Signals = "SIGKILL"): Promise<void> {

@@ -24,6 +24,13 @@ const PING_MS = 2000;
 /** An election takes up to 9 s, and may have to be held again. */
 const ELECTION_MS = 20_000;
 const TEMPORARILY_UNAVAILABLE = 10008;
+/** The account's limit, the server's own, and the server's disk. */
+const NO_ROOM = [10002, 10023, 10047];
+/** A stream that is at its own limit gives this code, which it also uses for other failures. */
+const STORE_FAILED = 10077;
+/** How long a message that NATS has no room for is tried again, since older ones may be about to expire. */
+export const FULL_MS = 5000;
+export const FULL_ADVICE = "Raise the storage limit of the NATS account, or maxBytes";
 const FIRST_RETRY_MS = 50;
 const SLOWEST_RETRY_MS = 500;
 /** One outage fails every request, and needs one line in the log. */
@@ -117,7 +124,7 @@ export async function persist<Value>(
   }
 }
 
-/** For the first requests, whose failure is the user's to mend, unless the cluster is only between two leaders. */
+/** For the first requests, whose failure is the user's to fix, unless the cluster is only between two leaders. */
 export async function patiently<Value>(signal: AbortSignal | undefined, attempt: () => Promise<Value>): Promise<Value> {
   for (const start = performance.now(); ; await sleep(SLOWEST_RETRY_MS, undefined, { signal })) {
     try {
@@ -143,6 +150,15 @@ export async function repeat(pauseMs: number, signal: AbortSignal, work: () => P
 export function isConflict(error: unknown): boolean {
   const codes: number[] = [JetStreamApiCodes.StreamWrongLastSequence, JetStreamApiCodes.StreamWrongLastSequenceUnknown];
   return error instanceof JetStreamApiError && codes.includes(error.code);
+}
+
+/** Whether NATS has refused to store something because it has no room. */
+export function isFull(error: unknown): boolean {
+  const cause = error instanceof JetStreamApiError ? error : (error as Error | undefined)?.cause;
+  if (!(cause instanceof JetStreamApiError)) return false;
+  return (
+    NO_ROOM.includes(cause.code) || (cause.code === STORE_FAILED && /maximum|too large|to large/.test(cause.message))
+  );
 }
 
 /** Whether the stream or the consumer that was asked about doesn't exist. */
@@ -171,7 +187,9 @@ export function explain(where: string, error: unknown): HostError {
   }
   const text = messageOf(error);
   let message = `Can't use ${where}: ${text}. Check the URL, and that the server is running.`;
-  if (error instanceof JetStreamApiError || has(JetStreamApiError)) message = `${where} says: ${text}.`;
+  if (isFull(error))
+    message = `${where} is full: ${text}. Its account must have room for maxBytes, and maxBytes for the traffic.`;
+  else if (error instanceof JetStreamApiError || has(JetStreamApiError)) message = `${where} says: ${text}.`;
   else if (has(errors.NoRespondersError)) message = `JetStream doesn't answer on ${where}. It may have no leader.`;
   else if (/tls|ssl|cert/i.test(`${text} ${(error as NodeJS.ErrnoException | undefined)?.code}`))
     message = `TLS with ${where} failed: ${text.trim()}. Check caFile, certFile and keyFile, and the server's own.`;

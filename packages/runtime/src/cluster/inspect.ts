@@ -1,6 +1,6 @@
 import { safeLogger } from "../host/logging.js";
 import { type Bus, explain, openBus } from "./bus.js";
-import { nodeOf } from "./names.js";
+import { allStreams, nodeOf } from "./names.js";
 import type { NatsOptions } from "./options.js";
 import { leaseOfNamespace, readHost, readNodes } from "./roster.js";
 
@@ -35,10 +35,9 @@ export async function inspect(options: NatsOptions): Promise<FleetStatus> {
   }
 }
 
-function readStreams({ jsm, names: { streams, buckets } }: Bus): Promise<FleetStatus["streams"]> {
-  const all = [...Object.values(streams), `KV_${buckets.roster}`, `KV_${buckets.leases}`, `OBJ_${buckets.objects}`];
+function readStreams({ jsm, names }: Bus): Promise<FleetStatus["streams"]> {
   return Promise.all(
-    all.map(async (name) => {
+    Object.values(allStreams(names)).map(async (name) => {
       const { config, cluster } = await jsm.streams.info(name);
       const followers = cluster?.replicas?.filter(({ current, offline }) => current && !offline) ?? [];
       return { name, replicas: config.num_replicas, current: followers.length + 1 };

@@ -5,8 +5,10 @@ export const VERSION = 1;
 
 const count = z.int().min(0);
 const id = z.string().regex(/^\w+$/);
-/** Paths below a state_dir, each with its bytes in base64, or null if it was removed. */
-const files = z.array(z.tuple([z.string(), z.string().nullable()]));
+/** A file's new size, and the bytes in base64 that have changed, each with its offset. */
+const patch = z.object({ size: count, ranges: z.array(z.tuple([count, z.string()])) });
+/** Paths below a state_dir, each with its bytes in base64, a patch, or null if it was removed. */
+const files = z.array(z.tuple([z.string(), z.union([z.string(), patch]).nullable()]));
 const frame = z.object({ text: z.string(), fault: z.enum(["too-long", "not-utf8"]).optional() });
 const exit = z.object({ code: z.int(), signal: z.string(), error: z.string() }).partial();
 
@@ -21,6 +23,8 @@ const order = z.discriminatedUnion("do", [
     agent: z.string(),
     settings: z.string(),
     files: files.optional(),
+    /** Whether the host takes patches. One that doesn't say so needs whole files. */
+    patches: z.boolean().optional(),
     reconnectMs: count,
     orphanMs: count,
   }),
@@ -38,6 +42,8 @@ const news = z.discriminatedUnion("is", [
   z.object({ ...place, is: z.literal("claimed"), commandId: z.string() }),
   z.object({ ...place, is: z.literal("files"), files }),
   z.object({ ...place, is: z.enum(["reconnected", "unreachable"]) }),
+  /** It stands for news that NATS had no room for. */
+  z.object({ ...place, is: z.literal("dropped") }),
   /** `stale` says that the host has not been sent the last state_dir. */
   z.object({ ...place, is: z.literal("gone"), exit, stale: z.boolean() }),
 ]);
@@ -83,6 +89,7 @@ export const nodeEntry = z.object({
 export const hostEntry = z.object({ v: version, home: z.string(), who: z.string(), leaseMs: count });
 
 export type Files = z.infer<typeof files>;
+export type Patch = z.infer<typeof patch>;
 export type Order = z.infer<typeof order>;
 export type News = z.infer<typeof news>;
 export type Report = z.infer<typeof report>;

@@ -30,6 +30,19 @@ export function namesOf(namespace = "default"): Names {
   };
 }
 
+/** The names of the streams, with those that hold the buckets. */
+export function allStreams({
+  streams,
+  buckets,
+}: Names): Record<keyof Names["streams"] | keyof Names["buckets"], string> {
+  return {
+    ...streams,
+    roster: `KV_${buckets.roster}`,
+    leases: `KV_${buckets.leases}`,
+    objects: `OBJ_${buckets.objects}`,
+  };
+}
+
 /** A tenure is one node's time under one lease. Its id is the node's name, a dot, and a random part. */
 export function nodeOf(tenure: string): string {
   return tenure.slice(0, tenure.indexOf("."));

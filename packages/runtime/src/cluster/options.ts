@@ -26,6 +26,8 @@ export interface FleetOptions extends NatsOptions {
   leaseMs?: number;
   /** The copies of each stream, when it is first made. Default: 3 on a cluster, and otherwise 1. */
   replicas?: number;
+  /** What the namespace's streams may hold together, in each copy. Default: no limit, unless the account requires one. */
+  maxBytes?: number;
 }
 
 /** What `startNode` takes. */
@@ -63,11 +65,12 @@ export const NATS_FIELDS = {
 };
 
 /** `time` is a parameter because a config file may write a time with its unit. */
-export function fleetFields(time: z.ZodType<number>): { leaseMs: z.ZodType<number>; replicas: z.ZodType<number> } {
+export function fleetFields(time: z.ZodType<number>): Record<"leaseMs" | "replicas" | "maxBytes", z.ZodType<number>> {
   const range = "must be from 1 s to 2 min";
   return {
     leaseMs: time.pipe(z.number().min(MIN_LEASE_MS, range).max(MAX_LEASE_MS, range)),
     replicas: z.int().min(1).max(5),
+    maxBytes: z.int("must be a number of bytes").min(1024 ** 2, "must be at least 1048576, which is 1 MiB"),
   };
 }
 

@@ -1,5 +1,5 @@
 import { headers } from "@nats-io/transport-node";
-import { type Bus, persist } from "./bus.js";
+import { type Bus, FULL_MS, isFull, persist } from "./bus.js";
 import { VERSION } from "./messages.js";
 import { OBJECT_HEADER, putObject } from "./objects.js";
 
@@ -9,12 +9,14 @@ const HEADROOM_BYTES = 512;
 const MAX_BATCH_BYTES = 256 * 1024;
 
 /** What an outbox needs of its owner. */
-export interface Sender {
+export interface Sender<Item> {
   subject: string;
   /** Ends the sending, and drops what is left. */
   signal: AbortSignal;
   /** The fields of the next batch. Undefined if nothing may be sent any more. */
   header(): object | undefined;
+  /** NATS has no room for the item's batch. Gives what to send in its place, which should be small. */
+  substitute(item: Item): Item;
   /** A batch has been stored. */
   stored?(): void;
 }
@@ -30,13 +32,13 @@ export class Outbox<Item> {
   stored = 0;
   waitingBytes = 0;
   readonly #bus: Bus;
-  readonly #sender: Sender;
+  readonly #sender: Sender<Item>;
   readonly #waiting: { json: string; bytes: number }[] = [];
   #batches = 0;
   #wanted = false;
   #busySince: number | undefined;
 
-  constructor(bus: Bus, sender: Sender) {
+  constructor(bus: Bus, sender: Sender<Item>) {
     this.#bus = bus;
     this.#sender = sender;
   }
@@ -77,7 +79,12 @@ export class Outbox<Item> {
       const room = (this.#bus.nc.info?.max_payload ?? MAX_BATCH_BYTES) - HEADROOM_BYTES;
       const { items, bytes } = this.#take(Math.min(room, MAX_BATCH_BYTES));
       const fields = JSON.stringify({ v: VERSION, n: ++this.#batches, ...header }).slice(0, -1);
-      await this.#publish(Buffer.from(`${fields},"items":[${items.join(",")}]}`), bytes > room);
+      const payloadOf = (parts: string[]): Buffer => Buffer.from(`${fields},"items":[${parts.join(",")}]}`);
+      if (!(await this.#publish(payloadOf(items), bytes > room, FULL_MS))) {
+        const substitutes = items.map((json) => JSON.stringify(this.#sender.substitute(JSON.parse(json))));
+        const payload = payloadOf(substitutes);
+        await this.#publish(payload, payload.length > room, Number.POSITIVE_INFINITY);
+      }
       this.stored += items.length;
       this.waitingBytes -= bytes;
       this.#sender.stored?.();
@@ -98,12 +105,25 @@ export class Outbox<Item> {
     return { items, bytes };
   }
 
-  async #publish(payload: Buffer, isLarge: boolean): Promise<void> {
+  /** Resolves to false if NATS has had no room for `patienceMs`, and certainly doesn't have the batch. */
+  async #publish(payload: Buffer, isLarge: boolean, patienceMs: number): Promise<boolean> {
     const bus = this.#bus;
     const { subject, signal } = this.#sender;
     const pointer = headers();
-    if (isLarge)
-      pointer.set(OBJECT_HEADER, await persist(bus, "store an object", signal, () => putObject(bus, payload)));
-    await persist(bus, "publish", signal, () => bus.js.publish(subject, isLarge ? "" : payload, { headers: pointer }));
+    const began = performance.now();
+    let mayBeStored = false;
+    return persist(bus, "publish", signal, async () => {
+      try {
+        if (isLarge && !pointer.has(OBJECT_HEADER)) pointer.set(OBJECT_HEADER, await putObject(bus, payload));
+        await bus.js.publish(subject, isLarge ? "" : payload, { headers: pointer }).catch((error) => {
+          mayBeStored ||= !isFull(error);
+          throw error;
+        });
+        return true;
+      } catch (error) {
+        if (isFull(error) && !mayBeStored && performance.now() - began > patienceMs) return false;
+        throw error;
+      }
+    });
   }
 }

@@ -34,7 +34,13 @@ export class TurnListener implements Listener {
   /** Whether the output ends inside a line, and whether that message has ended since. */
   #line: "ended" | "open" | "interrupted" = "ended";
 
-  constructor(turn: Turn, sessionId: string, permissions: AcpOptions["permissions"], output: MaskedStream, late: LateUpdates) {
+  constructor(
+    turn: Turn,
+    sessionId: string,
+    permissions: AcpOptions["permissions"],
+    output: MaskedStream,
+    late: LateUpdates,
+  ) {
     this.#late = late;
     this.#output = output;
     this.#turn = turn;
@@ -105,7 +111,8 @@ export class TurnListener implements Listener {
     }
     if (this.#held !== "") this.#late.text(this.#held);
     this.#held = "";
-    if (messageId && this.#messageId && messageId !== this.#messageId && this.#line === "open") this.#line = "interrupted";
+    if (messageId && this.#messageId && messageId !== this.#messageId && this.#line === "open")
+      this.#line = "interrupted";
     this.#messageId = messageId ?? this.#messageId;
     this.#say(text);
   }
@@ -124,4 +131,3 @@ export class TurnListener implements Listener {
     this.#written = this.#turn.progress(text);
   }
 }
-

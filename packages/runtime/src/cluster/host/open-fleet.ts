@@ -3,7 +3,7 @@ import { explain, openBus, patiently } from "../bus.js";
 import { DEFAULT_LEASE_MS, type FleetOptions } from "../options.js";
 import { NatsLauncher } from "./launcher.js";
 import { Ownership } from "./ownership.js";
-import { configure, provision } from "./provision.js";
+import { configure, provision, resize } from "./provision.js";
 
 /** Connects, makes the namespace if it is new, and takes it. */
 export async function openFleet(options: FleetOptions, host: FleetHost): Promise<FleetLauncher> {
@@ -13,9 +13,10 @@ export async function openFleet(options: FleetOptions, host: FleetHost): Promise
   const ownership = new Ownership(bus, host.home, leaseMs);
   try {
     const replicas = options.replicas ?? (bus.nc.info?.cluster ? 3 : 1);
-    await patiently(signal, () => provision(bus, leaseMs, replicas));
+    await patiently(signal, () => provision(bus, leaseMs, replicas, options.maxBytes));
     await patiently(signal, () => ownership.take(signal));
     await patiently(signal, () => configure(bus, leaseMs, host.agents));
+    await patiently(signal, () => resize(bus, options.maxBytes));
     const { state } = await patiently(signal, () => bus.jsm.streams.info(bus.names.streams.events));
     return new NatsLauncher(bus, ownership, leaseMs, state.last_seq);
   } catch (error) {

@@ -1,7 +1,7 @@
 import { duration } from "../../agent/leave.js";
 import { quote } from "../../api/errors.js";
 import type { Plan } from "../../launchers/launcher.js";
-import { type Bus, REQUEST_MS } from "../bus.js";
+import { type Bus, FULL_ADVICE, FULL_MS, isFull, REQUEST_MS } from "../bus.js";
 import { type NodeEntry, VERSION } from "../messages.js";
 import { nodeOf } from "../names.js";
 import { readNodes } from "../roster.js";
@@ -18,6 +18,8 @@ interface Line {
   movedAt: number;
   /** When a node that defines it was last seen, or the roster could last not be read. */
   definedAt: number;
+  /** Since when NATS has had no room for its requests. */
+  fullSince?: number;
 }
 
 /**
@@ -87,7 +89,8 @@ export class Placement {
         (sum, [tenure, { slots }]) => sum + Math.max(0, slots - this.#launchesOn(tenure).length),
         0,
       );
-      const wanted = Math.min(line.launches.size, room);
+      // On a full account the nodes drop out of the roster, and a request shows whether it is still full.
+      const wanted = Math.min(line.launches.size, room) || Number(line.fullSince !== undefined);
       if (wanted > 0 && now - line.movedAt > REQUEST_MS) {
         line.movedAt = now;
         for (let asked = 0; asked < wanted; asked++) this.#ask(agent);
@@ -112,6 +115,8 @@ export class Placement {
       const { readyMs, queueMs } = wait.plan.limits;
       if (launch.listener.standing() === "leaving") {
         launch.end({});
+      } else if (now - Math.max(line.fullSince ?? now, wait.since) > FULL_MS) {
+        launch.end({ error: `NATS is full, so no node can be asked for a slot. ${FULL_ADVICE}.` });
       } else if (now - Math.max(line.definedAt, wait.since) > readyMs) {
         launch.end({ error: this.#nobodyDefines(agent, readyMs) });
       } else if (now - wait.since > queueMs) {
@@ -125,15 +130,25 @@ export class Placement {
 
   #nobodyDefines(agent: string, readyMs: number): string {
     const names = [...new Set([...(this.#roster?.keys() ?? [])].map(nodeOf))].sort();
-    const mend =
+    const fix =
       names.length === 0 ? "It has no node. Start one: turnwire node" : `Add it to the config of: ${names.join(", ")}.`;
     const within = `within ${duration(readyMs)} (readyMs)`;
-    return `No node of the namespace ${this.#bus.names.namespace} defined ${quote(agent)} ${within}. ${mend}`;
+    return `No node of the namespace ${this.#bus.names.namespace} defined ${quote(agent)} ${within}. ${fix}`;
   }
 
   #ask(agent: string): void {
     const { js, names, warn } = this.#bus;
-    js.publish(names.placement(agent), this.#request).catch((error) => warn("ask for a slot", error));
+    const line = this.#lines.get(agent);
+    if (line === undefined) return;
+    js.publish(names.placement(agent), this.#request).then(
+      () => {
+        line.fullSince = undefined;
+      },
+      (error) => {
+        if (isFull(error)) line.fullSince ??= performance.now();
+        warn("ask for a slot", error);
+      },
+    );
   }
 
   async #readRoster(): Promise<void> {

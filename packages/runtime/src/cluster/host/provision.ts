@@ -4,7 +4,9 @@ import { Objm } from "@nats-io/obj";
 import { nanos } from "@nats-io/transport-node";
 import { type Bus, isMissing, REQUEST_MS } from "../bus.js";
 import { LEASE_LOG_MS } from "../lease-log.js";
+import { allStreams } from "../names.js";
 import { FORMAT, leaseOfNamespace } from "../roster.js";
+import { requiredMaxBytes, type StreamSizes, sizesOf } from "./stream-sizes.js";
 
 /** How long a host may be away and still hear all that its workers said. */
 const EVENTS_MS = 60 * 60_000;
@@ -19,15 +21,28 @@ const MAX_WAITING_NODES = 10_000;
  * Makes whatever the namespace lacks. Everything is forgotten by age, and nothing is purged: a server of NATS 2.9 that
  * replays a purge after a crash removes more than was asked.
  */
-export async function provision(bus: Bus, leaseMs: number, replicas: number): Promise<void> {
+export async function provision(
+  bus: Bus,
+  leaseMs: number,
+  replicas: number,
+  maxBytes: number | undefined,
+): Promise<void> {
   if ((await leaseOfNamespace(bus)) !== undefined) return;
   const { js, jsm, names } = bus;
+  const sizes = sizesOf(maxBytes ?? (await requiredMaxBytes(bus, replicas)));
   const stream = async (kind: keyof typeof names.streams, ms: number, more?: Partial<StreamConfig>): Promise<void> => {
     const name = names.streams[kind];
     await jsm.streams.info(name).catch((error) => {
       if (!isMissing(error)) throw error;
       const subjects = [`${names.root}.${kind}.>`];
-      return jsm.streams.add({ name, subjects, max_age: nanos(ms), num_replicas: replicas, ...more });
+      return jsm.streams.add({
+        name,
+        subjects,
+        max_age: nanos(ms),
+        max_bytes: sizes[kind],
+        num_replicas: replicas,
+        ...more,
+      });
     });
   };
   // A replica that answers a read by itself may be behind.
@@ -36,10 +51,25 @@ export async function provision(bus: Bus, leaseMs: number, replicas: number): Pr
     stream("placements", PLACEMENTS_MS, { retention: RetentionPolicy.Workqueue }),
     stream("commands", COMMANDS_MS),
     stream("events", EVENTS_MS),
-    new Kvm(js).create(names.buckets.leases, { ...bucket, ttl: LEASE_LOG_MS }),
-    new Objm(js).create(names.buckets.objects, { replicas, ttl: nanos(EVENTS_MS) }),
+    new Kvm(js).create(names.buckets.leases, { ...bucket, ttl: LEASE_LOG_MS, max_bytes: sizes.leases }),
+    new Objm(js).create(names.buckets.objects, { replicas, ttl: nanos(EVENTS_MS), max_bytes: sizes.objects }),
   ]);
-  await new Kvm(js).create(names.buckets.roster, { ...bucket, ttl: leaseMs, description: FORMAT });
+  await new Kvm(js).create(names.buckets.roster, {
+    ...bucket,
+    ttl: leaseMs,
+    max_bytes: sizes.roster,
+    description: FORMAT,
+  });
+}
+
+/** Gives an existing namespace a new size. Without one, its streams keep theirs. */
+export async function resize({ jsm, names }: Bus, maxBytes: number | undefined): Promise<void> {
+  if (maxBytes === undefined) return;
+  const sizes = sizesOf(maxBytes);
+  for (const [kind, name] of Object.entries(allStreams(names)) as [keyof StreamSizes, string][]) {
+    const { config } = await jsm.streams.info(name);
+    if (config.max_bytes !== sizes[kind]) await jsm.streams.update(name, { max_bytes: sizes[kind] });
+  }
 }
 
 /** For the host that owns the namespace. Nodes take a new lease's length when they next join. */

@@ -3,6 +3,7 @@ import type { Exit } from "../../agent/signals.js";
 import { messageOf } from "../../api/errors.js";
 import type { FleetListener } from "../../launchers/fleet.js";
 import type { Link, Plan } from "../../launchers/launcher.js";
+import { FULL_ADVICE } from "../bus.js";
 import type { FleetHandle } from "../handle.js";
 import type { News, Order } from "../messages.js";
 import { applyChanges, StateFiles } from "../state-files.js";
@@ -25,6 +26,8 @@ export class RemoteLaunch implements Link {
   /** Whether the node may know of it. */
   #told = false;
   #over = false;
+  /** Whether NATS has had no room for a message to or from the worker. */
+  #overflowed = false;
 
   constructor(listener: FleetListener, stateDir: string | undefined, wish?: Wish) {
     this.listener = listener;
@@ -111,12 +114,22 @@ export class RemoteLaunch implements Link {
     this.wish.queue(this, true);
   }
 
+  /** NATS had no room for a message to or from the worker, which can't go on without it. */
+  overflowed(): void {
+    this.#overflowed = true;
+    if (this.#place !== undefined) this.#break(this.#place.handle, "NATS had no room for one of its messages");
+    this.save();
+  }
+
   /** `claims` are those in the node's last lease entry. Without them, any command may have been delivered. */
   lose(why: string, claims?: [string, string][]): void {
     const handle = this.#place?.handle;
     const last = claims?.flatMap(([launch, commandId]) => (launch === handle?.launch ? commandId : []));
     const claimed = last && !handle?.broken ? [...last, ...(handle?.claimed ? [handle.claimed] : [])] : undefined;
-    this.end({ error: why, lost: { claimed } });
+    this.end({
+      error: this.#overflowed ? `NATS is full, so the worker was stopped. ${FULL_ADVICE}.` : why,
+      lost: { claimed },
+    });
   }
 
   end(exit: Exit): void {
@@ -137,6 +150,7 @@ export class RemoteLaunch implements Link {
     else if (news.is === "claimed") handle.claimed = news.commandId;
     else if (news.is === "stderr") listener.stderr(news.text);
     else if (news.is === "started") handle.pid = news.pid;
+    else if (news.is === "dropped") this.overflowed();
     else if (news.is !== "files") listener[news.is]();
     else if (this.#stateDir !== undefined) {
       try {
@@ -169,6 +183,7 @@ function startOrder(launch: string, { name = "", settings, limits }: Plan): Orde
     agent: name,
     settings: JSON.stringify({ ...shared, transport: "stdio" }),
     files: stateDir === undefined ? undefined : new StateFiles(stateDir).changes(),
+    patches: true,
     reconnectMs: limits.reconnectMs,
     // Without a store, no other host can come for the worker.
     orphanMs: stateDir === undefined ? 0 : limits.orphanMs,

@@ -1,4 +1,4 @@
-import type { Bus } from "../bus.js";
+import { type Bus, FULL_ADVICE, isFull } from "../bus.js";
 import { addEntry, lastEntry, type Numbered, RENEWALS_PER_LEASE } from "../lease-log.js";
 import { type Order, type ReportBatch, VERSION } from "../messages.js";
 import { nodeOf } from "../names.js";
@@ -34,7 +34,7 @@ export class RemoteNode {
   #pulsedAt = 0;
   #looking = false;
   /** Once the lease is over: its last entry, and how far the stream of events reached by then. */
-  #end: { entry: Numbered; cursor: number } | undefined;
+  #end: { entry: Numbered; cursor: number; unfenced: boolean } | undefined;
 
   constructor(tenure: string, around: Around) {
     this.tenure = tenure;
@@ -42,7 +42,12 @@ export class RemoteNode {
     this.#around = around;
     const { bus, life } = around;
     const subject = bus.names.commands(tenure);
-    this.#outbox = new Outbox(bus, { subject, signal: this.#ended.signal, header: () => ({ life }) });
+    this.#outbox = new Outbox(bus, {
+      subject,
+      signal: this.#ended.signal,
+      header: () => ({ life }),
+      substitute: (order) => this.#substitute(order),
+    });
   }
 
   get isOver(): boolean {
@@ -79,7 +84,8 @@ export class RemoteNode {
     const now = performance.now();
     const periodMs = this.#around.leaseMs / RENEWALS_PER_LEASE;
     // A result that reached the stream in time counts, however late the host is in reading it.
-    if (this.#end !== undefined && this.#around.cursor() >= this.#end.cursor) return this.#finish(this.#end.entry);
+    if (this.#end !== undefined && this.#around.cursor() >= this.#end.cursor)
+      return this.#finish(this.#end.entry, this.#end.unfenced);
     const isQuiet = now - this.#heardAt > periodMs * 1.25;
     if (now - this.#pulsedAt > periodMs) {
       this.#pulsedAt = now;
@@ -104,30 +110,48 @@ export class RemoteNode {
     this.#ended.abort();
   }
 
+  /** A worker that would miss an order is killed. A node whose start is declined takes back its offer. */
+  #substitute(order: Order): Order {
+    if (order.do !== "start" && order.do !== "write") return order;
+    this.launches.get(order.launch)?.overflowed();
+    return order.do === "start" ? { do: "decline" } : { do: "kill", launch: order.launch };
+  }
+
   #see(n: number): void {
     if (n > this.#seen.n) this.#seen = { n, at: performance.now() };
   }
 
   async #look(): Promise<void> {
     const { bus, leaseMs } = this.#around;
+    const askedAt = performance.now();
+    let unfenced = false;
     // No entry may mean that all have expired, but a server also says so when it fails to read one.
     const entry: Numbered = (await lastEntry(bus, this.tenure)) ?? { v: VERSION, n: this.#seen.n, leaseMs };
     if (entry.end === undefined) {
       this.#see(entry.n);
-      if (performance.now() - this.#seen.at < entry.leaseMs) return;
+      if (askedAt - this.#seen.at < entry.leaseMs) return;
       // If the fence wins, the entry that was waited out is the last that the node will ever have.
-      if (!(await addEntry(bus, this.tenure, { ...entry, n: entry.n + 1, end: "fenced" }))) return;
+      try {
+        if (!(await addEntry(bus, this.tenure, { ...entry, n: entry.n + 1, end: "fenced" }))) return;
+      } catch (error) {
+        if (!isFull(error)) throw error;
+        // There is no room for a renewal either, and the node's own count of its lease has run out.
+        unfenced = true;
+      }
     }
     const { state } = await bus.jsm.streams.info(bus.names.streams.events);
-    this.#end = { entry, cursor: state.messages === 0 ? 0 : state.last_seq };
+    this.#end = { entry, cursor: state.messages === 0 ? 0 : state.last_seq, unfenced };
   }
 
-  #finish(entry: Numbered): false {
+  #finish(entry: Numbered, unfenced: boolean): false {
     const { name, launches } = this;
-    const how = entry.end === "left" ? "has left" : "was lost: its lease ran out";
+    const why = unfenced ? `NATS is full, so its lease ran out. ${FULL_ADVICE}` : "its lease ran out";
+    const how = entry.end === "left" ? "has left" : `was lost: ${why}`;
     const level = entry.end === "left" && launches.size === 0 ? "info" : "warn";
     this.#around.bus.logger[level]({ node: name, workers: launches.size }, `The node ${name} ${how}.`);
-    for (const launch of [...launches.values()]) launch.lose(`The worker's node ${name} ${how}.`, entry.claims);
+    // Only a fence proves which claims were the last.
+    const claims = unfenced ? undefined : entry.claims;
+    for (const launch of [...launches.values()]) launch.lose(`The worker's node ${name} ${how}.`, claims);
     this.close();
     return false;
   }

@@ -163,7 +163,7 @@ export class LocalLaunch implements Listener {
       orphan_ms: inbox ? order.reconnectMs : undefined,
     };
     if (order.files !== undefined) {
-      const files = new StateFiles(this.#stateDir);
+      const files = new StateFiles(this.#stateDir, order.patches);
       files.unpack(order.files);
       this.#files = files;
     }

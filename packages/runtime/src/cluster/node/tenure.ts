@@ -66,6 +66,10 @@ export class Tenure {
       subject: bus.names.events(this.#id),
       signal: this.#lease.signal,
       header: () => (this.#lease.holds() ? { lease: this.#lease.n, draining: this.#draining } : undefined),
+      substitute: (report) =>
+        report.is === "lines" || report.is === "files" || report.is === "stderr"
+          ? { is: "dropped", launch: report.launch, at: report.at }
+          : report,
       stored: () => this.#review(),
     });
     this.#site = {
