@@ -26,7 +26,14 @@ export { connectHost } from "./control/connect-host.js";
 export type * from "./delegation/public.js";
 export { openHost } from "./host/open-host.js";
 export {
+  DuplicateInvariantError,
+  type InvariantViolation,
+  InvariantViolationError,
+  UnknownInvariantError,
+} from "./invariants/errors.js";
+export {
   createInvariantRegistry,
+  type InvariantCheck,
   type InvariantRegistry,
   type InvariantResult,
   type InvariantVerdict,

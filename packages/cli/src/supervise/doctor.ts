@@ -53,7 +53,7 @@ export async function doctor(flags: StateFlags): Promise<void> {
     if (damage !== undefined) throw new Error(`It is damaged: ${damage}. Restore the state directory from a backup.`);
     return store === undefined ? unknown("Nothing is stored yet.") : "All of it was read.";
   });
-  let results = invariants.evaluate();
+  let results = await invariants.evaluate();
   await check("host", async () => {
     const host = await connectIfRunning(stateDir);
     if (host === undefined) return unknown("None is running.");

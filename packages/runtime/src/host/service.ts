@@ -261,7 +261,7 @@ export class Service implements Methods {
     return ids;
   }
 
-  checkInvariants(): Answers["checkInvariants"] {
+  async checkInvariants(): Promise<Answers["checkInvariants"]> {
     return invariants.evaluate(this.#loop.supervisor);
   }
 
