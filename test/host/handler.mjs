@@ -6,6 +6,12 @@ export default async function handle(turn) {
   if (word === "hold" || word === "ignore") {
     await turn.say("so far");
     await new Promise((resolve) => word === "hold" && turn.signal.addEventListener("abort", resolve));
+  } else if (word === "note-cause") {
+    turn.signal.addEventListener("abort", () => turn.state.set(turn.signal.reason.cause));
+    await turn.say("so far");
+    await new Promise((resolve) => turn.signal.addEventListener("abort", resolve));
+  } else if (word === "state") {
+    await turn.say(String(turn.state.get()));
   } else if (word === "steer") {
     await turn.say(`${await turn.steering.next()}+${await turn.steering.next()}`);
   } else if (word === "count") {

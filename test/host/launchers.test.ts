@@ -64,6 +64,15 @@ describe.each(PLACES)("%s", (_name, definition, open) => {
     expect(await next.result).toMatchObject({ status: "succeeded" });
   });
 
+  test("shows the handler a cancel's cause, and keeps its state through a stop without a state directory", async () => {
+    const agent = await lone(definition);
+    const turn = await hold(agent, "note-cause");
+    await turn.cancel({ cause: "hook" });
+    await turn.result;
+    await agent.stop();
+    expect(await answer(agent, "state")).toMatchObject({ output: "hook" });
+  });
+
   test("stops on request, cancels the queue, and starts again only for a later send", async () => {
     const agent = await lone(definition);
     const turns = [await hold(agent), await agent.send("queued")];

@@ -4,16 +4,17 @@ import { readdirSync, readFileSync } from "node:fs";
 export function pidsWith(text: string): number[] {
   return readdirSync("/proc")
     .map(Number)
-    .filter((pid) => pid > 0 && commandLine(pid).includes(text));
+    .filter((pid) => pid > 0 && read(pid, "cmdline").includes(text));
 }
 
+/** It goes by the state, because a command line is empty for a moment while a program is loaded. */
 export function isAlive(pid: number): boolean {
-  return commandLine(pid) !== "";
+  return /^State:\s+[^ZX\s]/m.test(read(pid, "status"));
 }
 
-function commandLine(pid: number): string {
+function read(pid: number, file: string): string {
   try {
-    return readFileSync(`/proc/${pid}/cmdline`, "utf8");
+    return readFileSync(`/proc/${pid}/${file}`, "utf8");
   } catch {
     return "";
   }

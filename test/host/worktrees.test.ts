@@ -1,32 +1,9 @@
 // On real git.
-import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { repository, setUp, sh, worktreesOf } from "./repositories.js";
 import { answer, childHost, rawWorker, scratch, sdkWorker, testHost, until } from "./support.js";
-
-const GIT = "git -c user.name=t -c user.email=t@example.com";
-const sh = (cwd, script) =>
-  execFileSync("sh", ["-ec", script.replaceAll("git ", `${GIT} `)], { cwd, encoding: "utf8", stdio: "pipe" });
-/** Runs its prompt in a shell, where it works. */
-const shell = { handler: (turn) => sh(turn.cwd, turn.prompt) };
-
-function repository() {
-  const path = join(scratch(), "my repo");
-  mkdirSync(path);
-  sh(path, "git init -q . && echo one > a.txt && echo ignored > .gitignore && git add . && git commit -qm first");
-  return path;
-}
-
-async function setUp({ cwd = repository(), agents } = {}) {
-  const host = await testHost({ stateDir: join(cwd, ".turnwire"), agents: { shell, ...agents } });
-  const coordinator = await host.coordinator({ id: "c", cwd, delegates: ["shell", ...Object.keys(agents ?? {})] });
-  const run = async (prompt, options, agent = "shell") =>
-    (await coordinator.spawn(agent, prompt, { workspace: "worktree", ...options })).wait();
-  return { cwd, host, run };
-}
-
-const worktreesOf = (cwd) => sh(cwd, "git worktree list").trim().split("\n").length - 1;
 
 test("a worktree has the parent's uncommitted and untracked files, and gives a patch that is not applied", async () => {
   const { cwd, run } = await setUp();
@@ -104,14 +81,13 @@ test("an agent that commits, and then changes nothing, has a patch against the o
   expect(worktreesOf(cwd)).toBe(0);
   expect(await answer(agent, "cat a.txt")).toMatchObject({ output: "two\n", patch: first.patch });
   await agent.stop();
-  await host.prune({ olderThanMs: 0 });
+  await host.prune({ olderThanMs: 0, force: true });
   expect([existsSync(first.patch.path), sh(cwd, "git for-each-ref refs/turnwire")]).toEqual([false, ""]);
 });
 
 test.each([
   ["git fails", `echo junk > "$(git rev-parse --git-path index)"`],
   ["its .git file is gone", "rm .git"],
-  ["it has a repository inside", "git init -q inner; cd inner; touch x; git add x; git commit -qm x"],
 ])("when %s, the worktree is kept, and the outcome says where", async (_, spoil) => {
   const { host, run } = await setUp();
   const { taskId, status, error } = await run(`echo work > untracked.txt; ${spoil}`);
@@ -123,6 +99,7 @@ test.each([
   await (await host.get(taskId)).stop();
   await host.prune({ olderThanMs: 0 });
   expect(readFileSync(join(path, "untracked.txt"), "utf8")).toBe("work\n");
+  expect([await host.prune({ agentId: taskId, force: true }), existsSync(path)]).toEqual([[taskId], false]);
 });
 
 test("a repository with no commit yet will do, and its hooks don't run", async () => {
@@ -182,12 +159,12 @@ test.each([
   expect(await answer(agent, "true")).toMatchObject({ status: "succeeded", patch });
 });
 
-test("a patch holds what a commit would, after the clean filter", async () => {
+test("a patch holds what a commit would, after the clean filter, and the whole file is kept beside it", async () => {
   const { cwd, run } = await setUp();
   sh(cwd, "echo '*.env filter=strip' > .gitattributes; git config filter.strip.clean 'sed /^SECRET/d'");
-  const { patch } = await run("echo SECRET=1 > a.env; echo PORT=2 >> a.env");
+  const { patch, keptFiles } = await run("echo SECRET=1 > a.env; echo PORT=2 >> a.env");
   sh(cwd, `git apply '${patch.path}'`);
-  expect(sh(cwd, "cat a.env")).toBe("PORT=2\n");
+  expect([cwd, keptFiles].map((top) => sh(top, "cat a.env"))).toEqual(["PORT=2\n", "SECRET=1\nPORT=2\n"]);
 });
 
 test("an edit that the user has hidden from git is in the worktree, and stays hidden", async () => {

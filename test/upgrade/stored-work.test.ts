@@ -57,6 +57,15 @@ test("stored patches apply, and a stored outcome that nobody had taken is handed
   expect([...readFileSync(join(repository, "data.bin"))]).toEqual([0, 1, 255]);
 });
 
+test("a stored agent gets its worktree back, with its work", async () => {
+  const { host, repository } = await restore();
+  const { output, patch } = await answer(await host.get("editor"), "echo again >> notes.txt; ls");
+  expect([output, sh(repository, `git apply '${patch.path}'; cat notes.txt`)]).toEqual([
+    "data.bin\nnotes.txt\n",
+    "one\nuncommitted\nedited\nagain\n",
+  ]);
+});
+
 test("a stored approval is still pending, and can be decided", async () => {
   const { host } = await restore();
   const calls = [{ id: "1", name: "deploy", input: { to: "staging" } }];

@@ -8,6 +8,7 @@ export type {
 export { HostError, type HostErrorCode } from "./api/errors.js";
 export type * from "./api/host.js";
 export type { AgentLimits, Limits } from "./api/limits.js";
+export type { PruneObstacle, PruneOptions, SkippedAgent } from "./api/prune.js";
 export type {
   AgentInfo,
   Approval,

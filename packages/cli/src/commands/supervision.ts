@@ -11,8 +11,6 @@ import {
   parseWholeNumber,
 } from "../flags.js";
 
-const WEEK_MS = 7 * 86_400_000;
-
 export function defineSupervision(program: Command): void {
   const define = (name: string, description: string): Command =>
     program.command(name).description(description).hook("postAction", exitOnceWritten);
@@ -86,13 +84,17 @@ export function defineSupervision(program: Command): void {
   const doctor = define("doctor", "check the config, the state directory and the host's invariants");
   addStateFlags(addNatsFlags(doctor)).action(async (flags) => (await import("../supervise/doctor.js")).doctor(flags));
 
-  const prune = define(
-    "prune",
-    "remove agents that have no worker and no open turn, with their logs and files",
-  ).addOption(
-    new Option("--older-than <duration>", "how long ago they last changed").argParser(parseAge).default(WEEK_MS, "7d"),
-  );
-  addStateFlags(prune).action(async (flags) => (await import("../supervise/prune.js")).prune(flags));
+  const prune = define("prune", "remove agents that have no worker and no open turn, with their logs and files")
+    .argument("[agent]", "remove only this agent and its descendants")
+    .addOption(
+      new Option(
+        "--older-than <duration>",
+        "how long ago they last changed (default: 7d, or any age for one agent)",
+      ).argParser(parseAge),
+    )
+    .option("--dry-run", "say what would be removed, and remove nothing")
+    .option("--force", "also remove worktrees, and patches that are not applied");
+  addStateFlags(prune).action(async (agent, flags) => (await import("../supervise/prune.js")).prune(agent, flags));
 }
 
 /** A handler that ran in this process may have left a timer or a socket behind. */

@@ -153,6 +153,7 @@ function conclude(outcome: Outcome, toldStderr: boolean): void {
   if (outcome.status !== "succeeded")
     remark(toldStderr ? ending.replace(/ Its standard error ends:\n.*/s, "") : ending);
   if (outcome.patch !== undefined) remark(`Its changes are in a patch, for git apply: ${outcome.patch.path}`);
+  if (outcome.keptFiles !== undefined) remark(`The files that no patch can hold are in ${outcome.keptFiles}`);
 }
 
 /** A worker that never started is a mistake in the call, as it is for `check`. */

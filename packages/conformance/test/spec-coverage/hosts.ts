@@ -189,7 +189,7 @@ export const HOSTS: Table = {
   "A task ends when it has no open turn and no live task of its own, and no notice is due to it.": [
     "tree:outcome-once",
   ],
-  "Its outcome is that of its last turn: `{task_id, agent, status, output, partial?, error?, cause?, origin?, patch?}`.":
+  "Its outcome is that of its last turn: `{task_id, agent, status, output, partial?, error?, cause?, origin?, patch?, kept_files?}`.":
     ["tree:outcome-once"],
   "The host keeps it until the parent acknowledges it, in one of three ways:": ["tree:outcome-once"],
   "waits for the task | the reply's `outcomes` | the event `request.ack {request_id}`, before the turn uses them": [

@@ -113,4 +113,6 @@ export interface TaskOutcome {
   origin?: Origin;
   /** What it changed in its worktree: the path of a file for `git apply`, and the commit that it applies to. */
   patch?: { path: string; base: string };
+  /** The path of a folder with the files of its worktree that no patch holds, such as those that git ignores. */
+  kept_files?: string;
 }

@@ -39,6 +39,7 @@ export function infoOf(spec: AgentSpec, record: AgentRecord, openTurns: number, 
     worktree: worktree && {
       path: worktree.path,
       patch: worktree.patch && { ...worktree.patch },
+      keptFiles: worktree.keptFiles,
       error: worktree.error,
     },
     createdAt: new Date(spec.createdAt).toISOString(),

@@ -131,7 +131,9 @@ function finish(
 /** A success without its patch would pass for one that changed nothing. */
 function withPatch(d: Draft, brief: Omit<Outcome, "output">): Omit<Outcome, "output"> {
   const { worktree } = d.tree;
-  return worktree === undefined ? brief : { ...brief, ...unsavedWork(worktree, brief), patch: worktree.patch };
+  return worktree === undefined
+    ? brief
+    : { ...brief, ...unsavedWork(worktree, brief), patch: worktree.patch, keptFiles: worktree.keptFiles };
 }
 
 function closeDelivery(d: Draft): void {

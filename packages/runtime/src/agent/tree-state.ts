@@ -101,6 +101,8 @@ export interface Worktree {
   /** Absent once it has been removed. */
   path?: string;
   patch?: Patch;
+  /** The folder of the files that the patch can't hold. */
+  keptFiles?: string;
   /** The last git command on it failed. With `unsaved`, the patch lacks some of the work. */
   error?: string;
   unsaved?: boolean;

@@ -1,6 +1,7 @@
 import type * as z from "zod";
 import type { Delegate, TaskOutcome } from "../delegation/values.js";
 import type { InvariantResult } from "../invariants/registry.js";
+import type { SkippedAgent } from "./prune.js";
 import type { CALLS } from "./schemas.js";
 import type { AgentInfo, Approval, HostEvent, Outcome } from "./values.js";
 
@@ -32,7 +33,7 @@ export interface Answers {
   linger: null;
   /** The id of the host's process, if it is closing. */
   closeIfIdle: number | null;
-  prune: string[];
+  prune: { removed: string[]; skipped: SkippedAgent[] };
   checkInvariants: InvariantResult[];
 }
 

@@ -40,7 +40,11 @@ export function hostOver(call: Call, close: Host["close"]): Host {
     approvals: (options) => ask("approvals", {}, options),
     decide: async (approvalId, decision, options) => void (await ask("decide", { approvalId, decision }, options)),
     closeTopic: async (scope, options) => void (await ask("closeTopic", { ...scope }, options)),
-    prune: (options) => ask("prune", {}, options),
+    async prune({ onSkip, ...options } = {}) {
+      const { removed, skipped } = await ask("prune", {}, options);
+      for (const agent of skipped) onSkip?.(agent);
+      return removed;
+    },
     checkInvariants: (options) => ask("checkInvariants", {}, options),
     close,
     [Symbol.asyncDispose ?? Symbol.for("nodejs.asyncDispose")]: () => close(),

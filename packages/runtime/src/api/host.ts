@@ -6,6 +6,7 @@ import type { InvariantResult } from "../invariants/registry.js";
 import type { Fleet } from "../launchers/fleet.js";
 import type { AgentDefinition, CommandDefinition, SiblingFailurePolicy, Workspace } from "./definitions.js";
 import type { Limits } from "./limits.js";
+import type { PruneOptions } from "./prune.js";
 import type { AgentInfo, Approval, HostEvent, Outcome, Scope } from "./values.js";
 
 /** Aborting the signal ends the wait. It doesn't undo what the host has already accepted. */
@@ -176,8 +177,11 @@ export interface Host extends AsyncDisposable {
   decide(approvalId: string, decision: Decision, options?: Abortable): Promise<void>;
   /** Refuses every later spawn in this topic of this tenant and project, for good. Its agents go on. */
   closeTopic(scope: Scope & { topic: string }, options?: Abortable): Promise<void>;
-  /** Removes the agents that have been finished for this long, with their turns, logs and files. Gives their ids. */
-  prune(options: { olderThanMs: number } & Abortable): Promise<string[]>;
+  /**
+   * Removes finished agents with their turns, logs and files, and gives their ids. It leaves one whose patch is not
+   * applied, unless `force` is set.
+   */
+  prune(options: PruneOptions & Abortable): Promise<string[]>;
   /** Evaluates the shared registry in the host's process. */
   checkInvariants(options?: Abortable): Promise<InvariantResult[]>;
   /**

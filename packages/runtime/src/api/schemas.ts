@@ -199,7 +199,12 @@ export const CALLS = {
   approvals: strict({ agentId: agentId.optional() }),
   decide: strict({ approvalId: z.string(), decision: z.unknown() }),
   closeTopic: strict({ ...scopeFields, topic: name }),
-  prune: strict({ olderThanMs: z.number().min(0) }),
+  prune: strict({
+    olderThanMs: z.number().min(0).optional(),
+    agentId: z.string().optional(),
+    dryRun: z.boolean().optional(),
+    force: z.boolean().optional(),
+  }),
   cursorBefore: strict({ agentId, commandId: z.string() }),
   introduce: strict({ agentId, introduction }),
   hold: strict({}),

@@ -40,6 +40,8 @@ export interface Outcome {
   usage?: { inputTokens: number; outputTokens: number };
   /** What the agent has changed in its worktree, in all its turns so far. Absent if nothing. */
   patch?: Patch;
+  /** The folder that has the files which no patch holds, such as those that git ignores. Absent if there are none. */
+  keptFiles?: string;
 }
 
 /** The tokens of an agent and its descendants. `budget + overshoot` is always `spent + reserved + free`. */
@@ -118,7 +120,7 @@ export interface AgentInfo {
   /** Its approved plan. */
   plan?: { title?: string; steps: (PlanStep & PlanProgress["steps"][number])[] };
   /** Its latest patch, and the path of its worktree while there is one. `error` says why that was kept. */
-  worktree?: { path?: string; patch?: Patch; error?: string };
+  worktree?: { path?: string; patch?: Patch; keptFiles?: string; error?: string };
   createdAt: string;
   updatedAt: string;
 }

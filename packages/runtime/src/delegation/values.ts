@@ -26,6 +26,8 @@ export interface TaskOutcome {
   cause?: Cause;
   origin?: Origin;
   patch?: Patch;
+  /** The folder that has the files which no patch holds, such as those that git ignores. Absent if there are none. */
+  keptFiles?: string;
 }
 
 /** One descendant. */

@@ -96,7 +96,8 @@ async function open(options: HostOptions, kind: Omit<HostKind, "fleet">, demand 
       () => approver.close(),
       () => demand.stop(),
     );
-    const service = new Service(loop, definitions, directory, workspaces, { demand, approver });
+    opened.push(() => workspaces.files.close());
+    const service = new Service(loop, definitions, workspaces, { demand, approver });
     const secrets = options.secrets?.bind(options);
     const fleet = await openFleet(options, supervisor, { directory, passive, agents: definitions.onFleet(), logger });
     opened.push(() => fleet?.close());

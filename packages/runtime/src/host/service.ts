@@ -1,5 +1,4 @@
 import { randomBytes, randomUUID } from "node:crypto";
-import { rm } from "node:fs/promises";
 import { treeOf } from "../agent/draft.js";
 import { infoOf } from "../agent/info.js";
 import { ticketOf } from "../agent/needs.js";
@@ -14,9 +13,7 @@ import { CALLS, parseDefinition } from "../api/schemas.js";
 import type { AgentInfo, Approval, Outcome } from "../api/values.js";
 import { approvalsOf, decide } from "../approvals/pending.js";
 import { invariants } from "../invariants/runtime-checks.js";
-import type { StateDirectory } from "../store/state-directory.js";
 import { find } from "../supervisor/find.js";
-import { prune } from "../supervisor/prune.js";
 import * as requests from "../supervisor/requests.js";
 import { spawn } from "../supervisor/spawn.js";
 import { topicKey } from "../tree/bounds.js";
@@ -27,12 +24,10 @@ import type { Definitions } from "./definitions.js";
 import type { Demand } from "./demand.js";
 import { readPage } from "./event-pages.js";
 import { ANY_AGENT, closedError, type Loop } from "./loop.js";
+import { pruneAgents } from "./prune.js";
 import { Stops } from "./stops.js";
 import { Waits } from "./waits.js";
 import type { Workspaces } from "./workspaces.js";
-
-/** One commit of a prune stays short enough not to hold up the agents. */
-const PRUNE_BATCH = 500;
 
 type Signal = AbortSignal | undefined;
 type Methods = { [Name in Method]: (params: Params<Name>, signal: Signal) => Answers[Name] | Promise<Answers[Name]> };
@@ -43,7 +38,6 @@ export class Service implements Methods {
   closing = false;
   readonly #loop: Loop;
   readonly #definitions: Definitions;
-  readonly #directory: StateDirectory | undefined;
   /** Undefined is the host's close. */
   readonly #outcomes = new Waits<Outcome | undefined>();
   readonly #steers = new Waits<string | undefined>();
@@ -56,7 +50,7 @@ export class Service implements Methods {
   constructor(
     loop: Loop,
     definitions: Definitions,
-    directory: StateDirectory | undefined,
+
     workspaces: Workspaces,
     { demand, approver }: { demand: Demand; approver: Approver },
   ) {
@@ -67,7 +61,6 @@ export class Service implements Methods {
     this.#loop = loop;
     this.#stops = new Stops(loop);
     this.#definitions = definitions;
-    this.#directory = directory;
   }
 
   readonly call: Call = async (method, params, signal) => {
@@ -196,7 +189,10 @@ export class Service implements Methods {
     const outcome = parts.store.turn(agentId, task?.outputOf ?? record.lastCommandId ?? "")?.outcome;
     return outcome === undefined
       ? null
-      : { ...outcome, ...structuredClone({ ...task?.verdict, patch: worktree?.patch }) };
+      : {
+          ...outcome,
+          ...structuredClone({ ...task?.verdict, patch: worktree?.patch, keptFiles: worktree?.keptFiles }),
+        };
   }
 
   stopSession({ session }: Params<"stopSession">, signal: Signal): Promise<string[]> {
@@ -244,21 +240,8 @@ export class Service implements Methods {
     return null;
   }
 
-  async prune({ olderThanMs }: Params<"prune">, signal: Signal): Promise<string[]> {
-    const before = Date.now() - olderThanMs + 1;
-    const ids: string[] = [];
-    for (let count = 1; count > 0; signal?.throwIfAborted()) {
-      const states = await this.#loop.request((s) => prune(s, before, PRUNE_BATCH));
-      for (const state of states) {
-        const { spec } = state;
-        await this.#workspaces.forget(state);
-        this.#definitions.forget(spec.id);
-        ids.push(spec.id);
-        if (this.#directory) await rm(this.#directory.agentDirectory(spec), { recursive: true, force: true });
-      }
-      count = states.length;
-    }
-    return ids;
+  prune(params: Params<"prune">, signal: Signal): Promise<Answers["prune"]> {
+    return pruneAgents(this.#loop, this.#workspaces, params, signal);
   }
 
   async checkInvariants(): Promise<Answers["checkInvariants"]> {

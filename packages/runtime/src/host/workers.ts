@@ -1,5 +1,4 @@
 import { randomBytes } from "node:crypto";
-import { mkdirSync } from "node:fs";
 import { infoOf } from "../agent/info.js";
 import { standingOf } from "../agent/needs.js";
 import type { Effect, Input } from "../agent/signals.js";
@@ -18,6 +17,7 @@ import { threadLauncher } from "../launchers/thread.js";
 import { locate } from "../launchers/traits.js";
 import { digest, type StateDirectory } from "../store/state-directory.js";
 import { commandOf } from "../supervisor/commands.js";
+import { TEMPORARY_STATE_VARIABLE } from "../worker/durable-file.js";
 import type { Definitions } from "./definitions.js";
 import { environmentOf, environmentOfProcess, inherited } from "./environment.js";
 import type { Loop } from "./loop.js";
@@ -141,13 +141,15 @@ export class Workers {
         "The secrets callback gave secrets, and none is sent to a node. Use passEnv in the node's config.",
       );
     }
-    const { limits } = policy;
+    // Without a store, no other host can come for the worker.
+    const limits = directory === undefined && isRemote ? { ...policy.limits, orphanMs: 0 } : policy.limits;
     const token = launchToken(this.#home, spec, launch.epoch);
     const inbox = "command" in definition && definition.transport === "inbox";
+    const inMemory = directory === undefined && policy.launcher === "in-process";
     const settings: Plan["settings"] = {
       agent_id: spec.id,
       transport: inbox ? "inbox" : "stdio",
-      state_dir: directory?.agentDirectory(spec),
+      state_dir: inMemory ? undefined : workspaces.files.makeDirectory(spec),
       workspace: workspaces.chosenFor(spec.id) ?? this.#workspaceOfThread(spec, policy.launcher),
       max_turns: limits.maxTurns,
       lifetime_turns: launch.lifetimeTurns,
@@ -161,7 +163,6 @@ export class Workers {
       // Without a store, no other host can come for the worker.
       orphan_ms: inbox ? (directory ? limits.orphanMs : limits.reconnectMs) : undefined,
     };
-    if (settings.state_dir !== undefined) mkdirSync(settings.state_dir, { recursive: true, mode: 0o700 });
     // A plain handler has no environment but the host's, and thousands of them may be starting.
     const isPlain = "handler" in definition && !definition.passEnv?.length && Object.keys(secrets).length === 0;
     const env = isPlain ? {} : environmentOf(definition, spec, settings, secrets, definitions.variablesOf(spec));
@@ -173,7 +174,12 @@ export class Workers {
       this.#setting.logger.warn({ agentId: spec.id, variable: name }, warning);
       link.warn(warning);
     }
-    const held = await launcher.start({ token, name: spec.name, definition, settings, cwd, env, limits }, link);
+    if (directory === undefined && settings.state_dir !== undefined) env[TEMPORARY_STATE_VARIABLE] = settings.state_dir;
+    const stateCell = inMemory ? workspaces.files.cellOf(spec) : undefined;
+    const held = await launcher.start(
+      { token, name: spec.name, definition, settings, cwd, env, limits, stateCell },
+      link,
+    );
     link.transcript?.os({ event: "spawn", launch: settings });
     return held;
   }

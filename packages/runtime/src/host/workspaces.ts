@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { existsSync, mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -5,15 +6,25 @@ import { treeOf } from "../agent/draft.js";
 import type { AgentSpec, AgentState } from "../agent/state.js";
 import type { Worktree } from "../agent/tree-state.js";
 import { messageOf } from "../api/errors.js";
+import { Family, GRACE_MS } from "../processes/family.js";
+import type { Mark } from "../processes/marks.js";
 import { fileNameOf, type StateDirectory } from "../store/state-directory.js";
-import { capture, checkOut, discard, forget, type Place, takeBase } from "../workspaces/worktree.js";
+import { withGitMark } from "../workspaces/git.js";
+import { isApplied } from "../workspaces/patch.js";
+import { type Place, relocate } from "../workspaces/place.js";
+import { capture, checkOut, discard, followMove, forget, takeBase } from "../workspaces/worktree.js";
+import { AgentFiles } from "./agent-files.js";
 import type { Definitions } from "./definitions.js";
 import type { Loop } from "./loop.js";
 
 /** Where each agent works, and the worktrees among those places. */
 export class Workspaces {
+  readonly files: AgentFiles;
   readonly #loop: Loop;
   readonly #definitions: Definitions;
+  readonly #directory: StateDirectory | undefined;
+  /** The mark of the git commands, which is the same for every host on the state directory. */
+  #mark: Mark | undefined;
   #home: string | undefined;
   /** One job at a time: git's commands on the worktrees of one repository are not safe together. */
   #jobs: Promise<unknown> = Promise.resolve();
@@ -22,7 +33,9 @@ export class Workspaces {
   constructor(loop: Loop, definitions: Definitions, directory: StateDirectory | undefined) {
     this.#loop = loop;
     this.#definitions = definitions;
+    this.files = new AgentFiles(directory);
     this.#home = directory?.path;
+    this.#directory = directory;
   }
 
   /** Waits for the jobs that are under way. Resolves to whether there were any. */
@@ -46,6 +59,8 @@ export class Workspaces {
   async prepare(spec: AgentSpec): Promise<void> {
     await this.#change(spec, async (place, earlier) => {
       if (earlier?.path !== undefined && existsSync(earlier.path)) return { ...earlier, kept: undefined };
+      // A checkout that a crash cuts short must not be taken for the worktree that the store knows.
+      if (earlier?.path !== undefined) await this.#store(spec, { ...earlier, path: undefined });
       try {
         return await checkOut(place, earlier ?? (await takeBase(place, this.#sourceOf(spec), spec.worktree?.base)));
       } catch (error) {
@@ -60,30 +75,56 @@ export class Workspaces {
   }
 
   discard(spec: AgentSpec): Promise<void> {
-    const store = (worktree: Worktree): Promise<void> =>
-      this.#loop.request((s) => s.amend(spec.id, (d) => d.change({ worktree })));
+    const store = (worktree: Worktree): Promise<void> => this.#store(spec, worktree);
     return this.#change(spec, async (place, worktree) => (worktree?.path ? discard(place, worktree, store) : worktree));
   }
 
-  /** For an agent that has been pruned. */
-  async forget(state: AgentState): Promise<void> {
+  async hasUnappliedPatch(state: AgentState): Promise<boolean> {
     const { worktree } = treeOf(state);
-    if (worktree !== undefined) await forget(this.#placeOf(state.spec), worktree);
+    if (worktree?.patch === undefined) return false;
+    const place = this.#placeOf(state.spec);
+    return !(await isApplied(place, relocate(place, worktree)));
   }
 
-  #change(spec: AgentSpec, job: (place: Place, worktree?: Worktree) => Promise<Worktree | undefined>): Promise<void> {
-    const { supervisor } = this.#loop;
+  /** Removes all the files of an agent that has been pruned. */
+  async forget(state: AgentState): Promise<void> {
+    await this.files.remove(state.spec);
+    const { worktree } = treeOf(state);
+    if (worktree === undefined) return;
+    const place = this.#placeOf(state.spec);
+    await this.#enqueue(() => forget(place, relocate(place, worktree)));
+  }
+
+  #store(spec: AgentSpec, worktree: Worktree): Promise<void> {
+    return this.#loop.request((s) => s.amend(spec.id, (d) => d.change({ worktree })));
+  }
+
+  #enqueue(job: () => Promise<void>): Promise<void> {
     const done = this.#jobs.then(async () => {
-      const before = this.#loop.closed ? undefined : supervisor.agents.get(spec.id);
-      if (before === undefined) return;
-      const worktree = await job(this.#placeOf(spec), treeOf(before).worktree);
-      const state = this.#loop.closed ? undefined : supervisor.agents.get(spec.id);
-      if (state !== undefined) supervisor.apply(state, { type: "worktree", worktree });
-      this.#loop.wake();
+      if (this.#mark === undefined) {
+        this.#mark = { kind: "git", id: this.#directory?.identity ?? randomUUID() };
+        // A git command that a killed host left running would go on to write, or to delete, at this host's paths.
+        await new Family(this.#mark).end({ giveUpMs: 30 * GRACE_MS });
+      }
+      await withGitMark(this.#mark, job);
     });
     this.#open++;
     this.#jobs = done.catch(() => {}).then(() => this.#open--);
     return done;
+  }
+
+  #change(spec: AgentSpec, job: (place: Place, worktree?: Worktree) => Promise<Worktree | undefined>): Promise<void> {
+    const { supervisor } = this.#loop;
+    return this.#enqueue(async () => {
+      const before = this.#loop.closed ? undefined : supervisor.agents.get(spec.id);
+      if (before === undefined) return;
+      const place = this.#placeOf(spec);
+      const stored = treeOf(before).worktree;
+      const worktree = await job(place, stored && (await followMove(place, stored)));
+      const state = this.#loop.closed ? undefined : supervisor.agents.get(spec.id);
+      if (state !== undefined) supervisor.apply(state, { type: "worktree", worktree });
+      this.#loop.wake();
+    });
   }
 
   /** The parent's working tree, or else the agent's own. */

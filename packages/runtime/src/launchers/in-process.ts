@@ -13,7 +13,7 @@ import { adoptSubprocess } from "./survivor.js";
 /** Runs the SDK on the host's own event loop. It speaks the same lines as any other worker. */
 export const inProcessLauncher: Launcher = {
   adopt: adoptSubprocess,
-  async start({ token, definition, settings, cwd, env: given }, listener) {
+  async start({ token, definition, settings, cwd, env: given, stateCell }, listener) {
     const mark: Mark = { kind: "launch", id: token };
     const env = { ...given, ...markVariable(mark) };
     const local = definition as HandlerDefinition | FactoryDefinition;
@@ -34,6 +34,7 @@ export const inProcessLauncher: Launcher = {
       cwd,
       secrets: Secrets.fromEnvironment(env),
       dedupe: false,
+      stateCell,
     });
     const end = (exit: Exit): void => {
       if (over) return;

@@ -2,6 +2,7 @@ import type { Frame, Launch } from "@turnwire/protocol";
 import type { Exit } from "../agent/signals.js";
 import type { AgentDefinition } from "../api/definitions.js";
 import type { AgentLimits } from "../api/limits.js";
+import type { StateCell } from "../worker/agent-state.js";
 import type { Settings } from "../worker/launch.js";
 
 /** One launch of one agent. */
@@ -16,6 +17,8 @@ export interface Plan {
   /** The worker's whole environment, but for what the launcher adds. */
   env: Record<string, string>;
   limits: AgentLimits;
+  /** Where an in-process worker that has no `state_dir` keeps `turn.state`. */
+  stateCell?: StateCell;
 }
 
 /** What a launcher tells the host. It never calls back from inside a call, and `gone` is its last word. */

@@ -18,7 +18,15 @@ export function outcomeOf(store: StoreReader, taskId: string): TaskOutcome {
   const isCut = whole === undefined || (task.bytes ?? 0) > MAX_OUTCOME_BYTES;
   const output = isCut ? (whole ?? "").slice(0, CUT_UNITS).toWellFormed() : whole;
   const partial = isCut || task.verdict.partial || undefined;
-  return { taskId, agent: stored.spec.name ?? "", ...task.verdict, output, partial, patch: worktree?.patch };
+  return {
+    taskId,
+    agent: stored.spec.name ?? "",
+    ...task.verdict,
+    output,
+    partial,
+    patch: worktree?.patch,
+    keptFiles: worktree?.keptFiles,
+  };
 }
 
 /** For a model. Each outcome is one line of JSON, so no output can pass for another task's, or for the host's words. */

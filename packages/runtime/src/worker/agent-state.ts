@@ -7,22 +7,28 @@ const FORMAT = "turnwire-state";
 /** It is written whole each time, so anything larger belongs in files of its own. */
 const MAX_STATE_BYTES = 16 * 1024 * 1024;
 
+/** The state in memory. A host without a state directory gives the same cell to each in-process worker of an agent. */
+export interface StateCell {
+  text?: string;
+}
+
 /** One JSON value that an agent keeps between turns, and across restarts if it has a directory. */
 export class AgentState {
   readonly #file: string | undefined;
   readonly #secrets: Secrets;
-  #text: string | undefined;
+  readonly #cell: StateCell;
 
-  constructor(directory: string | undefined, secrets: Secrets) {
+  constructor(directory: string | undefined, secrets: Secrets, cell: StateCell = {}) {
+    this.#cell = cell;
     this.#secrets = secrets;
     this.#file = directory === undefined ? undefined : join(directory, "turnwire-state.json");
   }
 
   get(): unknown {
     if (this.#file !== undefined && existsSync(this.#file))
-      this.#text ??= this.#secrets.unmaskJson(readFileSync(this.#file, "utf8"));
-    if (this.#text === undefined) return undefined;
-    const { format, version, value } = JSON.parse(this.#text);
+      this.#cell.text ??= this.#secrets.unmaskJson(readFileSync(this.#file, "utf8"));
+    if (this.#cell.text === undefined) return undefined;
+    const { format, version, value } = JSON.parse(this.#cell.text);
     if (format !== FORMAT || version !== 1) throw new Error(`${this.#file} is damaged, or from a newer turnwire.`);
     return value;
   }
@@ -33,6 +39,6 @@ export class AgentState {
       throw new RangeError("turn.state holds 16 MiB of JSON at most. Keep more in files under turn.stateDir.");
     }
     if (this.#file !== undefined) replaceFile(this.#file, this.#secrets.maskJson(text));
-    this.#text = text;
+    this.#cell.text = text;
   }
 }

@@ -1,6 +1,9 @@
 import { closeSync, fdatasyncSync, fsyncSync, mkdirSync, openSync, renameSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 
+/** Names a `state_dir` that ends with its host. Nothing in it is synced, since no host reads it after a power cut. */
+export const TEMPORARY_STATE_VARIABLE = "TURNWIRE_TEMPORARY_STATE";
+
 /** Opens the file for each write, so that thousands of agents in one process hold no descriptors. */
 export function appendSynced(file: string, text: string): void {
   writeSynced(file, "a", text);
@@ -11,15 +14,20 @@ export function replaceFile(file: string, text: string | Uint8Array): void {
   const created = mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
   writeSynced(`${file}.new`, "w", text);
   renameSync(`${file}.new`, file);
+  if (isTemporary(file)) return;
   syncDirectory(dirname(file));
   if (created !== undefined) syncDirectory(dirname(created));
+}
+
+function isTemporary(file: string): boolean {
+  return dirname(file) === process.env[TEMPORARY_STATE_VARIABLE];
 }
 
 function writeSynced(file: string, flags: "a" | "w", text: string | Uint8Array): void {
   const fd = openSync(file, flags, 0o600);
   try {
     writeFileSync(fd, text);
-    fdatasyncSync(fd);
+    if (!isTemporary(file)) fdatasyncSync(fd);
   } finally {
     closeSync(fd);
   }

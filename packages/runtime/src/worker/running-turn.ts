@@ -111,7 +111,7 @@ export class RunningTurn {
     if (this.#reason !== undefined) return;
     this.#cause = cause;
     this.#cleanup = setTimeout(() => this.#end({ status: "canceled" }), this.#port.cleanupMs);
-    this.#close(new DOMException("The turn was canceled.", "AbortError"));
+    this.#close(Object.assign(new DOMException("The turn was canceled.", "AbortError"), { cause }));
   }
 
   /** Ends the turn at once, as the death of a process would. */

@@ -19,7 +19,7 @@ import {
 } from "@turnwire/protocol";
 import { maskMessage } from "../base/mask-message.js";
 import { Secrets } from "../base/secrets.js";
-import { AgentState } from "./agent-state.js";
+import { AgentState, type StateCell } from "./agent-state.js";
 import { Journal } from "./journal.js";
 import { type Settings, timerDelay } from "./launch.js";
 import { REPLAY_BYTES, ReplaySink } from "./replay-sink.js";
@@ -48,6 +48,7 @@ export interface SessionOptions {
   cwd?: string;
   cleanupMs?: number;
   dedupe?: boolean;
+  stateCell?: StateCell;
   without?: readonly string[];
   /** Default: those that the environment of this process or thread names. */
   secrets?: Secrets;
@@ -85,7 +86,7 @@ export class Session {
     this.#options = options;
     this.#secrets = options.secrets ?? Secrets.fromEnvironment();
     this.#journal = new Journal(options.dedupe === false ? undefined : settings.state_dir);
-    this.#state = new AgentState(settings.state_dir, this.#secrets);
+    this.#state = new AgentState(settings.state_dir, this.#secrets, options.stateCell);
     this.#counters = { lifetime_turns: settings.lifetime_turns, current_run_turns: settings.current_run_turns };
     this.exited = new Promise((resolve) => {
       this.#onExited = resolve;

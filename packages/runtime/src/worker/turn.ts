@@ -35,7 +35,10 @@ export interface Turn extends Delegation {
     /** Undefined without a budget. */
     tokensLeft(): number | undefined;
   };
-  /** Aborted when the turn is canceled, the worker stops, or the handler has returned. */
+  /**
+   * Aborted when the turn is canceled, the worker stops, or the handler has returned. `signal.reason.cause` is the
+   * cause of a cancel, such as `user` or `budget`.
+   */
   readonly signal: AbortSignal;
   /** Streams text and adds it to the output. Await it to go no faster than the host reads. It never rejects. */
   say(text: string): Promise<void>;

@@ -1,6 +1,9 @@
+import { AsyncLocalStorage } from "node:async_hooks";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { devNull } from "node:os";
+import { type Mark, markVariable } from "../processes/marks.js";
+import { BYTES } from "./files.js";
 
 /** A git that hangs, as on a filter that wants a password, must not hold up every other worktree for good. */
 const PATIENCE_MS = 10 * 60_000;
@@ -13,26 +16,54 @@ export interface GitOptions {
   env?: Record<string, string>;
   /** Settings, each as `name=value`. */
   config?: string[];
-  input?: Buffer;
+  /** Its standard input, or a descriptor to read that from. */
+  input?: Buffer | number;
+  /** An exit status other than 0 that is no failure. */
+  allowedStatus?: number;
   encoding?: BufferEncoding;
   /** A descriptor for its standard output. */
   output?: number;
 }
 
+const currentMark = new AsyncLocalStorage<Mark>();
+let markedJobs = 0;
+
+/** Gives the mark to every git command of the job, so that the next host can find those that outlive this one. */
+export async function withGitMark<Result>(mark: Mark, job: () => Promise<Result>): Promise<Result> {
+  markedJobs++;
+  try {
+    return await currentMark.run(mark, job);
+  } finally {
+    // While the storage is enabled, every promise of the process costs more.
+    if (--markedJobs === 0) currentMark.disable();
+  }
+}
+
+/** Runs a command whose output is fields that each end in a NUL, such as the names of files. */
+export async function gitList(cwd: string, args: string[], options: GitOptions = {}): Promise<string[]> {
+  return (await git(cwd, args, { ...options, encoding: BYTES })).split("\0").slice(0, -1);
+}
+
+/** The input of a command that takes `-z --stdin`. */
+export function nameList(names: string[]): Buffer {
+  return Buffer.from(`${names.join("\0")}\0`, BYTES);
+}
+
 /** Runs git without a shell and without the repository's hooks. Gives its output, less the last line end. */
 export async function git(cwd: string, args: string[], options: GitOptions = {}): Promise<string> {
-  const { env, config = [], input, encoding = "utf8", output } = options;
+  const { env, config = [], input, encoding = "utf8", output, allowedStatus } = options;
   const settings = [`core.hooksPath=${devNull}`, "core.fsmonitor=false", ...config].flatMap((each) => ["-c", each]);
   const inherited = Object.entries(process.env).filter(([name]) => !REPOSITORY_VARIABLES.test(name));
+  const mark = currentMark.getStore();
   const child = spawn("git", ["-C", cwd, ...settings, ...args], {
-    env: { ...Object.fromEntries(inherited), GIT_TERMINAL_PROMPT: "0", ...env },
-    stdio: [input ? "pipe" : "ignore", output ?? "pipe", "pipe"],
+    env: { ...Object.fromEntries(inherited), GIT_TERMINAL_PROMPT: "0", ...(mark && markVariable(mark)), ...env },
+    stdio: [typeof input === "object" ? "pipe" : (input ?? "ignore"), output ?? "pipe", "pipe"],
     timeout: PATIENCE_MS,
     // Ctrl-C is for the host, which then waits for the patch to be safe.
     detached: process.platform !== "win32",
   });
   // If git stops reading, its exit status says why.
-  child.stdin?.on("error", () => {}).end(input);
+  if (typeof input === "object") child.stdin?.on("error", () => {}).end(input);
   let stdout = "";
   let stderr = "";
   child.stdout?.setEncoding(encoding).on("data", (text: string) => {
@@ -44,6 +75,7 @@ export async function git(cwd: string, args: string[], options: GitOptions = {})
   const [code, signal] = await once(child, "close").catch((error: Error) => {
     throw new Error(`git could not be started (${error.message}). Install it, and put it on the host's PATH`);
   });
-  if (code !== 0) throw new Error(`git ${args[0]} failed: ${stderr.trim() || `it ended with ${signal ?? code}`}`);
+  if (code !== 0 && code !== allowedStatus)
+    throw new Error(`git ${args[0]} failed: ${stderr.trim() || `it ended with ${signal ?? code}`}`);
   return stdout.replace(/\r?\n$/, "");
 }

@@ -1,31 +1,27 @@
 // Work that `git add --all` passes over without a word.
 import { lstat, readdir } from "node:fs/promises";
-import { sep } from "node:path";
-import { type GitOptions, git } from "./git.js";
-
-/** A file's name need not be UTF-8, so it is kept with one character for each byte. */
-const BYTES = "latin1";
+import { BYTES, pathIn } from "./files.js";
+import { type GitOptions, git, gitList, nameList } from "./git.js";
 
 /** Makes an index look at its assume-unchanged files again, and at the skip-worktree ones that are on the disk. */
 export async function unhide(top: string, options: GitOptions): Promise<void> {
   const assumed: string[] = [];
   const skipped: string[] = [];
   const exists = finder(top);
-  for (const entry of (await git(top, ["ls-files", "-v", "-z"], { ...options, encoding: BYTES })).split("\0")) {
+  for (const entry of await gitList(top, ["ls-files", "-v", "-z"], options)) {
     const name = entry.slice(2);
     if (/^[a-z]/.test(entry)) assumed.push(name);
     if (/^s/i.test(entry) && (await exists(name))) skipped.push(name);
   }
   for (const [flag, names] of Object.entries({ "--no-assume-unchanged": assumed, "--no-skip-worktree": skipped })) {
     if (names.length === 0) continue;
-    const input = Buffer.from(`${names.join("\0")}\0`, BYTES);
-    await git(top, ["update-index", flag, "-z", "--stdin"], { ...options, input });
+    await git(top, ["update-index", flag, "-z", "--stdin"], { ...options, input: nameList(names) });
   }
 }
 
 /** A folder that stands for another repository, is not checked out, and has files all the same. */
 export async function filledPlaceholder(top: string, tree: string): Promise<string | undefined> {
-  for (const entry of (await git(top, ["ls-tree", "-r", "-d", "-z", tree], { encoding: BYTES })).split("\0")) {
+  for (const entry of await gitList(top, ["ls-tree", "-r", "-d", "-z", tree])) {
     if (!entry.startsWith("160000 ")) continue;
     const name = entry.slice(entry.indexOf("\t") + 1);
     const files = await readdir(pathIn(top, name)).catch((): string[] => []);
@@ -43,8 +39,4 @@ function finder(top: string): (name: string) => Promise<boolean> {
     return found.get(folder) === true && lstat(pathIn(top, name)).then(Boolean, () => false);
   };
   return isThere;
-}
-
-function pathIn(top: string, name: string): Buffer {
-  return Buffer.concat([Buffer.from(top + sep), Buffer.from(name, BYTES)]);
 }

@@ -1,18 +1,16 @@
 // The git side of a worktree. The user's own index, branches and files are only ever read.
 import { existsSync } from "node:fs";
-import { copyFile, mkdir, open, realpath, rename, rm, stat, utimes, writeFile } from "node:fs/promises";
-import { dirname, isAbsolute, join, relative, resolve } from "node:path";
+import { mkdir, realpath, rename, writeFile } from "node:fs/promises";
+import { dirname, join, resolve } from "node:path";
 import type { Worktree } from "../agent/tree-state.js";
 import { messageOf, quote } from "../api/errors.js";
-import { git } from "./git.js";
-import { filledPlaceholder, unhide } from "./hidden-work.js";
-
-/** The files of one agent's worktree. */
-export interface Place {
-  /** The folder that has every worktree and patch of the host. */
-  home: string;
-  name: string;
-}
+import { BYTES, linkFiles, listFiles, mirrorFiles, pathIn, removeTree } from "./files.js";
+import { git, gitList, nameList } from "./git.js";
+import { filledPlaceholder } from "./hidden-work.js";
+import { filteredFiles } from "./lfs.js";
+import { storedForm, writePatch } from "./patch.js";
+import { keptFilesOf, type Place, patchesOf, pathOf, refOf, relocate } from "./place.js";
+import { changesOf, EVERY_SUBMODULE, GITLINK, startingTree, UNGUARDED, workedTree } from "./snapshot.js";
 
 const AUTHOR = {
   GIT_AUTHOR_NAME: "turnwire",
@@ -20,17 +18,10 @@ const AUTHOR = {
   GIT_COMMITTER_NAME: "turnwire",
   GIT_COMMITTER_EMAIL: "",
 };
-/** The mode of an entry that stands for another repository, and has none of its files. */
-const NESTED = /^:\d+ 160000 /;
-/** Without it, a repository's `submodule.NAME.ignore` hides a change. */
-const EVERY_SUBMODULE = "--ignore-submodules=none";
-/** These keep a person from staging a file by mistake, and here every file is meant. */
-const UNGUARDED = ["core.safecrlf=false", "core.sparseCheckout=false", "core.ignoreStat=false"];
-
-const pathOf = ({ home, name }: Place): string => join(home, "worktrees", name);
-const patchesOf = ({ home, name }: Place): string => join(home, "patches", name);
-/** It keeps the base from being collected while a patch needs it. */
-const refOf = ({ name }: Place): string => `refs/turnwire/${name}`;
+/** A Git LFS file whose content can't be had stays a pointer. */
+const CHECKOUT = { config: ["lfs.skipDownloadErrors=true"] };
+const MAX_NAME_BYTES = 255;
+const MAX_PATH_BYTES = process.platform === "linux" ? 4095 : 1023;
 
 /** Chooses the commit that a worktree starts from: `revision`, or else the working tree at `source` as it is now. */
 export async function takeBase(place: Place, source: string, revision: string | undefined): Promise<Worktree> {
@@ -45,40 +36,67 @@ export async function takeBase(place: Place, source: string, revision: string | 
   return { repository: common, base, prefix };
 }
 
-/** Makes the worktree, with the work of an earlier one. No worker has been in what this finds at the path. */
-export async function checkOut(place: Place, worktree: Worktree): Promise<Worktree> {
-  const { repository, base, prefix, patch } = worktree;
-  const path = pathOf(place);
-  await makeFolders(place);
-  await rm(path, { recursive: true, force: true });
-  await git(repository, ["worktree", "add", "--force", "--force", "--detach", path, base]);
-  if (patch !== undefined)
-    await git(path, ["apply", "--index", "--whitespace=nowarn", patch.path], { config: UNGUARDED });
-  await mkdir(join(path, prefix), { recursive: true });
-  return { repository, base, prefix, patch, path };
+/** The stored worktree as it is now. Git is told if it has moved with the state directory. */
+export async function followMove(place: Place, stored: Worktree): Promise<Worktree> {
+  const worktree = relocate(place, stored);
+  if (stored.path !== undefined && !existsSync(stored.path) && existsSync(pathOf(place))) {
+    // If this fails, so does the next capture, which says why and keeps the worktree.
+    await git(worktree.repository, ["worktree", "repair", pathOf(place)]).catch(() => {});
+  }
+  return worktree;
 }
 
-/** Saves all that differs from the base as a patch. It doesn't throw: a failure is part of what it gives. */
+/** Makes the worktree, with the work of an earlier one. No worker has been in what this finds at the path. */
+export async function checkOut(place: Place, worktree: Worktree): Promise<Worktree> {
+  const { repository, base, prefix, patch, keptFiles } = worktree;
+  const path = pathOf(place);
+  await makeFolders(place);
+  await addWorktree(repository, path, base);
+  const hasKeptFiles = keptFiles !== undefined && existsSync(keptFiles);
+  if (patch !== undefined) {
+    const file = storedForm(patch.path);
+    // The content of the Git LFS files is among the kept files.
+    const env = { GIT_LFS_SKIP_SMUDGE: String(hasKeptFiles) };
+    await git(path, ["apply", "--index", "--whitespace=nowarn", file], { config: UNGUARDED, env });
+  }
+  if (hasKeptFiles) {
+    await linkFiles(keptFiles, path, await listFiles(keptFiles));
+    await git(path, ["add", "--update", "--ignore-errors"], { config: UNGUARDED, allowedStatus: 1 });
+  }
+  await mkdir(join(path, prefix), { recursive: true });
+  return { repository, base, prefix, patch, keptFiles, path };
+}
+
+/**
+ * Saves all that differs from the base as a patch, and keeps the files that a patch can't hold beside it. It doesn't
+ * throw: a failure is part of what it gives.
+ */
 export async function capture(place: Place, worktree: Worktree): Promise<Worktree> {
   const { repository, base, prefix, path = "" } = worktree;
-  const unsaved = (why: string, patch = worktree.patch): Worktree => {
+  let { patch, keptFiles } = worktree;
+  const unsaved = (why: string): Worktree => {
     const error = `The patch lacks some of the agent's work, so its worktree is kept at ${path}. ${why}.`;
-    return { ...worktree, patch, error, unsaved: true };
+    return { ...worktree, patch, keptFiles, error, unsaved: true };
   };
   try {
     // Without its .git file, git would find the repository around the worktree, and describe that.
     const top = await git(path, ["rev-parse", "--show-toplevel"]);
     if (resolve(top) !== (await realpath(path))) return unsaved("It is no longer a git worktree");
-    const tree = await treeOf(place, path);
-    const changes = (await git(path, ["diff-tree", "-r", EVERY_SUBMODULE, base, tree])).split("\n").filter(Boolean);
-    const patch = changes.length === 0 ? undefined : { path: await writePatch(place, path, base, tree), base };
-    const nested = changes.find((change) => NESTED.test(change))?.split("\t")[1];
-    if (nested !== undefined) return unsaved(`${nested} is a repository of its own`, patch);
+    const { tree, others } = await workedTree(place, path, base);
+    const changes = await changesOf(path, ["diff-tree", "-r", base, tree]);
+    const filtered = await filteredFiles(path, changes);
+    const lfs = filtered.filter(({ filter }) => filter === "lfs");
+    patch = changes.length === 0 ? undefined : { path: await writePatch(place, base, tree, lfs), base };
+    const files = [...new Set([...others, ...filtered.map(({ name }) => name)])];
+    await mirrorFiles(path, keptFilesOf(place), files);
+    keptFiles = files.length === 0 ? undefined : keptFilesOf(place);
+    const nested = changes.find(({ mode }) => mode === GITLINK)?.name;
+    if (nested !== undefined) return unsaved(`${Buffer.from(nested, BYTES)} is a repository of its own`);
     const filled = await filledPlaceholder(path, tree);
-    if (filled !== undefined) return unsaved(`${filled} stands for another repository, and has files`, patch);
-    const submodules = await git(path, ["status", "--porcelain=2", EVERY_SUBMODULE]);
-    if (/^[12] \S\S S(C..|.M.|..U)/m.test(submodules)) return unsaved("A submodule has changes", patch);
-    return { repository, base, prefix, path, patch };
+    if (filled !== undefined) return unsaved(`${filled} stands for another repository, and has files`);
+    const submodules = await git(path, ["status", "--porcelain=2", "--untracked-files=normal", EVERY_SUBMODULE]);
+    if (/^[12] \S\S S(C..|.M.|..U)/m.test(submodules)) return unsaved("A submodule has changes");
+    return { repository, base, prefix, path, patch, keptFiles };
   } catch (error) {
     return unsaved(messageOf(error));
   }
@@ -95,26 +113,53 @@ export async function discard(
   if (saved.unsaved) return { ...saved, patch, kept: true };
   try {
     await store({ ...saved, patch });
-    // A removal that was cut short must not be taken for the agent's own deletions.
-    const going = `${path}.going`;
-    if (existsSync(path)) await rename(path, going);
-    await rm(going, { recursive: true, force: true });
+    await removeWorktree(place, repository);
   } catch (error) {
     const why = `The patch is safe, but the worktree at ${path} could not be removed: ${messageOf(error)}.`;
     return { ...saved, patch, kept: true, error: why };
   }
-  // Git forgets a worktree that is gone by itself, sooner or later.
-  await git(repository, ["worktree", "remove", "--force", "--force", path]).catch(() => {});
   // An earlier turn's outcome may name a patch, though the work in it has since been undone.
-  if (existsSync(patchesOf(place))) return { repository, base, prefix, patch };
-  await forget(place, worktree);
+  if (existsSync(patchesOf(place))) return { repository, base, prefix, patch, keptFiles: saved.keptFiles };
+  await forget(place, { repository }).catch(() => {});
   return undefined;
 }
 
-/** Removes the patches, and lets their base be collected. */
-export async function forget(place: Place, { repository }: Worktree): Promise<void> {
-  await rm(patchesOf(place), { recursive: true, force: true }).catch(() => {});
+/** Removes the patches, the kept files and any worktree, and lets the base be collected. */
+export async function forget(place: Place, { repository, path }: Pick<Worktree, "repository" | "path">): Promise<void> {
+  if (path !== undefined) await removeWorktree(place, repository);
+  await removeTree(patchesOf(place));
   await git(repository, ["update-ref", "-d", refOf(place)]).catch(() => {});
+}
+
+async function addWorktree(repository: string, path: string, base: string): Promise<void> {
+  const add = async (...flags: string[]): Promise<void> => {
+    await removeTree(path);
+    await git(repository, ["worktree", "add", "--force", "--force", "--detach", ...flags, path, base], CHECKOUT);
+  };
+  try {
+    await add();
+  } catch (error) {
+    const isTooLong = (name: string): boolean =>
+      pathIn(path, name).length > MAX_PATH_BYTES || name.split("/").some((part) => part.length > MAX_NAME_BYTES);
+    const tooLong = (await gitList(repository, ["ls-tree", "-r", "-z", "--name-only", base])).filter(isTooLong);
+    if (tooLong.length === 0) throw error;
+    // The files that the file system can't name are left out, and marked so that the patch doesn't delete them.
+    await add("--no-checkout");
+    await git(path, ["read-tree", base]);
+    await git(path, ["update-index", "--skip-worktree", "-z", "--stdin"], { input: nameList(tooLong) });
+    await git(path, ["checkout-index", "--all", "--index"], CHECKOUT);
+  }
+}
+
+async function removeWorktree(place: Place, repository: string): Promise<void> {
+  const path = pathOf(place);
+  // A removal that was cut short must not be taken for the agent's own deletions.
+  const going = `${path}.going`;
+  await removeTree(going);
+  if (existsSync(path)) await rename(path, going);
+  await removeTree(going);
+  // Git forgets a worktree that is gone by itself, sooner or later.
+  await git(repository, ["worktree", "remove", "--force", "--force", path]).catch(() => {});
 }
 
 async function makeFolders(place: Place): Promise<void> {
@@ -133,60 +178,9 @@ async function commitOf(repository: string, revision: string): Promise<string | 
 /** HEAD, or a commit on top of it that no branch has. */
 async function snapshot(place: Place, repository: string): Promise<string> {
   const head = await commitOf(repository, "HEAD");
-  const tree = await treeOf(place, repository);
+  const tree = await startingTree(place, repository);
   if (head !== undefined && tree === (await git(repository, ["rev-parse", `${head}^{tree}`]))) return head;
   const parents = head === undefined ? [] : ["-p", head];
   const message = "The working tree that an agent started from";
   return git(repository, ["commit-tree", "--no-gpg-sign", ...parents, "-m", message, tree], { env: AUTHOR });
-}
-
-/** Every file that is not ignored, by way of a copy of the index. */
-async function treeOf(place: Place, top: string): Promise<string> {
-  const real = resolve(top, await git(top, ["rev-parse", "--git-path", "index"]));
-  const copy = `${pathOf(place)}.index`;
-  const options = { env: { GIT_INDEX_FILE: copy }, config: UNGUARDED };
-  try {
-    await Promise.all([copy, `${copy}.lock`].map((left) => rm(left, { force: true })));
-    if (existsSync(real)) {
-      // Git distrusts an entry that is as new as the index, so a copy that looked newer could hide an edit.
-      const { atime, mtime } = await stat(real);
-      await copyFile(real, copy);
-      await utimes(copy, atime, new Date(mtime.getTime() - 1));
-    }
-    await unhide(top, options);
-    await git(top, ["add", "--all"], options);
-    const home = relative(top, await realpath(place.home));
-    if (!home.startsWith("..") && !isAbsolute(home)) {
-      // A state directory that has the user's files too has no .gitignore of ours.
-      const own = ["store.db", "store.db-wal", "store.db-shm", "host.json", "host.lock"].map((file) =>
-        join(home, file),
-      );
-      await git(top, ["update-index", "--force-remove", "--", ...own], options);
-    }
-    return await git(top, ["write-tree"], options);
-  } finally {
-    await rm(copy, { force: true });
-  }
-}
-
-/** A patch never changes, since an earlier turn's outcome may name it. */
-async function writePatch(place: Place, top: string, base: string, tree: string): Promise<string> {
-  const folder = patchesOf(place);
-  const file = join(folder, `${tree.slice(0, 12)}.patch`);
-  if (existsSync(file)) return file;
-  await mkdir(folder, { recursive: true, mode: 0o700 });
-  const draft = await open(`${file}.new`, "w", 0o600);
-  try {
-    const args = ["diff-tree", "-r", "--patch", "--binary", "--full-index", EVERY_SUBMODULE, base, tree];
-    await git(top, args, { output: draft.fd });
-    await draft.sync();
-  } finally {
-    await draft.close();
-  }
-  await rename(`${file}.new`, file);
-  for (const changed of process.platform === "win32" ? [] : [folder, dirname(folder)]) {
-    const handle = await open(changed, "r");
-    await handle.sync().finally(() => handle.close());
-  }
-  return file;
 }

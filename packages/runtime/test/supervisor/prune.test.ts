@@ -8,9 +8,11 @@ import { Host, MIDNIGHT, refusal, WORKTREE } from "./harness.js";
 
 /** Prunes what last changed before this many milliseconds had passed. */
 const pruning =
-  (before = 1, limit = 10) =>
+  (before = 1) =>
   (s) =>
-    prune(s, MIDNIGHT + before, limit).map(({ spec }) => spec.id);
+    prune(s, s.parts.store.finishedIds(MIDNIGHT + before, 10), { before: MIDNIGHT + before }).map(
+      ({ spec }) => spec.id,
+    );
 
 function withStopped(...ids) {
   const host = new Host();
@@ -29,12 +31,12 @@ test("only agents that are finished and old go, and for good", () => {
   expect(refusal(() => host.agent("old").info)).toMatch(/^unknown_agent/);
 });
 
-test("a parent goes after its children, and one commit takes no more than its limit", () => {
+test("a parent goes after its children", () => {
   const host = withStopped("a");
   const parent = host.spawn("parent");
   host.spawn("child", { parent: "parent" });
   parent.stop();
-  expect([1, 2, 3, 4].map(() => host.call(pruning(1, 1)))).toEqual([["a"], ["child"], ["parent"], []]);
+  expect([1, 2, 3].map(() => host.call(pruning()))).toEqual([["a", "child"], ["parent"], []]);
 });
 
 test("the rest of its commit doesn't see a pruned agent", () => {
@@ -49,7 +51,7 @@ test.each([
 ])("an agent stays if the same commit has %s, and the search goes on past it", (_, request) => {
   const host = new Host();
   for (const id of ["a", "b"]) host.start(id).finish().exit();
-  expect(host.call(request, pruning(1, 1))).toEqual(["b"]);
+  expect(host.call(request, pruning())).toEqual(["b"]);
 });
 
 test("an agent stays if the same commit has given it a child", () => {

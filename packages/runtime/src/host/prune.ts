@@ -1,0 +1,78 @@
+// Chooses the agents that a prune removes, children first, and removes their files once the store has let them go.
+import type { AgentState } from "../agent/state.js";
+import type { Answers, Params } from "../api/calls.js";
+import { HostError } from "../api/errors.js";
+import type { PruneObstacle } from "../api/prune.js";
+import { descendantsOf, find, lookUp } from "../supervisor/find.js";
+import { obstacleToPrune, prune } from "../supervisor/prune.js";
+import type { Loop } from "./loop.js";
+import type { Workspaces } from "./workspaces.js";
+
+/** One commit of a prune stays short enough not to hold up the agents. */
+const BATCH = 500;
+
+export async function pruneAgents(
+  loop: Loop,
+  workspaces: Workspaces,
+  { olderThanMs, agentId, dryRun, force }: Params<"prune">,
+  signal: AbortSignal | undefined,
+): Promise<Answers["prune"]> {
+  if (olderThanMs === undefined && agentId === undefined) {
+    throw new HostError("invalid_argument", "prune: give olderThanMs, or the agentId of one agent.");
+  }
+  const { supervisor: s } = loop;
+  const before = olderThanMs === undefined ? Number.MAX_SAFE_INTEGER : Date.now() - olderThanMs + 1;
+  const rule = { before, force };
+  const removed = new Set<string>();
+  const skipped = new Map<string, PruneObstacle>();
+
+  /** Gives the parents of the agents that have gone, which may now go too. */
+  const pruneBatch = async (ids: string[]): Promise<string[]> => {
+    const chosen: AgentState[] = [];
+    for (const id of ids) {
+      const state = removed.has(id) ? undefined : lookUp(s, id);
+      if (state === undefined) continue;
+      let obstacle = obstacleToPrune(s, state, rule, removed);
+      if (obstacle === undefined && !force && (await workspaces.hasUnappliedPatch(state)))
+        obstacle = "patch_not_applied";
+      if (obstacle === undefined) chosen.push(state);
+      else skipped.set(id, obstacle);
+    }
+    // An agent may have worked again while git was asked about its patch.
+    const isUnchanged = ({ spec, record }: AgentState): boolean => lookUp(s, spec.id)?.record.epoch === record.epoch;
+    const remove = (): AgentState[] =>
+      prune(
+        s,
+        chosen.filter(isUnchanged).map(({ spec }) => spec.id),
+        rule,
+      );
+    const gone = dryRun ? chosen : await loop.request(remove);
+    for (const { spec } of chosen) skipped.set(spec.id, "active");
+    for (const state of gone) {
+      removed.add(state.spec.id);
+      skipped.delete(state.spec.id);
+      if (!dryRun) await workspaces.forget(state);
+    }
+    return gone.flatMap(({ spec }) => (spec.id === agentId ? [] : spec.ancestors.slice(-1)));
+  };
+
+  let round = await loop.request(() =>
+    agentId === undefined
+      ? s.parts.store.finishedIds(before, Number.MAX_SAFE_INTEGER)
+      : [find(s, agentId).spec.id, ...descendantsOf(s, agentId)],
+  );
+  while (round.length > 0) {
+    const parents = new Set<string>();
+    for (let start = 0; start < round.length; start += BATCH) {
+      signal?.throwIfAborted();
+      for (const parent of await pruneBatch(round.slice(start, start + BATCH))) parents.add(parent);
+    }
+    round = [...parents];
+  }
+  const isWorthTelling = (reason: PruneObstacle): boolean =>
+    agentId !== undefined || (reason !== "active" && reason !== "recent");
+  return {
+    removed: [...removed],
+    skipped: [...skipped].flatMap(([id, reason]) => (isWorthTelling(reason) ? { agentId: id, reason } : [])),
+  };
+}

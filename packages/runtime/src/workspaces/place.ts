@@ -1,0 +1,38 @@
+// Where the files of one agent's worktree are.
+import { existsSync } from "node:fs";
+import { basename, dirname, join, relative, resolve } from "node:path";
+import type { Worktree } from "../agent/tree-state.js";
+
+export interface Place {
+  /** The folder that has every worktree and patch of the host. */
+  home: string;
+  name: string;
+}
+
+export const pathOf = ({ home, name }: Place): string => join(home, "worktrees", name);
+export const patchesOf = ({ home, name }: Place): string => join(home, "patches", name);
+export const keptFilesOf = (place: Place): string => join(patchesOf(place), "files");
+/** The ref that keeps the base from being collected while a patch needs it. */
+export const refOf = ({ name }: Place): string => `refs/turnwire/${name}`;
+
+/**
+ * The stored worktree with the paths that it has now. A state directory may have been moved or copied since, and a
+ * host on a copy must not touch the original's files.
+ */
+export function relocate(place: Place, worktree: Worktree): Worktree {
+  const { repository, path, patch, keptFiles } = worktree;
+  const inPatches = patch?.path ?? keptFiles;
+  const folder = path ?? (inPatches && dirname(inPatches));
+  if (folder === undefined) return worktree;
+  const earlierHome = dirname(dirname(folder));
+  if (earlierHome === place.home) return worktree;
+  // The repository has moved along if the state directory is inside the project.
+  const moved = resolve(place.home, relative(earlierHome, repository));
+  return {
+    ...worktree,
+    repository: !existsSync(repository) && existsSync(moved) ? moved : repository,
+    path: path && pathOf(place),
+    patch: patch && { ...patch, path: join(patchesOf(place), basename(patch.path)) },
+    keptFiles: keptFiles && keptFilesOf(place),
+  };
+}
