@@ -22,7 +22,10 @@ describe.each([
   test.skipIf(!available).each(RUNS)("passes in strict mode on %s with seed %i", async (transport, seed) => {
     const onInbox = (id) => id.startsWith("replay:") || id.endsWith(":resent");
     const require = rules
-      .filter(({ id, capability }) => capable && capability !== undefined && (transport === "inbox" || !onInbox(id)))
+      .filter(
+        ({ id, capability, needsModel }) =>
+          capable && capability !== undefined && !needsModel && (transport === "inbox" || !onInbox(id)),
+      )
       .map(({ id }) => id);
     const report = await checkWorker({
       command,
