@@ -20,7 +20,9 @@ describe("check worker", () => {
     expect(run).toMatchObject({
       status: 0,
       stderr: "",
-      stdout: expect.stringMatching(/^Checking the worker with seed 5\.\n\nPASS/),
+      stdout: expect.stringMatching(
+        /^Checking the worker with seed 5\.\n\n6 turns reached the worker's own code.*\n.*\n\nPASS/,
+      ),
     });
     expect(readdirSync(cwd, { recursive: true })).toHaveLength(1);
   });

@@ -48,7 +48,7 @@ export async function examineWorker(
     const scripts = options.scripts === "none" ? "none" : probed.scripts;
     const context = { ...base, scripts, streams: probed.streams };
     const ordinary =
-      probed.ready && !searchOnly
+      probed.ready && !searchOnly && !base.signal.aborted
         ? await runProduction(context, productionScenario(options, probed.capabilities))
         : undefined;
     if (ordinary !== undefined) search.add(ordinary, "the ordinary prompts", 0);
