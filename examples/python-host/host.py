@@ -19,6 +19,7 @@ from datetime import datetime, timezone
 from typing import Any, cast
 
 MAX_LINE = 16 * 1024 * 1024
+MAX_DEPTH = 256
 MAX_CRASHES = 3  # A prompt that kills every worker must not hold up the queue for ever.
 BOM = b"\xef\xbb\xbf"
 PROGRESS = {"message.delta", "tool.started", "tool.finished", "turn.progress"}
@@ -61,6 +62,23 @@ class Turn:
         self.deltas.clear()
 
 
+def nests_too_deep(message: dict[str, Any]) -> bool:
+    level: list[Any] = [message]
+    for _ in range(MAX_DEPTH):
+        children = (child for item in level for child in (item.values() if isinstance(item, dict) else item))
+        level = [child for child in children if isinstance(child, (dict, list))]
+        if not level:
+            return False
+    return True
+
+
+def is_message(value: object) -> bool:
+    if not isinstance(value, dict) or not isinstance(value.get("type"), str):
+        return False
+    version = value.get("version")
+    return version == 1 and version is not True and not nests_too_deep(value)
+
+
 class Reader:
     """Turns bytes into messages. It decodes whole lines only, since a read may end inside a character."""
 
@@ -82,9 +100,10 @@ class Reader:
         if len(line) <= MAX_LINE:
             with suppress(ValueError, RecursionError):
                 message = json.loads(line.decode())
-        if isinstance(message, dict) and message.get("version") == 1 and isinstance(message.get("type"), str):
+        if message and is_message(message):
             payload = message.get("payload")
-            yield message["type"], payload if isinstance(payload, dict) else {}
+            # Progress names its turn only in the envelope.
+            yield message["type"], {"turn_id": message.get("turn_id"), **(payload if isinstance(payload, dict) else {})}
         elif line.strip():
             log.warning("dropped a line that is no message: %r", bytes(line[:80]))
 
@@ -164,7 +183,8 @@ class Worker(asyncio.SubprocessProtocol):
         elif kind == "agent.idle" and self.ready and not self.running:
             self.on_idle(payload)
         elif kind in PROGRESS or (kind == "turn.started" and payload.get("nested_turn") is True):
-            if self.running:
+            # A nested turn may have an id of its own.
+            if self.running and (kind == "turn.started" or payload["turn_id"] in (None, self.turn_id)):
                 self.expect_progress()
                 if kind == "message.delta" and isinstance(payload.get("delta"), str):
                     self.running.deltas.append(payload["delta"])
@@ -172,9 +192,11 @@ class Worker(asyncio.SubprocessProtocol):
         elif kind == "turn.started" and self.offered and command_id in (None, self.offered.id):
             self.on_started(self.offered, payload)
         elif kind == "error" and self.offered and command_id == self.offered.id:
-            self.on_refused(self.offered, payload.get("reason"))
-        elif kind == "turn.result" and self.running and payload.get("turn_id") == self.turn_id:
-            self.on_result(self.running, payload)
+            if payload.get("code") == "turn_rejected":
+                self.on_refused(self.offered, payload.get("reason"))
+        elif kind == "turn.result" and self.running:
+            if command_id == self.running.id if command_id else payload["turn_id"] == self.turn_id:
+                self.on_result(self.running, payload)
 
     def on_idle(self, payload: dict[str, Any]) -> None:
         self.agent.note_counters(payload)

@@ -1,4 +1,4 @@
-import type { HostScenario, HostStep, PuppetDefinition, Trait } from "@turnwire/protocol/files";
+import type { HostScenario, HostStep, PuppetDefinition, Stray, Trait } from "@turnwire/protocol/files";
 
 /** A step that brings an agent about. */
 export type Entrance = HostStep & { do: "spawn" | "delegate" };
@@ -12,6 +12,15 @@ export function isTree({ steps, limits }: HostScenario): boolean {
   const bound = (step: Entrance): boolean =>
     step.do === "delegate" || (step.denied_tools ?? step.token_budget ?? step.sibling_policy) !== undefined;
   return limits !== undefined || steps.some((step) => step.do === "request" || (isEntrance(step) && bound(step)));
+}
+
+export function straysOf(step: HostStep): readonly Stray[] {
+  return ("strays" in step && step.strays) || [];
+}
+
+/** Such a scenario tries many things at once, so its failure is shrunk as that of a generated one is. */
+export function hasStrays({ steps }: HostScenario): boolean {
+  return steps.some((step) => straysOf(step).length > 0);
 }
 
 /** How the host is to define an agent. Each agent has a definition of its own, by which its puppets are told apart. */

@@ -8,6 +8,8 @@ import { Selection } from "../report/selection.js";
 import { TWO_TURNS } from "../rules/host/steps.js";
 import { Secrets } from "../secrets/secrets.js";
 import { Abilities } from "./abilities.js";
+import { batchHostScenarios } from "./batches.js";
+import { hasStrays } from "./cast.js";
 import type { HostContext } from "./context.js";
 import { Directions } from "./directed.js";
 import { unknownNames } from "./driver-lines.js";
@@ -51,9 +53,11 @@ export async function examineHost(
   const halt = context.signal.aborted ? "The check was interrupted." : haltReason(probed);
   const { scenarios, warnings } =
     halt === undefined
-      ? await explore(context, search, plan, {
+      ? await explore({ ...context, onHurried: directions.onHurried }, search, plan, {
           directed: () => directions.next(search.findings),
           generated: generateHostScenarios(abilities, transports, plan.seed, plan.runs),
+          batch: batchHostScenarios,
+          isLong: hasStrays,
         })
       : { scenarios: { directed: 0, generated: 0 }, warnings: [] };
 

@@ -4,10 +4,17 @@ import type { Findings } from "../judge/findings.js";
 import type { HostRule } from "../rules/host/rule.js";
 import { HOST_RULES } from "../rules/index.js";
 import { type Abilities, entriesOf } from "./abilities.js";
+import { batchKey } from "./batches.js";
+import { hasStrays } from "./cast.js";
 import type { HostFinding } from "./results.js";
 
 /** A timeout that ran out before the puppet had got to its act shows nothing. These stretch it for another try. */
 const STRETCHES = [3, 9];
+
+/** Puts the scenarios that can share a driver next to each other, and first, since a batch takes longest. */
+function byBatch(one: HostScenario, other: HostScenario): number {
+  return (batchKey(other) ?? "").localeCompare(batchKey(one) ?? "");
+}
 
 /** Chooses the directed scenarios, in rounds: what one round shows decides whether more are needed. */
 export class Directions {
@@ -15,6 +22,7 @@ export class Directions {
   readonly #transports: readonly Transport[];
   readonly #selected: readonly HostRule[];
   readonly #given = new Set<string>();
+  readonly #hurried: HostScenario["steps"][] = [];
   readonly #stretches = [...STRETCHES];
 
   constructor(abilities: Abilities, transports: readonly Transport[], isSelected: (rule: string) => boolean) {
@@ -44,11 +52,15 @@ export class Directions {
     const suspected = (id: string): boolean =>
       [...findings.found.values()].some((finding) => finding.suspects.includes(id));
     const open = (id: string): boolean => !findings.held.has(id) || findings.blurred.has(id);
-    return this.#scenariosOf(
-      this.#selected.filter(({ id }) => open(id) && !suspected(id)),
-      stretch,
-    );
+    const hurried = this.#hurried.splice(0);
+    const again = this.#selected
+      .filter(({ id }) => !suspected(id))
+      .map((rule) => ({ ...rule, scenarios: rule.scenarios.filter(({ steps }) => open(rule.id) || hurried.includes(steps)) }));
+    return this.#scenariosOf(again, stretch);
   }
+
+  /** Has a scenario run again with longer timeouts, even if another has shown that its rule holds. */
+  readonly onHurried = ({ steps }: HostScenario): void => void this.#hurried.push(steps);
 
   #scenariosOf(rules: readonly HostRule[], stretch: number): HostScenario[] {
     const scenarios = rules
@@ -67,10 +79,13 @@ export class Directions {
       }))
       .filter((scenario) => this.#abilities.obstacle(scenario) === undefined)
       // Those that wait for a timeout should run beside the rest, not after it.
-      .toSorted((a, b) => Number(b.timeouts !== undefined) - Number(a.timeouts !== undefined));
-    return scenarios.filter((scenario) => {
-      const key = `${stretch} ${JSON.stringify(scenario)}`;
-      return !this.#given.has(key) && this.#given.add(key);
-    });
+      .toSorted((a, b) => Number(b.timeouts !== undefined) - Number(a.timeouts !== undefined) || byBatch(a, b));
+    const keyed = new Map(scenarios.map((scenario) => [`${stretch} ${JSON.stringify(scenario)}`, scenario]));
+    const fresh = [...keyed].filter(([key]) => !this.#given.has(key));
+    // Strays come in a later round, so that no time goes into shrinking a failure that a plain scenario explains.
+    const plain = fresh.filter(([, scenario]) => !hasStrays(scenario));
+    const round = plain.length > 0 && stretch === 1 ? plain : fresh;
+    for (const [key] of round) this.#given.add(key);
+    return round.map(([, scenario]) => scenario);
   }
 }

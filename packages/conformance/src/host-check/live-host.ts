@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { DriverAnswer, DriverOperation, HostScenario, PuppetDefinition } from "@turnwire/protocol/files";
 import type { Owed } from "../host-judge/ledger.js";
-import type { Agent } from "../host-judge/state.js";
+import { type Agent, MISSING_PROGRAM } from "../host-judge/state.js";
 import { InputError } from "../input-error.js";
 import { ProcessTree } from "../live/process-tree.js";
 import { Scratch } from "../live/scratch.js";
@@ -33,6 +33,8 @@ export class LiveHost {
   lapsed = false;
   /** A wait for a fault that is known already was cut short. */
   unpaid = false;
+  /** A turn that was to outlast a wait had ended before the wait was over. */
+  endedEarly = false;
   readonly #context: HostContext;
   readonly #scenario: HostScenario;
   readonly #scratch = new Scratch();
@@ -63,13 +65,22 @@ export class LiveHost {
     return this.timeline.active && !this.unpaid && !this.#closed;
   }
 
-  /** The host's limit on stalls, if this scenario lets it run out. */
-  get stallMs(): number {
-    return this.#scenario.timeouts?.stall_ms === undefined ? 0 : (this.timeline.judge.state.timeouts.stall_ms ?? 0);
+  /** The longest of the host's timeouts that this scenario lets run out. */
+  get longestTimeoutMs(): number {
+    const { timeouts } = this.timeline.judge.state;
+    return Math.max(0, ...entriesOf(this.#scenario.timeouts ?? {}).map(([name]) => timeouts[name] ?? 0));
+  }
+
+  /** Whether a shortened timeout may have run out before the puppets had played their parts. */
+  get hurried(): boolean {
+    const names = entriesOf(this.#scenario.timeouts ?? {}).map(([name]) => name);
+    const endsWork = names.some((name) => name !== "grace_ms" && name !== "drain_ms");
+    return this.endedEarly || (endsWork && this.stage.unplayed) || (names.includes("grace_ms") && this.stage.lagged);
   }
 
   definitionOf(step: Entrance): PuppetDefinition {
-    return definitionOf(this.#scenario, step, this.stage.commandFor(step.agent));
+    const command = step.traits?.includes("missing") ? [MISSING_PROGRAM] : this.stage.commandFor(step.agent);
+    return definitionOf(this.#scenario, step, command);
   }
 
   /** From now on the agent's puppets are played when the host launches them. */
@@ -100,7 +111,9 @@ export class LiveHost {
       const { grace_ms = 0, drain_ms = 0, restart_ms = 0, silence_ms, stall_ms, idle_ms } = inForce;
       const tested = entriesOf(wanted).reduce((sum, [name]) => sum + (inForce[name] ?? 0), 0);
       this.#patientMs = 3 * timeoutMs + grace_ms + drain_ms + restart_ms + tested;
-      const shortest = Math.min(...[silence_ms, stall_ms, idle_ms].map((ms) => ms ?? Infinity));
+      // Heartbeats must come within each wait that is tested, or a host that lets them renew it would pass.
+      const periods = [silence_ms, stall_ms, idle_ms, ...entriesOf(wanted).map(([name]) => inForce[name])];
+      const shortest = Math.min(...periods.map((ms) => ms || Infinity));
       this.stage.heartbeatMs = Math.min(this.stage.heartbeatMs, Math.ceil(shortest / BEATS_PER_TIMEOUT));
       const agents = Object.fromEntries(
         steps.flatMap((step) => (isEntrance(step) ? [[step.agent, this.definitionOf(step)]] : [])),
@@ -121,7 +134,13 @@ export class LiveHost {
     return this.driver.ask(operation, { limitMs: this.#patientMs, ...asking });
   }
 
+  /** Asks about every prompt once more, to see that no outcome has changed, and closes the host. */
   async close(): Promise<void> {
+    for (const [name, handle] of this.handles) {
+      const { prompts } = this.timeline.judge.state.agent(name);
+      const turns = prompts.flatMap(({ handle: turn, outcome }) => (outcome && turn) || []);
+      if (turns.length > 0) await this.ask({ op: "status", agent: handle, turns }, { agent: name });
+    }
     if ((await this.ask({ op: "close" })) === undefined) return;
     this.#closed = true;
     this.driver.endInput();

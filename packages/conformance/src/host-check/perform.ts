@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Act, HostStep } from "@turnwire/protocol/files";
+import type { Act, HostStep, Stray } from "@turnwire/protocol/files";
 import type { HostContext } from "./context.js";
 import type { LiveHost } from "./live-host.js";
 import type { Desk } from "./puppet/desk.js";
@@ -10,6 +10,12 @@ const PAUSE_MS = 200;
 const SEND_TRIES = 4;
 const RETRY_MS = 50;
 const OUTWAIT_FACTOR = 1.5;
+/** How each kind of prompt is made from a short one. The long one is more than a pipe holds, and fits in an argument. */
+const PROMPTS = {
+  "non-ascii": (short: string) => `${short} "é€😀"\u2028\\n\r\n\t{agent_id} End.`,
+  long: (short: string) => `${short} ${"0123456789".repeat(10_000)} End.`,
+  blank: () => "\t\t",
+};
 
 /** Carries out a scenario's steps. One that makes no sense when its time comes is left out, so any list is legal. */
 export class HostPerformer {
@@ -46,7 +52,7 @@ export class HostPerformer {
       case "send":
         return handle && this.#send(step, handle);
       case "cancel": {
-        const held = stage.puppets(name).at(-1)?.held;
+        const held = stage.puppets(name).at(-1)?.cancelable;
         const turn = timeline.judge.state.agents.get(step.agent)?.prompts.find(({ text }) => text === held);
         if (handle === undefined || turn?.handle === undefined || turn.withdrawn || turn.outcome) return;
         return host.ask({ op: "cancel", agent: handle, turn: turn.handle }, { agent: name });
@@ -66,7 +72,7 @@ export class HostPerformer {
         await timeline.until(() => false, PAUSE_MS);
         return host.gather();
       case "outwait":
-        return timeline.until(() => false, OUTWAIT_FACTOR * host.stallMs);
+        return this.#outwait(step.times ?? OUTWAIT_FACTOR);
       case "kill":
         if (name !== undefined && handle !== undefined)
           host.driver.tell({ op: "send", agent: handle, prompt: this.#cue(name, undefined), new_run: true }, name);
@@ -77,7 +83,7 @@ export class HostPerformer {
   }
 
   async #spawn(step: HostStep & { do: "spawn" }): Promise<void> {
-    const { agent: name, session, act } = step;
+    const { agent: name, session, act, strays } = step;
     const host = this.#host;
     if (this.#roles.has(name)) return;
     this.#roles.set(name, host.cast(step));
@@ -88,7 +94,7 @@ export class HostPerformer {
         name,
         ...host.definitionOf(step),
         session: sessions ? session : undefined,
-        prompt: this.#cue(name, act),
+        prompt: this.#cue(name, act, strays),
       },
       { agent: name, taken: [...host.handles.values()] },
     );
@@ -123,18 +129,31 @@ export class HostPerformer {
     return onlyLooks || desk?.awaited.length === 0 ? desk : undefined;
   }
 
-  async #send({ agent: name, act, new_run = true }: HostStep & { do: "send" }, handle: string): Promise<void> {
+  async #send(
+    { agent: name, act, strays, prompt, new_run = true }: HostStep & { do: "send" },
+    handle: string,
+  ): Promise<void> {
     const host = this.#host;
     for (let tries = 1; tries <= SEND_TRIES; tries++) {
       const taken = host.timeline.judge.state.agent(name).prompts.map((prompt) => prompt.handle);
       const answer = await host.ask(
-        { op: "send", agent: handle, prompt: this.#cue(name, act), new_run },
+        { op: "send", agent: handle, prompt: this.#cue(name, act, strays, prompt), new_run },
         { agent: name, taken },
       );
-      if (answer?.refused === undefined) return;
+      if (answer?.refused === undefined || prompt === "blank") return;
       if (tries === SEND_TRIES) this.#context.onRefusal?.(answer.refused);
       else await host.timeline.until(() => false, tries * RETRY_MS);
     }
+  }
+
+  async #outwait(times: number): Promise<void> {
+    const host = this.#host;
+    const waitMs = times * host.longestTimeoutMs;
+    // The host's timers run in real time, so a wait that must end before one of them does too.
+    const end = times < 1 ? performance.now() + waitMs : Infinity;
+    const ended = (): boolean => host.stage.puppets().every(({ held }) => held === undefined);
+    await host.timeline.until(() => ended() || performance.now() >= end, waitMs);
+    host.endedEarly ||= ended();
   }
 
   async #restart(afterMs: number): Promise<void> {
@@ -148,9 +167,10 @@ export class HostPerformer {
   }
 
   /** A new prompt. The full stop keeps it from being a part of any other. */
-  #cue(name: string, act: Act | undefined): string {
-    const prompt = `Prompt ${++this.#prompts}.`;
-    this.#roles.get(name)?.cues.push({ prompt, act, released: undefined });
+  #cue(name: string, act: Act | undefined, strays: readonly Stray[] = [], kind?: keyof typeof PROMPTS): string {
+    const short = `Prompt ${++this.#prompts}.`;
+    const prompt = kind === undefined ? short : PROMPTS[kind](short);
+    this.#roles.get(name)?.cues.push({ prompt, act, strays, released: undefined });
     return prompt;
   }
 }

@@ -29,6 +29,7 @@ export async function runHostScenario(context: HostContext, scenario: HostScenar
     await host.reap();
     cleanUp();
   }
+  if (host.hurried) context.onHurried?.(scenario);
   const { recorder, judge } = host.timeline;
   const agents = [...judge.state.agents.values()];
   const prompts = agents.flatMap((agent) => agent.prompts);
@@ -39,6 +40,8 @@ export async function runHostScenario(context: HostContext, scenario: HostScenar
     stderr: context.redact ? "" : host.stderr,
     lapsed: host.lapsed,
     unpaid: host.unpaid,
+    // A host may limit how many agents it has, and a batch has more of them than any of its members.
+    cutShort: host.hurried || agents.some(({ prompts: [first] }) => first?.refused !== undefined),
     launched: agents.some(({ workers }) => workers.length > 0),
     accepted: prompts.filter(({ handle }) => handle !== undefined).length,
     succeeded: prompts.filter((prompt) => prompt.succeeded).length,

@@ -1,12 +1,13 @@
 import type { HostScenario, HostStep } from "@turnwire/protocol/files";
 import { fewerSteps, without } from "../live/shrink.js";
-import { isEntrance } from "./cast.js";
+import { isEntrance, straysOf } from "./cast.js";
 
 const TREE_OPTIONS = ["denied_tools", "token_budget", "sibling_policy", "ask", "repeat", "unacknowledged", "on_cancel"];
 
 /** Smaller scenarios, the largest cuts first. */
 export function* simplifyHostScenario(scenario: HostScenario): Generator<HostScenario> {
   const { steps } = scenario;
+  yield* withFewerStrays(scenario);
   const agentOf = (step: HostStep): string | undefined => ("agent" in step ? step.agent : undefined);
   for (const agent of new Set(steps.map(agentOf)))
     if (agent !== undefined) yield { ...scenario, steps: steps.filter((step) => agentOf(step) !== agent) };
@@ -23,8 +24,27 @@ export function* simplifyHostScenario(scenario: HostScenario): Generator<HostSce
   }
 }
 
+/** With no strays, and then with each half of them. A follow-up that has lost all of its strays goes too. */
+function* withFewerStrays(scenario: HostScenario): Generator<HostScenario> {
+  const all = scenario.steps.flatMap(straysOf);
+  const middle = Math.ceil(all.length / 2);
+  // If the fault is still there without them, they are not its cause.
+  if (all.length > 0) yield { ...scenario, steps: scenario.steps.map((step) => without(step, "strays")) };
+  if (all.length < 2) return;
+  for (const half of [new Set(all.slice(0, middle)), new Set(all.slice(middle))]) {
+    const steps = scenario.steps.map((step) => {
+      const strays = straysOf(step).filter((stray) => half.has(stray));
+      return strays.length > 0 ? { ...step, strays } : without(step, "strays");
+    });
+    const emptied = (step: HostStep, index: number): boolean =>
+      step.do === "send" && step.strays === undefined && "strays" in (scenario.steps[index] ?? {});
+    yield { ...scenario, steps: steps.filter((step, index) => !emptied(step, index)) };
+    yield { ...scenario, steps };
+  }
+}
+
 function* simplerSteps(step: HostStep): Generator<HostStep> {
-  const optional = ["traits", "act", "wait", "new_run", "max_turns", "after_ms", ...TREE_OPTIONS];
+  const optional = ["traits", "act", "wait", "new_run", "prompt", "max_turns", "after_ms", ...TREE_OPTIONS];
   for (const key of [
     ...optional,
     ...(step.do === "spawn" ? ["session"] : []),

@@ -14,12 +14,13 @@ const MAX_RECORDS = 20_000;
 export class Timeline {
   readonly recorder: Recorder;
   readonly judge: HostJudge;
-  /** Counts the records, but for heartbeats and status. */
+  /** Counts the records, but for heartbeats, the strays that go with them, and status. */
   events = 0;
   readonly #clock = new FairClock();
   readonly #began = performance.now();
   readonly #signal: AbortSignal;
   readonly #ticker: NodeJS.Timeout;
+  readonly #pauses = new Map<() => void, number>();
   #records = 0;
   #wake: (() => void) | undefined;
   #ended = false;
@@ -30,6 +31,7 @@ export class Timeline {
     this.#signal = signal;
     this.#ticker = setInterval(() => {
       this.#clock.tick(() => tree.starvedMs());
+      for (const [resume, end] of this.#pauses) if (this.now() >= end && this.#pauses.delete(resume)) resume();
       // Timers run before reads, and what is awaited may be in a pipe already.
       setImmediate(this.changed);
     }, TICK_MS);
@@ -56,13 +58,19 @@ export class Timeline {
   readonly record = (untimed: Untimed): void => {
     if (!this.active) return;
     this.#records++;
-    if (!("line" in untimed && /"agent\.(heartbeat|ping)"|"status"/.test(untimed.line.slice(0, 40)))) this.events++;
+    const routine =
+      "line" in untimed &&
+      (untimed.stray?.repeated || /"agent\.(heartbeat|ping)"|"status"/.test(untimed.line.slice(0, 40)));
+    if (!routine) this.events++;
     this.recorder.record({ ...untimed, at: this.now(), wall: Math.floor(performance.now() - this.#began) });
     this.changed();
   };
 
   /** Wakes the wait, once the code that is running has finished what it does. */
   readonly changed = (): void => queueMicrotask(() => this.#wake?.());
+
+  /** Resolves after this much of the scenario's time, and never if the scenario ends first. */
+  readonly pause = (ms: number): Promise<void> => new Promise((resume) => this.#pauses.set(resume, this.now() + ms));
 
   /** Resolves to whether `done` came true before `limitMs` had passed or the scenario had ended. */
   async until(done: () => boolean, limitMs: number): Promise<boolean> {

@@ -1,5 +1,5 @@
 import type { Decoded } from "@turnwire/protocol";
-import type { LineRecord, OsRecord, TurnStatus } from "@turnwire/protocol/files";
+import type { LineRecord, OsRecord, StrayMark, TurnStatus } from "@turnwire/protocol/files";
 import type { Fields } from "../judge/facts.js";
 import type { Line } from "../judge/state.js";
 import type { Delivery, HostState, Prompt, Stop, Worker } from "./state.js";
@@ -16,6 +16,8 @@ export interface HostFacts {
   stopAsked: { stop: Stop };
   stopAccepted: { stop: Stop; line: Line };
   outcome: { prompt: Prompt; line: Line } & TurnStatus;
+  /** The host shows a prompt as ended, and has shown it in another way before. */
+  outcomeChanged: { prompt: Prompt; line: Line };
   hostKilled: { line: Line };
   /** The driver died, hung or gave up. `what` completes "The driver ...". */
   hostFailed: { line: Line; request: Line | undefined; what: string };
@@ -32,7 +34,9 @@ export interface HostFacts {
   shutdown: { worker: Worker; line: Line; origin: unknown };
   signal: { worker: Worker; line: Line; signal: string };
 
-  /** Any line from a worker, before its effect. */
+  /** A puppet wrote a line only to mislead the host. It has no other effect on the state. */
+  stray: { worker: Worker; line: Line; stray: StrayMark };
+  /** Any other line from a worker, before its effect. */
   output: { worker: Worker; line: Line; record: LineRecord; decoded: Decoded; payload: Fields };
   ready: { worker: Worker; line: Line };
   acknowledged: { delivery: Delivery; line: Line; named: boolean };

@@ -40,6 +40,7 @@ export class HostLedger {
   readonly #state: HostState;
   readonly #tests: Test[] = [];
   readonly #doubts = new Set<string>();
+  readonly #leads = new Set<string>();
   readonly #narrow = new Set<string>();
   #open: Open[] = [];
   #at = 0;
@@ -70,6 +71,7 @@ export class HostLedger {
       stress: (prompt) => prompt && test(prompt, true),
       suspect: (prompt) => test(prompt, false),
       doubt: () => void this.#doubts.add(rule),
+      lead: () => void this.#leads.add(rule),
       conclude: (prompt, well) => {
         for (const known of this.#tests) {
           if (known.prompt !== prompt || known.over) continue;
@@ -90,6 +92,7 @@ export class HostLedger {
       return waitedMs >= (limitMs ?? Infinity) / 2;
     });
     const suspects = [
+      ...this.#leads,
       ...this.#underWay(undefined),
       ...[...timers, ...this.#tests.toReversed()].map(({ rule }) => rule),
     ];
@@ -173,6 +176,7 @@ export class HostLedger {
     if (this.derailed) return;
     this.derailed = this.#state.driven && !harmless;
     const context = lines.filter((line) => line !== undefined);
-    this.findings.add({ suspects, detail, offending, context });
+    const leads = harmless ? [] : this.#leads;
+    this.findings.add({ suspects: [...new Set([...leads, ...suspects])], detail, offending, context });
   }
 }

@@ -1,5 +1,5 @@
 import type { Launch, Origin } from "@turnwire/protocol";
-import type { HostTimeouts, PuppetDefinition, TreeLimits } from "@turnwire/protocol/files";
+import type { HostTimeouts, PuppetDefinition, TreeLimits, TurnStatus } from "@turnwire/protocol/files";
 import type { Counts, Line } from "../judge/state.js";
 import type { Member } from "./tree.js";
 
@@ -17,10 +17,12 @@ export interface Prompt {
   /** The status that first showed it as ended. */
   outcome?: Line;
   succeeded?: boolean;
+  /** What that status showed. */
+  shown?: TurnStatus;
   /** The first stop that came before its outcome. */
   withdrawn?: Stop;
   cancel?: Line;
-  /** Its workers failed so often, or so early, that a host may give it up. */
+  /** Its workers failed so often or so early, or wrote such a broken event, that a host may give it up. */
   forgiven: boolean;
 }
 
@@ -85,10 +87,14 @@ export interface Agent {
   created?: Line;
   session?: string;
   maxTurns: number;
+  /** Its command names no program. */
+  missing?: boolean;
   /** Crashes since a worker last got idle after a success. */
   crashes: number;
   /** One of its workers has reported a counter that is not to be believed. */
   miscounted?: boolean;
+  /** One of its workers has written strays, whose counters are not to be believed either. */
+  strayed?: boolean;
   /** What the host has shown since a worker last came or went. */
   shown?: { alive: boolean; line: Line };
 }
@@ -147,6 +153,9 @@ export class HostState {
     return workers.filter(({ exit, life }) => exit === undefined && life === this.life);
   }
 }
+
+/** The command of an agent whose worker can't be launched. */
+export const MISSING_PROGRAM = "/nonexistent/turnwire-puppet";
 
 /** The specification's. */
 export const DEFAULT_GRACE_MS = 10_000;

@@ -10,7 +10,7 @@ import { parseObject } from "../judge/parse-object.js";
 import type { Line } from "../judge/state.js";
 import { describeEnd } from "../judge/wording.js";
 import type { HostTracker } from "./facts.js";
-import type { Agent, Prompt, Stop } from "./state.js";
+import { type Agent, MISSING_PROGRAM, type Prompt, type Stop } from "./state.js";
 import { CRASH_LOOP } from "./track-worker.js";
 
 interface Asked {
@@ -86,6 +86,7 @@ export class DriverTracker {
         return {};
       case "spawn":
         Object.assign(named(), { created: line, session: request.session, maxTurns: request.max_turns });
+        named().missing = request.command[0] === MISSING_PROGRAM;
         return { prompt: this.#prompt(named(), request.prompt, undefined, line) };
       case "send":
         return { prompt: this.#prompt(named(), request.prompt, request.new_run, line) };
@@ -109,7 +110,8 @@ export class DriverTracker {
   }
 
   #prompt(agent: Agent, text: string, newRun: boolean | undefined, request: Line): Prompt {
-    const prompt = { agent, text, request, newRun, deliveries: [], forgiven: agent.crashes >= CRASH_LOOP };
+    const forgiven = agent.crashes >= CRASH_LOOP || agent.missing === true || text.trim() === "";
+    const prompt = { agent, text, request, newRun, deliveries: [], forgiven };
     agent.prompts.push(prompt);
     this.#tracker.emit("asked", { prompt });
     return prompt;
@@ -155,8 +157,13 @@ export class DriverTracker {
     agent.shown = { alive, line };
     for (const [index, { status, output }] of turns.entries()) {
       const prompt = agent.prompts.find(({ handle }) => handle !== undefined && handle === handles[index]);
-      if (prompt === undefined || prompt.outcome !== undefined || status === "pending" || status === "unknown")
+      if (prompt === undefined || status === "pending" || status === "unknown") continue;
+      if (prompt.shown !== undefined) {
+        const changed = prompt.shown.status !== status || prompt.shown.output !== output;
+        if (changed) this.#tracker.emit("outcomeChanged", { prompt, line });
         continue;
+      }
+      prompt.shown = { status, output };
       prompt.outcome = line;
       prompt.succeeded = status === "succeeded";
       for (const { worker, result } of prompt.deliveries) worker.engaged ||= result !== undefined;

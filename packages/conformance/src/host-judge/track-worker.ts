@@ -1,5 +1,5 @@
 import { decode, type Launch } from "@turnwire/protocol";
-import type { LineRecord, OsRecord } from "@turnwire/protocol/files";
+import type { LineRecord, OsRecord, StrayMark } from "@turnwire/protocol/files";
 import { countsOf } from "../judge/counts.js";
 import { type Fields, fieldsOf, textOf } from "../judge/facts.js";
 import type { Line } from "../judge/state.js";
@@ -81,7 +81,11 @@ export class WorkerTracker {
 
   event(line: Line, record: LineRecord): void {
     const { worker } = this;
-    const decoded = decode({ text: record.line, fault: record.fault });
+    if (record.stray !== undefined) {
+      this.#stray(line, record.stray);
+      return;
+    }
+    const decoded = decode({ text: record.line.replace(/^\ufeff/, ""), fault: record.fault });
     const payload = decoded.kind === "message" ? fieldsOf(decoded.message.payload) : {};
     this.#tracker.emit("output", { worker, line, record, decoded, payload });
     worker.last = line;
@@ -107,6 +111,15 @@ export class WorkerTracker {
       if (payload.result) worker.open = undefined;
     } else if (type === "turn.result") open.result ??= { line, status: payload.status, output: textOf(payload.output) };
     else if (PROGRESS.has(type)) open.progress = line;
+  }
+
+  #stray(line: Line, stray: StrayMark): void {
+    const { worker } = this;
+    worker.last = line;
+    worker.agent.strayed ||= !stray.repeated;
+    // The specification doesn't say what a host makes of a broken event, so it may fail the turn.
+    if (stray.flaw === "shape") for (const prompt of worker.agent.prompts) prompt.forgiven = true;
+    this.#tracker.emit("stray", { worker, line, stray });
   }
 
   #deliver(line: Line, id: string | undefined, text: string, payload: Fields = {}): void {

@@ -54,6 +54,8 @@ export interface Sources<Scenario> {
   generated: Iterable<Scenario>;
   /** Joins neighbours that can share a process. Without it, each scenario runs alone. */
   batch?(scenarios: Iterable<Scenario>): Iterable<Batch<Scenario>>;
+  /** Whether a directed scenario tries so much at once that its failure is worth shrinking. */
+  isLong?(scenario: Scenario): boolean;
 }
 
 type Phase = "directed" | "generated";
@@ -63,9 +65,9 @@ export async function explore<Scenario extends { steps: unknown[] }, Shared exte
   context: Shared,
   search: Search<Scenario, Shared>,
   plan: Plan,
-  { directed, generated, batch = oneByOne }: Sources<Scenario>,
+  { directed, generated, batch = oneByOne, isLong = () => false }: Sources<Scenario>,
 ): Promise<Pick<Report, "scenarios" | "warnings">> {
-  const exploration = new Exploration(context, search, plan);
+  const exploration = new Exploration(context, search, plan, isLong);
   const { finished } = exploration;
   let planned = 0;
   const nextRound = (): Scenario[] => (plan.searchOnly || exploration.stopped ? [] : directed());
@@ -100,13 +102,15 @@ class Exploration<Scenario extends { steps: unknown[] }, Shared extends SearchCo
   readonly #search: Search<Scenario, Shared>;
   readonly #plan: Plan;
   readonly #slots: LimitFunction;
+  readonly #isLong: (scenario: Scenario) => boolean;
   #total = 0;
 
-  constructor(context: Shared, search: Search<Scenario, Shared>, plan: Plan) {
+  constructor(context: Shared, search: Search<Scenario, Shared>, plan: Plan, isLong: (scenario: Scenario) => boolean) {
     this.#alone = { ...context, signal: AbortSignal.any([context.signal, this.#stop.signal]) };
     this.#together = { ...this.#alone, patience: new Patience() };
     this.#search = search;
     this.#plan = plan;
+    this.#isLong = isLong;
     this.#slots = pLimit(plan.jobs);
   }
 
@@ -157,8 +161,9 @@ class Exploration<Scenario extends { steps: unknown[] }, Shared extends SearchCo
     const trial = await this.#attempt(this.#alone, scenario);
     if (trial === undefined) return;
     this.#count(phase, 1);
-    if (phase === "directed") this.#search.add(trial, "a directed scenario", order);
-    else await this.#search.addShrunk(this.#alone, trial, `generated sequence ${order + 1}`, order);
+    const source = phase === "directed" ? "a directed scenario" : `generated sequence ${order + 1}`;
+    if (phase === "directed" && !this.#isLong(scenario)) this.#search.add(trial, source, order);
+    else await this.#search.addShrunk(this.#alone, trial, source, order);
     this.#stopIfDecided();
   }
 

@@ -1,7 +1,10 @@
+import { commandRules } from "./host/commands.js";
 import { deliveryOrderRules } from "./host/delivery-order.js";
 import { deliveryOutcomeRules } from "./host/delivery-outcome.js";
 import { livenessRules as hostLivenessRules } from "./host/liveness.js";
+import { earlyTimeoutRules } from "./host/liveness-early.js";
 import { readerRules } from "./host/reader.js";
+import { readerStrayRules } from "./host/reader-strays.js";
 import { recoveryRules } from "./host/recovery.js";
 import type { HostRule } from "./host/rule.js";
 import { stopForceRules } from "./host/stop-force.js";
@@ -47,10 +50,13 @@ export const RULES: readonly Rule[] = [
 export const HOST_RULES: readonly HostRule[] = [
   ...deliveryOrderRules,
   ...deliveryOutcomeRules,
+  ...commandRules,
   ...readerRules,
+  ...readerStrayRules,
   ...stopScopeRules,
   ...stopForceRules,
   ...hostLivenessRules,
+  ...earlyTimeoutRules,
   ...recoveryRules,
   ...treeStructureRules,
   ...treePolicyRules,

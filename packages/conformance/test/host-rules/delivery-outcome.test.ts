@@ -27,7 +27,10 @@ rule(NOT_LOST, {
     "for a prompt that was given at launch": "spawn, launch task=p1, ready, ack, result, shows p1 succeeded",
     "by the first of two results": "running, result, result failed, shows p1 succeeded",
     "by either of two runs": "running, result output=Other, killed, boot, turn p1, shows p1 succeeded",
-    "by the first outcome that is shown": "rested, shows p1 failed",
+    "when the same outcome is shown again": "rested, shows p1 succeeded",
+    "when the host forgets an outcome": "rested, shows p1 unknown",
+    "when the host learns how a turn that it gave up ended":
+      "running, cancel p1, shows p1 failed, result, shows p1 succeeded, send p2, idle, turn p2, shows p2 succeeded",
     "when an idle worker is evicted": "rested, shutdown, signal SIGTERM, killed",
   },
   unknown: {
@@ -65,6 +68,12 @@ rule(NOT_LOST, {
     "in a recording": "recording, boot, run p1, turn.cancel",
   },
   violated: {
+    "by a status that changes": ["rested, shows p1 failed", /had shown before/, "shows#2 < result, shows"],
+    "by an output that changes": [
+      "rested, shows p1 succeeded output=Other",
+      /had shown before/,
+      "shows#2 < result, shows",
+    ],
     "by a cancel that nobody asked for": interrupted("turn.cancel", "turn.cancel"),
     "by a cancel of another turn than the kit's": interrupted("send p2, cancel p2, turn.cancel", "turn.cancel"),
     "by a shutdown that nobody asked for": interrupted("shutdown", "shutdown"),

@@ -182,6 +182,9 @@ const WORKER_STEPS = {
   line: (t, fields, from, line = "") => t.record("line", { from, line, ...fields }),
   /** A heartbeat whose record has these fields. */
   beat: (t, record) => t.message("beat", "agent.heartbeat", { record }),
+  /** A result that is marked as a stray with this flaw. */
+  stray: (t, fields, flaw) =>
+    t.message("stray", "turn.result", { status: "failed", record: { stray: { flaw, ...fields } } }),
   /** A task's first prompt has the task's name for a label. */
   start(t, { budget, denied, roster, outcomes, ...fields }, label = t.agent.name) {
     t.agent.command = fields.id ?? `c-${label}`;

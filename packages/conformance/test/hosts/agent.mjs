@@ -60,7 +60,8 @@ export class Agent {
 
   cancel(id) {
     const turn = this.current;
-    if (turn?.id === id && !has("cancel-does-nothing"))
+    const missed = turn?.state === "sent" && has("cancels-only-acknowledged");
+    if (turn?.id === id && !has("cancel-does-nothing") && !missed)
       this.worker.write("turn.cancel", { cause: "user" }, { turn_id: has("cancel-wrong-id") ? id : turn.turnId });
     if (turn?.id === id) {
       turn.canceling = true;
@@ -77,7 +78,8 @@ export class Agent {
       if (turn.state === "queued" && origin !== "process" && !has("stop-keeps-queue")) turn.state = "canceled";
       else if (OPEN.includes(turn.state) && turn.state !== "queued") turn.stopped = true;
     }
-    if (origin !== "process" && this.current?.state === "sent") this.current.state = "canceled";
+    if (origin !== "process" && this.current?.state === "sent")
+      Object.assign(this.current, has("resends-after-stop") ? { stopped: false } : { state: "canceled" });
     this.host.save();
     return this.worker?.shutDown(origin);
   }
@@ -108,7 +110,10 @@ export class Agent {
     this.#begin(next);
     const id = has("new-id-each-try") ? randomUUID() : has("one-id-for-all") ? "start" : next.id;
     const payload = { prompt: has("wraps-prompts") ? `The user says: ${next.prompt}` : next.prompt, ...terms };
+    if (has("cuts-prompts")) payload.prompt = payload.prompt.slice(0, 65_536);
+    if (has("latin1-prompts")) payload.prompt = Buffer.from(payload.prompt).toString("latin1");
     if ((next.newRun && !has("drops-new-run")) || has("always-new-run")) payload.new_run = true;
+    if (has("settles-too-early")) payload.settled = [id];
     next.commandId = id;
     worker.start(id, payload);
   }
@@ -148,10 +153,18 @@ export class Agent {
   #onEvent(message) {
     const { type, payload } = message;
     const { worker } = this;
-    this.host.tree.hear(this, message);
+    if (worker.capabilities.includes("delegate") || worker.capabilities.includes("policy"))
+      this.host.tree.hear(this, message);
     const turn = this.current;
     const { command_id: id } = payload;
-    if (type === "agent.ready" || type === "agent.idle") {
+    const ours = id ? id === turn?.commandId : payload.turn_id === turn?.turnId;
+    if (type === "turn.result" && has("overwrites-outcome")) {
+      const ended = this.record.turns.find(({ commandId, state }) => commandId === id && !OPEN.includes(state));
+      if (ended !== undefined) ended.state = payload.status;
+    }
+    if (type === "turn.failed" && turn?.state === "running" && has("takes-any-failure")) turn.state = "failed";
+    if (type === "agent.ready" || (type === "agent.idle" && worker.ready)) {
+      if (type === "agent.ready" && turn?.state === "running" && has("takes-second-ready")) turn.state = "failed";
       this.#count(payload);
       const overBudget = this.overBudget && has("stalls-after-budget");
       if (turn === undefined && !overBudget) worker.rest();
@@ -161,18 +174,25 @@ export class Agent {
         return;
       this.#count(payload);
       Object.assign(turn, { state: "running", turnId: payload.turn_id });
-      worker.acknowledged();
+      worker.acknowledged(payload.turn_id);
     } else if (type === "error" && payload.code === "turn_rejected" && turn?.state === "sent") {
       if (id !== turn.commandId && !has("takes-any-refusal")) return;
       this.overBudget = payload.reason === "max_turns" && id === turn.commandId;
       turn.state = payload.reason === "busy" ? "queued" : "failed";
+      if (this.overBudget && has("sends-after-refusal")) worker.rest();
       const { turns } = this.record;
       if (has("busy-goes-to-back")) turns.push(...turns.splice(turns.indexOf(turn), 1));
     } else if (type === "message.delta" && turn !== undefined) {
-      turn.output += payload.delta;
+      turn.output += has("trusts-shapes") ? payload.delta.toWellFormed() : payload.delta;
       return;
-    } else if (type === "turn.result" && turn?.state === "running") {
-      Object.assign(turn, { state: has("failure-is-success") ? "succeeded" : payload.status, output: payload.output });
+    } else if (type === "turn.result" && turn?.state === "running" && (ours || has("takes-any-result"))) {
+      const status = ["succeeded", "canceled"].includes(payload.status) ? payload.status : "failed";
+      const kept = typeof payload.output === "string" && !(status === "failed" && has("failure-drops-output"));
+      Object.assign(turn, {
+        state: has("failure-is-success") ? "succeeded" : status,
+        output: kept ? payload.output : "",
+      });
+      worker.awaitIdle();
       this.#crashes = 0;
       if (has("sends-after-result")) worker.rest();
     } else return;

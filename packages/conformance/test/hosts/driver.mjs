@@ -82,6 +82,7 @@ const operations = {
   },
   send({ agent, prompt, new_run }) {
     const { worker, record } = agents.get(agent);
+    if (prompt.trim() === "" && !has("sends-blank-prompts")) return { refused: "The prompt is blank." };
     if (has("refuses-while-stopping") && worker?.stopping) return { refused: "It is stopping." };
     const turn = agents.get(agent).send(prompt, new_run);
     return has("runs-what-it-refuses") && record.turns.length === 4 ? { refused: "The queue is full." } : { turn };
@@ -99,7 +100,7 @@ const operations = {
       const { state = "unknown", output } = record.turns.find((turn) => turn.id === id) ?? {};
       return { status: ["queued", "sent", "running"].includes(state) ? "pending" : state, output };
     });
-    return { alive: worker !== undefined || has("always-alive"), turns: shown };
+    return { alive: (worker !== undefined && !has("never-alive")) || has("always-alive"), turns: shown };
   },
   close: () => stopAll([...agents.values()], "process"),
 };

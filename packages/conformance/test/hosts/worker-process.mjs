@@ -8,6 +8,8 @@ import { has } from "./switches.mjs";
 const PROGRESS = ["turn.started", "message.delta", "turn.progress"];
 
 export function kill(pid, signal = "SIGKILL") {
+  // A worker that could not be launched has no process id.
+  if (!pid) return;
   try {
     process.kill(pid, signal);
   } catch {
@@ -28,7 +30,14 @@ export class Worker {
   constructor({ timeouts, transport, folder }, { id, command, max_turns, epoch }, counters, task, listener) {
     Object.assign(this, { timeouts, agentId: id });
     const inbox = transport === "inbox" ? join(folder, `${id}.${epoch}`) : undefined;
-    const launch = { agent_id: id, transport, inbox, max_turns, ...counters };
+    const launch = {
+      agent_id: id,
+      transport,
+      inbox,
+      max_turns: has("one-turn-more") && max_turns ? max_turns + 1 : max_turns,
+      epoch: has("same-epoch") ? 1 : epoch,
+      ...counters,
+    };
     const fields = Object.entries({ ...(has("launches-by-flags") && launch), task }).filter(
       ([, value]) => value !== undefined,
     );
@@ -42,9 +51,10 @@ export class Worker {
       this.onStarted = resolve;
     });
     readEvents(child.stdout, (message) => {
+      if (message.type === "agent.ready" && this.ready && !has("takes-second-ready")) return;
       if (message.type === "agent.ready" && inbox !== undefined) this.#commands = connect(inbox).on("error", () => {});
-      if (message.type === "agent.ready") this.capabilities = message.payload.capabilities ?? [];
-      this.#time(message.type);
+      if (message.type === "agent.ready") this.capabilities = [message.payload.capabilities ?? []].flat();
+      this.#time(message);
       if (!this.over) listener.event(message);
     });
     this.gone = new Promise((resolve) => {
@@ -57,6 +67,7 @@ export class Worker {
         listener.gone(code);
         resolve();
       };
+      if (!has("crashes-on-failed-launch")) child.on("error", () => settle(null));
       child.on("exit", (code) => {
         const finish = () => settle(code);
         if (child.stdout.readableEnded) finish();
@@ -74,23 +85,40 @@ export class Worker {
 
   write(type, payload, more) {
     const timestamp = has("no-timestamp") ? undefined : new Date().toISOString();
-    const message = { version: 1, type, message_id: randomUUID(), agent_id: this.agentId, timestamp, payload, ...more };
+    const message = {
+      version: 1,
+      type,
+      message_id: has("one-id-for-commands") ? "command" : randomUUID(),
+      agent_id: has("wrong-agent-id") ? "host" : this.agentId,
+      timestamp,
+      payload,
+      ...more,
+    };
     this.#commands?.write(`${JSON.stringify(message)}\n`);
   }
 
   start(id, payload) {
     this.idle = false;
-    this.#clear("idle_ms");
+    this.turnId = undefined;
+    if (!has("evicts-in-mid-turn")) this.#clear("idle_ms");
     this.#beginTurn();
     for (let times = has("repeats-starts") ? 2 : 1; times > 0; times--)
       this.write("turn.start", payload, { message_id: id });
     if (has("pings")) this.write("agent.ping", {});
+    if (has("acks-unasked")) this.write("agent.ack", { seq: 1 });
     if (!has("waits-for-ack")) this.#set("ack_ms", () => this.#giveUp());
   }
 
-  acknowledged() {
-    this.#clear("ack_ms");
+  acknowledged(turnId) {
+    this.turnId = turnId;
+    if (!has("keeps-ack-timer")) this.#clear("ack_ms");
     this.#watchProgress();
+  }
+
+  /** The turn has its result. */
+  awaitIdle() {
+    this.#clear("stall_ms");
+    if (!has("waits-for-idle")) this.#set("ack_ms", () => this.shutDown(undefined));
   }
 
   stopWatching() {
@@ -99,7 +127,8 @@ export class Worker {
 
   rest() {
     this.idle = true;
-    for (const name of ["ack_ms", "stall_ms", "deadline_ms"]) this.#clear(name);
+    for (const name of ["ack_ms", "stall_ms"]) this.#clear(name);
+    if (!has("one-deadline-for-all-runs")) this.#clear("deadline_ms");
     if (this.served) this.#set("idle_ms", () => this.shutDown(undefined));
   }
 
@@ -125,6 +154,7 @@ export class Worker {
   }
 
   #beginTurn() {
+    if (this.served && has("one-deadline-for-all-runs")) return;
     this.served = true;
     if (has("deadline-only-cancels")) this.#set("deadline_ms", () => this.write("turn.cancel", {}));
     else if (!has("no-deadline")) this.#set("deadline_ms", () => this.shutDown("deadline"));
@@ -134,16 +164,21 @@ export class Worker {
     this.#set("stall_ms", () => this.write("turn.cancel", { reason: "It stalled." }));
   }
 
-  #time(type) {
+  #time({ type, turn_id: turnId }) {
     if (type === "agent.ready") {
       this.ready = true;
-      this.#clear("ready_ms");
+      if (!has("keeps-ready-timer")) this.#clear("ready_ms");
       this.onStarted();
     }
-    if (!has("waits-in-silence")) this.#set("silence_ms", () => this.#giveUp());
     const beat = type === "agent.heartbeat";
-    if (this.#timers.has("stall_ms") && (PROGRESS.includes(type) || (beat && has("heartbeat-is-progress"))))
-      this.#watchProgress();
+    if (!has("waits-in-silence") && !(beat && has("ignores-heartbeats"))) this.#set("silence_ms", () => this.#giveUp());
+    const ours = turnId === undefined || turnId === this.turnId || has("any-progress-counts");
+    const progress = PROGRESS.includes(type) && ours && !has("ignores-progress");
+    if (this.#timers.has("stall_ms") && (progress || (beat && has("heartbeat-is-progress")))) this.#watchProgress();
+    if (beat && has("heartbeat-renews-ack")) this.#timers.get("ack_ms")?.refresh();
+    if (type === "message.delta" && has("delta-renews-ack")) this.#timers.get("ack_ms")?.refresh();
+    if (beat && has("heartbeat-renews-ready")) this.#timers.get("ready_ms")?.refresh();
+    if (beat && has("heartbeat-renews-grace")) this.#timers.get("grace_ms")?.refresh();
     if (this.idle && beat && has("heartbeat-prevents-eviction")) this.rest();
   }
 

@@ -2,9 +2,23 @@ import type { Count, Id } from "../messages/envelope.js";
 import type { Transport } from "../messages/launch.js";
 import type { HostTimeouts, TreeLimits, TreeSettings } from "./driver.js";
 import type { SavedFailure } from "./replay.js";
+import type { StrayMark } from "./transcript.js";
 
 /** How all the workers of one agent behave. The page on drivers describes each. */
-export type Trait = "slow" | "old" | "stubborn" | "parent" | "mute" | "stillborn" | "plain" | "steerable" | "diligent";
+export type Trait =
+  | "slow"
+  | "old"
+  | "stubborn"
+  | "parent"
+  | "mute"
+  | "stillborn"
+  | "plain"
+  | "steerable"
+  | "diligent"
+  | "quiet"
+  | "terse"
+  | "bom"
+  | "missing";
 
 /** What a puppet does the first time that it gets a prompt. The page on drivers describes each. */
 export type Act =
@@ -13,6 +27,8 @@ export type Act =
   | "busy"
   | "ignore"
   | "freeze"
+  | "late-ack"
+  | "never-idle"
   | "die-before-ack"
   | "die-after-ack"
   | "die-after-result"
@@ -26,6 +42,21 @@ export type Act =
   | "large-line"
   | "overlong-line"
   | "flood-stderr";
+
+/**
+ * Where a worker is: before `agent.ready`, between a start and its acknowledgement, before the result, before
+ * `agent.idle`, after it, or after `agent.shutdown`.
+ */
+export type Phase = "starting" | "offered" | "running" | "ended" | "idle" | "leaving";
+
+/** A line that a puppet writes beside its real ones, and that must not mislead the host. */
+export interface Stray extends StrayMark {
+  phase: Phase;
+  /** The puppet fills in strings such as `"{turn_id}"`. The page on drivers lists them. */
+  line: string;
+  /** What the puppet does to the line's bytes. */
+  damage?: "too-long" | "not-utf8";
+}
 
 /** When a puppet sends a request a second time, with the same id. */
 export type Repeat = "at-once" | "after-reply";
@@ -43,6 +74,7 @@ export type HostStep = {
       max_turns?: Count;
       traits?: Trait[];
       act?: Act;
+      strays?: Stray[];
     } & TreeSettings)
   | ({
       /** Have the held turn of `parent` spawn `agent` as a task. */
@@ -82,7 +114,10 @@ export type HostStep = {
       agent: Id;
       /** Default: true. */
       new_run?: boolean;
+      /** A prompt that is hard to pass on, or that must not be. Default: a short one in ASCII. */
+      prompt?: "non-ascii" | "long" | "blank";
       act?: Act;
+      strays?: Stray[];
     }
   | {
       /**
@@ -105,8 +140,14 @@ export type HostStep = {
       after_ms?: Count;
     }
   | {
-      /** `pause` waits for a moment, and `outwait` for longer than `stall_ms`. `close` ends the scenario at once. */
+      /** `pause` waits for a moment, and `outwait` for a multiple of the scenario's longest timeout. `close` ends the scenario at once. */
       do: "pause" | "outwait" | "close";
+      /**
+       * For `outwait`. Default: 1.5.
+       * @minimum 0
+       * @maximum 10
+       */
+      times?: number;
     }
 );
 

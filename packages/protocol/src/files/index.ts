@@ -18,7 +18,16 @@ export type {
   Side,
   Verdict,
 } from "./report.js";
-export type { LineRecord, ModelCall, OsRecord, ScriptMode, TranscriptHeader, TranscriptRecord } from "./transcript.js";
+export type {
+  LineRecord,
+  ModelCall,
+  OsRecord,
+  ScriptMode,
+  StrayFlaw,
+  StrayMark,
+  TranscriptHeader,
+  TranscriptRecord,
+} from "./transcript.js";
 
 /** Checks a value against the schema of a stored format, or of a line of the driver protocol. */
 export function validateFile<Name extends keyof FileTypes>(schema: Name, value: unknown): Validated<FileTypes[Name]> {

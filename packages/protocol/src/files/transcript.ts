@@ -34,6 +34,16 @@ interface Observed {
   wall?: number;
 }
 
+/** What is wrong with a stray line. The page on drivers describes each. */
+export type StrayFlaw = "version" | "unknown" | "garbage" | "unreadable" | "foreign" | "misplaced" | "shape";
+
+/** Marks a line that a puppet writes only to mislead the host. */
+export interface StrayMark {
+  flaw: StrayFlaw;
+  /** The puppet writes it again with each heartbeat, for as long as it stays in its phase. */
+  repeated?: boolean;
+}
+
 /** One line that the host or the worker wrote; or, in a check of a host, the kit or the driver. */
 export interface LineRecord extends Observed {
   from: "host" | "worker" | "kit" | "driver";
@@ -53,6 +63,8 @@ export interface LineRecord extends Observed {
   joined?: boolean;
   /** The inbox connection that brought this event, counted from 1. Only the kit is sure to record it. */
   connection?: Count;
+  /** In a check of a host: the line is no real event of its worker. */
+  stray?: StrayMark;
 }
 
 /** Something that happened to the worker's process or its channels. */

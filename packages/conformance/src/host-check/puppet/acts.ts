@@ -1,12 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Counters, MAX_LINE_BYTES, type Usage } from "@turnwire/protocol";
-import type { Act } from "@turnwire/protocol/files";
+import type { Act, Phase } from "@turnwire/protocol/files";
 import type { Role } from "./role.js";
 import type { Speech } from "./speech.js";
 import type { Voice } from "./voice.js";
 
 /** Long enough for a host that doesn't wait to show that. */
 export const SLOW_MS = 150;
+const MAX_DEPTH = 256;
 const STDERR_BYTES = 1024 * 1024;
 /** More than a pipe holds, so that the exit comes while the host still has lines to read. */
 const BURST_LINES = 40;
@@ -29,6 +30,8 @@ const BAD_COUNTERS = [
   { lifetime_turns: 1e30, current_run_turns: "9000" },
   { lifetime_turns: "9000", current_run_turns: 2 ** 53 },
   { lifetime_turns: 9000.5, current_run_turns: -1 },
+  { lifetime_turns: true, current_run_turns: null },
+  { current_run_turns: [1] },
 ];
 
 /** One turn, as its puppet hands it to `play`. */
@@ -39,12 +42,20 @@ export interface Turn {
   readonly commandId: string;
   readonly prompt: string;
   readonly act: Act | undefined;
+  /** Whether the scenario has strays for it. */
+  readonly strays: boolean;
   /** Counts the turn, and names it. */
   admit(): { turn_id: string } & Counters;
   /** Resolves when the turn is released or canceled. */
   hold(): Promise<"succeeded" | "failed" | "canceled">;
   /** Ends its requests and steers. Returns what it has used, if its puppet tells that. */
   account(): Usage | undefined;
+  /** Moves on to a phase, and writes the strays that the scenario has for it. Undefined if it has none. */
+  enter(phase: Phase): Promise<void> | undefined;
+  /** Lets the turn be canceled before it is acknowledged. Resolves a moment later. */
+  delayAck(): Promise<void>;
+  /** The puppet has nothing more to do, and still takes no turn. */
+  stayBusy(): void;
   freeze(): void;
   /** Frees the puppet for the next turn. Returns whether it will take one. */
   end(): boolean;
@@ -63,6 +74,8 @@ export async function play(turn: Turn): Promise<void> {
   if (!(await prelude(turn))) return;
 
   const { turn_id, ...counters } = turn.admit();
+  await turn.enter("offered");
+  if (act === "late-ack") await turn.delayAck();
   const commandId = role.traits.has("old") ? undefined : turn.commandId;
   const extra = act === "unknown-events" ? { mood: { calm: true } } : undefined;
   const reported = (): object =>
@@ -76,17 +89,22 @@ export async function play(turn: Turn): Promise<void> {
   await voice.say([...noise(turn), ack], act === "die-after-ack" ? 0 : undefined);
   if (act === "freeze" || act === "die-after-ack") return;
 
-  const deltas = act === "hold" ? HELD_TEXT : [`Done with ${turn.prompt} é€😀${act === "split" ? "\u2028." : ""}`];
-  const lines = deltas.map((delta) => event("message.delta", { delta }));
+  await turn.enter("running");
+  const holds = act === "hold" || act === "late-ack";
+  const deltas = holds ? HELD_TEXT : [`Done with ${turn.prompt} é€😀${act === "split" ? "\u2028." : ""}`];
+  // A worker needn't stream, so a host must take the output from the result.
+  const lines = (voice.terse && !holds ? [] : deltas).map((delta) => event("message.delta", { delta }));
   let status = act === "fail" ? "failed" : "succeeded";
-  if (act === "hold") {
+  if (holds) {
     await voice.say(lines.splice(0));
     await voice.say([event("turn.progress", {})]);
     status = await turn.hold();
   }
   const error =
     status === "succeeded"
-      ? undefined
+      ? voice.terse
+        ? null
+        : undefined
       : { message: `The turn ${status === "failed" ? "failed on purpose" : "was canceled"}.` };
   const result = event("turn.result", {
     command_id: commandId,
@@ -104,9 +122,14 @@ export async function play(turn: Turn): Promise<void> {
     return voice.say([...lines, ...burst, { ...result, unterminated: !role.traits.has("parent") || undefined }], 0);
   }
   if (act === "overlong-line") lines.push({ ...event("turn.progress", {}), padTo: MAX_LINE_BYTES + 4096 });
-  lines.push(...noise(turn), act === "large-line" ? { ...result, padTo: MAX_LINE_BYTES } : result, ...noise(turn));
-  if (role.traits.has("slow")) await voice.say(lines.splice(0)).then(linger);
+  lines.push(...noise(turn), act === "large-line" ? largest(result) : result, ...noise(turn));
+  if (role.traits.has("slow") || act === "never-idle" || turn.strays) {
+    await voice.say(lines.splice(0)).then(linger);
+    await turn.enter("ended");
+  }
+  if (act === "never-idle") return turn.stayBusy();
   await voice.say(turn.end() ? [...lines, event("agent.idle", reported())] : lines);
+  if (turn.strays) await turn.enter("idle");
 }
 
 /** What comes before the acknowledgement. Resolves to whether the turn goes on. */
@@ -127,8 +150,18 @@ async function prelude({ voice, role, act, commandId }: Turn): Promise<boolean> 
   return !voice.gone;
 }
 
+/** The same event, in a line that is as long and nests as deep as a line may. */
+function largest({ text }: Speech): Speech {
+  const levels = MAX_DEPTH - 1;
+  return {
+    text: `${text.toString().slice(0, -1)},"note":${"[".repeat(levels)}${"]".repeat(levels)}}`,
+    padTo: MAX_LINE_BYTES,
+  };
+}
+
 function noise({ voice, act }: Turn): Speech[] {
   if (act === "garbage") return GARBAGE;
+  if (voice.terse) return [voice.event("agent.heartbeat", {}), voice.event("agent.heartbeat", {}, { payload: null })];
   if (act !== "unknown-events") return [];
   return [voice.event("agent.daydream", { status: "failed" }), voice.event("turn.mused", null)];
 }

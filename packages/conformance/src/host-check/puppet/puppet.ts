@@ -1,12 +1,16 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Counters, decode, type Frame, type Launch, LineSplitter, ORIGINS } from "@turnwire/protocol";
-import { lineRecord } from "@turnwire/protocol/files";
+import { lineRecord, type Phase, type Stray } from "@turnwire/protocol/files";
 import { type Fields, fieldsOf, textOf } from "../../judge/facts.js";
 import { play, refusal, SLOW_MS } from "./acts.js";
 import { Desk } from "./desk.js";
 import type { Link, Sensation } from "./link.js";
 import type { Cue, Role } from "./role.js";
+import type { Speech } from "./speech.js";
+import { strayLine } from "./strays.js";
 import { type Untimed, Voice } from "./voice.js";
+
+const LAGGING_BEATS = 4;
 
 /** What a puppet needs from its stage. */
 export interface Setting {
@@ -18,6 +22,8 @@ export interface Setting {
   record(record: Untimed): void;
   /** Something happened that a wait may be waiting for. */
   changed(): void;
+  /** Waits, leaving out the time in which the host had no CPU. */
+  pause(ms: number): Promise<void>;
 }
 
 interface Running {
@@ -25,12 +31,16 @@ interface Running {
   turnId?: string;
   desk?: Desk;
   canceled: boolean;
+  /** It has no more to do until the host acts, although it is not held. */
+  resting?: boolean;
   /** Set while it is held. */
   wake?: (() => void) | undefined;
 }
 
 /** One worker, as the kit plays it. Apart from its traits and acts, it follows the specification. */
 export class Puppet {
+  /** It was killed while the machine held its heartbeats back, so it didn't show whether they renew a wait. */
+  lagged = false;
   readonly #link: Link;
   readonly #setting: Setting;
   readonly #voice: Voice;
@@ -41,7 +51,11 @@ export class Puppet {
   #phase: "starting" | "mute" | "ready" | "frozen" | "stopping" = "starting";
   #running: Running | undefined;
   #played: Promise<void> = Promise.resolve();
-  #lastTurnId: string | undefined;
+  /** The ids of the latest turn, and of the one before. */
+  #ids: { turn_id?: string; command_id?: string; earlier_turn_id?: string; earlier_command_id?: string } = {};
+  /** The strays that go with each heartbeat. */
+  #chatter: readonly Stray[] = [];
+  #pauses = 0;
   #heart: NodeJS.Timeout | undefined;
   #child: Link | undefined;
   #childCame = (): void => {};
@@ -51,6 +65,7 @@ export class Puppet {
     this.#link = link;
     this.#setting = setting;
     this.#voice = new Voice(link, agentId, serial, record, () => this.#lose("events"));
+    this.#voice.terse = role.traits.has("terse");
     const { lifetime_turns = role.counters.lifetime_turns, current_run_turns = role.counters.current_run_turns } =
       launch;
     this.#counters = { lifetime_turns, current_run_turns };
@@ -60,7 +75,8 @@ export class Puppet {
   get busy(): boolean {
     if (this.#voice.gone || this.#phase === "mute") return false;
     if (this.#phase === "frozen") return this.#voice.speaking;
-    return this.#phase !== "ready" || this.#voice.speaking || (this.#running !== undefined && !this.#running.wake);
+    const working = this.#running !== undefined && !this.#running.wake && !this.#running.resting;
+    return this.#phase !== "ready" || this.#voice.speaking || this.#pauses > 0 || working;
   }
 
   get gone(): boolean {
@@ -70,6 +86,11 @@ export class Puppet {
   /** The prompt of the turn that it holds. */
   get held(): string | undefined {
     return this.#running?.wake && !this.gone && !this.#running.canceled ? this.#running.cue?.prompt : undefined;
+  }
+
+  /** The prompt of the turn that a scenario may cancel. */
+  get cancelable(): string | undefined {
+    return this.#running?.resting && !this.gone ? this.#running.cue?.prompt : this.held;
   }
 
   /** The desk of the turn that it holds, if it can delegate. */
@@ -91,12 +112,15 @@ export class Puppet {
       if (await this.#link.order({ order: "fork" })) await came;
     }
     if (role.traits.has("slow")) await sleep(SLOW_MS);
+    await this.#enter("starting", role.cues[0]);
     if (this.#phase !== "starting" || this.gone) return;
+    this.#heart = setInterval(() => this.#voice.speaking || this.#tick(), heartbeatMs).unref();
     this.#phase = first && role.traits.has("mute") ? "mute" : "ready";
     if (this.#phase === "mute") return changed();
     const capabilities = role.capabilities.length > 0 ? role.capabilities : undefined;
-    void this.#say("agent.ready", { ...this.#counters, max_turns: role.maxTurns, capabilities });
-    this.#heart = setInterval(() => this.#voice.speaking || this.beat(), heartbeatMs).unref();
+    const { text } = this.#voice.event("agent.ready", { ...this.#counters, max_turns: role.maxTurns, capabilities });
+    this.#chatter = [];
+    void this.#voice.say([{ text: role.traits.has("bom") ? `\ufeff${text}` : text }]).then(changed);
     if (task !== undefined) this.#start("", { prompt: task });
   }
 
@@ -119,7 +143,8 @@ export class Puppet {
   /** A heartbeat is also how a worker finds out that nobody reads it any more. */
   beat(mayWork = true): void {
     if (this.#phase !== "ready") return;
-    const working = mayWork && this.#setting.role.traits.has("diligent") && this.desk?.awaited.length === 0;
+    const working =
+      mayWork && this.#setting.role.traits.has("diligent") && this.held !== undefined && !this.desk?.awaited.length;
     void (working ? this.#say("turn.progress", { turn_id: this.#running?.turnId }) : this.#say("agent.heartbeat", {}));
   }
 
@@ -133,6 +158,37 @@ export class Puppet {
     if (!this.gone) await this.#link.order({ order: "sync" });
   }
 
+  #tick(): void {
+    if (!this.#setting.role.traits.has("quiet")) this.beat();
+    if (this.#chatter.length > 0) void this.#voice.say(this.#strayLines(this.#chatter)).then(this.#setting.changed);
+  }
+
+  /** Writes a cue's strays for a phase. Resolves once the host has had the time to act on them by mistake. */
+  #enter(phase: Phase, cue: Cue | undefined): Promise<void> | undefined {
+    const strays = cue?.strays.filter((stray) => stray.phase === phase) ?? [];
+    this.#chatter = strays.filter(({ repeated }) => repeated);
+    if (cue === undefined || strays.length === 0) return undefined;
+    cue.strays = cue.strays.filter((stray) => stray.phase !== phase);
+    // A host may take an event of the wrong shape for the real one, so the two share a write.
+    if (phase !== "idle" && strays.every(({ flaw }) => flaw === "shape"))
+      return void this.#voice.prefixNext(this.#strayLines(strays));
+    this.#pauses++;
+    return this.#voice.say(this.#strayLines(strays)).then(async () => {
+      if (this.#chatter.length === 0) await this.#setting.pause(SLOW_MS);
+      this.#pauses--;
+      this.#setting.changed();
+    });
+  }
+
+  #strayLines(strays: readonly Stray[]): Speech[] {
+    const known: Fields = { ...this.#ids, ...this.#counters, agent_id: this.#setting.agentId };
+    const lookUp = (name: string): unknown => {
+      if (name === "message_id") return this.#voice.newId("m");
+      return name === "timestamp" ? new Date().toISOString() : (known[name] ?? name.replaceAll("_", "-"));
+    };
+    return strays.map((stray) => strayLine(stray, lookUp));
+  }
+
   #say(type: string, payload: object): Promise<void> {
     return this.#voice.say([this.#voice.event(type, payload)]).then(this.#setting.changed);
   }
@@ -142,6 +198,9 @@ export class Puppet {
     if (sensation.news === "closed") clearInterval(this.#heart);
     if (this.gone) return;
     if (sensation.news === "closed") {
+      const { role, heartbeatMs } = this.#setting;
+      const beating = this.#phase === "ready" && !role.traits.has("quiet");
+      this.lagged = beating && performance.now() - this.#voice.wroteAt > LAGGING_BEATS * heartbeatMs;
       this.#voice.gone = true;
       record({ from: "os", event: "exit", signal: "SIGKILL" });
     } else if (sensation.news === "sigterm") {
@@ -196,16 +255,24 @@ export class Puppet {
       const turnId = voice.newId("t");
       const error = { code: "max_turns", message: "The run has used up its turns." };
       const result = voice.event("turn.result", { turn_id: turnId, command_id: commandId, status: "failed", error });
-      return void voice.say([refusal(voice, "max_turns", commandId), result, idle(turnId)]).then(changed);
+      const lines = [refusal(voice, "max_turns", commandId), result];
+      if (!role.traits.has("slow")) return void voice.say([...lines, idle(turnId)]).then(changed);
+      this.#running = { cue: undefined, canceled: false };
+      this.#played = voice.say(lines).then(async () => {
+        await sleep(SLOW_MS);
+        this.#running = undefined;
+        await voice.say([idle(turnId)]).then(changed);
+      });
+      return;
     }
     const cue = role.cues.find((known) => prompt.includes(known.prompt));
     const act = cue?.act;
     if (cue !== undefined) cue.act = undefined;
     // A task has no id by which it could be refused or sent again.
-    if (commandId !== "" && act === "ignore") return;
+    if (commandId !== "" && act === "ignore") return void this.#enter("offered", cue);
     if (commandId !== "" && act === "busy") {
       this.#usedIds.delete(commandId);
-      return void voice.say([refusal(voice, "busy", commandId), idle(this.#lastTurnId)]).then(changed);
+      return void voice.say([refusal(voice, "busy", commandId), idle(this.#ids.turn_id)]).then(changed);
     }
     const running: Running = { cue, canceled: false };
     this.#running = running;
@@ -215,6 +282,17 @@ export class Puppet {
       commandId,
       act,
       prompt: cue?.prompt ?? "a prompt of the host's own.",
+      strays: Boolean(cue?.strays.length),
+      enter: (phase) => this.#enter(phase, cue),
+      delayAck: async () => {
+        running.resting = true;
+        changed();
+        await this.#setting.pause(2 * SLOW_MS);
+        running.resting = false;
+      },
+      stayBusy: () => {
+        running.resting = true;
+      },
       admit: () => {
         const admitted = this.#admit(running, commandId, newRun);
         if (role.capabilities.length > 0) running.desk = new Desk(voice, admitted.turn_id, fieldsOf(payload.policy));
@@ -247,9 +325,10 @@ export class Puppet {
     this.#counters = { lifetime_turns: lifetime + 1, current_run_turns: newRun ? 1 : run + 1 };
     role.counters = this.#counters;
     role.lastCommandId = commandId || undefined;
-    this.#lastTurnId = this.#voice.newId("t");
-    running.turnId = this.#lastTurnId;
-    return { turn_id: this.#lastTurnId, ...this.#counters };
+    const { turn_id: earlier_turn_id, command_id: earlier_command_id } = this.#ids;
+    running.turnId = this.#voice.newId("t");
+    this.#ids = { turn_id: running.turnId, command_id: commandId || undefined, earlier_turn_id, earlier_command_id };
+    return { turn_id: running.turnId, ...this.#counters };
   }
 
   #cancel(): void {
@@ -269,9 +348,11 @@ export class Puppet {
     const { traits } = this.#setting.role;
     if (traits.has("stubborn") || this.#phase === "frozen" || this.#phase === "stopping") return;
     const silent = this.#phase !== "ready";
+    const cue = this.#running?.cue;
     this.#phase = "stopping";
     this.#cancel();
     await this.#played;
+    await this.#enter("leaving", cue);
     // A signal can overtake an agent.shutdown that was written before it.
     if (traits.has("slow") || reason === "cancelled") await sleep(SLOW_MS);
     this.#child?.cut();

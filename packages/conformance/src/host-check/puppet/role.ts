@@ -1,11 +1,13 @@
 import type { Counters } from "@turnwire/protocol";
-import type { Act, Trait } from "@turnwire/protocol/files";
+import type { Act, Stray, Trait } from "@turnwire/protocol/files";
 
 /** What a puppet is to do with one prompt. */
 export interface Cue {
   readonly prompt: string;
   /** Cleared once it has been played. */
   act: Act | undefined;
+  /** Those of a phase are taken out when a puppet gets to it. */
+  strays: readonly Stray[];
   /** How a held turn ends, once it may. */
   released: "succeeded" | "failed" | undefined;
 }

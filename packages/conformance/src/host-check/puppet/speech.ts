@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { MAX_LINE_BYTES } from "@turnwire/protocol";
-import type { LineRecord } from "@turnwire/protocol/files";
+import type { LineRecord, StrayMark } from "@turnwire/protocol/files";
 import type { Piece } from "./strings.js";
 
 /** Long enough for a host that is not busy to read each piece by itself. */
@@ -13,15 +13,23 @@ export interface Speech {
   padTo?: number;
   split?: boolean;
   unterminated?: boolean;
+  stray?: StrayMark;
 }
 
 /** The bytes to write for a line, and its record without the time. */
-export function render({ text, padTo, split, unterminated }: Speech): {
+export function render({ text, padTo, split, unterminated, stray }: Speech): {
   pieces: Piece[];
   record: Omit<LineRecord, "at">;
 } {
   const bytes = Buffer.from(text);
-  const record: Omit<LineRecord, "at"> = { from: "worker", line: bytes.toString(), bytes: padTo, split, unterminated };
+  const record: Omit<LineRecord, "at"> = {
+    from: "worker",
+    line: bytes.toString(),
+    bytes: padTo,
+    split,
+    unterminated,
+    stray,
+  };
   if (!isUtf8(bytes)) record.fault = "not-utf8";
   if ((padTo ?? 0) > MAX_LINE_BYTES) record.fault = "too-long";
   const piece = (part: Buffer | string): Piece => ({ bytes: Buffer.from(part).toString("base64") });

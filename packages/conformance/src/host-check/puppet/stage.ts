@@ -18,6 +18,7 @@ export const PUPPET_PROGRAM = fileURLToPath(new URL("../../../dist/host-check/pu
 export interface Audience {
   record(record: Untimed): void;
   changed(): void;
+  pause(ms: number): Promise<void>;
 }
 
 /** The puppets of one scenario. They connect here when the host launches them. */
@@ -52,6 +53,15 @@ export class Stage {
 
   get busy(): boolean {
     return this.#entering > 0 || this.#puppets.some(({ puppet }) => puppet.busy);
+  }
+
+  /** Whether an act or a stray of the scenario has not been played. */
+  get unplayed(): boolean {
+    return [...this.#roles.values()].some(({ cues }) => cues.some(({ act, strays }) => act || strays.length > 0));
+  }
+
+  get lagged(): boolean {
+    return this.#puppets.some(({ puppet }) => puppet.lagged);
   }
 
   /** Whether this process has connected. */
@@ -99,7 +109,7 @@ export class Stage {
   }
 
   async #enter(link: Link, hello: Hello): Promise<void> {
-    const { record, changed } = this.#audience;
+    const { record, changed, pause } = this.#audience;
     const [agent = ""] = hello.args;
     const role = this.#roles.get(agent);
     this.#known.add(hello.pid);
@@ -116,7 +126,7 @@ export class Stage {
     const recordOwn = (untimed: Untimed): void => record({ ...untimed, agent, process: serial });
     const heartbeatMs = Math.min(this.heartbeatMs, launch.heartbeat_ms ?? Infinity);
     const agentId = launch.agent_id ?? agent;
-    const puppet = new Puppet(link, { role, agentId, serial, launch, heartbeatMs, record: recordOwn, changed });
+    const puppet = new Puppet(link, { role, agentId, serial, launch, heartbeatMs, record: recordOwn, changed, pause });
     this.#puppets.push({ agent, pid: hello.pid, puppet });
     recordOwn({ from: "os", event: "spawn", launch, task, error });
     await puppet.begin(task);

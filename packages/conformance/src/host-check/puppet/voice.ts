@@ -13,19 +13,24 @@ export type Untimed = Omit<LineRecord, "at"> | Omit<OsRecord, "at">;
 export class Voice {
   /** The process has ended, or has been told to. */
   gone = false;
+  /** When its last write was done. */
+  wroteAt = performance.now();
   readonly #link: Link;
   readonly #agentId: string;
-  readonly #prefix: string;
+  readonly #idPrefix: string;
   readonly #record: (record: Untimed) => void;
   readonly #onDeafHost: () => void;
+  #prefix: Speech[] = [];
   #queue = Promise.resolve();
   #queued = 0;
   #messages = 0;
+  /** Its events have only what a reader needs, and write each integer with a fraction of zero. */
+  terse = false;
 
   constructor(link: Link, agentId: string, serial: number, record: (record: Untimed) => void, onDeafHost: () => void) {
     this.#link = link;
     this.#agentId = agentId;
-    this.#prefix = `w${serial}`;
+    this.#idPrefix = `w${serial}`;
     this.#record = record;
     this.#onDeafHost = onDeafHost;
   }
@@ -36,17 +41,28 @@ export class Voice {
 
   /** An id that no other puppet of the scenario uses. */
   newId(kind: string): string {
-    return `${this.#prefix}-${kind}${++this.#messages}`;
+    return `${this.#idPrefix}-${kind}${++this.#messages}`;
   }
 
   event(type: string, payload: object | null, more?: object): Speech {
+    if (this.terse) {
+      const empty = payload === null || Object.keys(payload).length === 0;
+      const text = JSON.stringify({ version: 1, type, payload: empty ? undefined : payload, ...more });
+      return { text: text.replaceAll(/(?<=":\d+)(?=[,}])/g, ".0") };
+    }
     const turnId = payload !== null && "turn_id" in payload ? payload.turn_id : undefined;
     const sender = { message_id: this.newId("m"), agent_id: this.#agentId, timestamp: new Date().toISOString() };
     return { text: JSON.stringify({ version: 1, type, ...sender, turn_id: turnId, payload, ...more }) };
   }
 
+  /** Has the next write begin with these lines. */
+  prefixNext(lines: Speech[]): void {
+    this.#prefix.push(...lines);
+  }
+
   /** Writes lines in one go, and with `thenExit` ends the process right after. */
-  say(lines: Speech[], thenExit?: number): Promise<void> {
+  say(given: Speech[], thenExit?: number): Promise<void> {
+    const lines = [...this.#prefix.splice(0), ...given];
     return this.#inTurn(() => {
       const pieces = lines.flatMap((line, index) => {
         const { pieces: own, record } = render(line);
@@ -74,6 +90,7 @@ export class Voice {
       const write = this.gone ? undefined : begin();
       const ok = write === undefined || (await this.#link.order({ order: "write", ...write }));
       this.#queued--;
+      if (ok) this.wroteAt = performance.now();
       if (!ok && write?.fd === 1 && !this.gone) this.#onDeafHost();
     });
     return this.#queue;

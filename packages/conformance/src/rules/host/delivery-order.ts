@@ -25,8 +25,9 @@ export const deliveryOrderRules = hostRules(
     text: "Every line that a host sends is a message with a whole envelope and a valid payload, so no prompt is blank. A launch that it gives is valid too.",
     hint: "Send version, type, message_id, agent_id, timestamp and payload, and compare with `turnwire schema command` and `turnwire schema launch`.",
     unseen: "The host sent nothing.",
-    scenarios: [TWO_TURNS],
+    scenarios: [TWO_TURNS, { steps: [SPAWN, send({ prompt: "blank" }), SEND] }],
     check: (c) => ({
+      asked: ({ prompt }) => prompt.text.trim() === "" && c.suspect(prompt),
       launched({ worker, record }) {
         // After a bad counter, that is the likelier cause, and its rule looks at the launch.
         if (record.error !== undefined && !worker.agent.miscounted)
@@ -53,7 +54,11 @@ export const deliveryOrderRules = hostRules(
     hint: "Queue the follow-up, and send it from the handler of agent.ready or agent.idle.",
     unseen: "No worker was sent a second turn.",
     everyTransport: true,
-    scenarios: [{ steps: [spawn({ traits: ["slow"], wait: "nothing" }), send({ wait: "nothing" }), SEND] }, QUEUE],
+    scenarios: [
+      { steps: [spawn({ traits: ["slow"], wait: "nothing" }), send({ wait: "nothing" }), SEND] },
+      QUEUE,
+      { steps: [spawn({ traits: ["slow"], max_turns: 1 }), HOLD, send({ new_run: false }), SEND] },
+    ],
     check(c) {
       const early = new WeakMap<Worker, Delivery>();
       return {

@@ -5,6 +5,7 @@ import { judgeLaunchCounters } from "./launch-counters.js";
 import { outcomeDebt } from "./outcome-debt.js";
 import { type HostChecker, hostRules } from "./rule.js";
 import { CRASH, followUp, HOLD, QUEUE, SEND, SHORT, SPAWN, STOP, send, spawn, TWO_TURNS } from "./steps.js";
+import { quietAndChatty } from "./strays.js";
 
 function judgeInterruption(c: HostChecker, worker: Worker, line: Line): void {
   const turn = runningTurn(worker);
@@ -20,12 +21,13 @@ export const deliveryOutcomeRules = hostRules(
   {
     id: "delivery:not-lost",
     level: "MUST",
-    text: "A prompt that a host has accepted reaches a worker, and the host shows the status and output that the worker gave. It ends a prompt in another way only after a stop or a cancel, when a limit runs out, when the worker dies in mid-turn or can't start, or after two crashes in a row.",
+    text: "A prompt that a host has accepted reaches a worker whole, and the host shows the status and output that the worker gave, and never changes them. It ends a prompt in another way only after a stop or a cancel, when a limit runs out, when the worker dies in mid-turn or can't start, or after two crashes in a row.",
     hint: "Keep each follow-up until it has an outcome, and look at the queue again whenever a worker gets idle.",
     unseen: "No prompt came to its end.",
     scenarios: [
       TWO_TURNS,
       QUEUE,
+      { steps: [SPAWN, send({ prompt: "non-ascii" }), send({ prompt: "long" })] },
       followUp("fail", SEND),
       { steps: [SPAWN, spawn({ agent: "a2", act: "hold" }), STOP] },
     ],
@@ -37,6 +39,15 @@ export const deliveryOutcomeRules = hostRules(
           moot: () => prompt.withdrawn !== undefined,
           symptomOf: prompt.agent,
         });
+      },
+      delivered({ delivery: { prompt, worker, line }, text }) {
+        // Each of the kit's prompts begins with its own number, and a host may put words of its own around it.
+        const meant = worker.agent.prompts.find((asked) =>
+          text.includes(/^Prompt \d+\./.exec(asked.text)?.[0] ?? asked.text),
+        );
+        if (prompt !== undefined || meant === undefined) return;
+        const sizes = `It has ${Buffer.byteLength(meant.text)} bytes, and the worker got ${Buffer.byteLength(text)}.`;
+        c.violate(`Expected the prompt to reach the worker whole and unchanged. ${sizes}`, line, [meant.request]);
       },
       cancel: ({ worker, line }) => judgeInterruption(c, worker, line),
       shutdown: ({ worker, line }) => judgeInterruption(c, worker, line),
@@ -58,6 +69,31 @@ export const deliveryOutcomeRules = hostRules(
           c.fault(prompt.agent, detail, line, [prompt.request, last?.line, last?.ack, last?.result?.line]);
         }
         c.conclude(prompt, right);
+      },
+      outcomeChanged({ prompt, line }) {
+        // A host that has given a turn up may still learn how it ended.
+        if (!prompt.succeeded) return;
+        const result = prompt.deliveries.at(-1)?.result?.line;
+        c.fault(prompt.agent, "Expected the outcome that the host had shown before.", line, [result, prompt.outcome]);
+      },
+    }),
+  },
+  {
+    id: "delivery:keeps-partial-output",
+    level: "SHOULD",
+    text: "The outcome of a failed or canceled turn has the output of its result.",
+    hint: "Store the result's output whatever its status is.",
+    unseen: "No turn failed or was canceled with an output.",
+    scenarios: [followUp("fail", SEND), { steps: [SPAWN, HOLD, SEND, { do: "cancel", agent: "a1" }] }],
+    check: (c) => ({
+      outcome({ prompt, line, status, output }) {
+        const { result, worker } = prompt.deliveries.at(-1) ?? {};
+        if (status === "succeeded" || result?.status !== status || !result.output) return;
+        // A host that has ended the turn itself may have stored its outcome before the result came.
+        if (worker?.life !== c.state.life || prompt.withdrawn || prompt.forgiven) return;
+        if (output?.includes(result.output)) c.hold();
+        else if (!mayGiveUp(c.state, prompt, line))
+          c.note("Expected the output that the worker gave with its result.", line, [result.line]);
       },
     }),
   },
@@ -87,10 +123,10 @@ export const deliveryOutcomeRules = hostRules(
   {
     id: "delivery:ack-bounded",
     level: "MUST",
-    text: "A host waits only so long for an acknowledgement, since a worker is silent about a duplicate. Then it fails the turn, or tries another worker.",
-    hint: "Start a timer at the first write of a start. When it runs out, fail the turn as delivery_unknown.",
+    text: "A host waits only so long for an acknowledgement, since a worker is silent about a duplicate. Neither heartbeats nor any other lines renew that wait. Then it fails the turn, or tries another worker.",
+    hint: "Start a timer at the first write of a start, and let no event but its answer touch it. When it runs out, fail the turn as delivery_unknown.",
     unseen: "No start went unanswered for ack_ms.",
-    scenarios: [{ ...followUp("ignore"), timeouts: { ack_ms: SHORT.limit_ms, grace_ms: SHORT.grace_ms } }],
+    scenarios: [quietAndChatty({ ack_ms: SHORT.limit_ms, grace_ms: SHORT.grace_ms }, "ignore", "offered")],
     check: (c) => ({
       delivered({ delivery }) {
         const { prompt, worker, line, id } = delivery;
@@ -158,7 +194,7 @@ export const deliveryOutcomeRules = hostRules(
       },
       launched({ worker }) {
         // After a kill of the host, or counters that were not to be believed, other rules judge the launch.
-        if (c.state.life === 0 && !worker.agent.miscounted) judgeLaunchCounters(c, worker, []);
+        if (c.state.life === 0 && !worker.agent.miscounted && !worker.agent.strayed) judgeLaunchCounters(c, worker, []);
       },
     }),
   },

@@ -1,9 +1,10 @@
 import type { TimeoutName } from "@turnwire/protocol/files";
 import { TIMER_SLACK } from "../../host-judge/excuses.js";
-import { runningTurn, type Worker, wallMs } from "../../host-judge/state.js";
+import { isWaiting, runningTurn, type Worker, wallMs } from "../../host-judge/state.js";
 import type { Line } from "../../judge/state.js";
 import { type HostChecker, type HostDebt, hostRules } from "./rule.js";
-import { CRASH, followUp, HOLD, SEND, SHORT, SPAWN, send, spawn } from "./steps.js";
+import { CRASH, followUp, SEND, SHORT, SPAWN, send, spawn, TWO_TURNS } from "./steps.js";
+import { chatter, quietAndChatty } from "./strays.js";
 
 /** The host must act on a worker when one of its timeouts runs out, if it has that timeout. */
 function expectTimeout(
@@ -79,16 +80,51 @@ export const livenessRules = hostRules(
     }),
   },
   {
+    id: "liveness:shows-worker",
+    level: "SHOULD",
+    text: "A host shows an agent as alive while it has a worker.",
+    hint: "Set alive from the launch until the worker has gone, also between turns.",
+    unseen: "The host was never asked about an agent whose worker was idle.",
+    scenarios: [TWO_TURNS],
+    check: (c) => ({
+      // The host stops this worker as it exits, so it had the worker when it last gave the agent's status.
+      shutdown({ worker, line, origin }) {
+        const { shown } = worker.agent;
+        const outcome = worker.deliveries.at(-1)?.prompt?.outcome;
+        if (origin !== "process" || worker.life < c.state.life || shown === undefined || outcome === undefined) return;
+        if (shown.alive) c.hold();
+        else if (shown.line.number > outcome.number && worker.agent.stops.length === 1)
+          c.note("Expected the status to show the agent as alive: its worker was still running.", shown.line, [line]);
+      },
+    }),
+  },
+  {
+    id: "liveness:launch-fails",
+    level: "SHOULD",
+    text: "When a worker's program can't be launched, the host refuses or fails the prompt, and lives on.",
+    hint: "Handle the error of the launch as you handle an exit before agent.ready, and limit the tries.",
+    unseen: "No agent had a command that names no program.",
+    scenarios: [{ steps: [spawn({ traits: ["missing"] })] }],
+    check: (c) => ({
+      asked: ({ prompt }) => prompt.agent.missing && c.lead(),
+      declined: ({ prompt }) => prompt.agent.missing && c.hold(),
+      outcome: ({ prompt, status }) => prompt.agent.missing && status !== "succeeded" && c.hold(),
+    }),
+  },
+  {
     id: "liveness:never-ready",
     level: "MUST",
-    text: "A host waits only so long for `agent.ready`. It ends a worker that takes longer. If that happens, or the worker exits first, the prompt fails or goes to another worker.",
+    text: "A host waits only so long for `agent.ready`, whatever else the worker writes. It ends a worker that takes longer. If that happens, or the worker exits first, the prompt fails or goes to another worker.",
     hint: "Start a timer at the launch, apart from that of the heartbeats, and handle an exit before agent.ready too.",
     unseen: "No worker took longer than ready_ms to get ready.",
     everyTransport: true,
     scenarios: [
       {
         timeouts: { ready_ms: SHORT.limit_ms, grace_ms: SHORT.grace_ms },
-        steps: [spawn({ traits: ["mute", "stubborn"] })],
+        steps: [
+          spawn({ traits: ["mute", "stubborn"], wait: "nothing" }),
+          spawn({ agent: "a2", traits: ["mute", "stubborn"], strays: chatter("starting") }),
+        ],
       },
       { steps: [spawn({ traits: ["stillborn"] })] },
     ],
@@ -128,14 +164,50 @@ export const livenessRules = hostRules(
     }),
   },
   {
+    id: "liveness:idle-bounded",
+    level: "SHOULD",
+    text: "While a follow-up waits, a host waits for the `agent.idle` after a result no longer than the longer of its `ack_ms` and `stall_ms`. Then it replaces the worker, or fails the follow-up. The specification demands a bound, and leaves its size to the host.",
+    hint: "Start a timer at turn.result, and clear it at agent.idle. When it runs out, shut the worker down.",
+    unseen: "No worker held back its agent.idle while a follow-up waited.",
+    scenarios: [
+      quietAndChatty({ ack_ms: SHORT.limit_ms, stall_ms: SHORT.limit_ms }, "never-idle", "ended", SEND),
+      { ...followUp("never-idle", SEND), timeouts: { ack_ms: SHORT.limit_ms } },
+    ],
+    check(c) {
+      const expectIdle = (worker: Worker | undefined, line: Line): void => {
+        const { ack_ms = 0, stall_ms = 0 } = c.state.timeouts;
+        const turn = worker?.open;
+        const next = worker?.agent.prompts.find((prompt) => isWaiting(prompt) && prompt.deliveries.length === 0);
+        if (worker === undefined || turn === undefined || next === undefined) return;
+        expectTimeout(c, stall_ms > ack_ms ? "stall_ms" : "ack_ms", worker, {
+          from: line,
+          expected: "the host to stop waiting for this worker's agent.idle",
+          since: () => line,
+          acted: () => worker.shutdown ?? worker.dismissed ?? worker.exit ?? next.outcome,
+          moot: () => worker.open !== turn,
+        });
+      };
+      return {
+        output({ worker, line, decoded }) {
+          if (decoded.kind === "message" && decoded.message.type === "turn.result") expectIdle(worker, line);
+        },
+        accepted({ prompt }) {
+          const worker = c.state.liveWorkers(prompt.agent).at(-1);
+          if (worker?.open?.result !== undefined) expectIdle(worker, prompt.request);
+        },
+      };
+    },
+  },
+  {
     id: "liveness:heartbeat-is-not-progress",
     level: "SHOULD",
-    text: "Heartbeats keep neither a stalled turn nor an idle worker from running into the host's limit for it.",
+    text: "Heartbeats, events of other turns and lines that the host ignores keep neither a stalled turn nor an idle worker from running into the host's limit for it.",
     hint: "Keep two times for each worker: that of any line, for silence, and that of the last progress, for stalls and eviction.",
     unseen: "No worker sent only heartbeats for stall_ms or idle_ms.",
     scenarios: [
-      { timeouts: { stall_ms: SHORT.limit_ms }, steps: [SPAWN, HOLD] },
-      { timeouts: { idle_ms: SHORT.limit_ms }, steps: [SPAWN, SEND] },
+      quietAndChatty({ stall_ms: SHORT.limit_ms }, "hold", "running"),
+      // The last follow-up needs a new worker.
+      { timeouts: { idle_ms: SHORT.limit_ms }, steps: [...quietAndChatty({}, undefined, "idle").steps, SEND] },
     ],
     check(c) {
       const canceled = new WeakMap<Worker, Line>();

@@ -1,15 +1,26 @@
 import { isCount, isEventType } from "@turnwire/protocol";
+import type { StrayFlaw } from "@turnwire/protocol/files";
 import type { HostFacts } from "../../host-judge/facts.js";
+import { isWaiting } from "../../host-judge/state.js";
 import { judgeLaunchCounters } from "./launch-counters.js";
+import { despiteStrays } from "./reader-strays.js";
 import { type HostRule, hostRules } from "./rule.js";
-import { CRASH, followUp, SEND, send } from "./steps.js";
+import { CRASH, followUp, HOLD, RELEASE, SEND, send, spawn } from "./steps.js";
+import { strayScenario } from "./strays.js";
 
 /** A common limit of line readers is 64 KiB. */
 const LARGE_BYTES = 65_536;
 
-/** The rule holds if a turn ends as it should although its worker wrote such a line. */
-function despite(test: (output: HostFacts["output"]) => boolean): HostRule["check"] {
-  return (c) => ({ output: (output) => test(output) && c.stress(output.worker.open?.prompt) });
+/** The rule holds if a turn ends as it should although its worker wrote such a line, or strays with this flaw. */
+function despite(test: (output: HostFacts["output"]) => boolean, flaw?: StrayFlaw): HostRule["check"] {
+  return (c) => ({
+    ...(flaw && despiteStrays(c, flaw)),
+    output({ worker, ...output }) {
+      if (!test({ worker, ...output })) return;
+      // Before it is ready, a worker has no turn, and the prompt that it was launched for is at stake.
+      c.stress(worker.ready === undefined ? worker.agent.prompts.find(isWaiting) : worker.open?.prompt);
+    },
+  });
 }
 
 export const readerRules = hostRules(
@@ -19,8 +30,8 @@ export const readerRules = hostRules(
     text: "A line from a worker that is no message harms neither the host nor the turn.",
     hint: "Catch decoding and parsing errors for each line, test that the value is an object with a string type, and go on with the next line.",
     unseen: "No turn had a line that is no message.",
-    scenarios: [followUp("garbage", SEND)],
-    check: despite(({ decoded, record }) => decoded.kind === "invalid" && record.fault !== "too-long"),
+    scenarios: [followUp("garbage", SEND), strayScenario("garbage")],
+    check: despite(({ decoded, record }) => decoded.kind === "invalid" && record.fault !== "too-long", "garbage"),
   },
   {
     id: "reader:unknown-event",
@@ -28,8 +39,26 @@ export const readerRules = hostRules(
     text: "A host ignores event types and fields that it doesn't know, whenever they come.",
     hint: "Give the switch on the type a default that does nothing, and don't parse with a schema that forbids other fields.",
     unseen: "No turn had an event of an unknown type.",
-    scenarios: [followUp("unknown-events", SEND)],
-    check: despite(({ decoded }) => decoded.kind === "message" && !isEventType(decoded.message.type)),
+    scenarios: [followUp("unknown-events", SEND), strayScenario("unknown")],
+    check: despite(({ decoded }) => decoded.kind === "message" && !isEventType(decoded.message.type), "unknown"),
+  },
+  {
+    id: "reader:bare-envelope",
+    level: "MUST",
+    text: "A host needs only `version` and `type` in an envelope. It takes a missing payload for `{}`, a null `error` for none, and `1.0` for an integer.",
+    hint: "Read the ids from the payload, give the payload a default, and compare numbers by their value.",
+    unseen: "No worker left out the optional parts of its envelopes.",
+    scenarios: [{ steps: [spawn({ traits: ["terse"] }), HOLD, SEND, RELEASE, CRASH, send({ new_run: false })] }],
+    check: despite(({ decoded }) => decoded.kind === "message" && decoded.message.message_id === undefined),
+  },
+  {
+    id: "reader:bom",
+    level: "MUST",
+    text: "A host accepts a BOM at the start of a worker's output.",
+    hint: "Take the bytes EF BB BF off the first line before you parse it.",
+    unseen: "No worker began its output with a BOM.",
+    scenarios: [{ steps: [spawn({ traits: ["bom"] })] }],
+    check: despite(({ record }) => record.line.startsWith("\ufeff")),
   },
   {
     id: "reader:split-output",
@@ -43,7 +72,7 @@ export const readerRules = hostRules(
   {
     id: "reader:large-line",
     level: "MUST",
-    text: "A host reads a line of up to 16 MiB. It drops a longer one, and goes on after it.",
+    text: "A host reads a line of up to 16 MiB that nests up to 256 objects and arrays. It drops a longer one, and goes on after it.",
     hint: "Raise the line reader's limit, which is often 64 KiB. Past 16 MiB, discard up to the next LF.",
     unseen: "No turn had a large line.",
     scenarios: [followUp("large-line", SEND), followUp("overlong-line", SEND)],
@@ -91,7 +120,7 @@ export const readerRules = hostRules(
     unseen: "No turn had a bad counter.",
     scenarios: [
       followUp("bad-counters", CRASH, send({ new_run: false })),
-      followUp("bad-counters", send({ act: "bad-counters" }), CRASH, SEND),
+      followUp("bad-counters", send({ act: "bad-counters" }), send({ act: "bad-counters" }), CRASH, SEND),
     ],
     check: (c) => ({
       output({ worker, payload }) {

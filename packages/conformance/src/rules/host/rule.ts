@@ -67,6 +67,8 @@ export interface HostChecker {
   stress(prompt: Prompt | undefined): void;
   /** If this rule is shown to be violated elsewhere, that explains whatever goes wrong from here on. */
   doubt(): void;
+  /** This rule is the first suspect for whatever goes wrong from here on, but for the faults that are only noted. */
+  lead(): void;
   /** Ends the tests that were made with this prompt. */
   conclude(prompt: Prompt, well: boolean): void;
 }

@@ -158,6 +158,7 @@ export const stopScopeRules = hostRules(
     unseen: "No agent was stopped while a follow-up waited.",
     scenarios: [
       { steps: [SPAWN, HOLD, SEND, STOP, PAUSE, SEND] },
+      { steps: [SPAWN, send({ act: "ignore" }), STOP, PAUSE, SEND] },
       { steps: [SPAWN, HOLD, SEND, { ...STOP, wait: "nothing" }, SEND] },
       { steps: [SPAWN, HOLD, SEND, { ...STOP, wait: "nothing" }, KILL, PAUSE, SEND] },
     ],
@@ -208,11 +209,14 @@ export const stopScopeRules = hostRules(
   {
     id: "stop:cancel-reaches",
     level: "MUST",
-    text: "To cancel a running turn, a host sends its worker `turn.cancel`, with that turn's id or with none. The agent's other follow-ups go on.",
+    text: "To cancel a running turn, a host sends its worker `turn.cancel`, with that turn's id or with none, also if the cancel was asked for before the acknowledgement came. The agent's other follow-ups go on.",
     hint: "Write turn.cancel, and leave the worker and the queue alone. The result and agent.idle follow as usual.",
     unseen: "No turn was canceled.",
     everyTransport: true,
-    scenarios: [{ steps: [SPAWN, HOLD, SEND, { do: "cancel", agent: "a1" }] }],
+    scenarios: [
+      { steps: [SPAWN, HOLD, SEND, { do: "cancel", agent: "a1" }] },
+      { steps: [SPAWN, send({ act: "late-ack" }), { do: "cancel", agent: "a1" }, SEND] },
+    ],
     check: (c) => ({
       cancelAccepted({ prompt, line }) {
         const turn = prompt.deliveries.at(-1);
