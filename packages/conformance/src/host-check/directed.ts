@@ -55,7 +55,10 @@ export class Directions {
     const hurried = this.#hurried.splice(0);
     const again = this.#selected
       .filter(({ id }) => !suspected(id))
-      .map((rule) => ({ ...rule, scenarios: rule.scenarios.filter(({ steps }) => open(rule.id) || hurried.includes(steps)) }));
+      .map((rule) => ({
+        ...rule,
+        scenarios: rule.scenarios.filter(({ steps }) => open(rule.id) || hurried.includes(steps)),
+      }));
     return this.#scenariosOf(again, stretch);
   }
 

@@ -148,11 +148,12 @@ export class HostPerformer {
 
   async #outwait(times: number): Promise<void> {
     const host = this.#host;
-    const waitMs = times * host.longestTimeoutMs;
-    // The host's timers run in real time, so a wait that must end before one of them does too.
-    const end = times < 1 ? performance.now() + waitMs : Infinity;
+    // The host's timers run in real time.
+    const end = performance.now() + times * host.longestTimeoutMs;
     const ended = (): boolean => host.stage.puppets().every(({ held }) => held === undefined);
-    await host.timeline.until(() => ended() || performance.now() >= end, waitMs);
+    await host.timeline.until(() => ended() || performance.now() >= end, Infinity);
+    // A host whose timer has fired needs a moment to act on it.
+    if (times > 1) await host.timeline.until(ended, PAUSE_MS);
     host.endedEarly ||= ended();
   }
 

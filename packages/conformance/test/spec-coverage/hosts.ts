@@ -1,5 +1,7 @@
 import type { Table } from "./sentences.js";
 
+const NO_APPROVALS = "The driver protocol has no feature for approvals, and no request that decides one.";
+
 /** What the specification demands of a host. */
 export const HOSTS: Table = {
   // README.md: Framing
@@ -9,32 +11,37 @@ export const HOSTS: Table = {
   "A read may end anywhere, even inside a character, and may hold several lines.": ["reader:split-output"],
   "Accept CRLF, a BOM at the start of the stream, blank lines, and a last line that has no LF.": [
     "reader:split-output",
+    "reader:bom",
+    "reader:survives-garbage",
     "reader:last-line",
   ],
   "A line may have 16 MiB (16,777,216 bytes, not counting a BOM or its line end), and may nest 256 objects and arrays, the envelope included.":
     ["reader:large-line"],
   "Drop a line that passes either limit, without holding the rest of it in memory, report it once, and go on after the next LF.":
-    ["reader:large-line"],
+    ["reader:large-line", "reader:drops-bad-line"],
   "A writer keeps under both limits, whatever its launch allows: it sends a long text as several deltas, and cuts an output further if it must.":
     ["delivery:well-formed"],
   "A line that is no message ends nobody.": ["reader:survives-garbage"],
   "That covers invalid UTF-8, invalid JSON, a value that is no object, and an object without a string `type`.": [
     "reader:survives-garbage",
+    "reader:drops-bad-line",
   ],
   "A host notes it as a diagnostic.": { unobservable: "A host's diagnostics don't show through the driver." },
   "Standard error is free text, and the host always reads it.": ["reader:drains-stderr"],
   // README.md: The envelope
   "`version` | `1`": ["delivery:well-formed"],
   "`type` | The command or event": ["delivery:well-formed"],
-  "`message_id` | New for each message.": ["delivery:well-formed"],
-  "A sender repeats one only when it sends the same message again.": ["delivery:well-formed"],
-  "`agent_id` | From the launch": ["delivery:well-formed"],
+  "`message_id` | New for each message.": ["delivery:envelope-ids", "delivery:same-id"],
+  "A sender repeats one only when it sends the same message again.": ["delivery:envelope-ids", "delivery:same-id"],
+  "`agent_id` | From the launch": ["delivery:envelope-ids"],
   "`timestamp` | RFC 3339.": ["delivery:well-formed"],
   "`payload` | An object": ["delivery:well-formed"],
   "`turn_id` | Only on a message that belongs to a turn.": ["delivery:well-formed"],
   "A writer sends the first six fields, and leaves out an optional field in place of sending `null`.": [
     "delivery:well-formed",
   ],
+  "An integer is any JSON number without a fractional part, so `1.0` is one.": ["reader:bare-envelope"],
+  "A reader needs only `version` and `type`, and takes a missing or null payload for `{}`.": ["reader:bare-envelope"],
   "It ignores fields and event types that it doesn't know, whenever they come, and keeps them if it stores or forwards the message.":
     ["reader:unknown-event"],
   // README.md: Events
@@ -42,10 +49,14 @@ export const HOSTS: Table = {
   "This is progress, and acknowledges nothing.": ["delivery:nested-ignored"],
   // README.md: Admitting a turn
   "A host never sends such a start.": ["delivery:well-formed"],
-  "`settled` lists command ids whose outcome the host has stored, and which it will never send again.": {
-    gap: "The kit doesn't judge what a host lists as settled.",
-  },
-  "Hosts therefore know a turn by its command id.": ["delivery:ack-matches"],
+  "`settled` lists command ids whose outcome the host has stored, and which it will never send again.": [
+    "delivery:settled-is-final",
+  ],
+  "Hosts therefore know a turn by its command id.": [
+    "delivery:ack-matches",
+    "reader:foreign-id",
+    "reader:misplaced-event",
+  ],
   // README.md: The budget
   "A reader that meets anything else treats the counter as absent, and keeps the value that it had.": [
     "reader:bad-counter",
@@ -64,27 +75,27 @@ export const HOSTS: Table = {
   // README.md: Launch
   "The host sets the environment variable `TURNWIRE_LAUNCH` to a JSON object.": ["delivery:well-formed"],
   "`transport` | `stdio` | `stdio` or `inbox`": ["delivery:well-formed"],
-  "`state_dir` | none | A directory of this agent's own, which survives a restart": {
-    gap: "The kit judges a launch by its schema and its counters alone.",
-  },
-  "A process is also started there.": { gap: "The kit judges a launch by its schema and its counters alone." },
+  "`state_dir` | none | A directory of this agent's own, which survives a restart": ["delivery:launch-values"],
+  "A process is also started there.": { unobservable: "The driver protocol has no way to ask a host for a workspace." },
   "`lifetime_turns`, `current_run_turns` | 0 | The counters to start from": [
+    "delivery:launch-values",
     "delivery:restarts-worker",
     "recovery:counters-survive",
   ],
-  "`epoch` | none | Rises with each launch of this agent": {
-    gap: "The kit judges a launch by its schema and its counters alone.",
-  },
+  "`epoch` | none | Rises with each launch of this agent": ["delivery:launch-values"],
   "For a worker that would rather have flags or variables of its own, the host replaces `{agent_id}`, `{inbox}`, `{max_turns}` and the other field names in its arguments and environment.":
-    { gap: "The kit judges a launch by its schema and its counters alone." },
-  "No shell is involved.": { gap: "The kit judges a launch by its schema and its counters alone." },
-  // README.md: Transports
-  "The host keeps that path under 100 bytes, in a directory that only its user can enter.": {
-    gap: "The kit judges a launch by its schema and its counters alone.",
+    { gap: "A puppet's command has no placeholders, since a driver is told to launch it as it is." },
+  "No shell is involved.": {
+    gap: "A puppet's command has no placeholders, and no argument that a shell would change.",
   },
+  // README.md: Transports
+  "The host keeps that path under 100 bytes, in a directory that only its user can enter.": ["delivery:launch-values"],
   // README.md: What a host owes
   "It stores a follow-up before it sends it or calls it accepted.": ["recovery:queue-survives"],
-  "If it can't store it, it refuses it and changes nothing.": ["delivery:once"],
+  "If it can't store it, it refuses it and changes nothing.": {
+    unobservable:
+      "The driver protocol has no way to make a host's store fail. delivery:once checks that a refused follow-up never runs.",
+  },
   "It sends follow-ups in order, one at a time, and only to an idle worker.": [
     "delivery:in-order",
     "delivery:only-when-idle",
@@ -101,15 +112,16 @@ export const HOSTS: Table = {
     "delivery:ack-bounded",
   ],
   "After a refusal as `busy`, it sends the same id again at the next `agent.idle`.": ["delivery:same-id"],
-  "It also bounds the wait for an `agent.idle`, and for `agent.ready`.": ["liveness:never-ready", "delivery:not-lost"],
+  "It also bounds the wait for an `agent.idle`, and for `agent.ready`.": [
+    "liveness:idle-bounded",
+    "liveness:never-ready",
+  ],
   "A shutdown may be sent before `agent.ready`, and the grace then starts at once.": ["stop:grace", "stop:no-orphans"],
   "A cancel may be asked of it before it has read the acknowledgement, and it then still cancels that turn.": [
     "stop:cancel-reaches",
   ],
   "A start that a stop has overtaken is not sent again.": ["stop:stays-stopped"],
-  "It takes an event of another `version` for a line that is no message.": {
-    gap: "No puppet sends an event of another version.",
-  },
+  "It takes an event of another `version` for a line that is no message.": ["reader:other-version"],
   "It stores a `targeted` or `session` stop before it acts on it, and cancels the queued follow-ups.": [
     "stop:stays-stopped",
   ],
@@ -118,22 +130,23 @@ export const HOSTS: Table = {
   "It reads a worker's output to the end before it decides how the worker ended, but only for a bounded time after the exit, because a grandchild may hold the pipe.":
     ["reader:last-line", "liveness:worker-lost"],
   // README.md: Capabilities
-  "A host uses only what is listed, and refuses to run a worker that lacks a capability that it needs.": {
-    gap: "The kit doesn't judge the commands of a capability that a puppet has not listed.",
-  },
+  "A host uses only what is listed, and refuses to run a worker that lacks a capability that it needs.": [
+    "delivery:only-listed",
+    "tree:fails-closed",
+  ],
   // capabilities.md: Capabilities
-  "A host sends a capability's commands only to a worker that lists it.": {
-    gap: "The kit doesn't judge the commands of a capability that a puppet has not listed.",
-  },
+  "A host sends a capability's commands only to a worker that lists it.": ["delivery:only-listed"],
   // capabilities.md: dedupe
   "A host that may have missed a result, because it was killed, may repeat even a start that was acknowledged, to be told that result.":
-    { gap: "No puppet lists dedupe." },
-  "It does so only with a worker that lists `dedupe`.": { gap: "No puppet lists dedupe." },
+    ["delivery:once"],
+  "It does so only with a worker that lists `dedupe`.": ["delivery:once"],
   "The counters of a launch are the host's.": ["delivery:restarts-worker", "recovery:counters-survive"],
   "A host that learns from `turn.duplicate` of a turn that it never saw acknowledged counts that turn itself, and launches the worker again to hand it the right counters.":
     { gap: "No puppet lists dedupe." },
   // capabilities.md: replay
-  "A host sends this only after it has stored them.": { gap: "No puppet lists replay." },
+  "A host sends this only after it has stored them.": {
+    unobservable: "What a host has stored of a worker's events doesn't show through the driver.",
+  },
   "A host drops those that it already has.": { gap: "No puppet lists replay." },
   "A command may cross the worker's exit, so a host reads the connection to its end even after a write to it has failed.":
     { gap: "No puppet lists replay." },
@@ -246,28 +259,28 @@ export const HOSTS: Table = {
   "A task whose last result is `failed` has failed, however its worker exits.": ["tree:sibling-policy"],
   // delegation.md: approve
   "A host sends only a decision that fits the request.": {
-    gap: "No puppet lists approve, and the driver protocol has no request that decides.",
+    unobservable: NO_APPROVALS,
   },
   "A person may also pause a request, of which the worker learns nothing, or abort it, which is a `turn.cancel` with the cause `user`.":
-    { gap: "No puppet lists approve, and the driver protocol has no request that decides." },
+    { unobservable: NO_APPROVALS },
   "A step's `agent_id` is a name from the roster.": {
-    gap: "No puppet lists approve, and the driver protocol has no request that decides.",
+    unobservable: NO_APPROVALS,
   },
   "A host refuses a plan with any other name, a repeated id, an unknown dependency or a cycle, before anyone is asked.":
-    { gap: "No puppet lists approve, and the driver protocol has no request that decides." },
+    { unobservable: NO_APPROVALS },
   "An approved plan replaces the agent's last one.": {
-    gap: "No puppet lists approve, and the driver protocol has no request that decides.",
+    unobservable: NO_APPROVALS,
   },
   "A step starts when each of its dependencies is `done` or `skipped`.": {
-    gap: "No puppet lists approve, and the driver protocol has no request that decides.",
+    unobservable: NO_APPROVALS,
   },
   "A `task.spawn` with a `step_id` gives the step to that task: the host holds the task until then, and moves the step as the task runs and ends.":
-    { gap: "No puppet lists approve, and the driver protocol has no request that decides." },
+    { unobservable: NO_APPROVALS },
   "It refuses the spawn if a dependency is neither done nor with a task, since nothing would ever release it.": {
-    gap: "No puppet lists approve, and the driver protocol has no request that decides.",
+    unobservable: NO_APPROVALS,
   },
   "If a dependency fails, the held task is canceled.": {
-    gap: "No puppet lists approve, and the driver protocol has no request that decides.",
+    unobservable: NO_APPROVALS,
   },
   // delegation.md: Refusals
   "`invalid_request` | doesn't fit its schema, or is a spawn under a budget without `usage`": {
@@ -278,7 +291,7 @@ export const HOSTS: Table = {
     gap: "The kit doesn't judge this code.",
   },
   "`too_many_requests`, `request_too_large`, `prompt_too_large`, `queue_full` | is past a limit of the host": {
-    gap: "The kit doesn't judge this code.",
+    unobservable: "A host chooses these limits, and the driver protocol has no way to declare them.",
   },
   "`tool_denied` | is the work of a coordinator tool that is denied": { gap: "The kit doesn't judge this code." },
   "`not_in_roster` | names an agent outside the roster.": ["tree:roster"],
@@ -289,7 +302,7 @@ export const HOSTS: Table = {
     "tree:size",
   ],
   "`scope_mismatch`, `topic_closed` | names another tenant, project or topic, or is in a topic that was closed": {
-    gap: "The driver protocol has no scopes.",
+    unobservable: "The driver protocol has no way to give an agent a scope.",
   },
   "`budget_exhausted` | has no tokens to give": { gap: "The kit doesn't judge this code." },
   "`not_your_task` | names a task that is not a descendant, or doesn't exist": ["tree:own-descendants-only"],
@@ -297,11 +310,11 @@ export const HOSTS: Table = {
     gap: "The kit doesn't judge this code.",
   },
   "`invalid_plan` | has a repeated id, an unknown dependency or a cycle": {
-    gap: "No puppet lists approve, and the driver protocol has no request that decides.",
+    unobservable: NO_APPROVALS,
   },
   "`unknown_step`, `step_blocked`, `step_taken`, `wrong_agent` | names a step that is not in the approved plan, can't start yet, is done or with another task, or was approved for another agent":
-    { gap: "No puppet lists approve, and the driver protocol has no request that decides." },
+    { unobservable: NO_APPROVALS },
   "`approval_timeout` | was not decided within a limit that the host's user set": {
-    gap: "No puppet lists approve, and the driver protocol has no request that decides.",
+    unobservable: NO_APPROVALS,
   },
 };

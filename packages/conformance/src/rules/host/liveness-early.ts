@@ -71,7 +71,8 @@ export const earlyTimeoutRules = hostRules({
       // The host may have missed an event for as long as it waited for a CPU.
       const { created = line } = agent;
       const starvedMs = wallMs(created, line) - (line.record.at - created.record.at);
-      if (keptLimits(turn, line, shortestMs() < CERTAIN_MS ? starvedMs : 0)) c.violate("Expected the turn to go on: its worker had kept every limit.", line, [turn.ack, worker.last]);
+      if (keptLimits(turn, line, shortestMs() < CERTAIN_MS ? starvedMs : 0))
+        c.violate("Expected the turn to go on: its worker had kept every limit.", line, [turn.ack, worker.last]);
     };
     return {
       output: ({ worker, line }) => void longest.set(worker, gapsAt(worker, line)),
