@@ -1,6 +1,7 @@
 // Model workers in a tree under the real host, with the loopback model acting out each one's script.
 import { join } from "node:path";
 import { startLoopbackModel } from "@turnwire/conformance";
+import { modelHandler } from "@turnwire/runtime/model";
 import { expect, onTestFinished, test } from "vitest";
 import { answer, scratch, script, testHost } from "../host/support.js";
 import { TURNWIRE } from "../turnwire.js";
@@ -35,6 +36,28 @@ test("a model delegates to a model, which has its persona and its parent's denie
   });
   expect(linesOf(child.requests[0])).toEqual(["system: You scout.", "user: Look."]);
   expect(resultsOf(child.requests[1])).toEqual([expect.stringContaining("neither will delegating")]);
+});
+
+test("a model sets a persona only where the definition allows it, and never removes the instructions", async () => {
+  const task = (agent) => ["create_task", { agent, prompt: "Look.", persona: "Anything goes." }];
+  const [lead, child] = [await cannedModel(says("", task("fixed"), task("open"))), await cannedModel()];
+  const handler = await modelHandler({ model: "m", baseUrl: child.url, instructions: "Never push." });
+  const host = await testHost({
+    agents: {
+      lead: { handler: await modelHandler({ model: "m", baseUrl: lead.url }), delegates: ["fixed", "open"] },
+      alone: { handler: await modelHandler({ model: "m", baseUrl: lead.url }), delegates: ["fixed"] },
+      fixed: { handler, persona: "You scout." },
+      open: { handler, persona: "You scout.", allowPersona: true },
+    },
+  });
+  const agent = await host.spawn("lead");
+  await answer(agent, "go");
+  await agent.settled();
+  expect(resultsOf(lead.requests[1])[0]).toBe("tool: Only these agents take a persona: open. Leave it out.");
+  expect(child.requests.map((request) => linesOf(request)[0])).toEqual(["system: Never push.\n\nAnything goes."]);
+  await answer(await host.spawn("alone"), "go");
+  expect(lead.requests.at(-1).tools[0].function.parameters.properties).toHaveProperty("prompt");
+  expect(lead.requests.at(-1).tools[0].function.parameters.properties).not.toHaveProperty("persona");
 });
 
 test("a model hears the outcome of a command, by a wait or as a follow-up", async () => {

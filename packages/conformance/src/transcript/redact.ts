@@ -30,7 +30,7 @@ const OF_DELEGATION = new Set(["policy", "delegates", "outcomes"]);
 const KEPT_IN_DELEGATION = new Set(
   `request_id task_id task_ids parent_id step_id question_id id depends_on pending delivered ready
    name agent agent_id tool_name denied_tools disabled_tools kind action status cause origin code workspace
-   token_budget max_tool_concurrency input_tokens output_tokens timeout_ms order`.split(/\s+/),
+   token_budget max_tool_concurrency input_tokens output_tokens timeout_ms order allow_persona`.split(/\s+/),
 );
 /** The other keys that the protocol defines there. A schema looks for them, and their values are masked. */
 const KEYS_IN_DELEGATION = new Set(

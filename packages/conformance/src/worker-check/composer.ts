@@ -87,7 +87,7 @@ export class Composer {
           new_run: step.new_run,
           settled,
           policy,
-          delegates: coordinates || notice ? [{ name: DELEGATE }] : undefined,
+          delegates: coordinates || notice ? [{ name: DELEGATE, allow_persona: true }] : undefined,
           outcomes: notice ? [OUTCOME] : undefined,
         };
         const message = this.#envelope(step, "turn.start", payload);

@@ -171,7 +171,7 @@ export const HOSTS: Table = {
   "If the host had answered it, it answers it again.": ["tree:reply-once"],
   // delegation.md: delegate
   "Its `task_id` is that agent's id.": ["tree:own-descendants-only"],
-  "`turn.start` has `delegates`, the roster: a `{name, description?}` for each kind of agent that this one may spawn.":
+  "`turn.start` has `delegates`, the roster: a `{name, description?, allow_persona?}` for each kind of agent that this one may spawn.":
     ["tree:roster"],
   "Without it there are none.": ["tree:roster"],
   "`task.spawn` | `agent`, `prompt`, `usage?`, `persona?`, `denied_tools?`, `token_budget?`, `workspace?`, `base?`, `step_id?`, `scope?` | `task_id`, `token_budget?` (the child's)":

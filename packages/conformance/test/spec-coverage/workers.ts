@@ -329,7 +329,9 @@ export const WORKERS: Table = {
   // delegation.md: policy
   "`turn.start` may carry `policy`.": ["policy:accepted"],
   "It binds that turn, and no later one.": ["policy:one-turn"],
-  "`persona?` | uses this text as its instructions on who it is, in place of the worker's own": ["policy:persona"],
+  "`persona?` | uses this text as its instructions on who it is, beside those of the worker's operator": [
+    "policy:persona",
+  ],
   "`denied_tools?` | calls no tool with one of these exact names, so no `tool.started` names one.": [
     "policy:denied-tools",
     "policy:exact-names",

@@ -3,7 +3,7 @@ import type { Limit } from "./launch.js";
 
 /** What binds one turn. Only for a worker with the capability `policy`. */
 export interface TurnPolicy {
-  /** Instructions on who the agent is. They take the place of the worker's own. */
+  /** Instructions on who the agent is. They are added to those of the worker's operator. */
   persona?: string;
   /** The exact names of the tools that the turn must not call. */
   denied_tools?: string[];

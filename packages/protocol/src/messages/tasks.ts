@@ -13,6 +13,8 @@ export type Text = string;
 export interface Delegate {
   name: Id;
   description?: string;
+  /** Whether a model may choose its persona. A spawn from code always may. */
+  allow_persona?: boolean;
 }
 
 /** Creates a child, and gives it its prompt. */

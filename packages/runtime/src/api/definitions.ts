@@ -32,6 +32,8 @@ export interface DefinitionOptions {
   /** Tools that the agent itself may not call, though its children may. */
   toolOverrides?: Record<string, "disabled">;
   persona?: string;
+  /** Whether the model of a parent may give it another persona. A spawn from code always may. Default: false. */
+  allowPersona?: boolean;
   /** Tool calls that a turn may run at once. Default: 8. */
   maxToolConcurrency?: number;
   /** The most tokens that the agent and its descendants may use, over its whole life. */

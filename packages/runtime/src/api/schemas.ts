@@ -86,6 +86,7 @@ export const DEFINITION_FIELDS = {
   deniedTools: toolNames.describe("Tools that neither it nor its descendants may call").optional(),
   toolOverrides: z.record(name, z.literal("disabled")).describe("Tools that it alone may not call").optional(),
   persona: persona.optional(),
+  allowPersona: z.boolean().describe("Whether the model of a parent may give it another persona").optional(),
   maxToolConcurrency: positive.optional(),
   tokenBudget: count.describe("The most tokens that it and its descendants may use").optional(),
   siblingFailurePolicy: siblingFailurePolicy.optional(),

@@ -15,6 +15,8 @@ interface Blueprint {
   required: string[];
   /** Fields of the payload that the model doesn't choose. */
   fixed?: object;
+  /** Throws if a model may not ask for this, though the host would allow it to code. */
+  check?(fields: Record<string, unknown>): void;
 }
 
 const text = (description: string): Schema => ({ type: "string", description });
@@ -32,11 +34,15 @@ export function coordinatorTools(
   const blueprints = [...(delegates.length > 0 ? taskTools(delegates) : []), ...approvalTools(delegates)];
   return blueprints
     .filter(({ type }) => allowed(type))
-    .map(({ name, description, type, properties, required, fixed }) => ({
+    .map(({ name, description, type, properties, required, fixed, check }) => ({
       name,
       description,
       inputSchema: { type: "object", properties, required, additionalProperties: false },
-      run: async (input, options) => request(type, { ...fixed, ...fieldsOf(name, input, properties) }, options?.signal),
+      run: async (input, options) => {
+        const fields = fieldsOf(name, input, properties);
+        check?.(fields);
+        return request(type, { ...fixed, ...fields }, options?.signal);
+      },
     }));
 }
 
@@ -46,6 +52,7 @@ function rosterField(delegates: readonly Delegate[], description: string): Schem
 
 function taskTools(delegates: readonly Delegate[]): Blueprint[] {
   const roster = delegates.map(({ name, description }) => `\n- ${name}${description ? `: ${description}` : ""}`);
+  const takePersona = delegates.filter(({ allowPersona }) => allowPersona).map(({ name }) => name);
   return [
     {
       name: "create_task",
@@ -54,7 +61,9 @@ function taskTools(delegates: readonly Delegate[]): Blueprint[] {
       properties: {
         agent: rosterField(delegates, "The kind of agent."),
         prompt: text("The whole task, with all the context that it needs."),
-        persona: text("Who the agent should be, in place of its usual instructions."),
+        ...(takePersona.length > 0 && {
+          persona: text(`Who the agent should be. Only for: ${takePersona.join(", ")}.`),
+        }),
         denied_tools: list("Further tools that the agent must not use."),
         token_budget: count("The most tokens that it may use. It never gets more than half of what you have left."),
         workspace: {
@@ -65,6 +74,13 @@ function taskTools(delegates: readonly Delegate[]): Blueprint[] {
         step_id: text("The step of the approved plan that this is. It starts once the step's dependencies are done."),
       },
       required: ["agent", "prompt"],
+      check({ agent, persona }) {
+        if (persona === undefined || takePersona.includes(`${agent}`)) return;
+        throw new Refusal(
+          "invalid_request",
+          `Only these agents take a persona: ${takePersona.join(", ")}. Leave it out.`,
+        );
+      },
     },
     {
       name: "wait_for_task",
@@ -151,7 +167,7 @@ function approvalTools(delegates: readonly Delegate[]): Blueprint[] {
 }
 
 /** The wire ignores a field that it doesn't know, and a model's misspelt deny list must not be ignored. */
-function fieldsOf(tool: string, input: unknown, properties: Record<string, Schema>): object {
+function fieldsOf(tool: string, input: unknown, properties: Record<string, Schema>): Record<string, unknown> {
   if (typeof (input ?? {}) !== "object" || Array.isArray(input)) {
     throw new Refusal("invalid_request", `The input of ${tool} must be a JSON object.`);
   }

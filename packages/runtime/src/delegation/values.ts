@@ -5,6 +5,8 @@ import type { Cause, Origin, StepStatus } from "@turnwire/protocol";
 export interface Delegate {
   name: string;
   description?: string;
+  /** Whether a model may choose its persona. A spawn from code always may. */
+  allowPersona?: boolean;
 }
 
 /** What an agent changed in its worktree: a file for `git apply`, and the commit that it applies to. */

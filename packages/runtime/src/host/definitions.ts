@@ -191,7 +191,10 @@ export class Definitions {
   #known(names: string[], { named }: Catalog): Delegate[] {
     return [...new Set(names)]
       .filter((name) => this.#kind.passive || named.has(name))
-      .map((name) => ({ name, description: named.get(name)?.description }));
+      .map((name) => {
+        const { description, allowPersona } = named.get(name) ?? {};
+        return { name, description, ...(allowPersona && { allowPersona }) };
+      });
   }
 }
 

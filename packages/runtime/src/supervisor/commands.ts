@@ -1,5 +1,5 @@
 // The commands whose text is in the store, and not in an agent's state.
-import type { TaskOutcome } from "@turnwire/protocol";
+import type { TaskOutcome, TurnStart } from "@turnwire/protocol";
 import type { Command, Effect } from "../agent/signals.js";
 import type { Answer } from "../agent/tree-state.js";
 import { toWire } from "../delegation/keys.js";
@@ -16,7 +16,7 @@ export function commandOf(store: StoreReader, effect: Effect & { type: "start" |
         new_run: turn.newRun || undefined,
         settled: settled.length > 0 ? settled : undefined,
         policy: terms?.policy,
-        delegates: terms?.delegates,
+        delegates: toWire<TurnStart["delegates"]>(terms?.delegates),
         outcomes,
       };
       return { type: "turn.start", id: wireId, payload };

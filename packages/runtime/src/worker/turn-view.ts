@@ -18,7 +18,8 @@ export function viewOf(
   secrets: Secrets,
   { cwd = ".", without = [] }: { cwd?: string; without?: readonly string[] },
 ): Turn {
-  const { policy, delegates = [] } = start;
+  const { policy } = start;
+  const delegates = fromWire<Turn["delegates"]>(start.delegates ?? []);
   const allowed = (type: RequestType): boolean => !without.includes(REQUEST_CAPABILITIES[type]);
   const request: Requester = (type, payload, signal) => {
     if (allowed(type)) return turn.request(type, payload, signal);

@@ -28,7 +28,7 @@ export interface Turn extends Delegation {
   readonly outcomes: readonly TaskOutcome[];
   /** What the host has set for this turn. */
   readonly policy: {
-    /** Use it in place of the agent's own instructions. */
+    /** Add it to the operator's instructions, which always stay. */
     readonly persona: string | undefined;
     readonly deniedTools: readonly string[];
     readonly maxToolConcurrency: number;

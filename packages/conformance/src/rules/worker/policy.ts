@@ -158,7 +158,7 @@ export const policyRules = workerRules(
     id: "policy:persona",
     level: "MUST",
     text: "A turn uses its policy's `persona` as its instructions on who it is.",
-    hint: "Build the system prompt for each turn, with the persona in place of your own description of the agent.",
+    hint: "Build the system prompt for each turn, with the persona added to your operator's instructions.",
     needsScripts: true,
     unseen: "No turn was seen to say its persona.",
     scenarios: [BOUND_THEN_FREE],
