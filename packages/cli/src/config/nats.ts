@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
 import { InputError } from "@turnwire/conformance/internal";
 import type { FleetOptions } from "@turnwire/runtime/nats";
-import type { NatsFlags } from "../flags.js";
-import type { LoadedConfig } from "./read.js";
+import type { NatsFlags, StateFlags } from "../flags.js";
+import { type LoadedConfig, readConfig } from "./read.js";
 
 /**
  * The config's `nats`, under the flags. Undefined if neither names a server. A password or a token comes from the
@@ -27,4 +27,10 @@ export function natsOf(flags: NatsFlags, config?: Pick<LoadedConfig, "nats" | "f
     password: NATS_PASSWORD || undefined,
     token: NATS_TOKEN || undefined,
   };
+}
+
+/** The same for any two commands that mean the same fleet. */
+export function fleetNameOf(flags: StateFlags): string | undefined {
+  const nats = natsOf(flags, readConfig(flags.config));
+  return nats && JSON.stringify([String(nats.servers), nats.namespace ?? "default"]);
 }

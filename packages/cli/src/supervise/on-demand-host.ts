@@ -15,6 +15,7 @@ import {
 } from "@turnwire/runtime/internal";
 import { configFile } from "../config/file.js";
 import type { Setup } from "../config/host-options.js";
+import { fleetNameOf } from "../config/nats.js";
 import type { StateFlags } from "../flags.js";
 import { hasCode } from "./reach.js";
 
@@ -43,7 +44,7 @@ export function commandOf(setup: Setup, flags: StateFlags, agentFlags?: Caller["
     flags: agentFlags,
   };
   const env = { ...process.env } as Introduction["env"];
-  return { setup, flags, introduction: { caller, env, fleet: setup.fleet !== undefined } };
+  return { setup, flags, introduction: { caller, env, fleet: setup.fleet && fleetNameOf(flags) } };
 }
 
 /** Reaches the host on the command's state directory, and starts one if there is none. */

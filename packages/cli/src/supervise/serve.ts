@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { openHost } from "@turnwire/runtime";
 import { serveOnDemand } from "@turnwire/runtime/internal";
 import { projectOf, type Setup, setupOf } from "../config/host-options.js";
+import { fleetNameOf } from "../config/nats.js";
 import { hostLimits } from "../config/schema.js";
 import type { StateFlags } from "../flags.js";
 import { interruptibly } from "../interrupt.js";
@@ -20,7 +21,7 @@ interface Flags extends StateFlags {
 
 export function serve(flags: Flags): Promise<void> {
   const setup = setupOf(flags);
-  if (flags.onDemand) return serveCommands(setup);
+  if (flags.onDemand) return serveCommands(setup, flags);
   const limits = limitsOf(hostLimits, flags.limit);
   for (const definition of Object.values(setup.agents)) {
     // A flag wins over the config, also where that gives one agent a limit of its own.
@@ -50,10 +51,14 @@ export function serve(flags: Flags): Promise<void> {
 }
 
 /** The command that has started this host keeps its standard input open until it has connected, or has died. */
-function serveCommands({ stateDir, agents, limits, fleet }: Setup): Promise<void> {
+function serveCommands({ stateDir, agents, limits, fleet }: Setup, flags: Flags): Promise<void> {
   const starter = new AbortController();
   process.stdin.on("close", () => starter.abort()).resume();
   return interruptibly((signal) =>
-    serveOnDemand({ stateDir, agents, limits, fleet, signal }, { load: projectOf }, starter.signal),
+    serveOnDemand(
+      { stateDir, agents, limits, fleet, signal },
+      { fleet: fleet && fleetNameOf(flags), load: projectOf },
+      starter.signal,
+    ),
   );
 }

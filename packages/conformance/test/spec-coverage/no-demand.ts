@@ -79,4 +79,6 @@ export const NO_DEMAND = [
   "Only `tool` is required.",
   "A step that names a capability goes only to a worker that lists it.",
   "The kit sends no malformed script, so what one does is up to the worker.",
+  "A host may also set `TURNWIRE_SECRETS` to the names of the variables whose values are secret, joined by commas.",
+  "A worker can then keep those values out of its own files and away from a model.",
 ];

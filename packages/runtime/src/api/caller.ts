@@ -18,8 +18,8 @@ export interface Introduction {
   /** The command's environment. Null marks a variable that must not be taken from the host's. */
   env: Record<string, string | null>;
   autoApprove?: boolean;
-  /** Whether the command means its named agents to run on a fleet. */
-  fleet?: boolean;
+  /** Names the fleet on which the command means its named agents to run. */
+  fleet?: string;
 }
 
 /** What a config file defines. */
@@ -30,5 +30,7 @@ export interface Project {
 
 /** For a host that was started by one command and serves many. Each tree has the config and the variables of its own command. */
 export interface OnDemand {
+  /** Names the host's fleet, as an introduction does. */
+  fleet: string | undefined;
   load(config: string, caller: Caller): Project;
 }

@@ -132,7 +132,7 @@ const introduction = strict({
     flags: DEFINITIONS.command.pick({ limits: true, passEnv: true, plainEnv: true, transport: true }).optional(),
   }),
   env: z.record(z.string(), z.string().nullable()),
-  fleet: z.boolean().optional(),
+  fleet: z.string().optional(),
   autoApprove: z.boolean().optional(),
 });
 

@@ -104,8 +104,8 @@ export class Definitions {
     if (member.name === undefined || member.caller === undefined || definition === undefined) return;
     const { onDemand, fleet } = this.#kind;
     const launcher = launcherOf(definition, fleet);
-    if (onDemand && this.callers.of(member).fleet !== fleet) {
-      const has = `Another command has started the host ${fleet ? "with" : "without"} a fleet, and this one has ${fleet ? "none" : "one"}.`;
+    if (onDemand && this.callers.of(member).fleet !== onDemand.fleet) {
+      const has = `Another command has started the host ${fleet ? "with a fleet that this one doesn't name" : "without a fleet"}.`;
       throw new HostError("invalid_argument", `${has} Give each a state directory of its own.`);
     }
     const { passEnv = [], plainEnv = [] } = member.caller.flags ?? {};
