@@ -6,7 +6,7 @@ const require = createRequire(new URL("../../package.json", import.meta.url));
 const { McpServer } = require("@modelcontextprotocol/sdk/server/mcp.js");
 const { StdioServerTransport } = require("@modelcontextprotocol/sdk/server/stdio.js");
 const { StreamableHTTPServerTransport } = require("@modelcontextprotocol/sdk/server/streamableHttp.js");
-const { z } = require("zod");
+const { z } = createRequire(new URL("../../packages/runtime/package.json", import.meta.url))("zod");
 
 const text = (value) => ({ content: [{ type: "text", text: String(value) }] });
 
