@@ -186,6 +186,6 @@ function startOrder(launch: string, { name = "", settings, limits }: Plan): Orde
     patches: true,
     reconnectMs: limits.reconnectMs,
     // Without a store, no other host can come for the worker.
-    orphanMs: stateDir === undefined ? 0 : limits.orphanMs,
+    orphanMs: limits.orphanMs,
   };
 }
