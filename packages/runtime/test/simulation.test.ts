@@ -24,7 +24,16 @@ test("in 120 histories of trees, denies only grow, tokens add up, outcomes come 
     expect(() => simulateTrees(seed, tally), `npm run simulate -- trees 1 ${seed}`).not.toThrow();
   }
   const faults = ["cancel", "killHost", "powerCut", "store_failed", "task turn_failed", "task worker_lost"];
-  const reached = ["deep tree on one slot", "outcome", "kept outcome", "forfeited", "task budget", "pause"];
+  const reached = [
+    "deep tree on one slot",
+    "outcome",
+    "kept outcome",
+    "forfeited",
+    "task budget",
+    "pause",
+    "continued",
+    "unheard",
+  ];
   expect(Object.keys(tally)).toEqual(expect.arrayContaining([...faults, ...reached]));
 });
 

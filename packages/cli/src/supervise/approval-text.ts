@@ -31,6 +31,7 @@ function bodyOf(request: ApprovalRequest, agentId: string): string[] {
     case "plan_approval":
       return [
         ...(request.title ? [request.title] : []),
+        ...(request.summary ? [request.summary] : []),
         ...numbered(request.steps.map((step) => stepOf(step, agentId))),
       ];
     case "tool_review":

@@ -144,6 +144,7 @@ async function follow(
 }
 
 async function report(ids: object, outcome: Outcome, format: Format, toldStderr: boolean): Promise<void> {
+  if (format !== "json" && outcome.value !== undefined) await print(json(outcome.value));
   if (format === "json") await print(json({ ...ids, ...outcome }));
   else conclude(outcome, toldStderr);
 }
@@ -152,13 +153,15 @@ function conclude(outcome: Outcome, toldStderr: boolean): void {
   const ending = describe(outcome);
   if (outcome.status !== "succeeded")
     remark(toldStderr ? ending.replace(/ Its standard error ends:\n.*/s, "") : ending);
+  if (outcome.truncated)
+    remark("Part of the output is missing. Raise maxLogBytes and maxOutputBytes, or have the agent write a file.");
   if (outcome.patch !== undefined) remark(`Its changes are in a patch, for git apply: ${outcome.patch.path}`);
   if (outcome.keptFiles !== undefined) remark(`The files that no patch can hold are in ${outcome.keptFiles}`);
 }
 
 /** A worker that never started is a mistake in the call, as it is for `check`. */
-function statusOf({ status, error }: Outcome): number {
-  if (status === "succeeded") return 0;
+function statusOf({ status, error, truncated }: Outcome): number {
+  if (status === "succeeded") return truncated ? 1 : 0;
   return error?.code === "start_failed" ? 2 : 1;
 }
 

@@ -89,11 +89,13 @@ function heading(event: HostEvent): string {
     case "turn.started":
       return `started ${event.commandId}`;
     case "turn.ended":
-      return `ended ${event.commandId}: ${oneLine(describe(event.outcome))}`;
+      return `ended ${event.commandId}: ${oneLine([describe(event.outcome), event.stack ?? []].flat().join(" "))}`;
     case "message":
       return oneLine(`${event.message.type} ${JSON.stringify(event.message.payload)}`);
     case "task.created":
       return `created the task ${event.taskId}`;
+    case "task.continued":
+      return `continued the task ${event.taskId}`;
     case "task.ended":
       return `the task ${event.taskId} has ended: ${event.status}`;
     case "approval.requested":

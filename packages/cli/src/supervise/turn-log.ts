@@ -51,7 +51,7 @@ export class TurnLog {
       const commandId = "commandId" in event ? event.commandId : undefined;
       const isFollowed = commandId !== undefined && this.#followed.has(commandId);
       this.#begun ||= isFollowed;
-      this.hasTasks ||= event.type === "task.created";
+      this.hasTasks ||= event.type === "task.created" || event.type === "task.continued";
       if (event.type === "turn.ended" && isFollowed) this.last = commandId;
       if (commandId === undefined ? this.#begun : isFollowed) yield event;
       if (isDone()) return;

@@ -5,9 +5,11 @@ import type { HostState } from "./state.js";
 import {
   acceptance,
   ancestorsOf,
+  continuations,
   lacksPolicy,
   type Member,
   parentOf,
+  type Request,
   requestsAbout,
   siblingsOf,
   type Turn,
@@ -87,7 +89,14 @@ export function hasFailed({ delivery }: Turn): boolean {
   return delivery.result?.status === "failed";
 }
 
+/** A message that is accepted after a cancel continues the task. */
 export function doomOf(state: HostState, member: Member): Doom | undefined {
+  const doom = firstDoom(state, member);
+  const isLater = (request: Request): boolean => (acceptance(request)?.number ?? Infinity) > (doom?.line.number ?? 0);
+  return continuations(member).some(isLater) ? undefined : doom;
+}
+
+function firstDoom(state: HostState, member: Member): Doom | undefined {
   const { spawn } = member;
   if (spawn === undefined) return undefined;
   const asked = requestsAbout(member, "task.cancel").find(acceptance);

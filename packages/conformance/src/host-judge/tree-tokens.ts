@@ -1,7 +1,7 @@
 // The kit sees a host's accounts only when it names a budget, so it keeps the least and the most that each can be.
 import type { Line } from "../judge/state.js";
 import { type HostState, isKnown } from "./state.js";
-import { isRefused, isRunning, type Member, type Turn } from "./tree.js";
+import { continuations, isRefused, isRunning, type Member, type Turn } from "./tree.js";
 import { mayBeCut } from "./tree-cuts.js";
 
 export interface Range {
@@ -24,6 +24,8 @@ function sum(ranges: readonly Range[]): Range {
  * outcome was handed over before `since`.
  */
 export function budgetRange(state: HostState, turn: Turn, since: Line, now: Line): Range {
+  // A task that is continued gets a new grant, which no reply names.
+  if (continuations(turn.member).length > 0) return ANY;
   const { grant = Infinity } = turn.member;
   const { least, most } = outlay(state, turn.member, turn, since, now);
   return { least: Math.max(0, grant - most), most: Math.max(0, grant - least) };
@@ -48,7 +50,7 @@ function costOf(state: HostState, { delivery, used, budget = 0, requests }: Turn
 
 function chargeFor(state: HostState, task: Member, since: Line, now: Line): Range {
   const { grant, turns, handovers } = task;
-  if (grant === undefined) return ANY;
+  if (grant === undefined || continuations(task).length > 0) return ANY;
   const live = turns.length === 0 ? !mayBeCut(state, task, now) : turns.some((turn) => isRunning(state, turn));
   if (live) return exactly(grant);
   const { least, most } = outlay(state, task, undefined, since, now);

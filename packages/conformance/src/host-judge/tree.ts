@@ -144,6 +144,16 @@ export function takenAt({ handovers }: Member): Line | undefined {
   return handovers.find(({ ack }) => ack !== undefined)?.ack;
 }
 
+/** The messages that may have reached the task after its end, and so have continued it. */
+export function continuations(member: Member): Request[] {
+  return requestsAbout(member, "task.send").filter((request) => {
+    const answered = acceptance(request)?.number ?? Infinity;
+    const isSafe = ({ delivery: { line, result, worker } }: Turn): boolean =>
+      line.number < request.line.number && ((result?.line ?? worker.exit)?.number ?? Infinity) > answered;
+    return !member.turns.some(isSafe);
+  });
+}
+
 /** All that the definitions and the requests on its path deny it. */
 export function deniesOf(member: Member): string[] {
   const path = [member, ...ancestorsOf(member)];

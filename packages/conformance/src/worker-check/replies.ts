@@ -42,6 +42,7 @@ function resultOf({ type, kind, questionId }: Request): object {
       return { steps: [], ready: [] };
     case "task.send":
     case "task.cancel":
+    case "usage.report":
       return {};
     case "approval.request":
       if (kind === "user_question") return { action: "answer_question", question_id: questionId, text: "Yes." };

@@ -14,7 +14,7 @@ const SHOWN = "finish, shows p1 succeeded";
 const early = (script, lines) => [script, "Expected no outcome while the task, or one below it, is at work.", lines];
 const untrue = (script, lines) => [
   script,
-  "Expected the status and output of the task's last turn.",
+  "Expected the worst status of the task's turns, and all their outputs in order.",
   lines,
   [NOT_LOST, "liveness:worker-lost"],
 ];

@@ -105,10 +105,12 @@ export const HOST_MUTANTS: Record<string, string[]> = {
   ],
   "tree:sibling-policy": ["failure-spares-siblings", "crash-spares-siblings", "always-cancels-siblings"],
   "tree:reply-once": ["repeats-take-effect", "ignores-repeats", "replies-twice"],
-  "tree:message-once": ["drops-messages", "doubles-messages"],
+  "tree:message-once": ["drops-messages", "doubles-messages", "refuses-to-continue"],
   "tree:no-deadlock": ["waiter-keeps-slot", "refuses-without-slot"],
   "tree:wait-is-no-stall": ["wait-is-stall"],
   "tree:outcome-once": [
+    "last-turn-hides-failure",
+    "keeps-last-output-only",
     "notifies-after-wait",
     "ignores-steered",
     "forgets-unacknowledged",

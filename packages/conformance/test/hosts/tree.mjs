@@ -114,7 +114,13 @@ export class Tree {
     const live = this.tasksOf(agent).some((task) => task.record.outcome === undefined);
     const due = (live || (record.mailbox?.length > 0 && !record.canceled)) && !has("ends-before-its-tasks");
     if (parent === undefined || record.outcome || due || record.turns.some(({ settled }) => !settled)) return;
-    const { state, output = "", used } = record.turns.at(-1);
+    const all = record.turns.slice(record.covered ?? 0);
+    const worst = ["failed", "canceled"].flatMap((status) => all.filter((turn) => turn.state === status))[0];
+    const { state, used } = has("last-turn-hides-failure") ? all.at(-1) : (worst ?? all.at(-1));
+    const output = all
+      .slice(has("keeps-last-output-only") ? -1 : 0)
+      .map((turn) => turn.output ?? "")
+      .join("\n");
     record.outcome = { task_id: record.id, agent: record.name, status: record.canceled ? "canceled" : state, output };
     parent.record.mailbox.push({ outcome: record.outcome });
     if (has("stops-ended-tasks")) agent.worker?.shutDown("targeted");
@@ -167,10 +173,26 @@ export class Tree {
     if (named !== undefined && task === undefined) return refuse("not_your_task");
     if (type === "task.wait") return this.#outcomes.wait(agent, id, task);
     if (type === "task.cancel") this.cancel(has("cancels-whole-family") ? agent : task, !has("cancels-whole-family"));
-    else if (task.record.outcome !== undefined || task.record.canceled) return refuse("task_ended");
+    else if (task.record.outcome !== undefined) return this.#continue(task, payload.text);
+    else if (task.record.canceled) return refuse("task_ended");
     else
       for (let times = has("drops-messages") ? 0 : has("doubles-messages") ? 2 : 1; times > 0; times--)
         task.send(payload.text, false);
+    return { result: {} };
+  }
+
+  #continue(task, text) {
+    const { record } = task;
+    const parent = this.parentOf(task).record;
+    if (has("refuses-to-continue") || parent.outcome || parent.canceled) return refuse("task_ended");
+    if (parent.free !== undefined || record.free <= 0) return refuse("budget_exhausted");
+    const live = this.tasksOf(this.parentOf(task)).filter((other) => other.record.outcome === undefined);
+    if (live.length >= (this.limits.max_children ?? Infinity)) return refuse("width_exceeded");
+    const unheard = parent.mailbox.filter(({ outcome }) => outcome.task_id === record.id);
+    parent.mailbox = parent.mailbox.filter((letter) => !unheard.includes(letter));
+    if (unheard.length === 0 || record.canceled) record.covered = record.turns.length;
+    Object.assign(record, { outcome: undefined, canceled: false, stopped: false });
+    task.send(text, true);
     return { result: {} };
   }
 

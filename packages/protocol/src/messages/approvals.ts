@@ -27,6 +27,8 @@ export type ApprovalRequest =
   | {
       kind: "plan_approval";
       title?: string;
+      /** The approach, in a few sentences. */
+      summary?: string;
       /** @minItems 1 */
       steps: PlanStep[];
     }

@@ -79,7 +79,11 @@ export interface TurnResult {
   summary?: string;
   /** Cut to `max_output_bytes` and `max_output_lines`. */
   output?: string;
+  /** Any JSON that a turn which succeeded hands back beside its text, in 1 MiB at most. */
+  value?: unknown;
   error?: TurnError | null;
+  /** Where the error came from, for the host's log. */
+  stack?: string;
   usage?: Usage;
   cause?: Cause;
 }

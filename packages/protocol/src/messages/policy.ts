@@ -1,4 +1,5 @@
 import type { Count } from "./envelope.js";
+import type { Usage } from "./events.js";
 import type { Limit } from "./launch.js";
 
 /** What binds one turn. Only for a worker with the capability `policy`. */
@@ -11,6 +12,13 @@ export interface TurnPolicy {
   disabled_tools?: string[];
   /** The input and output tokens that the turn may use, together. */
   token_budget?: Count;
+  /** Only for a worker with the capability `meter`: the most that replies to usage.report can raise the budget to. */
+  token_ceiling?: Count;
   /** Tool calls that may run at once. Default: 8. */
   max_tool_concurrency?: Limit;
+}
+
+/** Tells the host what a turn has used so far. The reply has the turn's budget, which the host may have raised. */
+export interface UsageReport {
+  usage: Usage;
 }

@@ -1,5 +1,6 @@
 import type { ApprovalDecision, ApprovalRequest, PlanProgress, PlanStepUpdate } from "./approvals.js";
 import type { Count, Id } from "./envelope.js";
+import type { UsageReport } from "./policy.js";
 import type {
   TaskCancel,
   TaskList,
@@ -20,6 +21,7 @@ export interface RequestPayloads {
   "task.list": TaskList;
   "approval.request": ApprovalRequest;
   "plan.step": PlanStepUpdate;
+  "usage.report": UsageReport;
 }
 
 /** The `result` of the reply to each request. */
@@ -31,13 +33,14 @@ export interface RequestResults {
   "task.list": TaskListed;
   "approval.request": ApprovalDecision;
   "plan.step": PlanProgress;
+  "usage.report": object;
 }
 
 /** The `type` of a request. */
 export type RequestType = keyof RequestPayloads;
 
 /** The capability that a worker lists before it sends each request. */
-export const REQUEST_CAPABILITIES: Readonly<Record<RequestType, "delegate" | "approve">> = {
+export const REQUEST_CAPABILITIES: Readonly<Record<RequestType, "delegate" | "approve" | "meter">> = {
   "task.spawn": "delegate",
   "task.send": "delegate",
   "task.wait": "delegate",
@@ -45,6 +48,7 @@ export const REQUEST_CAPABILITIES: Readonly<Record<RequestType, "delegate" | "ap
   "task.list": "delegate",
   "approval.request": "approve",
   "plan.step": "approve",
+  "usage.report": "meter",
 };
 
 /**

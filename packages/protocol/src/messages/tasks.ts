@@ -47,10 +47,12 @@ export interface TaskSpawned {
   token_budget?: Count;
 }
 
-/** Gives a message to a task that has not ended. */
+/** Gives a message to a task. One that has ended goes on, in a new run. */
 export interface TaskSend {
   task_id: Id;
   text: Text;
+  /** What the turn has used so far. Under a `token_budget`, a task that has ended gets no tokens without it. */
+  usage?: Usage;
 }
 
 /** Waits for tasks to end. */
@@ -106,8 +108,12 @@ export interface TaskOutcome {
   /** The name of its definition. */
   agent: string;
   status: "succeeded" | "failed" | "canceled";
-  /** That of its last turn. */
+  /** The outputs of the turns that it covers, in order, each within the output caps. */
   output: string;
+  /** Some of the text that the task wrote is not in `output`. */
+  truncated?: boolean;
+  /** The last `value` that one of those turns gave. */
+  value?: unknown;
   /** The output is what it had said when it was cut short. */
   partial?: boolean;
   error?: TurnError;

@@ -1,10 +1,10 @@
 // A turn's requests, as far as they concern no other agent. The supervisor decides them, inside a transaction.
-import { REQUEST_CAPABILITIES } from "@turnwire/protocol";
+import { REQUEST_CAPABILITIES, type RequestPayloads } from "@turnwire/protocol";
 import type { Decision } from "../delegation/values.js";
 import type { Draft } from "./draft.js";
 import { among, remove, takeBack } from "./mail.js";
 import type { ReadRequest } from "./read-event.js";
-import { allow } from "./tokens.js";
+import { allow, noteUsage } from "./tokens.js";
 import type { Answer, OpenRequest, Requests, TreeRecord } from "./tree-state.js";
 
 /** Requests pile up only while the store is failing. */
@@ -20,7 +20,11 @@ export function takeRequest(d: Draft, request: ReadRequest, inTurn: boolean): bo
   // This host may not know its roster and limits. The worker asks again when the next host connects.
   if (d.before.policy.launcher === undefined) return true;
   const undecided = live.incoming.reduce((units, { size }) => units + size, 0);
-  if (++live.asked > 2 * d.limits.maxRequests || undecided > MAX_UNDECIDED_UNITS) return false;
+  // A turn reports as often as it calls a model, and the host keeps only the latest report.
+  const isReport = request.kind === "usage.report" && d.tree.tokens?.turn?.meter !== undefined;
+  if (isReport && inTurn && request.problem === undefined)
+    noteUsage(d, request.payload as RequestPayloads["usage.report"]);
+  if ((!isReport && ++live.asked > 2 * d.limits.maxRequests) || undecided > MAX_UNDECIDED_UNITS) return false;
   const capability = REQUEST_CAPABILITIES[request.kind];
   const refuse = (code: string, message: string): void => tell(d, request.id, { error: { code, message } }, undefined);
   if (!d.has(capability)) {
@@ -57,7 +61,9 @@ export function keepOpen(d: Draft, request: OpenRequest): void {
 
 export function onAcknowledged(d: Draft, requestId: string | undefined): void {
   const taskIds = d.tree.requests?.answered.find(({ id }) => id === requestId)?.answer?.taskIds;
-  if (taskIds !== undefined) remove(d, among(taskIds));
+  // A task that was continued meanwhile may have a new outcome, which this reply didn't have.
+  const isInReply = among(taskIds ?? []);
+  remove(d, (letter) => isInReply(letter) && (!letter.continued || letter.via === "wait"));
 }
 
 export function isPending({ approval, answer: decided }: OpenRequest): boolean {

@@ -80,7 +80,8 @@ function copyDelivery({
   anonymous,
   ending,
   yielded,
+  missedEvents,
   logAfter,
 }: Delivery): Whole<Delivery> {
-  return { stage, earlier, reruns, refusals, anonymous, ending, yielded, logAfter };
+  return { stage, earlier, reruns, refusals, anonymous, ending, yielded, missedEvents, logAfter };
 }

@@ -124,6 +124,8 @@ export function onDuplicate(d: Draft, { turnId, commandId, result }: Event<"dupl
     delivery.earlier = "running";
     shutDown(d);
   }
+  // The result comes from the worker's journal, and the deltas before it may have reached no host.
+  if (result.output) delivery.missedEvents = true;
   onTurnTaken(d);
   conclude(d, result, true);
 }

@@ -71,7 +71,7 @@ export class Draft {
   /** Logs what a worker could send without end, while the turn's allowance lasts. */
   logWithin(size: number, event: AgentEvent): void {
     if (this.live.loggedBytes > this.limits.maxLogBytes) return;
-    this.live.loggedBytes += size + (event.type === "output" ? 0 : EVENT_BYTES);
+    this.live.loggedBytes += size + EVENT_BYTES;
     if (this.live.loggedBytes <= this.limits.maxLogBytes) this.log(event);
     else this.log({ type: "diagnostic", text: "The log of this turn is cut here, at maxLogBytes." });
   }

@@ -1,4 +1,5 @@
 import { quote } from "../api/errors.js";
+import { COORDINATOR_TOOLS } from "../delegation/tool-names.js";
 import { onAcknowledged, takeRequest } from "./asking.js";
 import { isOurTurn, onDuplicate, onIdle, onRejected, onResult, onStarted } from "./delivery.js";
 import type { Draft } from "./draft.js";
@@ -6,8 +7,9 @@ import { cutShort } from "./leave.js";
 import { onReady } from "./lifecycle.js";
 import { remove, route } from "./mail.js";
 import type { WorkerEvent } from "./read-event.js";
-import { MESSAGE_SUFFIX, POLICY_VIOLATION, remember, settleAsSteer, steerIdOf } from "./settle.js";
+import { MESSAGE_SUFFIX, POLICY_VIOLATION, settleAsNeedless, steerIdOf } from "./settle.js";
 import { deniedTools } from "./terms.js";
+import { takeDelta } from "./turn-text.js";
 
 /** An agent.ack for each delta would double the traffic. */
 const EVENTS_PER_ACK = 32;
@@ -24,8 +26,10 @@ export function hear(d: Draft, events: WorkerEvent[]): void {
     }
     if (event.seq !== undefined && launch.ready && d.has("replay")) {
       if (event.seq <= launch.seq) continue;
-      if (event.seq > launch.seq + 1)
+      if (event.seq > launch.seq + 1) {
         d.note(`The worker no longer has its events ${launch.seq + 1} to ${event.seq - 1}.`);
+        if (record.delivery !== undefined) record.delivery.missedEvents = true;
+      }
       launch.seq = event.seq;
       d.store("lazy");
     } else if (event.type === "ready" && !launch.ready) {
@@ -45,12 +49,7 @@ function take(d: Draft, event: WorkerEvent): void {
   switch (event.type) {
     case "delta": {
       const commandId = progressOf(d, event.turnId);
-      if (commandId === undefined || event.text === "") return;
-      // What the result can hold is always logged: `run` prints it from there, and the next host recovers it.
-      const output = { type: "output", commandId, text: event.text } as const;
-      if (live.said.length < d.limits.maxOutputBytes) d.log(output);
-      else d.logWithin(event.text.length, output);
-      remember(d, event.text);
+      if (commandId !== undefined && event.text !== "") takeDelta(d, commandId, event.text);
       return;
     }
     case "other": {
@@ -116,7 +115,8 @@ function onSteered(d: Draft, { commandId, refusal }: Extract<WorkerEvent, { type
   } else {
     remove(d, ({ steerId }) => steerId === commandId);
     const message = d.queue.find((turn) => MESSAGE_SUFFIX.test(turn.commandId) && commandId === steerIdOf(turn));
-    if (message !== undefined && message !== d.queue[0]) settleAsSteer(d, message);
+    if (message !== undefined && message !== d.queue[0])
+      settleAsNeedless(d, message, "The running turn took it as a steer.");
   }
 }
 
@@ -124,6 +124,8 @@ function onSteered(d: Draft, { commandId, refusal }: Extract<WorkerEvent, { type
 function watchTool(d: Draft, payload: unknown): void {
   const name = (payload as { name?: unknown } | undefined)?.name;
   if (d.record.tree === undefined || typeof name !== "string" || !deniedTools(d.tree).includes(name)) return;
+  // Disabling a coordinator tool frees its name. Its request is refused when it comes.
+  if (d.tree.disabled?.includes(name) && Object.values(COORDINATOR_TOOLS).includes(name)) return;
   const message = `The worker called the tool ${quote(name)}, which it is denied.`;
   cutShort(d, { status: "failed", error: { code: POLICY_VIOLATION, message } });
 }

@@ -22,7 +22,12 @@ export function freeLetters(mail: readonly Letter[] = []): Letter[] {
 export function route(d: Draft, meant: (letter: Letter) => unknown, way: Omit<Letter, "taskId" | "bytes">): void {
   const { mail } = d.tree;
   if (!mail?.some(meant)) return;
-  const routed = (letter: Letter): Letter => ({ taskId: letter.taskId, bytes: letter.bytes, ...way });
+  const routed = ({ taskId, bytes, continued }: Letter): Letter => ({
+    taskId,
+    bytes,
+    ...(continued && { continued }),
+    ...way,
+  });
   d.change({ mail: mail.map((letter) => (meant(letter) ? routed(letter) : letter)) });
 }
 

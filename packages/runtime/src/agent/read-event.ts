@@ -9,10 +9,12 @@ import {
   validate,
 } from "@turnwire/protocol";
 import type { Outcome } from "../api/values.js";
+import { valueProblem } from "../worker/returned-value.js";
 
 const MAX_QUOTED_UNITS = 200;
 /** These are kept in the agent's record, so a worker must not be able to make them large. */
 const MAX_ID_UNITS = 1024;
+const MAX_STACK_UNITS = 8192;
 const MAX_CAPABILITIES = 64;
 
 /** A counter that can't be believed is absent. */
@@ -22,7 +24,11 @@ export interface ReadCounters {
 }
 
 /** What a worker says of a turn's end. It may have left the output to the deltas. */
-export type ReadResult = Pick<Outcome, "status" | "error" | "cause" | "usage"> & { output?: string; summary?: string };
+export type ReadResult = Pick<Outcome, "status" | "error" | "cause" | "usage" | "value"> & {
+  output?: string;
+  summary?: string;
+  stack?: string;
+};
 
 /** A request. Unless it has a `problem`, its payload fits the schema of its kind. */
 export interface ReadRequest {
@@ -134,6 +140,12 @@ function readResult(payload: Fields): ReadResult | undefined {
   if (status === "failed") {
     const message = text(error.message) ?? text(payload.error) ?? "The worker gave no reason.";
     result.error = { code: id(error.code) || "turn_failed", message };
+    if (typeof payload.stack === "string") result.stack = payload.stack.slice(0, MAX_STACK_UNITS);
+  }
+  if (status === "succeeded" && payload.value !== undefined) {
+    const problem = valueProblem(payload.value);
+    if (problem === undefined) result.value = payload.value;
+    else Object.assign(result, { status: "failed", error: { code: "invalid_value", message: problem } });
   }
   if (status === "canceled") result.cause = CAUSES.find((known) => known === payload.cause);
   if (isCount(usage.input_tokens) && isCount(usage.output_tokens)) {

@@ -1,12 +1,13 @@
 // The ways in which a turn gets its outcome.
 import type { Failure, Outcome } from "../api/values.js";
-import { Output, summaryOf } from "../worker/output.js";
+import { summaryOf } from "../worker/output.js";
 import { closeRequests } from "./asking.js";
 import type { Draft } from "./draft.js";
 import type { ReadResult } from "./read-event.js";
 import type { Ending, OpenTurn } from "./state.js";
 import { afterTurn, unsavedWork } from "./task.js";
 import { closeAccount } from "./tokens.js";
+import { type TurnText, textOf } from "./turn-text.js";
 
 /** A worker that never acknowledges is never told to forget, and the list must still fit in a line. */
 const MAX_SETTLED = 256;
@@ -34,27 +35,28 @@ export function isInFlight({ record: { delivery } }: Pick<Draft, "record">): boo
 
 /** Ends the first turn with the result that its worker gave. A success within its policy stands, whatever crossed it. */
 export function settleWithResult(d: Draft, result: ReadResult): void {
-  const { output: given, summary, ...rest } = result;
+  const { output: given, summary, stack, ...rest } = result;
   const decided = d.record.delivery?.ending;
   const ending = result.status === "succeeded" && decided?.error?.code !== POLICY_VIOLATION ? undefined : decided;
   // A canceled turn that reports no output has still said what it streamed.
-  const output = (result.status === "succeeded" ? given : given || undefined) ?? saidSoFar(d);
+  const text = textOf(d, result.status === "succeeded" ? given : given || undefined);
   const verdict = ending === undefined ? rest : { usage: rest.usage, ...verdictOf(ending) };
   d.record.crashes = 0;
-  finish(d, d.queue[0], verdict, output, summary || undefined, ending !== undefined || result.status === "canceled");
+  const partial = ending !== undefined || result.status === "canceled";
+  finish(d, d.queue[0], verdict, { ...text, summary: summary || undefined, partial, stack });
 }
 
 /** Ends a turn on the host's word. What the host had decided before wins. */
 export function settle(d: Draft, turn: OpenTurn | undefined, ending: Ending, output?: string): void {
   const delivery = turn === d.queue[0] ? d.record.delivery : undefined;
-  const text = output || (delivery === undefined ? "" : saidSoFar(d));
-  const began = delivery?.stage === "running" || delivery?.earlier === "running" || text !== "";
-  finish(d, turn, verdictOf(delivery?.ending ?? ending), text, undefined, began);
+  const text = delivery === undefined ? { output: output ?? "" } : textOf(d, output || undefined);
+  const began = delivery?.stage === "running" || delivery?.earlier === "running" || text.output !== "";
+  finish(d, turn, verdictOf(delivery?.ending ?? ending), { ...text, partial: began });
 }
 
-/** The running turn has taken this follow-up's text, so it has nothing left to do. */
-export function settleAsSteer(d: Draft, turn: OpenTurn): void {
-  const brief = { status: "succeeded", summary: "The running turn took it as a steer.", partial: false } as const;
+/** Ends a follow-up that has nothing left to do, for the reason in `summary`. */
+export function settleAsNeedless(d: Draft, turn: OpenTurn, summary: string): void {
+  const brief = { status: "succeeded", summary, partial: false } as const;
   d.log({ type: "turn.ended", commandId: turn.commandId, outcome: brief });
   d.effects.push({ type: "outcome", turn, outcome: { ...brief, output: "" } });
   d.queue = d.queue.filter((open) => open !== turn);
@@ -84,18 +86,6 @@ export function lose(d: Draft, error: Failure, output?: string): void {
   d.record.delivery = { stage: "unsent", reruns: delivery.reruns + 1, refusals: 0, logAfter: d.cursor };
 }
 
-/** Keeps enough of the text to prove that a cap was passed. */
-export function remember(d: Draft, text: string): void {
-  const room = d.limits.maxOutputBytes + 2 - d.live.said.length;
-  if (room > 0) d.live.said += text.slice(0, room);
-}
-
-function saidSoFar(d: Draft): string {
-  const output = new Output(d.limits.maxOutputBytes, d.limits.maxOutputLines);
-  output.add(d.live.said);
-  return output.finish().output;
-}
-
 function verdictOf({ reason: _reason, ...verdict }: Ending): Omit<Ending, "reason"> {
   return verdict;
 }
@@ -104,21 +94,20 @@ function finish(
   d: Draft,
   turn: OpenTurn | undefined,
   verdict: Omit<Outcome, "output" | "summary" | "partial">,
-  output: string,
-  summary: string | undefined,
-  partial: boolean,
+  { output, truncated, summary, partial, stack }: TurnText & { summary?: string; partial: boolean; stack?: string },
 ): void {
   if (turn === undefined) return;
   const { commandId } = turn;
+  if (truncated) verdict.truncated = true;
   const brief = withPatch(d, Object.assign(verdict, { summary: summaryOf(summary ?? output), partial }));
   const outcome = Object.assign({ output }, brief);
   const first = turn === d.queue[0];
   // The log has the whole of a turn's text, also from a worker that streams none or only a part of it.
   const streamed = first ? d.live.said : "";
-  if (output.length > streamed.length && output.startsWith(streamed) && streamed.length <= d.limits.maxOutputBytes) {
+  if (output.length > streamed.length && output.startsWith(streamed)) {
     d.log({ type: "output", commandId, text: output.slice(streamed.length) });
   }
-  d.log({ type: "turn.ended", commandId, outcome: brief });
+  d.log({ type: "turn.ended", commandId, outcome: brief, ...(stack && { stack }) });
   d.effects.push({ type: "outcome", turn, outcome });
   if (d.inTree) afterTurn(d, turn, outcome);
   if (first) closeDelivery(d);

@@ -3,9 +3,9 @@ import type { Cause, CommandPayloads, CommandType, Origin } from "@turnwire/prot
 import type { AgentEvent, Outcome } from "../api/values.js";
 import type { Draft } from "./draft.js";
 import type { WorkerEvent } from "./read-event.js";
-import type { OpenTurn } from "./state.js";
+import type { Ending, OpenTurn } from "./state.js";
 import type { Terms } from "./terms.js";
-import type { Answer, Worktree } from "./tree-state.js";
+import type { Answer, Plan, Worktree } from "./tree-state.js";
 
 /** How a worker ended, as far as its launcher knows. */
 export interface Exit {
@@ -37,6 +37,17 @@ export type Input =
   | { type: "deliver"; inherited: string[] }
   // From the tree. `change` is as pure as a step.
   | { type: "amend"; change(d: Draft): void }
+  /** An agent's task has gone on after its end. `plan` is the agent's plan with that task's step running again. */
+  | { type: "taskContinued"; taskId: string; plan: Plan | undefined }
+  | { type: "reopenTask"; heard: boolean }
+  /** A notice that can't be given. It ends at once, so that the agent's last outcome says so. */
+  | { type: "unheardNotice"; turn: OpenTurn; prompt: string; ending: Ending }
+  | { type: "moveTokens"; side: "child" | "parent"; amount: number }
+  /** The turn in flight has used so many tokens. */
+  | { type: "charge"; used: number }
+  | { type: "answerReport"; requestId: string }
+  /** The tree has no tokens for the agent's queued turns. */
+  | { type: "outOfTokens" }
   | { type: "worktree"; worktree: Worktree | undefined }
   // From the launcher.
   | { type: "started"; handle: unknown; sync?: boolean }

@@ -103,6 +103,8 @@ export interface Delivery {
   ending?: Ending;
   /** The turn has given up its slot, to wait for tasks or for a paused approval. */
   yielded?: boolean;
+  /** The host has not seen all of the turn's events, so what it has of the streamed text may have a hole. */
+  missedEvents?: boolean;
   /** Its output is in the log after this cursor. */
   logAfter: number;
 }
@@ -157,7 +159,7 @@ export interface Live {
   done?: "killed" | "released";
   /** Why the worker is being killed. */
   fault?: Failure;
-  /** What the turn has said, up to a little over the cap. */
+  /** What the turn has said, up to a little over the limit on its text. */
   said: string;
   loggedBytes: number;
   notes: number;

@@ -1,18 +1,20 @@
 import type { Cause, Origin } from "@turnwire/protocol";
 import { deadlineMessage, ringAlarms } from "./alarms.js";
-import { firstExpiry, followClock } from "./asking.js";
+import { firstExpiry, followClock, reply } from "./asking.js";
 import { deliver } from "./delivery.js";
 import { Draft, type Save } from "./draft.js";
 import { hear } from "./hear.js";
 import { cutShort, decideEnding, duration, kill, shutDown } from "./leave.js";
 import { detach, isFit, launch, onGone, onReconnected, recover } from "./lifecycle.js";
+import { among, freeLetters, remove } from "./mail.js";
 import { ticketOf } from "./needs.js";
-import { isInFlight, settle, settleQueued } from "./settle.js";
+import { isInFlight, settle, settleAsNeedless, settleQueued } from "./settle.js";
 import type { Effect, Input, Moment } from "./signals.js";
 import type { AgentState, Ending } from "./state.js";
-import { closeTask } from "./task.js";
+import { closeTask, reopenTask } from "./task.js";
 import { policyParts, recordDenies } from "./terms.js";
-import { followDefinition, isSpent } from "./tokens.js";
+import { account, followDefinition, isSpent, moveTokens, sharesTokens } from "./tokens.js";
+import type { Plan } from "./tree-state.js";
 
 const PROMPT_PREVIEW_UNITS = 1000;
 
@@ -38,7 +40,9 @@ export function step(state: AgentState, input: Input, moment: Moment): Step {
   followDefinition(d);
   if (live.retiring && !isInFlight(d)) shutDown(d);
   failOutOfTime(d);
-  cancelOutOfTokens(d);
+  // The rest of its tree may have tokens for it, and only the supervisor can tell.
+  if (!d.inTree || !sharesTokens(d)) cancelOutOfTokens(d);
+  else if (isSpent(d) && d.queue.length > 0) d.untended = true;
   keepTime(d);
   const hasWork = d.queue.length > 0 || live.probe !== undefined;
   if (!isInFlight(d) && (!hasWork || record.launch?.leaving !== undefined)) live.slot = false;
@@ -109,6 +113,30 @@ function apply(d: Draft, input: Input): void {
     case "amend":
       input.change(d);
       return;
+    case "taskContinued":
+      onTaskContinued(d, input.taskId, input.plan);
+      return;
+    case "reopenTask":
+      reopenTask(d, input.heard);
+      return;
+    case "unheardNotice":
+      d.queue = [input.turn];
+      d.change({ notice: { commandId: input.turn.commandId } });
+      d.log({ type: "turn.queued", commandId: input.turn.commandId, prompt: input.prompt, notice: true });
+      settle(d, input.turn, input.ending);
+      return;
+    case "moveTokens":
+      moveTokens(d, input.side, input.amount);
+      return;
+    case "charge":
+      if (d.tree.tokens !== undefined) d.change({ tokens: account(d.tree.tokens, input.used) });
+      return;
+    case "answerReport":
+      reply(d, input.requestId, { result: {} });
+      return;
+    case "outOfTokens":
+      cancelOutOfTokens(d);
+      return;
     case "worktree":
       // The removal of an earlier worktree may end while a launch waits for the next.
       if (record.process === "starting" && input.worktree?.path !== undefined) live.movedAt = d.now;
@@ -167,6 +195,18 @@ function onSpawned(d: Draft, ticket: number, inherited: string[]): void {
   if (demands && d.tree.task === undefined && policy.launcher !== undefined) d.live.probe = ticket;
   d.setProcess("pending");
   d.store("sync");
+}
+
+/** The task's next outcome takes the place of one that is still in the mailbox. */
+function onTaskContinued(d: Draft, taskId: string, plan: Plan | undefined): void {
+  remove(d, among([taskId]));
+  d.change({ tasks: [...(d.tree.tasks ?? []), taskId], plan });
+  d.log({ type: "task.continued", taskId });
+  const { notice, mail } = d.tree;
+  const turn = d.queue.find(({ commandId }) => commandId === notice?.commandId);
+  if (turn === undefined || notice?.taskIds !== undefined || freeLetters(mail).length > 0) return;
+  d.change({ notice: undefined });
+  settleAsNeedless(d, turn, "The task that it would have told of was continued.");
 }
 
 function grant(d: Draft): void {

@@ -3,6 +3,7 @@ import type { TurnStart } from "@turnwire/protocol";
 import type { Failure } from "../api/values.js";
 import type { Draft } from "./draft.js";
 import type { AgentState } from "./state.js";
+import { ceilingOf } from "./tokens.js";
 import type { TreeRecord } from "./tree-state.js";
 
 /** A turn.start without its prompt. The outcomes of `taskIds` are read from the store. */
@@ -59,6 +60,7 @@ export function termsOf(d: Draft): Terms | undefined {
       denied_tools: unlessEmpty(deniedTools(tree)),
       disabled_tools: unlessEmpty(tree.disabled),
       token_budget: tree.tokens?.turn?.allowed,
+      token_ceiling: ceilingOf(d),
       max_tool_concurrency: policy.maxToolConcurrency,
     };
   }

@@ -1,5 +1,7 @@
 // One agent's side of the token accounts. In each of these, budget + overshoot stays spent + reserved + free.
+import type { RequestPayloads } from "@turnwire/protocol";
 import type { Draft } from "./draft.js";
+import type { AgentState } from "./state.js";
 import type { Charge, Purse } from "./tree-state.js";
 
 /** No model uses more, and sums of such numbers stay exact. */
@@ -38,9 +40,52 @@ export function account(purse: Purse, used: number): Purse {
   return { ...absorb(purse, charge), turn: { ...purse.turn, accounted } };
 }
 
-/** What the turn in flight may still use without telling the host. */
+/** A report is kept at once, so that it counts even if the worker dies before it is answered. */
+export function noteUsage(d: Draft, { usage }: RequestPayloads["usage.report"]): void {
+  const { tokens } = d.tree;
+  const used = Math.min(usage.input_tokens + usage.output_tokens, MAX_USAGE);
+  if (tokens?.turn?.meter === undefined || used <= tokens.turn.meter.used) return;
+  const meter = { used, lastCall: used - tokens.turn.meter.used };
+  d.change({ tokens: { ...tokens, turn: { ...tokens.turn, meter } } });
+}
+
+/** Moves tokens between a child's account and its parent's. A negative amount goes back to the parent. */
+export function moveTokens(d: Draft, side: "child" | "parent", amount: number): void {
+  const { tokens } = d.tree;
+  if (tokens === undefined) return;
+  const { budget, free, reserved } = tokens;
+  const moved =
+    side === "child"
+      ? { budget: budget + amount, free: free + amount }
+      : { reserved: reserved + amount, free: free - amount };
+  d.change({ tokens: { ...tokens, ...moved } });
+}
+
+/** How many more tokens its parent may give it, under the budget that its spawn or its definition has set. */
+export function headroom({ spec, policy }: Pick<AgentState, "spec" | "policy">, purse: Purse): number {
+  if (!purse.granted) return 0;
+  const limit = Math.min(spec.tokenBudget ?? MAX_USAGE, policy.tokenBudget ?? MAX_USAGE);
+  return Math.max(0, limit - purse.budget - purse.overshoot);
+}
+
+/** The most that a metered turn can come to be allowed. */
+export function ceilingOf({ before, tree: { tokens } }: Draft): number | undefined {
+  if (tokens?.turn?.meter === undefined) return undefined;
+  return tokens.turn.accounted + tokens.free + tokens.reserved + headroom(before, tokens);
+}
+
+/** Whether the host may move tokens to and from this agent as they are needed. One that never ran may turn out so. */
+export function sharesTokens({ record }: Pick<AgentState, "record">): boolean {
+  const { tokens } = record.tree ?? {};
+  if (tokens === undefined) return false;
+  return tokens.turn === undefined ? (record.capabilities?.includes("meter") ?? true) : tokens.turn.meter !== undefined;
+}
+
+/** What the turn in flight may still use without telling the host. A metered turn tells of each model call. */
 export function unaccounted({ turn, free }: Purse): number {
-  return turn === undefined ? 0 : Math.max(0, Math.min(free, turn.allowed - turn.accounted));
+  return turn === undefined || turn.meter !== undefined
+    ? 0
+    : Math.max(0, Math.min(free, turn.allowed - turn.accounted));
 }
 
 /** Raises a budget, or lowers it as far as it is free. */
@@ -59,18 +104,22 @@ export function allow(d: Draft): number | undefined {
   if (tokens === undefined) return undefined;
   const accounted = tokens.turn?.accounted ?? 0;
   const allowed = accounted + tokens.free;
-  if (allowed !== tokens.turn?.allowed) d.change({ tokens: { ...tokens, turn: { allowed, accounted } } });
+  const meter = d.has("meter") ? (tokens.turn?.meter ?? { used: 0, lastCall: 0 }) : undefined;
+  if (allowed !== tokens.turn?.allowed || meter !== tokens.turn.meter)
+    d.change({ tokens: { ...tokens, turn: { allowed, accounted, ...(meter && { meter }) } } });
   return allowed;
 }
 
-/** Closes the account of the turn in flight. One that doesn't say what it used has used all that it was allowed. */
+/** Closes the account of the turn in flight. Without `used`, the turn was lost or didn't say what it used. */
 export function closeAccount(d: Draft, used: number | undefined): void {
   const { tokens } = d.tree;
   if (tokens?.turn === undefined) return;
-  const lost = unaccounted(tokens);
-  const purse =
-    used === undefined ? absorb(tokens, { spent: lost, covered: 0, forfeited: lost }) : account(tokens, used);
-  d.change({ tokens: { ...purse, turn: undefined } });
+  const { meter } = tokens.turn;
+  const known = account(tokens, used ?? meter?.used ?? 0);
+  // A metered turn can have made one model call that it didn't report. Any other can have used all that it was allowed.
+  const unknown = meter === undefined ? unaccounted(known) : Math.min(meter.lastCall, known.free);
+  const lost = used === undefined ? unknown : 0;
+  d.change({ tokens: { ...absorb(known, { spent: lost, covered: 0, forfeited: lost }), turn: undefined } });
 }
 
 export function isSpent({ tree: { tokens } }: Draft): boolean {

@@ -11,27 +11,46 @@ export interface Charge {
   forfeited: number;
 }
 
+/** What a turn of a worker with the capability `meter` has reported. */
+export interface Meter {
+  used: number;
+  /** The size of its latest model call. */
+  lastCall: number;
+}
+
 export interface Purse extends Tokens {
   /** It came out of the parent's. */
   granted?: boolean;
   /** What the turn in flight was told it may use, and how much it has owned up to. */
-  turn?: { allowed: number; accounted: number };
+  turn?: { allowed: number; accounted: number; meter?: Meter };
   /** What the parent has yet to be charged. It is paid in the same commit. */
   owed?: Charge;
 }
 
 export type Verdict = Pick<Outcome, "status" | "error" | "cause" | "origin"> & { partial?: boolean };
 
+/** What a task's outcome is made from. The texts are in the store. */
+export interface TaskResult {
+  /** The worst way in which one of its turns ended and, once the task has ended, how the task did. */
+  verdict?: Verdict;
+  /** The last turn that the outcome covers, and the turns before it, oldest first. */
+  outputOf?: string;
+  earlierOutputs?: string[];
+  /** The outcome's size on the wire. */
+  bytes?: number;
+  /** The caps within which the parent gets each output. */
+  caps?: { bytes: number; lines: number };
+}
+
 /** An agent that its parent spawned, and whose outcome goes to that parent. */
-export interface TaskRecord {
+export interface TaskRecord extends TaskResult {
   /** The steps that must be done before it starts. */
   heldFor?: string[];
-  /** How its last turn ended and, once the task has ended, how the task did. */
-  verdict?: Verdict;
-  /** The turn whose output is the task's, and that output's size on the wire. */
-  outputOf?: string;
-  bytes?: number;
-  /** It was canceled or stopped, and takes no more messages. */
+  /** The outcome that it had when it was continued, which a reply that is sent again still needs. */
+  previous?: TaskResult;
+  /** It is closed only because its work is done and its worktree is being removed. */
+  finishing?: boolean;
+  /** It was canceled or stopped, and takes no message until it has ended. */
   closed?: boolean;
   /** It was closed with more to do than its running turn, so that turn's success is not the task's. */
   cutShort?: Verdict;
@@ -42,6 +61,8 @@ export interface TaskRecord {
 export interface Letter {
   taskId: string;
   bytes: number;
+  /** The task has had an outcome before this one. */
+  continued?: boolean;
   /** How it is being handed over. Without this, it is free to go any way. */
   via?: "wait" | "steer" | "turn" | "stream";
   steerId?: string;

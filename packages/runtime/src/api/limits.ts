@@ -32,7 +32,7 @@ export interface AgentLimits {
   maxPromptBytes: number;
   maxOutputBytes: number;
   maxOutputLines: number;
-  /** Output, messages and standard error that are logged for one turn. */
+  /** The output that is kept of one turn, and apart from that its logged messages and standard error. */
   maxLogBytes: number;
   /** Requests that one turn may make of the host. */
   maxRequests: number;
@@ -63,7 +63,7 @@ const MINUTE = 60 * SECOND;
 const MIB = 1024 * 1024;
 
 const DEFAULT_LIMITS: Limits = {
-  maxTurns: 3,
+  maxTurns: 100,
   runMs: 20 * MINUTE,
   stallMs: 7 * MINUTE,
   heartbeatMs: LAUNCH_DEFAULTS.heartbeat_ms,

@@ -27,7 +27,12 @@ export interface Scope {
 /** How a turn ended. There is exactly one for each accepted prompt. */
 export interface Outcome {
   status: TurnStatus;
+  /** All that the turn said, up to `maxLogBytes`. */
   output: string;
+  /** Some of the text that the turn wrote is not in `output`. */
+  truncated?: boolean;
+  /** What the handler returned, if that was not text. */
+  value?: unknown;
   /** The output's first line. */
   summary: string;
   /** The turn was cut short, and `output` is what it had said by then. */
@@ -137,10 +142,12 @@ export type AgentEvent =
     }
   | { type: "turn.started"; commandId: string }
   | { type: "output"; commandId: string; text: string }
-  | { type: "turn.ended"; commandId: string; outcome: Omit<Outcome, "output"> }
+  /** `stack` says where a handler's error came from. */
+  | { type: "turn.ended"; commandId: string; outcome: Omit<Outcome, "output">; stack?: string }
   | { type: "message"; commandId?: string /** Whole, as the worker sent it. */; message: Message }
   /** In the log of the parent. */
   | { type: "task.created"; taskId: string; agent: string }
+  | { type: "task.continued"; taskId: string }
   | { type: "task.ended"; taskId: string; status: TurnStatus }
   /** In the log of the root, whichever of its descendants asks. */
   | { type: "approval.requested"; approval: Approval }

@@ -118,7 +118,7 @@ function read(wire: WireRequest): ApprovalRequest {
         ...{ id, description, order },
         ...{ agentId: agent_id, toolName: tool_name, dependsOn: depends_on },
       }));
-      return { kind: wire.kind, title: wire.title, steps };
+      return { kind: wire.kind, title: wire.title, summary: wire.summary, steps };
     }
     case "tool_review":
       return { kind: wire.kind, calls: wire.calls.map(({ id, name, input }) => ({ id, name, input })) };
@@ -134,7 +134,7 @@ function read(wire: WireRequest): ApprovalRequest {
 /** Refuses a request that nobody could answer. */
 function checked(request: ApprovalRequest, state: AgentState): ApprovalRequest {
   if (request.kind === "plan_approval") {
-    return { kind: request.kind, title: request.title, steps: checkedSteps(request.steps, rosterOf(state) ?? []) };
+    return { ...request, steps: checkedSteps(request.steps, rosterOf(state) ?? []) };
   }
   if (request.kind === "tool_review" && new Set(request.calls.map(({ id }) => id)).size < request.calls.length) {
     throw new HostError("invalid_request", "Two calls under review have one id. Give each its own.");

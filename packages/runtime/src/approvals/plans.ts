@@ -58,6 +58,16 @@ export function claimStep(parent: AgentState, stepId: string, agent: string): st
   return awaited.length > 0 ? awaited.map(({ id }) => id) : undefined;
 }
 
+/** The step that a task did last is running again if that task is continued. Throws if the step may not start. */
+export function planAfterContinuing(parent: AgentState, taskId: string): Plan | undefined {
+  const { plan } = treeOf(parent);
+  const step = plan?.steps.find((each) => each.taskId === taskId);
+  if (plan === undefined || step === undefined) return plan;
+  const awaited = awaitedBy(plan, step);
+  if (awaited.length > 0) throw blocked(step, awaited);
+  return withStep(plan, step.id, { status: "running" });
+}
+
 export function updateStep(s: Supervisor, id: string, { step_id: stepId, status }: PlanStepUpdate): PlanProgress {
   const state = find(s, id);
   const current = treeOf(state).plan?.steps.find((step) => step.id === stepId);

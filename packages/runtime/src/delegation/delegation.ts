@@ -12,7 +12,7 @@ export interface TaskOptions extends Abortable {
   persona?: string;
   /** Denied to the child and its descendants, beside all that they inherit. */
   deniedTools?: string[];
-  /** The most that the child should get. It never gets more than half of what the parent has left. */
+  /** The most that the child should get. It gets half of what the parent has left at most at a time. */
   tokenBudget?: number;
   workspace?: "shared" | "worktree";
   /** The git revision that a worktree starts from, in place of the parent's working tree. */
@@ -42,7 +42,7 @@ export interface Task {
   readonly tokenBudget?: number;
   /** Resolves to its outcome, whatever that is and however late this is called. */
   wait(options?: Abortable): Promise<TaskOutcome>;
-  /** Resolves once the message is stored. It is refused if the task has ended. */
+  /** Resolves once the message is stored. A task that has ended goes on, and will have a new outcome. */
   send(text: string, options?: Abortable): Promise<void>;
   /** Cancels it and all below it. */
   cancel(options?: { reason?: string } & Abortable): Promise<void>;

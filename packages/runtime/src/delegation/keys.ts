@@ -1,7 +1,7 @@
 // The wire has snake_case and the API camelCase, and nothing else sets their values apart.
 
-/** What a tool is called with is the user's own, and keeps its keys. */
-const OPAQUE = "input";
+/** What a tool is called with and what a handler returns are the user's own, and keep their keys. */
+const OPAQUE = new Set(["input", "value"]);
 
 export function toWire<Value>(value: unknown): Value {
   return rename(value, (key) => key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)) as Value;
@@ -15,5 +15,5 @@ function rename(value: unknown, name: (key: string) => string): unknown {
   if (Array.isArray(value)) return value.map((item) => rename(item, name));
   if (typeof value !== "object" || value === null) return value;
   const entries = Object.entries(value).filter(([, item]) => item !== undefined);
-  return Object.fromEntries(entries.map(([key, item]) => [name(key), key === OPAQUE ? item : rename(item, name)]));
+  return Object.fromEntries(entries.map(([key, item]) => [name(key), OPAQUE.has(key) ? item : rename(item, name)]));
 }

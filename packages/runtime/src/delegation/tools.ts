@@ -23,6 +23,7 @@ const text = (description: string): Schema => ({ type: "string", description });
 const flag = (description: string): Schema => ({ type: "boolean", description });
 const list = (description: string): Schema => ({ type: "array", items: { type: "string" }, description });
 const count = (description: string): Schema => ({ type: "integer", minimum: 0, description });
+const NO_DELEGATES = "There are no delegates, so you do every step yourself.";
 const TASK_ID = text("The id that create_task gave.");
 
 /** Without a roster there is nobody to delegate to, and only the tools that ask a person are left. */
@@ -65,7 +66,7 @@ function taskTools(delegates: readonly Delegate[]): Blueprint[] {
           persona: text(`Who the agent should be. Only for: ${takePersona.join(", ")}.`),
         }),
         denied_tools: list("Further tools that the agent must not use."),
-        token_budget: count("The most tokens that it may use. It never gets more than half of what you have left."),
+        token_budget: count("The most tokens that it may use. Leave it out to let it draw on yours as it needs."),
         workspace: {
           type: "string",
           enum: ["shared", "worktree"],
@@ -97,7 +98,8 @@ function taskTools(delegates: readonly Delegate[]): Blueprint[] {
     },
     {
       name: "continue_task",
-      description: "Sends further instructions to a task that has not ended. For one that has, create a new task.",
+      description:
+        "Sends further instructions to a task. One that has ended goes on with all that it remembers and its files, and has a new outcome to wait for.",
       type: "task.send",
       properties: { task_id: TASK_ID, text: text("The message.") },
       required: ["task_id", "text"],
@@ -132,10 +134,13 @@ function approvalTools(delegates: readonly Delegate[]): Blueprint[] {
   return [
     {
       name: "approve_plan",
-      description:
-        "Puts a plan to the user, and waits for the decision: approve_plan, or reject_plan with feedback. Don't begin the work before it is approved.",
+      description: `Puts a plan to the user, and waits for the decision: approve_plan, or reject_plan with feedback. Don't begin the work before it is approved.${delegates.length > 0 ? "" : ` ${NO_DELEGATES}`}`,
       type: "approval.request",
-      properties: { title: text("What the plan is for."), steps: { type: "array", minItems: 1, items } },
+      properties: {
+        title: text("What the plan is for."),
+        summary: text("The approach, in a few sentences."),
+        steps: { type: "array", minItems: 1, items },
+      },
       required: ["steps"],
       fixed: { kind: "plan_approval" },
     },
@@ -177,7 +182,9 @@ function fieldsOf(tool: string, input: unknown, properties: Record<string, Schem
     entries.map(([key, value]) => {
       if (!Object.hasOwn(properties, key)) {
         const known = Object.keys(properties).join(", ") || "none";
-        throw new Refusal("invalid_request", `${tool} has no field ${JSON.stringify(key)}. Its fields are: ${known}.`);
+        const isPlanStep = key === "agent_id" && Object.hasOwn(properties, "depends_on");
+        const fix = isPlanStep ? `${NO_DELEGATES} Leave it out.` : `Its fields are: ${known}.`;
+        throw new Refusal("invalid_request", `${tool} has no field ${JSON.stringify(key)}. ${fix}`);
       }
       const inner = (properties[key]?.items as { properties?: Record<string, Schema> } | undefined)?.properties;
       return [

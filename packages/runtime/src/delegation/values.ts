@@ -21,8 +21,12 @@ export interface TaskOutcome {
   /** The name of its definition. */
   agent: string;
   status: "succeeded" | "failed" | "canceled";
-  /** That of its last turn. */
+  /** The outputs of the turns that it covers, in order, each within the output caps. */
   output: string;
+  /** Some of the text that the task wrote is not in `output`. */
+  truncated?: boolean;
+  /** The last value that one of those turns returned. */
+  value?: unknown;
   partial?: boolean;
   error?: { code?: string; message: string };
   cause?: Cause;
@@ -71,7 +75,7 @@ export interface PlanProgress {
 
 /** What an agent asks of a person. */
 export type ApprovalRequest =
-  | { kind: "plan_approval"; title?: string; steps: PlanStep[] }
+  | { kind: "plan_approval"; title?: string; summary?: string; steps: PlanStep[] }
   | { kind: "tool_review"; calls: { id: string; name: string; input?: unknown }[] }
   | { kind: "iteration_checkpoint"; summary?: string }
   | {

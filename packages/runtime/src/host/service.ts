@@ -19,6 +19,7 @@ import { spawn } from "../supervisor/spawn.js";
 import { topicKey } from "../tree/bounds.js";
 import type { Approver } from "./approver.js";
 import type { Member } from "./callers.js";
+import { settledOutcome } from "../tree/outcomes.js";
 import { Coordinators } from "./coordinators.js";
 import type { Definitions } from "./definitions.js";
 import type { Demand } from "./demand.js";
@@ -181,18 +182,11 @@ export class Service implements Methods {
   async settled({ agentId }: Params<"settled">, signal: Signal): Promise<Outcome | null> {
     const { ledger, parts } = this.#loop.supervisor;
     // A step that is not yet stored may turn out to bring a notice.
-    const { record } = await this.#until(agentId, signal, (state) => {
-      const { task, tasks = [] } = treeOf(state);
-      return state.queue.length + tasks.length === 0 && (task?.ended ?? !task) && !ledger.isDirty(agentId);
+    const state = await this.#until(agentId, signal, ({ record, queue }) => {
+      const { task, tasks = [] } = treeOf({ record });
+      return queue.length + tasks.length === 0 && (task?.ended ?? !task) && !ledger.isDirty(agentId);
     });
-    const { task, worktree } = treeOf({ record });
-    const outcome = parts.store.turn(agentId, task?.outputOf ?? record.lastCommandId ?? "")?.outcome;
-    return outcome === undefined
-      ? null
-      : {
-          ...outcome,
-          ...structuredClone({ ...task?.verdict, patch: worktree?.patch, keptFiles: worktree?.keptFiles }),
-        };
+    return settledOutcome(parts.store, state) ?? null;
   }
 
   stopSession({ session }: Params<"stopSession">, signal: Signal): Promise<string[]> {

@@ -23,7 +23,7 @@ export class Agents {
     this.#store = store;
     this.#limits = limits;
     this.#policyOf = policyOf;
-    this.scheduler = new Scheduler(limits);
+    this.scheduler = new Scheduler(limits, (parent) => this.get(parent)?.policy.maxToolConcurrency);
   }
 
   inMemory(): ReadonlyMap<string, AgentState> {

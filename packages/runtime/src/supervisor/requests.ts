@@ -8,6 +8,7 @@ import { closeTask } from "../agent/task.js";
 import { HostError, quote } from "../api/errors.js";
 import { cancelApprovals } from "../approvals/pending.js";
 import { cancelBelow } from "../tree/cancel.js";
+import { type ByParent, continueTask, isFinished } from "../tree/continue-task.js";
 import { agentsWhere, descendantsOf, find } from "./find.js";
 import { admitChild } from "./spawn.js";
 import type { Supervisor } from "./supervisor.js";
@@ -26,6 +27,7 @@ export interface Prompt {
   commandId: string;
   prompt: string;
   newRun: boolean;
+  byParent?: ByParent;
 }
 
 export function noSuchTurn(commandId: string): HostError {
@@ -33,7 +35,12 @@ export function noSuchTurn(commandId: string): HostError {
 }
 
 /** `admit` may refuse a prompt that is new. One that was accepted before is never refused. */
-export function send(s: Supervisor, id: string, { commandId, prompt, newRun }: Prompt, admit = (): void => {}): void {
+export function send(
+  s: Supervisor,
+  id: string,
+  { commandId, prompt, newRun, byParent }: Prompt,
+  admit = (): void => {},
+): void {
   const state = find(s, id);
   const { store } = s.parts;
   const { maxQueued } = state.policy.limits;
@@ -46,9 +53,9 @@ export function send(s: Supervisor, id: string, { commandId, prompt, newRun }: P
   if (state.spec.coordinator) {
     throw new HostError("invalid_argument", `${quote(id)} is a coordinator, and has no worker to take a prompt.`);
   }
-  const { task } = treeOf(state);
-  if (task?.ended || task?.closed) {
-    const message = `The task ${quote(id)} has ended, or is being canceled, and takes no message. Create a new task.`;
+  const continues = isFinished(state);
+  if (treeOf(state).task?.closed && !continues) {
+    const message = `The task ${quote(id)} is being canceled. Wait for its outcome, and then continue it.`;
     throw new HostError("task_ended", message);
   }
   admit();
@@ -57,7 +64,8 @@ export function send(s: Supervisor, id: string, { commandId, prompt, newRun }: P
   }
   const parent = state.spec.ancestors.at(-1);
   if (parent !== undefined && !isLiveChild(state)) admitChild(s, find(s, parent));
-  enqueue(s, state, { commandId, prompt, newRun });
+  if (continues) continueTask(s, state, byParent);
+  enqueue(s, find(s, id), { commandId, prompt, newRun: newRun || continues });
 }
 
 export function enqueue(

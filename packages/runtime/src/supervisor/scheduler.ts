@@ -9,6 +9,13 @@ export interface Move {
   type: "grant" | "launch" | "deliver" | "evict";
 }
 
+interface Family {
+  /** How many slots the children may hold. */
+  slots: number;
+  holders: Set<string>;
+  parked: Map<string, number>;
+}
+
 /** Shares out slots, and room for workers. It is an index of the agents' states, and decides from those alone. */
 export class Scheduler {
   /** Agents that hold a slot. */
@@ -19,7 +26,8 @@ export class Scheduler {
   readonly #line = new Timetable();
   readonly #parentOf = new Map<string, string>();
   /** For each parent, its children that hold a slot, and those that were passed over because of them. */
-  readonly #families = new Map<string, { holders: Set<string>; parked: Map<string, number> }>();
+  readonly #families = new Map<string, Family>();
+  readonly #concurrencyOf: (parent: string) => number | undefined;
   readonly #deliverable = new Set<string>();
   readonly #needRoom = new Set<string>();
   readonly #leaving = new Set<string>();
@@ -29,7 +37,9 @@ export class Scheduler {
   readonly #unused = new Set<string>();
   readonly #inLine = new Set<string>();
 
-  constructor(limits: Limits) {
+  /** `concurrencyOf` gives a parent's own limit on its children's slots, if it has one. */
+  constructor(limits: Limits, concurrencyOf: (parent: string) => number | undefined) {
+    this.#concurrencyOf = concurrencyOf;
     this.#limits = limits;
   }
 
@@ -78,20 +88,27 @@ export class Scheduler {
     for (let first = this.#line.first(); first !== undefined; first = this.#line.first()) {
       const [id, ticket] = first;
       const family = this.#families.get(this.#parentOf.get(id) ?? "");
-      if (family === undefined || family.holders.size < this.#limits.maxRunningPerParent) return id;
+      if (family === undefined || family.holders.size < family.slots) return id;
       family.parked.set(id, ticket);
       this.#line.set(id, undefined);
     }
     return undefined;
   }
 
+  #newFamily(parent: string): Family {
+    const { maxRunningPerParent } = this.#limits;
+    const slots = Math.min(maxRunningPerParent, this.#concurrencyOf(parent) ?? maxRunningPerParent);
+    return { slots, holders: new Set(), parked: new Map() };
+  }
+
   #updateFamily(id: string, parent: string, slot: boolean, ticket: number | undefined): void {
-    const family = this.#families.get(parent) ?? { holders: new Set(), parked: new Map() };
     if (slot || ticket !== undefined) this.#parentOf.set(id, parent);
     else this.#parentOf.delete(id);
+    const family = this.#families.get(parent) ?? (slot ? this.#newFamily(parent) : undefined);
+    if (family === undefined) return;
     family.parked.delete(id);
     include(family.holders, id, slot);
-    if (family.holders.size < this.#limits.maxRunningPerParent) {
+    if (family.holders.size < family.slots) {
       for (const [sibling, place] of family.parked) this.#line.set(sibling, place);
       family.parked.clear();
     }

@@ -1,12 +1,13 @@
 // Admitting a new agent. All the checks come before the first change.
 import { treeOf } from "../agent/draft.js";
 import { type AgentSpec, type AgentState, newLive, newRecord, type Policy } from "../agent/state.js";
-import { account, newPurse, unaccounted } from "../agent/tokens.js";
+import { account, newPurse, sharesTokens, unaccounted } from "../agent/tokens.js";
 import type { TaskRecord, TreeRecord } from "../agent/tree-state.js";
 import type { Workspace } from "../api/definitions.js";
 import { HostError, quote } from "../api/errors.js";
 import { FLEET, requirePortable } from "../launchers/fleet.js";
 import { inheritedDenies, requireInRoster, requireOpenTopic, requireScope } from "../tree/bounds.js";
+import { refill } from "../tree/budgets.js";
 import { find } from "./find.js";
 import type { Supervisor } from "./supervisor.js";
 
@@ -63,16 +64,21 @@ export function spawn(s: Supervisor, wanted: Wanted, parentId?: string, task?: A
   return spec;
 }
 
-export function admitChild(s: Supervisor, parent: AgentState): void {
+export function requireOpenParent(parent: AgentState): void {
   const { id } = parent.spec;
-  const { maxChildren } = s.parts.limits;
   const { task } = treeOf(parent);
   if (task?.ended || task?.closed)
-    throw new HostError("task_ended", `The parent ${quote(id)} is a task that has ended.`);
+    throw new HostError("task_ended", `The parent ${quote(id)} is a task that has ended. Continue it first.`);
   if (parent.record.stopped) {
     const mend = parent.spec.coordinator ? "Open it again first." : "Send it a prompt first.";
     throw new HostError("parent_stopped", `The parent ${quote(id)} was stopped. ${mend}`);
   }
+}
+
+export function admitChild(s: Supervisor, parent: AgentState): void {
+  const { id } = parent.spec;
+  const { maxChildren } = s.parts.limits;
+  requireOpenParent(parent);
   if (s.agents.liveChildren(id).size >= maxChildren) {
     const mend = "Wait for one to end, or cancel one.";
     throw new HostError("width_exceeded", `${quote(id)} has ${maxChildren} live children (maxChildren). ${mend}`);
@@ -92,7 +98,8 @@ function requireRoom(s: Supervisor, { ancestors }: AgentSpec): void {
 
 /** Takes the child's tokens from the parent, if that has a budget. It is the last check, and the first change. */
 function grant(s: Supervisor, parent: AgentState, child: AgentSpec, policy: Policy, task?: AsTask): number | undefined {
-  const { tokens } = treeOf(parent);
+  if (sharesTokens(parent)) refill(s, parent.spec.id, 2);
+  const { tokens } = treeOf(find(s, parent.spec.id));
   if (tokens === undefined) return undefined;
   const purse = task === undefined ? tokens : account(tokens, task.used);
   // A turn learns of a smaller budget only in the reply to its own request.

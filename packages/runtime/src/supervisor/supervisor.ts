@@ -1,6 +1,7 @@
 import type { Draft } from "../agent/draft.js";
 import type { Input } from "../agent/signals.js";
 import type { AgentSpec, AgentState, Policy } from "../agent/state.js";
+import { textLimit } from "../agent/turn-text.js";
 import { isRefusal } from "../api/errors.js";
 import type { Limits } from "../api/limits.js";
 import type { Store, StoreReader } from "../store/store.js";
@@ -179,12 +180,12 @@ export class Supervisor {
 function saidBefore(store: StoreReader, { spec, record, queue, policy }: AgentState): string {
   let said = "";
   let after = record.delivery?.logAfter;
-  while (after !== undefined && said.length <= policy.limits.maxOutputBytes) {
+  while (after !== undefined && said.length <= textLimit(policy.limits)) {
     const page = store.events(after, spec.id, LOG_PAGE);
     for (const event of page) {
       if (event.type === "output" && event.commandId === queue[0]?.commandId) said += event.text;
     }
     after = page.length < LOG_PAGE ? undefined : page.at(-1)?.cursor;
   }
-  return said.slice(0, policy.limits.maxOutputBytes + 2);
+  return said.slice(0, textLimit(policy.limits) + 1);
 }

@@ -7,35 +7,27 @@ import type { AgentState } from "../agent/state.js";
 import { HostError, quote } from "../api/errors.js";
 import { claimStep, updateStep, withStep } from "../approvals/plans.js";
 import { denial } from "../delegation/refusal.js";
+import { COORDINATOR_TOOLS } from "../delegation/tool-names.js";
 import { descendantsOf, find } from "../supervisor/find.js";
 import { requireFits, send } from "../supervisor/requests.js";
 import { spawn } from "../supervisor/spawn.js";
 import type { Supervisor } from "../supervisor/supervisor.js";
 import { requireOwnTask } from "./bounds.js";
 import { cancelTask } from "./cancel.js";
+import { isFinished } from "./continue-task.js";
 
 /** A request whose payload fits its schema. */
 export type Asked = { [Type in RequestType]: { kind: Type; payload: RequestPayloads[Type] } }[RequestType];
 
 /** What a request may have beside a prompt. It is kept in records, and sent again with each turn. */
 const MAX_FIELDS_UNITS = 128 * 1024;
-const TOOLS: Record<string, string> = {
-  "task.spawn": "create_task",
-  "task.wait": "wait_for_task",
-  "task.send": "continue_task",
-  "task.cancel": "cancel_task",
-  "task.list": "agent_task_list",
-  "plan.step": "update_plan_step",
-  plan_approval: "approve_plan",
-  user_question: "ask_user_question",
-};
 
 /** Refuses what doesn't fit its schema, is too large, or is the work of a tool that the agent is denied. */
 export function admit(state: AgentState, request: { kind: RequestType; payload: object; problem?: string }): Asked {
   if (request.problem !== undefined) throw new HostError("invalid_request", `${request.kind}: ${request.problem}.`);
   const asked = request as Asked;
   const { denied = [], disabled = [] } = treeOf(state);
-  const tool = TOOLS[asked.kind === "approval.request" ? asked.payload.kind : asked.kind];
+  const tool = COORDINATOR_TOOLS[asked.kind === "approval.request" ? asked.payload.kind : asked.kind];
   if (tool !== undefined && (denied.includes(tool) || disabled.includes(tool))) {
     throw new HostError("tool_denied", denial(tool, denied.includes(tool)));
   }
@@ -64,6 +56,8 @@ export function act(
       return { tasks: descendantsOf(s, id).flatMap((taskId) => entryOf(find(s, taskId))) };
     case "plan.step":
       return updateStep(s, id, asked.payload);
+    case "usage.report":
+      throw new HostError("invalid_request", "Only a worker's turn reports its usage.");
   }
 }
 
@@ -78,7 +72,10 @@ function spawnTask(s: Supervisor, parent: AgentState, request: TaskSpawn): TaskS
   const heldFor = stepId === undefined ? undefined : claimStep(parent, stepId, name);
   const limits = { deniedTools: request.denied_tools, tokenBudget: request.token_budget };
   const used = (usage?.input_tokens ?? 0) + (usage?.output_tokens ?? 0);
-  spawn(s, { id, name, persona, workspace, base, scope, stepId, ...limits }, parentId, { record: { heldFor }, used });
+  spawn(s, { id, name, env: parent.spec.env, persona, workspace, base, scope, stepId, ...limits }, parentId, {
+    record: { heldFor },
+    used,
+  });
   s.amend(parentId, (d) => {
     const plan = withStep(d.tree.plan, stepId, { status: heldFor ? "pending" : "running", taskId: id });
     d.change({ tasks: [...(d.tree.tasks ?? []), id], plan });
@@ -99,17 +96,19 @@ function unusedId(s: Supervisor, name: string): string {
   return id;
 }
 
-function message(s: Supervisor, callerId: string, { task_id: taskId, text }: TaskSend): void {
+function message(s: Supervisor, callerId: string, { task_id: taskId, text, usage }: TaskSend): void {
   const state = requireOwnTask(s, callerId, taskId);
   const { record, queue, policy } = state;
   const { maxTurns } = policy.limits;
   requireFits(text, policy);
-  send(s, taskId, { commandId: `parent#message-${s.ledger.nextCursor}`, prompt: text, newRun: false }, () => {
+  const used = usage && usage.input_tokens + usage.output_tokens;
+  const byParent = state.spec.ancestors.at(-1) === callerId ? { used } : undefined;
+  send(s, taskId, { commandId: `parent#message-${s.ledger.nextCursor}`, prompt: text, newRun: false, byParent }, () => {
     const turns = record.currentRunTurns + queue.length - (record.delivery?.stage === "running" ? 1 : 0);
     const maySteer = queue.length > 0 && (record.capabilities?.includes("steer") ?? true);
-    if (maxTurns === 0 || turns < maxTurns || maySteer) return;
-    const mend = "Wait for it, and create a new task.";
-    throw new HostError("max_turns", `The task ${quote(taskId)} has none of its ${maxTurns} turns left. ${mend}`);
+    if (maxTurns === 0 || turns < maxTurns || maySteer || isFinished(state)) return;
+    const fix = "Wait for its outcome, and then continue it.";
+    throw new HostError("max_turns", `The task ${quote(taskId)} has none of its ${maxTurns} turns left. ${fix}`);
   });
 }
 

@@ -64,7 +64,10 @@ export function rewind(s: Supervisor, id: string): void {
 }
 
 export function acknowledge(s: Supervisor, id: string, taskId: string): void {
-  s.amend(findCoordinator(s, id).spec.id, (d) => remove(d, among([taskId])));
+  s.amend(findCoordinator(s, id).spec.id, (d) =>
+    // The acknowledgement of an outcome may come after its task was continued and has ended again.
+    remove(d, (letter) => letter.taskId === taskId && (!letter.continued || letter.via === "stream")),
+  );
 }
 
 /** The same request joins one that is pending, or collects its decision. Undefined while there is none. */

@@ -10,6 +10,9 @@ import { stopOne } from "../supervisor/requests.js";
 import type { Supervisor } from "../supervisor/supervisor.js";
 import { cancelTask } from "./cancel.js";
 
+/** A task that was closed while it still had outcomes of its own tasks to hear. */
+const UNHEARD: Verdict = { status: "canceled", partial: true };
+
 /** Comes after `wake`, so a notice that is due is in the queue. */
 export function endIfDone(s: Supervisor, id: string): void {
   const state = find(s, id);
@@ -18,7 +21,7 @@ export function endIfDone(s: Supervisor, id: string): void {
   const isDone = task !== undefined && !task.ended && state.queue.length + tasks.length === 0;
   if (isDone && launch !== undefined && launch.leaving === undefined) s.amend(id, (d) => shutDown(d));
   if (state.spec.worktree !== undefined && (isDone || stopped)) {
-    if (isDone && !task.closed) s.amend(id, (d) => d.change({ task: { ...task, closed: true } }));
+    if (isDone && !task.closed) s.amend(id, (d) => d.change({ task: { ...task, closed: true, finishing: true } }));
     // The patch is taken once nothing can write there any more.
     if (launch !== undefined) return;
     if (worktree?.path !== undefined && !worktree.kept) {
@@ -49,17 +52,18 @@ function end(s: Supervisor, state: AgentState): void {
   const { task = {}, worktree, mail: unread = [] } = treeOf(state);
   // An answer that was given without the outcomes of its own tasks is not whole.
   const own: Verdict = { status: "canceled", ...task.verdict, ...(unread.length > 0 && { partial: true }) };
-  const judged = (own.status === "succeeded" && task.cutShort) || own;
+  const judged = own.status !== "succeeded" ? own : (task.cutShort ?? (unread.length > 0 ? UNHEARD : own));
   const verdict = { ...judged, ...(worktree && unsavedWork(worktree, judged)) };
   const { status } = verdict;
   const parentId = ancestors.at(-1) ?? "";
-  s.amend(id, (d) => d.change({ task: { outputOf: task.outputOf, bytes: task.bytes, verdict, ended: true } }));
+  const { outputOf, earlierOutputs, bytes, caps, previous } = task;
+  s.amend(id, (d) => d.change({ task: { outputOf, earlierOutputs, bytes, caps, verdict, ended: true } }));
   s.amend(parentId, (d) => {
     const { tasks = [], mail = [], plan } = d.tree;
     const isCurrent = plan?.steps.some((step) => step.taskId === id);
     d.change({
       tasks: tasks.filter((taskId) => taskId !== id),
-      mail: [...mail, { taskId: id, bytes: task.bytes ?? 0 }],
+      mail: [...mail, { taskId: id, bytes: bytes ?? 0, ...(previous && { continued: true }) }],
       plan: isCurrent ? withStep(plan, stepId, { status: status === "succeeded" ? "done" : "failed" }) : plan,
     });
     d.log({ type: "task.ended", taskId: id, status });

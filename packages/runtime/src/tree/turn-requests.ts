@@ -11,6 +11,7 @@ import { progressOf } from "../approvals/plans.js";
 import { find } from "../supervisor/find.js";
 import type { Supervisor } from "../supervisor/supervisor.js";
 import { act, admit } from "./actions.js";
+import { answerReport } from "./budgets.js";
 import { answerOf, waitOf } from "./waits.js";
 
 /** Each is looked at again whenever a task ends. */
@@ -21,6 +22,10 @@ export function decideIncoming(s: Supervisor, id: string): void {
   if (incoming.length === 0) return;
   s.amend(id, ({ live }) => Object.assign(live, { incoming: [] }));
   for (const request of incoming) {
+    if (request.kind === "usage.report" && request.problem === undefined) {
+      answerReport(s, id, request.id);
+      continue;
+    }
     const state = find(s, id);
     const { open, answered } = treeOf(state).requests ?? NO_REQUESTS;
     const earlier = answered.find((each) => each.id === request.id);

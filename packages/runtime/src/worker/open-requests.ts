@@ -1,4 +1,12 @@
-import { decode, encode, MAX_LINE_BYTES, type RequestReply, type RequestType, validate } from "@turnwire/protocol";
+import {
+  decode,
+  encode,
+  MAX_LINE_BYTES,
+  type RequestPayloads,
+  type RequestReply,
+  type RequestType,
+  validate,
+} from "@turnwire/protocol";
 import { Refusal } from "../delegation/refusal.js";
 
 /** This leaves room for the rest of the envelope. */
@@ -36,6 +44,12 @@ export class OpenRequests {
 
   isOpen(id: string): boolean {
     return this.#open.has(id);
+  }
+
+  /** The payload of an open request, if it is of this type. */
+  payloadOf<Type extends RequestType>(id: string, type: Type): RequestPayloads[Type] | undefined {
+    const open = this.#open.get(id);
+    return open?.type === type ? (open.payload as RequestPayloads[Type]) : undefined;
   }
 
   /** Settles at the next reply, or when the turn closes. */

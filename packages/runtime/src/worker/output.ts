@@ -22,11 +22,13 @@ export class Output {
     if (room > 0) this.#text += text.slice(0, room);
   }
 
-  finish(): { output: string; summary: string } {
+  /** `besideBytes` is what else must fit in the line, such as a value. */
+  finish(besideBytes = 0): { output: string; summary: string } {
+    const room = ROOM_BYTES - besideBytes;
     const text = this.#text.toWellFormed();
     let output = cut(text, this.#maxBytes, this.#maxLines);
-    if (output.length * WORST_ESCAPE > ROOM_BYTES && escapedBytes(output) > ROOM_BYTES) {
-      output = cut(text, Math.floor(ROOM_BYTES / WORST_ESCAPE), this.#maxLines);
+    if (output.length * WORST_ESCAPE > room && escapedBytes(output) > room) {
+      output = cut(text, Math.floor(room / WORST_ESCAPE), this.#maxLines);
     }
     return { output, summary: summaryOf(text) };
   }

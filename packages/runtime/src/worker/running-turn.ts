@@ -13,17 +13,21 @@ import {
   type Usage,
 } from "@turnwire/protocol";
 import type { AgentState } from "./agent-state.js";
-import { describe, MAX_ERROR_BYTES } from "./describe.js";
+import { MAX_ERROR_BYTES } from "./describe.js";
 import type { Settings } from "./launch.js";
 import { OpenRequests, type RequestPort } from "./open-requests.js";
 import { firstBytes, Output } from "./output.js";
+import { MAX_VALUE_BYTES, valueOfAnswer } from "./returned-value.js";
 import { type SteerAnswers, Steering } from "./steering.js";
 import { ToolCalls } from "./tool-calls.js";
 import type { Handler, Turn } from "./turn.js";
-import { TurnFailure } from "./turn-failure.js";
+import { failureOf } from "./turn-failure.js";
 
 /** A delta of this many UTF-16 units fits in a line even if each one is escaped. */
 const MAX_DELTA_UNITS = 1024 * 1024;
+
+/** The reply to each of these may change the turn's budget. */
+const BUDGET_REQUESTS = ["task.spawn", "task.send", "usage.report"] as const;
 
 /** The reason of every signal that is aborted by the end of its turn. Making one costs a stack trace. */
 let over: DOMException | undefined;
@@ -77,6 +81,11 @@ export class RunningTurn {
     return this.#abort.signal;
   }
 
+  /** Whether the turn reports its usage after each model call, and so gets replies. */
+  get isMetered(): boolean {
+    return this.#policy.token_ceiling !== undefined;
+  }
+
   /** Made on demand, since most turns are never steered. */
   get steering(): Steering {
     if (this.#steering === undefined) {
@@ -90,6 +99,7 @@ export class RunningTurn {
     this.#toolCalls ??= new ToolCalls(this.#policy, this.signal, {
       started: (call) => void this.#tell("tool.started", call),
       finished: (call) => void this.#tell("tool.finished", call),
+      budgetKnown: () => (this.#isPastBudget() ? this.#budgetKnown() : undefined),
     });
     return this.#toolCalls;
   }
@@ -99,10 +109,11 @@ export class RunningTurn {
       const answer = await handler(view);
       // It goes out with the result, in one write.
       if (typeof answer === "string" && this.#reason === undefined) this.#stream(answer);
-      this.#end({ status: "succeeded" });
+      const value = valueOfAnswer(answer);
+      if (this.#isPastBudget()) await this.#budgetKnown();
+      this.#end({ status: "succeeded", value });
     } catch (error) {
-      const code = error instanceof TurnFailure ? error.code : "turn_failed";
-      this.#end({ status: "failed", error: { code, message: describe(error) } });
+      this.#end({ status: "failed", ...failureOf(error) });
     }
   }
 
@@ -131,17 +142,21 @@ export class RunningTurn {
     payload: RequestPayloads[Type],
     signal: AbortSignal | undefined,
   ): Promise<RequestResults[Type]> {
+    if (this.#isPastBudget()) await this.#budgetKnown();
     this.signal.throwIfAborted();
     this.#requests ??= new OpenRequests(this.#port);
     if (type === "task.wait" && !signal?.aborted) this.#steering?.withdrawNotices();
-    const whole = type === "task.spawn" ? { ...payload, usage: this.#usage } : payload;
+    const whole = type === "task.spawn" || type === "task.send" ? { ...payload, usage: this.#usage } : payload;
     return this.#requests.send(type, whole, signal) as Promise<RequestResults[Type]>;
   }
 
   reply(reply: RequestReply): void {
     if (!this.#requests?.isOpen(reply.request_id)) return;
     this.#budget = reply.token_budget ?? this.#budget;
-    this.#keepToBudget();
+    const report = this.#requests.payloadOf(reply.request_id, "usage.report");
+    // A metered turn is past its budget only if the host, knowing what it had used, gave it no more.
+    if (!this.isMetered) this.#keepTo(this.#budget, this.#usage);
+    else if (report !== undefined) this.#keepTo(this.#budget, report.usage);
     this.#requests.reply(reply);
   }
 
@@ -173,8 +188,7 @@ export class RunningTurn {
   }
 
   async beginModelCall(): Promise<void> {
-    // Only the reply says what is left of the budget, also if the caller of the spawn has stopped waiting for it.
-    while (this.#requests?.has("task.spawn")) await this.#requests.changed();
+    if (this.#requests !== undefined) await this.#budgetKnown();
     await this.#tell("turn.started", { nested_turn: true });
     this.signal.throwIfAborted();
   }
@@ -187,11 +201,17 @@ export class RunningTurn {
       input_tokens: Math.min((this.#usage?.input_tokens ?? 0) + input, Number.MAX_SAFE_INTEGER),
       output_tokens: Math.min((this.#usage?.output_tokens ?? 0) + output, Number.MAX_SAFE_INTEGER),
     };
-    this.#keepToBudget();
+    const ceiling = this.#policy.token_ceiling;
+    this.#keepTo(ceiling ?? this.#budget, this.#usage);
+    if (ceiling === undefined || this.#reason !== undefined) return;
+    this.#requests ??= new OpenRequests(this.#port);
+    // Only the budget in the reply matters, and the result has the usage too.
+    this.#requests.send("usage.report", { usage: this.#usage }, undefined).catch(() => {});
+    void this.#port.ready();
   }
 
   tokensLeft(): number | undefined {
-    return this.#budget === undefined ? undefined : Math.max(0, this.#budget - this.#used());
+    return this.#budget === undefined ? undefined : Math.max(0, this.#budget - tokensOf(this.#usage));
   }
 
   #stream(text: string): void {
@@ -204,12 +224,17 @@ export class RunningTurn {
     }
   }
 
-  #used(): number {
-    return (this.#usage?.input_tokens ?? 0) + (this.#usage?.output_tokens ?? 0);
+  #isPastBudget(): boolean {
+    return this.#budget !== undefined && tokensOf(this.#usage) > this.#budget;
   }
 
-  #keepToBudget(): void {
-    if (this.#budget !== undefined && this.#used() > this.#budget) this.cancel("budget");
+  #keepTo(budget: number | undefined, usage: Usage | undefined): void {
+    if (budget !== undefined && tokensOf(usage) > budget) this.cancel("budget");
+  }
+
+  /** Waits for every reply that may change the budget, also if the caller of its request has stopped waiting. */
+  async #budgetKnown(): Promise<void> {
+    while (BUDGET_REQUESTS.some((type) => this.#requests?.has(type))) await this.#requests?.changed();
   }
 
   #tell<Type extends EventType>(type: Type, payload: EventPayloads[Type]): Promise<void> {
@@ -225,22 +250,28 @@ export class RunningTurn {
     this.#requests?.close(this.#reason);
   }
 
-  #end(outcome: Pick<TurnResult, "status" | "error">): void {
+  #end(outcome: Pick<TurnResult, "status" | "error" | "stack" | "value">): void {
     if (this.#ended) return;
     const canceled = this.#reason !== undefined;
     this.abandon();
-    const { output, summary } = this.#output.finish();
+    const { output, summary } = this.#output.finish(outcome.value === undefined ? 0 : MAX_VALUE_BYTES);
     this.#port.ended({
       turn_id: this.id,
       command_id: this.commandId,
       status: canceled ? "canceled" : outcome.status,
       cause: this.#cause,
       error: canceled ? undefined : outcome.error,
+      stack: canceled ? undefined : outcome.stack,
       output,
+      value: canceled ? undefined : outcome.value,
       summary,
       usage: this.#usage,
     });
   }
+}
+
+function tokensOf(usage: Usage | undefined): number {
+  return (usage?.input_tokens ?? 0) + (usage?.output_tokens ?? 0);
 }
 
 /** A handler that loops on a promise that is already settled would starve the worker's timers and input. */

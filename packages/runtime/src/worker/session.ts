@@ -99,7 +99,10 @@ export class Session {
     this.#send("agent.ready", {
       ...this.#counters,
       max_turns: this.#settings.max_turns,
-      capabilities: [...kept, ...["steer", "policy", "delegate", "approve"].filter((name) => this.#lists(name))],
+      capabilities: [
+        ...kept,
+        ...["steer", "policy", "delegate", "approve", "meter"].filter((name) => this.#lists(name)),
+      ],
       replay_bytes: this.#replay && REPLAY_BYTES,
       version,
       model,
@@ -138,6 +141,7 @@ export class Session {
   }
 
   #lists(capability: string): boolean {
+    if (capability === "meter" && !this.#lists("policy")) return false;
     return !this.#options.without?.includes(capability);
   }
 
@@ -159,7 +163,10 @@ export class Session {
       else if (id === "") this.#rejectSteer(id, "A steer needs a message_id.");
       else if (meant === undefined) this.#rejectSteer(id, "That turn is not running.");
       else meant.steer(id, steer.value);
-    } else if (type === "request.reply" && (this.#lists("delegate") || this.#lists("approve"))) {
+    } else if (
+      type === "request.reply" &&
+      (this.#turn?.isMetered || this.#lists("delegate") || this.#lists("approve"))
+    ) {
       this.#ifValid(type, payload, (reply) => this.#turn?.reply(reply));
     } else if (type === "agent.ack" && this.#replay) {
       this.#ifValid(type, payload, ({ seq }) => this.#replay?.ack(seq));

@@ -14,6 +14,8 @@ const MAX_SHOWN_BYTES = 64 * 1024;
 export interface ToolPort {
   started(call: ToolStarted): void;
   finished(call: ToolFinished): void;
+  /** Gives a promise while the turn is past its budget and the host may yet raise that. */
+  budgetKnown(): Promise<void> | undefined;
 }
 
 /** The tool calls of one turn, under its policy. */
@@ -22,6 +24,8 @@ export class ToolCalls {
   readonly #signal: AbortSignal;
   readonly #port: ToolPort;
   readonly #waiting = new Set<() => void>();
+  /** The names of the coordinator tools that are disabled. The handler's own tools may have them. */
+  readonly #freed = new Set<string>();
   #running = 0;
   #calls = 0;
 
@@ -42,6 +46,8 @@ export class ToolCalls {
     }
     if (this.#isDenied(name))
       throw new Refusal("tool_denied", denial(name, !this.#policy.disabled_tools?.includes(name)));
+    const budgetKnown = this.#port.budgetKnown();
+    if (budgetKnown !== undefined) await budgetKnown;
     this.#signal.throwIfAborted();
     // A call that ends hands its place to the next, so the count only rises when there is room.
     if (this.#running < (this.#policy.max_tool_concurrency ?? DEFAULT_TOOL_CONCURRENCY)) this.#running++;
@@ -62,7 +68,13 @@ export class ToolCalls {
   }
 
   /** Those that are not denied, each made to run as a call of this turn. */
-  bind(tools: readonly Tool[]): Tool[] {
+  bind(own: readonly Tool[], coordinatorTools: readonly Tool[]): Tool[] {
+    const offered = coordinatorTools.filter(({ name }) => !this.#policy.denied_tools?.includes(name));
+    for (const { name } of own) {
+      const isCoordinatorTool = coordinatorTools.some((tool) => tool.name === name);
+      if (isCoordinatorTool && this.#policy.disabled_tools?.includes(name)) this.#freed.add(name);
+    }
+    const tools = [...own, ...offered];
     const names = new Set<string>();
     for (const { name } of tools) {
       if (names.has(name))
@@ -83,7 +95,7 @@ export class ToolCalls {
   }
 
   #isDenied(name: string): boolean {
-    return this.#policy.denied_tools?.includes(name) ?? false;
+    return !this.#freed.has(name) && (this.#policy.denied_tools?.includes(name) ?? false);
   }
 
   #passOn(): void {

@@ -52,7 +52,7 @@ export function viewOf(
       tokensLeft: () => turn.tokensLeft(),
     },
     tool: (name, run, options) => turn.toolCalls.call(name, run, options),
-    tools: (own = []) => turn.toolCalls.bind([...own, ...coordinatorTools(request, delegates, allowed)]),
+    tools: (own = []) => turn.toolCalls.bind(own, coordinatorTools(request, delegates, allowed)),
     outcomes: start.outcomes === undefined ? [] : fromWire(start.outcomes),
     delegates,
     spawn: (agent, prompt, options) => delegation().spawn(agent, prompt, options),

@@ -68,5 +68,5 @@ export interface Turn extends Delegation {
   };
 }
 
-/** Does one turn's work. Throwing fails the turn. A string that it returns is added to the output. */
+/** Does one turn's work. Throwing fails the turn. A string that it returns is added to the output, and other JSON is the value. */
 export type Handler = (turn: Turn) => unknown;

@@ -12,6 +12,8 @@ export interface TreeWitness {
   sent(taskId: string, message: string): void;
   /** Of a call's tokens, `allowed` were within the budget that the turn had been told. */
   burned(tokens: number, allowed: number): void;
+  /** The host has told a metered turn that its tree has no more tokens for it. */
+  outOfTokens(): void;
   refused(code: string): void;
 }
 
@@ -69,7 +71,10 @@ export class Delegator implements Work {
       if (roll < 40) this.#spawn(nonce);
       else if (roll < 58) this.#wait();
       else if (roll < 75) this.#callModel();
-      else if (roll < 83) this.#ask("task.send", { task_id, text: nonce }, () => this.#witness.sent(task_id, nonce));
+      else if (roll < 83)
+        this.#ask("task.send", { task_id, text: nonce, usage: { input_tokens: 0, output_tokens: this.#used } }, () =>
+          this.#witness.sent(task_id, nonce),
+        );
       else if (roll < 87) this.#ask("task.cancel", { task_id });
       else if (roll < 90) this.#ask("task.list", {});
       else if (roll < 95) this.#ask("approval.request", { kind: "iteration_checkpoint" });
@@ -124,9 +129,23 @@ export class Delegator implements Work {
       else this.#witness.heard(text);
     }
     const tokens = 1 + this.#world.below(CALL_TOKENS);
+    if (this.#start.policy?.token_ceiling !== undefined) {
+      this.#report(tokens);
+      return;
+    }
     this.#witness.burned(tokens, Math.max(0, Math.min(tokens, (this.#budget ?? Infinity) - this.#used)));
     this.#used += tokens;
     this.#goOn();
+  }
+
+  /** A metered call is within the budget if the reply to its report says so. */
+  #report(tokens: number): void {
+    this.#witness.burned(tokens, 0);
+    this.#used += tokens;
+    this.#ask("usage.report", { usage: { input_tokens: 0, output_tokens: this.#used } }, () => {
+      if (this.#used > (this.#budget ?? Infinity)) this.#witness.outOfTokens();
+      else this.#witness.burned(0, tokens);
+    });
   }
 
   #goOn(): void {

@@ -4,6 +4,7 @@ import { Pipe, type World } from "./world.js";
 
 /** What all workers of one agent are like. */
 export interface Nature {
+  meter?: boolean;
   dedupe: boolean;
   inbox: boolean;
   /** Only with the inbox. */
@@ -80,7 +81,9 @@ export class ModelWorker {
     this.#counters = { lifetime_turns: lifetime, current_run_turns: run };
     this.#used = nature.dedupe ? nature.journal : new Map();
     const own = (["dedupe", "replay"] as const).filter((name) => nature[name]);
-    const capabilities = begin ? [...own, "steer", "policy", "delegate", "approve"] : own;
+    const capabilities = begin
+      ? [...own, "steer", "policy", "delegate", "approve", ...(nature.meter ? ["meter"] : [])]
+      : own;
     this.#later(world.below(30), () => {
       if (this.#misbehaves(3)) this.#hung = true;
       this.#say("agent.ready", { ...this.#counters, max_turns: maxTurns, capabilities });

@@ -23,6 +23,7 @@ export function simulateTrees(seed: number, tally: Tally = {}): Tally {
   const world = new World(seed);
   const limits = limitsFor(world);
   const policies = Object.fromEntries(NAMES.map((name) => [name, policyFor(world, limits, name)]));
+  const meter = world.chance(50);
   const natures = new Map<string, Nature>();
   const machine: Machine = {
     world,
@@ -33,7 +34,7 @@ export function simulateTrees(seed: number, tally: Tally = {}): Tally {
     launch(id, lifetimeTurns, currentRunTurns) {
       const inbox = world.chance(60);
       const fresh = { inbox, replay: inbox && world.chance(80), dedupe: world.chance(70), old: false, unruly: false };
-      const nature = natures.get(id) ?? { ...fresh, journal: new Map() };
+      const nature = natures.get(id) ?? { ...fresh, meter, journal: new Map() };
       const taker = { hostsDeadAtLaunch: oracle.hostsDead };
       const worker = new ModelWorker(
         world,

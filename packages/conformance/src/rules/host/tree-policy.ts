@@ -1,6 +1,7 @@
 import { isCount } from "@turnwire/protocol";
 import {
   acceptance,
+  continuations,
   deniesOf,
   isBudgeted,
   isRefused,
@@ -173,7 +174,7 @@ export const treePolicyRules = hostRules(
     id: "tree:budget-conserved",
     level: "MUST",
     feature: "delegate",
-    text: "A task gets the smaller of what was asked and half of what its parent has left, and the parent's budget shrinks by that at once. What the task is known not to have spent returns once, by the parent's next turn. A lost worker forfeits what it had not accounted for.",
+    text: "A task gets the smaller of what was asked and half of what its parent has left, and the parent's budget shrinks by that at once. What the task is known not to have spent returns once, by the parent's next turn. A lost worker without `meter` forfeits what it had not accounted for.",
     hint: "Keep spent, reserved and free for each agent. Take the usage in task.spawn into account, count input and output, and settle a task in the step that ends it.",
     unseen: "No parent had another turn after a task with a budget had ended.",
     scenarios: [
@@ -217,7 +218,8 @@ export const treePolicyRules = hostRules(
         if (turn.budget === undefined || turn.member.grant === undefined || (reply.budget ?? spawned) === undefined)
           return;
         const { most } = budgetRange(c.state, turn, line, reply.line);
-        const range = { least: turn.budget - (spawned?.grant ?? 0), most };
+        const mayHaveGranted = turn.member.tasks.some((task) => continuations(task).length > 0);
+        const range = { least: mayHaveGranted ? 0 : turn.budget - (spawned?.grant ?? 0), most };
         judgeTokens(c, "the token_budget that remains", reply.budget, range, reply.line, [
           turn.delivery.line,
           line,

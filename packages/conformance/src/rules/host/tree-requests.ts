@@ -9,6 +9,7 @@ import {
   type Request,
   slotsAreFull,
   type Turn,
+  takenAt,
 } from "../../host-judge/tree.js";
 import { groundsToCut, hasFailed, mayBeCut } from "../../host-judge/tree-cuts.js";
 import type { Line } from "../../judge/state.js";
@@ -103,7 +104,7 @@ export const treeRequestRules = hostRules(
     id: "tree:message-once",
     level: "MUST",
     feature: "delegate",
-    text: "A `task.send` to a task that has not ended is accepted, and reaches it once: as a steer, or else as a follow-up. One that is refused never does.",
+    text: "A `task.send` is accepted, also by a task that has ended, and reaches it once: as a steer, or else as a follow-up. One that is refused never does.",
     hint: "Store the message with the task before you reply, and keep the task from ending until it has taken it.",
     unseen: "No task got a message.",
     scenarios: [
@@ -117,6 +118,7 @@ export const treeRequestRules = hostRules(
           on("t1", "release"),
           on("t2", "release"),
           ask("a1", "wait"),
+          ask("a1", "send", "t1"),
         ],
       },
     ],
@@ -135,6 +137,10 @@ export const treeRequestRules = hostRules(
           judgeRefused(request);
           if (reply.error.code === "task_ended" && running() && !mayBeCut(state, child, reply.line))
             c.violate("Expected the message to be accepted: the task is still running.", reply.line, [line]);
+          const isOwn = child.spawn?.turn.member === request.turn.member;
+          const hadEnded = isOwn && (takenAt(child)?.number ?? Infinity) < line.number;
+          if (reply.error.code === "task_ended" && hadEnded && !running() && !mayBeCut(state, child, reply.line))
+            c.violate("Expected the message to continue the task, which has ended.", reply.line, [line]);
           if (isRefused(request)) return;
           c.expect({
             from: line,

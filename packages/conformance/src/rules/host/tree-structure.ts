@@ -2,6 +2,7 @@ import type { HostState } from "../../host-judge/state.js";
 import {
   acceptance,
   ancestorsOf,
+  continuations,
   isForeign,
   isRefused,
   isRunning,
@@ -53,8 +54,9 @@ const WIDTH: Bound = {
   isPast: (state, member, _, now) =>
     siblingsOf(member).filter((other) => isLive(state, other, now)).length >= (state.limits.max_children ?? Infinity),
   mayBePast: ({ limits }, member, { line }) =>
-    siblingsOf(member).filter((other) => (takenAt(other)?.number ?? Infinity) > line.number).length >=
-    (limits.max_children ?? 0),
+    siblingsOf(member).filter(
+      (other) => (takenAt(other)?.number ?? Infinity) > line.number || continuations(other).length > 0,
+    ).length >= (limits.max_children ?? 0),
 };
 
 const othersOf = (member: Member): Member[] =>

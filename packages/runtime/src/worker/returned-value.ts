@@ -1,0 +1,35 @@
+// The value that a turn hands back beside its text.
+import { MAX_DEPTH, nestsTooDeep } from "../approvals/depth.js";
+import { describe } from "./describe.js";
+import { TurnFailure } from "./turn-failure.js";
+
+export const MAX_VALUE_BYTES = 1024 * 1024;
+
+/** Why this JSON can't be a turn's value, if it can't. */
+export function valueProblem(value: unknown): string | undefined {
+  if (nestsTooDeep(value)) return `The turn's value nests more than ${MAX_DEPTH} deep. Make it flatter.`;
+  if (Buffer.byteLength(JSON.stringify(value)) <= MAX_VALUE_BYTES) return undefined;
+  return "The turn's value has more than 1 MiB as JSON. Put the bulk in a file, and return its path.";
+}
+
+/** A copy of what a handler returned, as JSON has it. Throws if that would lose its content. */
+export function valueOfAnswer(answer: unknown): unknown {
+  if (answer === undefined || answer === null || typeof answer === "string") return undefined;
+  let value: unknown;
+  try {
+    value = JSON.parse(JSON.stringify(answer, refuseCollections) ?? "null") ?? undefined;
+  } catch (error) {
+    throw new TurnFailure("invalid_value", `The handler returned something that is not JSON: ${describe(error)}`);
+  }
+  const problem = value === undefined ? undefined : valueProblem(value);
+  if (problem !== undefined) throw new TurnFailure("invalid_value", problem);
+  return value;
+}
+
+/** JSON would write each of these as an empty object. */
+function refuseCollections(_key: string, item: unknown): unknown {
+  if (item instanceof Map || item instanceof Set || item instanceof Promise) {
+    throw new TypeError(`It holds a ${item.constructor.name}. Use plain objects and arrays.`);
+  }
+  return item;
+}
