@@ -36,7 +36,7 @@ rule(ONCE, {
     "by a follow-up": `${DONE}, finish, ${NOTICE}`,
     "by a wait for all tasks": `${TWO_DONE}, task.wait, reply outcomes=[t1,t2], take`,
     "by a wait for one of two tasks": `${TWO_DONE}, collect t2`,
-    "for the last of two turns": `${TWO_TURNS}, collect t1`,
+    "for two turns": `${CHILD}, t1:finish output=First, t1:run m1, t1:finish output=Second, collect t1:succeeded:FirstSecond`,
     "for a failure with any output": `${CHILD}, t1:finish failed, collect t1:failed:Other`,
     "for the failure of a lost worker": `${CHILD}, t1:exit, collect t1:failed`,
     "for a canceled task whose turn still runs": `${CHILD}, task.cancel t1, reply, collect t1:canceled`,

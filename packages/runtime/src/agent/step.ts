@@ -42,7 +42,7 @@ export function step(state: AgentState, input: Input, moment: Moment): Step {
   failOutOfTime(d);
   // The rest of its tree may have tokens for it, and only the supervisor can tell.
   if (!d.inTree || !sharesTokens(d)) cancelOutOfTokens(d);
-  else if (isSpent(d) && d.queue.length > 0) d.untended = true;
+  else if (isSpent(d) && d.queue.length > 0 && !isInFlight(d)) d.untended = true;
   keepTime(d);
   const hasWork = d.queue.length > 0 || live.probe !== undefined;
   if (!isInFlight(d) && (!hasWork || record.launch?.leaving !== undefined)) live.slot = false;

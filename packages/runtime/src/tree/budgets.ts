@@ -109,7 +109,8 @@ function takeFromChildren(s: Supervisor, id: string, share: number, except?: str
   for (const childId of agentsWhere(s, { parent: id })) {
     const child = find(s, childId);
     if (childId === except || !treeOf(child).tokens?.granted) continue;
-    const own = sharesTokens(child) ? freeOf(s, childId) : 0;
+    // Each keeps one token, or two that are out of tokens would take the same ones from each other without end.
+    const own = sharesTokens(child) ? Math.max(0, freeOf(s, childId) - 1) : 0;
     const before = freeOf(s, childId);
     takeFromChildren(s, childId, share);
     const amount = Math.floor(own * share) + freeOf(s, childId) - before;

@@ -237,7 +237,7 @@ export function line(type: string, payload: unknown = {}, envelope: object = {})
 
 /** Heartbeats are a day apart unless a test sets them, so that a worker need not send any. */
 function policyOf({ limits, spec, record, tree, inherited, capabilities, ...definition }: Setup): Policy {
-  const resolved = resolveLimits({ heartbeatMs: 24 * 60 * MINUTE }, limits);
+  const resolved = resolveLimits({ heartbeatMs: 24 * 60 * MINUTE, maxTurns: 3 }, limits);
   return { launcher: "subprocess", requires: [], retries: 0, ...definition, limits: resolved };
 }
 

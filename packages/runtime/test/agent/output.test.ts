@@ -34,22 +34,24 @@ describe("an outcome", () => {
     expect(agent.outcomes.c1).toMatchObject({ status, ...outcome });
   });
 
+  const capped = `${"x".repeat(9)}...[output truncated]`;
   test.each([
-    [{ maxOutputBytes: 30 }, "x".repeat(30), "x".repeat(30)],
-    [{ maxOutputBytes: 30 }, "x".repeat(31), `${"x".repeat(9)}...[output truncated]`],
-    [{ maxOutputLines: 2 }, "a\nb\nc", "a\n...[output truncated]"],
-  ])("that is made of deltas keeps to %j", (limits, text, output) => {
-    const agent = running({ limits });
-    agent.streams(text.slice(0, 20));
-    agent.streams(text.slice(20));
-    agent.ends();
-    expect(agent.outcomes.c1.output).toBe(output);
+    ["all that was streamed past the caps", 100, 100, capped, { output: "x".repeat(100) }],
+    ["the same if the result has no output", 100, 100, undefined, { output: "x".repeat(100) }],
+    ["a flag past maxLogBytes", 40, 100, capped, { output: `${"x".repeat(10)}${capped}`, truncated: true }],
+    ["a flag if the rest was never streamed", 100, 0, capped, { output: capped, truncated: true }],
+  ])("has %s", (_, maxLogBytes, streamed, given, expected) => {
+    const agent = running({ limits: { maxOutputBytes: 30, maxLogBytes } });
+    for (let count = 0; count < streamed; count += 20) agent.streams("x".repeat(20));
+    agent.ends("succeeded", { output: given });
+    const { output, truncated } = agent.outcomes.c1;
+    expect({ output, truncated }).toEqual(expected);
   });
 
-  test("needs no more memory than its cap, however much is streamed", () => {
-    const agent = running({ limits: { maxOutputBytes: 30 } });
+  test("needs no more memory than its limit, however much is streamed", () => {
+    const agent = running({ limits: { maxOutputBytes: 10, maxLogBytes: 30 } });
     for (let times = 0; times < 3; times++) agent.streams("x".repeat(25));
-    expect(agent.state.live.said).toHaveLength(32);
+    expect(agent.state.live.said).toHaveLength(31);
   });
 
   test("has nothing of the turn before it", () => {
@@ -73,7 +75,7 @@ describe("the log", () => {
     ["All of it", "All of it", []],
     ["Draft", "All of it", []],
     ["0123456789", "0123456789ab", ["ab"]],
-    ["0123456789a", "0123456789ab", []],
+    ["0123456789a", "0123456789ab", ["b"]],
   ])("gets what a result adds to the deltas: after %j, of %j", (streamed, output, added) => {
     const agent = running({ limits: { maxOutputBytes: 10 } });
     agent.streams(streamed);
@@ -108,11 +110,11 @@ describe("the log", () => {
     expect(agent.says("turn.progress").log).toEqual([]);
   });
 
-  test("always has the output that a result can hold, and the rest within maxLogBytes", () => {
+  test("always has the output that a result can hold, and says once where the output is cut", () => {
     const agent = running({ limits: { maxOutputBytes: 10, maxLogBytes: 4 } });
     expect(outputOf(agent.streams("0123456789"))).toEqual(["0123456789"]);
-    expect(outputOf(agent.streams("abcd"))).toEqual(["abcd"]);
-    expect(agent.streams("e").notes).toEqual([CUT]);
+    expect(agent.streams("abcd").notes).toEqual(["The output of this turn is cut here, at maxLogBytes."]);
+    expect(agent.streams("e").log).toEqual([]);
   });
 
   test("has a new allowance for each turn, and for each launch", () => {

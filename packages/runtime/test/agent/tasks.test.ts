@@ -88,7 +88,7 @@ describe("a parent's tasks", () => {
 });
 
 describe("a task's record", () => {
-  test("has the verdict and the output of its last turn", () => {
+  test("has the verdict and the outputs of all its turns", () => {
     const agent = running(TASK);
     agent.ends("failed", { output: "é", error: { code: "quota", message: "Spent." } });
     const error = { code: "quota", message: "Spent." };

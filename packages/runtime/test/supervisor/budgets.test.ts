@@ -72,6 +72,13 @@ describe("when a task with 40 tokens is over", () => {
   });
 });
 
+test("a lost worker with meter costs what it reported and one model call more", () => {
+  const lead = withBudget({ agents: { lead: { more: ["meter"] } } });
+  for (const used of [10, 15]) lead.ask("usage.report", { usage: usage(used) });
+  lead.exit({ code: 1 });
+  expect(lead.info.tokens).toMatchObject({ spent: 20, forfeited: 5, free: 80 });
+});
+
 test("what a grandchild spends is charged all the way up, while the tasks between keep the rest", () => {
   const lead = withBudget();
   const middle = lead.task("lead", { usage: usage(20) });

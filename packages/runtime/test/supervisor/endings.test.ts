@@ -26,7 +26,7 @@ describe("a cancel passes down", () => {
     const { lead, middle, leaf, child } = tree();
     lead.finish().cancel();
     expect(turnsOf(middle, leaf, child)).toEqual(["canceled", "canceled", "canceled"]);
-    expect(lead.info).toMatchObject({ turn: "succeeded", undelivered: 1 });
+    expect(lead.info).toMatchObject({ turn: "canceled", undelivered: 1 });
   });
 
   test("through an idle child, which no notice then wakes", () => {
@@ -34,7 +34,7 @@ describe("a cancel passes down", () => {
     const task = child.task();
     child.finish();
     lead.cancel();
-    expect(turnsOf(child, task)).toEqual(["succeeded", "canceled"]);
+    expect(turnsOf(child, task)).toEqual(["canceled", "canceled"]);
   });
 
   test("once, so that a later child is left alone", () => {
@@ -103,7 +103,7 @@ describe("a task ends", () => {
     const { lead, leaf } = tree();
     leaf.send("second").cancel();
     leaf.finish("after all");
-    expect(lead.wait([leaf]).outcomes).toMatchObject([{ status: "succeeded", output: "after all" }]);
+    expect(lead.wait([leaf]).outcomes).toMatchObject([{ status: "canceled", output: "after all" }]);
   });
 
   test("only after its own tasks, and the notice of them", () => {
@@ -114,14 +114,14 @@ describe("a task ends", () => {
     leaf.finish();
     expect(lead.result).toBeUndefined();
     middle.finish("whole");
-    expect(lead.result.outcomes).toEqual([{ task_id: middle.id, agent: "lead", status: "succeeded", output: "whole" }]);
+    expect(lead.result.outcomes).toEqual([{ task_id: middle.id, agent: "lead", status: "succeeded", output: "half\n\nwhole" }]);
   });
 
-  test("as partial if it had no turn left to hear of them", () => {
+  test("as failed if it had no turn left to hear of them", () => {
     const { lead, middle, leaf } = tree({ maxTurns: 1 });
     middle.finish("half");
     leaf.finish();
-    expect(lead.wait([middle]).outcomes).toMatchObject([{ status: "succeeded", output: "half", partial: true }]);
+    expect(lead.wait([middle]).outcomes).toMatchObject([{ status: "failed", error: { code: "outcomes_unheard" }, output: "half", partial: true }]);
   });
 
   test("before its worker has gone, and once", () => {

@@ -39,11 +39,11 @@ describe("the next host", () => {
     expect(agent.outcome().output).toBe("late");
   });
 
-  test("knows that an output was past its cap", () => {
+  test("knows that an output was past its limit", () => {
     const first = new Host();
     const agent = first.start("a");
     agent.say("message.delta", { delta: "x".repeat(100) });
-    new Host({ disk: first.disk, maxOutputBytes: 30 }).agent("a").exit({});
+    new Host({ disk: first.disk, maxOutputBytes: 30, maxLogBytes: 30 }).agent("a").exit({});
     expect(agent.outcome().output).toMatch(/^x+\n?\.\.\.\[output truncated\]$/);
   });
 });

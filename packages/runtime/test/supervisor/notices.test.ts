@@ -74,7 +74,8 @@ describe("an idle parent", () => {
     const lead = host.start("a", { tokenBudget: 100 });
     lead.task("helper", { usage: usage(1) }).finish("done", { usage: usage(1) });
     end(lead, host);
-    expect(lead.logged("turn.queued")).toHaveLength(1);
+    expect(lead.got("turn.start")).toHaveLength(1);
+    expect(lead.info.turn).not.toBe("succeeded");
     expect(lead.info.undelivered).toBe(1);
   });
 });

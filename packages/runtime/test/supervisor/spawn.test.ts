@@ -119,7 +119,7 @@ describe("a child is refused", () => {
     const task = lead.task();
     end(task, lead);
     expect(refusal(() => host.spawn("b", { parent: task.id }))).toBe(
-      `task_ended: The parent "${task.id}" is a task that has ended.`,
+      `task_ended: The parent "${task.id}" is a task that has ended. Continue it first.`,
     );
   });
 });

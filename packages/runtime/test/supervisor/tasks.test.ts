@@ -132,25 +132,45 @@ describe("an agent reaches only its own tasks", () => {
 });
 
 describe("task.send", () => {
-  test("a message is a follow-up in the task's run, and the last turn gives the outcome", () => {
+  test("a message is a follow-up in the task's run, and the outcome has both answers", () => {
     const lead = new Host().start("a");
     const task = lead.task();
     expect(message(lead, task)).toEqual({});
     task.finish("one").finish("two");
     expect(task.got("turn.start")[1]).toEqual({ prompt: "More", settled: ["task"] });
-    expect(lead.wait().outcomes).toEqual([{ task_id: task.id, agent: "helper", status: "succeeded", output: "two" }]);
+    expect(lead.wait().outcomes).toEqual([{ task_id: task.id, agent: "helper", status: "succeeded", output: "one\n\ntwo" }]);
+  });
+
+  test("a task that is being stopped takes none", () => {
+    const lead = new Host().start("a");
+    const task = lead.task();
+    task.deafen().stop();
+    expect(refusal(() => message(lead, task))).toMatch(/^task_ended: .* is being canceled/);
+  });
+
+  test("a failed turn fails the task and cancels its siblings, whatever follows it", () => {
+    const lead = new Host({ agents: { lead: { siblingFailurePolicy: "cancel-siblings" } } }).start("a");
+    const [task] = [lead.task(), lead.task()];
+    message(lead, task);
+    task.fail().finish("noted");
+    expect(lead.wait().outcomes).toMatchObject([{ status: "failed", output: "noted" }, { status: "canceled" }]);
   });
 
   test.each([
-    ["has ended", (task) => task.finish()],
-    ["is being stopped", (task) => task.deafen().stop()],
-  ])("a task that %s takes none", (_, end) => {
-    const lead = new Host().start("a");
+    ["succeeded, and was heard", (task) => task.finish("one"), true, { status: "succeeded", output: "two" }],
+    ["failed, and was heard", (task) => task.fail(), true, { status: "succeeded", output: "two" }],
+    ["succeeded unheard", (task) => task.finish("one"), false, { status: "succeeded", output: "one\n\ntwo" }],
+    ["failed unheard", (task) => task.fail(), false, { status: "failed", output: "two" }],
+    ["was stopped", (task) => task.stop(), false, { status: "succeeded", output: "two" }],
+  ])("it continues a task that %s, in a new run", (_, end, heard, outcome) => {
+    const lead = new Host({ maxTurns: 1 }).start("a");
     const task = lead.task();
     end(task);
-    expect(refusal(() => message(lead, task))).toBe(
-      `task_ended: The task "${task.id}" has ended, or is being canceled, and takes no message. Create a new task.`,
-    );
+    if (heard) lead.say("request.ack", { request_id: lead.wait() && "r2" });
+    message(lead, task);
+    expect(task.got("turn.start")[1]).toMatchObject({ prompt: "More", new_run: true });
+    task.finish("two");
+    expect(lead.wait().outcomes).toMatchObject([outcome]);
   });
 
   test("it must fit", () => {
@@ -163,7 +183,7 @@ describe("task.send", () => {
     const task = lead.task();
     message(lead, task);
     expect(refusal(() => message(lead, task))).toBe(
-      `max_turns: The task "${task.id}" has none of its 2 turns left. Wait for it, and create a new task.`,
+      `max_turns: The task "${task.id}" has none of its 2 turns left. Wait for its outcome, and then continue it.`,
     );
   });
 

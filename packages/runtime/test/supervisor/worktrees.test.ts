@@ -17,7 +17,6 @@ test("a task's worker goes, then its worktree, and then the parent gets the outc
   const { host, lead, task } = withTask();
   task.deafen().finish();
   expect(task.did("discard")).toEqual([]);
-  expect(refusal(() => task.send("second"))).toMatch(/^task_ended/);
   task.exit();
   host.call((s) => s.agents.untended.add(task.id));
   expect(task.did("discard")).toHaveLength(1);
@@ -25,6 +24,15 @@ test("a task's worker goes, then its worktree, and then the parent gets the outc
   expect(lead.replies("r2")).toEqual([]);
   task.git(REMOVED);
   expect(lead.replies("r2")[0].result.outcomes).toMatchObject([{ status: "succeeded", patch: PATCH }]);
+});
+
+test("a message that comes while the worktree is being removed is part of the same outcome", () => {
+  const { lead, task } = withTask();
+  task.finish("one").send("second");
+  task.git(REMOVED);
+  task.git(WORKTREE);
+  task.finish("two").git(REMOVED);
+  expect(lead.replies("r2")[0].result.outcomes).toMatchObject([{ status: "succeeded", output: "one\n\ntwo" }]);
 });
 
 test("a success whose work is not all in the patch has failed", () => {
