@@ -95,7 +95,8 @@ describe("a task's record", () => {
     expect(agent.tree.task).toEqual({
       verdict: { status: "failed", error, partial: false },
       outputOf: "c1",
-      bytes: Buffer.byteLength(JSON.stringify(["é", error])) + 1024,
+      bytes: Buffer.byteLength(JSON.stringify(["é", error, null])) + 1024,
+      caps: { bytes: 500_000, lines: 5000 },
     });
   });
 
@@ -114,7 +115,7 @@ describe("a task's record", () => {
   });
 
   test("has a bounded error, and a size that allows for the cut of its output", () => {
-    const agent = running(TASK);
+    const agent = running({ ...TASK, limits: { maxOutputBytes: MAX_OUTCOME_BYTES } });
     const result = {
       status: "failed",
       output: "\0".repeat(MAX_OUTCOME_BYTES / 6),
