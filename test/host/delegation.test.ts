@@ -219,7 +219,7 @@ describe("tokens", () => {
       },
     };
     const { value, host } = await asRoot(
-      async (turn) => (await turn.spawn("greedy", "x")).wait(),
+      async (turn) => (await turn.spawn("greedy", "x", { tokenBudget: 500 })).wait(),
       { greedy },
       { root },
     );
@@ -572,7 +572,7 @@ describe("messages", () => {
     expect([value.output, (await infoOf(host, value.taskId)).lifetimeTurns]).toEqual(["also this", 1]);
   });
 
-  test("one that the turn doesn't take is its follow-up, and one to a task that has ended is refused", async () => {
+  test("one that the turn doesn't take is its follow-up, and one to a task that has ended continues it", async () => {
     const { open, opened } = gate();
     const { value, host } = await asRoot(
       async (turn, host) => {
@@ -580,18 +580,17 @@ describe("messages", () => {
         await task.send("second");
         open();
         const { output } = await task.wait();
-        return {
-          id: task.id,
-          output,
-          late: [await refusal(task.send("third")), await refusal((await host.get(task.id)).send("x"))],
-        };
+        await task.send("third");
+        const third = await task.wait();
+        await (await host.get(task.id)).send("fourth");
+        return { id: task.id, output, late: [third.output, (await task.wait()).output] };
       },
       { deaf: { handler: (turn) => opened.then(() => turn.prompt) } },
     );
-    expect(value).toMatchObject({ output: "second", late: Array(2).fill({ code: "task_ended" }) });
+    expect(value).toMatchObject({ output: "first\n\nsecond", late: ["third", "fourth"] });
     const outputs = (await logOf(await host.get(value.id))).flatMap((event) =>
       event.type === "output" ? event.text : [],
     );
-    expect(outputs).toEqual(["first", "second"]);
+    expect(outputs).toEqual(["first", "second", "third", "fourth"]);
   });
 });

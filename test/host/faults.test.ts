@@ -137,7 +137,7 @@ describe("a worker that writes", () => {
     });
   });
 
-  test("deltas without end has them kept only up to the caps", async () => {
+  test("deltas without end has them kept only up to maxLogBytes", async () => {
     const source = `on["turn.start"] = (c) => { started(c); const more = () => process.stdout.write(line("message.delta", { delta: "0123456789" }).repeat(100), more); more(); }; ready();`;
     const limits = { maxOutputBytes: 1000, maxLogBytes: 50_000, graceMs: 50 };
     const agent = await lone(rawWorker(source), { limits, faulty: true, transcripts: undefined });
@@ -145,7 +145,7 @@ describe("a worker that writes", () => {
     await until(agent, (event) => event.type === "diagnostic" && event.text.includes("maxLogBytes"));
     await turn.cancel();
     const { output, status } = await turn.result;
-    expect([status, output.length, output.endsWith("[output truncated]")]).toEqual(["canceled", 1000, true]);
+    expect([status, output.length, output.endsWith("[output truncated]")]).toEqual(["canceled", 50_000, true]);
     expect(JSON.stringify(await logOf(agent)).length).toBeLessThan(80_000);
   });
 

@@ -114,14 +114,18 @@ describe("a task ends", () => {
     leaf.finish();
     expect(lead.result).toBeUndefined();
     middle.finish("whole");
-    expect(lead.result.outcomes).toEqual([{ task_id: middle.id, agent: "lead", status: "succeeded", output: "half\n\nwhole" }]);
+    expect(lead.result.outcomes).toEqual([
+      { task_id: middle.id, agent: "lead", status: "succeeded", output: "half\n\nwhole" },
+    ]);
   });
 
   test("as failed if it had no turn left to hear of them", () => {
     const { lead, middle, leaf } = tree({ maxTurns: 1 });
     middle.finish("half");
     leaf.finish();
-    expect(lead.wait([middle]).outcomes).toMatchObject([{ status: "failed", error: { code: "outcomes_unheard" }, output: "half", partial: true }]);
+    expect(lead.wait([middle]).outcomes).toMatchObject([
+      { status: "failed", error: { code: "outcomes_unheard" }, output: "half", partial: true },
+    ]);
   });
 
   test("before its worker has gone, and once", () => {

@@ -138,7 +138,9 @@ describe("task.send", () => {
     expect(message(lead, task)).toEqual({});
     task.finish("one").finish("two");
     expect(task.got("turn.start")[1]).toEqual({ prompt: "More", settled: ["task"] });
-    expect(lead.wait().outcomes).toEqual([{ task_id: task.id, agent: "helper", status: "succeeded", output: "one\n\ntwo" }]);
+    expect(lead.wait().outcomes).toEqual([
+      { task_id: task.id, agent: "helper", status: "succeeded", output: "one\n\ntwo" },
+    ]);
   });
 
   test("a task that is being stopped takes none", () => {

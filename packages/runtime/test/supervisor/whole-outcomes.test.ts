@@ -55,7 +55,10 @@ test.each([
   const handler = async (turn) => {
     for (let call = 0; call < calls; call++) await spend(turn, 100);
   };
-  const { value, tokens } = await run({ lead: lead(delegate, { tokenBudget: 1050 }), helper: { handler, tokenBudget } });
+  const { value, tokens } = await run({
+    lead: lead(delegate, { tokenBudget: 1050 }),
+    helper: { handler, tokenBudget },
+  });
   expect(value.status).toBe(status);
   expect(tokens).toMatchObject({ spent, free: 1050 - spent, reserved: 0, overshoot: 0 });
 });
@@ -75,12 +78,14 @@ test("a task that is continued gets tokens again", async () => {
 test("tasks inherit the env of their parent's spawn, and run within its maxToolConcurrency", async () => {
   let running = 0;
   const helper = {
-    factory: ({ env }) => async (turn) => {
-      const seen = `${env.COLOR} ${++running}`;
-      await turn.listTasks();
-      running--;
-      return seen;
-    },
+    factory:
+      ({ env }) =>
+      async (turn) => {
+        const seen = `${env.COLOR} ${++running}`;
+        await turn.listTasks();
+        running--;
+        return seen;
+      },
   };
   const fanOut = async (turn) => {
     await Promise.all([1, 2, 3].map(() => turn.spawn("helper", "Help")));
