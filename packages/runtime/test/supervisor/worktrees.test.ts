@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { Host, refusal, WORKTREE } from "./harness.js";
+import { Host, WORKTREE } from "./harness.js";
 
 const PATCH = { path: "/patches/1", base: "abc" };
 const REMOVED = { ...WORKTREE, path: undefined, patch: PATCH };
