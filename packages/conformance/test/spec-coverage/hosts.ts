@@ -176,7 +176,7 @@ export const HOSTS: Table = {
   "Without it there are none.": ["tree:roster"],
   "`task.spawn` | `agent`, `prompt`, `usage?`, `persona?`, `denied_tools?`, `token_budget?`, `workspace?`, `base?`, `step_id?`, `scope?` | `task_id`, `token_budget?` (the child's)":
     ["tree:roster"],
-  "`task.send` | `task_id`, `text` | `{}`, once the message is stored.": ["tree:message-once"],
+  "`task.send` | `task_id`, `text`, `usage?` | `{}`, once the message is stored.": ["tree:message-once"],
   "It reaches the task once, as a steer or else as a follow-up.": ["tree:message-once"],
   "`task.wait` | `task_ids?`, `any?`, `timeout_ms?`, `again?` | `outcomes`, `pending`, `delivered`": {
     gap: "No puppet uses the options of a wait, and `pending` and `delivered` are not judged.",
@@ -202,7 +202,7 @@ export const HOSTS: Table = {
   "A task ends when it has no open turn and no live task of its own, and no notice is due to it.": [
     "tree:outcome-once",
   ],
-  "Its outcome is that of its last turn: `{task_id, agent, status, output, partial?, error?, cause?, origin?, patch?, kept_files?}`.":
+  "Its outcome is `{task_id, agent, status, output, truncated?, value?, partial?, error?, cause?, origin?, patch?, kept_files?}`.":
     ["tree:outcome-once"],
   "The host keeps it until the parent acknowledges it, in one of three ways:": ["tree:outcome-once"],
   "waits for the task | the reply's `outcomes` | the event `request.ack {request_id}`, before the turn uses them": [
@@ -227,7 +227,7 @@ export const HOSTS: Table = {
   "A child gets the smaller of what was asked and half of what its parent has left, and the parent's budget shrinks by that at once.":
     ["tree:budget-conserved"],
   "What the child is known not to have spent returns once.": ["tree:budget-conserved"],
-  "A lost worker forfeits what it had not accounted for.": ["tree:budget-conserved"],
+  "A lost worker without `meter` forfeits what it had not accounted for.": ["tree:budget-conserved"],
   "Structure is refused, and a lack of slots is queued.": [
     "tree:roster",
     "tree:depth",
@@ -256,7 +256,7 @@ export const HOSTS: Table = {
     "tree:sibling-policy",
   ],
   "Under `continue` it doesn't.": ["tree:sibling-policy"],
-  "A task whose last result is `failed` has failed, however its worker exits.": ["tree:sibling-policy"],
+  "A task with a result that is `failed` has failed, however its worker exits.": ["tree:sibling-policy"],
   // delegation.md: approve
   "A host sends only a decision that fits the request.": {
     unobservable: NO_APPROVALS,
@@ -306,9 +306,10 @@ export const HOSTS: Table = {
   },
   "`budget_exhausted` | has no tokens to give": { gap: "The kit doesn't judge this code." },
   "`not_your_task` | names a task that is not a descendant, or doesn't exist": ["tree:own-descendants-only"],
-  "`task_ended`, `max_turns` | is a message to a task that has ended, or has no turn left for it": {
-    gap: "The kit doesn't judge this code.",
-  },
+  "`task_ended`, `max_turns` | is a message to a task that is being canceled or whose parent has ended, or that has no turn left for it":
+    {
+      gap: "The kit doesn't judge this code.",
+    },
   "`invalid_plan` | has a repeated id, an unknown dependency or a cycle": {
     unobservable: NO_APPROVALS,
   },
@@ -317,4 +318,28 @@ export const HOSTS: Table = {
   "`approval_timeout` | was not decided within a limit that the host's user set": {
     unobservable: NO_APPROVALS,
   },
+  // delegation.md: what an outcome covers, and meter
+  "An outcome covers all the task's turns since its last outcome.": ["tree:outcome-once"],
+  "It is `failed` if one of them failed, or if a limit kept the task from hearing of its own tasks, and otherwise `canceled` if one was canceled.":
+    ["tree:outcome-once"],
+  "`output` has their outputs in order, with only white space between them, and each within the output caps.": [
+    "tree:outcome-once",
+  ],
+  "`truncated` says that text is missing from it, and `value` is the last one that a result had.": {
+    gap: "No rule checks this yet.",
+  },
+  "A `task.send` to a task that has ended continues it, in a new run, and it will have a new outcome.": [
+    "tree:message-once",
+    "tree:outcome-once",
+  ],
+  "That takes the place of an outcome that the parent has not had, and covers its turns too.": {
+    gap: "No rule checks this yet.",
+  },
+  "Under a budget the task gets a new grant, for which the request has `usage`, as a spawn does.": {
+    gap: "No rule checks this yet.",
+  },
+  "A host charges a metered turn that is lost what it reported, and at most one model call more.": {
+    gap: "No rule checks this yet.",
+  },
+  "Reports don't count towards a limit on requests.": { gap: "No rule checks this yet." },
 };

@@ -81,7 +81,7 @@ export const WORKERS: Table = {
   "`tool.started` | `id`, `name`, `args` (any JSON) | Progress": ["envelope:payload"],
   "`tool.finished` | `id`, `is_error` (boolean), `content` (any JSON) | Progress": ["envelope:payload"],
   "`turn.progress` | any fields | Progress": ["envelope:payload"],
-  "`turn.result` | `turn_id`, `status`, `command_id?`, `output?`, `summary?`, `error?`, `usage?`, `cause?` | Exactly once for each turn.":
+  "`turn.result` | `turn_id`, `status`, `command_id?`, `output?`, `value?`, `summary?`, `error?`, `stack?`, `usage?`, `cause?` | Exactly once for each turn.":
     ["turn:one-result"],
   "No progress of that turn follows it.": ["turn:quiet-after-result"],
   "`turn.failed` | `turn_id`, `error` | Optional, after a result that did not succeed": ["turn:failure-reported"],
@@ -381,7 +381,7 @@ export const WORKERS: Table = {
   // delegation.md: delegate
   "`task.spawn` | `agent`, `prompt`, `usage?`, `persona?`, `denied_tools?`, `token_budget?`, `workspace?`, `base?`, `step_id?`, `scope?` | `task_id`, `token_budget?` (the child's)":
     ["delegate:sent", "delegate:takes-reply"],
-  "`task.send` | `task_id`, `text` | `{}`, once the message is stored.": ["envelope:payload"],
+  "`task.send` | `task_id`, `text`, `usage?` | `{}`, once the message is stored.": ["envelope:payload"],
   "`task.wait` | `task_ids?`, `any?`, `timeout_ms?`, `again?` | `outcomes`, `pending`, `delivered`": [
     "delegate:sent",
     "delegate:takes-reply",
@@ -406,7 +406,7 @@ export const WORKERS: Table = {
   ],
   "`plan.step` | `step_id`, `status` (`running`, `done`, `failed`, `skipped`) | `steps` (`id`, `status`, `task_id?`), `ready`":
     ["envelope:payload"],
-  "`plan_approval` | `title?`, `steps`: `{id, description, agent_id?, tool_name?, depends_on?, order?}` | `approve_plan`; `reject_plan` (`feedback`)":
+  "`plan_approval` | `title?`, `summary?`, `steps`: `{id, description, agent_id?, tool_name?, depends_on?, order?}` | `approve_plan`; `reject_plan` (`feedback`)":
     ["envelope:payload"],
   "`tool_review` | `calls`: `{id, name, input?}` | `approve_tools`; `reject_tools` (`feedback`); `modify_tools` (`modifications`: for each call its `id` and an `action`, which is `approve`, `deny`, or `modify` with a new `input`)":
     ["envelope:payload"],
@@ -482,4 +482,18 @@ export const WORKERS: Table = {
     "approve:refusal-continues",
   ],
   "A turn that gets to the end of its steps succeeds.": ["turn:one-result"],
+  // delegation.md: meter
+  "A worker that lists `meter` tells the host of each model call.": { gap: "No rule checks this yet." },
+  "`usage.report` | `usage`, all that the turn has used so far | `{}`.": { gap: "No rule checks this yet." },
+  "A metered turn sends a report after each model call, and starts no other until it has the reply.": {
+    gap: "No rule checks this yet.",
+  },
+  "It is past its budget if that reply's `token_budget` is below what it reported, or if it is above the ceiling.": {
+    gap: "No rule checks this yet.",
+  },
+  "While it is above its last budget and has no reply, it starts no tool call or request, and doesn't end as `succeeded`.":
+    { gap: "No rule checks this yet." },
+  "`value` | Any JSON of up to 1 MiB that a turn which succeeded hands back beside its text": {
+    gap: "No rule checks this yet.",
+  },
 };
