@@ -60,5 +60,5 @@ function serveCommands({ stateDir, agents, limits, fleet }: Setup, flags: Flags)
       { fleet: fleet && fleetNameOf(flags), load: projectOf },
       starter.signal,
     ),
-  );
+  ).finally(() => process.stdin.destroy());
 }
