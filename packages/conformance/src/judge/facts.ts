@@ -43,7 +43,13 @@ export interface Facts {
   /** A line from the worker that is no message. */
   garbage: { line: Line; record: LineRecord; reason: string };
   /** Any message from the worker. `silentSince` is the message before it. */
-  message: { line: Line; envelope: Fields; idUsedAt: number | undefined; silentSince: Line | undefined };
+  message: {
+    line: Line;
+    envelope: Fields;
+    idUsedAt: number | undefined;
+    silentSince: Line | undefined;
+    rawSeparators: boolean;
+  };
   /** A message of a known type, before its effect. `fault` is what its schema says against the payload. */
   event: {
     line: Line;

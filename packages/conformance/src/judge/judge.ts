@@ -69,6 +69,7 @@ export class Judge {
   #judgeWorker(line: Line, record: TranscriptRecord): void {
     const agent = processKey(record);
     const spawn = record.from === "os" && record.event === "spawn" ? record : undefined;
+    const replaced = spawn && this.#processes.get(agent)?.state;
     if (spawn !== undefined) this.#close(agent);
     let process = this.#processes.get(agent);
     if (process === undefined) {
@@ -79,6 +80,7 @@ export class Judge {
         ++this.#serial,
         this.#memories,
       );
+      if (replaced?.firstTurn) process.state.turnsBeforeRestart = [replaced.firstTurn, ...replaced.ended];
       this.#processes.set(agent, process);
     }
     process.push(line, record);
@@ -119,6 +121,7 @@ export class Judge {
       complete: header?.check !== undefined,
       scripted: (header?.check?.scripts ?? "none") !== "none",
       interprets: header?.check?.scripts === "scripted",
+      redacts: this.#options.redact ?? false,
     };
   }
 }

@@ -25,6 +25,7 @@ export interface Counts {
 export interface Cancel {
   readonly line: Line;
   readonly turnId: string | undefined;
+  readonly cause?: string | undefined;
   /** False for one of another version or of the wrong shape, which a worker may act on or not. */
   readonly binding: boolean;
 }
@@ -89,7 +90,7 @@ export interface Turn {
   budget?: Budget;
   calls?: Calls;
   firstDelta?: Line;
-  /** The start of what it streamed, kept only for a script. */
+  /** The start of what it streamed. */
   streamed: string;
   result?: Line;
   status?: unknown;
@@ -130,6 +131,8 @@ export class WorkerState {
   scripted: boolean;
   /** It interprets them itself, so it does each step as the specification words it, and no model stands between. */
   readonly interprets: boolean;
+  /** A finding may quote the subject's text only with its characters masked. */
+  readonly redacts: boolean;
 
   last: Line;
   readonly spawned: Line;
@@ -144,6 +147,9 @@ export class WorkerState {
   /** The last few turns that have one. */
   readonly ended: Turn[] = [];
   turnCount = 0;
+  firstTurn: Turn | undefined;
+  /** The first turn and the last few of the process that this one replaced. */
+  turnsBeforeRestart: readonly Turn[] = [];
   launchTask: Turn | undefined;
   duplicateSent = false;
   /** The newest start that was sent again on a new connection, in case the worker has read both copies. */
@@ -202,6 +208,7 @@ export class WorkerState {
     this.lastWork = first;
     this.scripted = source.scripted;
     this.interprets = source.interprets;
+    this.redacts = source.redacts;
     this.counts = { lifetime: launch?.lifetime_turns, run: launch?.current_run_turns };
   }
 
@@ -230,6 +237,7 @@ export interface Source {
   readonly complete: boolean;
   readonly scripted: boolean;
   readonly interprets: boolean;
+  readonly redacts: boolean;
 }
 
 /** A broken peer must not make the judge's lists grow without end. */

@@ -139,8 +139,9 @@ function useUp(tracker: Tracker, line: Line, id: string | undefined): void {
 }
 
 /** Only a turn with an id can tell the cancels that were meant for it from the others. */
-export function nameTurn({ emit, turnIds }: Tracker, turn: Turn, line: Line, turnId: string | undefined): void {
+export function nameTurn({ state, emit, turnIds }: Tracker, turn: Turn, line: Line, turnId: string | undefined): void {
   turn.id = turnId;
+  state.firstTurn ??= turn;
   for (const cancel of turn.start?.cancels ?? []) applyCancel(turn, cancel);
   if (turnId) emit("named", { line, usedAt: turnIds.use(turnId, line)?.lineNumber });
 }

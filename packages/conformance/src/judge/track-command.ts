@@ -40,7 +40,12 @@ function trackMessage(tracker: Tracker, line: Line, message: Fields, binding: bo
       break;
     case "turn.cancel": {
       const turnId = textOf(message.turn_id) || undefined;
-      trackCancel(tracker, { line, turnId, binding: binding && validate("turn.cancel", payload).ok });
+      trackCancel(tracker, {
+        line,
+        turnId,
+        cause: textOf(fieldsOf(payload).cause),
+        binding: binding && validate("turn.cancel", payload).ok,
+      });
       break;
     }
     case "agent.ping":

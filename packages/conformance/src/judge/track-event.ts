@@ -44,6 +44,7 @@ export function trackEvent(tracker: Tracker, line: Line, record: LineRecord): vo
     envelope: filledIn ? { ...envelope, payload: undefined } : envelope,
     idUsedAt: reused ? earlier.lineNumber : undefined,
     silentSince,
+    rawSeparators: /[\u2028\u2029]/.test(record.line),
   });
   // Two heartbeats say the same, so only a seq tells a copy from a new one with an old id.
   const sentAgain =

@@ -18,7 +18,7 @@ export function trackProgress(
   const turn = state.running;
   if (turn !== undefined && delta !== undefined && (turnId === undefined || turnId === turn.id)) {
     if (turn.firstDelta === undefined && /[^ \t\r\n]/.test(delta)) turn.firstDelta = line;
-    if (turn.start?.script !== undefined) turn.streamed += delta.slice(0, MAX_COMPARED - turn.streamed.length);
+    turn.streamed += delta.slice(0, MAX_COMPARED - turn.streamed.length);
   }
   emit("progress", { line, turnId, delta });
 }

@@ -79,22 +79,40 @@ export class ProcessTree {
 
   /** Whether this process is a living member. Linux alone knows. */
   has(pid: number): boolean {
-    const group = groupOf(pid);
-    if (group === undefined) return false;
-    if (group === this.#leader || read(`/proc/${pid}/environ`).includes(`${MARKER_VARIABLE}=${this.marker}\0`))
+    const thread = livingThread(pid);
+    if (thread === undefined) return false;
+    if (
+      groupOf(pid) === this.#leader ||
+      read(`/proc/${thread}/environ`).includes(`${MARKER_VARIABLE}=${this.marker}\0`)
+    )
       return true;
-    return this.#inArguments && read(`/proc/${pid}/cmdline`).includes(this.marker);
+    return this.#inArguments && read(`/proc/${thread}/cmdline`).includes(this.marker);
   }
 }
 
-/** Undefined for a process that has ended. A zombie has, however long its new parent takes to notice. */
-function groupOf(pid: number): number | undefined {
-  const [state, , group] = statusOf(pid);
-  return state === "Z" || state === "X" || state === "" ? undefined : Number(group);
+/** A process by its program and id. Its arguments are left out, because they may hold a secret. */
+export function describeProcess(pid: number): string {
+  return pid < 0
+    ? `a member of process group ${-pid}`
+    : `${read(`/proc/${pid}/comm`).trim() || "a process"} (pid ${pid})`;
+}
+
+/**
+ * The folder under /proc of a thread that lives, or undefined for a process that has ended. A zombie has ended, however
+ * long its new parent takes to notice, but a process also shows as one when only its main thread has ended.
+ */
+function livingThread(pid: number): string | undefined {
+  const lives = (thread: string): boolean => !["Z", "X", ""].includes(statusOf(thread)[0] ?? "");
+  if (lives(`${pid}`)) return `${pid}`;
+  return (quietly(() => readdirSync(`/proc/${pid}/task`)) ?? []).map((task) => `${pid}/task/${task}`).find(lives);
+}
+
+function groupOf(pid: number): number {
+  return Number(statusOf(pid)[2]);
 }
 
 /** The fields that follow the process's name. */
-function statusOf(pid: number): string[] {
+function statusOf(pid: number | string): string[] {
   const stat = read(`/proc/${pid}/stat`);
   return stat.slice(stat.lastIndexOf(")") + 2).split(" ");
 }

@@ -5,6 +5,7 @@ import type { WorkerState } from "../judge/state.js";
 import type { Context } from "../live/context.js";
 import type { FairClock } from "../live/fair-clock.js";
 import { SHORT_WAIT_MS } from "../live/patience.js";
+import { describeProcess } from "../live/process-tree.js";
 import type { Recorder } from "../live/recorder.js";
 import { Subject } from "./subject.js";
 
@@ -13,6 +14,7 @@ const TICK_MS = 20;
 const LINGER_SHARE = 0.2;
 /** After SIGKILL only the kernel has work to do. */
 const KILL_WAIT_MS = 2000;
+const NAMED_ORPHANS = 5;
 
 /** One launch of the worker, from spawn to exit, and the waits on it. Everything that happens is put on record. */
 export class LiveWorker {
@@ -118,6 +120,7 @@ export class LiveWorker {
     let orphans: number | undefined;
     if (subject.exit === undefined) this.recordOs({ event: "signal", signal: "SIGKILL" });
     else orphans = await this.#countOrphans(gone);
+    const names = orphans ? { orphan_names: subject.tree.members().slice(0, NAMED_ORPHANS).map(describeProcess) } : {};
     if (orphans !== 0 || !subject.drained) {
       const since = this.#clock.now();
       await this.#until(() => {
@@ -127,7 +130,7 @@ export class LiveWorker {
     }
     const { code, signal } = subject.exit ?? { code: null, signal: "SIGKILL" };
     const at = Math.max(exitedAt, this.state.last.record.at);
-    this.record({ from: "os", at, event: "exit", ...(signal === null ? { code } : { signal }), orphans });
+    this.record({ from: "os", at, event: "exit", ...(signal === null ? { code } : { signal }), orphans, ...names });
     return subject.stderr;
   }
 

@@ -52,7 +52,8 @@ export async function runScenario(context: Context, scenario: Scenario): Promise
     const lives = splitAtRestarts(scenario.steps);
     for (const [index, steps] of lives.entries()) {
       const epoch = index + 1;
-      const inbox = target.transport === "inbox" ? scratch.inbox(epoch) : undefined;
+      // Each launch gets the same path, so one that follows a kill finds a dead socket there.
+      const inbox = target.transport === "inbox" ? scratch.inbox(1) : undefined;
       const launch: Launch = {
         ...settings,
         agent_id: AGENT_ID,

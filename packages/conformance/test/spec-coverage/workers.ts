@@ -3,11 +3,11 @@ import type { Table } from "./sentences.js";
 /** What the specification demands of a worker. */
 export const WORKERS: Table = {
   // README.md: Framing
-  "Each message is one JSON object, in UTF-8, followed by LF.": ["frame:json-lines"],
+  "Each message is one JSON object, in UTF-8, followed by LF.": ["frame:json-lines", "frame:utf8-input"],
   "Flush after each one.": ["ready:first", "turn:answered"],
   "Split the input at the byte LF and nowhere else.": ["frame:split-input"],
   "U+2028 and U+2029 are ordinary text.": ["frame:split-input"],
-  "Writers should still escape them, because some line readers split there.": { gap: "No rule checks this yet." },
+  "Writers should still escape them, because some line readers split there.": ["frame:escapes-separators"],
   "A read may end anywhere, even inside a character, and may hold several lines.": ["frame:split-input"],
   "Accept CRLF, a BOM at the start of the stream, blank lines, and a last line that has no LF.": [
     "frame:lenient-input",
@@ -43,7 +43,10 @@ export const WORKERS: Table = {
   "A writer sends the first six fields, and leaves out an optional field in place of sending `null`.": [
     "envelope:complete",
   ],
-  "A reader needs only `version` and `type`, and takes a missing or null payload for `{}`.": ["frame:lenient-input"],
+  "A reader needs only `version` and `type`, and takes a missing or null payload for `{}`.": [
+    "envelope:minimal",
+    "frame:lenient-input",
+  ],
   "It ignores fields and event types that it doesn't know, whenever they come, and keeps them if it stores or forwards the message.":
     ["envelope:unknown-fields"],
   "A worker answers an unknown command, or another `version`, with `error`, and goes on.": [
@@ -77,7 +80,7 @@ export const WORKERS: Table = {
     unobservable: "How safely a core worker has stored a prompt doesn't show on the wire.",
   },
   "`turn.started` | `nested_turn: true` | A model call inside the turn.": ["turn:one-at-a-time", "counter:step"],
-  "`message.delta` | `delta` (string) | Progress: more of the turn's text": { gap: "No rule checks this yet." },
+  "`message.delta` | `delta` (string) | Progress: more of the turn's text": ["output:deltas", "output:deltas-add-up"],
   "`tool.started` | `id`, `name`, `args` (any JSON) | Progress": ["envelope:payload"],
   "`tool.finished` | `id`, `is_error` (boolean), `content` (any JSON) | Progress": ["envelope:payload"],
   "`turn.progress` | any fields | Progress": ["envelope:payload"],
@@ -125,10 +128,13 @@ export const WORKERS: Table = {
     "counter:step",
     "turn:answered",
   ],
-  "A start without a `message_id` is answered with an empty `command_id`, and is never a duplicate.": {
-    gap: "No rule checks this yet.",
-  },
-  "A `turn_id` is never used twice in one process, and should not be across restarts.": ["turn:fresh-id"],
+  "A start without a `message_id` is answered with an empty `command_id`, and is never a duplicate.": [
+    "envelope:minimal",
+  ],
+  "A `turn_id` is never used twice in one process, and should not be across restarts.": [
+    "turn:fresh-id",
+    "turn:fresh-id-after-restart",
+  ],
   // README.md: The budget
   "The counters are integers from 0 to 2^53 − 1, and stay at the top if they reach it.": [
     "counter:range",
@@ -142,7 +148,7 @@ export const WORKERS: Table = {
   "Older workers leave it out; a new one should send it.": {
     gap: "No rule asks for the command_id of a result, since a worker of the first version may leave it out.",
   },
-  "`output` | The turn's text.": { gap: "No rule checks this yet." },
+  "`output` | The turn's text.": ["output:text"],
   "A failed or canceled turn keeps what it had.": ["cancel:keeps-output"],
   "`summary` | The first line of the output before any cut, without its line end, in at most 4,096 bytes.": [
     "output:bounded",
@@ -151,15 +157,19 @@ export const WORKERS: Table = {
   "Absent or null when the turn succeeded.": ["turn:failure-reported"],
   "`usage` | `{input_tokens, output_tokens}`, for this turn alone": ["policy:usage-reported"],
   "`cause` | Why it was canceled: the cancel's `cause`, or the worker's own `budget` or `hook`": [
+    "cancel:cause",
     "policy:budget-stops",
   ],
   "`output` has at most `max_output_bytes` bytes of UTF-8 and `max_output_lines` lines.": ["output:bounded"],
   "Lines end at LF, and a final LF begins no new one.": ["output:bounded"],
-  "Cut a longer output between two characters, and end it with `...[output truncated]`.": ["output:bounded"],
+  "Cut a longer output between two characters, and end it with `...[output truncated]`.": [
+    "output:bounded",
+    "output:text",
+  ],
   "It counts towards both caps, and is left out only if the byte cap is smaller than the marker itself.": [
     "output:bounded",
   ],
-  "Replace a lone surrogate with U+FFFD.": { gap: "No rule checks this yet." },
+  "Replace a lone surrogate with U+FFFD.": ["output:well-formed"],
   // README.md: Cancelling
   "`turn.cancel` ends the running turn with the status `canceled`, and `agent.idle` follows as usual.": [
     "cancel:ends-turn",
@@ -167,6 +177,7 @@ export const WORKERS: Table = {
   ],
   "Its `cause` is `user`, `parent`, `budget` or `hook`; drop any other string, and still cancel.": [
     "cancel:ends-turn",
+    "cancel:cause",
     "envelope:payload",
   ],
   "If no turn is running, do nothing, now or later.": ["cancel:idle-noop"],
@@ -453,10 +464,11 @@ export const WORKERS: Table = {
       "A tool under another name can't be told from a tool of the agent's own. Through the loopback model, the rules for requests hold only with these names.",
   },
   // scripts.md: Scripts
-  '`{"say": "text", "times": 3}` | adds the text to its output, and streams it if it streams anything.': {
-    gap: "No rule checks this yet.",
-  },
-  "Without `times`, once.": { gap: "No rule checks this yet." },
+  '`{"say": "text", "times": 3}` | adds the text to its output, and streams it if it streams anything.': [
+    "output:text",
+    "output:deltas",
+  ],
+  "Without `times`, once.": ["output:text", "output:deltas"],
   '`{"sleep": 50}` | waits that many milliseconds, and can be canceled meanwhile': ["cancel:ends-turn"],
   '`{"hold": true}` | waits until it is canceled': ["cancel:ends-turn"],
   '`{"fail": "message"}` | fails with that message': ["turn:failure-reported"],
@@ -481,7 +493,7 @@ export const WORKERS: Table = {
     "delegate:refusal-continues",
     "approve:refusal-continues",
   ],
-  "A turn that gets to the end of its steps succeeds.": ["turn:one-result"],
+  "A turn that gets to the end of its steps succeeds.": ["turn:one-result", "output:text"],
   // delegation.md: meter
   "A worker that lists `meter` tells the host of each model call.": { gap: "No rule checks this yet." },
   "`usage.report` | `usage`, all that the turn has used so far | `{}`.": { gap: "No rule checks this yet." },

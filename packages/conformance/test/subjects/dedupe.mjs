@@ -53,7 +53,7 @@ export function forget(settled) {
 
 /** Answers a duplicate, and says whether it was one. */
 export function answerDuplicate({ message_id: id, payload }, count, busy) {
-  const entry = known.get(id);
+  const entry = id && known.get(id);
   if (entry === undefined) return false;
   if (has("silent-duplicate-when-busy") && busy) return true;
   let { turn_id, result } = entry;

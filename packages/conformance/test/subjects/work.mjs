@@ -10,14 +10,18 @@ import { send } from "./writer.mjs";
 
 const MARKER = "...[output truncated]";
 let leftover = "";
+let sayInNewestTurn;
 
 /** Does a turn's work, and resolves to the status and error of its result. */
 export async function work(prompt, turn, signal) {
   const say = (delta) => {
-    turn.output += delta;
+    turn.output += has("keeps-surrogates") ? delta : delta.toWellFormed();
+    if (has("cumulative-deltas")) delta = turn.output;
+    if (has("streams-lower-case")) delta = delta.toLowerCase();
     if (!has("minimal"))
       send("message.delta", { delta }, has("misnamed-deltas") ? "other" : has("chatty") ? turn.id : undefined);
   };
+  sayInNewestTurn = (text) => turn.over || say(text);
   try {
     signal.throwIfAborted();
     if (has("chatty")) {
@@ -54,8 +58,12 @@ async function actOut(prompt, turn, say, signal) {
     signal.throwIfAborted();
     if (turn.overspent) turn.abort.abort();
     if ("say" in step) say(step.say.repeat(step.times ?? 1));
-    else if ("sleep" in step) await sleep(step.sleep, undefined, { signal });
-    else if ("hold" in step) return once(signal, "abort");
+    else if ("sleep" in step && has("blocks-in-sleep"))
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, step.sleep);
+    else if ("sleep" in step) {
+      if (has("canceled-work-runs-on")) setTimeout(() => signal.aborted && sayInNewestTurn("too late"), step.sleep);
+      await sleep(step.sleep, undefined, { signal });
+    } else if ("hold" in step) return once(signal, "abort");
     else if ("await_steer" in step) say(await nextSteer(signal));
     else if ("tool" in step && lists("policy")) await callTool(turn, step, signal);
     else if ("use_tokens" in step && lists("policy")) useTokens(turn, step.use_tokens);
@@ -104,10 +112,12 @@ function firstBytes(text, limit) {
 }
 
 function cut(text) {
-  const lines = text.split("\n");
+  const lines = (has("final-lf-is-a-line") ? text : text.replace(/\n$/, "")).split("\n");
   const tooMany = lines.length > launch.max_output_lines && !has("no-line-cap");
   const size = has("counts-characters") ? text.length / 2 : Buffer.byteLength(text);
   if (has("never-cuts") || (!tooMany && size <= launch.max_output_bytes)) return text;
+  if (has("keeps-the-end") && /^[ -~]+$/.test(text))
+    return text.slice(MARKER.length - launch.max_output_bytes) + MARKER;
   if (has("only-the-marker")) return MARKER;
   const kept = tooMany ? lines.slice(0, launch.max_output_lines).join("\n") : text;
   if (has("no-marker")) return firstBytes(kept, launch.max_output_bytes);
@@ -124,8 +134,12 @@ export function finish(turn, commandId, outcome, stopping) {
     : new TextDecoder().decode(Buffer.from(firstLine).subarray(0, 4096), { stream: true });
   const optional = has("minimal") ? {} : { command_id: commandId, summary, error: outcome.error ?? null };
   const result = { turn_id: turn.id, status: has("own-status") ? "done" : outcome.status, ...optional };
-  if (has("echoes-any-cause")) result.cause = turn.cause;
+  const knownCause = ["user", "parent", "budget", "hook"].includes(turn.cause) && outcome.status === "canceled";
+  if (has("echoes-any-cause") || (knownCause && !has("drops-cause"))) result.cause = turn.cause;
   if (!has("no-output")) result.output = cut(text);
+  if (has("appends-to-output") && !result.output.includes(MARKER) && result.output.includes("\nfour"))
+    result.output += "!";
+  if (has("own-answer-differs") && result.output.startsWith("Reply with")) result.output = result.summary = "ok";
   if (lists("policy")) Object.assign(result, policyFields(turn, outcome.status));
   noteResult(commandId, result, stopping ? "stopped" : outcome.status);
   for (let times = has("no-result") ? 0 : has("two-results") ? 2 : 1; times > 0; times--)

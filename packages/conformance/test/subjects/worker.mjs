@@ -2,6 +2,7 @@
 // one fault (see mutants.ts) or one legal oddity (see oddities.ts).
 import { isUtf8 } from "node:buffer";
 import { spawn } from "node:child_process";
+import { rmSync } from "node:fs";
 import { createServer } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { answerDuplicate, dedupes, forget, noteAdmitted, noteRefusal, noteResult } from "./dedupe.mjs";
@@ -43,7 +44,9 @@ function refuse(id, reason) {
 }
 
 function start(message) {
-  const { message_id: id, payload } = message;
+  const { message_id: id = "", payload } = message;
+  if (id === "" && !has("remembers-empty-id")) used.delete(id);
+  if (has("remembers-1024-ids") && used.size > 1024) used.delete(used.keys().next().value);
   if (answerDuplicate(message, count, turn !== undefined)) return;
   if (used.has(id) && !dedupes && !has("reruns-duplicates") && !(has("busy-before-duplicate") && turn)) return;
   const valid =
@@ -64,7 +67,7 @@ function start(message) {
   const busy = turn && !has("overlaps-turns") && !(has("budget-before-busy") && spent);
   if (busy || stopping || performance.now() < busyUntil) return refuse(id, "busy");
   forget(payload.settled);
-  const turnId = has("one-turn-id") ? "t" : `t${launch.epoch}-${++turns}`;
+  const turnId = has("one-turn-id") ? "t" : `t${has("turn-ids-restart") ? 1 : launch.epoch}-${++turns}`;
   if (spent && (!fresh || has("budget-before-new-run"))) {
     if (!has("forgets-budget-refusals")) used.set(id, turnId);
     const result = { turn_id: turnId, status: "failed", error: { message: "max_turns" } };
@@ -78,7 +81,8 @@ function start(message) {
   used.set(id, turnId);
   noteAdmitted(id, turnId);
   if (fresh) count.current_run_turns = 0;
-  count.lifetime_turns += has("counts-twice") ? 2 : 1;
+  if (count.lifetime_turns < Number.MAX_SAFE_INTEGER || has("counts-past-top"))
+    count.lifetime_turns += has("counts-twice") && count.lifetime_turns < 2 ** 52 ? 2 : 1;
   count.current_run_turns++;
   void run(turnId, id, String(payload.prompt), payload.policy);
 }
@@ -140,7 +144,7 @@ async function leave() {
   deaf = true;
   if (!has("exits-unflushed")) await flush();
   if (has("slow")) await sleep(150);
-  if (has("tidy-child")) child.kill();
+  if (has("tidy-child") || (has("leaves-child-when-host-goes") && stopping.reason !== "inbox-closed")) child.kill();
   if (has("lingers")) setInterval(() => {}, 1000);
   else process.exit(has("exit-code-1") ? 1 : 0);
 }
@@ -156,20 +160,26 @@ function shutdown(payload) {
   stop("shutdown", keeps ? payload.origin : undefined);
 }
 
+const depthOf = (value) =>
+  typeof value === "object" && value !== null ? 1 + Math.max(0, ...Object.values(value).map(depthOf)) : 0;
+
 function receive(bytes, first, stream) {
-  let text = bytes.toString();
+  let text = bytes.toString(has("reads-latin1") && bytes[0] !== 0xef ? "latin1" : "utf8");
   if (first && !has("keeps-bom")) text = text.replace(/^\ufeff/, "");
   if (deaf || (text.trim() === "" && !has("minds-blank-lines"))) return;
   let message;
   try {
-    if (bytes.length > 16 * 2 ** 20 || !isUtf8(bytes)) throw new Error("unreadable");
+    if (bytes.length > 16 * 2 ** 20 && !has("no-line-limit")) throw new Error("too long");
+    if (!isUtf8(bytes) && !has("takes-invalid-utf8")) throw new Error("not UTF-8");
     message = JSON.parse(text);
+    if (depthOf(message) > 256 && !has("no-depth-limit")) throw new Error("too deep");
     if (typeof message?.type !== "string") throw new Error("no type");
   } catch (error) {
     if (has("crashes-on-garbage")) throw error;
     deaf = has("deaf-after-garbage");
     return has("silent-on-garbage") ? undefined : send("error", { message: "not a message" });
   }
+  if (has("needs-message-id") && !message.message_id) return send("error", { message: "no id" });
   if (has("strict-decoder") && "x_future" in message) return send("error", { message: "unknown field" });
   if (message.version !== 1 && !has("any-version")) return send("error", { message: "unknown version" });
   if (message.payload === null && has("refuses-null-payload")) return send("error", { message: "null payload" });
@@ -242,13 +252,15 @@ function accept(socket) {
 }
 if (!has("dies-of-epipe")) process.stdout.on("error", outputClosed);
 if (!has("dies-of-sigterm")) process.on("SIGTERM", () => has("ignores-sigterm") || stop("cancelled"));
-const wantsChild = has("leaves-child") || has("leaves-daemon") || has("tidy-child");
+const wantsChild =
+  has("leaves-child") || has("leaves-daemon") || has("tidy-child") || has("leaves-child-when-host-goes");
 const child =
   wantsChild &&
   spawn("sleep", ["600"], { stdio: has("leaves-child") ? "inherit" : "ignore", detached: has("leaves-daemon") });
 
 if (has("needs-a-dir") && launch.state_dir === undefined) process.exit(2);
 if (has("slow")) await sleep(200);
+if (onInbox && !has("keeps-dead-socket")) rmSync(launch.inbox, { force: true });
 if (!onInbox) read(process.stdin, hostGone);
 else if (!has("never-listens")) await new Promise((resolve) => createServer(accept).listen(launch.inbox, resolve));
 const able = {

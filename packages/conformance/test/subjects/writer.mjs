@@ -44,7 +44,8 @@ function line(type, payload, turnId, id) {
     x_trace: has("chatty") ? "abc" : undefined,
   };
   if (has("no-timestamp")) delete envelope.timestamp;
-  return `${JSON.stringify(envelope)}${has("crlf") ? "\r\n\r\n" : "\n"}`;
+  const escaped = (character) => (has("raw-separators") ? character : `\\u${character.charCodeAt(0).toString(16)}`);
+  return `${JSON.stringify(envelope).replace(/[\u2028\u2029]/g, escaped)}${has("crlf") ? "\r\n\r\n" : "\n"}`;
 }
 
 export function send(type, payload, turnId, id) {

@@ -65,6 +65,7 @@ rule("counter:step", "log", {
     ],
   },
   holds: {
+    "the counters stay at the top": `spawn; ready lifetime=${TOP} run=${TOP}; start a; started a lifetime=${TOP} run=${TOP}`,
     "each turn adds one": "turn a; turn b",
     "the idle has counted a start that is on its way": "run a; result a; start b; idle a lifetime=2 run=2; started b",
     "a late idle has the newest counters": "run a; result a; run b; idle a",
@@ -74,7 +75,6 @@ rule("counter:step", "log", {
       "log lifetime_turns=0 current_run_turns=0; spawn; ready lifetime=- run=-; run a => envelope:payload",
   },
   unknown: {
-    "the counters are at the top": `spawn; ready lifetime=${TOP} run=${TOP}; start a; started a lifetime=${TOP} run=${TOP}`,
     "the acknowledgement has no lifetime_turns": "start a; started a lifetime=- => envelope:payload",
     "a turn without an acknowledgement may have been counted":
       "start a; result a; start b; idle a; started b lifetime=2 run=2 => turn:answered",

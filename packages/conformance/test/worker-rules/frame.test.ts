@@ -17,7 +17,7 @@ rule("frame:json-lines", "log", {
 });
 
 const GARBLED = "characters were lost or changed";
-const OF_OUTPUT = "output:bounded turn:quiet-after-result";
+const OF_OUTPUT = "frame:utf8-input output:text output:bounded turn:quiet-after-result";
 const split = (say) => `start a say:${say} #split=true; started a`;
 
 rule("frame:split-input", "kit", {
@@ -111,7 +111,11 @@ rule("frame:lenient-input", "log", {
       "Expected the worker to act on the last line",
       "shutdown:exits exit:last-word",
     ],
-    "a line with CRLF gets no answer": [`!${line(`${PING}}\r`)}; silence 5000`, NO_HEARTBEAT, "ping:answered"],
+    "a line with CRLF gets no answer": [
+      `!${line(`${PING}}\r`)}; silence 5000`,
+      NO_HEARTBEAT,
+      "ping:answered envelope:minimal",
+    ],
   },
   holds: {
     "a line has a BOM": `${line(`\ufeff${PING}}`)}; heartbeat`,

@@ -59,7 +59,7 @@ export function rule(id, opening, { violated = {}, holds = {}, unknown = {}, exc
 }
 
 const CORE =
-  "frame:split-input turn:one-result turn:quiet-after-result cancel:ends-turn cancel:idle-noop output:bounded";
+  "frame:split-input frame:utf8-input output:text turn:one-result turn:quiet-after-result cancel:ends-turn cancel:idle-noop output:bounded";
 const LADDER = `${CORE} policy:accepted delegate:sent delegate:waits delegate:takes-reply delegate:refusal-continues \
 approve:sent approve:waits approve:takes-reply approve:refusal-continues`;
 

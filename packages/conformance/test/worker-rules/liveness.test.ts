@@ -95,7 +95,7 @@ rule("heartbeat:periodic", "log heartbeat_ms=2000", {
   unknown: {
     "one heartbeat comes unasked": "heartbeat; pong",
     "each heartbeat answers one of several pings": "ping; ping; ping; heartbeat; heartbeat; heartbeat",
-    "the kit was still waiting": "kit heartbeat_ms=2000; wait 6000; heartbeat",
+    "a live worker pauses for less than a second": "kit heartbeat_ms=50; wait 999; heartbeat",
     "the launch is not on record": "bare; ready; silence 30000",
     "it is not yet ready": "spawn; worker agent.dance; silence 6000",
     "it is stopping": "shutdown; wait 6000; exit",

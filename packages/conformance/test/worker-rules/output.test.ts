@@ -65,7 +65,7 @@ rule("output:bounded", "kit max_output_bytes=30 max_output_lines=3", {
     "the output just fits": good("say:x*30", `output=${x(30)}`),
     "a final LF begins no line": good(`say:${text("a\nb\nc\n")}`, `output=${text("a\nb\nc\n")}`),
     "trimming gets it under the cap": good(`say:x say:${text(" ")}*59`, "output=x"),
-    "text is missing that would have fit": good("say:x*30", "output=x"),
+    "text is missing that would have fit": `${good("say:x*30", "output=x")} => output:text`,
     "the cap has no room for a marker": `kit max_output_bytes=21; ${good("say:é*40", "output=é summary=éééé")}`,
     "the turn failed on the way": good("say:x*40", "failed output=x"),
     "a cancel crossed the result": "run a say:x*40; cancel; result a output=x",

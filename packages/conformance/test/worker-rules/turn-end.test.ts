@@ -74,6 +74,7 @@ rule("turn:idle-after-result", "log", {
 });
 
 const QUIET = "Expected no progress after the turn's result.";
+const OF_TEXT = "frame:utf8-input output:text output:deltas";
 const OWN = "to say only what its own script says";
 const FIRST = "+start a say:é€; started a; delta é; delta €; +result a output=é€; idle a";
 const second = (steps) => `${FIRST.replaceAll("+", "")}; ${steps}`;
@@ -89,27 +90,37 @@ rule("turn:quiet-after-result", "kit", {
       QUIET,
       "turn:fresh-id",
     ],
-    "the next turn streams its text": [`${FIRST}; +start b say:😀; started b; +delta €; delta 😀; !result b`, OWN],
-    "the next output begins with its text": [`${FIRST}; +start b say:😀; started b; !result b output=é€😀`, OWN],
-    "a canceled turn goes on in the next": [
-      "turn z; +start a say:é€ hold; started a; delta é; cancel; +result a canceled output=é; idle a; +start b say:😀; started b; +delta €; !result b",
+    "the next turn streams its text": [
+      `${FIRST}; +start b say:😀; started b; +delta €; delta 😀; !result b => output:deltas`,
       OWN,
+      OF_TEXT,
+    ],
+    "the next output begins with its text": [
+      `${FIRST}; +start b say:😀; started b; !result b output=é€😀 => output:text`,
+      OWN,
+      OF_TEXT,
+    ],
+    "a canceled turn goes on in the next": [
+      "turn z; +start a say:é€ hold; started a; delta é; cancel; +result a canceled output=é; idle a; +start b say:😀; started b; +delta €; !result b => output:deltas",
+      OWN,
+      OF_TEXT,
     ],
   },
   holds: {
     "the idle follows the result": "turn a",
     "the next turn has progress of its own": "turn a; run b; delta x; delta y b",
     "progress may be of a start that is on its way": "turn a; start b; delta x",
-    "each turn says its own text": second("run b say:😀é; delta 😀; result b output=😀é"),
+    "each turn says its own text": second("run b say:😀é; delta 😀; delta é; result b output=😀é"),
     "the next turn fails": second("run b say:😀; delta €; result b failed output=€"),
-    "the next prompt is no script": second("run b; delta €; result b output=€€"),
+    "the next prompt is no script": second("run b; delta €; result b output=€€ => output:deltas-add-up"),
     "the next output is cut": second(`run b say:😀; result b output=${cut("😀")}`),
-    "the next text is too long to compare": second("run b say:😀*4096; delta €; result b"),
-    "the first prompt was no script": "run a; delta é; end a; run b say:😀; delta €; result b",
-    "the first turn streamed nothing": "run a say:é; end a; run b say:😀; delta €; result b",
-    "the first turn streamed words of its own": "run a say:é; delta €; end a; run b say:😀; delta €; result b",
+    "the next text is too long to compare": second("run b say:😀*4096; delta €; result b => output:deltas"),
+    "the first prompt was no script": "run a; delta é; end a; run b say:😀; delta €; result b => output:deltas",
+    "the first turn streamed nothing": "run a say:é; end a; run b say:😀; delta €; result b => output:deltas",
+    "the first turn streamed words of its own":
+      "run a say:é; delta €; end a; run b say:😀; delta €; result b => output:deltas",
     "the first output had words of its own":
-      "run a say:é; delta é; result a output=é€; idle a; run b say:😀; result b output=😀€",
+      "run a say:é; delta é; result a output=é€; idle a; run b say:😀; result b output=😀€ => output:text",
   },
   unknown: { "no turn has ended": "idle z; delta x" },
 });

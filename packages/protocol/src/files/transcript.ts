@@ -89,6 +89,8 @@ export interface OsRecord extends Observed {
   code?: number | null;
   /** On `exit`: how many of the worker's processes outlived it, if that was looked at. */
   orphans?: Count;
+  /** On `exit`: the program and process id of the first few of those. */
+  orphan_names?: string[];
   /** On `model-request`, `model-answer` and `model-close`: the request to the loopback model. */
   model?: ModelCall;
 }

@@ -1,3 +1,4 @@
+import { CAUSES } from "@turnwire/protocol";
 import { type Facts, type Fields, textOf } from "../../judge/facts.js";
 import { plotFor } from "../../judge/script-text.js";
 import type { Cancel, Turn } from "../../judge/state.js";
@@ -47,7 +48,10 @@ export const cancelRules = workerRules(
     hint: "Give each turn its own cancel signal, and make every wait in the turn wake on it.",
     needsScripts: true,
     unseen: "No cancel reached a turn that was still running.",
-    scenarios: [CANCELED, { steps: [HOLD, { do: "cancel", turn: "running", cause: "user" }] }],
+    scenarios: [
+      CANCELED,
+      { steps: [HOLD, { do: "cancel", turn: "running", cause: "user" }, HOLD, { do: "cancel", cause: "eclipse" }] },
+    ],
     check(c) {
       let last: { turn: Turn; cancel: Cancel } | undefined;
       return {
@@ -155,6 +159,30 @@ export const cancelRules = workerRules(
         }
       },
     }),
+  },
+  {
+    id: "cancel:cause",
+    level: "SHOULD",
+    text: "The result of a canceled turn repeats the `cause` of its cancel, if that is `user`, `parent`, `budget` or `hook`.",
+    hint: "Keep the cause with the turn when you read the cancel, and copy it into the result.",
+    needsScripts: true,
+    unseen: "No turn was ended by a cancel with a cause.",
+    scenarios: [{ steps: CAUSES.flatMap((cause) => [HOLD, { do: "cancel", cause }]) }],
+    check(c) {
+      let last: Cancel | undefined;
+      return {
+        cancel({ cancel }) {
+          last = cancel;
+        },
+        result({ line, turn: { cancel, start }, payload }) {
+          // With a second cancel, a stop or a budget, it is not known what ended the turn.
+          if (cancel === undefined || cancel !== last || !cancel.binding || c.state.stopping || start?.policy) return;
+          if (payload.status !== "canceled" || !CAUSES.some((known) => known === cancel.cause)) return;
+          if (payload.cause === cancel.cause) c.hold();
+          else c.violate(`Expected the cause ${cancel.cause}.`, line, [cancel.line], { also: ["cancel:early"] });
+        },
+      };
+    },
   },
   {
     id: "cancel:keeps-output",

@@ -10,12 +10,12 @@ export const counterRules = workerRules(
   {
     id: "counter:range",
     level: "MUST",
-    text: "`lifetime_turns` and `current_run_turns` are JSON integers from 0 to 2^53 − 1.",
-    hint: "Keep the counters in 64-bit integers, and send them as numbers.",
+    text: "`lifetime_turns` and `current_run_turns` are JSON integers from 0 to 2^53 − 1, and stay at the top if they reach it.",
+    hint: "Keep the counters in 64-bit integers, raise none past 2^53 − 1, and send them as numbers.",
     unseen: "The worker reported no counter.",
     scenarios: [
       { launch: { lifetime_turns: 2 ** 31 - 1 }, steps: [SAY] },
-      { launch: { lifetime_turns: 2 ** 53 - 10 }, steps: [SAY] },
+      { launch: { lifetime_turns: 2 ** 53 - 2 }, steps: [SAY, SAY] },
     ],
     check: (c) => ({
       event({ line, type, payload }) {
@@ -42,7 +42,7 @@ export const counterRules = workerRules(
         also: first ? ["counter:range", "counter:resumed"] : ["counter:range"],
       });
       const next = (count: number | undefined): number | undefined =>
-        count === undefined || !isCount(count + 1) ? undefined : count + 1;
+        count === undefined ? undefined : Math.min(count + 1, Number.MAX_SAFE_INTEGER);
       return {
         admitted({ turn, before, reported }) {
           // Where a start has new_run, or is not on record, the run's counter is not this rule's to judge.

@@ -1,9 +1,17 @@
-import { isCommandType, validate } from "@turnwire/protocol";
+import { formatScript, isCommandType, validate } from "@turnwire/protocol";
+import type { Step } from "@turnwire/protocol/files";
 import { ENVELOPE_FIELDS } from "../../judge/envelope-fields.js";
 import { fieldsOf } from "../../judge/facts.js";
 import { workerRules } from "../rule.js";
 import { HOLD, ONE_TURN, PING, SAY, shutdown } from "../steps.js";
 import { answersWithError } from "./unreadable.js";
+
+/** A command with no more of an envelope than a reader needs. The step `garbage` sends any text as it is. */
+function bare(type: string, payload?: object): Step {
+  return { do: "garbage", text: JSON.stringify({ version: 1, type, payload }) };
+}
+
+const BARE_START = bare("turn.start", { prompt: formatScript([{ say: "hello" }]) });
 
 const COMMAND_FIELDS = new Set(
   `prompt new_run settled reason cause origin text seq after
@@ -118,6 +126,19 @@ export const envelopeRules = workerRules(
           Object.keys(fields).some((key) => !known.has(key));
         if (strange(decoded.message, ENVELOPE_FIELDS) || strange(fieldsOf(decoded.message.payload), COMMAND_FIELDS))
           c.stress(line);
+      },
+    }),
+  },
+  {
+    id: "envelope:minimal",
+    level: "SHOULD",
+    text: "A worker needs only `version` and `type` in a command. A start without a `message_id` is answered with an empty `command_id`, and is never a duplicate.",
+    hint: "Take a missing payload for {} and a missing message_id for an empty one, and don't remember the empty id.",
+    unseen: "No command without a message_id was answered.",
+    scenarios: [{ steps: [bare("agent.ping"), BARE_START, BARE_START] }],
+    check: (c) => ({
+      command({ line, decoded }) {
+        if (decoded.kind === "message" && decoded.message.message_id === undefined) c.stress(line);
       },
     }),
   },

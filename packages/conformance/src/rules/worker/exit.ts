@@ -118,7 +118,7 @@ export const exitRules = workerRules(
     id: "exit:no-orphans",
     level: "MUST",
     text: "A worker that exits leaves none of its processes running.",
-    hint: "End your children, and theirs, before you exit.",
+    hint: "End your children, and theirs, before you exit. Do it on every way out: a shutdown, SIGTERM and the loss of the host.",
     unseen: "Only a live check can see what a worker leaves running.",
     scenarios: [ONE_TURN],
     check: (c) => ({
@@ -127,10 +127,11 @@ export const exitRules = workerRules(
         if (record.orphans === 0) c.hold();
         else
           c.violate(
-            `Expected no process to outlive the worker, but ${record.orphans} did.`,
+            `Expected no process to outlive the worker, but ${record.orphans} did${record.orphan_names ? `: ${record.orphan_names.join(", ")}` : ""}.`,
             line,
             [c.state.stops[0]?.line],
-            afterStops(c.state),
+            // To handle SIGTERM is only advice, so what it leaves behind must not fail the worker.
+            { after: c.state.stops.filter(({ kind }) => kind === "sigterm").map((stop) => stop.line) },
           );
       },
     }),

@@ -2,12 +2,28 @@ import { MAX_LINE_BYTES, TRUNCATION_MARKER } from "@turnwire/protocol";
 import type { Step } from "@turnwire/protocol/files";
 import { envelopeOf, textOf } from "../../judge/facts.js";
 import { MAX_COMPARED, plotFor, shapeOf } from "../../judge/script-text.js";
+import { deltaMismatch, isMisdecoded, outputMismatch, sideBySide } from "../../judge/text-comparison.js";
 import { workerRules } from "../rule.js";
 import { ONE_TURN, PING, SAY, shutdown, start } from "../steps.js";
 import { answersWithError } from "./unreadable.js";
 
 /** The default limit of several line readers, Go's bufio.Scanner and Python's asyncio among them. */
 const LARGE_BYTES = 64 * 1024;
+
+/** The specification's limit on nested objects and arrays. */
+const MAX_DEPTH = 256;
+
+/** A ping that nests this many objects and arrays, its envelope included. */
+function nestedPing(depth: number): Step & { do: "garbage" } {
+  const arrays = "[".repeat(depth - 2) + "]".repeat(depth - 2);
+  return { do: "garbage", text: `{"version":1,"type":"agent.ping","message_id":"deep","payload":{"x":${arrays}}}` };
+}
+
+/** These would be messages, but for their depth or their encoding. */
+const NEARLY_MESSAGES: readonly Step[] = [
+  nestedPing(MAX_DEPTH + 1),
+  { do: "garbage", text: '{"version":1,"type":"agent.ping","message_id":"\u00ff","payload":{}}', latin1: true },
+];
 
 /** Lines that are no message, each of a kind that has ended a real reader. */
 export const GARBAGE: readonly (Step & { do: "garbage" })[] = [
@@ -37,6 +53,49 @@ export const frameRules = workerRules(
         if (record.unterminated && c.state.exited === undefined) return;
         c.violate(`Expected a message, but ${reason}.`, line);
         if (record.fault !== undefined) c.cloud();
+      },
+    }),
+  },
+  {
+    id: "frame:escapes-separators",
+    level: "SHOULD",
+    text: "A worker writes U+2028 and U+2029 as JSON escapes, because some line readers split there.",
+    hint: "After you encode a message as JSON, replace those two characters with \\u2028 and \\u2029.",
+    needsScripts: true,
+    unseen: "The worker sent no text with U+2028 or U+2029.",
+    scenarios: [{ steps: [start({ say: "a\u2028b\u2029c" })] }],
+    check: (c) => ({
+      message({ line, rawSeparators }) {
+        if (rawSeparators) c.violate("Expected U+2028 and U+2029 to be escaped.", line);
+      },
+      result({ payload }) {
+        if (/[\u2028\u2029]/.test(textOf(payload.output) ?? "")) c.hold();
+      },
+    }),
+  },
+  {
+    id: "frame:utf8-input",
+    level: "MUST",
+    text: "A worker reads its input as UTF-8, so a character outside ASCII reaches its turn unchanged.",
+    hint: "Read bytes and decode each whole line as UTF-8. Don't rely on the locale or on a default such as Latin-1.",
+    needsScripts: true,
+    unseen: "No scripted turn said a character outside ASCII.",
+    scenarios: [{ steps: [start({ say: "café, 5 €, 日本, 😀" })] }],
+    check: (c) => ({
+      result(fact) {
+        const { line, turn, payload } = fact;
+        const text = plotFor(c.state, turn)?.text ?? "";
+        if (Buffer.byteLength(text) === text.length || payload.status !== "succeeded") return;
+        const mismatch = outputMismatch(c.state, fact) ?? deltaMismatch(c.state, fact);
+        if (mismatch === undefined) c.hold();
+        else if (isMisdecoded(mismatch)) {
+          // A line that came in pieces may have been decoded piece by piece.
+          const inPieces = turn.start?.line.record.from === "host" && turn.start.line.record.split;
+          if (inPieces) return;
+          c.violate(`Characters outside ASCII were changed. ${sideBySide(c.state, mismatch)}`, line, [
+            turn.start?.line,
+          ]);
+        }
       },
     }),
   },
@@ -81,9 +140,9 @@ export const frameRules = workerRules(
             text.length < MAX_COMPARED &&
             (c.state.launch?.max_output_bytes ?? 100) > TRUNCATION_MARKER.length;
           if (whole && !shapeOf(output).includes(shapeOf(text))) {
-            const also = ["output:bounded", "turn:quiet-after-result"];
+            const also = ["output:bounded", "turn:quiet-after-result", "frame:utf8-input", "output:text"];
             c.violate(
-              "Expected the output to hold the script's text, but characters were lost or changed.",
+              `In the output, characters were lost or changed. ${sideBySide(c.state, { expected: text, actual: output })}`,
               line,
               [start.line],
               { also },
@@ -103,7 +162,8 @@ export const frameRules = workerRules(
       {
         steps: [
           { ...SAY, pad: 2 * LARGE_BYTES },
-          { ...PING, pad: MAX_LINE_BYTES - 1024 },
+          { ...PING, pad: MAX_LINE_BYTES },
+          { ...PING, pad: MAX_LINE_BYTES + 1 },
           { do: "garbage", text: "x", pad: MAX_LINE_BYTES + 1024 },
           PING,
         ],
@@ -122,7 +182,7 @@ export const frameRules = workerRules(
     text: "A worker answers a line that is no message with `error`, and goes on. A blank line needs no answer.",
     hint: "Catch every failure of decoding and parsing, check that the value is an object with a string `type`, and send `error`.",
     unseen: "The host sent no line that was not a message.",
-    scenarios: [{ steps: [...GARBAGE, PING] }],
+    scenarios: [{ steps: [...GARBAGE, ...NEARLY_MESSAGES, PING] }],
     check: (c) => ({
       command({ line, decoded }) {
         if (decoded.kind === "blank") c.stress(line);

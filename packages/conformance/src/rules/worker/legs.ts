@@ -9,6 +9,8 @@ import type { Checker, Doubts, Handlers } from "../rule.js";
 
 const OF_THE_CORE = [
   "frame:split-input",
+  "frame:utf8-input",
+  "output:text",
   "turn:one-result",
   "turn:quiet-after-result",
   "cancel:ends-turn",

@@ -2,19 +2,24 @@ import { LAUNCH_DEFAULTS } from "@turnwire/protocol";
 import type { Line } from "../../judge/state.js";
 import { describeEnd, seconds } from "../../judge/wording.js";
 import { workerRules } from "../rule.js";
-import { CANCEL, HOLD, ONE_TURN, PING } from "../steps.js";
+import { CANCEL, HOLD, ONE_TURN, PING, RESTART, SAY, start } from "../steps.js";
 
 /** A host takes a worker for lost after this many heartbeats are missed. */
 export const MISSED_HEARTBEATS = 3;
+
+/** Any process may pause for a moment, as for garbage collection, so a live check allows a silence this long. */
+function shortestSilenceMs(timeoutMs: number): number {
+  return Math.min(timeoutMs, Math.max(1000, timeoutMs / 5));
+}
 
 export const livenessRules = workerRules(
   {
     id: "ready:first",
     level: "MUST",
-    text: "A worker's first event is `agent.ready`, which it sends once and unasked. On the inbox transport, it listens before that.",
+    text: "A worker's first event is `agent.ready`, which it sends once and unasked. On the inbox transport, it listens before that, and replaces a dead socket at its path.",
     hint: "Write agent.ready as soon as the worker can take commands, and flush standard output after every line.",
     unseen: "The worker was stopped before it had time to get ready.",
-    scenarios: [ONE_TURN],
+    scenarios: [ONE_TURN, { steps: [SAY, RESTART, SAY] }],
     check(c) {
       const { state } = c;
       let garbage: Line | undefined;
@@ -84,13 +89,19 @@ export const livenessRules = workerRules(
     id: "heartbeat:periodic",
     level: "SHOULD",
     text: "A worker sends `agent.heartbeat` every `heartbeat_ms`, idle or not. It is never silent for three periods.",
-    hint: "Send heartbeats from a timer or thread of their own, at the period in TURNWIRE_LAUNCH or {heartbeat_ms}.",
+    hint: "Send heartbeats from a timer or thread of their own, at the period in TURNWIRE_LAUNCH or {heartbeat_ms}. Work that blocks the event loop belongs in another thread.",
     unseen: "The worker did not live through two heartbeat periods.",
-    scenarios: [{ launch: { heartbeat_ms: 50 }, steps: [{ do: "listen" }, HOLD, { do: "listen" }, CANCEL] }],
+    scenarios: [
+      { launch: { heartbeat_ms: 50 }, steps: [{ do: "listen" }, HOLD, { do: "listen" }, CANCEL] },
+      { launch: { heartbeat_ms: 50 }, steps: [start({ say: "working" }, { sleep: 1500 })] },
+    ],
     check(c) {
       const { state } = c;
       const periodMs = state.launch?.heartbeat_ms ?? LAUNCH_DEFAULTS.heartbeat_ms;
-      const limitMs = Math.max(MISSED_HEARTBEATS * periodMs, state.timeoutMs);
+      const limitMs = Math.max(
+        MISSED_HEARTBEATS * periodMs,
+        state.complete ? shortestSilenceMs(state.timeoutMs) : state.timeoutMs,
+      );
       let unasked = 0;
       const judgeSilence = (since: Line | undefined, until: Line): void => {
         if (state.launch === undefined || state.ready === undefined || since === undefined) return;
@@ -105,8 +116,7 @@ export const livenessRules = workerRules(
           if (ping === undefined && ++unasked >= 2) c.hold();
         },
         message({ line, silentSince }) {
-          // The kit decides for itself when it has waited long enough, and shows that by its next move.
-          if (!state.complete) judgeSilence(silentSince, line);
+          judgeSilence(silentSince, line);
         },
         command: ({ line }) => judgeSilence(state.lastMessage, line),
         stop: ({ stop }) => judgeSilence(state.lastMessage, stop.line),

@@ -1,19 +1,27 @@
 import { LAUNCH_DEFAULTS, type Launch, MAX_SUMMARY_BYTES, TRUNCATION_MARKER } from "@turnwire/protocol";
 import { textOf } from "../../judge/facts.js";
-import { type Plot, plotFor, shapeOf } from "../../judge/script-text.js";
+import { MAX_COMPARED, type Plot, plotFor, shapeOf } from "../../judge/script-text.js";
 import { workerRules } from "../rule.js";
 import { start } from "../steps.js";
+import { textRules } from "./text.js";
 
-function outputFault(output: string, launch: Launch, plot: Plot | undefined): string | undefined {
+function countLines(text: string): number {
+  return text.replace(/\n$/, "").split("\n").length;
+}
+
+/** `exact` means that the turn's text is the script's, with nothing added by an agent. */
+function outputFault(output: string, launch: Launch, plot: Plot | undefined, exact: boolean): string | undefined {
   const { max_output_bytes: maxBytes, max_output_lines: maxLines } = { ...LAUNCH_DEFAULTS, ...launch };
   const bytes = Buffer.byteLength(output);
   if (bytes > maxBytes) return `Expected at most ${maxBytes} bytes of output, marker included, but it has ${bytes}.`;
-  const lines = output.length < maxLines ? 0 : output.replace(/\n$/, "").split("\n").length;
+  const lines = output.length < maxLines ? 0 : countLines(output);
   if (lines > maxLines) return `Expected at most ${maxLines} lines of output, marker included, but it has ${lines}.`;
   if (output.includes(TRUNCATION_MARKER)) {
     const replaced =
       plot !== undefined && !plot.text.includes("\ufffd") && output.includes(`\ufffd${TRUNCATION_MARKER}`);
     if (replaced || !output.isWellFormed()) return "Expected the output to be cut between two characters.";
+    const fits = plot !== undefined && plot.bytes <= maxBytes && countLines(plot.text) <= maxLines;
+    if (exact && fits && plot.text.length < MAX_COMPARED) return "Expected the whole output: it is within both caps.";
     const firstLine = plot?.text.split("\n", 1)[0] ?? "";
     const hadRoom =
       maxLines > 1 && firstLine.trim() !== "" && Buffer.byteLength(firstLine) + TRUNCATION_MARKER.length < maxBytes;
@@ -49,7 +57,7 @@ function firstLineOf(text: string): string {
   return text.trimStart().split("\n", 1)[0] ?? "";
 }
 
-export const outputRules = workerRules({
+const boundRules = workerRules({
   id: "output:bounded",
   level: "MUST",
   text: "A result's `output` is cut to `max_output_bytes` and `max_output_lines`, between two characters, with `...[output truncated]` inside the caps. Its `summary` is the first line of the uncut output, in 4,096 bytes at most.",
@@ -64,6 +72,11 @@ export const outputRules = workerRules({
         start({ say: "a\n", times: 10 }),
         start({ say: "é", times: 3000 }),
         start({ say: "é\nmore" }),
+        // These fit exactly, or are one byte or one line over.
+        start({ say: "a", times: 64 }),
+        start({ say: "a", times: 65 }),
+        start({ say: "a\nb\nc\n" }),
+        start({ say: "a\nb\nc\nd" }),
       ],
     },
   ],
@@ -77,10 +90,12 @@ export const outputRules = workerRules({
         output?.includes(TRUNCATION_MARKER) || (launch?.max_output_bytes ?? Infinity) <= TRUNCATION_MARKER.length;
       // A bare log doesn't say what the caps were.
       const fault =
-        (output && launch && outputFault(output, launch, plot)) ||
+        (output && launch && outputFault(output, launch, plot, c.state.interprets && turn.streamed === plot?.text)) ||
         (summary && summaryFault(summary, mayBeCut ? undefined : output, plot));
       if (fault) c.violate(fault, line, [spawned, turn.start?.line]);
       else if (launch !== undefined && output?.includes(TRUNCATION_MARKER)) c.hold();
     },
   }),
 });
+
+export const outputRules = [...boundRules, ...textRules];

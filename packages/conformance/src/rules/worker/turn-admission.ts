@@ -1,7 +1,22 @@
+import type { Scenario, Step } from "@turnwire/protocol/files";
 import type { Line } from "../../judge/state.js";
 import { seconds } from "../../judge/wording.js";
 import { workerRules } from "../rule.js";
-import { BUSY, CANCEL, HOLD, ONE_TURN, PING, SAY, TWO_TURNS } from "../steps.js";
+import { BUSY, CANCEL, HOLD, ONE_TURN, PING, RESTART, SAY, TWO_TURNS } from "../steps.js";
+
+/** More ids than a cache of 1,024 holds. A start that is refused for max_turns uses its id up, and costs no work. */
+const MANY_IDS = 1040;
+const MANY_TURNS = 34;
+
+/** The first start is sent again after many others. */
+function lateDuplicate(launch: Scenario["launch"], others: Step[]): Scenario {
+  return { launch, steps: [SAY, ...others, { do: "resend", back: others.length }, PING] };
+}
+
+const MANY_REFUSALS = Array.from(
+  { length: MANY_IDS },
+  (_, index): Step => (index % 8 === 7 ? SAY : { ...SAY, wait: "same-write" }),
+);
 
 export const turnAdmissionRules = workerRules(
   {
@@ -164,14 +179,37 @@ export const turnAdmissionRules = workerRules(
     }),
   },
   {
+    id: "turn:fresh-id-after-restart",
+    level: "SHOULD",
+    text: "A worker that is launched again uses no `turn_id` that an earlier process of its agent used.",
+    hint: "Take turn ids from a UUID, or put the launch's `epoch` in them.",
+    unseen: "The worker had no turns both before and after a restart.",
+    scenarios: [{ steps: [SAY, RESTART, SAY] }],
+    check: (c) => ({
+      admitted({ turn }) {
+        // A start that is sent again may get the id that it had before, since it is the same turn to the host.
+        const earlier = c.state.turnsBeforeRestart.find(
+          ({ id, start }) => id !== undefined && id === turn.id && start?.id !== turn.start?.id,
+        );
+        if (earlier !== undefined)
+          c.violate("Expected a new turn_id, but the process before used this one.", turn.opened, [earlier.opened], {
+            also: ["turn:fresh-id"],
+          });
+        else if (c.state.turnsBeforeRestart.length > 0) c.hold();
+      },
+    }),
+  },
+  {
     id: "turn:duplicate-ignored",
     level: "MUST",
     text: "A command id that was admitted, or refused for `max_turns`, never starts another turn. A core worker doesn't answer the duplicate.",
-    hint: "Keep the set of used command ids, and test it first: before the payload, the busy flag and the budget.",
+    hint: "Keep every used command id until a start lists it as settled, and test it first: before the payload, the busy flag and the budget.",
     unseen: "The host sent no turn.start twice.",
     scenarios: [
       { steps: [SAY, { do: "resend" }, PING, HOLD, { do: "resend" }, PING, CANCEL, { do: "resend", back: 1 }, PING] },
       { launch: { max_turns: 1 }, steps: [SAY, SAY, { do: "resend" }, PING] },
+      lateDuplicate({}, Array(MANY_TURNS).fill(SAY)),
+      lateDuplicate({ max_turns: 1 }, MANY_REFUSALS),
     ],
     check(c) {
       let duplicate: Line | undefined;

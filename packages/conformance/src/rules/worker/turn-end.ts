@@ -1,9 +1,21 @@
 import { TRUNCATION_MARKER } from "@turnwire/protocol";
+import type { Scenario } from "@turnwire/protocol/files";
 import { textOf } from "../../judge/facts.js";
 import { MAX_COMPARED, type Plot, plotFor, plotOf, shapeOf } from "../../judge/script-text.js";
 import type { Line, Turn, WorkerState } from "../../judge/state.js";
+import { deltaMismatch, isMisdecoded, outputMismatch, sideBySide } from "../../judge/text-comparison.js";
 import { type Debt, workerRules } from "../rule.js";
-import { CANCELED, FAILED, ONE_TURN } from "../steps.js";
+import { CANCEL, CANCELED, FAILED, ONE_TURN, start } from "../steps.js";
+
+/** The first turn is canceled in its sleep. If its work runs on, it speaks while the second turn is running. */
+const CANCELED_AT_WORK: Scenario = {
+  steps: [
+    { ...start({ say: "working" }, { sleep: 400 }, { say: "too late" }), wait: "nothing" },
+    { do: "pause", wait: "nothing" },
+    CANCEL,
+    start({ say: "next" }, { sleep: 600 }, { say: "done" }),
+  ],
+};
 
 /** The agent.idle that follows a result. */
 export function idleDebt(state: WorkerState, turn: Turn, result: Line): Debt {
@@ -87,7 +99,7 @@ export const turnEndRules = workerRules(
     text: "After a turn's result, none of its progress follows: not while the worker is idle, and not inside the next turn or its output.",
     hint: "Tie each write to its turn, drop those that come after the turn has ended, and give each turn an output buffer of its own.",
     unseen: "No turn ended.",
-    scenarios: [CANCELED],
+    scenarios: [CANCELED, CANCELED_AT_WORK],
     check: (c) => ({
       idle({ turn }) {
         if (turn !== undefined) c.hold();
@@ -101,7 +113,8 @@ export const turnEndRules = workerRules(
         if (over !== undefined)
           c.violate("Expected no progress after the turn's result.", line, [over.result], { also: ["turn:fresh-id"] });
       },
-      result({ line, turn, payload }) {
+      result(fact) {
+        const { line, turn, payload } = fact;
         const before = c.state.ended.at(-2);
         if (before === undefined || payload.status !== "succeeded" || turn.start === undefined) return;
         const own = plotFor(c.state, turn);
@@ -110,9 +123,13 @@ export const turnEndRules = workerRules(
         // Only a worker that has been seen to stream a script word for word can be held to that.
         if (before.firstDelta === undefined || !shapeOf(earlier.text).startsWith(shapeOf(before.streamed))) return;
         if (!shapeOf(own.text).startsWith(shapeOf(turn.streamed)) || isLonger(textOf(payload.output), own, before)) {
+          const mismatch = deltaMismatch(c.state, fact) ?? outputMismatch(c.state, fact);
+          if (mismatch !== undefined && isMisdecoded(mismatch)) return;
+          const texts = mismatch === undefined ? "" : ` ${sideBySide(c.state, mismatch)}`;
           const context = [before.start?.line, before.result, turn.start.line, turn.firstDelta];
-          c.violate("Expected the turn to say only what its own script says.", line, context, {
+          c.violate(`Expected the turn to say only what its own script says.${texts}`, line, context, {
             after: [turn.start.line],
+            also: ["frame:utf8-input", "output:text", "output:deltas"],
           });
         }
       },
