@@ -2,6 +2,8 @@ import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 
 const HAS_PROC = process.platform === "linux";
+/** Finding the members reads all of /proc, which is too costly to do at each look at the scheduler. */
+const RESCAN_MS = 1000;
 
 /** Set in a worker's environment, so that a child that leaves the process group can still be found. */
 export const MARKER_VARIABLE = "TURNWIRE_CHECK_ID";
@@ -14,6 +16,7 @@ export class ProcessTree {
   /** Undefined until a command has started. It can't be 0 meanwhile, since /proc shows strangers in that group. */
   #leader: number | undefined;
   #waitedNs = new Map<string, number>();
+  #known: { pids: number[]; at: number } = { pids: [], at: Number.NEGATIVE_INFINITY };
 
   /** A host may give its workers a bare environment, so `inArguments` also looks for the marker in command lines. */
   constructor(marker: string, inArguments = false) {
@@ -66,7 +69,8 @@ export class ProcessTree {
       this.#waitedNs.set(thread, total);
       return Math.max(0, total - (before.get(thread) ?? total));
     };
-    const threads = this.members().flatMap((pid) =>
+    if (performance.now() - this.#known.at > RESCAN_MS) this.#known = { pids: this.members(), at: performance.now() };
+    const threads = this.#known.pids.flatMap((pid) =>
       (quietly(() => readdirSync(`/proc/${pid}/task`)) ?? []).map((task) => `${pid}/task/${task}`),
     );
     return (Math.max(0, ...threads.map(waitedBy)) + waitedBy("thread-self")) / 1e6;

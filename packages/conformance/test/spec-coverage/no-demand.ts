@@ -8,6 +8,8 @@ export const ABOUT_THE_KIT = [
 
 /** Sentences that define a word, explain, or allow something. No worker or host can break one. */
 export const NO_DEMAND = [
+  "A host may also set `TURNWIRE_SECRETS` to the names of the variables whose values are secret, joined by commas.",
+  "A worker can then keep those values out of its own files and away from a model.",
   "A host supervises AI agents.",
   "For each agent it starts a worker process, writes commands to it and reads its events.",
   "This page is all that you need to write a worker.",
