@@ -111,7 +111,7 @@ export class HostPerformer {
     else void desk.ask(errand);
   }
 
-  #request({ agent, type, task, repeat, unacknowledged }: HostStep & { do: "request" }): void {
+  #request({ agent, type, task, options, repeat, unacknowledged }: HostStep & { do: "request" }): void {
     const { handles, timeline } = this.#host;
     const member = [...timeline.judge.state.members.values()].find((known) => known.agent.name === task);
     const id = member?.id ?? handles.get(task ?? "");
@@ -120,7 +120,7 @@ export class HostPerformer {
     if (desk === undefined || (id === undefined && !ofAll)) return;
     const about = type === "task.wait" ? { task_ids: [id] } : { task_id: id };
     const text = type === "task.send" ? this.#cue(task ?? "", undefined) : undefined;
-    void desk.ask({ type, payload: ofAll ? {} : { ...about, text }, repeat, unacknowledged });
+    void desk.ask({ type, payload: { ...(!ofAll && { ...about, text }), ...options }, repeat, unacknowledged });
   }
 
   /** A turn makes one request at a time, so that its budget is beyond doubt. It may only look around meanwhile. */

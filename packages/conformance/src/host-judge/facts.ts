@@ -1,4 +1,4 @@
-import type { Decoded } from "@turnwire/protocol";
+import type { Decoded, Message } from "@turnwire/protocol";
 import type { LineRecord, OsRecord, StrayMark, TurnStatus } from "@turnwire/protocol/files";
 import type { Fields } from "../judge/facts.js";
 import type { Line } from "../judge/state.js";
@@ -35,7 +35,7 @@ export interface HostFacts {
   signal: { worker: Worker; line: Line; signal: string };
 
   /** A puppet wrote a line only to mislead the host. It has no other effect on the state. */
-  stray: { worker: Worker; line: Line; stray: StrayMark };
+  stray: { worker: Worker; line: Line; stray: StrayMark; message: Message | undefined };
   /** Any other line from a worker, before its effect. */
   output: { worker: Worker; line: Line; record: LineRecord; decoded: Decoded; payload: Fields };
   ready: { worker: Worker; line: Line };

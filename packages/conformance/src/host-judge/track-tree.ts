@@ -131,7 +131,8 @@ export class TreeTracker {
     }
     emit("replied", { request, reply });
     if (isCount(reply.budget) && !turn.delivery.result) turn.budget = reply.budget;
-    this.#offer(payload.request_id, turn, line, undefined, result?.outcomes);
+    // What a wait with `again` repeats has been handed over already.
+    if (request.payload.again !== true) this.#offer(payload.request_id, turn, line, undefined, result?.outcomes);
   }
 
   #offer(id: unknown, turn: Turn, line: Line, text = "", outcomes: unknown = []): void {

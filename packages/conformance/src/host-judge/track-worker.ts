@@ -82,7 +82,7 @@ export class WorkerTracker {
   event(line: Line, record: LineRecord): void {
     const { worker } = this;
     if (record.stray !== undefined) {
-      this.#stray(line, record.stray);
+      this.#stray(line, record, record.stray);
       return;
     }
     const decoded = decode({ text: record.line.replace(/^\ufeff/, ""), fault: record.fault });
@@ -113,13 +113,19 @@ export class WorkerTracker {
     else if (PROGRESS.has(type)) open.progress = line;
   }
 
-  #stray(line: Line, stray: StrayMark): void {
+  #stray(line: Line, record: LineRecord, stray: StrayMark): void {
     const { worker } = this;
     worker.last = line;
     worker.agent.strayed ||= !stray.repeated;
     // The specification doesn't say what a host makes of a broken event, so it may fail the turn.
     if (stray.flaw === "shape") for (const prompt of worker.agent.prompts) prompt.forgiven = true;
-    this.#tracker.emit("stray", { worker, line, stray });
+    const decoded = decode({ text: record.line, fault: record.fault });
+    this.#tracker.emit("stray", {
+      worker,
+      line,
+      stray,
+      message: decoded.kind === "message" ? decoded.message : undefined,
+    });
   }
 
   #deliver(line: Line, id: string | undefined, text: string, payload: Fields = {}): void {

@@ -6,6 +6,7 @@ import { earlyTimeoutRules } from "./host/liveness-early.js";
 import { readerRules } from "./host/reader.js";
 import { readerStrayRules } from "./host/reader-strays.js";
 import { recoveryRules } from "./host/recovery.js";
+import { requestRefusalRules } from "./host/request-refusals.js";
 import type { HostRule } from "./host/rule.js";
 import { stopForceRules } from "./host/stop-force.js";
 import { stopScopeRules } from "./host/stop-scope.js";
@@ -14,6 +15,7 @@ import { treeOutcomeRules } from "./host/tree-outcomes.js";
 import { treePolicyRules } from "./host/tree-policy.js";
 import { treeRequestRules } from "./host/tree-requests.js";
 import { treeStructureRules } from "./host/tree-structure.js";
+import { waitOptionRules } from "./host/wait-options.js";
 import type { Rule } from "./rule.js";
 import { budgetRules } from "./worker/budget.js";
 import { cancelRules } from "./worker/cancel.js";
@@ -62,6 +64,8 @@ export const HOST_RULES: readonly HostRule[] = [
   ...treePolicyRules,
   ...treeCancelRules,
   ...treeRequestRules,
+  ...requestRefusalRules,
+  ...waitOptionRules,
   ...treeOutcomeRules,
 ];
 

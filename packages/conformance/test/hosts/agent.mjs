@@ -22,6 +22,8 @@ export class Agent {
   worker;
   /** Its open task.wait. */
   wait;
+  /** The payload of its worker's latest event. */
+  heard;
   #crashes = 0;
   #paused = false;
   #closed = false;
@@ -150,11 +152,25 @@ export class Agent {
     }
   }
 
+  /** The code with which a request is refused before the tree looks at it. */
+  #refusal(type, payload) {
+    if (type === "approval.request" || type === "plan.step") return "capability_missing";
+    if (!type.startsWith("task.")) return undefined;
+    if (Object.values(payload).some((value) => Array.isArray(value?.[0])))
+      return has("one-code-for-all") ? "refused" : "invalid_request";
+    const denied = type === "task.list" && this.record.denies.includes("agent_task_list");
+    return denied && !has("ignores-denied-coordinator") ? "tool_denied" : undefined;
+  }
+
   #onEvent(message) {
     const { type, payload } = message;
     const { worker } = this;
-    if (worker.capabilities.includes("delegate") || worker.capabilities.includes("policy"))
-      this.host.tree.hear(this, message);
+    if (worker.capabilities.includes("policy") || worker.capabilities.includes("delegate")) {
+      const code = this.#refusal(type, payload);
+      this.heard = payload;
+      if (code === undefined) this.host.tree.hear(this, message);
+      else worker.write("request.reply", { request_id: message.message_id, error: { code, message: "No." } });
+    }
     const turn = this.current;
     const { command_id: id } = payload;
     const ours = id ? id === turn?.commandId : payload.turn_id === turn?.turnId;

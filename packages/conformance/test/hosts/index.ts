@@ -108,6 +108,8 @@ export const HOST_MUTANTS: Record<string, string[]> = {
   "tree:message-once": ["drops-messages", "doubles-messages", "refuses-to-continue"],
   "tree:no-deadlock": ["waiter-keeps-slot", "refuses-without-slot"],
   "tree:wait-is-no-stall": ["wait-is-stall"],
+  "tree:refusal-codes": ["one-code-for-all", "ignores-denied-coordinator"],
+  "tree:wait-options": ["ignores-wait-timeout", "ignores-any", "ignores-again", "hides-pending"],
   "tree:outcome-once": [
     "last-turn-hides-failure",
     "keeps-last-output-only",

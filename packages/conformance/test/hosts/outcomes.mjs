@@ -9,11 +9,18 @@ export class Outcomes {
 
   /** A wait withdraws the notices that the turn has not taken. */
   wait(agent, id, task) {
+    const { any, timeout_ms: timeoutMs, again } = agent.heard;
     const replied = ({ via }) => has("hands-over-once-a-turn") && via in agent.current.replies;
     for (const letter of agent.record.mailbox) if (!replied(letter)) letter.via = undefined;
     const owed = (own) =>
       !own.record.outcome || agent.record.mailbox.some(({ outcome }) => outcome.task_id === own.record.id);
-    agent.wait = { id, tasks: task ? [task] : this.tree.tasksOf(agent).filter(owed) };
+    const wait = { id, any, again, tasks: task ? [task] : this.tree.tasksOf(agent).filter(owed) };
+    agent.wait = wait;
+    const expire = () => {
+      wait.expired = true;
+      this.tree.review();
+    };
+    if (timeoutMs !== undefined && !has("ignores-wait-timeout")) setTimeout(expire, timeoutMs);
     if (!has("wait-is-stall")) agent.worker.stopWatching();
   }
 
@@ -54,14 +61,18 @@ export class Outcomes {
 
   #answer(agent) {
     const { record, wait } = agent;
-    if (wait.tasks.some((task) => !task.record.outcome) || !(this.tree.hasSlot() || has("waiter-keeps-slot"))) return;
-    const ids = wait.tasks.map((task) => task.record.id);
-    const copies = wait.tasks.filter((task) => task.record.parent !== record.id).map((task) => task.record.outcome);
+    const ended = wait.tasks.filter((task) => task.record.outcome);
+    const pending = wait.tasks.filter((task) => !task.record.outcome).map((task) => task.record.id);
+    const due = pending.length === 0 || wait.expired || (wait.any && ended.length > 0 && !has("ignores-any"));
+    if (!due || !(this.tree.hasSlot() || has("waiter-keeps-slot"))) return;
+    const ids = ended.map((task) => task.record.id);
+    const again = wait.again && !has("ignores-again");
+    const copies = ended.filter((task) => task.record.parent !== record.id || again).map((task) => task.record.outcome);
     const letters = record.mailbox.filter(({ outcome, via }) => via === undefined && ids.includes(outcome.task_id));
     const outcomes = [...this.#post(letters, wait.id), ...copies];
     const delivered = ids.filter((id) => !outcomes.some(({ task_id }) => task_id === id));
     agent.wait = undefined;
-    this.tree.reply(agent, wait.id, { result: { outcomes, pending: [], delivered } });
+    this.tree.reply(agent, wait.id, { result: { outcomes, pending: has("hides-pending") ? [] : pending, delivered } });
   }
 
   #post(letters, via) {

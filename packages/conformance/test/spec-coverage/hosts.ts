@@ -178,9 +178,10 @@ export const HOSTS: Table = {
     ["tree:roster"],
   "`task.send` | `task_id`, `text`, `usage?` | `{}`, once the message is stored.": ["tree:message-once"],
   "It reaches the task once, as a steer or else as a follow-up.": ["tree:message-once"],
-  "`task.wait` | `task_ids?`, `any?`, `timeout_ms?`, `again?` | `outcomes`, `pending`, `delivered`": {
-    gap: "No puppet uses the options of a wait, and `pending` and `delivered` are not judged.",
-  },
+  "`task.wait` | `task_ids?`, `any?`, `timeout_ms?`, `again?` | `outcomes`, `pending`, `delivered`": [
+    "tree:wait-options",
+    "tree:outcome-once",
+  ],
   "`task.cancel` | `task_id`, `reason?` | `{}`, once the cancel is stored": ["tree:cancel-cascades"],
   "`task.list` | | `tasks`: a `{task_id, parent_id, agent, status, step_id?}` for each descendant": [
     "tree:own-descendants-only",
@@ -188,16 +189,16 @@ export const HOSTS: Table = {
   "Under a budget, `task.spawn` has `usage`, all that the turn has used so far, and its reply has the budget that remains to the turn.":
     ["tree:budget-conserved"],
   "`task.wait` is answered when all its tasks have ended, or with `any` when there is one outcome, or after `timeout_ms`.":
-    { gap: "No puppet uses the options of a wait, and `pending` and `delivered` are not judged." },
-  "Without `task_ids` it means the agent's own tasks that are live or whose outcome it has not had.": {
-    gap: "No puppet uses the options of a wait, and `pending` and `delivered` are not judged.",
-  },
-  "`pending` lists those that have not ended or didn't fit in the reply.": {
-    gap: "No puppet uses the options of a wait, and `pending` and `delivered` are not judged.",
-  },
-  "`delivered` lists those that were handed over before, which `again` repeats.": {
-    gap: "No puppet uses the options of a wait, and `pending` and `delivered` are not judged.",
-  },
+    ["tree:wait-options", "tree:outcome-once"],
+  "Without `task_ids` it means the agent's own tasks that are live or whose outcome it has not had.": [
+    "tree:wait-options",
+    "tree:outcome-once",
+  ],
+  "`pending` lists those that have not ended or didn't fit in the reply.": ["tree:wait-options", "tree:outcome-once"],
+  "`delivered` lists those that were handed over before, which `again` repeats.": [
+    "tree:wait-options",
+    "tree:outcome-once",
+  ],
   // delegation.md: Outcomes
   "A task ends when it has no open turn and no live task of its own, and no notice is due to it.": [
     "tree:outcome-once",
@@ -283,17 +284,13 @@ export const HOSTS: Table = {
     unobservable: NO_APPROVALS,
   },
   // delegation.md: Refusals
-  "`invalid_request` | doesn't fit its schema, or is a spawn under a budget without `usage`": {
-    gap: "The kit doesn't judge this code.",
-  },
-  "`capability_missing` | needs a capability that the worker didn't list": { gap: "The kit doesn't judge this code." },
-  "`turn_ended` | came while no turn was running, or its turn is being canceled": {
-    gap: "The kit doesn't judge this code.",
-  },
+  "`invalid_request` | doesn't fit its schema, or is a spawn under a budget without `usage`": ["tree:refusal-codes"],
+  "`capability_missing` | needs a capability that the worker didn't list": ["tree:refusal-codes"],
+  "`turn_ended` | came while no turn was running, or its turn is being canceled": ["tree:refusal-codes"],
   "`too_many_requests`, `request_too_large`, `prompt_too_large`, `queue_full` | is past a limit of the host": {
     unobservable: "A host chooses these limits, and the driver protocol has no way to declare them.",
   },
-  "`tool_denied` | is the work of a coordinator tool that is denied": { gap: "The kit doesn't judge this code." },
+  "`tool_denied` | is the work of a coordinator tool that is denied": ["tree:refusal-codes"],
   "`not_in_roster` | names an agent outside the roster.": ["tree:roster"],
   "The message lists the roster.": ["tree:roster"],
   "`depth_exceeded`, `width_exceeded`, `tree_exceeded` | would make the tree too deep, too wide or too large": [

@@ -98,6 +98,8 @@ export type HostStep = {
       type: "task.send" | "task.wait" | "task.cancel" | "task.list";
       /** The agent that it is about. Without it, a wait is for all the agent's own tasks. */
       task?: Id;
+      /** The options of a wait. */
+      options?: { any?: boolean; timeout_ms?: Count; again?: boolean };
       /** Don't acknowledge the outcomes in the reply. */
       unacknowledged?: boolean;
       repeat?: Repeat;

@@ -35,7 +35,8 @@ interface Observed {
 }
 
 /** What is wrong with a stray line. The page on drivers describes each. */
-export type StrayFlaw = "version" | "unknown" | "garbage" | "unreadable" | "foreign" | "misplaced" | "shape";
+export type StrayFlaw =
+  "version" | "unknown" | "garbage" | "unreadable" | "foreign" | "misplaced" | "shape" | "refusable";
 
 /** Marks a line that a puppet writes only to mislead the host. */
 export interface StrayMark {

@@ -1,12 +1,11 @@
-import type { StrayFlaw } from "@turnwire/protocol/files";
 import type { HostHandlers } from "../../host-judge/facts.js";
 import type { Agent } from "../../host-judge/state.js";
 import { judgeLaunchCounters } from "./launch-counters.js";
 import { type HostChecker, hostRules } from "./rule.js";
-import { strayScenario } from "./strays.js";
+import { type EventFlaw, strayScenario } from "./strays.js";
 
 /** The rule holds if an agent's prompts end as they should although its worker wrote strays with this flaw. */
-export function despiteStrays(c: HostChecker, flaw: StrayFlaw): HostHandlers {
+export function despiteStrays(c: HostChecker, flaw: EventFlaw): HostHandlers {
   const tested = new WeakSet<Agent>();
   return {
     stray({ worker, stray }) {
@@ -22,7 +21,7 @@ export function despiteStrays(c: HostChecker, flaw: StrayFlaw): HostHandlers {
   };
 }
 
-function strayRule(flaw: StrayFlaw): Pick<Parameters<typeof hostRules>[0], "scenarios" | "check"> {
+function strayRule(flaw: EventFlaw): Pick<Parameters<typeof hostRules>[0], "scenarios" | "check"> {
   return { scenarios: [strayScenario(flaw)], check: (c) => despiteStrays(c, flaw) };
 }
 

@@ -1,24 +1,22 @@
 import { isCount, isEventType } from "@turnwire/protocol";
-import type { StrayFlaw } from "@turnwire/protocol/files";
 import type { HostFacts } from "../../host-judge/facts.js";
-import { isWaiting } from "../../host-judge/state.js";
 import { judgeLaunchCounters } from "./launch-counters.js";
 import { despiteStrays } from "./reader-strays.js";
 import { type HostRule, hostRules } from "./rule.js";
 import { CRASH, followUp, HOLD, RELEASE, SEND, send, spawn } from "./steps.js";
-import { strayScenario } from "./strays.js";
+import { type EventFlaw, strayScenario } from "./strays.js";
 
 /** A common limit of line readers is 64 KiB. */
 const LARGE_BYTES = 65_536;
 
 /** The rule holds if a turn ends as it should although its worker wrote such a line, or strays with this flaw. */
-function despite(test: (output: HostFacts["output"]) => boolean, flaw?: StrayFlaw): HostRule["check"] {
+function despite(test: (output: HostFacts["output"]) => boolean, flaw?: EventFlaw): HostRule["check"] {
   return (c) => ({
     ...(flaw && despiteStrays(c, flaw)),
     output({ worker, ...output }) {
       if (!test({ worker, ...output })) return;
       // Before it is ready, a worker has no turn, and the prompt that it was launched for is at stake.
-      c.stress(worker.ready === undefined ? worker.agent.prompts.find(isWaiting) : worker.open?.prompt);
+      c.stress(worker.ready === undefined ? worker.agent.prompts[0] : worker.open?.prompt);
     },
   });
 }

@@ -24,6 +24,8 @@ const WORKER_WIDE = ["agent.ready", "agent.exited"];
 /** A line may nest 256 objects and arrays, and its envelope is the first. */
 const TOO_DEEP: unknown = JSON.parse(`${"[".repeat(256)}${"]".repeat(256)}`);
 
+/** The flaws that any event can have. */
+export type EventFlaw = Exclude<StrayFlaw, "refusable">;
 type Whose = "own" | "earlier" | "unknown";
 type Draft = Pick<Stray, "line" | "damage">;
 
@@ -40,6 +42,11 @@ function draft({ type, payload }: EventExample, whose: Whose, envelope: Fields =
   const turn = WORKER_WIDE.includes(type) ? undefined : "{turn_id}";
   const line = JSON.stringify({ version: 1, type, ...sender, turn_id: turn, payload, ...envelope });
   return { line: whose === "own" ? line : line.replaceAll(/\{(turn_id|command_id)\}/g, `{${whose}_$1}`) };
+}
+
+/** The line of an event of the puppet's latest turn. */
+export function ownEvent(type: string, payload: object): string {
+  return draft({ type, payload: { ...payload }, required: [] }, "own").line;
 }
 
 /** With counters that show in the next launch, if the host believes them. */
@@ -72,7 +79,7 @@ function misshapen(example: EventExample, whose: Whose, thorough: boolean): Draf
 }
 
 /** What each flaw makes of one example in one phase. */
-const FLAWS: Record<StrayFlaw, (example: EventExample, phase: Phase) => Draft[]> = {
+const FLAWS: Record<EventFlaw, (example: EventExample, phase: Phase) => Draft[]> = {
   version: (example) => [2, "1", undefined].map((version) => draft(inflated(example), "own", { version })),
   unknown: (example) =>
     [`${example.type}.v2`, example.type.toUpperCase()].map((type) => draft(inflated(example), "own", { type })),
@@ -119,7 +126,7 @@ const ONE_OF_EACH = EVENT_EXAMPLES.filter(
     (type.startsWith("turn.") || EVENT_EXAMPLES.findIndex((other) => other.type === type) === index),
 );
 
-function straysIn(flaw: StrayFlaw, ...phases: Phase[]): Stray[] {
+function straysIn(flaw: EventFlaw, ...phases: Phase[]): Stray[] {
   const examples = flaw === "foreign" || flaw === "misplaced" ? EVENT_EXAMPLES : ONE_OF_EACH;
   return phases.flatMap((phase) =>
     examples.flatMap((example) => FLAWS[flaw](example, phase).map((made) => ({ phase, flaw, ...made }))),
@@ -137,7 +144,7 @@ function misshapenTurns(): HostStep[] {
 }
 
 /** One agent writes the strays of a flaw in every phase. */
-export function strayScenario(flaw: StrayFlaw): HostScenario {
+export function strayScenario(flaw: EventFlaw): HostScenario {
   const inTurn = send({ strays: straysIn(flaw, "offered", "running", "ended") });
   const atRest = send({ strays: straysIn(flaw, "idle") });
   // A follow-up that waits shows whether the host takes a stray for the end of the turn, and the next launch shows
@@ -152,7 +159,7 @@ export function strayScenario(flaw: StrayFlaw): HostScenario {
 
 /** Lines that a puppet repeats with each heartbeat while it is in a phase. None of them may renew a wait. */
 export function chatter(phase: Phase): Stray[] {
-  const one = (flaw: StrayFlaw): Stray[] => straysIn(flaw, phase).filter(({ line }) => line.includes("turn.progress"));
+  const one = (flaw: EventFlaw): Stray[] => straysIn(flaw, phase).filter(({ line }) => line.includes("turn.progress"));
   // A nested turn.started may have an id of its own, and a host may limit the requests that it answers.
   const foreign = straysIn("foreign", phase).filter(
     ({ line }) => /"type":"(agent|turn|message|tool|error)/.test(line) && !line.includes('"nested_turn":true'),
