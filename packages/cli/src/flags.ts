@@ -114,7 +114,7 @@ export function addLaunchFlags(
 }
 
 export function passEnvOption(): Option {
-  const description = "give the worker this variable's real value, in place of a placeholder; repeatable";
+  const description = "pass on this variable's real value, in place of a placeholder; repeatable";
   return new Option("--pass-env <name>", description).argParser(append);
 }
 

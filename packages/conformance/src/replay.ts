@@ -38,13 +38,12 @@ export async function replay(path: string, options: ReplayOptions = {}): Promise
     ...options.env,
   };
   const ofWorker = saved.format === "turnwire-replay";
-  const withheld = ofWorker ? withheldNames(options.passEnv ?? []) : [];
+  const withheld = withheldNames(options.passEnv ?? []);
   const missing = Object.keys(saved.env).filter(
     (name) => !(name in env) && (process.env[name] === undefined || withheld.includes(name)),
   );
-  const flags = ofWorker ? "--env or --pass-env" : "--env";
   const warnings = missing.map(
-    (name) => `The value of ${name} was not saved, as it may be a secret. Give it with ${flags}.`,
+    (name) => `The value of ${name} was not saved, as it may be a secret. Give it with --env or --pass-env.`,
   );
   const subject =
     options.command === undefined

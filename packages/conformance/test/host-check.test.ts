@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { validateFile } from "@turnwire/protocol/files";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { Abilities } from "../src/host-check/abilities.js";
 import { generateHostScenarios } from "../src/host-check/generate/index.js";
 import { checkHost, formatReport, replay } from "../src/index.js";
@@ -182,6 +182,17 @@ describe.concurrent("a broken driver", () => {
       expect([report.verdict, report.reasons]).toEqual(["fail", [reason]]);
     },
   );
+});
+
+test("a driver gets a placeholder for each secret that passEnv doesn't name", async () => {
+  vi.stubEnv("WITHHELD_API_KEY", "the-withheld-value");
+  vi.stubEnv("PASSED_API_KEY", "the-passed-value");
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const file = `${scratch()}/seen`;
+  const code = `fs.writeFileSync(${JSON.stringify(file)}, [process.env.WITHHELD_API_KEY, process.env.PASSED_API_KEY].join())`;
+  const check = checkHost({ command: [process.execPath, "-e", code], passEnv: ["PASSED_API_KEY"] });
+  await expect(check).rejects.toThrow("did not greet");
+  expect(readFileSync(file, "utf8")).toBe("turnwire-placeholder,the-passed-value");
 });
 
 test.each(["runs to its end", "is interrupted"])("a check that %s leaves no process or file behind", async (how) => {

@@ -67,10 +67,9 @@ export function defineCheck(program: Command): void {
     .command("host")
     .description("drive a host against puppet workers, and find the rules that it breaks")
     .argument("[command...]", "the driver's program and its arguments");
-  addSearchFlags(host, "40", "drivers run at once (default: 3 for each core, 12 at most)").addHelpText(
-    "after",
-    DRIVERS,
-  );
+  addSearchFlags(host, "40", "drivers run at once (default: 3 for each core, 12 at most)")
+    .addOption(passEnvOption())
+    .addHelpText("after", DRIVERS);
   addLaunchFlags(host, "driver", "check this one alone (default: each that the driver declares)");
   addReportFlags(addVerdictFlags(host)).action(run("host"));
 }

@@ -4,7 +4,7 @@ import type { Target } from "../live/target.js";
 
 /** What every scenario of one check of a host shares. */
 export interface HostContext extends Pick<Context, "timeoutMs" | "redact" | "patience" | "startGate" | "signal"> {
-  readonly driver: Pick<Target, "command" | "cwd" | "env">;
+  readonly driver: Pick<Target, "command" | "cwd" | "env" | "passEnv">;
   /** The host refused a follow-up however often it was asked, so a scenario has missed its point. */
   readonly onRefusal?: ((reason: string) => void) | undefined;
   /** A timeout ran out before the scenario had put it to the test. */

@@ -8,6 +8,7 @@ import {
 } from "@turnwire/protocol/files";
 import { InputError } from "../input-error.js";
 import { seconds } from "../judge/wording.js";
+import { withoutSecrets } from "../live/environment.js";
 import { MARKER_VARIABLE, type ProcessTree } from "../live/process-tree.js";
 import { Subject } from "../worker-check/subject.js";
 import type { HostContext } from "./context.js";
@@ -54,11 +55,11 @@ export class LiveDriver {
     tree: ProcessTree,
     { tmpDir, catchUp }: Surroundings,
   ): Promise<LiveDriver> {
-    const { command, cwd, env } = context.driver;
+    const { command, cwd, env, passEnv } = context.driver;
     const unread: Frame[] = [];
     // A host that is killed can't remove its temporary files.
     const fullEnv = {
-      ...process.env,
+      ...withoutSecrets(passEnv),
       ...(tmpDir && { TMPDIR: tmpDir }),
       ...env,
       TURNWIRE_LAUNCH: undefined,

@@ -3,11 +3,13 @@ import { type CheckWorkerOptions, checkedBasics } from "../live/options.js";
 import type { HostContext } from "./context.js";
 
 /** What `checkHost` takes. */
-export interface CheckHostOptions extends Omit<CheckWorkerOptions, "scripts" | "prompts" | "callTool" | "passEnv"> {
+export interface CheckHostOptions extends Omit<CheckWorkerOptions, "scripts" | "prompts" | "callTool"> {
   /** The driver's program and its arguments. */
   command: readonly string[];
   /** Added to this process's environment. */
   env?: Readonly<Record<string, string>> | undefined;
+  /** Variables that the driver inherits as they are. Without this, it gets a placeholder for each secret. */
+  passEnv?: readonly string[] | undefined;
   /** Default: each that the driver declares. */
   transport?: Transport | undefined;
   /** How long the host may take to act. It may take twice as long to get a prompt to a worker. Default: 5,000. */
@@ -19,6 +21,9 @@ export interface CheckHostOptions extends Omit<CheckWorkerOptions, "scripts" | "
 }
 
 export function hostContext(options: CheckHostOptions): HostContext {
-  const { command, cwd, env = {} } = options;
-  return { ...checkedBasics(options, "turnwire check host -- python3 driver.py"), driver: { command, cwd, env } };
+  const { command, cwd, env = {}, passEnv = [] } = options;
+  return {
+    ...checkedBasics(options, "turnwire check host -- python3 driver.py"),
+    driver: { command, cwd, env, passEnv },
+  };
 }

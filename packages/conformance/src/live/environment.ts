@@ -21,6 +21,11 @@ export function withheldNames(passed: readonly string[]): string[] {
   );
 }
 
+/** This process's environment with a placeholder for each secret, but for those that are named in `passed`. */
+export function withoutSecrets(passed: readonly string[]): NodeJS.ProcessEnv {
+  return { ...process.env, ...Object.fromEntries(withheldNames(passed).map((name) => [name, PLACEHOLDER_KEY])) };
+}
+
 /**
  * This process's environment as a worker inherits it: the usual model clients lead to the loopback model, and each
  * secret is a placeholder. A variable that is named in `passed` stays as it is here, set or not.
@@ -32,8 +37,8 @@ export function safeEnvironment(modelUrl: string, passed: readonly string[]): No
     Object.fromEntries(names.map((name) => [name, value]));
   const noProxy = env.no_proxy || env.NO_PROXY;
   return {
-    ...env,
-    ...each([...MODEL_KEYS, ...withheldNames(passed)], PLACEHOLDER_KEY),
+    ...withoutSecrets(passed),
+    ...each(MODEL_KEYS, PLACEHOLDER_KEY),
     ...each(URLS_WITH_VERSION, modelUrl),
     ...each(URLS_WITHOUT_VERSION, origin),
     // A proxy on another machine can't reach the loopback model.

@@ -81,7 +81,10 @@ export function checkedBasics(
   options: WorkerOptions,
   example: string,
 ): Pick<Context, "timeoutMs" | "redact" | "patience" | "startGate" | "signal"> {
-  const { command, cwd } = options;
+  const { command, cwd, passEnv = [] } = options;
+  const assignment = passEnv.find((name) => name.includes("="))?.split("=", 1)[0];
+  if (assignment !== undefined)
+    throw new InputError(`--pass-env takes only a name. To give a value, use --env ${assignment}=VALUE.`);
   if (!Array.isArray(command) || !command[0])
     throw new InputError(`No command to check. Give it after "--": ${example}`);
   if (cwd !== undefined && !statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
@@ -106,9 +109,6 @@ export async function openContext(
   if (transport !== "inbox" && usesPlaceholder({ command, env }, "inbox")) {
     throw new InputError("The command uses {inbox}, which only the inbox transport has. Add --transport inbox.");
   }
-  const assignment = passEnv.find((name) => name.includes("="))?.split("=", 1)[0];
-  if (assignment !== undefined)
-    throw new InputError(`--pass-env takes only a name. To give a value, use --env ${assignment}=VALUE.`);
   const scriptsToModel = scripts === "model" || usesPlaceholder({ command, env }, "model_url");
   const model = await startLoopbackModel();
   const context: Context = {
