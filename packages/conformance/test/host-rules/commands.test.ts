@@ -4,6 +4,7 @@ rule("delivery:launch-values", {
   holds: {
     "for a launch without them": "spawn max_turns=2, launch",
     "for a second launch": "spawn, launch epoch=1 state_dir=/a, ready, start p1, exit, launch epoch=2 state_dir=/a",
+    "for a state_dir that has moved": "spawn, launch state_dir=/a, exit, launch state_dir=/b",
     "for an inbox of 99 bytes": `spawn, launch inbox=${"x".repeat(99)}`,
   },
   unknown: { "in a recording": "recording, launch max_turns=3" },
@@ -15,11 +16,6 @@ rule("delivery:launch-values", {
       "launch#2 < launch",
     ],
     "by an inbox of 100 bytes": [`spawn, launch inbox=${"é".repeat(50)}`, /it has 100/, "launch"],
-    "by a new state_dir": [
-      "spawn, launch state_dir=/a, exit, launch state_dir=/b",
-      /launch before/,
-      "launch#2 < launch",
-    ],
     "by a shared state_dir": [
       "spawn, launch state_dir=/a, a2:spawn, a2:launch state_dir=/a",
       /no other agent/,

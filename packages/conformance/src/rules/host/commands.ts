@@ -28,7 +28,6 @@ function launchFault(worker: Worker, launch: Launch, task: boolean, others: read
   if (inbox !== undefined && Buffer.byteLength(inbox) > MAX_INBOX_BYTES)
     return `an inbox path under 100 bytes, but it has ${Buffer.byteLength(inbox)}`;
   if (state_dir === undefined) return undefined;
-  if (state_dir !== (before?.state_dir ?? state_dir)) return "the state_dir that the launch before had";
   return others.some((other) => other.state_dir === state_dir) ? "a state_dir that no other agent has" : undefined;
 }
 
@@ -37,7 +36,7 @@ export const commandRules = hostRules(
   {
     id: "delivery:launch-values",
     level: "MUST",
-    text: "In a launch, `max_turns` is the agent's budget, a new agent's counters are 0, `epoch` is higher than the one before, `inbox` has under 100 bytes, and `state_dir` is the agent's own and stays the same. A host may leave each of them out.",
+    text: "In a launch, `max_turns` is the agent's budget, a new agent's counters are 0, `epoch` is higher than the one before, `inbox` has under 100 bytes, and `state_dir` is the agent's own. A host may leave each of them out.",
     hint: "Build the launch from the agent's stored record, and raise the epoch before each launch.",
     unseen: "The host launched no worker.",
     scenarios: [{ steps: [spawn({ max_turns: 5 }), spawn({ agent: "a2" }), CRASH, SEND] }],

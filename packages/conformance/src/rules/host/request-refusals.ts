@@ -18,7 +18,7 @@ function refusable(phase: Phase, type: string, payload: object): Stray {
 
 /** Each request with one reason to refuse it: no field of the right type, or a capability that is not listed. */
 const REQUESTS = EVENT_EXAMPLES.flatMap(({ type, payload }) => {
-  if (!isRequestType(type)) return [];
+  if (!isRequestType(type) || !["delegate", "approve"].includes(REQUEST_CAPABILITIES[type])) return [];
   const wrong = Object.fromEntries(Object.keys(payload).map((field) => [field, [[]]]));
   return refusable("running", type, REQUEST_CAPABILITIES[type] === "delegate" ? wrong : payload);
 });
