@@ -120,7 +120,7 @@ export const exitRules = workerRules(
     text: "A worker that exits leaves none of its processes running.",
     hint: "End your children, and theirs, before you exit. Do it on every way out: a shutdown, SIGTERM and the loss of the host.",
     unseen: "Only a live check can see what a worker leaves running.",
-    scenarios: [ONE_TURN],
+    scenarios: [ONE_TURN, ORPHANED],
     check: (c) => ({
       exit({ line, record, killed }) {
         if (killed || record.code !== 0 || record.orphans === undefined) return;

@@ -93,7 +93,7 @@ export const livenessRules = workerRules(
     unseen: "The worker did not live through two heartbeat periods.",
     scenarios: [
       { launch: { heartbeat_ms: 50 }, steps: [{ do: "listen" }, HOLD, { do: "listen" }, CANCEL] },
-      { launch: { heartbeat_ms: 50 }, steps: [start({ say: "working" }, { sleep: 1500 })] },
+      { launch: { heartbeat_ms: 50 }, steps: [start({ say: "working" }, { sleep: 4000 })] },
     ],
     check(c) {
       const { state } = c;

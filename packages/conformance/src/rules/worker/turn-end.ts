@@ -10,10 +10,10 @@ import { CANCEL, CANCELED, FAILED, ONE_TURN, start } from "../steps.js";
 /** The first turn is canceled in its sleep. If its work runs on, it speaks while the second turn is running. */
 const CANCELED_AT_WORK: Scenario = {
   steps: [
-    { ...start({ say: "working" }, { sleep: 400 }, { say: "too late" }), wait: "nothing" },
+    { ...start({ say: "working" }, { sleep: 1500 }, { say: "too late" }), wait: "nothing" },
     { do: "pause", wait: "nothing" },
     CANCEL,
-    start({ say: "next" }, { sleep: 600 }, { say: "done" }),
+    start({ say: "next" }, { sleep: 1500 }, { say: "done" }),
   ],
 };
 
