@@ -148,9 +148,10 @@ export class HostPerformer {
 
   async #outwait(times: number): Promise<void> {
     const host = this.#host;
+    const ended = (): boolean => host.stage.puppets().every(({ held }) => held === undefined);
+    await host.timeline.until(() => !ended(), 2 * this.#context.timeoutMs);
     // The host's timers run in real time.
     const end = performance.now() + times * host.longestTimeoutMs;
-    const ended = (): boolean => host.stage.puppets().every(({ held }) => held === undefined);
     await host.timeline.until(() => ended() || performance.now() >= end, Infinity);
     // A host whose timer has fired needs a moment to act on it.
     if (times > 1) await host.timeline.until(ended, PAUSE_MS);

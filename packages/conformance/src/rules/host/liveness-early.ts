@@ -1,4 +1,4 @@
-import type { HostScenario, HostTimeouts, Trait } from "@turnwire/protocol/files";
+import type { HostScenario, HostStep, HostTimeouts, Trait } from "@turnwire/protocol/files";
 import { GIVE_UP_TIMEOUTS, mayHaveRunOut } from "../../host-judge/excuses.js";
 import { type Delivery, runningTurn, type Worker, wallMs } from "../../host-judge/state.js";
 import type { Line } from "../../judge/state.js";
@@ -17,8 +17,13 @@ interface Gaps {
   stall_ms: number;
 }
 
+/** The kit would otherwise wait after each step for the very timeout that must not run out. */
+function withoutWaits(...steps: HostStep[]): HostStep[] {
+  return steps.map((step) => ({ ...step, wait: "nothing" }));
+}
+
 function outlasting(timeouts: HostTimeouts, traits?: Trait[]): HostScenario {
-  return { timeouts, steps: [spawn({ traits }), HOLD, { do: "outwait" }] };
+  return { timeouts, steps: withoutWaits(spawn({ traits }), HOLD, { do: "outwait" }) };
 }
 
 export const earlyTimeoutRules = hostRules({
@@ -34,7 +39,10 @@ export const earlyTimeoutRules = hostRules({
     // The first run's deadline passes early in the second run.
     {
       timeouts: { deadline_ms: 2 * SHORT.limit_ms },
-      steps: [spawn({ act: "hold" }), { do: "outwait", times: 0.7 }, RELEASE, HOLD, { do: "outwait", times: 0.4 }],
+      steps: withoutWaits(spawn({ act: "hold" }), { do: "outwait", times: 0.7 }, RELEASE, HOLD, {
+        do: "outwait",
+        times: 0.4,
+      }),
     },
   ],
   check(c) {
