@@ -20,6 +20,7 @@ test.concurrent.each(cases)("%s catches %s", async (rule, mutant) => {
 // `npm run mutants` gives each a whole check. These faults show in the scenarios of the most other rules.
 test.concurrent.each([
   ["delivery:restarts-worker", "never-restarts", ["delivery:*", "liveness:worker-lost"]],
+  ["delivery:not-lost", "evicts-in-mid-turn", ["delivery:not-lost", "liveness:no-early-timeout"]],
   ["stop:escalates", "never-kills", ["stop:*"]],
 ])("one fault gives one finding: %s for %s", async (rule, mutant, only) => {
   const report = await checkHost({ ...testHost(mutant), ...QUICK, only });

@@ -68,7 +68,6 @@ export const HOST_MUTANTS: Record<string, string[]> = {
     "keeps-ready-timer",
     "ignores-heartbeats",
     "ignores-progress",
-    "evicts-in-mid-turn",
     "one-deadline-for-all-runs",
   ],
   "recovery:queue-survives": ["queue-in-memory", "forgets-agents"],
