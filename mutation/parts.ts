@@ -13,7 +13,7 @@ const JUDGE_TESTS = ["judge", "judge-capabilities", "judge-delegation"].map((nam
 export const PARTS: Record<string, Part> = {
   protocol: {
     source: ["packages/protocol/src"],
-    tests: ["packages/protocol/src/**/*.test.ts", "packages/protocol/test/vectors.test.ts"],
+    tests: ["packages/protocol/test/*/*.test.ts", "packages/protocol/test/vectors.test.ts"],
     ignoreStatic: false,
   },
   "worker-judge": {
@@ -32,13 +32,13 @@ export const PARTS: Record<string, Part> = {
     ignoreStatic: true,
   },
   agent: {
-    source: [`${RUNTIME}/src/agent`],
-    tests: [`${RUNTIME}/test/agent/*.test.ts`],
+    source: [`${RUNTIME}/src/core/agent`],
+    tests: [`${RUNTIME}/test/core/agent/*.test.ts`],
     ignoreStatic: true,
   },
   supervisor: {
-    source: [`${RUNTIME}/src/supervisor`, `${RUNTIME}/src/tree`, `${RUNTIME}/src/approvals`],
-    tests: [`${RUNTIME}/test/supervisor/*.test.ts`],
+    source: [`${RUNTIME}/src/core/supervisor`, `${RUNTIME}/src/core/tree`, `${RUNTIME}/src/core/approvals`],
+    tests: [`${RUNTIME}/test/core/supervisor/*.test.ts`],
     ignoreStatic: true,
   },
 };

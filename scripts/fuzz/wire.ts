@@ -14,7 +14,7 @@ import {
 } from "@turnwire/protocol";
 import { type DriverRequest, validateFile } from "@turnwire/protocol/files";
 import { readAnswer, readGreeting, unknownNames } from "../../packages/conformance/src/host-check/driver-lines.js";
-import { readEvents } from "../../packages/runtime/src/agent/read-event.js";
+import { readEvents } from "../../packages/runtime/src/core/agent/read-event.js";
 import { bytesOf, jsonOf, Mutator } from "./mutate.js";
 import { HOST_REPLAY, LINES, VECTORS } from "./samples.js";
 import { attempt, plainJson, type Target } from "./target.js";

@@ -10,7 +10,7 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { readPage } from "../../packages/runtime/src/host/event-pages.js";
 import { InboxClient } from "../../packages/runtime/src/launchers/inbox-client.js";
 import { PacedLines } from "../../packages/runtime/src/launchers/paced-lines.js";
-import { SqliteStore } from "../../packages/runtime/src/store/sqlite-store.js";
+import { SqliteStore } from "../../packages/runtime/src/stores/sqlite-store.js";
 import { ROOT } from "../turnwire.js";
 import { answer, logOf, rawWorker, scratch, testHost, until } from "./support.js";
 import { hold } from "./trees.js";

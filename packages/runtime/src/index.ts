@@ -5,10 +5,11 @@ export type {
   HandlerDefinition,
   ThreadDefinition,
 } from "./api/definitions.js";
-export { HostError, type HostErrorCode } from "./api/errors.js";
 export type * from "./api/host.js";
-export type { AgentLimits, Limits } from "./api/limits.js";
 export type { PruneObstacle, PruneOptions, SkippedAgent } from "./api/prune.js";
+export { HostError, type HostErrorCode } from "./base/errors.js";
+export type { AgentLimits, Limits } from "./base/limits.js";
+export type { MaskedStream, Secrets } from "./base/secrets.js";
 export type {
   AgentInfo,
   Approval,
@@ -21,24 +22,23 @@ export type {
   TurnState,
   TurnStatus,
   Waiting,
-} from "./api/values.js";
-export type { MaskedStream, Secrets } from "./base/secrets.js";
+} from "./base/values.js";
 export { connectHost } from "./control/connect-host.js";
-export type * from "./delegation/public.js";
-export { openHost } from "./host/open-host.js";
 export {
   DuplicateInvariantError,
   type InvariantViolation,
   InvariantViolationError,
   UnknownInvariantError,
-} from "./invariants/errors.js";
+} from "./core/invariants/errors.js";
 export {
   createInvariantRegistry,
   type InvariantCheck,
   type InvariantRegistry,
   type InvariantResult,
   type InvariantVerdict,
-} from "./invariants/registry.js";
-export { invariants } from "./invariants/runtime-checks.js";
+} from "./core/invariants/registry.js";
+export { invariants } from "./core/invariants/runtime-checks.js";
+export type * from "./delegation/public.js";
+export { openHost } from "./host/open-host.js";
 export type { Fleet } from "./launchers/fleet.js";
 export type { Handler, Turn } from "./worker/turn.js";

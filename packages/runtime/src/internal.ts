@@ -3,7 +3,6 @@
 import * as z from "zod";
 
 export type { Caller, Introduction, Project } from "./api/caller.js";
-export { parse, strict } from "./api/parse.js";
 export {
   agentLimitFields,
   COMMAND_FIELDS,
@@ -12,10 +11,11 @@ export {
   limitFields,
   optional,
 } from "./api/schemas.js";
-export { fleetFields, NATS_FIELDS } from "./cluster/options.js";
+export { parse, strict } from "./base/parse.js";
 export { type CommandClient, connectCommand } from "./control/command-client.js";
+export { fleetFields, NATS_FIELDS } from "./fleet/options.js";
 export { type Inspector, inspect } from "./host/inspect.js";
 export { openPassiveHost, serveOnDemand } from "./host/open-host.js";
 export { withoutMarks } from "./processes/marks.js";
-export { loadSqlite } from "./store/sqlite.js";
+export { loadSqlite } from "./stores/sqlite.js";
 export { z };

@@ -1,6 +1,7 @@
 // What a command of the command line tells a host, so that its agents run the same under any host.
+
+import type { Limits } from "../base/limits.js";
 import type { AgentDefinition, CommandDefinition } from "./definitions.js";
-import type { Limits } from "./limits.js";
 
 /** Where a command was started, and with which settings. It is stored with the root of the tree that it spawns. */
 export interface Caller {

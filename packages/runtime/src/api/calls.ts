@@ -1,9 +1,9 @@
 import type * as z from "zod";
+import type { AgentInfo, Approval, HostEvent, Outcome } from "../base/values.js";
+import type { InvariantResult } from "../core/invariants/registry.js";
 import type { Delegate, TaskOutcome } from "../delegation/values.js";
-import type { InvariantResult } from "../invariants/registry.js";
 import type { SkippedAgent } from "./prune.js";
 import type { CALLS } from "./schemas.js";
-import type { AgentInfo, Approval, HostEvent, Outcome } from "./values.js";
 
 /** The answer to each call. */
 export interface Answers {

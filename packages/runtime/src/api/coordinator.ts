@@ -1,8 +1,8 @@
 import type { RequestResults } from "@turnwire/protocol";
+import { HostError } from "../base/errors.js";
 import { delegationOver, type Requester } from "../delegation/client.js";
 import { coordinatorTools } from "../delegation/tools.js";
 import type { Answers } from "./calls.js";
-import { HostError } from "./errors.js";
 import type { Ask } from "./handles.js";
 import type { Coordinator } from "./host.js";
 

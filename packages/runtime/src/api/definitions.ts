@@ -1,6 +1,6 @@
 import type { Transport } from "@turnwire/protocol";
+import type { AgentLimits } from "../base/limits.js";
 import type { Handler } from "../worker/turn.js";
-import type { AgentLimits } from "./limits.js";
 
 /** What the failure of one task does to the other tasks of its parent. */
 export type SiblingFailurePolicy = "continue" | "cancel-siblings";

@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
+import { HostError } from "../base/errors.js";
+import type { HostEvent, Outcome } from "../base/values.js";
 import type { Answers, Call, Method } from "./calls.js";
 import { coordinatorOver } from "./coordinator.js";
-import { HostError } from "./errors.js";
 import type { Abortable, Agent, CancelOptions, EventOptions, Host, TurnHandle } from "./host.js";
-import type { HostEvent, Outcome } from "./values.js";
 
 /** A call, with its options as the public API takes them. */
 export type Ask = <Name extends Method>(method: Name, params: object, options?: Abortable) => Promise<Answers[Name]>;

@@ -1,13 +1,13 @@
 // The interfaces that `openHost` and `connectHost` both give.
 import type { Cause } from "@turnwire/protocol";
+import type { Limits } from "../base/limits.js";
+import type { AgentInfo, Approval, HostEvent, Outcome, Scope } from "../base/values.js";
+import type { InvariantResult } from "../core/invariants/registry.js";
 import type { Delegation, Tool } from "../delegation/delegation.js";
 import type { Decision, TaskOutcome } from "../delegation/values.js";
-import type { InvariantResult } from "../invariants/registry.js";
 import type { Fleet } from "../launchers/fleet.js";
 import type { AgentDefinition, CommandDefinition, SiblingFailurePolicy, Workspace } from "./definitions.js";
-import type { Limits } from "./limits.js";
 import type { PruneOptions } from "./prune.js";
-import type { AgentInfo, Approval, HostEvent, Outcome, Scope } from "./values.js";
 
 /** Aborting the signal ends the wait. It doesn't undo what the host has already accepted. */
 export interface Abortable {

@@ -1,11 +1,11 @@
 // What callers may pass. A host checks it at the edge, whether it comes from this process or over the socket.
 import { CAUSES, isRequestType, MAX_LINE_BYTES, type RequestType } from "@turnwire/protocol";
 import * as z from "zod";
-import { RESERVED_SUFFIX } from "../agent/settle.js";
-import { MAX_DEPTH, nestsTooDeep } from "../approvals/depth.js";
+import type { AgentLimits, Limits } from "../base/limits.js";
+import { parse, strict } from "../base/parse.js";
+import { RESERVED_SUFFIX } from "../core/agent/settle.js";
+import { MAX_DEPTH, nestsTooDeep } from "../core/approvals/depth.js";
 import type { AgentDefinition } from "./definitions.js";
-import type { AgentLimits, Limits } from "./limits.js";
-import { parse, strict } from "./parse.js";
 
 /** The launch settings travel in one environment variable, which Linux limits to 128 KiB. */
 const MAX_CONFIG_BYTES = 64 * 1024;

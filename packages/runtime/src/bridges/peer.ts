@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { HostError } from "../api/errors.js";
+import { HostError } from "../base/errors.js";
 
 /** npm's global folder on POSIX and on Windows. A library is found from there only if it is global too. */
 const GLOBAL_FOLDER = /[\\/](?:lib|npm)[\\/]node_modules[\\/]/;

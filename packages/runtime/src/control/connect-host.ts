@@ -1,11 +1,11 @@
 import { connect, type Socket } from "node:net";
 import type { Answers, Call } from "../api/calls.js";
-import { HostError, messageOf } from "../api/errors.js";
 import { abortable, hostOver } from "../api/handles.js";
 import type { Abortable, Host } from "../api/host.js";
-import { parse } from "../api/parse.js";
 import { clientOptions } from "../api/schemas.js";
-import { StateDirectory } from "../store/state-directory.js";
+import { HostError, messageOf } from "../base/errors.js";
+import { parse } from "../base/parse.js";
+import { StateDirectory } from "../stores/state-directory.js";
 import { CONTROL_VERSION, type HostLine, readLines, writeLine } from "./wire.js";
 
 /** The kernel accepts a connection for a host that is suspended or blocked. */

@@ -1,7 +1,7 @@
 // What a client and a host say to each other: one JSON object on each line. It is not a public format.
 import type { Socket } from "node:net";
 import { LineSplitter } from "@turnwire/protocol";
-import type { HostErrorCode } from "../api/errors.js";
+import type { HostErrorCode } from "../base/errors.js";
 
 /** Rises only if a call changes in a way that an older peer would misread. */
 export const CONTROL_VERSION = 1;

@@ -1,8 +1,8 @@
 import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { AgentSpec } from "../agent/state.js";
-import { fileNameOf, type StateDirectory } from "../store/state-directory.js";
+import type { AgentSpec } from "../core/agent/state.js";
+import { fileNameOf, type StateDirectory } from "../stores/state-directory.js";
 import type { StateCell } from "../worker/agent-state.js";
 import { removeTree } from "../workspaces/files.js";
 

@@ -1,8 +1,8 @@
-import { HostError, messageOf } from "../api/errors.js";
 import type { HostOptions, Logger } from "../api/host.js";
-import type { Approval, HostEvent } from "../api/values.js";
-import { approvalOf } from "../approvals/decisions.js";
-import { approvalsOf, decide } from "../approvals/pending.js";
+import { HostError, messageOf } from "../base/errors.js";
+import type { Approval, HostEvent } from "../base/values.js";
+import { approvalOf } from "../core/approvals/decisions.js";
+import { approvalsOf, decide } from "../core/approvals/pending.js";
 import type { Callers } from "./callers.js";
 import type { Loop } from "./loop.js";
 

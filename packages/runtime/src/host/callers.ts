@@ -1,5 +1,5 @@
-import type { AgentSpec } from "../agent/state.js";
 import type { Caller, Introduction } from "../api/caller.js";
+import type { AgentSpec } from "../core/agent/state.js";
 
 /** Enough of an agent to find its tree. One that is yet to be spawned has only some of it. */
 export type Member = Partial<Pick<AgentSpec, "id" | "name" | "definition" | "ancestors" | "caller" | "coordinator">>;

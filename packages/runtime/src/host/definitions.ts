@@ -1,10 +1,10 @@
 import { resolve } from "node:path";
-import type { AgentSpec, Policy } from "../agent/state.js";
 import type { Introduction, OnDemand } from "../api/caller.js";
 import type { AgentDefinition } from "../api/definitions.js";
-import { HostError, messageOf, quote } from "../api/errors.js";
-import { type Limits, resolveLimits } from "../api/limits.js";
 import { parseDefinition } from "../api/schemas.js";
+import { HostError, messageOf, quote } from "../base/errors.js";
+import { type Limits, resolveLimits } from "../base/limits.js";
+import type { AgentSpec, Policy } from "../core/agent/state.js";
 import type { Delegate } from "../delegation/values.js";
 import { FLEET } from "../launchers/fleet.js";
 import type { Callers, Member } from "./callers.js";

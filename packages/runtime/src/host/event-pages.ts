@@ -1,5 +1,5 @@
 import type { Answers } from "../api/calls.js";
-import type { StoreReader } from "../store/store.js";
+import type { StoreReader } from "../core/store.js";
 
 const PAGE_EVENTS = 200;
 

@@ -1,15 +1,15 @@
 // The host's dealings with a fleet, beyond those with any launcher.
 import { randomUUID } from "node:crypto";
 import { hostname } from "node:os";
-import type { AgentRecord } from "../agent/state.js";
-import { HostError, quote } from "../api/errors.js";
 import type { HostOptions } from "../api/host.js";
-import { resolveLimits } from "../api/limits.js";
-import { MAX_LEASE_MS } from "../cluster/options.js";
+import { HostError, quote } from "../base/errors.js";
+import { resolveLimits } from "../base/limits.js";
+import type { AgentRecord } from "../core/agent/state.js";
+import type { Supervisor } from "../core/supervisor/supervisor.js";
+import { MAX_LEASE_MS } from "../fleet/options.js";
 import { FLEET, type FleetHost, type FleetLauncher } from "../launchers/fleet.js";
 import { locate } from "../launchers/traits.js";
-import { digest, type StateDirectory } from "../store/state-directory.js";
-import type { Supervisor } from "../supervisor/supervisor.js";
+import { digest, type StateDirectory } from "../stores/state-directory.js";
 
 /** Whether a worker that was on a node may still be there. A node ends it once it has had no host for `orphanMs`. */
 export function mayRunOnFleet({ launch, updatedAt }: AgentRecord, orphanMs = resolveLimits().orphanMs): boolean {

@@ -1,5 +1,5 @@
 import type { Logger } from "../api/host.js";
-import type { HostEvent } from "../api/values.js";
+import type { HostEvent } from "../base/values.js";
 
 const LEVELS = ["debug", "info", "warn", "error"] as const;
 

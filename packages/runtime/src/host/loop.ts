@@ -1,9 +1,9 @@
-import type { Input } from "../agent/signals.js";
-import { HostError, messageOf } from "../api/errors.js";
 import { abortable } from "../api/handles.js";
 import type { Logger } from "../api/host.js";
-import type { HostEvent } from "../api/values.js";
-import type { Supervisor } from "../supervisor/supervisor.js";
+import { HostError, messageOf } from "../base/errors.js";
+import type { HostEvent } from "../base/values.js";
+import type { Input } from "../core/agent/signals.js";
+import type { Supervisor } from "../core/supervisor/supervisor.js";
 import { type HostClock, PULSE_MS } from "./clock.js";
 import { logEvent } from "./logging.js";
 import { Waits } from "./waits.js";

@@ -1,10 +1,11 @@
 // Chooses the agents that a prune removes, children first, and removes their files once the store has let them go.
-import type { AgentState } from "../agent/state.js";
+
 import type { Answers, Params } from "../api/calls.js";
-import { HostError } from "../api/errors.js";
 import type { PruneObstacle } from "../api/prune.js";
-import { descendantsOf, find, lookUp } from "../supervisor/find.js";
-import { obstacleToPrune, prune } from "../supervisor/prune.js";
+import { HostError } from "../base/errors.js";
+import type { AgentState } from "../core/agent/state.js";
+import { descendantsOf, find, lookUp } from "../core/supervisor/find.js";
+import { obstacleToPrune, prune } from "../core/supervisor/prune.js";
 import type { Loop } from "./loop.js";
 import type { Workspaces } from "./workspaces.js";
 

@@ -1,5 +1,5 @@
-import { isWorktreeDue } from "../agent/needs.js";
-import { type Going, stop, stopSession } from "../supervisor/requests.js";
+import { isWorktreeDue } from "../core/agent/needs.js";
+import { type Going, stop, stopSession } from "../core/supervisor/requests.js";
 import type { Loop } from "./loop.js";
 
 /** Stores a stop, and then waits until its workers and their worktrees have gone. */

@@ -2,10 +2,10 @@ import { appendFileSync, existsSync, mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { encode, type Frame } from "@turnwire/protocol";
 import { type LineRecord, lineRecord, type OsRecord, type TranscriptHeader } from "@turnwire/protocol/files";
-import type { AgentSpec } from "../agent/state.js";
-import { messageOf } from "../api/errors.js";
 import type { Logger } from "../api/host.js";
-import { fileNameOf } from "../store/state-directory.js";
+import { messageOf } from "../base/errors.js";
+import type { AgentSpec } from "../core/agent/state.js";
+import { fileNameOf } from "../stores/state-directory.js";
 
 const HEADER: TranscriptHeader = { format: "turnwire-transcript", version: 1 };
 

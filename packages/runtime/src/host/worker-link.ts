@@ -1,8 +1,8 @@
 import { encode, type Frame } from "@turnwire/protocol";
-import { readEvents } from "../agent/read-event.js";
-import type { Command, Exit, Input } from "../agent/signals.js";
-import { messageOf } from "../api/errors.js";
+import { messageOf } from "../base/errors.js";
 import { Secrets } from "../base/secrets.js";
+import { readEvents } from "../core/agent/read-event.js";
+import type { Command, Exit, Input } from "../core/agent/signals.js";
 import type { FleetListener, Standing } from "../launchers/fleet.js";
 import type { Link } from "../launchers/launcher.js";
 import { timestamp } from "../worker/timestamp.js";

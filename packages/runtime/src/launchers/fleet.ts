@@ -1,7 +1,8 @@
 // The launcher whose workers are on other machines. It has a connection to open, and more to ask of the host.
-import type { AgentSpec } from "../agent/state.js";
-import { HostError } from "../api/errors.js";
+
 import type { Logger } from "../api/host.js";
+import { HostError } from "../base/errors.js";
+import type { AgentSpec } from "../core/agent/state.js";
 import type { Link, Listener, Plan, Survivor } from "./launcher.js";
 
 /** The name that the store has for it. */

@@ -1,7 +1,7 @@
 import { LineSplitter } from "@turnwire/protocol";
-import type { Exit } from "../agent/signals.js";
 import type { FactoryDefinition, HandlerDefinition } from "../api/definitions.js";
 import { Secrets } from "../base/secrets.js";
+import type { Exit } from "../core/agent/signals.js";
 import { Family } from "../processes/family.js";
 import { type Mark, markVariable } from "../processes/marks.js";
 import { EventStream } from "../worker/event-stream.js";

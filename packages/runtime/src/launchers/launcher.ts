@@ -1,7 +1,7 @@
 import type { Frame, Launch } from "@turnwire/protocol";
-import type { Exit } from "../agent/signals.js";
 import type { AgentDefinition } from "../api/definitions.js";
-import type { AgentLimits } from "../api/limits.js";
+import type { AgentLimits } from "../base/limits.js";
+import type { Exit } from "../core/agent/signals.js";
 import type { StateCell } from "../worker/agent-state.js";
 import type { Settings } from "../worker/launch.js";
 

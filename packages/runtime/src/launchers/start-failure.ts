@@ -1,5 +1,5 @@
 import { statSync } from "node:fs";
-import { messageOf, quote } from "../api/errors.js";
+import { messageOf, quote } from "../base/errors.js";
 
 /** Whether the host's own process, or the machine, has no file descriptor left. */
 export function isOutOfDescriptors(error: unknown): boolean {

@@ -1,10 +1,10 @@
 import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import { once } from "node:events";
 import spawn from "cross-spawn";
-import type { Exit } from "../agent/signals.js";
 import type { CommandDefinition } from "../api/definitions.js";
-import { quote } from "../api/errors.js";
+import { quote } from "../base/errors.js";
 import { removeSocket } from "../control/socket-path.js";
+import type { Exit } from "../core/agent/signals.js";
 import { Family } from "../processes/family.js";
 import { markVariable } from "../processes/marks.js";
 import { signalGroup } from "../processes/signals.js";

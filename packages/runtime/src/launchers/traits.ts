@@ -1,5 +1,5 @@
-import type { AgentRecord, LaunchRecord } from "../agent/state.js";
-import { fleetTraits } from "../cluster/handle.js";
+import type { AgentRecord, LaunchRecord } from "../core/agent/state.js";
+import { fleetTraits } from "../fleet/handle.js";
 import { FLEET } from "./fleet.js";
 import type { Traits } from "./launcher.js";
 import { subprocessTraits } from "./survivor.js";

@@ -3,7 +3,7 @@ import { createReadStream, existsSync } from "node:fs";
 import { mkdir, open, realpath, rename } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
-import type { Worktree } from "../agent/tree-state.js";
+import type { Worktree } from "../core/agent/tree-state.js";
 import { BYTES } from "./files.js";
 import { type GitOptions, git } from "./git.js";
 import { withLfsContent } from "./lfs.js";

@@ -1,7 +1,7 @@
 // Where the files of one agent's worktree are.
 import { existsSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
-import type { Worktree } from "../agent/tree-state.js";
+import type { Worktree } from "../core/agent/tree-state.js";
 
 export interface Place {
   /** The folder that has every worktree and patch of the host. */

@@ -2,8 +2,8 @@
 import { existsSync } from "node:fs";
 import { mkdir, realpath, rename, writeFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
-import type { Worktree } from "../agent/tree-state.js";
-import { messageOf, quote } from "../api/errors.js";
+import { messageOf, quote } from "../base/errors.js";
+import type { Worktree } from "../core/agent/tree-state.js";
 import { BYTES, linkFiles, listFiles, mirrorFiles, pathIn, removeTree } from "./files.js";
 import { git, gitList, nameList } from "./git.js";
 import { filledPlaceholder } from "./hidden-work.js";

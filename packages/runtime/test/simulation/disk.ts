@@ -1,6 +1,6 @@
-import { HostError } from "../../src/api/errors.js";
-import { MemoryStore } from "../../src/store/memory-store.js";
-import type { Batch } from "../../src/store/store.js";
+import { HostError } from "../../src/base/errors.js";
+import type { Batch } from "../../src/core/store.js";
+import { MemoryStore } from "../../src/stores/memory-store.js";
 
 /** A store that can fail, and that loses what was not synced when the power goes. */
 export class Disk extends MemoryStore {

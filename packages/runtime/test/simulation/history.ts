@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { HostError } from "../../src/api/errors.js";
-import { invariants } from "../../src/invariants/runtime-checks.js";
-import type { Supervisor } from "../../src/supervisor/supervisor.js";
+import { HostError } from "../../src/base/errors.js";
+import { invariants } from "../../src/core/invariants/runtime-checks.js";
+import type { Supervisor } from "../../src/core/supervisor/supervisor.js";
 import { type Machine, SimulatedHost } from "./simulated-host.js";
 
 const MAX_STEPS = 200_000;

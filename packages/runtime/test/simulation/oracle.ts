@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import type { Outcome } from "../../src/api/values.js";
-import type { StoreReader } from "../../src/store/store.js";
+import type { Outcome } from "../../src/base/values.js";
+import type { StoreReader } from "../../src/core/store.js";
 import type { Nature, Witness } from "./model-worker.js";
 
 /** What truly happened to one agent, against which the host's account is checked. */

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
-import type { Policy } from "../../src/agent/state.js";
-import { type Limits, resolveLimits } from "../../src/api/limits.js";
-import { approvalOf } from "../../src/approvals/decisions.js";
-import { approvalsOf, decide } from "../../src/approvals/pending.js";
-import { descendantsOf, find } from "../../src/supervisor/find.js";
-import * as requests from "../../src/supervisor/requests.js";
-import { spawn } from "../../src/supervisor/spawn.js";
+import { type Limits, resolveLimits } from "../../src/base/limits.js";
+import type { Policy } from "../../src/core/agent/state.js";
+import { approvalOf } from "../../src/core/approvals/decisions.js";
+import { approvalsOf, decide } from "../../src/core/approvals/pending.js";
+import { descendantsOf, find } from "../../src/core/supervisor/find.js";
+import * as requests from "../../src/core/supervisor/requests.js";
+import { spawn } from "../../src/core/supervisor/spawn.js";
 import { Delegator } from "./delegator.js";
 import { Disk } from "./disk.js";
 import { History, type Tally } from "./history.js";

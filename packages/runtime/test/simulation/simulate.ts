@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
-import { resolveLimits } from "../../src/api/limits.js";
-import { find } from "../../src/supervisor/find.js";
-import * as requests from "../../src/supervisor/requests.js";
-import { spawn as spawnAgent } from "../../src/supervisor/spawn.js";
-import type { Supervisor } from "../../src/supervisor/supervisor.js";
+import { resolveLimits } from "../../src/base/limits.js";
+import { find } from "../../src/core/supervisor/find.js";
+import * as requests from "../../src/core/supervisor/requests.js";
+import { spawn as spawnAgent } from "../../src/core/supervisor/spawn.js";
+import type { Supervisor } from "../../src/core/supervisor/supervisor.js";
 import { Disk } from "./disk.js";
 import { type Actions, History, type Tally } from "./history.js";
 import { ModelWorker } from "./model-worker.js";

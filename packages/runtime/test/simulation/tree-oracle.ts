@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import type { TurnStart } from "@turnwire/protocol";
-import type { Policy } from "../../src/agent/state.js";
-import type { StoredAgent, StoreReader } from "../../src/store/store.js";
-import { settledOutcome } from "../../src/tree/outcomes.js";
+import type { Policy } from "../../src/core/agent/state.js";
+import type { StoredAgent, StoreReader } from "../../src/core/store.js";
+import { settledOutcome } from "../../src/core/tree/outcomes.js";
 import { CALL_TOKENS, type TreeWitness } from "./delegator.js";
 
 /** One process of one agent. Only the death of a host under it can have lost what it acknowledged. */

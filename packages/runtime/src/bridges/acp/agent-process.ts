@@ -10,7 +10,7 @@ import {
   type SessionNotification,
 } from "@agentclientprotocol/sdk";
 import spawn from "cross-spawn";
-import { messageOf, quote } from "../../api/errors.js";
+import { messageOf, quote } from "../../base/errors.js";
 import type { Secrets } from "../../base/secrets.js";
 import { StderrTail } from "../../host/stderr-tail.js";
 import { whyNotStarted } from "../../launchers/start-failure.js";

@@ -1,6 +1,6 @@
 // What each way in which an agent can fail is called, and what the user is told.
 import { type AuthMethod, RequestError } from "@agentclientprotocol/sdk";
-import { messageOf } from "../../api/errors.js";
+import { messageOf } from "../../base/errors.js";
 import { TurnFailure } from "../../worker/turn-failure.js";
 import type { AgentProcess } from "./agent-process.js";
 

@@ -1,5 +1,5 @@
 import type { PermissionOption, PermissionOptionKind, RequestPermissionResponse } from "@agentclientprotocol/sdk";
-import { messageOf } from "../../api/errors.js";
+import { messageOf } from "../../base/errors.js";
 import type { Turn } from "../../worker/turn.js";
 import type { AcpOptions } from "./options.js";
 import { type Call, nameOf } from "./tool-reports.js";

@@ -1,5 +1,5 @@
 import type { ClientContext, LoadSessionResponse, SessionConfigOption } from "@agentclientprotocol/sdk";
-import { quote } from "../../api/errors.js";
+import { quote } from "../../base/errors.js";
 import { TurnFailure } from "../../worker/turn-failure.js";
 import type { AcpOptions } from "./options.js";
 

@@ -1,5 +1,5 @@
 // Where the prompt goes. Wherever that is, it stays text.
-import { HostError, quote } from "../../api/errors.js";
+import { HostError, quote } from "../../base/errors.js";
 
 const PLACEHOLDER = "{prompt}";
 /** A whole argument, or the value of a long option. */

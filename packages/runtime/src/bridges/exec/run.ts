@@ -2,7 +2,7 @@ import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import crossSpawn from "cross-spawn";
-import { quote } from "../../api/errors.js";
+import { quote } from "../../base/errors.js";
 import type { Secrets } from "../../base/secrets.js";
 import { whyNotStarted } from "../../launchers/start-failure.js";
 import { Family, GRACE_MS } from "../../processes/family.js";

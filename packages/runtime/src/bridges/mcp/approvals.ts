@@ -1,5 +1,5 @@
 import type { ElicitRequestFormParams, ElicitResult } from "@modelcontextprotocol/server";
-import type { Approval } from "../../api/values.js";
+import type { Approval } from "../../base/values.js";
 import { decisionOf, formOf } from "./forms.js";
 import type { Link } from "./link.js";
 

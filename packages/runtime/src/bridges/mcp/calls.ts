@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type TaskWait, validate } from "@turnwire/protocol";
-import { HostError } from "../../api/errors.js";
+import { HostError } from "../../base/errors.js";
 import type { Tool } from "../../delegation/delegation.js";
 import { toWire } from "../../delegation/keys.js";
 import { timerDelay } from "../../worker/launch.js";

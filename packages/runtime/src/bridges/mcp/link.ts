@@ -1,5 +1,5 @@
-import { HostError } from "../../api/errors.js";
 import type { Coordinator, Host } from "../../api/host.js";
+import { HostError } from "../../base/errors.js";
 import type { McpOptions } from "./options.js";
 
 /** A host that dies this often under one call is not coming back. */

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import type { Tool } from "@modelcontextprotocol/server";
-import { HostError, quote } from "../../api/errors.js";
+import { HostError, quote } from "../../base/errors.js";
 
 /** Clients close the connection at 10 MiB, and some refuse a result of more than 25,000 tokens long before that. */
 const MAX_RESULT_UNITS = 80_000;

@@ -15,7 +15,7 @@ import {
   type ServerContext,
 } from "@modelcontextprotocol/server";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
-import { messageOf, quote } from "../../api/errors.js";
+import { messageOf, quote } from "../../base/errors.js";
 import type { Tool } from "../../delegation/delegation.js";
 import { Approvals, type FormChannel } from "./approvals.js";
 import { type Call, Calls } from "./calls.js";

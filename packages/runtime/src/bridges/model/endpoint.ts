@@ -1,5 +1,5 @@
 import type { LanguageModelV3 } from "@ai-sdk/provider";
-import { HostError } from "../../api/errors.js";
+import { HostError } from "../../base/errors.js";
 import type { Secrets } from "../../base/secrets.js";
 import { loadPeers } from "../peer.js";
 import type { Settings } from "./options.js";

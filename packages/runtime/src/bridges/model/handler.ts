@@ -1,5 +1,5 @@
-import { messageOf, quote } from "../../api/errors.js";
 import { abortable } from "../../api/handles.js";
+import { messageOf, quote } from "../../base/errors.js";
 import { Secrets } from "../../base/secrets.js";
 import type { Turn } from "../../worker/turn.js";
 import { archiveOf } from "./archive.js";

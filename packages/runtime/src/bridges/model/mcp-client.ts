@@ -1,5 +1,5 @@
 import type { CallToolResult, Tool } from "@modelcontextprotocol/client";
-import { messageOf, quote } from "../../api/errors.js";
+import { messageOf, quote } from "../../base/errors.js";
 import type { Secrets } from "../../base/secrets.js";
 import { type CallOptions, Connection, SessionLost } from "./mcp-connection.js";
 import type { McpServer } from "./options.js";

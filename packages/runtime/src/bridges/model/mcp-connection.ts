@@ -13,7 +13,7 @@ import {
   type VersionNegotiationOptions,
 } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { messageOf } from "../../api/errors.js";
+import { messageOf } from "../../base/errors.js";
 import type { Secrets } from "../../base/secrets.js";
 import { whyNotStarted } from "../../launchers/start-failure.js";
 import { ownMarks } from "../../processes/marks.js";

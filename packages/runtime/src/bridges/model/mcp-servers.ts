@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { HostError, quote } from "../../api/errors.js";
+import { HostError, quote } from "../../base/errors.js";
 import type { Secrets } from "../../base/secrets.js";
 import { loadPeers } from "../peer.js";
 import { ToolNames } from "./mcp-tool-names.js";

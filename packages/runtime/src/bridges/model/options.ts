@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { parse, strict } from "../../api/parse.js";
+import { parse, strict } from "../../base/parse.js";
 import type { Tool } from "../../delegation/delegation.js";
 
 /** A language model from one of the AI SDK's providers, such as `openai("gpt-6-sol")`. */

@@ -1,7 +1,7 @@
 // The tool calls of one answer.
 import type { LanguageModelV3ToolCallPart } from "@ai-sdk/provider";
-import { quote } from "../../api/errors.js";
 import { abortable } from "../../api/handles.js";
+import { quote } from "../../base/errors.js";
 import { describe } from "../../worker/describe.js";
 import type { AssistantMessage } from "./answer-parts.js";
 import type { Context } from "./context.js";

@@ -1,7 +1,7 @@
 // The user's tools and the MCP servers', in one shape.
 import type { Validator } from "@cfworker/json-schema";
 import type { Tool as AiTool } from "ai";
-import { HostError, messageOf, quote } from "../../api/errors.js";
+import { HostError, messageOf, quote } from "../../base/errors.js";
 import type { Tool } from "../../delegation/delegation.js";
 import { loadPeers } from "../peer.js";
 import { whileWorking } from "../pulse.js";

@@ -1,0 +1,77 @@
+import type { AgentInfo, Tokens, TurnState, Waiting } from "../../base/values.js";
+import { locate } from "../../launchers/traits.js";
+import { isPending } from "./asking.js";
+import { treeOf } from "./draft.js";
+import type { AgentRecord, AgentSpec } from "./state.js";
+import { deniedTools } from "./terms.js";
+import type { Purse } from "./tree-state.js";
+
+/** What callers see of an agent. Only a host knows whether it `wantsSlot`. */
+export function infoOf(spec: AgentSpec, record: AgentRecord, openTurns: number, wantsSlot = false): AgentInfo {
+  const { process, origin, error, epoch, lifetimeTurns, currentRunTurns } = record;
+  const { pid, node } = locate(record.launch);
+  const tree = treeOf({ record });
+  const { worktree } = tree;
+  return {
+    id: spec.id,
+    name: spec.name,
+    command: spec.definition && [...spec.definition.command],
+    session: spec.session,
+    parent: spec.ancestors.at(-1),
+    scope: spec.scope && { ...spec.scope },
+    process,
+    turn: turnState(record, openTurns),
+    openTurns,
+    origin,
+    error: error && { ...error },
+    pid,
+    node,
+    epoch,
+    lifetimeTurns,
+    currentRunTurns,
+    capabilities: [...(record.capabilities ?? [])],
+    coordinator: spec.coordinator,
+    deniedTools: deniedTools(tree),
+    tokens: tree.tokens && tokensOf(tree.tokens),
+    waiting: wantsSlot ? { for: "slot" } : waitingOf(record, openTurns),
+    undelivered: tree.mail?.length ?? 0,
+    plan: tree.plan && structuredClone(tree.plan),
+    worktree: worktree && {
+      path: worktree.path,
+      patch: worktree.patch && { ...worktree.patch },
+      keptFiles: worktree.keptFiles,
+      error: worktree.error,
+    },
+    createdAt: new Date(spec.createdAt).toISOString(),
+    updatedAt: new Date(record.updatedAt).toISOString(),
+  };
+}
+
+export function waitingOf(record: AgentRecord, openTurns: number): Waiting | undefined {
+  const { task, tasks = [], requests } = treeOf({ record });
+  if (task?.heldFor !== undefined) return { for: "steps", stepIds: [...task.heldFor] };
+  const approvals = requests?.open.filter(isPending).flatMap(({ approval }) => approval ?? []) ?? [];
+  if (approvals.length > 0) {
+    return {
+      for: "approval",
+      approvalIds: approvals.map(({ id }) => id),
+      paused: approvals.some(({ paused }) => paused),
+    };
+  }
+  const named = new Set(requests?.open.flatMap(({ wait }) => wait?.taskIds ?? []));
+  const own = tasks.filter((taskId) => openTurns === 0 || named.has(taskId));
+  // A wait that names none of its live tasks is for tasks further down.
+  const taskIds = own.length > 0 ? own : [...named];
+  return taskIds.length > 0 ? { for: "tasks", taskIds } : undefined;
+}
+
+function tokensOf({ budget, spent, reserved, free, overshoot, forfeited }: Purse): Tokens {
+  return { budget, spent, reserved, free, overshoot, forfeited };
+}
+
+function turnState({ delivery, lastStatus, tree }: AgentRecord, openTurns: number): TurnState {
+  if (delivery?.ending !== undefined) return "canceling";
+  if (delivery?.stage === "running") return "running";
+  if (openTurns > 0) return "queued";
+  return (tree?.task?.ended ? tree.task.verdict?.status : lastStatus) ?? "idle";
+}

@@ -1,0 +1,178 @@
+import {
+  CAUSES,
+  decode,
+  type Frame,
+  isCount,
+  isRequestType,
+  type Message,
+  type RequestType,
+  validate,
+} from "@turnwire/protocol";
+import type { Outcome } from "../../base/values.js";
+import { valueProblem } from "../../worker/returned-value.js";
+
+const MAX_QUOTED_UNITS = 200;
+/** These are kept in the agent's record, so a worker must not be able to make them large. */
+const MAX_ID_UNITS = 1024;
+const MAX_STACK_UNITS = 8192;
+const MAX_CAPABILITIES = 64;
+
+/** A counter that can't be believed is absent. */
+export interface ReadCounters {
+  lifetime?: number;
+  currentRun?: number;
+}
+
+/** What a worker says of a turn's end. It may have left the output to the deltas. */
+export type ReadResult = Pick<Outcome, "status" | "error" | "cause" | "usage" | "value"> & {
+  output?: string;
+  summary?: string;
+  stack?: string;
+};
+
+/** A request. Unless it has a `problem`, its payload fits the schema of its kind. */
+export interface ReadRequest {
+  id: string;
+  kind: RequestType;
+  payload: object;
+  problem?: string;
+  size: number;
+}
+
+/** A worker's line, reduced to what the host acts on. */
+export type WorkerEvent = { seq?: number } & (
+  | { type: "ready"; counters: ReadCounters; capabilities: string[] }
+  | { type: "heartbeat" | "exited" }
+  | { type: "started"; turnId?: string; commandId?: string; counters: ReadCounters }
+  | { type: "delta"; turnId?: string; text: string }
+  | { type: "other"; turnId?: string; progress: boolean; message: Message; size: number }
+  | { type: "result"; turnId?: string; commandId?: string; result: ReadResult }
+  | { type: "duplicate"; turnId?: string; commandId?: string; result?: ReadResult }
+  | { type: "rejected"; commandId?: string; reason?: string; text: string }
+  | { type: "steered"; commandId?: string; refusal?: string }
+  | { type: "idle"; turnId?: string; counters: ReadCounters }
+  | { type: "request"; turnId?: string; request: ReadRequest }
+  | { type: "acknowledged"; requestId?: string }
+  | { type: "garbage"; text: string }
+);
+
+type Fields = Record<string, unknown>;
+
+const PROGRESS = new Set(["turn.started", "turn.progress", "tool.started", "tool.finished"]);
+const STATUSES = ["succeeded", "failed", "canceled"] as const;
+
+/** Reads leniently: one bad field must not cost a result. Blank lines give nothing. */
+export function readEvents(frames: (Frame & { decoded?: ReturnType<typeof decode> })[]): WorkerEvent[] {
+  const events: WorkerEvent[] = [];
+  for (const frame of frames) {
+    const decoded = frame.decoded ?? decode(frame);
+    if (decoded.kind === "invalid") events.push(garbage(decoded.reason, frame));
+    if (decoded.kind !== "message") continue;
+    const event = readMessage(decoded.message, frame);
+    if (isCount(decoded.message.seq)) event.seq = decoded.message.seq;
+    events.push(event);
+  }
+  return events;
+}
+
+function readMessage(message: Message, frame: Frame): WorkerEvent {
+  const payload = fields(message.payload);
+  const turnId = id(payload.turn_id) || id(message.turn_id) || undefined;
+  const commandId = id(payload.command_id);
+  switch (message.type) {
+    case "message.delta":
+      if (typeof payload.delta === "string") return { type: "delta", turnId, text: payload.delta };
+      return garbage("its delta is not a string", frame);
+    case "agent.ready": {
+      const listed = Array.isArray(payload.capabilities) ? payload.capabilities.slice(0, MAX_CAPABILITIES) : [];
+      return { type: "ready", counters: counters(payload), capabilities: listed.flatMap((name) => id(name) ?? []) };
+    }
+    case "agent.heartbeat":
+      return { type: "heartbeat" };
+    case "agent.exited":
+      return { type: "exited" };
+    case "agent.idle":
+      return { type: "idle", turnId, counters: counters(payload) };
+    case "turn.started":
+      if (payload.nested_turn === true) break;
+      return { type: "started", turnId, commandId, counters: counters(payload) };
+    case "turn.result": {
+      const result = readResult(payload);
+      return result ? { type: "result", turnId, commandId, result } : garbage("its status is unknown", frame);
+    }
+    case "turn.duplicate":
+      return { type: "duplicate", turnId, commandId, result: readResult(fields(payload.result)) };
+    case "turn.steered":
+      return { type: "steered", commandId };
+    case "request.ack":
+      return { type: "acknowledged", requestId: id(payload.request_id) };
+    case "error": {
+      const why = text(payload.message) ?? "The worker gave no reason.";
+      if (payload.code === "steer_rejected") return { type: "steered", commandId, refusal: why };
+      if (payload.code === "turn_rejected")
+        return { type: "rejected", commandId, reason: id(payload.reason), text: why };
+    }
+  }
+  if (isRequestType(message.type)) return readRequest(message, message.type, frame);
+  // A nested turn may have an id of its own.
+  const within = message.type === "turn.started" ? undefined : turnId;
+  return { type: "other", turnId: within, progress: PROGRESS.has(message.type), message, size: frame.text.length };
+}
+
+function readRequest(message: Message, kind: RequestType, frame: Frame): WorkerEvent {
+  const requestId = text(message.message_id);
+  if (!requestId || requestId.length > MAX_ID_UNITS) {
+    return garbage(`a request needs a message_id, of ${MAX_ID_UNITS} characters at most`, frame);
+  }
+  const payload = message.payload ?? {};
+  const checked = validate(kind, payload);
+  const problem = checked.ok ? undefined : checked.message;
+  const request = { id: requestId, kind, payload: fields(payload), problem, size: frame.text.length };
+  return { type: "request", turnId: id(message.turn_id) || undefined, request };
+}
+
+function readResult(payload: Fields): ReadResult | undefined {
+  const status = STATUSES.find((known) => known === payload.status);
+  if (status === undefined) return undefined;
+  const result: ReadResult = { status, output: text(payload.output), summary: text(payload.summary) };
+  const error = fields(payload.error);
+  const usage = fields(payload.usage);
+  if (status === "failed") {
+    const message = text(error.message) ?? text(payload.error) ?? "The worker gave no reason.";
+    result.error = { code: id(error.code) || "turn_failed", message };
+    if (typeof payload.stack === "string") result.stack = payload.stack.slice(0, MAX_STACK_UNITS);
+  }
+  if (status === "succeeded" && payload.value !== undefined) {
+    const problem = valueProblem(payload.value);
+    if (problem === undefined) result.value = payload.value;
+    else Object.assign(result, { status: "failed", error: { code: "invalid_value", message: problem } });
+  }
+  if (status === "canceled") result.cause = CAUSES.find((known) => known === payload.cause);
+  if (isCount(usage.input_tokens) && isCount(usage.output_tokens)) {
+    result.usage = { inputTokens: usage.input_tokens, outputTokens: usage.output_tokens };
+  }
+  return result;
+}
+
+function counters({ lifetime_turns: lifetime, current_run_turns: currentRun }: Fields): ReadCounters {
+  return {
+    lifetime: isCount(lifetime) ? lifetime : undefined,
+    currentRun: isCount(currentRun) ? currentRun : undefined,
+  };
+}
+
+function garbage(reason: string, frame: Frame): WorkerEvent {
+  return { type: "garbage", text: `${JSON.stringify(frame.text.slice(0, MAX_QUOTED_UNITS))} (${reason})` };
+}
+
+function fields(value: unknown): Fields {
+  return typeof value === "object" && value !== null ? (value as Fields) : {};
+}
+
+function text(value: unknown): string | undefined {
+  return typeof value === "string" ? value : undefined;
+}
+
+function id(value: unknown): string | undefined {
+  return text(value)?.slice(0, MAX_ID_UNITS);
+}

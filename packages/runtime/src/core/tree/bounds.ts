@@ -1,0 +1,66 @@
+// What a child may not get past: its parent's roster, scope and denies.
+
+import { HostError, quote } from "../../base/errors.js";
+import type { Scope } from "../../base/values.js";
+import type { Delegate } from "../../delegation/values.js";
+import { treeOf } from "../agent/draft.js";
+import type { AgentSpec, AgentState } from "../agent/state.js";
+import { find } from "../supervisor/find.js";
+import type { Supervisor } from "../supervisor/supervisor.js";
+
+const SCOPE_KEYS = ["tenant", "project", "topic"] as const;
+
+export function rosterOf(state: AgentState): Delegate[] | undefined {
+  return treeOf(state).coordination?.delegates ?? state.policy.delegates;
+}
+
+export function describeRoster(roster: readonly Delegate[]): string {
+  if (roster.length === 0) return "This agent has no delegates, so it must do the work itself.";
+  return `The roster is: ${roster.map(({ name }) => quote(name)).join(", ")}.`;
+}
+
+/** The host's own caller is bound only by a roster that the parent has. */
+export function requireInRoster(parent: AgentState, name: string | undefined, byParent: boolean): void {
+  const roster = rosterOf(parent) ?? (byParent ? [] : undefined);
+  if (roster === undefined || roster.some((delegate) => delegate.name === name)) return;
+  const what = name === undefined ? "A command" : quote(name);
+  throw new HostError("not_in_roster", `${what} is not in the roster. ${describeRoster(roster)}`);
+}
+
+export function requireScope(scope: Scope | undefined, wanted: Scope | undefined): void {
+  const key = SCOPE_KEYS.find((each) => wanted?.[each] !== undefined && wanted[each] !== scope?.[each]);
+  if (key === undefined) return;
+  const where = scope?.[key] === undefined ? `no ${key}` : `the ${key} ${quote(scope[key])}`;
+  const message = `This tree is in ${where}, and can't reach the ${key} ${quote(wanted?.[key] ?? "")}. Leave out the scope.`;
+  throw new HostError("scope_mismatch", message);
+}
+
+export function topicKey(scope: Scope): string {
+  return JSON.stringify(SCOPE_KEYS.map((key) => scope[key] ?? null));
+}
+
+export function requireOpenTopic({ ledger, parts }: Supervisor, scope: Scope | undefined): void {
+  if (scope?.topic === undefined) return;
+  const key = topicKey(scope);
+  if (!ledger.pending.closedTopics.includes(key) && !parts.store.isTopicClosed(key)) return;
+  throw new HostError(
+    "topic_closed",
+    `The topic ${quote(scope.topic)} is closed, and takes no new agent. A retry won't help.`,
+  );
+}
+
+/** An ancestor's definition may have gained a deny since that ancestor last ran. */
+export function inheritedDenies(s: Supervisor, { ancestors }: AgentSpec): string[] {
+  return ancestors.flatMap((id) => {
+    const ancestor = find(s, id);
+    return [...(treeOf(ancestor).denied ?? []), ...(ancestor.policy.deniedTools ?? [])];
+  });
+}
+
+/** One message for all, so that it tells nothing of other trees. */
+export function requireOwnTask(s: Supervisor, callerId: string, taskId: string): AgentState {
+  const task = /[\p{Cc}\p{Cs}]/u.test(taskId) ? undefined : s.agents.get(taskId);
+  if (task !== undefined && treeOf(task).task && task.spec.ancestors.includes(callerId)) return find(s, taskId);
+  const mend = "Use an id that create_task gave, or look in agent_task_list.";
+  throw new HostError("not_your_task", `${quote(taskId)} is not a task of this agent or of one below it. ${mend}`);
+}

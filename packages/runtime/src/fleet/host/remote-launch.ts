@@ -1,0 +1,191 @@
+import { randomBytes } from "node:crypto";
+import { messageOf } from "../../base/errors.js";
+import type { Exit } from "../../core/agent/signals.js";
+import type { FleetListener } from "../../launchers/fleet.js";
+import type { Link, Plan } from "../../launchers/launcher.js";
+import { FULL_ADVICE } from "../bus.js";
+import type { FleetHandle } from "../handle.js";
+import type { News, Order } from "../messages.js";
+import { applyChanges, StateFiles } from "../state-files.js";
+import type { RemoteNode } from "./remote-node.js";
+
+/** What a launch needs before it has a node. */
+export interface Wish {
+  plan: Plan;
+  /** Puts it in line for a slot, or takes it out. */
+  queue(launch: RemoteLaunch, waiting: boolean): void;
+}
+
+/** The host's end of one launch: in line, then on a node. */
+export class RemoteLaunch implements Link {
+  readonly listener: FleetListener;
+  readonly wish: Wish | undefined;
+  retiring = false;
+  readonly #stateDir: string | undefined;
+  #place: { node: RemoteNode; handle: FleetHandle } | undefined;
+  /** Whether the node may know of it. */
+  #told = false;
+  #over = false;
+  /** Whether NATS has had no room for a message to or from the worker. */
+  #overflowed = false;
+
+  constructor(listener: FleetListener, stateDir: string | undefined, wish?: Wish) {
+    this.listener = listener;
+    this.#stateDir = stateDir;
+    this.wish = wish;
+  }
+
+  /** Takes up where an earlier host left off. */
+  resume(node: RemoteNode, handle: FleetHandle): void {
+    this.#place = { node, handle: { ...handle } };
+    this.#told = true;
+    node.launches.set(handle.launch, this);
+  }
+
+  /** The node is stored before it is told. So a launch that has none on record has no worker anywhere. */
+  async grant(node: RemoteNode, cursor: number): Promise<void> {
+    const handle = { tenure: node.tenure, launch: randomBytes(12).toString("hex"), heard: 0, cursor };
+    this.resume(node, handle);
+    this.#told = false;
+    await this.listener.placed(handle);
+    try {
+      if (this.#over || this.wish === undefined) return node.send({ do: "decline" });
+      node.send(startOrder(handle.launch, this.wish.plan));
+      this.#told = true;
+    } catch (error) {
+      node.send({ do: "decline" });
+      this.end({ error: `Its state_dir can't be sent to a node: ${messageOf(error)}.` });
+    }
+  }
+
+  connect(): boolean {
+    return this.wish?.plan.settings.transport === "inbox";
+  }
+
+  write(line: string, commandId?: string): void {
+    if (this.#place === undefined || this.#over) return;
+    const { node, handle } = this.#place;
+    node.send({ do: "write", launch: handle.launch, line, claim: commandId });
+    // The longest unused comes first, for eviction.
+    if (commandId !== undefined && node.launches.delete(handle.launch)) node.launches.set(handle.launch, this);
+  }
+
+  kill(): void {
+    if (this.#told) this.#place?.node.send({ do: "kill", launch: this.#place.handle.launch });
+    else queueMicrotask(() => (this.#told ? this.kill() : this.end({ signal: "SIGKILL" })));
+  }
+
+  release(): void {
+    this.#leave();
+  }
+
+  retire(): void {
+    if (this.retiring) return;
+    this.retiring = true;
+    this.listener.retire();
+  }
+
+  /** Returns false for news that it has had. Otherwise, call `save` before the host can next commit. */
+  take(news: News, cursor: number): boolean {
+    const handle = this.#place?.handle;
+    if (handle === undefined || news.at <= handle.heard) return false;
+    if (news.at > handle.heard + 1) this.#break(handle, "Some of its messages have expired, or were lost by NATS");
+    Object.assign(handle, { heard: news.at, cursor });
+    if (news.is === "gone") this.#gone(handle, news);
+    else if (!handle.broken) this.#hear(handle, news);
+    return true;
+  }
+
+  save(): void {
+    if (!this.#over && this.#place !== undefined) this.listener.started({ ...this.#place.handle });
+  }
+
+  /** The node had no room after all. */
+  refused(): void {
+    if (this.wish === undefined) {
+      this.lose("The node had no room for the worker.", []);
+      return;
+    }
+    this.#place?.node.launches.delete(this.#place.handle.launch);
+    this.#place = undefined;
+    this.#told = false;
+    this.retiring = false;
+    this.listener.started(undefined);
+    this.wish.queue(this, true);
+  }
+
+  /** NATS had no room for a message to or from the worker, which can't go on without it. */
+  overflowed(): void {
+    this.#overflowed = true;
+    if (this.#place !== undefined) this.#break(this.#place.handle, "NATS had no room for one of its messages");
+    this.save();
+  }
+
+  /** `claims` are those in the node's last lease entry. Without them, any command may have been delivered. */
+  lose(why: string, claims?: [string, string][]): void {
+    const handle = this.#place?.handle;
+    const last = claims?.flatMap(([launch, commandId]) => (launch === handle?.launch ? commandId : []));
+    const claimed = last && !handle?.broken ? [...last, ...(handle?.claimed ? [handle.claimed] : [])] : undefined;
+    this.end({
+      error: this.#overflowed ? `NATS is full, so the worker was stopped. ${FULL_ADVICE}.` : why,
+      lost: { claimed },
+    });
+  }
+
+  end(exit: Exit): void {
+    if (this.#over) return;
+    this.#leave();
+    this.listener.gone(exit);
+  }
+
+  #leave(): void {
+    this.#over = true;
+    this.wish?.queue(this, false);
+    this.#place?.node.launches.delete(this.#place.handle.launch);
+  }
+
+  #hear(handle: FleetHandle, news: Exclude<News, { is: "gone" }>): void {
+    const { listener } = this;
+    if (news.is === "lines") listener.lines(news.frames);
+    else if (news.is === "claimed") handle.claimed = news.commandId;
+    else if (news.is === "stderr") listener.stderr(news.text);
+    else if (news.is === "started") handle.pid = news.pid;
+    else if (news.is === "dropped") this.overflowed();
+    else if (news.is !== "files") listener[news.is]();
+    else if (this.#stateDir !== undefined) {
+      try {
+        applyChanges(this.#stateDir, news.files);
+      } catch (error) {
+        this.#break(handle, `Its state_dir could not be stored: ${messageOf(error)}`);
+      }
+    }
+  }
+
+  #gone(handle: FleetHandle, { exit, stale }: Extract<News, { is: "gone" }>): void {
+    if (handle.broken) this.lose("The worker was stopped, since the host had lost track of it.");
+    else this.end(stale ? { ...exit, lost: { claimed: handle.claimed ? [handle.claimed] : [] } } : exit);
+  }
+
+  /** To go on past a hole could give a turn another's result, or a state that it never had. */
+  #break(handle: FleetHandle, why: string): void {
+    if (handle.broken) return;
+    handle.broken = true;
+    this.listener.stderr(`turnwire: ${why}.\n`);
+    this.kill();
+  }
+}
+
+function startOrder(launch: string, { name = "", settings, limits }: Plan): Order {
+  const { state_dir: stateDir, inbox: _inbox, ...shared } = settings;
+  return {
+    do: "start",
+    launch,
+    agent: name,
+    settings: JSON.stringify({ ...shared, transport: "stdio" }),
+    files: stateDir === undefined ? undefined : new StateFiles(stateDir).changes(),
+    patches: true,
+    reconnectMs: limits.reconnectMs,
+    // Without a store, no other host can come for the worker.
+    orphanMs: limits.orphanMs,
+  };
+}

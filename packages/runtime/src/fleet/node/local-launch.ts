@@ -1,0 +1,199 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import type { Frame } from "@turnwire/protocol";
+import type { CommandDefinition, ThreadDefinition } from "../../api/definitions.js";
+import { messageOf } from "../../base/errors.js";
+import { resolveLimits } from "../../base/limits.js";
+import { Secrets, tooShortWarning } from "../../base/secrets.js";
+import { socketPath } from "../../control/socket-path.js";
+import type { Exit } from "../../core/agent/signals.js";
+import { environmentOf } from "../../host/environment.js";
+import { type MaskedOutput, WorkerMasking } from "../../host/worker-masking.js";
+import type { Link, Listener } from "../../launchers/launcher.js";
+import { subprocessLauncher } from "../../launchers/subprocess.js";
+import { subprocessTraits } from "../../launchers/survivor.js";
+import { threadLauncher } from "../../launchers/thread.js";
+import { JOURNAL_FILE } from "../../worker/journal.js";
+import { parseLaunch } from "../../worker/launch.js";
+import type { News, Order } from "../messages.js";
+import { StateFiles } from "../state-files.js";
+import type { Guard } from "./guard.js";
+import { Unanswered } from "./unanswered.js";
+
+type Start = Extract<Order, { do: "start" }>;
+type Unplaced = News extends infer Each ? (Each extends News ? Omit<Each, "launch" | "at"> : never) : never;
+
+/** What a launch needs of its node. */
+export interface Site {
+  folder: string;
+  guard: Guard;
+  /** `urgent` is false for news that can wait for the next. */
+  report(news: News, urgent: boolean): void;
+  waiting(): void;
+  gone(launch: string): void;
+}
+
+/** The node's end of one launch. It runs the worker with a local launcher, and passes on all that it hears. */
+export class LocalLaunch implements Listener {
+  readonly id: string;
+  readonly orphanMs: number;
+  readonly #site: Site;
+  readonly #unanswered = new Unanswered();
+  #link: Link | undefined;
+  readonly #masked: MaskedOutput = {
+    lines: (frames) => this.#passOn(frames.map(({ text, fault }) => ({ text, fault }))),
+    stderr: (text) => this.#tellStderr(text),
+  };
+  /** The host doesn't know this node's secrets, so they are masked here. */
+  #masking = new WorkerMasking(new Secrets(), this.#masked);
+  #files: StateFiles | undefined;
+  #pid: number | undefined;
+  #at = 0;
+  #ready = false;
+  #killed = false;
+  #paused = false;
+
+  constructor(order: Start, definition: CommandDefinition | ThreadDefinition, site: Site) {
+    this.id = order.launch;
+    this.orphanMs = order.orphanMs;
+    this.#site = site;
+    this.#start(order, definition).then(
+      (link) => {
+        this.#link = link;
+        link.pause?.(this.#paused);
+        if (this.#killed) link.kill();
+      },
+      (error: unknown) => this.gone({ error: this.#masking.mask(messageOf(error)) }),
+    );
+  }
+
+  /** A parent that waits must not keep its children from starting. */
+  get holdsSlot(): boolean {
+    return !this.#unanswered.isWaiting;
+  }
+
+  write(line: string): void {
+    this.#unanswered.note({ text: line.slice(0, -1) });
+    this.#link?.connect();
+    this.#link?.write(line);
+  }
+
+  kill(): void {
+    this.#killed = true;
+    this.#link?.kill();
+  }
+
+  pause(paused: boolean): void {
+    this.#paused = paused;
+    this.#link?.pause?.(paused);
+  }
+
+  /** A new host has taken over. */
+  attach(): void {
+    this.reconnected();
+    const frames = this.#unanswered.again();
+    if (frames.length > 0) this.#report({ is: "lines", frames });
+  }
+
+  claimed(commandId: string): void {
+    this.#report({ is: "claimed", commandId }, false);
+  }
+
+  started(handle: unknown): void {
+    this.#pid = subprocessTraits.locate(handle).pid;
+    if (this.#pid !== undefined) this.#site.guard.add(this.id, this.#pid);
+    this.#report({ is: "started", pid: this.#pid }, false);
+  }
+
+  lines(frames: Frame[]): void {
+    if (frames.length > 0) this.#masking.lines(frames);
+  }
+
+  #passOn(frames: Frame[]): void {
+    // An inbox worker takes a long wait for its first connection to mean that it is an orphan.
+    if (!this.#ready && frames.some(({ text }) => text.includes('"agent.ready"'))) {
+      this.#ready = true;
+      this.#link?.connect();
+    }
+    // The state goes before the result, so a turn that has an outcome has left its state with the host. The SDK's
+    // journal is asked only after a crash on a node that lives, so it waits for the worker's end.
+    if (frames.filter((frame) => this.#unanswered.note(frame)).length > 0) this.#sendFiles(JOURNAL_FILE);
+    this.#report({ is: "lines", frames });
+    if (!this.holdsSlot) this.#site.waiting();
+  }
+
+  stderr(text: string): void {
+    this.#masking.stderr(text);
+  }
+
+  reconnected(): void {
+    this.#report({ is: "reconnected" });
+  }
+
+  unreachable(): void {
+    this.#report({ is: "unreachable" });
+  }
+
+  async stored(): Promise<void> {}
+
+  gone(exit: Exit): void {
+    this.#site.guard.drop(this.id);
+    this.#masking.end();
+    this.#report({ is: "gone", exit, stale: !this.#sendFiles() });
+    try {
+      rmSync(this.#stateDir, { recursive: true, force: true });
+    } catch {
+      // It goes with the node's own folder.
+    }
+    this.#site.gone(this.id);
+  }
+
+  get #stateDir(): string {
+    return join(this.#site.folder, this.id);
+  }
+
+  /** The command, its folder and its environment are the node's own. The host gives only the launch settings. */
+  async #start(order: Start, definition: CommandDefinition | ThreadDefinition): Promise<Link> {
+    const inbox = "command" in definition && definition.transport === "inbox";
+    const settings = {
+      ...parseLaunch(order.settings),
+      transport: inbox ? ("inbox" as const) : ("stdio" as const),
+      state_dir: order.files && this.#stateDir,
+      inbox: inbox ? socketPath(this.#site.folder, this.id) : undefined,
+      orphan_ms: inbox ? order.reconnectMs : undefined,
+    };
+    if (order.files !== undefined) {
+      const files = new StateFiles(this.#stateDir, order.patches);
+      files.unpack(order.files);
+      this.#files = files;
+    }
+    const env = environmentOf(definition, {}, settings, {});
+    const secrets = Secrets.fromEnvironment(env);
+    this.#masking = new WorkerMasking(secrets, this.#masked);
+    for (const name of secrets.tooShort) this.#tellStderr(`turnwire: ${tooShortWarning(name)}\n`);
+    const cwd = ("command" in definition ? definition.cwd : undefined) ?? process.cwd();
+    const limits = resolveLimits({ reconnectMs: order.reconnectMs });
+    const launcher = "command" in definition ? subprocessLauncher : threadLauncher;
+    this.#site.guard.add(this.id, 0);
+    return launcher.start({ token: this.id, definition, settings, cwd, env, limits }, this);
+  }
+
+  #sendFiles(except?: string): boolean {
+    try {
+      const files = this.#files?.changes(except) ?? [];
+      if (files.length > 0) this.#report({ is: "files", files }, false);
+      return true;
+    } catch (error) {
+      this.#tellStderr(`turnwire: The state_dir is not saved: ${messageOf(error)}.\n`);
+      return false;
+    }
+  }
+
+  #tellStderr(text: string): void {
+    if (text !== "") this.#report({ is: "stderr", text });
+  }
+
+  #report(news: Unplaced, urgent = true): void {
+    this.#site.report({ ...news, launch: this.id, at: ++this.#at }, urgent);
+  }
+}

@@ -1,0 +1,106 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { abortable } from "../../api/handles.js";
+import type { Abortable, Logger } from "../../api/host.js";
+import { HostError, quote } from "../../base/errors.js";
+import { namedDefinition } from "../../host/definitions.js";
+import { safeLogger } from "../../host/logging.js";
+import { explain, openBus, patiently, persist, REQUEST_MS } from "../bus.js";
+import type { NatsOptions } from "../options.js";
+import { leaseOfNamespace } from "../roster.js";
+import { Guard } from "./guard.js";
+import { type Premises, Tenure } from "./tenure.js";
+
+const NO_NAMESPACE_MS = 250;
+
+/** A machine's slots, on offer to a host. */
+export interface FleetNode extends AsyncDisposable {
+  readonly name: string;
+  /**
+   * Takes no more workers, lets the running turns end, and resolves once all workers have gone. Their agents go on
+   * elsewhere. Aborting the signal kills the workers that are left, and their turns fail as `worker_lost`.
+   */
+  close(options?: Abortable): Promise<void>;
+}
+
+interface Checked extends NatsOptions, Abortable {
+  name: string;
+  slots: number;
+  agents: Record<string, unknown>;
+  logger: Logger | undefined;
+}
+
+export async function openNode(options: Checked): Promise<FleetNode> {
+  const { name, slots, signal } = options;
+  const agents = definitionsOf(options.agents);
+  const bus = await openBus(options, "node", safeLogger(options.logger), signal);
+  const folder = mkdtempSync(join(tmpdir(), "turnwire-node-"));
+  const premises = { bus, name, slots, agents, folder, guard: new Guard(folder) };
+  const release = async (): Promise<void> => {
+    premises.guard.close();
+    rmSync(folder, { recursive: true, force: true });
+    await bus.nc.close();
+  };
+  let tenure: Tenure | undefined;
+  try {
+    tenure = await patiently(signal, () => enlist(premises));
+  } catch (error) {
+    await release();
+    throw signal?.aborted ? error : explain(bus.where, error);
+  }
+  if (tenure === undefined) bus.logger.info({}, `Waiting for a host to make the namespace ${bus.names.namespace}.`);
+
+  const closing = new AbortController();
+  const serve = async (): Promise<void> => {
+    for (;;) {
+      while (tenure === undefined) {
+        tenure = await persist(bus, "join the fleet", closing.signal, () => enlist(premises));
+        if (tenure === undefined) await sleep(NO_NAMESPACE_MS, undefined, { signal: closing.signal });
+      }
+      if (closing.signal.aborted) tenure.drain();
+      await tenure.over;
+      await abortable(tenure.leave(), AbortSignal.timeout(REQUEST_MS)).catch(() => {});
+      tenure = undefined;
+    }
+  };
+  // It ends only by the abort.
+  const closed = serve().catch(release);
+
+  const close = async ({ signal: hurry }: Abortable = {}): Promise<void> => {
+    const kill = (): void => tenure?.killWorkers();
+    closing.abort();
+    tenure?.drain();
+    if (hurry?.aborted) kill();
+    hurry?.addEventListener("abort", kill);
+    await closed;
+    hurry?.removeEventListener("abort", kill);
+  };
+  return { name, close, [Symbol.asyncDispose ?? Symbol.for("nodejs.asyncDispose")]: () => close() } as FleetNode;
+}
+
+/** Undefined if no host has made the namespace yet. */
+async function enlist(premises: Premises): Promise<Tenure | undefined> {
+  const { bus, name, slots, agents } = premises;
+  const leaseMs = await leaseOfNamespace(bus);
+  if (leaseMs === undefined) return undefined;
+  const tenure = new Tenure(premises, leaseMs);
+  await tenure.begin();
+  const { namespace } = bus.names;
+  const names = [...agents.keys()];
+  const message = `Joined the namespace ${namespace} as ${name}, with ${slots} slots for: ${names.join(", ")}.`;
+  bus.logger.info({ namespace, name, slots, agents: names }, message);
+  return tenure;
+}
+
+function definitionsOf(given: Record<string, unknown>): Premises["agents"] {
+  const entries = Object.entries(given).map(([name, value]) => {
+    const definition = namedDefinition(name, value);
+    if ("command" in definition || "thread" in definition) return [name, definition] as const;
+    const why = "A handler can't be killed when the lease ends, so a node runs only commands and threads.";
+    throw new HostError("invalid_argument", `The definition ${quote(name)} is a handler. ${why}`);
+  });
+  if (entries.length > 0) return new Map(entries);
+  throw new HostError("invalid_argument", "A node needs at least one agent with a command or a thread.");
+}

@@ -1,0 +1,200 @@
+import type { HostEvent, Outcome } from "../base/values.js";
+import type { AgentRecord, AgentSpec, OpenTurn } from "../core/agent/state.js";
+import type { AgentFilter, Batch, Store, StoredAgent } from "../core/store.js";
+
+/** History is kept up to these sizes, in UTF-16 units, and the oldest is dropped past them. */
+const MAX_EVENT_UNITS = 8 * 1024 * 1024;
+const MAX_FINISHED_UNITS = 16 * 1024 * 1024;
+/** What an entry costs besides its text. */
+const ENTRY_UNITS = 500;
+
+interface AgentEntry {
+  spec: AgentSpec;
+  record?: AgentRecord;
+  active: boolean;
+  turns: Map<string, TurnEntry>;
+  /** Replaced, and never changed, so that it can be handed out. */
+  queue: OpenTurn[];
+}
+
+interface TurnEntry {
+  agent: AgentEntry;
+  turn: OpenTurn;
+  prompt: string;
+  outcome?: string;
+  /** The turn that finished next. */
+  later?: TurnEntry;
+}
+
+/** A store that ends with its process. Outcomes and events are kept as JSON, so a caller can't change them. */
+export class MemoryStore implements Store {
+  readonly #agents = new Map<string, AgentEntry>();
+  readonly #children = new Map<string, Set<string>>();
+  readonly #turns = new Map<number, TurnEntry>();
+  /** The event with the cursor `#base + 1` is first. Those up to `#dropped` are holes, until they are cut off. */
+  #events: ({ agent: AgentEntry; text: string } | undefined)[] = [];
+  #base = 0;
+  readonly #closedTopics = new Set<string>();
+  /** Past the limit, but a parent may have yet to be given them. */
+  readonly #overdue = new Set<TurnEntry>();
+  #oldestFinished: TurnEntry | undefined;
+  #newestFinished: TurnEntry | undefined;
+  #finishedUnits = 0;
+  #eventUnits = 0;
+  #last = 0;
+  #dropped = 0;
+
+  commit(batch: Batch): void {
+    // Not in the commit that hands an outcome over, which reads it afterwards.
+    for (const entry of this.#overdue) if (!this.#isOwed(entry)) this.#forget(entry);
+    for (const spec of batch.created) {
+      this.#agents.set(spec.id, { spec, record: undefined, active: false, turns: new Map(), queue: [] });
+      const parent = spec.ancestors.at(-1);
+      if (parent !== undefined) this.#children.set(parent, (this.#children.get(parent) ?? new Set()).add(spec.id));
+    }
+    for (const { id, record, active } of batch.records) {
+      const agent = this.#agents.get(id);
+      if (agent === undefined) continue;
+      agent.record = record;
+      agent.active = active;
+    }
+    for (const { agentId, turn, prompt } of batch.accepted) {
+      const agent = this.#agents.get(agentId);
+      if (agent === undefined) continue;
+      const entry = { agent, turn, prompt, outcome: undefined, later: undefined };
+      agent.turns.set(turn.commandId, entry);
+      agent.queue = [...agent.queue, turn];
+      this.#turns.set(turn.number, entry);
+    }
+    // Room is made first, so that whoever waits for this batch finds it whole.
+    this.#dropOldest();
+    for (const { number, outcome } of batch.outcomes) this.#finish(number, JSON.stringify(outcome));
+    for (const event of batch.events) {
+      const agent = this.#agents.get(event.agentId);
+      this.#last = event.cursor;
+      if (agent === undefined) continue;
+      const text = JSON.stringify(event);
+      this.#events[event.cursor - this.#base - 1] = { agent, text };
+      this.#eventUnits += text.length + ENTRY_UNITS;
+    }
+    for (const key of batch.closedTopics) this.#closedTopics.add(key);
+    for (const id of batch.removed) {
+      this.#children.get(this.#agents.get(id)?.spec.ancestors.at(-1) ?? "")?.delete(id);
+      this.#children.delete(id);
+      this.#agents.delete(id);
+    }
+  }
+
+  agent(id: string): StoredAgent | undefined {
+    const entry = this.#agents.get(id);
+    return entry?.record && { spec: entry.spec, record: entry.record, queue: entry.queue };
+  }
+
+  agentIds({ session, parent, active, limit }: AgentFilter): string[] {
+    const candidates = parent === undefined ? this.#agents.keys() : (this.#children.get(parent) ?? []);
+    const ids = [...candidates].filter((id) => {
+      const entry = this.#agents.get(id);
+      return (session === undefined || entry?.spec.session === session) && (!active || entry?.active);
+    });
+    return ids.slice(Math.max(0, ids.length - (limit ?? ids.length)));
+  }
+
+  finishedIds(before: number, limit: number): string[] {
+    const ids: string[] = [];
+    for (const [id, { active, record }] of this.#agents) {
+      if (ids.length >= limit) break;
+      if (!active && (record?.updatedAt ?? before) < before && !this.#children.get(id)?.size) ids.push(id);
+    }
+    return ids;
+  }
+
+  turn(agentId: string, commandId: string): { number: number; outcome?: Outcome } | undefined {
+    const entry = this.#agents.get(agentId)?.turns.get(commandId);
+    return entry && { number: entry.turn.number, outcome: entry.outcome && JSON.parse(entry.outcome) };
+  }
+
+  prompt(number: number): string | undefined {
+    return this.#turns.get(number)?.prompt;
+  }
+
+  isTopicClosed(key: string): boolean {
+    return this.#closedTopics.has(key);
+  }
+
+  events(after: number, agentId: string | undefined, limit: number): HostEvent[] {
+    const found: HostEvent[] = [];
+    for (let cursor = Math.max(after, this.#dropped) + 1; cursor <= this.#last && found.length < limit; cursor++) {
+      const event = this.#events[cursor - this.#base - 1];
+      if (event === undefined) continue;
+      if (this.#agents.get(agentId ?? event.agent.spec.id) === event.agent) found.push(JSON.parse(event.text));
+    }
+    return found;
+  }
+
+  /** The whole log is no larger than a page may be. */
+  page(after: number, agentId: string | undefined, limit: number): { events: HostEvent[]; more: boolean } {
+    const events = this.events(after, agentId, limit);
+    return { events, more: events.length === limit };
+  }
+
+  lastCursor(): number {
+    return this.#last;
+  }
+
+  droppedCursor(): number {
+    return this.#dropped;
+  }
+
+  damage(): undefined {}
+
+  close(): void {}
+
+  #finish(number: number, outcome: string): void {
+    const entry = this.#turns.get(number);
+    if (entry === undefined) return;
+    entry.outcome = outcome;
+    entry.agent.queue = entry.agent.queue.filter((turn) => turn !== entry.turn);
+    this.#finishedUnits += unitsOf(entry);
+    if (this.#oldestFinished === undefined) this.#oldestFinished = entry;
+    else if (this.#newestFinished !== undefined) this.#newestFinished.later = entry;
+    this.#newestFinished = entry;
+  }
+
+  #dropOldest(): void {
+    while (this.#finishedUnits > MAX_FINISHED_UNITS && this.#oldestFinished !== undefined) {
+      const entry = this.#oldestFinished;
+      this.#oldestFinished = entry.later;
+      this.#finishedUnits -= unitsOf(entry);
+      entry.later = undefined;
+      if (entry.agent.record?.tree?.task === undefined) this.#forget(entry);
+      else this.#overdue.add(entry);
+    }
+    while (this.#eventUnits > MAX_EVENT_UNITS) {
+      const index = this.#dropped++ - this.#base;
+      const event = this.#events[index];
+      if (event !== undefined) this.#eventUnits -= event.text.length + ENTRY_UNITS;
+      this.#events[index] = undefined;
+    }
+    if (this.#dropped - this.#base > this.#events.length / 2) {
+      this.#events = this.#events.slice(this.#dropped - this.#base);
+      this.#base = this.#dropped;
+    }
+  }
+
+  #forget(entry: TurnEntry): void {
+    this.#overdue.delete(entry);
+    this.#turns.delete(entry.turn.number);
+    entry.agent.turns.delete(entry.turn.commandId);
+  }
+
+  #isOwed({ agent: { spec, record }, turn }: TurnEntry): boolean {
+    const task = record?.tree?.task;
+    if (task?.outputOf !== turn.commandId) return false;
+    const { mail, notice } = this.#agents.get(spec.ancestors.at(-1) ?? "")?.record?.tree ?? {};
+    return Boolean(!task.ended || mail?.some(({ taskId }) => taskId === spec.id) || notice?.taskIds?.includes(spec.id));
+  }
+}
+
+function unitsOf({ prompt, outcome = "" }: TurnEntry): number {
+  return prompt.length + outcome.length + ENTRY_UNITS;
+}

@@ -1,0 +1,151 @@
+import type { HostEvent, Outcome } from "../base/values.js";
+import type { AgentFilter, StoredAgent, StoreReader } from "../core/store.js";
+import type { Cell, Database, Statement } from "./sqlite.js";
+import { explain } from "./store-file.js";
+
+/** A page ends with the event that takes it past this. One event may have 16 MiB. */
+const PAGE_UNITS = 2 * 1024 * 1024;
+const SMALL_BYTES = 8 * 1024;
+
+/** Reads a store's file, whether or not a host has it open. */
+export class SqliteReader implements StoreReader {
+  protected readonly db: Database;
+  protected readonly file: string;
+  readonly #statements = new Map<string, Statement>();
+
+  constructor(db: Database, file: string) {
+    this.db = db;
+    this.file = file;
+  }
+
+  agent(id: string): StoredAgent | undefined {
+    const [row] = this.#rows("SELECT spec, record FROM agents JOIN records ON agent = id WHERE id = ?", [id]);
+    if (row === undefined) return undefined;
+    const open = this.#rows(
+      "SELECT command_id, number, new_run FROM turns INDEXED BY turns_open WHERE agent = ? AND outcome IS NULL ORDER BY number",
+      [id],
+    );
+    const queue = open.map(([commandId, number, newRun]) => ({
+      commandId: String(commandId),
+      number: Number(number),
+      newRun: newRun === 1,
+    }));
+    return { spec: this.#parse(row[0]), record: this.#parse(row[1]), queue };
+  }
+
+  agentIds({ session, parent, active, limit = -1 }: AgentFilter): string[] {
+    const tests = Object.entries({ session, parent }).filter(([, value]) => value !== undefined);
+    const where = [...tests.map(([column]) => `${column} = ?`), active ? "active" : "true"].join(" AND ");
+    const from = active ? "records INDEXED BY records_active CROSS JOIN agents ON agent = id" : "agents";
+    const values = [...tests.map(([, value]) => value ?? null), limit];
+    return this.#column(`SELECT id FROM ${from} WHERE ${where} ORDER BY number DESC LIMIT ?`, values).reverse();
+  }
+
+  finishedIds(before: number, limit: number): string[] {
+    return this.#column(
+      `SELECT agent FROM records WHERE NOT active AND updated_at < ?
+       AND NOT EXISTS (SELECT 1 FROM agents WHERE parent = records.agent) LIMIT ?`,
+      [before, limit],
+    );
+  }
+
+  turn(agentId: string, commandId: string): { number: number; outcome?: Outcome } | undefined {
+    const [row] = this.#rows("SELECT number, outcome FROM turns WHERE agent = ? AND command_id = ?", [
+      agentId,
+      commandId,
+    ]);
+    return row && { number: Number(row[0]), outcome: row[1] === null ? undefined : this.#parse(row[1]) };
+  }
+
+  prompt(number: number): string | undefined {
+    const [row] = this.#rows("SELECT prompt FROM turns WHERE number = ?", [number]);
+    return row && this.#parse(row[0]);
+  }
+
+  isTopicClosed(key: string): boolean {
+    return this.#rows("SELECT 1 FROM closed_topics WHERE scope = ?", [key]).length > 0;
+  }
+
+  events(after: number, agentId: string | undefined, limit: number): HostEvent[] {
+    return this.#logRows("event", after, agentId, limit).map(([event]) => this.#parse(event));
+  }
+
+  page(after: number, agentId: string | undefined, limit: number): { events: HostEvent[]; more: boolean } {
+    // SQLite knows a text's size without reading it, so a large event is read only if the page has room.
+    const rows = this.#logRows(`cursor, iif(octet_length(event) < ${SMALL_BYTES}, event, NULL)`, after, agentId, limit);
+    const events: HostEvent[] = [];
+    let units = 0;
+    for (const [cursor = null, small] of rows) {
+      const text = small ?? this.#column("SELECT event FROM events WHERE cursor = ?", [cursor])[0];
+      // A host may have pruned it since.
+      if (text === undefined) continue;
+      events.push(this.#parse(text));
+      units += String(text).length;
+      if (units > PAGE_UNITS) break;
+    }
+    return { events, more: units > PAGE_UNITS || rows.length === limit };
+  }
+
+  lastCursor(): number {
+    return Number(this.#column("SELECT max(cursor, coalesce((SELECT max(cursor) FROM events), 0)) FROM pruned", [])[0]);
+  }
+
+  droppedCursor(): number {
+    return 0;
+  }
+
+  damage(): string | undefined {
+    try {
+      const [verdict] = this.#column("PRAGMA integrity_check(1)", []);
+      return verdict === "ok" ? undefined : verdict?.replaceAll("\n", " ");
+    } catch (error) {
+      return explain(this.file, error).message;
+    }
+  }
+
+  close(): void {
+    this.#statements.clear();
+    this.db.close();
+  }
+
+  protected prepared(sql: string, query: boolean): Statement {
+    let statement = this.#statements.get(sql);
+    if (statement === undefined) {
+      statement = query ? this.db.prepare(sql).raw(true) : this.db.prepare(sql);
+      this.#statements.set(sql, statement);
+    }
+    return statement;
+  }
+
+  /** A statement that has failed is not fit to be used again. */
+  protected forgetStatements(): void {
+    this.#statements.clear();
+  }
+
+  #logRows(columns: string, after: number, agentId: string | undefined, limit: number): Cell[][] {
+    const [only, values] = agentId === undefined ? ["", []] : ["agent = ? AND", [agentId]];
+    const sql = `SELECT ${columns} FROM events WHERE ${only} cursor > ? ORDER BY cursor LIMIT ?`;
+    return this.#rows(sql, [...values, after, limit]);
+  }
+
+  #rows(sql: string, values: Cell[]): Cell[][] {
+    try {
+      return this.prepared(sql, true).all(values);
+    } catch (error) {
+      this.forgetStatements();
+      throw explain(this.file, error);
+    }
+  }
+
+  #column(sql: string, values: Cell[]): string[] {
+    return this.#rows(sql, values).map(([cell]) => String(cell));
+  }
+
+  #parse<Value>(cell: Cell | undefined): Value {
+    try {
+      return JSON.parse(String(cell));
+    } catch (error) {
+      throw explain(this.file, error);
+    }
+  }
+}

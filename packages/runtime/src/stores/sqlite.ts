@@ -1,0 +1,56 @@
+import { accessSync, constants, existsSync } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname } from "node:path";
+import { pathToFileURL } from "node:url";
+import { HostError, messageOf } from "../base/errors.js";
+
+/** A value in a query or a row. */
+export type Cell = string | number | null;
+
+/** The part of libsql's API that is used here. Its own types are not there when it isn't installed. */
+export interface Database {
+  readonly inTransaction: boolean;
+  exec(sql: string): void;
+  prepare(sql: string): Statement;
+  /** Takes effect only once the statements have been collected, so nothing may depend on it. */
+  close(): void;
+}
+
+export interface Statement {
+  raw(on: true): Statement;
+  run(values: Cell[]): void;
+  get(values: Cell[]): Cell[] | undefined;
+  all(values: Cell[]): Cell[][];
+}
+
+/** The native module is loaded only here, so a host without a state directory needs none. */
+export function loadSqlite(): new (path: string, options: { timeout: number }) => Database {
+  try {
+    return createRequire(import.meta.url)("libsql");
+  } catch (error) {
+    const why = messageOf(error).split("\n", 1)[0];
+    throw new HostError("store_unavailable", `A state directory needs SQLite (${why}). Run: npm install libsql@0.5`);
+  }
+}
+
+/** Opens a file that exists. */
+export function openDatabase(file: string, mode: "ro" | "rw", busyMs: number): Database {
+  const Driver = loadSqlite();
+  // libsql ignores its `readonly` option, but passes a URI on.
+  const frozen = mode === "ro" && isFrozen(file) ? "&immutable=1" : "";
+  return new Driver(`${pathToFileURL(file).href}?mode=${mode}${frozen}`, { timeout: busyMs });
+}
+
+/** Even a reader makes files beside the store, unless it is told that nothing can change there. */
+function isFrozen(file: string): boolean {
+  try {
+    accessSync(dirname(file), constants.W_OK);
+    return false;
+  } catch {
+    return !existsSync(`${file}-wal`);
+  }
+}
+
+export function sqliteCode(error: unknown): string {
+  return String((error as { code?: unknown } | undefined)?.code ?? "");
+}
