@@ -22,6 +22,7 @@ test.skipIf(inGroupZero.length === 0)("a tree whose command never started claims
 
 test.runIf(process.platform === "linux")("a process whose main thread has ended is still a member", async () => {
   const program = `
+import ctypes, sys, threading, time
 def report():
     while open("/proc/self/stat").read().rpartition(")")[2].split()[0] != "Z":
         time.sleep(0.01)
