@@ -1,14 +1,11 @@
-export type {
-  AgentDefinition,
-  CommandDefinition,
-  FactoryDefinition,
-  HandlerDefinition,
-  ThreadDefinition,
-} from "./api/definitions.js";
 export type * from "./api/host.js";
-export type { PruneObstacle, PruneOptions, SkippedAgent } from "./api/prune.js";
+export type { Abortable } from "./base/abortable.js";
+export type { CoordinatorOptions } from "./base/coordinator-options.js";
+export type { CommandDefinition } from "./base/definitions.js";
 export { HostError, type HostErrorCode } from "./base/errors.js";
 export type { AgentLimits, Limits } from "./base/limits.js";
+export type { Logger } from "./base/logger.js";
+export type { PruneObstacle, PruneOptions, SkippedAgent } from "./base/prune.js";
 export type { MaskedStream, Secrets } from "./base/secrets.js";
 export type {
   AgentInfo,
@@ -40,5 +37,11 @@ export {
 export { invariants } from "./core/invariants/runtime-checks.js";
 export type * from "./delegation/public.js";
 export { openHost } from "./host/open-host.js";
+export type {
+  AgentDefinition,
+  FactoryDefinition,
+  HandlerDefinition,
+  ThreadDefinition,
+} from "./launchers/definitions.js";
 export type { Fleet } from "./launchers/fleet.js";
 export type { Handler, Turn } from "./worker/turn.js";

@@ -2,7 +2,7 @@
 // API Extractor can't read `export * as` of another package.
 import * as z from "zod";
 
-export type { Caller, Introduction, Project } from "./api/caller.js";
+export type { Project } from "./api/on-demand.js";
 export {
   agentLimitFields,
   COMMAND_FIELDS,
@@ -11,6 +11,7 @@ export {
   limitFields,
   optional,
 } from "./api/schemas.js";
+export type { Caller, CallerContext } from "./base/caller.js";
 export { parse, strict } from "./base/parse.js";
 export { type CommandClient, connectCommand } from "./control/command-client.js";
 export { fleetFields, NATS_FIELDS } from "./fleet/options.js";

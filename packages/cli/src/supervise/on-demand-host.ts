@@ -8,9 +8,9 @@ import { fileURLToPath } from "node:url";
 import { causeOf, InputError } from "@turnwire/conformance/internal";
 import {
   type Caller,
+  type CallerContext,
   type CommandClient,
   connectCommand,
-  type Introduction,
   withoutMarks,
 } from "@turnwire/runtime/internal";
 import { configFile } from "../config/file.js";
@@ -31,7 +31,7 @@ const HOST_VARIABLES = /^(PATH|HOME|NATS_\w+)$/;
 export interface Command {
   setup: Setup;
   flags: StateFlags;
-  introduction: Introduction;
+  introduction: CallerContext;
 }
 
 /** This process as a command. `agentFlags` are those that change the definition of the agent that it spawns. */
@@ -43,7 +43,7 @@ export function commandOf(setup: Setup, flags: StateFlags, agentFlags?: Caller["
     transcripts: setup.transcripts && resolve(setup.transcripts),
     flags: agentFlags,
   };
-  const env = { ...process.env } as Introduction["env"];
+  const env = { ...process.env } as CallerContext["env"];
   return { setup, flags, introduction: { caller, env, fleet: setup.fleet && fleetNameOf(flags) } };
 }
 

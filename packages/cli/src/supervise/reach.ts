@@ -4,9 +4,9 @@ import { join } from "node:path";
 import { InputError } from "@turnwire/conformance/internal";
 import { type Agent, connectHost, type Host, HostError, type HostErrorCode } from "@turnwire/runtime";
 import {
+  type CallerContext,
   connectCommand,
   type Inspector,
-  type Introduction,
   inspect,
   openPassiveHost,
 } from "@turnwire/runtime/internal";
@@ -28,7 +28,7 @@ export function hasCode(error: unknown, code: HostErrorCode): boolean {
 export async function connectIfRunning(
   stateDir: string,
   signal?: AbortSignal,
-  introduction?: Introduction,
+  introduction?: CallerContext,
 ): Promise<Host | undefined> {
   try {
     return await (introduction ? connectCommand(stateDir, introduction, signal) : connectHost({ stateDir, signal }));
@@ -39,7 +39,7 @@ export async function connectIfRunning(
 }
 
 /** Another process may be opening or closing a host just now. */
-async function connectOrOpen(setup: Setup, introduction: Introduction | undefined): Promise<Reached> {
+async function connectOrOpen(setup: Setup, introduction: CallerContext | undefined): Promise<Reached> {
   for (let tries = 1; ; tries++) {
     const running = await connectIfRunning(setup.stateDir, undefined, introduction);
     if (running !== undefined) return { host: running, own: false };
@@ -55,7 +55,7 @@ async function connectOrOpen(setup: Setup, introduction: Introduction | undefine
 export async function changing<Value>(
   setup: Setup,
   change: (reached: Reached) => Promise<Value>,
-  introduction?: Introduction,
+  introduction?: CallerContext,
 ): Promise<Value> {
   for (let tries = 1; ; tries++) {
     const reached = await connectOrOpen({ ...setup, autoApprove: undefined }, introduction);

@@ -1,12 +1,13 @@
 import type * as z from "zod";
+import type { Abortable } from "../base/abortable.js";
+import type { Delegate, TaskOutcome } from "../base/delegation-values.js";
+import type { SkippedAgent } from "../base/prune.js";
 import type { AgentInfo, Approval, HostEvent, Outcome } from "../base/values.js";
 import type { InvariantResult } from "../core/invariants/registry.js";
-import type { Delegate, TaskOutcome } from "../delegation/values.js";
-import type { SkippedAgent } from "./prune.js";
 import type { CALLS } from "./schemas.js";
 
 /** The answer to each call. */
-export interface Answers {
+export interface CallResults {
   spawn: string;
   info: AgentInfo;
   list: AgentInfo[];
@@ -43,4 +44,15 @@ export type Method = keyof typeof CALLS;
 export type Params<Name extends Method> = z.output<(typeof CALLS)[Name]>;
 
 /** All that a host does, as calls with JSON in and out. The same handles work over it here and over a socket. */
-export type Call = <Name extends Method>(method: Name, params: object, signal?: AbortSignal) => Promise<Answers[Name]>;
+export type Call = <Name extends Method>(
+  method: Name,
+  params: object,
+  signal?: AbortSignal,
+) => Promise<CallResults[Name]>;
+
+/** A call, with its options as the public API takes them. */
+export type Ask = <Name extends Method>(
+  method: Name,
+  params: object,
+  options?: Abortable,
+) => Promise<CallResults[Name]>;

@@ -1,18 +1,17 @@
 import type { RequestResults } from "@turnwire/protocol";
 import { HostError } from "../base/errors.js";
-import { delegationOver, type Requester } from "../delegation/client.js";
+import { createDelegation, type Requester } from "../delegation/client.js";
 import { coordinatorTools } from "../delegation/tools.js";
-import type { Answers } from "./calls.js";
-import type { Ask } from "./handles.js";
+import type { Ask, CallResults } from "./calls.js";
 import type { Coordinator } from "./host.js";
 
 /** A coordinator's handle, over a host's calls. */
-export function coordinatorOver(ask: Ask, agentId: string, opened: Answers["coordinator"]): Coordinator {
+export function createCoordinatorHandle(ask: Ask, agentId: string, opened: CallResults["coordinator"]): Coordinator {
   const { delegates, deniedTools } = opened;
   const request: Requester = async (type, payload, signal) =>
     (await ask("request", { agentId, type, payload }, { signal })) as RequestResults[typeof type];
   return {
-    ...delegationOver(request, delegates),
+    ...createDelegation(request, delegates),
     id: agentId,
     tools: coordinatorTools(request, delegates).filter(({ name }) => !deniedTools.includes(name)),
     outcomes: (options) => ({

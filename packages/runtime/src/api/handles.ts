@@ -1,15 +1,14 @@
 import { resolve } from "node:path";
+import type { Abortable } from "../base/abortable.js";
+import { abortable } from "../base/abortable.js";
 import { HostError } from "../base/errors.js";
 import type { HostEvent, Outcome } from "../base/values.js";
-import type { Answers, Call, Method } from "./calls.js";
-import { coordinatorOver } from "./coordinator.js";
-import type { Abortable, Agent, CancelOptions, EventOptions, Host, TurnHandle } from "./host.js";
-
-/** A call, with its options as the public API takes them. */
-export type Ask = <Name extends Method>(method: Name, params: object, options?: Abortable) => Promise<Answers[Name]>;
+import type { Ask, Call, CallResults, Method } from "./calls.js";
+import { createCoordinatorHandle } from "./coordinator.js";
+import type { Agent, CancelOptions, EventOptions, Host, TurnHandle } from "./host.js";
 
 /** The public API, over a host's calls. */
-export function hostOver(call: Call, close: Host["close"]): Host {
+export function createHostHandle(call: Call, close: Host["close"]): Host {
   const ask: Ask = async (method, params, { signal, ...options } = {}) => {
     signal?.throwIfAborted();
     return call(method, { ...options, ...params }, signal);
@@ -35,7 +34,7 @@ export function hostOver(call: Call, close: Host["close"]): Host {
     events: (options) => eventsOver(ask, undefined, options),
     async coordinator(options) {
       const opened = await ask("coordinator", { cwd: absolute(options?.cwd) }, options);
-      return coordinatorOver(ask, options.id, opened);
+      return createCoordinatorHandle(ask, options.id, opened);
     },
     approvals: (options) => ask("approvals", {}, options),
     decide: async (approvalId, decision, options) => void (await ask("decide", { approvalId, decision }, options)),
@@ -96,7 +95,7 @@ class SentTurn implements TurnHandle {
     await this.#about("cancel", options);
   }
 
-  #about<Name extends Method>(method: Name, options?: Abortable): Promise<Answers[Name]> {
+  #about<Name extends Method>(method: Name, options?: Abortable): Promise<CallResults[Name]> {
     return this.#ask(method, { agentId: this.agentId, commandId: this.commandId }, options);
   }
 }
@@ -121,17 +120,6 @@ function eventsOver(ask: Ask, agentId: string | undefined, options: EventOptions
       } while (after < end);
     },
   };
-}
-
-/** Rejects with the signal's reason once it is aborted. */
-export function abortable<Value>(promise: Promise<Value>, signal: AbortSignal | undefined): Promise<Value> {
-  if (signal === undefined) return promise;
-  return new Promise((resolvePromise, reject) => {
-    const abort = (): void => reject(signal.reason);
-    if (signal.aborted) abort();
-    signal.addEventListener("abort", abort, { once: true });
-    promise.then(resolvePromise, reject).finally(() => signal.removeEventListener("abort", abort));
-  });
 }
 
 /** A promise that nobody may ever look at must not end the process when it rejects. */

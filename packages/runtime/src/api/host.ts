@@ -1,21 +1,18 @@
 // The interfaces that `openHost` and `connectHost` both give.
+
 import type { Cause } from "@turnwire/protocol";
+import type { Abortable } from "../base/abortable.js";
+import type { CoordinatorOptions } from "../base/coordinator-options.js";
+import type { CommandDefinition, Workspace } from "../base/definitions.js";
+import type { Decision, TaskOutcome } from "../base/delegation-values.js";
 import type { Limits } from "../base/limits.js";
+import type { Logger } from "../base/logger.js";
+import type { PruneOptions } from "../base/prune.js";
 import type { AgentInfo, Approval, HostEvent, Outcome, Scope } from "../base/values.js";
 import type { InvariantResult } from "../core/invariants/registry.js";
 import type { Delegation, Tool } from "../delegation/delegation.js";
-import type { Decision, TaskOutcome } from "../delegation/values.js";
+import type { AgentDefinition } from "../launchers/definitions.js";
 import type { Fleet } from "../launchers/fleet.js";
-import type { AgentDefinition, CommandDefinition, SiblingFailurePolicy, Workspace } from "./definitions.js";
-import type { PruneOptions } from "./prune.js";
-
-/** Aborting the signal ends the wait. It doesn't undo what the host has already accepted. */
-export interface Abortable {
-  signal?: AbortSignal;
-}
-
-/** The shape of pino's logger. */
-export type Logger = Record<"debug" | "info" | "warn" | "error", (fields: object, message: string) => void>;
 
 /** What `openHost` takes. */
 export interface HostOptions extends Abortable {
@@ -64,21 +61,6 @@ export interface SpawnOptions extends Abortable {
   workspace?: Workspace;
   /** The git revision that a worktree starts from. Default: the working tree, with what is uncommitted. */
   base?: string;
-}
-
-/** What `coordinator` takes. Reopening replaces the roster and the sibling policy, and adds to the denies. */
-export interface CoordinatorOptions extends Abortable {
-  id: string;
-  session?: string;
-  scope?: Scope;
-  /** Where its tasks work. Default: each one's own definition says. */
-  cwd?: string;
-  /** Its roster. */
-  delegates: string[];
-  deniedTools?: string[];
-  /** What its tasks may use, over its whole life. Reopening may raise it, and lower it as far as it is unspent. */
-  tokenBudget?: number;
-  siblingFailurePolicy?: SiblingFailurePolicy;
 }
 
 /** The durable root of a tree, for an agent loop that is not a worker. */

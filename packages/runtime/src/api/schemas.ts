@@ -2,10 +2,10 @@
 import { CAUSES, isRequestType, MAX_LINE_BYTES, type RequestType } from "@turnwire/protocol";
 import * as z from "zod";
 import type { AgentLimits, Limits } from "../base/limits.js";
+import { MAX_DEPTH, nestsTooDeep } from "../base/nesting.js";
 import { parse, strict } from "../base/parse.js";
 import { RESERVED_SUFFIX } from "../core/agent/settle.js";
-import { MAX_DEPTH, nestsTooDeep } from "../core/approvals/depth.js";
-import type { AgentDefinition } from "./definitions.js";
+import type { AgentDefinition } from "../launchers/definitions.js";
 
 /** The launch settings travel in one environment variable, which Linux limits to 128 KiB. */
 const MAX_CONFIG_BYTES = 64 * 1024;

@@ -62,6 +62,9 @@ const SECOND = 1000;
 const MINUTE = 60 * SECOND;
 const MIB = 1024 * 1024;
 
+/** The longest lease that a node of a fleet may hold. */
+export const MAX_LEASE_MS = 2 * MINUTE;
+
 const DEFAULT_LIMITS: Limits = {
   maxTurns: 100,
   runMs: 20 * MINUTE,

@@ -1,6 +1,6 @@
 // The plain values that a host returns. Each is JSON, and several are stored, so fields may only be added.
 import type { Cause, Message, Origin } from "@turnwire/protocol";
-import type { ApprovalRequest, Decision, Patch, PlanProgress, PlanStep } from "../delegation/values.js";
+import type { ApprovalRequest, Decision, Patch, PlanProgress, PlanStep } from "./delegation-values.js";
 
 /** The state of an agent's worker. `pending` is before the first launch, and `killed` an end by a signal. */
 export type ProcessState = "pending" | "starting" | "alive" | "detached" | "exited" | "killed";

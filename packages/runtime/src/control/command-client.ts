@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Introduction } from "../api/caller.js";
 import type { Call } from "../api/calls.js";
-import { hostOver } from "../api/handles.js";
+import { createHostHandle } from "../api/handles.js";
 import type { Host } from "../api/host.js";
+import type { CallerContext } from "../base/caller.js";
 import { connectCalls } from "./connect-host.js";
 
 const EXIT_POLL_MS = 5;
@@ -24,7 +24,7 @@ export interface CommandClient extends Host {
 /** Reaches a running host, which stays open for as long as the client holds it. */
 export async function connectCommand(
   stateDir: string,
-  introduction: Introduction,
+  introduction: CallerContext,
   signal?: AbortSignal,
 ): Promise<CommandClient> {
   const { call, close, closed } = await connectCalls({ stateDir, signal });
@@ -42,7 +42,7 @@ export async function connectCommand(
     await held;
     return call("closeIfIdle", {});
   };
-  return Object.assign(hostOver(introducing, close), {
+  return Object.assign(createHostHandle(introducing, close), {
     introduce,
     cursorBefore: (agentId: string, commandId: string) => call("cursorBefore", { agentId, commandId }),
     linger: async (ms: number) => void (await release(ms)),

@@ -1,8 +1,10 @@
 import { connect, type Socket } from "node:net";
-import type { Answers, Call } from "../api/calls.js";
-import { abortable, hostOver } from "../api/handles.js";
-import type { Abortable, Host } from "../api/host.js";
+import type { Call, CallResults } from "../api/calls.js";
+import { createHostHandle } from "../api/handles.js";
+import type { Host } from "../api/host.js";
 import { clientOptions } from "../api/schemas.js";
+import type { Abortable } from "../base/abortable.js";
+import { abortable } from "../base/abortable.js";
 import { HostError, messageOf } from "../base/errors.js";
 import { parse } from "../base/parse.js";
 import { StateDirectory } from "../stores/state-directory.js";
@@ -15,7 +17,7 @@ const GONE = "The connection to the host has closed. Send again with the same co
 /** Reaches the host that is running on a state directory. Closing the client stops no agent. */
 export async function connectHost(options: { stateDir: string } & Abortable): Promise<Host> {
   const { call, close } = await connectCalls(options);
-  return hostOver(call, close);
+  return createHostHandle(call, close);
 }
 
 /** A connection to a host. `closed` resolves when either side has closed it. */
@@ -57,7 +59,8 @@ export async function connectCalls(options: { stateDir: string } & Abortable): P
   } finally {
     clearTimeout(patience);
   }
-  const call: Call = (method, params, abort) => exchange({ method, params }, abort) as Promise<Answers[typeof method]>;
+  const call: Call = (method, params, abort) =>
+    exchange({ method, params }, abort) as Promise<CallResults[typeof method]>;
   const close = async (): Promise<void> => {
     socket.destroy();
     await closed;

@@ -6,9 +6,9 @@ import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Call, Method } from "../api/calls.js";
 import { HostError, messageOf } from "../base/errors.js";
+import { removeSocket, socketPath } from "../base/socket-path.js";
 import { digest, type StateDirectory } from "../stores/state-directory.js";
 import { readAtClientsPace } from "./client-pace.js";
-import { removeSocket, socketPath } from "./socket-path.js";
 import { CONTROL_VERSION, writeLine } from "./wire.js";
 
 const UNIX = process.platform !== "win32";
@@ -26,7 +26,7 @@ export interface ControlServer {
  * Waits until nothing has the last host's socket open. A child that it forked as it died has, until the exec, and only
  * after the exec can that child be known by its environment.
  */
-export async function outliveLastHost(directory: StateDirectory): Promise<void> {
+export async function waitForLastHost(directory: StateDirectory): Promise<void> {
   const last = directory.owner();
   // In a copy of the directory, that is the socket of the original's host.
   if (!UNIX || typeof last?.socket !== "string" || !basename(last.socket).startsWith(prefixOf(directory))) return;
@@ -49,14 +49,14 @@ export async function serveControl(directory: StateDirectory, call: Call): Promi
   server.on("error", () => {});
   try {
     if (UNIX) chmodSync(path, 0o600);
-    directory.announce(path, key);
+    directory.writeOwner(path, key);
   } catch (error) {
     server.close();
     throw error;
   }
   return {
     async close() {
-      if (directory.owner()?.key === key) directory.retire();
+      if (directory.owner()?.key === key) directory.removeOwner();
       const closed = new Promise((resolve) => server.close(resolve));
       for (const socket of sockets) socket.destroySoon();
       const cutOff = setTimeout(() => {

@@ -1,7 +1,7 @@
 import type { RequestPayloads, RequestResults, RequestType, TaskWait, TaskWaited } from "@turnwire/protocol";
+import type { Delegate, TaskOutcome, Waited } from "../base/delegation-values.js";
+import { fromWire, toWire } from "../base/wire-keys.js";
 import type { Delegation, Task } from "./delegation.js";
-import { fromWire, toWire } from "./keys.js";
-import type { Delegate, TaskOutcome, Waited } from "./values.js";
 
 /** Puts one request to the host, over the wire or by a call. */
 export type Requester = <Type extends RequestType>(
@@ -10,7 +10,7 @@ export type Requester = <Type extends RequestType>(
   signal: AbortSignal | undefined,
 ) => Promise<RequestResults[Type]>;
 
-export function delegationOver(request: Requester, delegates: readonly Delegate[]): Delegation {
+export function createDelegation(request: Requester, delegates: readonly Delegate[]): Delegation {
   const ask = async <Value>(
     type: RequestType,
     fields: object,

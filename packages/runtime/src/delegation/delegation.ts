@@ -1,10 +1,16 @@
 // What a turn and a coordinator both can do.
-import type { PlanStepUpdate } from "@turnwire/protocol";
-import type { Answers, ApprovalRequest, Delegate, PlanProgress, TaskEntry, TaskOutcome, Waited } from "./values.js";
 
-interface Abortable {
-  signal?: AbortSignal;
-}
+import type { PlanStepUpdate } from "@turnwire/protocol";
+import type { Abortable } from "../base/abortable.js";
+import type {
+  Answers,
+  ApprovalRequest,
+  Delegate,
+  PlanProgress,
+  TaskEntry,
+  TaskOutcome,
+  Waited,
+} from "../base/delegation-values.js";
 
 /** What a parent may choose for a task. */
 export interface TaskOptions extends Abortable {

@@ -1,5 +1,5 @@
 // The types that both entry points export.
-export type { Delegation, Task, TaskOptions, Tool, WaitOptions } from "./delegation.js";
+
 export type {
   ApprovalRequest,
   Decision,
@@ -11,4 +11,5 @@ export type {
   TaskOutcome,
   ToolModification,
   Waited,
-} from "./values.js";
+} from "../base/delegation-values.js";
+export type { Delegation, Task, TaskOptions, Tool, WaitOptions } from "./delegation.js";

@@ -1,9 +1,9 @@
 // The coordinator tools. Their inputs are the wire's own payloads, which the host checks.
 import type { RequestType } from "@turnwire/protocol";
+import type { Delegate } from "../base/delegation-values.js";
+import { Refusal } from "../base/refusal.js";
 import type { Requester } from "./client.js";
 import type { Tool } from "./delegation.js";
-import { Refusal } from "./refusal.js";
-import type { Delegate } from "./values.js";
 
 type Schema = Record<string, unknown>;
 

@@ -8,9 +8,9 @@ import {
 } from "@nats-io/jetstream";
 import { type KV, Kvm } from "@nats-io/kv";
 import { connect, errors, type NatsConnection } from "@nats-io/transport-node";
-import { abortable } from "../api/handles.js";
-import type { Logger } from "../api/host.js";
+import { abortable } from "../base/abortable.js";
 import { HostError, messageOf } from "../base/errors.js";
+import type { Logger } from "../base/logger.js";
 import { addressOf } from "./address.js";
 import { type Names, namesOf } from "./names.js";
 import type { NatsOptions } from "./options.js";

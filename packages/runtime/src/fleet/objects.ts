@@ -1,7 +1,7 @@
 // Batches that are past the server's payload limit. The store forgets each as the streams do, by its age.
 import { randomUUID } from "node:crypto";
 import { type ObjectStore, Objm, setSha256Backend } from "@nats-io/obj";
-import { abortable } from "../api/handles.js";
+import { abortable } from "../base/abortable.js";
 import type { Bus } from "./bus.js";
 
 /** On a message that has no payload, the name of the object that stands for it. */

@@ -1,9 +1,12 @@
 import { hostname } from "node:os";
 import * as z from "zod";
-import type { CommandDefinition, ThreadDefinition } from "../api/definitions.js";
-import type { Abortable, Logger } from "../api/host.js";
 import { hostOptions } from "../api/schemas.js";
+import type { Abortable } from "../base/abortable.js";
+import type { CommandDefinition } from "../base/definitions.js";
+import { MAX_LEASE_MS } from "../base/limits.js";
+import type { Logger } from "../base/logger.js";
 import { strict } from "../base/parse.js";
+import type { ThreadDefinition } from "../launchers/definitions.js";
 
 /** How to reach NATS. */
 export interface NatsOptions {
@@ -44,8 +47,6 @@ export interface NodeOptions extends NatsOptions, Abortable {
 
 /** Over twice the 9 s that a cluster may take to elect a leader, in which no lease can be renewed. */
 export const DEFAULT_LEASE_MS = 20_000;
-/** The bucket of leases keeps an entry for several times this. */
-export const MAX_LEASE_MS = 120_000;
 const MIN_LEASE_MS = 1000;
 const MAX_NAME_LENGTH = 48;
 

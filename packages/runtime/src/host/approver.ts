@@ -1,5 +1,6 @@
-import type { HostOptions, Logger } from "../api/host.js";
+import type { HostOptions } from "../api/host.js";
 import { HostError, messageOf } from "../base/errors.js";
+import type { Logger } from "../base/logger.js";
 import type { Approval, HostEvent } from "../base/values.js";
 import { approvalOf } from "../core/approvals/decisions.js";
 import { approvalsOf, decide } from "../core/approvals/pending.js";

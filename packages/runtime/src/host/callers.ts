@@ -1,15 +1,17 @@
-import type { Caller, Introduction } from "../api/caller.js";
+import type { Caller, CallerContext } from "../base/caller.js";
 import type { AgentSpec } from "../core/agent/state.js";
 
 /** Enough of an agent to find its tree. One that is yet to be spawned has only some of it. */
-export type Member = Partial<Pick<AgentSpec, "id" | "name" | "definition" | "ancestors" | "caller" | "coordinator">>;
+export type AgentIdentity = Partial<
+  Pick<AgentSpec, "id" | "name" | "definition" | "ancestors" | "caller" | "coordinator">
+>;
 
 /** The command on whose behalf a tree runs. Without `env`, no command has addressed it since this host opened. */
-export type TreeSettings = Partial<Introduction> & { rootName?: string };
+export type TreeSettings = Partial<CallerContext> & { rootName?: string };
 
 /** Knows which command each tree runs for. */
 export class Callers {
-  readonly #introduced = new Map<string, Introduction>();
+  readonly #introduced = new Map<string, CallerContext>();
   readonly #specOf: (id: string) => AgentSpec | undefined;
 
   constructor(specOf: (id: string) => AgentSpec | undefined) {
@@ -17,7 +19,7 @@ export class Callers {
   }
 
   /** A variable that the command lacks keeps its earlier value, since a follow-up may come from another shell. */
-  introduce(rootId: string, introduction: Introduction): void {
+  introduce(rootId: string, introduction: CallerContext): void {
     const env = { ...this.#introduced.get(rootId)?.env, ...introduction.env };
     this.#introduced.set(rootId, { ...introduction, env });
   }
@@ -26,7 +28,7 @@ export class Callers {
     this.#introduced.delete(rootId);
   }
 
-  of(member: Member): TreeSettings {
+  of(member: AgentIdentity): TreeSettings {
     const rootId = member.ancestors?.[0];
     const root = rootId === undefined ? member : this.#specOf(rootId);
     const introduced = this.#introduced.get(rootId ?? member.id ?? "");

@@ -1,12 +1,12 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { abortable } from "../api/handles.js";
 import type { Host } from "../api/host.js";
 import { closeOptions } from "../api/schemas.js";
+import { abortable } from "../base/abortable.js";
 import { parse } from "../base/parse.js";
 import { treeOf } from "../core/agent/draft.js";
 import type { AgentState } from "../core/agent/state.js";
+import { canDetach } from "../core/launcher.js";
 import type { Supervisor } from "../core/supervisor/supervisor.js";
-import { canDetach } from "../launchers/traits.js";
 import { ANY_AGENT, type Loop } from "./loop.js";
 import type { Service } from "./service.js";
 import type { Workspaces } from "./workspaces.js";

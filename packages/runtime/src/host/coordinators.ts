@@ -1,9 +1,10 @@
 import { type ApprovalRequest, type TaskWait, validate } from "@turnwire/protocol";
-import type { Answers, Params } from "../api/calls.js";
+import type { CallResults, Params } from "../api/calls.js";
+import type { TaskOutcome } from "../base/delegation-values.js";
 import { HostError, type HostErrorCode } from "../base/errors.js";
+import { MAX_DEPTH, nestsTooDeep } from "../base/nesting.js";
 import { treeOf } from "../core/agent/draft.js";
 import type { Answer } from "../core/agent/tree-state.js";
-import { MAX_DEPTH, nestsTooDeep } from "../core/approvals/depth.js";
 import { resultOf } from "../core/supervisor/commands.js";
 import { find } from "../core/supervisor/find.js";
 import type { Supervisor } from "../core/supervisor/supervisor.js";
@@ -12,7 +13,6 @@ import { requireOwnTask, rosterOf } from "../core/tree/bounds.js";
 import * as coordinator from "../core/tree/coordinator.js";
 import { outcomeOf } from "../core/tree/outcomes.js";
 import { answerOf, waitOf } from "../core/tree/waits.js";
-import type { TaskOutcome } from "../delegation/values.js";
 import { digest } from "../stores/state-directory.js";
 import { timerDelay } from "../worker/launch.js";
 import type { Definitions } from "./definitions.js";
@@ -45,7 +45,7 @@ export class Coordinators {
   open(
     { delegates: names, siblingFailurePolicy, ...options }: Params<"coordinator">,
     signal: Signal,
-  ): Promise<Answers["coordinator"]> {
+  ): Promise<CallResults["coordinator"]> {
     const delegates = this.#definitions.rosterOf(names, "coordinator", { id: options.id });
     return this.#loop.request((s) => {
       this.#admit(s.agents.get(options.id)?.spec.session ?? options.session);

@@ -1,13 +1,14 @@
 import { resolve } from "node:path";
-import type { Introduction, OnDemand } from "../api/caller.js";
-import type { AgentDefinition } from "../api/definitions.js";
+import type { OnDemand } from "../api/on-demand.js";
 import { parseDefinition } from "../api/schemas.js";
+import type { CallerContext } from "../base/caller.js";
+import type { Delegate } from "../base/delegation-values.js";
 import { HostError, messageOf, quote } from "../base/errors.js";
 import { type Limits, resolveLimits } from "../base/limits.js";
 import type { AgentSpec, Policy } from "../core/agent/state.js";
-import type { Delegate } from "../delegation/values.js";
+import type { AgentDefinition } from "../launchers/definitions.js";
 import { FLEET } from "../launchers/fleet.js";
-import type { Callers, Member } from "./callers.js";
+import type { AgentIdentity, Callers } from "./callers.js";
 import type { Variables } from "./environment.js";
 
 /** The named definitions of a host or of a config file, and the limits that come with them. */
@@ -39,7 +40,7 @@ export class Definitions {
   }
 
   /** Makes a tree run as the command wants. A program's own agents keep that program's settings. */
-  introduce(rootId: string, root: Member | undefined, introduction: Introduction): void {
+  introduce(rootId: string, root: AgentIdentity | undefined, introduction: CallerContext): void {
     if (!this.#kind.onDemand && root !== undefined && root.caller === undefined && !root.coordinator) return;
     this.callers.introduce(rootId, introduction);
     this.#catalogs.delete(rootId);
@@ -50,7 +51,7 @@ export class Definitions {
     this.#catalogs.delete(rootId);
   }
 
-  of(member: Member): AgentDefinition | undefined {
+  of(member: AgentIdentity): AgentDefinition | undefined {
     if (member.definition !== undefined) return member.definition;
     const named = this.#catalogOf(member).named.get(member.name ?? "");
     const { caller, rootName } = this.callers.of(member);
@@ -66,7 +67,7 @@ export class Definitions {
   }
 
   /** Where the variables that an agent inherits come from. */
-  variablesOf(member: Member): Variables {
+  variablesOf(member: AgentIdentity): Variables {
     const { env } = this.callers.of(member);
     // The environment of a host that was started on demand is that of whichever command came first.
     const own = this.#kind.onDemand ? {} : process.env;
@@ -88,18 +89,18 @@ export class Definitions {
   }
 
   /** Throws if a name has no definition in the tree of `member`. `owner` is what the message calls the roster's owner. */
-  rosterOf(names: string[], owner: string, member: Member = {}): Delegate[] {
+  rosterOf(names: string[], owner: string, member: AgentIdentity = {}): Delegate[] {
     return this.#roster(names, owner, this.#catalogOf(member));
   }
 
   /** Throws if the agent needs a definition that this host doesn't have. */
-  require(member: Member): void {
+  require(member: AgentIdentity): void {
     if (this.#kind.passive || this.of(member) !== undefined) return;
     throw new HostError("unknown_definition", lacks(member.name ?? "", this.#catalogOf(member)));
   }
 
   /** Throws if this host would run a command's new agent otherwise than the command means it to. */
-  requireAsAsked(member: Member): void {
+  requireAsAsked(member: AgentIdentity): void {
     const definition = this.of(member);
     if (member.name === undefined || member.caller === undefined || definition === undefined) return;
     const { onDemand, fleet } = this.#kind;
@@ -152,7 +153,7 @@ export class Definitions {
     };
   }
 
-  #catalogOf(member: Member): Catalog {
+  #catalogOf(member: AgentIdentity): Catalog {
     const { onDemand } = this.#kind;
     if (onDemand === undefined) return this.#own;
     const rootId = member.ancestors?.[0] ?? member.id ?? "";

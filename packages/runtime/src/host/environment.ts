@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import type { Launch } from "@turnwire/protocol";
-import type { AgentDefinition } from "../api/definitions.js";
 import { SECRETS_VARIABLE } from "../base/secrets.js";
 import type { AgentSpec } from "../core/agent/state.js";
+import type { AgentDefinition } from "../launchers/definitions.js";
 import { fillPlaceholders } from "../launchers/launcher.js";
 
 /** What a program needs to start and to find its files. None of it is a credential. */

@@ -1,10 +1,14 @@
-import type { Answers } from "../api/calls.js";
+import type { CallResults } from "../api/calls.js";
 import type { StoreReader } from "../core/store.js";
 
 const PAGE_EVENTS = 200;
 
 /** The next events of one agent, or of all. */
-export function readPage(store: StoreReader, after: number | "now", agentId: string | undefined): Answers["events"] {
+export function readPage(
+  store: StoreReader,
+  after: number | "now",
+  agentId: string | undefined,
+): CallResults["events"] {
   const newest = store.lastCursor();
   if (after === "now") return { events: [], cursor: newest, newest };
   const dropped = store.droppedCursor();

@@ -3,12 +3,11 @@ import { randomUUID } from "node:crypto";
 import { hostname } from "node:os";
 import type { HostOptions } from "../api/host.js";
 import { HostError, quote } from "../base/errors.js";
-import { resolveLimits } from "../base/limits.js";
+import { MAX_LEASE_MS, resolveLimits } from "../base/limits.js";
 import type { AgentRecord } from "../core/agent/state.js";
+import { locate } from "../core/launcher.js";
 import type { Supervisor } from "../core/supervisor/supervisor.js";
-import { MAX_LEASE_MS } from "../fleet/options.js";
 import { FLEET, type FleetHost, type FleetLauncher } from "../launchers/fleet.js";
-import { locate } from "../launchers/traits.js";
 import { digest, type StateDirectory } from "../stores/state-directory.js";
 
 /** Whether a worker that was on a node may still be there. A node ends it once it has had no host for `orphanMs`. */

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import type { Call } from "../api/calls.js";
-import { hostOver } from "../api/handles.js";
+import { createHostHandle } from "../api/handles.js";
 import type { Host } from "../api/host.js";
 import { CALLS } from "../api/schemas.js";
 import { HostError, quote } from "../base/errors.js";
@@ -11,10 +11,10 @@ import type { AgentRecord } from "../core/agent/state.js";
 import { approvalsOf } from "../core/approvals/pending.js";
 import { invariants } from "../core/invariants/runtime-checks.js";
 import type { StoredAgent } from "../core/store.js";
-import { hasSurvived } from "../launchers/survivor.js";
+import { hasSurvived } from "../launchers/adopt-subprocess.js";
 import { SqliteReader } from "../stores/sqlite-reader.js";
 import { StateDirectory } from "../stores/state-directory.js";
-import { explain, openChecked } from "../stores/store-file.js";
+import { openChecked, toStoreError } from "../stores/store-file.js";
 import { readPage } from "./event-pages.js";
 import { mayRunOnFleet } from "./fleet.js";
 import { launchToken } from "./workers.js";
@@ -34,7 +34,7 @@ export function inspect(stateDir: string): Inspector | undefined {
   try {
     store = new SqliteReader(openChecked(file, false), file);
   } catch (error) {
-    throw explain(file, error);
+    throw toStoreError(file, error);
   }
   const info = (id: string): AgentInfo => {
     const agent = store.agent(id);
@@ -57,7 +57,7 @@ export function inspect(stateDir: string): Inspector | undefined {
     return readPage(store, after, agentId);
   };
   const call = (async (method, params) => answer(method, params)) as Call;
-  return { ...hostOver(call, async () => store.close()), damage: () => store.damage() };
+  return { ...createHostHandle(call, async () => store.close()), damage: () => store.damage() };
 }
 
 /** The record is as old as the last host, so the worker is looked for before it is shown as alive. */

@@ -1,4 +1,4 @@
-import type { Logger } from "../api/host.js";
+import type { Logger } from "../base/logger.js";
 import type { HostEvent } from "../base/values.js";
 
 const LEVELS = ["debug", "info", "warn", "error"] as const;

@@ -1,6 +1,6 @@
-import { abortable } from "../api/handles.js";
-import type { Logger } from "../api/host.js";
+import { abortable } from "../base/abortable.js";
 import { HostError, messageOf } from "../base/errors.js";
+import type { Logger } from "../base/logger.js";
 import type { HostEvent } from "../base/values.js";
 import type { Input } from "../core/agent/signals.js";
 import type { Supervisor } from "../core/supervisor/supervisor.js";

@@ -1,27 +1,27 @@
 import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { OnDemand } from "../api/caller.js";
-import { hostOver } from "../api/handles.js";
+import { createHostHandle } from "../api/handles.js";
 import type { Host, HostOptions } from "../api/host.js";
+import type { OnDemand } from "../api/on-demand.js";
 import { hostOptions } from "../api/schemas.js";
 import { messageOf } from "../base/errors.js";
 import { resolveLimits } from "../base/limits.js";
 import { parse } from "../base/parse.js";
-import { outliveLastHost, serveControl } from "../control/server.js";
+import { serveControl, waitForLastHost } from "../control/server.js";
 import type { AgentSpec } from "../core/agent/state.js";
 import type { Store } from "../core/store.js";
 import { Supervisor } from "../core/supervisor/supervisor.js";
 import { MemoryStore } from "../stores/memory-store.js";
 import { SqliteStore } from "../stores/sqlite-store.js";
 import { StateDirectory } from "../stores/state-directory.js";
-import { explain } from "../stores/store-file.js";
+import { toStoreError } from "../stores/store-file.js";
 import { Approver } from "./approver.js";
 import { Callers } from "./callers.js";
 import { HostClock } from "./clock.js";
 import { closer, hasWork } from "./close.js";
 import { Definitions, type HostKind } from "./definitions.js";
-import { Demand } from "./demand.js";
 import { leaveFleet, openFleet } from "./fleet.js";
+import { IdleShutdown } from "./idle-shutdown.js";
 import { safeLogger } from "./logging.js";
 import { Loop } from "./loop.js";
 import { Service } from "./service.js";
@@ -40,7 +40,7 @@ export function openPassiveHost(options: HostOptions = {}): Promise<Host> {
 
 /** Runs a host for commands, until `starter` is aborted, no command holds it and it has no work. */
 export async function serveOnDemand(options: HostOptions, onDemand: OnDemand, starter: AbortSignal): Promise<void> {
-  const demand = new Demand();
+  const demand = new IdleShutdown();
   void demand.hold(starter);
   const host = await open(options, { passive: false, onDemand }, demand);
   if (!options.signal?.aborted) {
@@ -52,7 +52,7 @@ export async function serveOnDemand(options: HostOptions, onDemand: OnDemand, st
   await host.close();
 }
 
-async function open(options: HostOptions, kind: Omit<HostKind, "fleet">, demand = new Demand()): Promise<Host> {
+async function open(options: HostOptions, kind: Omit<HostKind, "fleet">, demand = new IdleShutdown()): Promise<Host> {
   const { passive } = kind;
   const { stateDir, agents = {}, transcripts } = parse(hostOptions, options, "openHost");
   const limits = resolveLimits(options.limits);
@@ -134,10 +134,10 @@ async function open(options: HostOptions, kind: Omit<HostKind, "fleet">, demand 
         },
       });
     }
-    return hostOver(service.call, closer(loop, service, workspaces, directory !== undefined, closeOpened));
+    return createHostHandle(service.call, closer(loop, service, workspaces, directory !== undefined, closeOpened));
   } catch (error) {
     await closeOpened();
-    throw directory === undefined || options.signal?.aborted ? error : explain(directory.path, error);
+    throw directory === undefined || options.signal?.aborted ? error : toStoreError(directory.path, error);
   }
 }
 
@@ -146,6 +146,6 @@ async function openStore(directory: StateDirectory, opened: (() => unknown)[]): 
   const store = SqliteStore.open(directory.storeFile);
   opened.push(() => store.close());
   directory.makePrivate();
-  await outliveLastHost(directory);
+  await waitForLastHost(directory);
   return store;
 }

@@ -1,8 +1,8 @@
 // Chooses the agents that a prune removes, children first, and removes their files once the store has let them go.
 
-import type { Answers, Params } from "../api/calls.js";
-import type { PruneObstacle } from "../api/prune.js";
+import type { CallResults, Params } from "../api/calls.js";
 import { HostError } from "../base/errors.js";
+import type { PruneObstacle } from "../base/prune.js";
 import type { AgentState } from "../core/agent/state.js";
 import { descendantsOf, find, lookUp } from "../core/supervisor/find.js";
 import { obstacleToPrune, prune } from "../core/supervisor/prune.js";
@@ -17,7 +17,7 @@ export async function pruneAgents(
   workspaces: Workspaces,
   { olderThanMs, agentId, dryRun, force }: Params<"prune">,
   signal: AbortSignal | undefined,
-): Promise<Answers["prune"]> {
+): Promise<CallResults["prune"]> {
   if (olderThanMs === undefined && agentId === undefined) {
     throw new HostError("invalid_argument", "prune: give olderThanMs, or the agentId of one agent.");
   }

@@ -1,8 +1,8 @@
 import { randomBytes, randomUUID } from "node:crypto";
-import type { Answers, Call, Method, Params } from "../api/calls.js";
-import type { CommandDefinition } from "../api/definitions.js";
-import { abortable } from "../api/handles.js";
+import type { Call, CallResults, Method, Params } from "../api/calls.js";
 import { CALLS, parseDefinition } from "../api/schemas.js";
+import { abortable } from "../base/abortable.js";
+import type { CommandDefinition } from "../base/definitions.js";
 import { HostError, quote } from "../base/errors.js";
 import { parse } from "../base/parse.js";
 import type { AgentInfo, Approval, Outcome } from "../base/values.js";
@@ -19,11 +19,11 @@ import { spawn } from "../core/supervisor/spawn.js";
 import { topicKey } from "../core/tree/bounds.js";
 import { settledOutcome } from "../core/tree/outcomes.js";
 import type { Approver } from "./approver.js";
-import type { Member } from "./callers.js";
+import type { AgentIdentity } from "./callers.js";
 import { Coordinators } from "./coordinators.js";
 import type { Definitions } from "./definitions.js";
-import type { Demand } from "./demand.js";
 import { readPage } from "./event-pages.js";
+import type { IdleShutdown } from "./idle-shutdown.js";
 import { ANY_AGENT, closedError, type Loop } from "./loop.js";
 import { pruneAgents } from "./prune.js";
 import { Stops } from "./stops.js";
@@ -31,7 +31,9 @@ import { Waits } from "./waits.js";
 import type { Workspaces } from "./workspaces.js";
 
 type Signal = AbortSignal | undefined;
-type Methods = { [Name in Method]: (params: Params<Name>, signal: Signal) => Answers[Name] | Promise<Answers[Name]> };
+type Methods = {
+  [Name in Method]: (params: Params<Name>, signal: Signal) => CallResults[Name] | Promise<CallResults[Name]>;
+};
 
 /** Answers the calls of the API, by requests to the supervisor and waits for what follows from them. */
 export class Service implements Methods {
@@ -42,7 +44,7 @@ export class Service implements Methods {
   /** Undefined is the host's close. */
   readonly #outcomes = new Waits<Outcome | undefined>();
   readonly #steers = new Waits<string | undefined>();
-  readonly #demand: Demand;
+  readonly #demand: IdleShutdown;
   readonly #approver: Approver;
   readonly #stops: Stops;
   readonly #coordinators: Coordinators;
@@ -53,7 +55,7 @@ export class Service implements Methods {
     definitions: Definitions,
 
     workspaces: Workspaces,
-    { demand, approver }: { demand: Demand; approver: Approver },
+    { demand, approver }: { demand: IdleShutdown; approver: Approver },
   ) {
     this.#demand = demand;
     this.#approver = approver;
@@ -194,7 +196,7 @@ export class Service implements Methods {
     return abortable(this.#stops.session(session), signal);
   }
 
-  async events({ agentId, after, follow }: Params<"events">, signal: Signal): Promise<Answers["events"]> {
+  async events({ agentId, after, follow }: Params<"events">, signal: Signal): Promise<CallResults["events"]> {
     for (let from = after; ; await this.#loop.changed(agentId ?? ANY_AGENT, signal)) {
       const page = readPage(this.#loop.supervisor.parts.store, from, agentId);
       if (page.events.length === 0 && agentId !== undefined) this.#find(agentId);
@@ -203,7 +205,7 @@ export class Service implements Methods {
     }
   }
 
-  coordinator(params: Params<"coordinator">, signal: Signal): Promise<Answers["coordinator"]> {
+  coordinator(params: Params<"coordinator">, signal: Signal): Promise<CallResults["coordinator"]> {
     return this.#coordinators.open(params, signal);
   }
 
@@ -211,7 +213,7 @@ export class Service implements Methods {
     return this.#coordinators.request(params, signal);
   }
 
-  nextOutcome(params: Params<"nextOutcome">, signal: Signal): Promise<Answers["nextOutcome"]> {
+  nextOutcome(params: Params<"nextOutcome">, signal: Signal): Promise<CallResults["nextOutcome"]> {
     return this.#coordinators.nextOutcome(params, signal);
   }
 
@@ -234,11 +236,11 @@ export class Service implements Methods {
     return null;
   }
 
-  prune(params: Params<"prune">, signal: Signal): Promise<Answers["prune"]> {
+  prune(params: Params<"prune">, signal: Signal): Promise<CallResults["prune"]> {
     return pruneAgents(this.#loop, this.#workspaces, params, signal);
   }
 
-  async checkInvariants(): Promise<Answers["checkInvariants"]> {
+  async checkInvariants(): Promise<CallResults["checkInvariants"]> {
     return invariants.evaluate(this.#loop.supervisor);
   }
 
@@ -273,7 +275,7 @@ export class Service implements Methods {
     return this.#demand.closeIfIdle() ? process.pid : null;
   }
 
-  #requireRunnable(member: Member, cwd: string | undefined): void {
+  #requireRunnable(member: AgentIdentity, cwd: string | undefined): void {
     this.#definitions.require(member);
     this.#definitions.requireAsAsked(member);
     if (cwd !== undefined && "thread" in (this.#definitions.of(member) ?? {})) {

@@ -2,8 +2,8 @@ import { appendFileSync, existsSync, mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { encode, type Frame } from "@turnwire/protocol";
 import { type LineRecord, lineRecord, type OsRecord, type TranscriptHeader } from "@turnwire/protocol/files";
-import type { Logger } from "../api/host.js";
 import { messageOf } from "../base/errors.js";
+import type { Logger } from "../base/logger.js";
 import type { AgentSpec } from "../core/agent/state.js";
 import { fileNameOf } from "../stores/state-directory.js";
 

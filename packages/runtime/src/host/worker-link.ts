@@ -3,7 +3,8 @@ import { messageOf } from "../base/errors.js";
 import { Secrets } from "../base/secrets.js";
 import { readEvents } from "../core/agent/read-event.js";
 import type { Command, Exit, Input } from "../core/agent/signals.js";
-import type { FleetListener, Standing } from "../launchers/fleet.js";
+import type { LaunchHandle, Standing } from "../core/launcher.js";
+import type { FleetListener } from "../launchers/fleet.js";
 import type { Link } from "../launchers/launcher.js";
 import { timestamp } from "../worker/timestamp.js";
 import { StderrTail } from "./stderr-tail.js";
@@ -11,7 +12,7 @@ import type { Transcript } from "./transcript.js";
 import { type MaskedOutput, WorkerMasking } from "./worker-masking.js";
 
 /** What one launch needs of the host. */
-export interface Surroundings {
+export interface WorkerLinkDependencies {
   agentId: string;
   /** Begins the ids of this host's messages to this launch. */
   idPrefix: string;
@@ -23,7 +24,7 @@ export interface Surroundings {
 
 /** One launch, from the decision to its end. It turns commands into lines, and a launcher's news into inputs. */
 export class WorkerLink implements FleetListener {
-  readonly #around: Surroundings;
+  readonly #around: WorkerLinkDependencies;
   #link: Link | undefined;
   readonly #stderr = new StderrTail();
   readonly #masked: MaskedOutput = {
@@ -39,7 +40,7 @@ export class WorkerLink implements FleetListener {
   #killed = false;
   #over = false;
 
-  constructor(around: Surroundings) {
+  constructor(around: WorkerLinkDependencies) {
     this.#around = around;
   }
 
@@ -98,11 +99,11 @@ export class WorkerLink implements FleetListener {
     this.#link?.release();
   }
 
-  started(handle: unknown): void {
+  started(handle: LaunchHandle | undefined): void {
     this.#tell({ type: "started", handle });
   }
 
-  placed(handle: unknown): Promise<void> {
+  placed(handle: LaunchHandle): Promise<void> {
     this.#tell({ type: "started", handle, sync: true });
     return this.stored();
   }

@@ -1,21 +1,22 @@
 import { randomBytes } from "node:crypto";
-import type { HostOptions, Logger } from "../api/host.js";
+import type { HostOptions } from "../api/host.js";
 import { environment } from "../api/schemas.js";
 import { messageOf } from "../base/errors.js";
+import type { Logger } from "../base/logger.js";
 import { parse } from "../base/parse.js";
 import { Secrets, tooShortWarning } from "../base/secrets.js";
-import { socketPath } from "../control/socket-path.js";
+import { socketPath } from "../base/socket-path.js";
 import { infoOf } from "../core/agent/info.js";
 import { standingOf } from "../core/agent/needs.js";
 import type { Effect, Input } from "../core/agent/signals.js";
 import type { AgentSpec, AgentState } from "../core/agent/state.js";
+import { locate, type Standing } from "../core/launcher.js";
 import { commandOf } from "../core/supervisor/commands.js";
-import { FLEET, type FleetLauncher, requirePortable, type Standing } from "../launchers/fleet.js";
+import { FLEET, type FleetLauncher, requirePortable } from "../launchers/fleet.js";
 import { inProcessLauncher } from "../launchers/in-process.js";
-import type { Launcher, Link, Plan } from "../launchers/launcher.js";
+import type { Launcher, LaunchPlan, Link } from "../launchers/launcher.js";
 import { subprocessLauncher } from "../launchers/subprocess.js";
 import { threadLauncher } from "../launchers/thread.js";
-import { locate } from "../launchers/traits.js";
 import { digest, type StateDirectory } from "../stores/state-directory.js";
 import { TEMPORARY_STATE_VARIABLE } from "../worker/durable-file.js";
 import type { Definitions } from "./definitions.js";
@@ -34,7 +35,7 @@ const LAUNCHERS: Record<string, Launcher> = {
 };
 
 /** What the workers need of the host. */
-export interface Setting extends Pick<HostOptions, "secrets" | "transcripts"> {
+export interface WorkersDependencies extends Pick<HostOptions, "secrets" | "transcripts"> {
   loop: Loop;
   definitions: Definitions;
   directory: StateDirectory | undefined;
@@ -50,7 +51,7 @@ export function launchToken(home: string, spec: AgentSpec, epoch: number): strin
 
 /** Performs the effects that concern workers. */
 export class Workers {
-  readonly #setting: Setting;
+  readonly #setting: WorkersDependencies;
   readonly #links = new Map<string, WorkerLink>();
   readonly #hostId = randomBytes(6).toString("hex");
   readonly #home: string;
@@ -60,7 +61,7 @@ export class Workers {
     return state === undefined ? "leaving" : standingOf(state);
   };
 
-  constructor(setting: Setting) {
+  constructor(setting: WorkersDependencies) {
     this.#setting = setting;
     this.#home = setting.directory?.identity ?? this.#hostId;
   }
@@ -146,7 +147,7 @@ export class Workers {
     const token = launchToken(this.#home, spec, launch.epoch);
     const inbox = "command" in definition && definition.transport === "inbox";
     const inMemory = directory === undefined && policy.launcher === "in-process";
-    const settings: Plan["settings"] = {
+    const settings: LaunchPlan["settings"] = {
       agent_id: spec.id,
       transport: inbox ? "inbox" : "stdio",
       state_dir: inMemory ? undefined : workspaces.files.makeDirectory(spec),

@@ -6,12 +6,12 @@ import { messageOf } from "../base/errors.js";
 import { treeOf } from "../core/agent/draft.js";
 import type { AgentSpec, AgentState } from "../core/agent/state.js";
 import type { Worktree } from "../core/agent/tree-state.js";
-import { Family, GRACE_MS } from "../processes/family.js";
 import type { Mark } from "../processes/marks.js";
+import { GRACE_MS, ProcessTree } from "../processes/process-tree.js";
 import { fileNameOf, type StateDirectory } from "../stores/state-directory.js";
 import { withGitMark } from "../workspaces/git.js";
 import { isApplied } from "../workspaces/patch.js";
-import { type Place, relocate } from "../workspaces/place.js";
+import { relocate, type WorktreeLocation } from "../workspaces/place.js";
 import { capture, checkOut, discard, followMove, forget, takeBase } from "../workspaces/worktree.js";
 import { AgentFiles } from "./agent-files.js";
 import type { Definitions } from "./definitions.js";
@@ -104,7 +104,7 @@ export class Workspaces {
       if (this.#mark === undefined) {
         this.#mark = { kind: "git", id: this.#directory?.identity ?? randomUUID() };
         // A git command that a killed host left running would go on to write, or to delete, at this host's paths.
-        await new Family(this.#mark).end({ giveUpMs: 30 * GRACE_MS });
+        await new ProcessTree(this.#mark).end({ giveUpMs: 30 * GRACE_MS });
       }
       await withGitMark(this.#mark, job);
     });
@@ -113,7 +113,10 @@ export class Workspaces {
     return done;
   }
 
-  #change(spec: AgentSpec, job: (place: Place, worktree?: Worktree) => Promise<Worktree | undefined>): Promise<void> {
+  #change(
+    spec: AgentSpec,
+    job: (place: WorktreeLocation, worktree?: Worktree) => Promise<Worktree | undefined>,
+  ): Promise<void> {
     const { supervisor } = this.#loop;
     return this.#enqueue(async () => {
       const before = this.#loop.closed ? undefined : supervisor.agents.get(spec.id);
@@ -134,7 +137,7 @@ export class Workspaces {
     return spec.cwd ?? this.chosenFor(spec.ancestors.at(-1)) ?? this.#definitions.directoryOf(owner);
   }
 
-  #placeOf(spec: AgentSpec): Place {
+  #placeOf(spec: AgentSpec): WorktreeLocation {
     this.#home ??= mkdtempSync(join(tmpdir(), "turnwire-"));
     return { home: this.#home, name: fileNameOf(spec) };
   }

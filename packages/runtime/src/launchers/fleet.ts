@@ -1,9 +1,10 @@
 // The launcher whose workers are on other machines. It has a connection to open, and more to ask of the host.
 
-import type { Logger } from "../api/host.js";
 import { HostError } from "../base/errors.js";
+import type { Logger } from "../base/logger.js";
 import type { AgentSpec } from "../core/agent/state.js";
-import type { Link, Listener, Plan, Survivor } from "./launcher.js";
+import type { LaunchHandle, Standing } from "../core/launcher.js";
+import type { LaunchPlan, Link, Listener, StoredLaunch } from "./launcher.js";
 
 /** The name that the store has for it. */
 export const FLEET = "fleet";
@@ -24,13 +25,10 @@ export interface FleetHost {
   signal: AbortSignal | undefined;
 }
 
-/** An agent is `working` while it has one of the host's slots, and `waiting` while its turn has given that up. */
-export type Standing = "working" | "waiting" | "idle" | "leaving";
-
 /** What a fleet tells and asks the host, about one launch. */
 export interface FleetListener extends Listener {
   /** As `started`, and resolves once that is synced. */
-  placed(handle: unknown): Promise<void>;
+  placed(handle: LaunchHandle): Promise<void>;
   /** The way to the worker is blocked, or it waits for a slot. The time until now doesn't count against it. */
   delayed(): void;
   /** Asks for the worker to be evicted as soon as it has no turn. */
@@ -40,8 +38,8 @@ export interface FleetListener extends Listener {
 
 /** Its workers outlive their host, and the next host hears all that they said meanwhile, exactly once. */
 export interface FleetLauncher {
-  start(plan: Plan, listener: FleetListener): Link;
-  adopt(survivor: Survivor, listener: FleetListener): Link;
+  start(plan: LaunchPlan, listener: FleetListener): Link;
+  adopt(survivor: StoredLaunch, listener: FleetListener): Link;
   /** Called after the last `adopt`. `stranded` is called, and again, while the fleet has been out of reach for long. */
   begin(stranded: () => void): void;
   close(): Promise<void>;

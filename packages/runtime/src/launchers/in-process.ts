@@ -1,14 +1,14 @@
 import { LineSplitter } from "@turnwire/protocol";
-import type { FactoryDefinition, HandlerDefinition } from "../api/definitions.js";
 import { Secrets } from "../base/secrets.js";
 import type { Exit } from "../core/agent/signals.js";
-import { Family } from "../processes/family.js";
 import { type Mark, markVariable } from "../processes/marks.js";
+import { ProcessTree } from "../processes/process-tree.js";
 import { EventStream } from "../worker/event-stream.js";
 import { Session } from "../worker/session.js";
 import type { Handler } from "../worker/turn.js";
+import { adoptSubprocess } from "./adopt-subprocess.js";
+import type { FactoryDefinition, HandlerDefinition } from "./definitions.js";
 import type { Launcher } from "./launcher.js";
-import { adoptSubprocess } from "./survivor.js";
 
 /** Runs the SDK on the host's own event loop. It speaks the same lines as any other worker. */
 export const inProcessLauncher: Launcher = {
@@ -43,7 +43,7 @@ export const inProcessLauncher: Launcher = {
       session.abandon();
       // Only a factory is given an environment, and so the mark, to pass on to its children.
       if ("handler" in local) listener.gone(exit);
-      else void new Family(mark).end().then(() => listener.gone(exit));
+      else void new ProcessTree(mark).end().then(() => listener.gone(exit));
     };
     void session.exited.then(() => end({ code: 0 }));
     setImmediate(() => over || session.open());

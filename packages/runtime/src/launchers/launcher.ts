@@ -1,12 +1,13 @@
 import type { Frame, Launch } from "@turnwire/protocol";
-import type { AgentDefinition } from "../api/definitions.js";
 import type { AgentLimits } from "../base/limits.js";
 import type { Exit } from "../core/agent/signals.js";
+import type { LaunchHandle } from "../core/launcher.js";
 import type { StateCell } from "../worker/agent-state.js";
 import type { Settings } from "../worker/launch.js";
+import type { AgentDefinition } from "./definitions.js";
 
 /** One launch of one agent. */
-export interface Plan {
+export interface LaunchPlan {
   /** Names this launch among all on the machine. The next host can work it out from the store. */
   token: string;
   /** That of the definition, if it has one. */
@@ -24,7 +25,7 @@ export interface Plan {
 /** What a launcher tells the host. It never calls back from inside a call, and `gone` is its last word. */
 export interface Listener {
   /** From a launcher that can adopt. `handle` is JSON that only it understands. */
-  started(handle: unknown): void;
+  started(handle: LaunchHandle | undefined): void;
   lines(frames: Frame[]): void;
   stderr(text: string): void;
   /** There is a new connection, and commands may have been lost with the one before. */
@@ -51,10 +52,10 @@ export interface Link {
 }
 
 /** What the store holds of a launch by an earlier host. */
-export interface Survivor {
+export interface StoredLaunch {
   token: string;
   /** Undefined if that host died before it had one. */
-  handle: unknown;
+  handle: LaunchHandle | undefined;
   /** Whether to connect to it, and not to ask it to stop. */
   attach: boolean;
   stateDir: string | undefined;
@@ -63,17 +64,9 @@ export interface Survivor {
 
 /** Starts workers of one kind. It throws only if nothing was started. */
 export interface Launcher {
-  start(plan: Plan, listener: Listener): Link | Promise<Link>;
+  start(plan: LaunchPlan, listener: Listener): Link | Promise<Link>;
   /** Only for workers that can outlive their host. */
-  adopt?(survivor: Survivor, listener: Listener): Link;
-}
-
-/** What a launcher makes of its own handles. It needs no live launcher, so that a store can be read without a host. */
-export interface Traits {
-  /** For display. */
-  locate(handle: unknown): { pid?: number; node?: string };
-  /** Whether another host could take the worker over. `replays` says that it is ready, and lists `replay`. */
-  canDetach(handle: unknown, replays: boolean): boolean;
+  adopt?(survivor: StoredLaunch, listener: Listener): Link;
 }
 
 /** Replaces `{agent_id}` and the other launch settings. Any other braces are the user's own. */

@@ -1,19 +1,20 @@
 import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import { once } from "node:events";
 import spawn from "cross-spawn";
-import type { CommandDefinition } from "../api/definitions.js";
+import type { CommandDefinition } from "../base/definitions.js";
 import { quote } from "../base/errors.js";
-import { removeSocket } from "../control/socket-path.js";
+import { removeSocket } from "../base/socket-path.js";
 import type { Exit } from "../core/agent/signals.js";
-import { Family } from "../processes/family.js";
+import type { SubprocessHandle } from "../core/launcher.js";
 import { markVariable } from "../processes/marks.js";
+import { ProcessTree } from "../processes/process-tree.js";
 import { signalGroup } from "../processes/signals.js";
 import { identify } from "../processes/table.js";
+import { adoptSubprocess } from "./adopt-subprocess.js";
 import { InboxClient } from "./inbox-client.js";
-import { fillPlaceholders, type Launcher, type Link, type Listener, type Plan } from "./launcher.js";
+import { fillPlaceholders, type Launcher, type LaunchPlan, type Link, type Listener } from "./launcher.js";
 import { PacedLines } from "./paced-lines.js";
 import { whyNotStarted } from "./start-failure.js";
-import { adoptSubprocess, type SubprocessHandle } from "./survivor.js";
 
 /** How long the output is read after the exit. Only a grandchild that holds the pipe makes it last that long. */
 const DRAIN_MS = 1000;
@@ -23,7 +24,7 @@ const MAX_UNREAD_BYTES = 64 * 1024 * 1024;
 /** Runs each worker as the leader of a process group of its own. */
 export const subprocessLauncher: Launcher = { start, adopt: adoptSubprocess };
 
-async function start(plan: Plan, listener: Listener): Promise<Link> {
+async function start(plan: LaunchPlan, listener: Listener): Promise<Link> {
   const { settings, cwd, token } = plan;
   const [program = "", ...args] = (plan.definition as CommandDefinition).command.map((word) =>
     fillPlaceholders(word, settings),
@@ -45,9 +46,9 @@ async function start(plan: Plan, listener: Listener): Promise<Link> {
   return supervise(child, plan, listener);
 }
 
-function supervise(child: ChildProcessWithoutNullStreams, plan: Plan, listener: Listener): Link {
+function supervise(child: ChildProcessWithoutNullStreams, plan: LaunchPlan, listener: Listener): Link {
   const { stdin, stdout, stderr, pid = 0 } = child;
-  const family = Family.ofChild(child, { kind: "launch", id: plan.token }, true);
+  const family = ProcessTree.ofChild(child, { kind: "launch", id: plan.token }, true);
   const { inbox: path } = plan.settings;
   const inbox = path === undefined ? undefined : new InboxClient(path, plan.limits.reconnectMs, false, listener);
   const lines = new PacedLines(stdout, (frames) => listener.lines(frames));

@@ -1,10 +1,10 @@
 import { Worker } from "node:worker_threads";
 import { LineSplitter } from "@turnwire/protocol";
-import type { ThreadDefinition } from "../api/definitions.js";
-import { Family } from "../processes/family.js";
 import { type Mark, markVariable } from "../processes/marks.js";
+import { ProcessTree } from "../processes/process-tree.js";
+import { adoptSubprocess } from "./adopt-subprocess.js";
+import type { ThreadDefinition } from "./definitions.js";
 import type { Launcher } from "./launcher.js";
-import { adoptSubprocess } from "./survivor.js";
 
 /** Runs each worker in a thread. The SDK's `serve` finds that out by itself. */
 export const threadLauncher: Launcher = {
@@ -39,7 +39,7 @@ export const threadLauncher: Launcher = {
     });
     worker.on("error", (error: unknown) => listener.stderr(`${(error as Error | undefined)?.stack ?? error}\n`));
     worker.on("exit", async (code) => {
-      await Promise.all([...printed, new Family(mark).end()]);
+      await Promise.all([...printed, new ProcessTree(mark).end()]);
       listener.gone(killed ? { signal: "SIGKILL" } : { code });
     });
     const kill = (): void => {

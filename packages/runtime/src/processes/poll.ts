@@ -11,7 +11,7 @@ let delayMs = FIRST_MS;
  */
 export function poll(isDone: () => boolean): () => void {
   polls.add(isDone);
-  hurry();
+  pollSoon();
   return () => {
     polls.delete(isDone);
     if (polls.size === 0 && delayMs > 0) clearTimeout(timer);
@@ -19,7 +19,7 @@ export function poll(isDone: () => boolean): () => void {
 }
 
 /** Something is about to end, so the polls start again at their quickest. */
-export function hurry(): void {
+export function pollSoon(): void {
   if (delayMs === 0) return;
   clearTimeout(timer);
   delayMs = 0;

@@ -1,7 +1,7 @@
 import type { HostEvent, Outcome } from "../base/values.js";
 import type { AgentFilter, StoredAgent, StoreReader } from "../core/store.js";
 import type { Cell, Database, Statement } from "./sqlite.js";
-import { explain } from "./store-file.js";
+import { toStoreError } from "./store-file.js";
 
 /** A page ends with the event that takes it past this. One event may have 16 MiB. */
 const PAGE_UNITS = 2 * 1024 * 1024;
@@ -99,7 +99,7 @@ export class SqliteReader implements StoreReader {
       const [verdict] = this.#column("PRAGMA integrity_check(1)", []);
       return verdict === "ok" ? undefined : verdict?.replaceAll("\n", " ");
     } catch (error) {
-      return explain(this.file, error).message;
+      return toStoreError(this.file, error).message;
     }
   }
 
@@ -133,7 +133,7 @@ export class SqliteReader implements StoreReader {
       return this.prepared(sql, true).all(values);
     } catch (error) {
       this.forgetStatements();
-      throw explain(this.file, error);
+      throw toStoreError(this.file, error);
     }
   }
 
@@ -145,7 +145,7 @@ export class SqliteReader implements StoreReader {
     try {
       return JSON.parse(String(cell));
     } catch (error) {
-      throw explain(this.file, error);
+      throw toStoreError(this.file, error);
     }
   }
 }

@@ -3,7 +3,7 @@ import { HostError } from "../base/errors.js";
 import type { Batch, Store } from "../core/store.js";
 import { type Cell, openDatabase } from "./sqlite.js";
 import { SqliteReader } from "./sqlite-reader.js";
-import { BUSY_MS, createStoreFile, explain, openChecked } from "./store-file.js";
+import { BUSY_MS, createStoreFile, openChecked, toStoreError } from "./store-file.js";
 
 /** The durable store. Its caller holds the directory's lock. */
 export class SqliteStore extends SqliteReader implements Store {
@@ -19,7 +19,7 @@ export class SqliteStore extends SqliteReader implements Store {
       db.exec("PRAGMA journal_mode = WAL; PRAGMA fullfsync = ON; PRAGMA journal_size_limit = 16777216");
       return new SqliteStore(db, file);
     } catch (error) {
-      throw explain(file, error);
+      throw toStoreError(file, error);
     }
   }
 
@@ -40,7 +40,7 @@ export class SqliteStore extends SqliteReader implements Store {
     } catch (error) {
       this.forgetStatements();
       if (this.db.inTransaction) this.db.exec("ROLLBACK");
-      throw explain(this.file, error);
+      throw toStoreError(this.file, error);
     }
   }
 

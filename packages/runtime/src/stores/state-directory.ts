@@ -18,7 +18,7 @@ import { HostError } from "../base/errors.js";
 import type { AgentSpec } from "../core/agent/state.js";
 import { replaceFile } from "../worker/durable-file.js";
 import { openDatabase, sqliteCode } from "./sqlite.js";
-import { explain } from "./store-file.js";
+import { toStoreError } from "./store-file.js";
 
 /** Long enough for a host that was just killed to be gone, or for one that has just won to say who it is. */
 const LOCK_TRIES = 10;
@@ -68,7 +68,7 @@ export class StateDirectory {
     }
   }
 
-  announce(socket: string, key: string): void {
+  writeOwner(socket: string, key: string): void {
     const owner: Owner = { pid: process.pid, hostname: hostname(), since: new Date().toISOString(), socket, key };
     replaceFile(join(this.path, "host.json"), JSON.stringify(owner));
   }
@@ -93,7 +93,7 @@ export class StateDirectory {
         db.close();
       };
     } catch (error) {
-      throw explain(file, error);
+      throw toStoreError(file, error);
     }
   }
 
@@ -106,7 +106,7 @@ export class StateDirectory {
     if (!existsSync(ignore)) writeFileSync(ignore, "/*\n!/replays\n", { mode: 0o600 });
   }
 
-  retire(): void {
+  removeOwner(): void {
     rmSync(join(this.path, "host.json"), { force: true });
   }
 

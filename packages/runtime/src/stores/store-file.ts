@@ -74,12 +74,12 @@ export function openChecked(file: string, thorough: boolean): Database {
     return db;
   } catch (error) {
     db.close();
-    throw explain(file, error);
+    throw toStoreError(file, error);
   }
 }
 
 /** Tells a damaged file from a disk that won't be read or written. */
-export function explain(file: string, error: unknown): HostError {
+export function toStoreError(file: string, error: unknown): HostError {
   if (error instanceof HostError) return error;
   const isDamage = error instanceof SyntaxError || /^SQLITE_(CORRUPT|NOTADB|ERROR)/.test(sqliteCode(error));
   if (isDamage) return damaged(file, messageOf(error));

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseScript, type ScriptStep } from "@turnwire/protocol";
+import type { ApprovalRequest } from "../base/delegation-values.js";
+import { Refusal } from "../base/refusal.js";
+import { fromWire } from "../base/wire-keys.js";
 import type { TaskOptions } from "../delegation/delegation.js";
-import { fromWire } from "../delegation/keys.js";
-import { Refusal } from "../delegation/refusal.js";
-import type { ApprovalRequest } from "../delegation/values.js";
 import { timerDelay } from "./launch.js";
 import type { Handler, Turn } from "./turn.js";
 

@@ -7,7 +7,7 @@ import {
   type RequestType,
   validate,
 } from "@turnwire/protocol";
-import { Refusal } from "../delegation/refusal.js";
+import { Refusal } from "../base/refusal.js";
 
 /** This leaves room for the rest of the envelope. */
 const MAX_PAYLOAD_BYTES = MAX_LINE_BYTES - 64 * 1024;

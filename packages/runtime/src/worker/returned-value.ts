@@ -1,5 +1,5 @@
 // The value that a turn hands back beside its text.
-import { MAX_DEPTH, nestsTooDeep } from "../core/approvals/depth.js";
+import { MAX_DEPTH, nestsTooDeep } from "../base/nesting.js";
 import { describe } from "./describe.js";
 import { TurnFailure } from "./turn-failure.js";
 

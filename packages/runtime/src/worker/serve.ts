@@ -1,5 +1,5 @@
-import { Family, GRACE_MS } from "../processes/family.js";
 import { type Mark, markVariable } from "../processes/marks.js";
+import { GRACE_MS, ProcessTree } from "../processes/process-tree.js";
 import { identify } from "../processes/table.js";
 import { withScripts } from "./act-out.js";
 import { type Inbox, openInbox, readCommands } from "./command-channel.js";
@@ -74,7 +74,7 @@ async function serveProcess(settings: Settings, create: (sink: EventSink) => Ses
   await session.exited;
   const flushed = Promise.race([events.drained(), new Promise((resolve) => setTimeout(resolve, LAST_FLUSH_MS))]);
   // On Windows, Node's job object ends the children by itself.
-  const family = process.platform === "win32" ? undefined : new Family(mark, identify(process.pid));
+  const family = process.platform === "win32" ? undefined : new ProcessTree(mark, identify(process.pid));
   await Promise.all([flushed, family?.end({ giveUpMs: 2 * GRACE_MS })]);
   inbox?.close();
 }

@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 import type { ToolFinished, ToolStarted, TurnPolicy } from "@turnwire/protocol";
+import { denial, Refusal } from "../base/refusal.js";
 import type { Tool } from "../delegation/delegation.js";
-import { denial, Refusal } from "../delegation/refusal.js";
 import { describe } from "./describe.js";
 import { firstBytes } from "./output.js";
 import type { ToolOptions } from "./turn.js";

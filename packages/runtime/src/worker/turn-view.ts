@@ -1,9 +1,9 @@
 import { REQUEST_CAPABILITIES, type RequestType, type TurnStart } from "@turnwire/protocol";
+import { Refusal } from "../base/refusal.js";
 import type { Secrets } from "../base/secrets.js";
-import { delegationOver, type Requester } from "../delegation/client.js";
+import { fromWire } from "../base/wire-keys.js";
+import { createDelegation, type Requester } from "../delegation/client.js";
 import type { Delegation } from "../delegation/delegation.js";
-import { fromWire } from "../delegation/keys.js";
-import { Refusal } from "../delegation/refusal.js";
 import { coordinatorTools } from "../delegation/tools.js";
 import type { Settings } from "./launch.js";
 import type { RunningTurn } from "./running-turn.js";
@@ -26,7 +26,7 @@ export function viewOf(
     const why = `This worker is served without the capability ${REQUEST_CAPABILITIES[type]}. Go on without ${type}.`;
     return Promise.reject(new Refusal("capability_missing", why));
   };
-  const delegation = (): Delegation => delegationOver(request, delegates);
+  const delegation = (): Delegation => createDelegation(request, delegates);
   return {
     id: turn.id,
     commandId: turn.commandId,

@@ -1,6 +1,6 @@
+import type { TaskOutcome } from "../base/delegation-values.js";
 import type { Secrets } from "../base/secrets.js";
 import type { Delegation, Tool } from "../delegation/delegation.js";
-import type { TaskOutcome } from "../delegation/values.js";
 
 /** What the events show of a tool call. */
 export interface ToolOptions {

@@ -3,23 +3,23 @@ import { existsSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import type { Worktree } from "../core/agent/tree-state.js";
 
-export interface Place {
+export interface WorktreeLocation {
   /** The folder that has every worktree and patch of the host. */
   home: string;
   name: string;
 }
 
-export const pathOf = ({ home, name }: Place): string => join(home, "worktrees", name);
-export const patchesOf = ({ home, name }: Place): string => join(home, "patches", name);
-export const keptFilesOf = (place: Place): string => join(patchesOf(place), "files");
+export const pathOf = ({ home, name }: WorktreeLocation): string => join(home, "worktrees", name);
+export const patchesOf = ({ home, name }: WorktreeLocation): string => join(home, "patches", name);
+export const keptFilesOf = (place: WorktreeLocation): string => join(patchesOf(place), "files");
 /** The ref that keeps the base from being collected while a patch needs it. */
-export const refOf = ({ name }: Place): string => `refs/turnwire/${name}`;
+export const refOf = ({ name }: WorktreeLocation): string => `refs/turnwire/${name}`;
 
 /**
  * The stored worktree with the paths that it has now. A state directory may have been moved or copied since, and a
  * host on a copy must not touch the original's files.
  */
-export function relocate(place: Place, worktree: Worktree): Worktree {
+export function relocate(place: WorktreeLocation, worktree: Worktree): Worktree {
   const { repository, path, patch, keptFiles } = worktree;
   const inPatches = patch?.path ?? keptFiles;
   const folder = path ?? (inPatches && dirname(inPatches));

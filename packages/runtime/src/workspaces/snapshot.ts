@@ -5,7 +5,7 @@ import { isAbsolute, join, relative, resolve } from "node:path";
 import { listFiles, pathIn } from "./files.js";
 import { type GitOptions, git, gitList, nameList } from "./git.js";
 import { unhide } from "./hidden-work.js";
-import { type Place, pathOf } from "./place.js";
+import { pathOf, type WorktreeLocation } from "./place.js";
 
 /** These settings keep a person from staging a file by mistake, and here every file is meant. */
 export const UNGUARDED = ["core.safecrlf=false", "core.sparseCheckout=false", "core.ignoreStat=false"];
@@ -22,7 +22,7 @@ export interface Change {
 }
 
 /** The tree of the files that an agent is to start from. What git can't add, such as a new repository, is left out. */
-export function startingTree(place: Place, top: string): Promise<string> {
+export function startingTree(place: WorktreeLocation, top: string): Promise<string> {
   return withStagedFiles(place, top, async (options) => {
     const home = relative(top, await realpath(place.home));
     if (!home.startsWith("..") && !isAbsolute(home)) {
@@ -35,7 +35,11 @@ export function startingTree(place: Place, top: string): Promise<string> {
 }
 
 /** The tree of an agent's work, and the files that it lacks: ignored ones, inner repositories, and what git refused. */
-export async function workedTree(place: Place, top: string, base: string): Promise<{ tree: string; others: string[] }> {
+export async function workedTree(
+  place: WorktreeLocation,
+  top: string,
+  base: string,
+): Promise<{ tree: string; others: string[] }> {
   const files = await listFiles(top);
   return withStagedFiles(place, top, async (options) => {
     const inner: string[] = [];
@@ -68,7 +72,7 @@ export async function changesOf(top: string, command: string[], options: GitOpti
 }
 
 async function withStagedFiles<Result>(
-  place: Place,
+  place: WorktreeLocation,
   top: string,
   use: (options: GitOptions) => Promise<Result>,
 ): Promise<Result> {

@@ -9,7 +9,7 @@ import { git, gitList, nameList } from "./git.js";
 import { filledPlaceholder } from "./hidden-work.js";
 import { filteredFiles } from "./lfs.js";
 import { storedForm, writePatch } from "./patch.js";
-import { keptFilesOf, type Place, patchesOf, pathOf, refOf, relocate } from "./place.js";
+import { keptFilesOf, patchesOf, pathOf, refOf, relocate, type WorktreeLocation } from "./place.js";
 import { changesOf, EVERY_SUBMODULE, GITLINK, startingTree, UNGUARDED, workedTree } from "./snapshot.js";
 
 const AUTHOR = {
@@ -24,7 +24,11 @@ const MAX_NAME_BYTES = 255;
 const MAX_PATH_BYTES = process.platform === "linux" ? 4095 : 1023;
 
 /** Chooses the commit that a worktree starts from: `revision`, or else the working tree at `source` as it is now. */
-export async function takeBase(place: Place, source: string, revision: string | undefined): Promise<Worktree> {
+export async function takeBase(
+  place: WorktreeLocation,
+  source: string,
+  revision: string | undefined,
+): Promise<Worktree> {
   const repository = await git(source, ["rev-parse", "--show-toplevel"]);
   const prefix = await git(source, ["rev-parse", "--show-prefix"]);
   await makeFolders(place);
@@ -37,7 +41,7 @@ export async function takeBase(place: Place, source: string, revision: string | 
 }
 
 /** The stored worktree as it is now. Git is told if it has moved with the state directory. */
-export async function followMove(place: Place, stored: Worktree): Promise<Worktree> {
+export async function followMove(place: WorktreeLocation, stored: Worktree): Promise<Worktree> {
   const worktree = relocate(place, stored);
   if (stored.path !== undefined && !existsSync(stored.path) && existsSync(pathOf(place))) {
     // If this fails, so does the next capture, which says why and keeps the worktree.
@@ -47,7 +51,7 @@ export async function followMove(place: Place, stored: Worktree): Promise<Worktr
 }
 
 /** Makes the worktree, with the work of an earlier one. No worker has been in what this finds at the path. */
-export async function checkOut(place: Place, worktree: Worktree): Promise<Worktree> {
+export async function checkOut(place: WorktreeLocation, worktree: Worktree): Promise<Worktree> {
   const { repository, base, prefix, patch, keptFiles } = worktree;
   const path = pathOf(place);
   await makeFolders(place);
@@ -71,7 +75,7 @@ export async function checkOut(place: Place, worktree: Worktree): Promise<Worktr
  * Saves all that differs from the base as a patch, and keeps the files that a patch can't hold beside it. It doesn't
  * throw: a failure is part of what it gives.
  */
-export async function capture(place: Place, worktree: Worktree): Promise<Worktree> {
+export async function capture(place: WorktreeLocation, worktree: Worktree): Promise<Worktree> {
   const { repository, base, prefix, path = "" } = worktree;
   let { patch, keptFiles } = worktree;
   const unsaved = (why: string): Worktree => {
@@ -104,7 +108,7 @@ export async function capture(place: Place, worktree: Worktree): Promise<Worktre
 
 /** Removes the worktree once `store` has its last patch. Undefined if it leaves no work behind. It doesn't throw. */
 export async function discard(
-  place: Place,
+  place: WorktreeLocation,
   worktree: Worktree,
   store: (worktree: Worktree) => Promise<void>,
 ): Promise<Worktree | undefined> {
@@ -125,7 +129,10 @@ export async function discard(
 }
 
 /** Removes the patches, the kept files and any worktree, and lets the base be collected. */
-export async function forget(place: Place, { repository, path }: Pick<Worktree, "repository" | "path">): Promise<void> {
+export async function forget(
+  place: WorktreeLocation,
+  { repository, path }: Pick<Worktree, "repository" | "path">,
+): Promise<void> {
   if (path !== undefined) await removeWorktree(place, repository);
   await removeTree(patchesOf(place));
   await git(repository, ["update-ref", "-d", refOf(place)]).catch(() => {});
@@ -151,7 +158,7 @@ async function addWorktree(repository: string, path: string, base: string): Prom
   }
 }
 
-async function removeWorktree(place: Place, repository: string): Promise<void> {
+async function removeWorktree(place: WorktreeLocation, repository: string): Promise<void> {
   const path = pathOf(place);
   // A removal that was cut short must not be taken for the agent's own deletions.
   const going = `${path}.going`;
@@ -162,7 +169,7 @@ async function removeWorktree(place: Place, repository: string): Promise<void> {
   await git(repository, ["worktree", "remove", "--force", "--force", path]).catch(() => {});
 }
 
-async function makeFolders(place: Place): Promise<void> {
+async function makeFolders(place: WorktreeLocation): Promise<void> {
   for (const folder of [dirname(pathOf(place)), dirname(patchesOf(place))]) {
     await mkdir(folder, { recursive: true, mode: 0o700 });
     // These may be inside the very repository whose files are taken.
@@ -176,7 +183,7 @@ async function commitOf(repository: string, revision: string): Promise<string | 
 }
 
 /** HEAD, or a commit on top of it that no branch has. */
-async function snapshot(place: Place, repository: string): Promise<string> {
+async function snapshot(place: WorktreeLocation, repository: string): Promise<string> {
   const head = await commitOf(repository, "HEAD");
   const tree = await startingTree(place, repository);
   if (head !== undefined && tree === (await git(repository, ["rev-parse", `${head}^{tree}`]))) return head;

@@ -14,8 +14,8 @@ import { messageOf, quote } from "../../base/errors.js";
 import type { Secrets } from "../../base/secrets.js";
 import { StderrTail } from "../../host/stderr-tail.js";
 import { whyNotStarted } from "../../launchers/start-failure.js";
-import { Family, GRACE_MS } from "../../processes/family.js";
 import { type Mark, markVariable } from "../../processes/marks.js";
+import { GRACE_MS, ProcessTree } from "../../processes/process-tree.js";
 import { TurnFailure } from "../../worker/turn-failure.js";
 import { messageStream } from "./message-stream.js";
 
@@ -39,7 +39,7 @@ export class AgentProcess {
   readonly #child: ChildProcessWithoutNullStreams;
   readonly #connection: ClientConnection;
   readonly #said = new StderrTail();
-  readonly #family: Family;
+  readonly #family: ProcessTree;
   readonly #ended: Promise<void>;
   /** How the process ended, as the rest of a sentence. */
   #end: string | undefined;
@@ -49,7 +49,7 @@ export class AgentProcess {
     const mark: Mark = { kind: "command", id: randomUUID() };
     const env = { ...process.env, ...markVariable(mark) };
     const child = spawn(file, args, { cwd, env, windowsHide: true }) as ChildProcessWithoutNullStreams;
-    this.#family = Family.ofChild(child, mark);
+    this.#family = ProcessTree.ofChild(child, mark);
     const masked = secrets.stream();
     const hear = (text: string): void => void process.stderr.write(this.#said.add(masked.add(text)));
     child.stderr.setEncoding("utf8").on("data", hear);

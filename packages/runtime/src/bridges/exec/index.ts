@@ -1,5 +1,5 @@
 import { Secrets } from "../../base/secrets.js";
-import { GRACE_MS } from "../../processes/family.js";
+import { GRACE_MS } from "../../processes/process-tree.js";
 import { serve } from "../../worker/serve.js";
 import { checkCommand } from "./command.js";
 import { runCommand } from "./run.js";

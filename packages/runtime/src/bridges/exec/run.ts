@@ -5,8 +5,8 @@ import crossSpawn from "cross-spawn";
 import { quote } from "../../base/errors.js";
 import type { Secrets } from "../../base/secrets.js";
 import { whyNotStarted } from "../../launchers/start-failure.js";
-import { Family, GRACE_MS } from "../../processes/family.js";
 import { type Mark, markVariable } from "../../processes/marks.js";
+import { GRACE_MS, ProcessTree } from "../../processes/process-tree.js";
 import type { Turn } from "../../worker/turn.js";
 import { pulseOf } from "../pulse.js";
 import { type Invocation, invocationOf, TOO_LONG } from "./command.js";
@@ -20,7 +20,7 @@ export async function runCommand(turn: Turn, command: readonly string[], secrets
   const invocation = invocationOf(command, turn.prompt);
   const mark: Mark = { kind: "command", id: randomUUID() };
   const child = await start(invocation, turn, mark);
-  const family = Family.ofChild(child, mark);
+  const family = ProcessTree.ofChild(child, mark);
   const closed = new Promise((resolve) => child.once("close", resolve));
   const finishOutput = relayOutput(child, turn, secrets);
   const finishErrors = relayErrors(child, turn, secrets);

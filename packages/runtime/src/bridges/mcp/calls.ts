@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type TaskWait, validate } from "@turnwire/protocol";
 import { HostError } from "../../base/errors.js";
+import { toWire } from "../../base/wire-keys.js";
 import type { Tool } from "../../delegation/delegation.js";
-import { toWire } from "../../delegation/keys.js";
 import { timerDelay } from "../../worker/launch.js";
 import type { Approvals } from "./approvals.js";
 import { isHostGone, type Link, type Root, runTool } from "./link.js";

@@ -1,7 +1,7 @@
 // How an approval is put to the client's user, and what the answer decides.
 import type { ElicitRequestFormParams, ElicitResult } from "@modelcontextprotocol/server";
+import type { ApprovalRequest, Decision, PlanStep } from "../../base/delegation-values.js";
 import type { Approval } from "../../base/values.js";
-import type { ApprovalRequest, Decision, PlanStep } from "../../delegation/values.js";
 
 type Fields = ElicitRequestFormParams["requestedSchema"]["properties"];
 type Question = ApprovalRequest & { kind: "user_question" };

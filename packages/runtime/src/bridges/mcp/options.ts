@@ -1,4 +1,5 @@
-import type { CoordinatorOptions, Host } from "../../api/host.js";
+import type { Host } from "../../api/host.js";
+import type { CoordinatorOptions } from "../../base/coordinator-options.js";
 
 /** How to serve the coordinator tools. */
 export interface McpOptions {

@@ -1,7 +1,7 @@
 // A host takes an outcome for delivered once a wait has returned it. An MCP client may give up on a call at any time,
 // so this waits without taking anything, takes the outcomes only to answer at once, and keeps those that came too late.
 import type { TaskWait, TaskWaited } from "@turnwire/protocol";
-import type { TaskEntry } from "../../delegation/values.js";
+import type { TaskEntry } from "../../base/delegation-values.js";
 import { type Root, runTool } from "./link.js";
 
 /** From the end of a task's last turn until its outcome is ready, which may take a patch. */

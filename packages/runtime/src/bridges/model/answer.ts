@@ -1,6 +1,6 @@
 // One attempt at a model call. It calls the provider itself, so that users need no `ai` package beside the provider's.
 import type { LanguageModelV3CallOptions } from "@ai-sdk/provider";
-import { abortable } from "../../api/handles.js";
+import { abortable } from "../../base/abortable.js";
 import { quote } from "../../base/errors.js";
 import { pulseOf } from "../pulse.js";
 import { AnswerParts, type AssistantMessage, type Finish } from "./answer-parts.js";

@@ -1,4 +1,4 @@
-import { abortable } from "../../api/handles.js";
+import { abortable } from "../../base/abortable.js";
 import { messageOf, quote } from "../../base/errors.js";
 import { Secrets } from "../../base/secrets.js";
 import type { Turn } from "../../worker/turn.js";

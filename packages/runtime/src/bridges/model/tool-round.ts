@@ -1,6 +1,6 @@
 // The tool calls of one answer.
 import type { LanguageModelV3ToolCallPart } from "@ai-sdk/provider";
-import { abortable } from "../../api/handles.js";
+import { abortable } from "../../base/abortable.js";
 import { quote } from "../../base/errors.js";
 import { describe } from "../../worker/describe.js";
 import type { AssistantMessage } from "./answer-parts.js";

@@ -1,6 +1,6 @@
 // A turn's requests, as far as they concern no other agent. The supervisor decides them, inside a transaction.
 import { REQUEST_CAPABILITIES, type RequestPayloads } from "@turnwire/protocol";
-import type { Decision } from "../../delegation/values.js";
+import type { Decision } from "../../base/delegation-values.js";
 import type { Draft } from "./draft.js";
 import { among, remove, takeBack } from "./mail.js";
 import type { ReadRequest } from "./read-event.js";

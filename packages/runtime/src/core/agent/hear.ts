@@ -1,5 +1,5 @@
 import { quote } from "../../base/errors.js";
-import { COORDINATOR_TOOLS } from "../../delegation/tool-names.js";
+import { COORDINATOR_TOOLS } from "../../base/tool-names.js";
 import { onAcknowledged, takeRequest } from "./asking.js";
 import { isOurTurn, onDuplicate, onIdle, onRejected, onResult, onStarted } from "./delivery.js";
 import type { Draft } from "./draft.js";

@@ -1,5 +1,5 @@
 import type { AgentInfo, Tokens, TurnState, Waiting } from "../../base/values.js";
-import { locate } from "../../launchers/traits.js";
+import { locate } from "../launcher.js";
 import { isPending } from "./asking.js";
 import { treeOf } from "./draft.js";
 import type { AgentRecord, AgentSpec } from "./state.js";

@@ -1,5 +1,5 @@
 // What an agent needs of the scheduler. All of it follows from the state, so a rollback needs no more than that.
-import type { Standing } from "../../launchers/fleet.js";
+import type { Standing } from "../launcher.js";
 import { treeOf } from "./draft.js";
 import { isInFlight } from "./settle.js";
 import type { AgentRecord, AgentState } from "./state.js";

@@ -1,6 +1,8 @@
 // What goes into the machine of one agent, and what comes out.
+
 import type { Cause, CommandPayloads, CommandType, Origin } from "@turnwire/protocol";
 import type { AgentEvent, Outcome } from "../../base/values.js";
+import type { LaunchHandle } from "../launcher.js";
 import type { Draft } from "./draft.js";
 import type { WorkerEvent } from "./read-event.js";
 import type { Ending, OpenTurn } from "./state.js";
@@ -50,7 +52,7 @@ export type Input =
   | { type: "outOfTokens" }
   | { type: "worktree"; worktree: Worktree | undefined }
   // From the launcher.
-  | { type: "started"; handle: unknown; sync?: boolean }
+  | { type: "started"; handle?: LaunchHandle; sync?: boolean }
   | { type: "events"; events: WorkerEvent[] }
   | { type: "stderr"; text: string }
   | { type: "reconnected" | "unreachable" | "delayed" | "retire" }

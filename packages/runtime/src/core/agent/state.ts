@@ -1,9 +1,10 @@
 import type { Cause, Origin } from "@turnwire/protocol";
-import type { Caller } from "../../api/caller.js";
-import type { CommandDefinition, DefinitionOptions } from "../../api/definitions.js";
+import type { Caller } from "../../base/caller.js";
+import type { CommandDefinition, DefinitionOptions } from "../../base/definitions.js";
+import type { Delegate } from "../../base/delegation-values.js";
 import type { AgentLimits } from "../../base/limits.js";
 import type { Failure, ProcessState, Scope, TurnStatus } from "../../base/values.js";
-import type { Delegate } from "../../delegation/values.js";
+import type { LaunchHandle } from "../launcher.js";
 import type { ReadRequest } from "./read-event.js";
 import type { TreeRecord } from "./tree-state.js";
 
@@ -66,7 +67,7 @@ export interface AgentRecord {
 export interface LaunchRecord {
   launcher: string;
   /** The launcher's own means to find the worker again. */
-  handle?: unknown;
+  handle?: LaunchHandle;
   ready: boolean;
   /** Whose turn the worker has, until it says agent.idle. */
   busy?: "ours" | "foreign";

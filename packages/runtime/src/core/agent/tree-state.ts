@@ -1,7 +1,7 @@
 // What an agent's record holds once it is part of a tree. All of it is stored, and replaced rather than changed.
-import type { SiblingFailurePolicy } from "../../api/definitions.js";
+import type { SiblingFailurePolicy } from "../../base/definitions.js";
+import type { ApprovalRequest, Delegate, Patch, PlanProgress, PlanStep } from "../../base/delegation-values.js";
 import type { Outcome, Tokens } from "../../base/values.js";
-import type { ApprovalRequest, Delegate, Patch, PlanProgress, PlanStep } from "../../delegation/values.js";
 
 /** Tokens that were used at or below one agent, on their way up to the root. */
 export interface Charge {

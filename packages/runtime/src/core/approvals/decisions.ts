@@ -1,9 +1,9 @@
 // Which decisions fit which request.
 import * as z from "zod";
+import type { Answers, ApprovalRequest, Decision } from "../../base/delegation-values.js";
 import { HostError, messageOf, quote } from "../../base/errors.js";
+import { MAX_DEPTH, nestsTooDeep } from "../../base/nesting.js";
 import { parse, strict } from "../../base/parse.js";
-import type { Answers, ApprovalRequest, Decision } from "../../delegation/values.js";
-import { MAX_DEPTH, nestsTooDeep } from "./depth.js";
 
 /** A decision is kept in a record, and goes to the worker in one line. */
 const MAX_DECISION_UNITS = 1024 * 1024;

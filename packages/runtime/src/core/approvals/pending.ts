@@ -1,9 +1,9 @@
 // A request for approval, from the asking to the decision.
 import type { ApprovalRequest as WireRequest } from "@turnwire/protocol";
+import type { ApprovalRequest } from "../../base/delegation-values.js";
 import { HostError, quote } from "../../base/errors.js";
 import type { Approval } from "../../base/values.js";
-import { toWire } from "../../delegation/keys.js";
-import type { ApprovalRequest } from "../../delegation/values.js";
+import { toWire } from "../../base/wire-keys.js";
 import { answer, isPending, keepOpen, logDecision } from "../agent/asking.js";
 import { type Draft, treeOf } from "../agent/draft.js";
 import { cutShort } from "../agent/leave.js";

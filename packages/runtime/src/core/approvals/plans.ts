@@ -1,7 +1,7 @@
 // A plan: what makes one valid, and how its steps move.
 import type { PlanProgress, PlanStepUpdate, StepStatus } from "@turnwire/protocol";
+import type { Delegate, PlanStep } from "../../base/delegation-values.js";
 import { HostError, quote } from "../../base/errors.js";
-import type { Delegate, PlanStep } from "../../delegation/values.js";
 import { treeOf } from "../agent/draft.js";
 import type { AgentState } from "../agent/state.js";
 import type { Plan } from "../agent/tree-state.js";

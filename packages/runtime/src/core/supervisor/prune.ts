@@ -1,4 +1,4 @@
-import type { PruneObstacle } from "../../api/prune.js";
+import type { PruneObstacle } from "../../base/prune.js";
 import { treeOf } from "../agent/draft.js";
 import type { AgentState } from "../agent/state.js";
 import { reclaim } from "../tree/budgets.js";

@@ -1,6 +1,6 @@
 // Admitting a new agent. All the checks come before the first change.
 
-import type { Workspace } from "../../api/definitions.js";
+import type { Workspace } from "../../base/definitions.js";
 import { HostError, quote } from "../../base/errors.js";
 import { FLEET, requirePortable } from "../../launchers/fleet.js";
 import { treeOf } from "../agent/draft.js";

@@ -1,8 +1,8 @@
 // The requests that are answered at once, whether a worker or a coordinator makes them.
 import type { RequestPayloads, RequestType, TaskEntry, TaskSend, TaskSpawn, TaskSpawned } from "@turnwire/protocol";
 import { HostError, quote } from "../../base/errors.js";
-import { denial } from "../../delegation/refusal.js";
-import { COORDINATOR_TOOLS } from "../../delegation/tool-names.js";
+import { denial } from "../../base/refusal.js";
+import { COORDINATOR_TOOLS } from "../../base/tool-names.js";
 import { treeOf } from "../agent/draft.js";
 import { waitingOf } from "../agent/info.js";
 import { isInFlight } from "../agent/settle.js";

@@ -1,8 +1,8 @@
 // What a child may not get past: its parent's roster, scope and denies.
 
+import type { Delegate } from "../../base/delegation-values.js";
 import { HostError, quote } from "../../base/errors.js";
 import type { Scope } from "../../base/values.js";
-import type { Delegate } from "../../delegation/values.js";
 import { treeOf } from "../agent/draft.js";
 import type { AgentSpec, AgentState } from "../agent/state.js";
 import { find } from "../supervisor/find.js";

@@ -1,6 +1,6 @@
 // A root that has no worker. Its caller makes the requests that a turn would.
 import type { ApprovalRequest } from "@turnwire/protocol";
-import type { CoordinatorOptions } from "../../api/host.js";
+import type { CoordinatorOptions } from "../../base/coordinator-options.js";
 import { HostError, quote } from "../../base/errors.js";
 import { NO_REQUESTS } from "../agent/asking.js";
 import { treeOf } from "../agent/draft.js";

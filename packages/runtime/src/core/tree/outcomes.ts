@@ -1,7 +1,7 @@
 // A task's outcome as its parent gets it. It is read from the store, so only once the task's end is committed.
 
+import type { TaskOutcome } from "../../base/delegation-values.js";
 import type { Outcome } from "../../base/values.js";
-import type { TaskOutcome } from "../../delegation/values.js";
 import { Output } from "../../worker/output.js";
 import { MAX_VALUE_BYTES } from "../../worker/returned-value.js";
 import { treeOf } from "../agent/draft.js";

@@ -1,11 +1,10 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { abortable } from "../../api/handles.js";
+import { abortable } from "../../base/abortable.js";
 import type { HostError } from "../../base/errors.js";
 import type { FleetLauncher, FleetListener } from "../../launchers/fleet.js";
-import type { Link, Plan, Survivor } from "../../launchers/launcher.js";
+import type { LaunchPlan, Link, StoredLaunch } from "../../launchers/launcher.js";
 import { type Bus, REQUEST_MS, repeat } from "../bus.js";
-import type { FleetHandle } from "../handle.js";
 import { RENEWALS_PER_LEASE } from "../lease-log.js";
 import { type Report, read, reportBatch } from "../messages.js";
 import { nodeOf } from "../names.js";
@@ -43,7 +42,7 @@ export class NatsLauncher implements FleetLauncher {
     setMaxListeners(0, this.#closed.signal);
   }
 
-  start(plan: Plan, listener: FleetListener): Link {
+  start(plan: LaunchPlan, listener: FleetListener): Link {
     if (this.#deposed !== undefined) throw this.#deposed;
     const queue = (launch: RemoteLaunch, waiting: boolean): void =>
       waiting ? this.#placement.add(launch, plan) : this.#placement.remove(launch, plan);
@@ -52,8 +51,8 @@ export class NatsLauncher implements FleetLauncher {
     return launch;
   }
 
-  adopt({ handle: stored, stateDir }: Survivor, listener: FleetListener): Link {
-    const handle = stored as FleetHandle | undefined;
+  adopt({ handle: stored, stateDir }: StoredLaunch, listener: FleetListener): Link {
+    const handle = stored !== undefined && "tenure" in stored ? stored : undefined;
     const launch = new RemoteLaunch(listener, stateDir);
     if (handle === undefined) {
       // It never had a node, so its end is no crash.

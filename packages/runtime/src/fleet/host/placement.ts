@@ -1,6 +1,6 @@
 import { quote } from "../../base/errors.js";
 import { duration } from "../../core/agent/leave.js";
-import type { Plan } from "../../launchers/launcher.js";
+import type { LaunchPlan } from "../../launchers/launcher.js";
 import { type Bus, FULL_ADVICE, FULL_MS, isFull, REQUEST_MS } from "../bus.js";
 import { type NodeEntry, VERSION } from "../messages.js";
 import { nodeOf } from "../names.js";
@@ -13,7 +13,7 @@ const ROSTER_MS = 1000;
 
 /** The launches of one definition that have no node, oldest first. */
 interface Line {
-  launches: Map<RemoteLaunch, { plan: Plan; since: number; delayedAt: number }>;
+  launches: Map<RemoteLaunch, { plan: LaunchPlan; since: number; delayedAt: number }>;
   /** The last request for a slot, or the last offer of one. */
   movedAt: number;
   /** When a node that defines it was last seen, or the roster could last not be read. */
@@ -43,7 +43,7 @@ export class Placement {
     this.#lost = lost;
   }
 
-  add(launch: RemoteLaunch, plan: Plan): void {
+  add(launch: RemoteLaunch, plan: LaunchPlan): void {
     const { name = "" } = plan;
     const now = performance.now();
     const line = this.#lines.get(name) ?? { launches: new Map(), movedAt: now, definedAt: now };
@@ -52,7 +52,7 @@ export class Placement {
     this.#ask(name);
   }
 
-  remove(launch: RemoteLaunch, { name = "" }: Plan): void {
+  remove(launch: RemoteLaunch, { name = "" }: LaunchPlan): void {
     const line = this.#lines.get(name);
     if (line?.launches.delete(launch) && line.launches.size === 0) this.#lines.delete(name);
   }

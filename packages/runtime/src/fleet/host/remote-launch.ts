@@ -1,17 +1,17 @@
 import { randomBytes } from "node:crypto";
 import { messageOf } from "../../base/errors.js";
 import type { Exit } from "../../core/agent/signals.js";
+import type { FleetHandle } from "../../core/launcher.js";
 import type { FleetListener } from "../../launchers/fleet.js";
-import type { Link, Plan } from "../../launchers/launcher.js";
+import type { LaunchPlan, Link } from "../../launchers/launcher.js";
 import { FULL_ADVICE } from "../bus.js";
-import type { FleetHandle } from "../handle.js";
 import type { News, Order } from "../messages.js";
 import { applyChanges, StateFiles } from "../state-files.js";
 import type { RemoteNode } from "./remote-node.js";
 
 /** What a launch needs before it has a node. */
 export interface Wish {
-  plan: Plan;
+  plan: LaunchPlan;
   /** Puts it in line for a slot, or takes it out. */
   queue(launch: RemoteLaunch, waiting: boolean): void;
 }
@@ -175,7 +175,7 @@ export class RemoteLaunch implements Link {
   }
 }
 
-function startOrder(launch: string, { name = "", settings, limits }: Plan): Order {
+function startOrder(launch: string, { name = "", settings, limits }: LaunchPlan): Order {
   const { state_dir: stateDir, inbox: _inbox, ...shared } = settings;
   return {
     do: "start",

@@ -1,17 +1,18 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Frame } from "@turnwire/protocol";
-import type { CommandDefinition, ThreadDefinition } from "../../api/definitions.js";
+import type { CommandDefinition } from "../../base/definitions.js";
 import { messageOf } from "../../base/errors.js";
 import { resolveLimits } from "../../base/limits.js";
 import { Secrets, tooShortWarning } from "../../base/secrets.js";
-import { socketPath } from "../../control/socket-path.js";
+import { socketPath } from "../../base/socket-path.js";
 import type { Exit } from "../../core/agent/signals.js";
+import type { LaunchHandle } from "../../core/launcher.js";
 import { environmentOf } from "../../host/environment.js";
 import { type MaskedOutput, WorkerMasking } from "../../host/worker-masking.js";
+import type { ThreadDefinition } from "../../launchers/definitions.js";
 import type { Link, Listener } from "../../launchers/launcher.js";
 import { subprocessLauncher } from "../../launchers/subprocess.js";
-import { subprocessTraits } from "../../launchers/survivor.js";
 import { threadLauncher } from "../../launchers/thread.js";
 import { JOURNAL_FILE } from "../../worker/journal.js";
 import { parseLaunch } from "../../worker/launch.js";
@@ -99,8 +100,8 @@ export class LocalLaunch implements Listener {
     this.#report({ is: "claimed", commandId }, false);
   }
 
-  started(handle: unknown): void {
-    this.#pid = subprocessTraits.locate(handle).pid;
+  started(handle: LaunchHandle | undefined): void {
+    this.#pid = handle?.pid;
     if (this.#pid !== undefined) this.#site.guard.add(this.id, this.#pid);
     this.#report({ is: "started", pid: this.#pid }, false);
   }

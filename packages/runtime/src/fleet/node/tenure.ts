@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { setMaxListeners } from "node:events";
-import type { CommandDefinition, ThreadDefinition } from "../../api/definitions.js";
+import type { CommandDefinition } from "../../base/definitions.js";
+import type { ThreadDefinition } from "../../launchers/definitions.js";
 import { type Bus, repeat } from "../bus.js";
 import { RENEWALS_PER_LEASE } from "../lease-log.js";
 import { type NodeEntry, type Order, orderBatch, type Report, read, VERSION } from "../messages.js";

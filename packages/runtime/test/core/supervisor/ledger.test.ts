@@ -43,8 +43,8 @@ describe("store, then send", () => {
 
   test("a change that is neither logged nor synced is stored all the same", () => {
     const host = new Host();
-    host.spawn("a").tell({ type: "started", handle: 7 });
-    expect(host.disk.agent("a").record.launch.handle).toBe(7);
+    host.spawn("a").tell({ type: "started", handle: { pid: 7 } });
+    expect(host.disk.agent("a").record.launch.handle).toEqual({ pid: 7 });
     expect(host.disk.afterPowerCut().agent("a").record.launch.handle).toBeUndefined();
   });
 });

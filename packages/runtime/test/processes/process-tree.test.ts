@@ -3,8 +3,8 @@ import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { expect, onTestFinished, test } from "vitest";
-import { Family } from "../../src/processes/family.js";
 import { markVariable } from "../../src/processes/marks.js";
+import { ProcessTree } from "../../src/processes/process-tree.js";
 import { entryOf } from "../../src/processes/table.js";
 
 const isAlive = (pid) => entryOf(pid).length > 0;
@@ -13,7 +13,7 @@ const isAlive = (pid) => entryOf(pid).length > 0;
 function shell(detached = true) {
   const mark = { kind: "command", id: randomUUID() };
   const child = spawn("bash", [], { detached, env: { ...process.env, ...markVariable(mark) } });
-  const family = Family.ofChild(child, mark, detached);
+  const family = ProcessTree.ofChild(child, mark, detached);
   onTestFinished(() => family.end({ graceMs: 0 }));
   const lines = createInterface({ input: child.stdout });
   const run = async (line) => {
@@ -44,7 +44,7 @@ test.each([
 test("a mark alone finds a family, and the group that it shares with this process is left alone", async () => {
   const [ours, theirs] = [shell(false), shell(false)];
   const pid = await ours.run(`(setsid ${SLEEPER} &)`);
-  await new Family(ours.mark).end();
+  await new ProcessTree(ours.mark).end();
   expect([ours.child.pid, pid, theirs.child.pid].map(isAlive)).toEqual([false, false, true]);
 });
 
@@ -59,5 +59,5 @@ test("the members that were there before can be spared", async () => {
 
 test("a process that has only the pid of the root is no member", () => {
   const { child } = shell();
-  expect(new Family({ kind: "launch", id: "none" }, { pid: child.pid, born: "earlier/1" }).members()).toEqual([]);
+  expect(new ProcessTree({ kind: "launch", id: "none" }, { pid: child.pid, born: "earlier/1" }).members()).toEqual([]);
 });

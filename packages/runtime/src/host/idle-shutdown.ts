@@ -3,19 +3,19 @@ import { once } from "node:events";
 const LOOK_MS = 100;
 
 /** What the demand for a host needs to know of it. */
-export interface Supply {
+export interface HostActivity {
   hasWork(): boolean;
   refuseWork(): void;
 }
 
 /** Says when a host that was started on demand can close: no command holds it, and it has no work. */
-export class Demand {
+export class IdleShutdown {
   #end: () => void = () => {};
   /** Resolves when the host is no longer needed. */
   readonly ended = new Promise<void>((resolve) => {
     this.#end = resolve;
   });
-  #supply: Supply | undefined;
+  #supply: HostActivity | undefined;
   #holds = 0;
   #lingerMs = 0;
   #busyAt = 0;
@@ -23,7 +23,7 @@ export class Demand {
   #isClosing = false;
 
   /** Without this, holds have no effect, and the host stays open. */
-  watch(supply: Supply): void {
+  watch(supply: HostActivity): void {
     this.#supply = supply;
     this.#timer = setInterval(() => this.closeIfIdle(), LOOK_MS);
   }

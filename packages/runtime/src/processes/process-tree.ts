@@ -24,7 +24,7 @@ export interface EndOptions {
  * The processes that come of one start. A process is a member if it is the root, has the mark, descends from a member,
  * or shares a session that a member has made. It stays one once it has been seen. This process is never a member.
  */
-export class Family {
+export class ProcessTree {
   readonly #variable: string;
   readonly #root: Identity | undefined;
   /** The time of birth of each member that has been seen, by its pid. */
@@ -42,11 +42,11 @@ export class Family {
   }
 
   /** Call it right after the spawn of a child that was given the mark. `detached` is the option of that spawn. */
-  static ofChild(child: ChildProcess, mark: Mark, detached = false): Family {
+  static ofChild(child: ChildProcess, mark: Mark, detached = false): ProcessTree {
     const { pid } = child;
     // Elsewhere than on Linux, a time of birth costs a process. A child that has not been reaped needs none.
     const root = pid !== undefined && process.platform === "linux" ? identify(pid) : undefined;
-    const family = new Family(mark, root);
+    const family = new ProcessTree(mark, root);
     if (pid !== undefined) family.#child = { process: child, startedAt: performance.now(), detached };
     return family;
   }

@@ -1,6 +1,5 @@
 import type { Transport } from "@turnwire/protocol";
-import type { AgentLimits } from "../base/limits.js";
-import type { Handler } from "../worker/turn.js";
+import type { AgentLimits } from "./limits.js";
 
 /** What the failure of one task does to the other tasks of its parent. */
 export type SiblingFailurePolicy = "continue" | "cancel-siblings";
@@ -52,22 +51,3 @@ export interface CommandDefinition extends DefinitionOptions {
   transport?: Transport;
   cwd?: string;
 }
-
-/** A worker in a thread of the host's process. */
-export interface ThreadDefinition extends DefinitionOptions {
-  /** A module that calls `serve`. */
-  thread: string | URL;
-}
-
-/** A worker on the host's own event loop. */
-export interface HandlerDefinition extends DefinitionOptions {
-  handler: Handler;
-}
-
-/** The same, with a handler of its own for each launch. */
-export interface FactoryDefinition extends DefinitionOptions {
-  factory(launch: { agentId: string; cwd: string; env: Record<string, string> }): Handler | Promise<Handler>;
-}
-
-/** How to start the worker of an agent. */
-export type AgentDefinition = CommandDefinition | ThreadDefinition | HandlerDefinition | FactoryDefinition;

@@ -1,34 +1,23 @@
-import { removeSocket } from "../control/socket-path.js";
-import { Family } from "../processes/family.js";
-import { hurry, poll } from "../processes/poll.js";
+import { removeSocket } from "../base/socket-path.js";
+import type { SubprocessHandle } from "../core/launcher.js";
+import { poll, pollSoon } from "../processes/poll.js";
+import { ProcessTree } from "../processes/process-tree.js";
 import { signalProcess } from "../processes/signals.js";
-import type { Identity } from "../processes/table.js";
 import { InboxClient } from "./inbox-client.js";
-import type { Link, Listener, Survivor, Traits } from "./launcher.js";
-
-/** What the store holds of a subprocess. */
-export interface SubprocessHandle extends Identity {
-  token: string;
-  inbox?: string;
-}
-
-export const subprocessTraits: Traits = {
-  locate: (handle) => ({ pid: (handle as SubprocessHandle).pid }),
-  canDetach: (handle, replays) => replays && (handle as SubprocessHandle).inbox !== undefined,
-};
+import type { Link, Listener, StoredLaunch } from "./launcher.js";
 
 /** A handle with another token was made for another state directory, of which this one is a copy. */
-function ownHandle({ token, handle }: Pick<Survivor, "token" | "handle">): SubprocessHandle | undefined {
-  return (handle as SubprocessHandle | undefined)?.token === token ? (handle as SubprocessHandle) : undefined;
+function ownHandle({ token, handle }: Pick<StoredLaunch, "token" | "handle">): SubprocessHandle | undefined {
+  return handle !== undefined && "token" in handle && handle.token === token ? handle : undefined;
 }
 
 /** The processes of a launch by an earlier host. */
-function familyOf(survivor: Pick<Survivor, "token" | "handle">): Family {
-  return new Family({ kind: "launch", id: survivor.token }, ownHandle(survivor));
+function familyOf(survivor: Pick<StoredLaunch, "token" | "handle">): ProcessTree {
+  return new ProcessTree({ kind: "launch", id: survivor.token }, ownHandle(survivor));
 }
 
 /** Whether the worker of a launch by an earlier host is running, or anything of the launch if it has no stored pid. */
-export function hasSurvived(survivor: Pick<Survivor, "token" | "handle">): boolean {
+export function hasSurvived(survivor: Pick<StoredLaunch, "token" | "handle">): boolean {
   const worker = ownHandle(survivor);
   return familyOf(survivor)
     .members()
@@ -39,7 +28,7 @@ export function hasSurvived(survivor: Pick<Survivor, "token" | "handle">): boole
  * Takes over a subprocess that is not our child: no pipe leads to it, and its exit status can't be had. A worker that
  * died with its host has no handle, and then this ends the processes that it left.
  */
-export function adoptSubprocess(survivor: Survivor, listener: Listener): Link {
+export function adoptSubprocess(survivor: StoredLaunch, listener: Listener): Link {
   const handle = ownHandle(survivor);
   const path = handle?.inbox;
   const inbox = survivor.attach && path ? new InboxClient(path, survivor.reconnectMs, true, listener) : undefined;
@@ -70,7 +59,7 @@ export function adoptSubprocess(survivor: Survivor, listener: Listener): Link {
     write: (line) => inbox?.write(line),
     kill() {
       killing = true;
-      hurry();
+      pollSoon();
     },
     release() {
       stopPolling();

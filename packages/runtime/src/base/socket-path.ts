@@ -8,11 +8,11 @@ const MAX_SOCKET_BYTES = 99;
 /** A path for a socket, in a directory that only this user can enter. It is in the state directory if it fits. */
 export function socketPath(stateDir: string | undefined, name: string): string {
   if (process.platform === "win32") return `\\\\.\\pipe\\turnwire-${name}`;
-  const own = `turnwire-${process.geteuid?.()}`;
+  const userFolder = `turnwire-${process.geteuid?.()}`;
   const folders = [
     ...(stateDir === undefined ? [] : [join(stateDir, "sockets")]),
-    join(tmpdir(), own),
-    join("/tmp", own),
+    join(tmpdir(), userFolder),
+    join("/tmp", userFolder),
   ];
   const folder = folders.find((each) => Buffer.byteLength(join(each, name)) <= MAX_SOCKET_BYTES) ?? "";
   mkdirSync(folder, { recursive: true, mode: 0o700 });

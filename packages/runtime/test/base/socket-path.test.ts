@@ -4,7 +4,7 @@ import { createRequire } from "node:module";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { removeSocket } from "../../src/control/socket-path.js";
+import { removeSocket } from "../../src/base/socket-path.js";
 import { scratch } from "../scratch.js";
 
 test("after a socket is removed, the module loader still follows a link", async () => {

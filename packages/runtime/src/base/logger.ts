@@ -1,0 +1,2 @@
+/** The shape of pino's logger. */
+export type Logger = Record<"debug" | "info" | "warn" | "error", (fields: object, message: string) => void>;

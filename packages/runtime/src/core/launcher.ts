@@ -1,0 +1,53 @@
+// What the core knows of launchers: the handle that each stores for a worker, and what can be read from that handle.
+// None of it needs a live launcher, so a store can be read without a host.
+import type { Identity } from "../processes/table.js";
+
+/** What the store holds of a worker that is a subprocess. */
+export interface SubprocessHandle extends Identity {
+  /** The token of the launch that started the process. */
+  token: string;
+  /** The path of the worker's socket, if it uses the inbox transport. */
+  inbox?: string;
+}
+
+/** What the store holds of a worker on a node of a fleet. It is synced before the node is told to start the worker. */
+export interface FleetHandle {
+  /** The id of the node's lease: the node's name, a dot, and a random part. */
+  tenure: string;
+  /** A random id, which is new for each node that the launch is given to. */
+  launch: string;
+  pid?: number;
+  /** The number of the last message from the node that the host has handled. It is stored with that message's effects. */
+  heard: number;
+  /** The position of that message in the NATS stream. */
+  cursor: number;
+  /** The last command id that the node has claimed. */
+  claimed?: string;
+  /** A message from the node was lost, so neither `claimed` nor the host's copy of the state_dir can be trusted. */
+  broken?: boolean;
+}
+
+/** What a launcher stores so that the next host can find a worker. Threads and in-process workers have no handle. */
+export type LaunchHandle = SubprocessHandle | FleetHandle;
+
+/** An agent is `working` while it has one of the host's slots, and `waiting` while its turn has given that slot up. */
+export type Standing = "working" | "waiting" | "idle" | "leaving";
+
+/** Returns where a worker runs, as far as its launcher has reported that. */
+export function locate(launch: { handle?: LaunchHandle } | undefined): { pid?: number; node?: string } {
+  const handle = launch?.handle;
+  if (handle === undefined) return {};
+  return "tenure" in handle ? { pid: handle.pid, node: handle.tenure.split(".", 1)[0] } : { pid: handle.pid };
+}
+
+/** Returns whether the agent's worker can be left running for the next host. */
+export function canDetach(record: {
+  launch?: { handle?: LaunchHandle; leaving?: unknown; ready: boolean };
+  capabilities?: string[];
+}): boolean {
+  const { launch, capabilities = [] } = record;
+  if (launch?.handle === undefined || launch.leaving !== undefined) return false;
+  // A fleet's stream keeps the worker's events, so that worker doesn't have to replay them itself.
+  if ("tenure" in launch.handle) return true;
+  return launch.handle.inbox !== undefined && launch.ready && capabilities.includes("replay");
+}
