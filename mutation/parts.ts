@@ -13,7 +13,7 @@ const JUDGE_TESTS = ["judge", "judge-capabilities", "judge-delegation"].map((nam
 export const PARTS: Record<string, Part> = {
   protocol: {
     source: ["packages/protocol/src"],
-    tests: ["packages/protocol/test/*/*.test.ts", "packages/protocol/test/vectors.test.ts"],
+    tests: ["packages/protocol/test/*/*.test.ts"],
     ignoreStatic: false,
   },
   "worker-judge": {

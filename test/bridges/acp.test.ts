@@ -4,10 +4,10 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { checkWorker, formatReport } from "@turnwire/conformance";
 import { describe, expect, test, vi } from "vitest";
-import { command, start, watchWorker } from "../../packages/runtime/test/spawn-worker.js";
+import { command, start, watchWorker } from "../../packages/runtime/test/support/spawn-worker.js";
 import { isAlive } from "../host/processes.js";
 import { answer, holding, scratch, testHost } from "../host/support.js";
-import { ROOT, TURNWIRE } from "../turnwire.js";
+import { ROOT, TURNWIRE } from "../support/turnwire.js";
 
 const AGENT = [process.execPath, `${ROOT}test/bridges/acp-agent.mjs`];
 const acp = (...steps) => `acp:${JSON.stringify(steps)}`;

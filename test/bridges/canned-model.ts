@@ -7,8 +7,8 @@ import { anthropic } from "../../packages/conformance/src/loopback-model/apis/an
 import { gemini } from "../../packages/conformance/src/loopback-model/apis/gemini.js";
 import { openAiChat } from "../../packages/conformance/src/loopback-model/apis/openai-chat.js";
 import { openAiResponses } from "../../packages/conformance/src/loopback-model/apis/openai-responses.js";
-import { spawnWorker } from "../../packages/runtime/test/spawn-worker.js";
-import { ROOT, TURNWIRE } from "../turnwire.js";
+import { spawnWorker } from "../../packages/runtime/test/support/spawn-worker.js";
+import { ROOT, TURNWIRE } from "../support/turnwire.js";
 
 const USAGE = { input_tokens: 10, output_tokens: 5 };
 

@@ -1,6 +1,6 @@
 import { checkWorker, formatReport } from "@turnwire/conformance";
 import { expect, test } from "vitest";
-import { ROOT, TURNWIRE } from "../turnwire.js";
+import { ROOT, TURNWIRE } from "../support/turnwire.js";
 import { modelCommand } from "./canned-model.js";
 
 test.each([

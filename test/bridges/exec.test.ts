@@ -1,10 +1,10 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { start } from "../../packages/runtime/test/spawn-worker.js";
+import { start } from "../../packages/runtime/test/support/spawn-worker.js";
 import { isAlive } from "../host/processes.js";
 import { answer, logOf, lone, scratch, until } from "../host/support.js";
-import { launch, TURNWIRE, turnwire } from "../turnwire.js";
+import { launch, TURNWIRE, turnwire } from "../support/turnwire.js";
 
 const exec = (command, more = {}, options = {}) =>
   lone({ command: [...TURNWIRE, "worker", "exec", "--", ...command], ...more }, options);

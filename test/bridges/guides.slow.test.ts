@@ -4,8 +4,8 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { expect, onTestFinished, test } from "vitest";
-import { project, samples, shellIn } from "../samples.js";
-import { ROOT, turnwire } from "../turnwire.js";
+import { project, samples, shellIn } from "../docs/samples.js";
+import { ROOT, turnwire } from "../support/turnwire.js";
 import { cannedModel, linesOf, says } from "./canned-model.js";
 import { endHostOn } from "./detached-host.js";
 

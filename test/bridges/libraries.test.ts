@@ -3,7 +3,7 @@ import { cpSync, mkdirSync, readFileSync, realpathSync, symlinkSync, writeFileSy
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { scratch } from "../host/support.js";
-import { ROOT, turnwire } from "../turnwire.js";
+import { ROOT, turnwire } from "../support/turnwire.js";
 
 const RUNTIME = `${ROOT}packages/runtime`;
 const MANIFEST = JSON.parse(readFileSync(`${RUNTIME}/package.json`, "utf8"));

@@ -8,7 +8,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { Secrets } from "../../packages/runtime/src/base/secrets.js";
 import { openMcpServers } from "../../packages/runtime/src/bridges/model/mcp-servers.js";
 import { scratch } from "../host/support.js";
-import { ROOT } from "../turnwire.js";
+import { ROOT } from "../support/turnwire.js";
 
 async function clientOf(server) {
   const cwd = scratch();

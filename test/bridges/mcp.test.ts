@@ -10,7 +10,7 @@ import { connectHost } from "@turnwire/runtime";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { isAlive } from "../host/processes.js";
 import { HOLD, scratch, script, sdkWorker } from "../host/support.js";
-import { launch, REFERENCE, ROOT, TURNWIRE, turnwire } from "../turnwire.js";
+import { launch, REFERENCE, ROOT, TURNWIRE, turnwire } from "../support/turnwire.js";
 import { endHostOn } from "./detached-host.js";
 
 const containing = (text) => expect.stringContaining(text);

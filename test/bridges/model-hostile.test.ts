@@ -8,7 +8,7 @@ import { json } from "node:stream/consumers";
 import { modelHandler } from "@turnwire/runtime/model";
 import { expect, onTestFinished, test } from "vitest";
 import { answer, scratch, testHost } from "../host/support.js";
-import { ROOT } from "../turnwire.js";
+import { ROOT } from "../support/turnwire.js";
 import { cannedModel, deltas, isForSummary, refuses, says, streams } from "./canned-model.js";
 
 const fc = createRequire(`${ROOT}packages/runtime/package.json`)("fast-check");

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { modelHandler } from "@turnwire/runtime/model";
 import { describe, expect, test } from "vitest";
 import { answer, logOf, lone, scratch } from "../host/support.js";
-import { ROOT } from "../turnwire.js";
+import { ROOT } from "../support/turnwire.js";
 import { cannedModel, deltas, isForSummary, linesOf, refuses, says } from "./canned-model.js";
 
 const sent = (body) => JSON.stringify(body.messages);

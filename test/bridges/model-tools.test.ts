@@ -5,10 +5,10 @@ import { createRequire } from "node:module";
 import { basename, dirname, join } from "node:path";
 import { modelHandler } from "@turnwire/runtime/model";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { command, start } from "../../packages/runtime/test/spawn-worker.js";
+import { command, start } from "../../packages/runtime/test/support/spawn-worker.js";
 import { isAlive } from "../host/processes.js";
 import { answer, logOf, lone, scratch } from "../host/support.js";
-import { ROOT } from "../turnwire.js";
+import { ROOT } from "../support/turnwire.js";
 import { cannedModel, holds, linesOf, modelCommand, says, served } from "./canned-model.js";
 
 const require = createRequire(`${ROOT}packages/runtime/package.json`);

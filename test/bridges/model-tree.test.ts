@@ -4,7 +4,7 @@ import { startLoopbackModel } from "@turnwire/conformance";
 import { modelHandler } from "@turnwire/runtime/model";
 import { expect, onTestFinished, test } from "vitest";
 import { answer, scratch, script, testHost } from "../host/support.js";
-import { TURNWIRE } from "../turnwire.js";
+import { TURNWIRE } from "../support/turnwire.js";
 import { cannedModel, linesOf, modelCommand, says } from "./canned-model.js";
 
 const EXEC = { command: [...TURNWIRE, "worker", "exec", "--", "tr", "a-z", "A-Z"] };

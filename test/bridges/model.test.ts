@@ -2,9 +2,9 @@ import { appendFileSync, readdirSync, readFileSync, statSync, writeFileSync } fr
 import { join } from "node:path";
 import { modelHandler } from "@turnwire/runtime/model";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { command, start } from "../../packages/runtime/test/spawn-worker.js";
+import { command, start } from "../../packages/runtime/test/support/spawn-worker.js";
 import { answer, lone, scratch, testHost, until } from "../host/support.js";
-import { turnwire } from "../turnwire.js";
+import { turnwire } from "../support/turnwire.js";
 import { cannedModel, holds, linesOf, modelCommand, refuses, says, served } from "./canned-model.js";
 
 const KEY = "sk-test/0123456789+abcdefghij";

@@ -10,7 +10,7 @@ import { openHost } from "@turnwire/runtime";
 import { inspectFleet, natsFleet, startNode } from "@turnwire/runtime/nats";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { answer, scratch } from "../host/support.js";
-import { ROOT } from "../turnwire.js";
+import { ROOT } from "../support/turnwire.js";
 import { hasFeatureFlags } from "./servers.js";
 import { fleetHost, ownServer, SKIPPED, SUBPROCESS, WITHOUT_NATS } from "./support.js";
 

@@ -5,10 +5,10 @@ import { promisify } from "node:util";
 import { checkHost, formatReport } from "@turnwire/conformance";
 import { connectHost } from "@turnwire/runtime";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { project as sampleProject, samples } from "../docs/samples.js";
 import { isAlive } from "../host/processes.js";
 import { rawWorker, scratch, until } from "../host/support.js";
-import { project as sampleProject, samples } from "../samples.js";
-import { ROOT, TURNWIRE, turnwire } from "../turnwire.js";
+import { ROOT, TURNWIRE, turnwire } from "../support/turnwire.js";
 import { Member } from "./member.js";
 import { SKIPPED, SUBPROCESS, sharedServer, WITHOUT_NATS } from "./support.js";
 

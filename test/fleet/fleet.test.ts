@@ -7,7 +7,7 @@ import { inspectFleet, natsFleet, startNode } from "@turnwire/runtime/nats";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { isAlive } from "../host/processes.js";
 import { answer, logOf, scratch, sdkWorker, testHost, until } from "../host/support.js";
-import { ROOT } from "../turnwire.js";
+import { ROOT } from "../support/turnwire.js";
 import {
   cableTo,
   fleetHost,

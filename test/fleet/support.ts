@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { natsFleet, startNode } from "@turnwire/runtime/nats";
 import { afterAll, beforeAll, onTestFinished } from "vitest";
 import { scratch, testHost } from "../host/support.js";
-import { ROOT } from "../turnwire.js";
+import { ROOT } from "../support/turnwire.js";
 import { Cable } from "./cable.js";
 import { NATS_SERVER, Server } from "./servers.js";
 

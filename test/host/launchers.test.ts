@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { beforeEach, describe, expect, test } from "vitest";
 import { fleetHost, SKIPPED, sharedServer, WITHOUT_NATS } from "../fleet/support.js";
-import { ROOT } from "../turnwire.js";
+import { ROOT } from "../support/turnwire.js";
 import handle from "./handler.mjs";
 import { answer, logOf, lone as loneHere, scratch, sdkWorker, testHost, until } from "./support.js";
 

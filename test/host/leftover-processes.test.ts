@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { fleetHost, SKIPPED, sharedServer, WITHOUT_NATS } from "../fleet/support.js";
-import { ROOT, TURNWIRE } from "../turnwire.js";
+import { ROOT, TURNWIRE } from "../support/turnwire.js";
 import { startDaemon } from "./daemon-worker.mjs";
 import { isAlive } from "./processes.js";
 import { answer, childHost, lone, scratch, testHost } from "./support.js";

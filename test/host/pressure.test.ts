@@ -11,7 +11,7 @@ import { readPage } from "../../packages/runtime/src/host/event-pages.js";
 import { InboxClient } from "../../packages/runtime/src/launchers/inbox-client.js";
 import { PacedLines } from "../../packages/runtime/src/launchers/paced-lines.js";
 import { SqliteStore } from "../../packages/runtime/src/stores/sqlite-store.js";
-import { ROOT } from "../turnwire.js";
+import { ROOT } from "../support/turnwire.js";
 import { answer, logOf, rawWorker, scratch, testHost, until } from "./support.js";
 import { hold } from "./trees.js";
 

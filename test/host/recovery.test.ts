@@ -18,7 +18,7 @@ import { connect } from "node:net";
 import { join } from "node:path";
 import { openHost } from "@turnwire/runtime";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { ROOT, turnwire } from "../turnwire.js";
+import { ROOT, turnwire } from "../support/turnwire.js";
 import { crashUnderLoad } from "./crash.js";
 import { isAlive } from "./processes.js";
 import {

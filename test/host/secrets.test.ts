@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { openHost } from "@turnwire/runtime";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { ROOT } from "../turnwire.js";
+import { ROOT } from "../support/turnwire.js";
 import { answer, scratch, sdkWorker } from "./support.js";
 
 const KEY = "made/up+key-0123456789";

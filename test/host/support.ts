@@ -7,7 +7,7 @@ import { formatScript } from "@turnwire/protocol";
 import { connectHost, openHost } from "@turnwire/runtime";
 import { expect, onTestFinished } from "vitest";
 import { scratch } from "../../packages/conformance/test/support.js";
-import { REFERENCE, ROOT } from "../turnwire.js";
+import { REFERENCE, ROOT } from "../support/turnwire.js";
 
 export { scratch };
 export const script = (...steps) => formatScript(steps);

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { workflow } from "../../packages/cli/src/init/languages.js";
 import { scratch } from "../../packages/conformance/test/support.js";
-import { ROOT, turnwire } from "../turnwire.js";
+import { ROOT, turnwire } from "../support/turnwire.js";
 import { isInstalled, nextSteps, paste } from "./shell.js";
 
 const ACTIONLINT = process.env.ACTIONLINT ?? "actionlint";

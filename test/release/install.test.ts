@@ -6,7 +6,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { scratch } from "../../packages/conformance/test/support.js";
 import { pack } from "../../scripts/pack.js";
 import { entryPoints } from "../../scripts/release/api-reports.js";
-import { ROOT } from "../turnwire.js";
+import { ROOT } from "../support/turnwire.js";
 import { nextSteps, paste, pathWith } from "./shell.js";
 
 const skipped = process.env.MODE !== "install";

@@ -2,7 +2,7 @@ import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { delimiter } from "node:path";
 import { expect } from "vitest";
-import { ROOT } from "../turnwire.js";
+import { ROOT } from "../support/turnwire.js";
 
 export const isInstalled = (program) => spawnSync(program, ["--version"]).error === undefined;
 

@@ -4,7 +4,7 @@ import { basename, join } from "node:path";
 import { expect, test } from "vitest";
 import { parse, stringify } from "yaml";
 import { subject } from "../../packages/conformance/test/subjects/index.js";
-import { ROOT, TURNWIRE } from "../turnwire.js";
+import { ROOT, TURNWIRE } from "../support/turnwire.js";
 import { commandsIn, folderWith, good } from "./support.js";
 
 const ACTIONLINT = process.env.ACTIONLINT ?? "actionlint";

@@ -6,7 +6,7 @@ import { describe, expect, test } from "vitest";
 import { testHost } from "../../packages/conformance/test/hosts/index.js";
 import { subject } from "../../packages/conformance/test/subjects/index.js";
 import { resultOf, Transcript } from "../../packages/conformance/test/support.js";
-import { REFERENCE, ROOT, turnwire } from "../turnwire.js";
+import { REFERENCE, ROOT, turnwire } from "../support/turnwire.js";
 import { baseline, folderWith, good, noisy } from "./support.js";
 
 const KNOWN = { "frame:json-lines": { reason: "A banner." } };

@@ -5,7 +5,7 @@ import { formatReport, rules } from "@turnwire/conformance";
 import MarkdownIt from "markdown-it";
 import { beforeAll, describe, expect, test } from "vitest";
 import { lintBytes, Transcript } from "../../packages/conformance/test/support.js";
-import { TURNWIRE, turnwire } from "../turnwire.js";
+import { TURNWIRE, turnwire } from "../support/turnwire.js";
 import { baseline, commandsIn, folderWith, good, HOSTILE, hostileReport, noisy, worstReport } from "./support.js";
 
 const FORMATS = ["text", "json", "junit", "html", "github", "markdown", "badge"];

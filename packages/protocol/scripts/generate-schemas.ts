@@ -8,13 +8,15 @@ interface Schema {
   anyOf?: Schema[];
 }
 
-const SOURCE = fileURLToPath(new URL("../src/validation/schema-types.ts", import.meta.url));
+const SOURCES = ["validation", "files"].map((folder) =>
+  fileURLToPath(new URL(`../src/${folder}/schema-types.ts`, import.meta.url)),
+);
 
 /** The text of every schema file, by file name. */
 export function generateSchemas(): Map<string, string> {
   const options = { strict: true, target: "es2022", module: "nodenext", types: [], skipLibCheck: true };
   const settings = { required: true, strictNullChecks: true, validationKeywords: ["if", "then"] };
-  const generator = buildGenerator(getProgramFromFiles([SOURCE], options), settings);
+  const generator = buildGenerator(getProgramFromFiles(SOURCES, options), settings);
   if (generator === null) throw new Error("The protocol's types don't compile.");
   const members = (name: string): Record<string, Schema> => {
     const { definitions = {}, properties } = generator.getSchemaForSymbol(name) as Schema;

@@ -4,7 +4,7 @@ export { type Frame, LineSplitter, MAX_LINE_BYTES } from "./framing/line-splitte
 export type * from "./messages/approvals.js";
 export type * from "./messages/commands.js";
 export { type Counters, isCount } from "./messages/counters.js";
-export type { Envelope, Message } from "./messages/envelope.js";
+export type { Envelope, Message, Text } from "./messages/envelope.js";
 export type * from "./messages/events.js";
 export {
   LAUNCH_DEFAULTS,
@@ -25,6 +25,7 @@ export {
 export type { Script, ScriptStep } from "./messages/script.js";
 export { type AgentExited, type AgentShutdown, CAUSES, type Cause, ORIGINS, type Origin } from "./messages/shutdown.js";
 export type * from "./messages/tasks.js";
+export type * from "./messages/turn-values.js";
 export { formatScript, parseScript } from "./script.js";
 export type { Validated } from "./validation/explain.js";
 export { isCommandType, isEventType, isRequestType, validate } from "./validation/validate.js";

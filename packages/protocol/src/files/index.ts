@@ -1,6 +1,6 @@
 import { validators } from "../../generated/files.js";
 import { runValidator, type Validated } from "../validation/explain.js";
-import type { FileTypes } from "../validation/schema-types.js";
+import type { FileTypes } from "./schema-types.js";
 
 export type { Baseline, BaselineEntry } from "./baseline.js";
 export type * from "./driver.js";

@@ -1,6 +1,5 @@
 // The requests of the capability `approve`, and their results.
-import type { Count, Id } from "./envelope.js";
-import type { Text } from "./tasks.js";
+import type { Count, Id, Text } from "./envelope.js";
 
 /** One step of a plan. */
 export interface PlanStep {

@@ -12,6 +12,12 @@ export type Id = string;
  */
 export type Count = number;
 
+/**
+ * Text with at least one character that is not white space.
+ * @pattern \S
+ */
+export type Text = string;
+
 /** What every writer sends. Other fields may be present; readers ignore them. */
 export interface Envelope {
   version: 1;

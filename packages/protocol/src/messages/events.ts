@@ -2,6 +2,7 @@ import type { Counters } from "./counters.js";
 import type { Count, Id } from "./envelope.js";
 import type { RequestAck, RequestPayloads } from "./requests.js";
 import type { AgentExited, Cause } from "./shutdown.js";
+import type { TurnError, Usage } from "./turn-values.js";
 
 /** The worker's first message, sent once. */
 export interface AgentReady extends Counters {
@@ -56,18 +57,6 @@ export interface ToolFinished {
   id: Id;
   is_error: boolean;
   content: unknown;
-}
-
-/** Why a turn did not succeed. */
-export interface TurnError {
-  code?: string;
-  message: string;
-}
-
-/** Tokens that one turn used. */
-export interface Usage {
-  input_tokens: Count;
-  output_tokens: Count;
 }
 
 /** How a turn ended. There is exactly one for each turn. */

@@ -1,6 +1,6 @@
 import type { Count } from "./envelope.js";
-import type { Usage } from "./events.js";
 import type { Limit } from "./launch.js";
+import type { Usage } from "./turn-values.js";
 
 /** What binds one turn. Only for a worker with the capability `policy`. */
 export interface TurnPolicy {

@@ -1,13 +1,7 @@
 // The requests of the capability `delegate`, and their results.
-import type { Count, Id } from "./envelope.js";
-import type { TurnError, Usage } from "./events.js";
+import type { Count, Id, Text } from "./envelope.js";
 import type { Cause, Origin } from "./shutdown.js";
-
-/**
- * Text with at least one character that is not white space.
- * @pattern \S
- */
-export type Text = string;
+import type { TurnError, Usage } from "./turn-values.js";
 
 /** An entry of an agent's roster: a kind of agent that it may delegate to. */
 export interface Delegate {

@@ -1,9 +1,3 @@
-import type { Baseline } from "../files/baseline.js";
-import type { DriverAnswer, DriverGreeting, DriverRequest } from "../files/driver.js";
-import type { HostReplay } from "../files/host-replay.js";
-import type { Replay } from "../files/replay.js";
-import type { Report } from "../files/report.js";
-import type { TranscriptHeader, TranscriptRecord } from "../files/transcript.js";
 import type { CommandPayloads } from "../messages/commands.js";
 import type { Counters } from "../messages/counters.js";
 import type { Envelope } from "../messages/envelope.js";
@@ -18,19 +12,6 @@ export interface WireTypes extends CommandPayloads, EventPayloads {
   counters: Counters;
   launch: Launch;
   script: Script;
-}
-
-/** What the tools store, and say to a driver. These validators are behind `@turnwire/protocol/files`. */
-export interface FileTypes {
-  "transcript-header": TranscriptHeader;
-  "transcript-record": TranscriptRecord;
-  report: Report;
-  baseline: Baseline;
-  replay: Replay;
-  "host-replay": HostReplay;
-  "driver-greeting": DriverGreeting;
-  "driver-request": DriverRequest;
-  "driver-answer": DriverAnswer;
 }
 
 /** The `result` of the reply to each request that has one. These are published, and have no validator here. */

@@ -5,7 +5,7 @@ import { createServer } from "node:net";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { removeSocket } from "../../src/base/socket-path.js";
-import { scratch } from "../scratch.js";
+import { scratch } from "../support/scratch.js";
 
 test("after a socket is removed, the module loader still follows a link", async () => {
   const folder = realpathSync(scratch());

@@ -3,8 +3,8 @@ import { connect } from "node:net";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { scratch } from "../scratch.js";
-import { command, spawnWorker, start } from "../spawn-worker.js";
+import { scratch } from "../support/scratch.js";
+import { command, spawnWorker, start } from "../support/spawn-worker.js";
 
 const ECHO = "serve((turn) => { console.error('ran'); return turn.prompt; });";
 const steer = (id, text) => command("turn.steer", { text }, { message_id: id });

@@ -2,8 +2,8 @@ import { once } from "node:events";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { scratch } from "../scratch.js";
-import { command, spawnWorker, start } from "../spawn-worker.js";
+import { scratch } from "../support/scratch.js";
+import { command, spawnWorker, start } from "../support/spawn-worker.js";
 
 const ROSTER = { delegates: [{ name: "reviewer", description: "Reviews." }] };
 const outcome = (id) => ({ task_id: id, agent: "reviewer", status: "succeeded", output: `from ${id}` });

@@ -3,8 +3,8 @@ import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { scratch } from "../scratch.js";
-import { command, spawnWorker, start } from "../spawn-worker.js";
+import { scratch } from "../support/scratch.js";
+import { command, spawnWorker, start } from "../support/spawn-worker.js";
 
 const ECHO = "serve((turn) => turn.say(turn.prompt));";
 const HOLDS = `serve(async (turn) => {

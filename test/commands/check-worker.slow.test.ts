@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { checkWorker, formatReport, rules } from "@turnwire/conformance";
 import { describe, expect, test } from "vitest";
-import { REFERENCE, ROOT } from "./turnwire.js";
+import { REFERENCE, ROOT } from "../support/turnwire.js";
 
 const hasPython = spawnSync("python3", ["--version"]).status === 0;
 const RUNS = [

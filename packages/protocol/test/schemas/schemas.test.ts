@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { generateSchemas } from "../scripts/generate-schemas.js";
+import { generateSchemas } from "../../scripts/generate-schemas.js";
 
-test("the committed schemas are what the types generate (mend: npm run generate)", () => {
-  const folder = new URL("../schemas/v1/", import.meta.url);
+test("the committed schemas are what the types generate (fix: npm run generate)", () => {
+  const folder = new URL("../../schemas/v1/", import.meta.url);
   const committed = readdirSync(folder).map((name) => [name, readFileSync(new URL(name, folder), "utf8")]);
   expect(Object.fromEntries(committed)).toEqual(Object.fromEntries(generateSchemas()));
 });

@@ -2,9 +2,9 @@ import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { checkWorker, formatReport, lint } from "@turnwire/conformance";
 import { expect, test } from "vitest";
-import { subject } from "../packages/conformance/test/subjects/index.js";
-import { scratch, violated } from "../packages/conformance/test/support.js";
-import { REFERENCE, TURNWIRE, turnwire } from "./turnwire.js";
+import { subject } from "../../packages/conformance/test/subjects/index.js";
+import { scratch, violated } from "../../packages/conformance/test/support.js";
+import { REFERENCE, TURNWIRE, turnwire } from "../support/turnwire.js";
 
 test.each(["stdio", "inbox"])(
   "a worker behind the tap passes on %s, and so does each launch's transcript",

@@ -5,9 +5,9 @@ import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { openPassiveHost } from "@turnwire/runtime/internal";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { childHost, INBOX, script, until } from "./host/support.js";
-import { project } from "./project.js";
-import { REFERENCE, ROOT, TURNWIRE } from "./turnwire.js";
+import { childHost, INBOX, script, until } from "../host/support.js";
+import { project } from "../support/project.js";
+import { REFERENCE, ROOT, TURNWIRE } from "../support/turnwire.js";
 
 const EXAMPLE = `${ROOT}examples/coordinator`;
 const [, FINDINGS] = /```text\n(.*?)```/s.exec(readFileSync(`${EXAMPLE}/README.md`, "utf8"));
@@ -106,7 +106,7 @@ test("on a terminal, run takes no answer that was typed ahead, and asks again af
     QUESTION,
     { kind: "plan_approval", steps: [{ id: "a", description: "Do it" }] },
   ]);
-  const child = spawn("python3", [`${ROOT}test/terminal.py`, ...TURNWIRE, "run", "asker", prompt], { cwd });
+  const child = spawn("python3", [`${ROOT}test/supervise/terminal.py`, ...TURNWIRE, "run", "asker", prompt], { cwd });
   onTestFinished(() => child.kill());
   const closed = once(child, "close");
   child.stdin.write("y\n");

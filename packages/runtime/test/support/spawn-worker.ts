@@ -3,7 +3,7 @@ import { EventEmitter, once } from "node:events";
 import { decode, LineSplitter } from "@turnwire/protocol";
 import { onTestFinished } from "vitest";
 
-const SDK = new URL("../dist/worker.bundle.js", import.meta.url).href;
+const SDK = new URL("../../dist/worker.bundle.js", import.meta.url).href;
 
 export const command = (type, payload = {}, more = {}) => `${JSON.stringify({ version: 1, type, payload, ...more })}\n`;
 export const start = (id, prompt, more = {}) => command("turn.start", { prompt, ...more }, { message_id: id });

@@ -1,9 +1,9 @@
 import { spawnSync } from "node:child_process";
 import { checkHost, formatReport } from "@turnwire/conformance";
 import { expect, test } from "vitest";
-import { testHost } from "../packages/conformance/test/hosts/index.js";
-import { scratch, withVerdict } from "../packages/conformance/test/support.js";
-import { ROOT, TURNWIRE, turnwire } from "./turnwire.js";
+import { testHost } from "../../packages/conformance/test/hosts/index.js";
+import { scratch, withVerdict } from "../../packages/conformance/test/support.js";
+import { ROOT, TURNWIRE, turnwire } from "../support/turnwire.js";
 
 const hasPython = spawnSync("python3", ["--version"]).status === 0;
 

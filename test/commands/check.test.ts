@@ -2,9 +2,9 @@ import { randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { subject } from "../packages/conformance/test/subjects/index.js";
-import { processesWith, scratch, Transcript } from "../packages/conformance/test/support.js";
-import { launch, REFERENCE, turnwire } from "./turnwire.js";
+import { subject } from "../../packages/conformance/test/subjects/index.js";
+import { processesWith, scratch, Transcript } from "../../packages/conformance/test/support.js";
+import { launch, REFERENCE, turnwire } from "../support/turnwire.js";
 
 const QUICK = ["--runs", "0", "--only", "budget:*"];
 

@@ -3,8 +3,8 @@ import { spawnSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { ROOT, turnwire } from "../support/turnwire.js";
 import { project, samples, shellIn } from "./samples.js";
-import { ROOT, turnwire } from "./turnwire.js";
 
 test("the host's samples compile in strict mode, and print what their comments say", () => {
   const cwd = project();

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { fileURLToPath } from "node:url";
 
-export const ROOT = fileURLToPath(new URL("..", import.meta.url));
+export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const TURNWIRE = [process.execPath, `${ROOT}packages/cli/bin/turnwire.js`];
 export const REFERENCE = [...TURNWIRE, "reference", "worker"];
 

@@ -1,8 +1,8 @@
 // The first cases of `npm run fuzz`.
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { scratch } from "../packages/conformance/test/support.js";
-import { runCase, TARGETS } from "../scripts/fuzz/targets.js";
+import { scratch } from "../../packages/conformance/test/support.js";
+import { runCase, TARGETS } from "../../scripts/fuzz/targets.js";
 
 const CASES = 200;
 

@@ -1,7 +1,7 @@
 import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { scratch } from "../packages/conformance/test/support.js";
-import { ROOT, TURNWIRE } from "./turnwire.js";
+import { scratch } from "../../packages/conformance/test/support.js";
+import { ROOT, TURNWIRE } from "../support/turnwire.js";
 
 export const samples = (page, language) =>
   [...readFileSync(join(ROOT, page), "utf8").matchAll(new RegExp(`^\`\`\`${language}\\n(.*?)^\`\`\``, "gms"))].map(

@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { onTestFinished, vi } from "vitest";
-import { scratch } from "./host/support.js";
+import { scratch } from "../host/support.js";
 import { launch, turnwire } from "./turnwire.js";
 
 /** A project folder, with a config if one is given. */

@@ -1,10 +1,30 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { Ajv } from "ajv";
 import { describe, expect, test } from "vitest";
-import { decode, isCommandType, isEventType, LineSplitter, validate } from "../src/index.js";
+import { decode, isCommandType, isEventType, LineSplitter, validate } from "../../src/index.js";
 
-const read = (path) => JSON.parse(readFileSync(new URL(`../${path}`, import.meta.url), "utf8"));
+const read = (path) => JSON.parse(readFileSync(new URL(`../../${path}`, import.meta.url), "utf8"));
 const messages = read("vectors/v1/messages.json");
+const documents = read("vectors/v1/documents.json");
+const schemaFiles = readdirSync(new URL("../../schemas/v1", import.meta.url));
+const ajv = new Ajv({ strictTypes: false });
+for (const file of schemaFiles) ajv.addSchema(read(`schemas/v1/${file}`), file);
+
+test.each(schemaFiles)("%s has a valid and an invalid vector", (file) => {
+  const vectors = [...messages, ...documents].filter(({ schema }) => `${schema}.json` === file);
+  expect(new Set(vectors.map(({ valid }) => valid))).toEqual(new Set([true, false]));
+});
+
+describe("document vectors", () => {
+  test.each(documents)("$schema: $name", ({ schema, value, valid, field }) => {
+    expect(ajv.validate(`${schema}.json`, value)).toBe(valid);
+    if (valid) return;
+    const fields = ajv.errors.map(({ instancePath, params }) =>
+      [...instancePath.split("/").slice(1), params.missingProperty ?? []].flat().join("."),
+    );
+    expect(fields).toContain(field);
+  });
+});
 
 describe("message vectors", () => {
   test.each(messages)("$schema: $name", ({ schema, value, valid, field }) => {
@@ -14,23 +34,11 @@ describe("message vectors", () => {
   });
 
   test("the published schemas agree, for payloads and for whole messages", () => {
-    const ajv = new Ajv({ strictTypes: false });
-    for (const file of readdirSync(new URL("../schemas/v1", import.meta.url)))
-      ajv.addSchema(read(`schemas/v1/${file}`), file);
     for (const { name, schema, value, valid } of messages) {
       expect(ajv.validate(`${schema}.json`, value), name).toBe(valid);
       const side = isCommandType(schema) ? "command" : isEventType(schema) && "event";
       const whole = { ...messages[0].value, type: schema, payload: value };
       if (side) expect(ajv.validate(`${side}.json`, whole), name).toBe(valid);
-    }
-  });
-
-  test("every message type has a valid and an invalid vector", () => {
-    const types = ["command", "event"].flatMap((side) =>
-      read(`schemas/v1/${side}.json`).allOf.map((part) => part.if.properties.type.const),
-    );
-    for (const type of types) {
-      expect(new Set(messages.filter(({ schema }) => schema === type).map(({ valid }) => valid)).size, type).toBe(2);
     }
   });
 });

@@ -2,9 +2,9 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { scratch } from "../packages/conformance/test/support.js";
-import { RULES_FOLDER, rulePages } from "../scripts/rule-pages.js";
-import { ROOT } from "./turnwire.js";
+import { scratch } from "../../packages/conformance/test/support.js";
+import { RULES_FOLDER, rulePages } from "../../scripts/rule-pages.js";
+import { ROOT } from "../support/turnwire.js";
 
 test("the rule pages are what the rules generate (mend: npm run generate)", () => {
   const committed = readdirSync(RULES_FOLDER).map((name) => [name, readFileSync(new URL(name, RULES_FOLDER), "utf8")]);

@@ -1,9 +1,9 @@
 // The rules of policy, delegate and approve, for agents that meet scripts only through the loopback model.
 import { checkWorker, formatReport } from "@turnwire/conformance";
 import { expect, test } from "vitest";
-import { violated, withVerdict } from "../packages/conformance/test/support.js";
-import { modelCommand } from "./bridges/canned-model.js";
-import { ROOT } from "./turnwire.js";
+import { violated, withVerdict } from "../../packages/conformance/test/support.js";
+import { modelCommand } from "../bridges/canned-model.js";
+import { ROOT } from "../support/turnwire.js";
 
 const only = ["policy:*", "delegate:*", "approve:*"];
 const check = (options) => checkWorker({ only, scripts: "model", seed: 1, runs: 0, ...options });

@@ -2,11 +2,11 @@
 import { chmodSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
-import { configJsonSchema } from "../packages/cli/src/config/schema.js";
-import { isAlive } from "./host/processes.js";
-import { expectConforming, HOLD, script } from "./host/support.js";
-import { project } from "./project.js";
-import { REFERENCE, ROOT, turnwire } from "./turnwire.js";
+import { configJsonSchema } from "../../packages/cli/src/config/schema.js";
+import { isAlive } from "../host/processes.js";
+import { expectConforming, HOLD, script } from "../host/support.js";
+import { project } from "../support/project.js";
+import { REFERENCE, ROOT, turnwire } from "../support/turnwire.js";
 
 const containing = (text) => expect.stringContaining(text);
 

@@ -2,9 +2,9 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { script, sdkWorker } from "./host/support.js";
-import { project } from "./project.js";
-import { launch, REFERENCE, turnwire } from "./turnwire.js";
+import { script, sdkWorker } from "../host/support.js";
+import { project } from "../support/project.js";
+import { launch, REFERENCE, turnwire } from "../support/turnwire.js";
 
 /** It shows a key backwards, which no mask hides. */
 const SHOW = `async (turn) => {

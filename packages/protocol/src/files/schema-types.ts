@@ -1,0 +1,19 @@
+import type { Baseline } from "./baseline.js";
+import type { DriverAnswer, DriverGreeting, DriverRequest } from "./driver.js";
+import type { HostReplay } from "./host-replay.js";
+import type { Replay } from "./replay.js";
+import type { Report } from "./report.js";
+import type { TranscriptHeader, TranscriptRecord } from "./transcript.js";
+
+/** What the tools store, and say to a driver. These validators are behind `@turnwire/protocol/files`. */
+export interface FileTypes {
+  "transcript-header": TranscriptHeader;
+  "transcript-record": TranscriptRecord;
+  report: Report;
+  baseline: Baseline;
+  replay: Replay;
+  "host-replay": HostReplay;
+  "driver-greeting": DriverGreeting;
+  "driver-request": DriverRequest;
+  "driver-answer": DriverAnswer;
+}
