@@ -79,9 +79,9 @@ function chart({ machine, rows }: Results): string {
   ].join("\n");
 }
 
-function table({ size, rounds, load, rows }: Results): string {
+function table({ size, rounds, rows }: Results): string {
   const scaled = size === 1 ? "" : `, at ${size} of the sizes below`;
-  const caption = `Taken in up to ${rounds} rounds${scaled}. The load average was ${load.toFixed(1)} at the start.`;
+  const caption = `Taken in up to ${rounds} rounds${scaled}.`;
   return [`\n${caption}\n`, TABLE_HEAD, ...rows.filter(({ figure }) => figure).map(tableRow), "\n"].join("\n");
 }
 

@@ -6,7 +6,7 @@ import { scratch } from "../../packages/conformance/test/support.js";
 import { RULES_FOLDER, rulePages } from "../../scripts/rule-pages.js";
 import { ROOT } from "../support/turnwire.js";
 
-test("the rule pages are what the rules generate (mend: npm run generate)", () => {
+test("the rule pages are what the rules generate (fix: npm run generate)", () => {
   const committed = readdirSync(RULES_FOLDER).map((name) => [name, readFileSync(new URL(name, RULES_FOLDER), "utf8")]);
   expect(Object.fromEntries(committed)).toEqual(Object.fromEntries(rulePages()));
 });

@@ -1,7 +1,7 @@
 import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { scratch } from "../../packages/conformance/test/support.js";
-import { ROOT, TURNWIRE } from "../support/turnwire.js";
+import { ROOT } from "../support/turnwire.js";
 
 export const samples = (page, language) =>
   [...readFileSync(join(ROOT, page), "utf8").matchAll(new RegExp(`^\`\`\`${language}\\n(.*?)^\`\`\``, "gms"))].map(
@@ -16,8 +16,7 @@ export function project() {
   return cwd;
 }
 
-/** The environment of a shell that has `turnwire` on its PATH. */
+/** The environment of a shell that has the clone's `bin/` on its PATH, as the README says, and then `cwd`. */
 export function shellIn(cwd) {
-  writeFileSync(join(cwd, "turnwire"), `#!/bin/sh\nexec "${TURNWIRE.join('" "')}" "$@"\n`, { mode: 0o755 });
-  return { ...process.env, PATH: `${cwd}:${process.env.PATH}` };
+  return { ...process.env, PATH: `${join(ROOT, "bin")}:${cwd}:${process.env.PATH}` };
 }
