@@ -15,20 +15,25 @@ test("every link between pages leads somewhere", () => {
   const pages = execFileSync("git", ["ls-files", "-co", "--exclude-standard", "*.md"], { cwd: ROOT, encoding: "utf8" })
     .trim()
     .split("\n");
+  // As on GitHub, a heading that repeats gets a number.
   const anchors = (file) =>
-    [...readFileSync(file, "utf8").matchAll(/^#+ (.*)$/gm)].map(([, title]) =>
-      title
-        .toLowerCase()
-        .replace(/[^\w -]/g, "")
-        .replaceAll(" ", "-"),
-    );
+    [...readFileSync(file, "utf8").matchAll(/^#+ (.*)$/gm)]
+      .map(([, title]) =>
+        title
+          .toLowerCase()
+          .replace(/[^\w -]/g, "")
+          .replaceAll(" ", "-"),
+      )
+      .map((name, index, all) => {
+        const earlier = all.slice(0, index).filter((other) => other === name).length;
+        return earlier === 0 ? name : `${name}-${earlier}`;
+      });
+  const withoutCode = (page) => readFileSync(join(ROOT, page), "utf8").replace(/```.*?```|`[^`\n]*`/gs, "");
   const broken = pages.flatMap((page) =>
-    [...readFileSync(join(ROOT, page), "utf8").matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)].flatMap(
-      ([link, path, anchor]) => {
-        const target = path === "" ? join(ROOT, page) : join(ROOT, dirname(page), path);
-        return existsSync(target) && (anchor === "" || anchors(target).includes(anchor)) ? [] : `${page}: ${link}`;
-      },
-    ),
+    [...withoutCode(page).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)].flatMap(([link, path, anchor]) => {
+      const target = path === "" ? join(ROOT, page) : join(ROOT, dirname(page), path);
+      return existsSync(target) && (anchor === "" || anchors(target).includes(anchor)) ? [] : `${page}: ${link}`;
+    }),
   );
   expect(broken).toEqual([]);
 });
