@@ -8,7 +8,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { project as sampleProject, samples } from "../docs/samples.js";
 import { isAlive } from "../host/processes.js";
 import { rawWorker, scratch, until } from "../host/support.js";
-import { ROOT, TURNWIRE, turnwire } from "../support/turnwire.js";
+import { TURNWIRE, turnwire } from "../support/turnwire.js";
 import { Member } from "./member.js";
 import { SKIPPED, SUBPROCESS, sharedServer, WITHOUT_NATS } from "./support.js";
 
@@ -101,10 +101,10 @@ describe.skipIf(WITHOUT_NATS)(`the command line ${SKIPPED}`, () => {
   test("the guide's config and program work as they are printed", async () => {
     const cwd = sampleProject();
     const sample = (language) => samples("docs/fleet.md", language)[0].replace("nats://127.0.0.1:4222", server.url);
-    expect(sample("jsonc") + sample("ts")).not.toContain(":4222");
-    writeFileSync(join(cwd, "sample.ts"), sample("ts"));
-    const { stdout } = await promisify(execFile)(`${ROOT}node_modules/.bin/tsx`, ["sample.ts"], { cwd });
-    expect(`${stdout}`).toBe(/\/\/ (REVIEW.*\n)/.exec(sample("ts"))[1]);
+    expect(sample("jsonc") + sample("js")).not.toContain(":4222");
+    writeFileSync(join(cwd, "sample.js"), sample("js"));
+    const { stdout } = await promisify(execFile)(process.execPath, ["sample.js"], { cwd });
+    expect(`${stdout}`).toBe(/\/\/ (REVIEW.*\n)/.exec(sample("js"))[1]);
     writeFileSync(join(cwd, "turnwire.config.json"), sample("jsonc"));
     const node = new Member(["node", "--config", join(cwd, "turnwire.config.json")]);
     onTestFinished(() => node.end());
