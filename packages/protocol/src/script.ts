@@ -27,7 +27,8 @@ export function formatScript(script: Script): string {
 
 /** The steps of a prompt, or undefined if it is not a script. */
 export function parseScript(prompt: string): Script | undefined {
-  // It is text to the line that carries it, but its arguments are written again as JSON.
+  // The line's nesting limit didn't cover the prompt, which is a string there. A script's arguments are later written
+  // as JSON.
   if (!prompt.startsWith(PREFIX) || nestsTooDeep(prompt)) return undefined;
   try {
     const script = validate("script", JSON.parse(prompt.slice(PREFIX.length)));

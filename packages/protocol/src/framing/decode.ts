@@ -1,13 +1,13 @@
 import type { Message } from "../messages/envelope.js";
 import type { Frame } from "./line-splitter.js";
 
-/** Deep enough for any tool's arguments, and shallow enough for a recursive parser's stack. */
+/** The nesting limit is deep enough for any tool's arguments, and shallow enough for a recursive parser's stack. */
 const MAX_DEPTH = 256;
 
 /** Why a line is not a message. */
 export type DecodeFault = "too-long" | "not-utf8" | "too-deep" | "not-json" | "no-type" | "bad-version";
 
-/** A line, read. `value` is the JSON object of a line that has a `type` but is not of this version. */
+/** The result of decoding a line. `value` is the JSON object of a line that has a `type` but is not of this version. */
 export type Decoded =
   | { kind: "message"; message: Message }
   | { kind: "blank" }

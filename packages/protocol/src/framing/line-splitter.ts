@@ -1,9 +1,9 @@
 import { isUtf8 } from "node:buffer";
 
-/** Room for a large prompt, yet little enough for a host to hold one line from each of many workers. */
+/** The longest line. It has room for a large prompt, yet a host can hold one line from each of many workers. */
 export const MAX_LINE_BYTES = 16 * 1024 * 1024;
 
-/** Enough of a dropped line to recognise it in a diagnostic. */
+/** This much of a dropped line is kept, so that it can be recognised in a diagnostic. */
 const PREVIEW_BYTES = 200;
 const LF = 0x0a;
 const CR = 0x0d;
@@ -11,7 +11,10 @@ const NOTHING: Buffer = Buffer.alloc(0);
 
 /** One line of a stream. */
 export interface Frame {
-  /** Without the LF or CRLF, and without the stream's leading BOM. Only the start of a line that is too long. */
+  /**
+   * The line without its LF or CRLF, and without the stream's leading BOM. Of a line that is too long, only the start
+   * is kept.
+   */
   text: string;
   fault?: "too-long" | "not-utf8";
   /** The stream ended before the LF. */

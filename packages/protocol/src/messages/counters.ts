@@ -1,6 +1,6 @@
 import type { Count } from "./envelope.js";
 
-/** Both rise by one for each admitted turn, and for nothing else. */
+/** A worker's two turn counters. Both rise by one for each admitted turn, and for nothing else. */
 export interface Counters {
   /** Turns admitted over the agent's whole life, across restarts. */
   lifetime_turns: Count;
@@ -8,7 +8,7 @@ export interface Counters {
   current_run_turns: Count;
 }
 
-/** Whether a counter may be believed. A reader keeps the value that it had in place of any other. */
+/** Whether a value is a valid counter. A reader ignores an invalid one, and keeps the value that it had. */
 export function isCount(value: unknown): value is Count {
   return Number.isSafeInteger(value) && (value as number) >= 0;
 }

@@ -57,5 +57,5 @@ export const LAUNCH_DEFAULTS = {
 /** Ends an output that was cut. It counts towards the caps. */
 export const TRUNCATION_MARKER = "...[output truncated]";
 
-/** A summary fits a list of agents, however long the output's first line is. */
+/** The size limit of a summary. It keeps a list of agents small, however long the first line of an output is. */
 export const MAX_SUMMARY_BYTES = 4096;

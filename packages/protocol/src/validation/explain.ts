@@ -25,7 +25,7 @@ export type Validated<T> = { ok: true; value: T } | { ok: false; field: string; 
 /** Runs a validator. `root` is what the message calls the value as a whole. */
 export function runValidator<T>(validator: Validator, value: unknown, root: string): Validated<T> {
   if (validator(value)) return { ok: true, value: value as T };
-  // A union reports each of its branches. The one that got furthest is the one that was meant.
+  // A union reports an error for each of its branches. The deepest error is most likely from the branch that was meant.
   const error = (validator.errors ?? []).reduce((best, next) => (depth(next) > depth(best) ? next : best));
   const path = error.instancePath.split("/").slice(1);
   if (error.params.missingProperty !== undefined) path.push(error.params.missingProperty);

@@ -6,7 +6,7 @@ import type { AgentInfo, Approval, HostEvent, Outcome } from "../base/values.js"
 import type { InvariantResult } from "../core/invariants/registry.js";
 import type { CALLS } from "./schemas.js";
 
-/** The answer to each call. */
+/** The result of each call that a host serves. */
 export interface CallResults {
   spawn: string;
   info: AgentInfo;
@@ -43,7 +43,10 @@ export type Method = keyof typeof CALLS;
 /** A call's parameters, once they have been checked. */
 export type Params<Name extends Method> = z.output<(typeof CALLS)[Name]>;
 
-/** All that a host does, as calls with JSON in and out. The same handles work over it here and over a socket. */
+/**
+ * Calls one method of a host, with JSON in and out. The public API is built on this, both in the host's process and
+ * over the control socket.
+ */
 export type Call = <Name extends Method>(
   method: Name,
   params: object,

@@ -5,7 +5,7 @@ import { coordinatorTools } from "../delegation/tools.js";
 import type { Ask, CallResults } from "./calls.js";
 import type { Coordinator } from "./host.js";
 
-/** A coordinator's handle, over a host's calls. */
+/** Builds the public `Coordinator` object from a host's calls. */
 export function createCoordinatorHandle(ask: Ask, agentId: string, opened: CallResults["coordinator"]): Coordinator {
   const { delegates, deniedTools } = opened;
   const request: Requester = async (type, payload, signal) =>

@@ -7,7 +7,7 @@ import type { Ask, Call, CallResults, Method } from "./calls.js";
 import { createCoordinatorHandle } from "./coordinator.js";
 import type { Agent, CancelOptions, EventOptions, Host, TurnHandle } from "./host.js";
 
-/** The public API, over a host's calls. */
+/** Builds the public `Host` object from a host's calls. */
 export function createHostHandle(call: Call, close: Host["close"]): Host {
   const ask: Ask = async (method, params, { signal, ...options } = {}) => {
     signal?.throwIfAborted();
@@ -15,15 +15,15 @@ export function createHostHandle(call: Call, close: Host["close"]): Host {
   };
   return {
     async spawn(definition, options = {}) {
-      // A relative path means the same to the next host, wherever that is started.
+      // Store an absolute path, so that it means the same to a later host in another directory.
       const isCommand = typeof definition === "object" && definition !== null;
       const fixed = isCommand ? { ...definition, cwd: absolute(definition.cwd ?? ".") } : definition;
-      return agentOver(ask, await ask("spawn", { definition: fixed, cwd: absolute(options.cwd) }, options));
+      return createAgentHandle(ask, await ask("spawn", { definition: fixed, cwd: absolute(options.cwd) }, options));
     },
     async get(id, options) {
       try {
         await ask("info", { agentId: id }, options);
-        return agentOver(ask, id);
+        return createAgentHandle(ask, id);
       } catch (error) {
         if (error instanceof HostError && error.code === "unknown_agent") return undefined;
         throw error;
@@ -31,7 +31,7 @@ export function createHostHandle(call: Call, close: Host["close"]): Host {
     },
     list: (options) => ask("list", {}, options),
     stopSession: (session, options) => ask("stopSession", { session }, options),
-    events: (options) => eventsOver(ask, undefined, options),
+    events: (options) => iterateEvents(ask, undefined, options),
     async coordinator(options) {
       const opened = await ask("coordinator", { cwd: absolute(options?.cwd) }, options);
       return createCoordinatorHandle(ask, options.id, opened);
@@ -50,12 +50,12 @@ export function createHostHandle(call: Call, close: Host["close"]): Host {
   } as Host;
 }
 
-function agentOver(ask: Ask, agentId: string): Agent {
+function createAgentHandle(ask: Ask, agentId: string): Agent {
   return {
     id: agentId,
     async send(prompt, options) {
       const turn = new SentTurn(ask, agentId, await ask("send", { agentId, prompt }, options));
-      // From now on the handle has its outcome, however late it is asked and whatever the store has dropped by then.
+      // Ask for the outcome at once, so that the handle has it even if the store drops it before the caller looks.
       void turn.result;
       return turn;
     },
@@ -65,11 +65,14 @@ function agentOver(ask: Ask, agentId: string): Agent {
     stop: async (options) => void (await ask("stop", { agentId }, options)),
     settled: async (options) => (await ask("settled", { agentId }, options)) ?? undefined,
     info: (options) => ask("info", { agentId }, options),
-    events: (options) => eventsOver(ask, agentId, options),
+    events: (options) => iterateEvents(ask, agentId, options),
   };
 }
 
-/** A class, since a host may have many thousands of these, and a getter of its own makes an object large. */
+/**
+ * The handle of a turn. It is a class because a host may have thousands, and an object literal with a getter uses much
+ * more memory.
+ */
 class SentTurn implements TurnHandle {
   readonly agentId: string;
   readonly commandId: string;
@@ -83,27 +86,30 @@ class SentTurn implements TurnHandle {
   }
 
   get result(): Promise<Outcome> {
-    this.#result ??= quiet(this.#about("outcome"));
+    this.#result ??= ignoreUnhandled(this.#call("outcome"));
     return this.#result;
   }
 
   wait(options?: Abortable): Promise<Outcome> {
-    return this.#result ? abortable(this.#result, options?.signal) : this.#about("outcome", options);
+    return this.#result ? abortable(this.#result, options?.signal) : this.#call("outcome", options);
   }
 
   async cancel(options?: CancelOptions): Promise<void> {
-    await this.#about("cancel", options);
+    await this.#call("cancel", options);
   }
 
-  #about<Name extends Method>(method: Name, options?: Abortable): Promise<CallResults[Name]> {
+  #call<Name extends Method>(method: Name, options?: Abortable): Promise<CallResults[Name]> {
     return this.#ask(method, { agentId: this.agentId, commandId: this.commandId }, options);
   }
 }
 
-/** Each page is read when the listener wants it, so a slow one costs the host nothing. */
-function eventsOver(ask: Ask, agentId: string | undefined, options: EventOptions = {}): AsyncIterable<HostEvent> {
+/**
+ * Iterates over the event log. Each page is read only when the listener wants it, so a slow listener costs the host
+ * nothing.
+ */
+function iterateEvents(ask: Ask, agentId: string | undefined, options: EventOptions = {}): AsyncIterable<HostEvent> {
   // "Now" is the time of this call, and not of the first iteration.
-  const now = options.after === "now" ? quiet(ask("events", { agentId, follow: false }, options)) : undefined;
+  const now = options.after === "now" ? ignoreUnhandled(ask("events", { agentId, follow: false }, options)) : undefined;
   return {
     async *[Symbol.asyncIterator]() {
       let after = (await now)?.cursor ?? options.after;
@@ -122,8 +128,8 @@ function eventsOver(ask: Ask, agentId: string | undefined, options: EventOptions
   };
 }
 
-/** A promise that nobody may ever look at must not end the process when it rejects. */
-function quiet<Value>(promise: Promise<Value>): Promise<Value> {
+/** Keeps a rejection from ending the process when nobody awaits the promise. */
+function ignoreUnhandled<Value>(promise: Promise<Value>): Promise<Value> {
   promise.catch(() => {});
   return promise;
 }

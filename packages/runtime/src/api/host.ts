@@ -14,161 +14,183 @@ import type { Delegation, Tool } from "../delegation/delegation.js";
 import type { AgentDefinition } from "../launchers/definitions.js";
 import type { Fleet } from "../launchers/fleet.js";
 
-/** What `openHost` takes. */
+/** The options of `openHost`. */
 export interface HostOptions extends Abortable {
-  /** Where everything is stored. Without it, nothing outlives the host. */
+  /** The directory in which the host stores everything. Without it, nothing outlives the host. */
   stateDir?: string;
-  /** The definitions, by name. */
+  /** The agent definitions, by name. */
   agents?: Record<string, AgentDefinition>;
   limits?: Partial<Limits>;
   /** Called at each launch. What it returns is added to the worker's environment, and never stored. */
   secrets?(agent: AgentInfo): Record<string, string> | undefined | Promise<Record<string, string> | undefined>;
   /**
-   * Called once for each pending approval, also those that an earlier host left. Undefined leaves it pending, and so
-   * does a throw. The signal is aborted once the request is settled.
+   * Called once for each pending approval, including those that an earlier host left. If it returns undefined or
+   * throws, the approval stays pending. The signal is aborted once the approval is no longer pending.
    */
   onApproval?(approval: Approval, signal: AbortSignal): Decision | undefined | Promise<Decision | undefined>;
-  /** Approves every plan, tool call and checkpoint that `onApproval` leaves. A question still waits for its answer. */
+  /**
+   * Approves every plan, tool call and checkpoint that `onApproval` doesn't decide. A question still waits for its
+   * answer.
+   */
   autoApprove?: boolean;
   /** Runs the named commands and threads on other machines. See `@turnwire/runtime/nats`. */
   fleet?: Fleet;
-  /** Default: silence. */
+  /** Where the host logs. By default it logs nothing. */
   logger?: Logger;
   /** A folder in which to record a transcript of each agent, for `turnwire lint`. */
   transcripts?: string;
 }
 
-/** What `spawn` takes. All of it is stored, and kept across restarts. */
+/** The options of `host.spawn`. All of them are stored, and kept across restarts. */
 export interface SpawnOptions extends Abortable {
-  /** Default: a new one. */
+  /** The agent's id. By default the host generates one. */
   id?: string;
-  /** The group that `stopSession` stops. */
+  /** The name of a group of agents that `stopSession` stops together. */
   session?: string;
-  /** The id of another agent. The child has its session, scope and denies, shares its budget, and is stopped with it. */
+  /**
+   * The id of the parent agent. The child inherits the parent's session, scope and denied tools, shares its budget, and
+   * is stopped with it.
+   */
   parent?: string;
   scope?: Scope;
   cwd?: string;
   env?: Record<string, string>;
   /** Any JSON, for the worker's own use. */
   config?: unknown;
-  /** Wins over the definition's. */
+  /** Replaces the persona of the definition. */
   persona?: string;
-  /** Denied beside those of its definition and its ancestors. */
+  /** Tools to deny, in addition to those that the definition and the agent's ancestors deny. */
   deniedTools?: string[];
-  /** The smallest of this, the definition's, and half of what the parent has left. */
+  /**
+   * The most tokens that the agent may use. It gets the smallest of this, the definition's budget, and half of what its
+   * parent has left.
+   */
   tokenBudget?: number;
-  /** `shared` doesn't override a definition's `worktree`. */
+  /** Whether the agent works in its own git worktree. `shared` doesn't override a definition's `worktree`. */
   workspace?: Workspace;
   /** The git revision that a worktree starts from. Default: the working tree, with what is uncommitted. */
   base?: string;
 }
 
-/** The durable root of a tree, for an agent loop that is not a worker. */
+/** The root of a tree of agents, for your own agent loop that doesn't run as a worker. It is stored like any agent. */
 export interface Coordinator extends Delegation {
   readonly id: string;
-  /** The coordinator tools, less the denied ones. */
+  /** The delegation tools to offer to a model, without those that are denied. */
   readonly tools: readonly Tool[];
   /**
-   * The outcomes of its tasks that no wait has taken, as they come. A new stream, also on a later host, begins again
-   * with those that were not acknowledged. It ends when the host closes.
+   * Streams the outcomes of the coordinator's tasks, except those that a `wait` has returned. A new stream, also on a
+   * later host, starts with the outcomes that were not acknowledged. The stream ends when the host closes.
    */
   outcomes(options?: Abortable): AsyncIterable<TaskOutcome>;
-  /** Says that an outcome of the stream has been dealt with. */
+  /** Marks an outcome from `outcomes` as handled, so that it is not streamed again. */
   acknowledge(taskId: string, options?: Abortable): Promise<void>;
 }
 
-/** What `send` takes. */
+/** The options of `agent.send`. */
 export interface SendOptions extends Abortable {
-  /** Makes a retry safe: a second send with the same id gives the first one's turn. */
+  /** An id that makes a retry safe: a second send with the same id returns the turn of the first. */
   commandId?: string;
   /** Whether the turn begins a new run, with a new budget. Default: true. */
   newRun?: boolean;
 }
 
-/** What `cancel` takes. */
+/** The options of `agent.cancel` and `turn.cancel`. */
 export interface CancelOptions extends Abortable {
-  /** Default: `user`. */
+  /** Why the turn is canceled. Default: `user`. */
   cause?: Cause;
   reason?: string;
 }
 
-/** What `events` takes. */
+/** The options of `host.events` and `agent.events`. */
 export interface EventOptions extends Abortable {
   /** The cursor of the last event that was seen, or `now`. Default: from the oldest that is kept. */
   after?: number | "now";
-  /** False ends the iteration at the newest event, in place of waiting for more. */
+  /** Set this to false to end the iteration at the newest event, instead of waiting for more. */
   follow?: boolean;
 }
 
-/** Which agents to list. */
+/** The options of `host.list`. An agent is listed if it matches every field that is given. */
 export interface ListOptions extends Abortable {
   session?: string;
   parent?: string;
-  /** Only those that have a worker or open turns, or are children that wait for their first. */
+  /** List only the agents that have a worker or open turns, or are children that wait for their first turn. */
   active?: boolean;
-  /** Only the newest so many. */
+  /** List at most this many agents, the newest ones. */
   limit?: number;
 }
 
-/** An accepted prompt. */
+/** A prompt that the host has accepted, and the way to its outcome. */
 export interface TurnHandle {
   readonly agentId: string;
   readonly commandId: string;
   /** Resolves once the outcome is stored, whatever it is. It rejects only if the host closes first. */
   readonly result: Promise<Outcome>;
-  /** The same as `result`, with a signal. */
+  /** Waits for the outcome as `result` does, but can be aborted. */
   wait(options?: Abortable): Promise<Outcome>;
-  /** Resolves once the cancel is stored. A turn that has ended stays as it ended. */
+  /** Cancels the turn, and resolves once that is stored. A turn that has already ended keeps its outcome. */
   cancel(options?: CancelOptions): Promise<void>;
 }
 
 /** One agent, whether or not it has a worker just now. */
 export interface Agent {
   readonly id: string;
-  /** Resolves once the prompt is stored. */
+  /** Queues a prompt as a new turn, and resolves once it is stored. */
   send(prompt: string, options?: SendOptions): Promise<TurnHandle>;
-  /** A turn that was sent before, also by another process or to an earlier host. */
+  /** Returns the handle of a turn that was sent earlier, even by another process or to an earlier host. */
   turn(commandId: string): TurnHandle;
-  /** Resolves once the first open turn has taken the text. It needs the capability `steer`. */
+  /**
+   * Adds text to the running turn, and resolves once the worker has taken it. The worker needs the capability `steer`.
+   */
   steer(text: string, options?: Abortable): Promise<void>;
-  /** Cancels the first open turn, and the agent's tasks. The queue goes on. */
+  /** Cancels the agent's first open turn and its tasks. The other queued turns still run. */
   cancel(options?: CancelOptions): Promise<void>;
-  /** Cancels all its turns, stops its descendants too, and resolves once their workers have gone. */
+  /** Cancels all of the agent's turns, stops its descendants too, and resolves once their workers have exited. */
   stop(options?: Abortable): Promise<void>;
-  /** Resolves, to its last outcome, once it has no open turn, no live task and no notice due. */
+  /**
+   * Waits until the agent has no open turn, no running task and no outcome left to hear of. Resolves to its last
+   * outcome.
+   */
   settled(options?: Abortable): Promise<Outcome | undefined>;
+  /** Returns a snapshot of the agent's state. */
   info(options?: Abortable): Promise<AgentInfo>;
+  /** Iterates over this agent's events, and waits for new ones. */
   events(options?: EventOptions): AsyncIterable<HostEvent>;
 }
 
-/** A supervisor, in this process or in another. */
+/** A supervisor of agents. `openHost` gives one in this process, and `connectHost` reaches one in another process. */
 export interface Host extends AsyncDisposable {
-  /** Resolves once the agent is stored. A command that is given in place of a name is stored with it. */
+  /** Creates an agent from a definition's name or from a command, and resolves once the agent is stored. */
   spawn(definition: string | CommandDefinition, options?: SpawnOptions): Promise<Agent>;
+  /** Finds an agent by its id. Resolves to undefined if there is none. */
   get(id: string, options?: Abortable): Promise<Agent | undefined>;
-  /** Oldest first. */
+  /** Lists the agents, oldest first. */
   list(options?: ListOptions): Promise<AgentInfo[]>;
   /** Stops the session's agents, and resolves to their ids once their workers have gone. */
   stopSession(session: string, options?: Abortable): Promise<string[]>;
   events(options?: EventOptions): AsyncIterable<HostEvent>;
-  /** Creates a root that has no worker, or reopens the one with this id. */
+  /** Creates a coordinator, which is a root agent without a worker, or reopens the one with this id. */
   coordinator(options: CoordinatorOptions): Promise<Coordinator>;
-  /** The pending approvals, oldest first: all, or those of one agent and its descendants. */
+  /**
+   * Lists the pending approvals, oldest first. With `agentId`, it lists only those of that agent and its descendants.
+   */
   approvals(options?: { agentId?: string } & Abortable): Promise<Approval[]>;
-  /** Resolves once the decision is stored. One that doesn't fit the request is refused. */
+  /**
+   * Decides a pending approval, and resolves once that is stored. A decision that doesn't fit the request is refused.
+   */
   decide(approvalId: string, decision: Decision, options?: Abortable): Promise<void>;
-  /** Refuses every later spawn in this topic of this tenant and project, for good. Its agents go on. */
+  /** Permanently refuses new agents in this topic of this tenant and project. The agents that exist keep running. */
   closeTopic(scope: Scope & { topic: string }, options?: Abortable): Promise<void>;
   /**
    * Removes finished agents with their turns, logs and files, and gives their ids. It leaves one whose patch is not
    * applied, unless `force` is set.
    */
   prune(options: PruneOptions & Abortable): Promise<string[]>;
-  /** Evaluates the shared registry in the host's process. */
+  /** Evaluates the checks of the `invariants` registry in the host's process. */
   checkInvariants(options?: Abortable): Promise<InvariantResult[]>;
   /**
-   * Stops the workers, and leaves the queued turns to the next host. With `detach`, inbox workers that have `replay`
-   * go on, as do all on a fleet. With `drain`, it first waits until no turn is open. A client closes only its connection.
+   * Stops the workers, and leaves the queued turns to the next host. With `detach`, workers on a fleet and inbox
+   * workers that have the capability `replay` keep running. With `drain`, it first waits until no turn is open. A
+   * client from `connectHost` closes only its connection.
    */
   close(options?: { detach?: boolean; drain?: boolean } & Abortable): Promise<void>;
 }

@@ -8,9 +8,12 @@ export interface Project {
   limits?: Partial<Limits>;
 }
 
-/** For a host that was started by one command and serves many. Each tree has the config and the variables of its own command. */
+/**
+ * The settings of a host that one command started and many commands use. Each tree of agents has the config and the
+ * variables of its own command.
+ */
 export interface OnDemand {
-  /** Names the host's fleet, as an introduction does. */
+  /** Identifies the host's fleet, in the same form as `CallerContext.fleet`. */
   fleet: string | undefined;
   load(config: string, caller: Caller): Project;
 }

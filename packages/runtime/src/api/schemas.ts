@@ -11,7 +11,7 @@ import type { AgentDefinition } from "../launchers/definitions.js";
 const MAX_CONFIG_BYTES = 64 * 1024;
 const MAX_ID_LENGTH = 200;
 const MAX_PERSONA_LENGTH = 100_000;
-/** What a turn.start has room for, beside its envelope and the settled ids. */
+/** The room for a prompt in a turn.start line. The rest of the line holds the envelope and the settled ids. */
 const PROMPT_ROOM_BYTES = MAX_LINE_BYTES - 1024 * 1024;
 
 const count = z.int().min(0);

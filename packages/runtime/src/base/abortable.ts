@@ -1,9 +1,12 @@
-/** Aborting the signal ends the wait. It doesn't undo what the host has already accepted. */
+/**
+ * The option of every call that can wait. Aborting the signal ends the wait, but doesn't undo what the host has already
+ * accepted.
+ */
 export interface Abortable {
   signal?: AbortSignal;
 }
 
-/** Rejects with the signal's reason once it is aborted. */
+/** Returns a promise that follows `promise`, but rejects with the signal's reason once the signal is aborted. */
 export function abortable<Value>(promise: Promise<Value>, signal: AbortSignal | undefined): Promise<Value> {
   if (signal === undefined) return promise;
   return new Promise((resolvePromise, reject) => {

@@ -5,19 +5,22 @@ import type { CommandDefinition } from "./definitions.js";
 /** Where a command was started, and with which settings. It is stored with the root of the tree that it spawns. */
 export interface Caller {
   cwd: string;
-  /** The path of its config file. */
+  /** The path of the command's config file. */
   config?: string;
   transcripts?: string;
-  /** What its flags add to the root's named definition. */
+  /** The settings that the command's flags add to the definition of the root agent. */
   flags?: Pick<CommandDefinition, "limits" | "passEnv" | "plainEnv" | "transport">;
 }
 
-/** A command's settings with what is never stored. They hold for one tree, until another command addresses that. */
+/**
+ * A command's settings, together with the values that are never stored. They apply to one tree of agents until another
+ * command addresses that tree.
+ */
 export interface CallerContext {
   caller: Caller;
   /** The command's environment. Null marks a variable that must not be taken from the host's. */
   env: Record<string, string | null>;
   autoApprove?: boolean;
-  /** Names the fleet on which the command means its named agents to run. */
+  /** Identifies the fleet on which the command wants its named agents to run. */
   fleet?: string;
 }

@@ -2,17 +2,24 @@ import type { Abortable } from "./abortable.js";
 import type { SiblingFailurePolicy } from "./definitions.js";
 import type { Scope } from "./values.js";
 
-/** What `coordinator` takes. Reopening replaces the roster and the sibling policy, and adds to the denies. */
+/**
+ * The options of `host.coordinator`. Reopening a coordinator replaces its roster and its sibling policy, and adds to
+ * its denied tools.
+ */
 export interface CoordinatorOptions extends Abortable {
+  /** The coordinator's agent id. Use the same id to reopen it. */
   id: string;
   session?: string;
   scope?: Scope;
-  /** Where its tasks work. Default: each one's own definition says. */
+  /** The working directory of the coordinator's tasks. By default, each task uses that of its own definition. */
   cwd?: string;
-  /** Its roster. */
+  /** The roster: the names of the definitions that the coordinator may give tasks to. */
   delegates: string[];
   deniedTools?: string[];
-  /** What its tasks may use, over its whole life. Reopening may raise it, and lower it as far as it is unspent. */
+  /**
+   * The tokens that all of the coordinator's tasks may use together. Reopening may raise the budget, or lower it by as
+   * much as is unspent.
+   */
   tokenBudget?: number;
   siblingFailurePolicy?: SiblingFailurePolicy;
 }

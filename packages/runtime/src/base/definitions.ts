@@ -7,7 +7,7 @@ export type SiblingFailurePolicy = "continue" | "cancel-siblings";
 /** Whether an agent works in its parent's directory, or in a copy. */
 export type Workspace = "shared" | "worktree";
 
-/** What every kind of definition may have. */
+/** The options that every kind of agent definition accepts. */
 export interface DefinitionOptions {
   /** Variables for the worker. `{agent_id}` and the other launch settings are replaced in the values. */
   env?: Record<string, string>;
@@ -15,31 +15,34 @@ export interface DefinitionOptions {
   passEnv?: string[];
   /** Names of variables to pass on that are no secret, such as a model's name. They are not masked. */
   plainEnv?: string[];
-  /** Capabilities without which the worker is refused. */
+  /** The capabilities that the worker must have. The host refuses a worker that lacks one. */
   requires?: string[];
-  /** How often a turn runs again after its worker died under it. Default: 0. */
+  /** How many times a turn is run again if its worker dies during the turn. Default: 0. */
   retries?: number;
   limits?: Partial<AgentLimits>;
   /** What the agent is for. The agents that may delegate to it are told this. */
   description?: string;
-  /** Its roster: the names of the definitions that it may give tasks to. */
+  /** The agent's roster: the names of the definitions that it may give tasks to. */
   delegates?: string[];
-  /** False empties the roster. */
+  /** Set this to false to forbid delegation, whatever `delegates` lists. */
   allowDelegation?: boolean;
   /** Tools that neither the agent nor any of its descendants may call. */
   deniedTools?: string[];
   /** Tools that the agent itself may not call, though its children may. */
   toolOverrides?: Record<string, "disabled">;
+  /** Instructions on who the agent is. They are added to those of the worker's operator. */
   persona?: string;
   /** Whether the model of a parent may give it another persona. A spawn from code always may. Default: false. */
   allowPersona?: boolean;
-  /** Tool calls that a turn may run at once. Default: 8. */
+  /** How many tool calls a turn may run at once. Default: 8. */
   maxToolConcurrency?: number;
   /** The most tokens that the agent and its descendants may use, over its whole life. */
   tokenBudget?: number;
   /** What the failure of one of its tasks does to the others. Default: `continue`. */
   siblingFailurePolicy?: SiblingFailurePolicy;
-  /** With `worktree` it works in a git worktree of its own, and its outcomes have a patch. Default: `shared`. */
+  /**
+   * With `worktree`, the agent works in a git worktree of its own, and its outcomes have a patch. Default: `shared`.
+   */
   workspace?: Workspace;
 }
 
@@ -47,7 +50,8 @@ export interface DefinitionOptions {
 export interface CommandDefinition extends DefinitionOptions {
   /** The program and its arguments. No shell is involved. */
   command: string[];
-  /** Default: `stdio`. */
+  /** How commands reach the worker: by standard input, or by a socket that outlives the host. Default: `stdio`. */
   transport?: Transport;
+  /** The worker's working directory. */
   cwd?: string;
 }

@@ -36,7 +36,7 @@ export interface TaskOutcome {
   keptFiles?: string;
 }
 
-/** One descendant. */
+/** One descendant of an agent, as `listTasks` returns it. */
 export interface TaskEntry {
   taskId: string;
   parentId: string;
@@ -45,12 +45,12 @@ export interface TaskEntry {
   stepId?: string;
 }
 
-/** What a wait found. Each task that was waited for is in one of the lists. */
+/** The result of `wait`. Each task that was waited for is in one of the three lists. */
 export interface Waited {
   outcomes: TaskOutcome[];
-  /** Those that have not ended. */
+  /** The ids of the tasks that have not ended. */
   pending: string[];
-  /** Those whose outcome was handed over before. */
+  /** The ids of the tasks whose outcome was delivered earlier. */
   delivered: string[];
 }
 
@@ -58,11 +58,11 @@ export interface Waited {
 export interface PlanStep {
   id: string;
   description: string;
-  /** The name from the roster that will do it. Without it, the agent that made the plan does. */
+  /** The agent from the roster that will do the step. By default, the agent that made the plan does it. */
   agentId?: string;
   toolName?: string;
   dependsOn?: string[];
-  /** Where it is listed, lowest first. Default: its position, from 1. */
+  /** The step's place in the list, lowest first. Default: its position, counted from 1. */
   order?: number;
 }
 
@@ -84,11 +84,11 @@ export type ApprovalRequest =
       question: string;
       options?: string[];
       multiple?: boolean;
-      /** Default: true. */
+      /** Whether the person may write an answer of their own. Default: true. */
       freeText?: boolean;
     };
 
-/** What becomes of one call under review. */
+/** The decision on one tool call under review. */
 export type ToolModification =
   | { id: string; action: "approve" }
   | { id: string; action: "deny"; feedback?: string }

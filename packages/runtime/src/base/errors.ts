@@ -60,7 +60,10 @@ export class HostError extends Error {
   }
 }
 
-/** Whether the error is a refusal. A read that fails is none, since it may come in the middle of a change. */
+/**
+ * Whether the host refused a call before changing anything. A store error is not a refusal, because it may happen in
+ * the middle of a change.
+ */
 export function isRefusal(error: unknown): error is HostError {
   return error instanceof HostError && !error.code.startsWith("store_");
 }
@@ -69,7 +72,7 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-/** An id or a name, fit for a message. */
+/** Quotes an id or a name for an error message, and shortens it if it is long. */
 export function quote(text: string): string {
   return JSON.stringify(text.length > 200 ? `${text.slice(0, 200)}…` : text);
 }

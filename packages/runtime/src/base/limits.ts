@@ -2,19 +2,19 @@ import { LAUNCH_DEFAULTS } from "@turnwire/protocol";
 
 /** Limits that one definition may set for its own agents. Times are in milliseconds. */
 export interface AgentLimits {
-  /** Turns in a run. 0 means no limit. */
+  /** The most turns in one run. 0 means no limit. */
   maxTurns: number;
-  /** The time that a run's turns may work, together. */
+  /** The total time that the turns of one run may work. */
   runMs: number;
   /** The time that a turn may go without progress. */
   stallMs: number;
   /** The heartbeat's period. A worker that misses three is lost. */
   heartbeatMs: number;
-  /** From a launch to agent.ready. */
+  /** The time allowed from a launch until the worker sends agent.ready. */
   readyMs: number;
-  /** From a turn.start to its acknowledgement, and from a result to agent.idle. */
+  /** The time allowed from a turn.start until its acknowledgement, and from a result until agent.idle. */
   ackMs: number;
-  /** From a shutdown or a cancel to SIGKILL. */
+  /** The time allowed from a shutdown or a cancel until the host kills the worker. */
   graceMs: number;
   /** The time allowed for connecting to an inbox. */
   reconnectMs: number;
@@ -24,17 +24,22 @@ export interface AgentLimits {
   queueMs: number;
   /** The wait before the first restart after a crash. It doubles with each further crash. */
   backoffMs: number;
-  /** Restarts after crashes in a row, before the queued turns fail. */
+  /** How many times in a row a crashed worker is restarted before its queued turns fail. */
   maxRestarts: number;
-  /** Turns of one agent that have no outcome yet. */
+  /** The most turns of one agent that may be running or queued. */
   maxQueued: number;
   /** The size of a prompt, as a JSON string. */
   maxPromptBytes: number;
+  /** The most bytes of output that a worker puts in one turn.result. */
   maxOutputBytes: number;
+  /** The most lines of output that a worker puts in one turn.result. */
   maxOutputLines: number;
-  /** The output that is kept of one turn, and apart from that its logged messages and standard error. */
+  /**
+   * The most output that the host keeps of one turn. The turn's logged messages and standard error have a separate
+   * allowance of this size.
+   */
   maxLogBytes: number;
-  /** Requests that one turn may make of the host. */
+  /** The most requests that one turn may send to the host. */
   maxRequests: number;
   /** The time that an approval may stay pending. 0 means no limit. */
   approvalMs: number;
@@ -42,17 +47,17 @@ export interface AgentLimits {
 
 /** Every limit of a host. */
 export interface Limits extends AgentLimits {
-  /** Slots: turns that run at once. */
+  /** The most turns that run at once. Each running turn holds one slot. */
   maxRunning: number;
-  /** Slots that the children of one parent may hold. */
+  /** The most slots that the children of one parent may hold. */
   maxRunningPerParent: number;
-  /** Workers that are alive at once, idle ones included. Never below `maxRunning`. */
+  /** The most workers that are alive at once, idle ones included. It is never below `maxRunning`. */
   maxWorkers: number;
-  /** Generations below a root. */
+  /** The most generations of agents below a root agent. */
   maxDepth: number;
-  /** Children of one parent that have work, or have yet to get any. */
+  /** The most children of one parent that have work, or are waiting for their first prompt. */
   maxChildren: number;
-  /** Agents ever spawned in one tree, the root included. */
+  /** The most agents ever spawned in one tree, the root included. */
   maxTreeSize: number;
   /** The time that a finished agent stays in memory. */
   retainMs: number;
@@ -94,7 +99,7 @@ const DEFAULT_LIMITS: Limits = {
   retainMs: 30 * SECOND,
 };
 
-/** Later layers win. A limit that is undefined is not set. */
+/** Merges sets of limits over the defaults. A later set wins, and an undefined value is ignored. */
 export function resolveLimits(...layers: (Partial<Limits> | undefined)[]): Limits {
   const given = layers.flatMap((layer) => Object.entries(layer ?? {})).filter(([, value]) => value !== undefined);
   const limits: Limits = { ...DEFAULT_LIMITS, ...Object.fromEntries(given) };

@@ -8,16 +8,19 @@ export interface SkippedAgent {
   reason: PruneObstacle;
 }
 
-/** Give `olderThanMs`, `agentId` or both. */
+/** The options of `host.prune`. Give `olderThanMs`, `agentId` or both. */
 export interface PruneOptions {
-  /** Only agents that have not changed for this long go. */
+  /** Remove only the agents that have not changed for this long. */
   olderThanMs?: number;
-  /** Only this agent and its descendants go. */
+  /** Remove only this agent and its descendants. */
   agentId?: string;
   /** Nothing is removed, and the result says what would be. */
   dryRun?: boolean;
-  /** An agent goes even if it has a worktree, or a patch that is not applied. That work is lost. */
+  /** Remove an agent even if it has a worktree, or a patch that is not applied. That work is lost. */
   force?: boolean;
-  /** Called for each agent that is old enough and stays, and for any that stays if `agentId` is given. */
+  /**
+   * Called for each agent that is old enough but is not removed. With `agentId`, it is called for every agent that is
+   * not removed.
+   */
   onSkip?(skipped: SkippedAgent): void;
 }

@@ -1,4 +1,4 @@
-/** A request or a tool call that was refused. The message is fit for a model. */
+/** The error for a request or a tool call that was refused. Its message is written for a model to read. */
 export class Refusal extends Error {
   override readonly name = "Refusal";
   readonly code: string;
@@ -9,7 +9,10 @@ export class Refusal extends Error {
   }
 }
 
-/** A model that is denied a tool tends to try again, or to hand the job to another agent. */
+/**
+ * Returns the message for a denied tool. It says that a retry won't help, because models tend to retry or to delegate
+ * the call.
+ */
 export function denial(tool: string, bindsDescendants: boolean): string {
   const name = JSON.stringify(tool);
   return bindsDescendants

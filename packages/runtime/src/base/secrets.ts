@@ -4,7 +4,7 @@ import { spellingsOf } from "./secret-spellings.js";
 export const SECRETS_VARIABLE = "TURNWIRE_SECRETS";
 /** A shorter value, such as "1" or "true", occurs in ordinary text, which masking it would garble. */
 const MIN_SECRET_UNITS = 6;
-/** So short a start of a secret tells nothing. */
+/** A prefix of a secret that is this short reveals nothing useful. */
 const HARMLESS_UNITS = 3;
 /** A text that ends in this much of a secret, or in half of it, is taken to have been cut in the middle of it. */
 const CUT_SECRET_UNITS = 12;
@@ -12,15 +12,18 @@ const CUT_SECRET_UNITS = 12;
 const LINE_BREAK = /(?:\r?\n[ \t]{0,32}|\r$)/y;
 const MASK = /\[secret:[^\]\s]+\]/g;
 
-/** Text that comes in pieces, which may split a secret. */
+/** Masks a text that arrives in pieces, even if a secret is split between two pieces. */
 export interface MaskedStream {
   /** Returns what is safe to show. An end that could be the start of a secret waits for the next piece. */
   add(piece: string): string;
-  /** Returns what is waiting if it is too short to tell anything. It is for a pause in the stream. */
+  /** Returns the held text if it is too short to reveal a secret. Call this when the stream pauses. */
   release(): string;
   /** Whether some text is waiting. */
   isHolding(): boolean;
-  /** Returns what was waiting, and starts afresh. Unless the text `isWhole`, a good part of a secret is masked. */
+  /**
+   * Returns the held text, and resets the stream. Unless `isWhole` is set, a long prefix of a secret at the end is
+   * masked too.
+   */
   end(isWhole?: boolean): string;
 }
 
@@ -43,7 +46,7 @@ interface Scan {
 export class Secrets {
   /** The names of the values that are too short to be masked. */
   readonly tooShort: string[] = [];
-  /** By their first character, the longest first. */
+  /** The spellings of all secrets, grouped by first character. Each group has the longest spelling first. */
   readonly #spellings = new Map<string, Spelling[]>();
   readonly #values: [name: string, value: string][] = [];
   readonly #textOfMask = new Map<string, string>();
@@ -64,6 +67,7 @@ export class Secrets {
     return this.#spellings.size === 0;
   }
 
+  /** Adds a value to mask. A value that is too short to mask safely is listed in `tooShort` instead. */
   add(name: string, value: string): void {
     const secret = value.trim().toWellFormed();
     if (secret.length < MIN_SECRET_UNITS) {
@@ -92,6 +96,7 @@ export class Secrets {
     for (const [name, value] of other.#values) this.add(name, value);
   }
 
+  /** Replaces each secret in the text by its mask. */
   mask(text: string): string {
     return this.#scan(text, true).masked;
   }
@@ -122,6 +127,7 @@ export class Secrets {
     return json.includes("[secret:") ? mapStrings(json, (text) => this.unmask(text)) : json;
   }
 
+  /** Returns a masker for a text that arrives in pieces. */
   stream(): MaskedStream {
     let last: Scan = { masked: "", rest: "" };
     /** The start of `last.rest` that has been released. */
@@ -150,7 +156,7 @@ export class Secrets {
         const { rest, begun } = last;
         const masked = this.mask(rest);
         const { length } = rest.trimEnd();
-        const isCut = !isWhole && masked === rest && begun !== undefined && isGoodPart(length, begun);
+        const isCut = !isWhole && masked === rest && begun !== undefined && isLongPrefix(length, begun);
         const text = unreleased(isCut ? begun.mask + rest.slice(length) : masked);
         [last, released] = [{ masked: "", rest: "" }, ""];
         return text;
@@ -187,7 +193,7 @@ export function tooShortWarning(name: string): string {
   return `${name} has fewer than ${MIN_SECRET_UNITS} characters, too few to mask safely, so it may be stored and shown. If it is no secret, pass it with plainEnv or --plain-env.`;
 }
 
-function isGoodPart(length: number, { text }: Spelling): boolean {
+function isLongPrefix(length: number, { text }: Spelling): boolean {
   return length >= Math.max(MIN_SECRET_UNITS, Math.min(CUT_SECRET_UNITS, text.length / 2));
 }
 

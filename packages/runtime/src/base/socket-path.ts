@@ -2,7 +2,7 @@ import { lstatSync, mkdirSync, unlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
-/** Systems allow 104 or 108 bytes, and cut a longer path without a word. */
+/** Operating systems allow 104 or 108 bytes in a socket's path, and silently cut a longer one. */
 const MAX_SOCKET_BYTES = 99;
 
 /** A path for a socket, in a directory that only this user can enter. It is in the state directory if it fits. */
@@ -24,13 +24,14 @@ export function socketPath(stateDir: string | undefined, name: string): string {
 }
 
 /**
- * Not `rmSync`, which looks first. After a look at a socket, Node 20's `realpathSync` follows no link, and the next
- * import of a package that pnpm has linked doesn't find its dependencies.
+ * Removes a socket file. This avoids `rmSync`, which calls stat first. After a stat of a socket, Node 20's
+ * `realpathSync` stops following links, and the next import of a package that pnpm has linked can't find its
+ * dependencies.
  */
 export function removeSocket(path: string): void {
   try {
     if (process.platform !== "win32") unlinkSync(path);
   } catch {
-    // It has gone already, or it stays as litter: no socket's name is used twice.
+    // The socket is gone already, or can't be removed. Leaving it is harmless, because no socket's name is used twice.
   }
 }

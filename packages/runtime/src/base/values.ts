@@ -2,7 +2,7 @@
 import type { Cause, Message, Origin } from "@turnwire/protocol";
 import type { ApprovalRequest, Decision, Patch, PlanProgress, PlanStep } from "./delegation-values.js";
 
-/** The state of an agent's worker. `pending` is before the first launch, and `killed` an end by a signal. */
+/** The state of an agent's worker. It is `pending` before the first launch, and `killed` after a signal ended it. */
 export type ProcessState = "pending" | "starting" | "alive" | "detached" | "exited" | "killed";
 
 /** How a turn ended. */
@@ -49,15 +49,15 @@ export interface Outcome {
   keptFiles?: string;
 }
 
-/** The tokens of an agent and its descendants. `budget + overshoot` is always `spent + reserved + free`. */
+/** The token account of an agent and its descendants. `budget + overshoot` always equals `spent + reserved + free`. */
 export interface Tokens {
-  /** What it was given, less what it has given back. */
+  /** The tokens that the agent was given, less those that it has returned to its parent. */
   budget: number;
-  /** Used, as far as the host has been told, or forfeited. */
+  /** The tokens that were reported as used, plus those that were forfeited. */
   spent: number;
-  /** With its descendants. */
+  /** The tokens that the agent's descendants hold. */
   reserved: number;
-  /** Its own to use. */
+  /** The tokens that the agent itself can still use. */
   free: number;
   /** The part of `spent` that was past the budget. */
   overshoot: number;
@@ -73,21 +73,21 @@ export type Waiting =
   /** The steps of its parent's plan that must be done before it starts. */
   | { for: "steps"; stepIds: string[] };
 
-/** A request that waits for a decision. */
+/** A request from an agent that waits for a person's decision. */
 export interface Approval {
   id: string;
   /** The agent that asks. */
   agentId: string;
-  /** The root of its tree, which may be itself. */
+  /** The root of the asking agent's tree, which may be that agent itself. */
   rootId: string;
-  /** A plan's steps are in their order. */
+  /** What the agent asks. The steps of a plan are sorted by their order. */
   request: ApprovalRequest;
   /** Set once someone has paused it. */
   paused?: { reason?: string };
   askedAt: string;
 }
 
-/** An agent at one moment. */
+/** A snapshot of an agent's state. */
 export interface AgentInfo {
   id: string;
   /** The name of its definition, unless it was spawned from a command. */
@@ -98,7 +98,7 @@ export interface AgentInfo {
   scope?: Scope;
   process: ProcessState;
   turn: TurnState;
-  /** Turns without an outcome, the running one included. */
+  /** How many turns have no outcome yet, the running one included. */
   openTurns: number;
   /** Why it was stopped. The next launch clears it. */
   origin?: Origin;
@@ -112,15 +112,15 @@ export interface AgentInfo {
   epoch: number;
   lifetimeTurns: number;
   currentRunTurns: number;
-  /** What its last worker listed. */
+  /** The capabilities that the agent's last worker declared. */
   capabilities: string[];
   /** True for a root that `host.coordinator` made. It has no worker. */
   coordinator?: boolean;
-  /** All that its turns are denied, as of its last one. */
+  /** The tools that were denied to the agent's last turn. */
   deniedTools: string[];
   tokens?: Tokens;
   waiting?: Waiting;
-  /** Outcomes of its tasks that it has yet to be given. */
+  /** How many outcomes of the agent's tasks have not been delivered to it yet. */
   undelivered: number;
   /** Its approved plan. */
   plan?: { title?: string; steps: (PlanStep & PlanProgress["steps"][number])[] };
@@ -145,13 +145,13 @@ export type AgentEvent =
   /** `stack` says where a handler's error came from. */
   | { type: "turn.ended"; commandId: string; outcome: Omit<Outcome, "output">; stack?: string }
   | { type: "message"; commandId?: string /** Whole, as the worker sent it. */; message: Message }
-  /** In the log of the parent. */
+  /** The `task.*` events are in the log of the task's parent. */
   | { type: "task.created"; taskId: string; agent: string }
   | { type: "task.continued"; taskId: string }
   | { type: "task.ended"; taskId: string; status: TurnStatus }
-  /** In the log of the root, whichever of its descendants asks. */
+  /** The `approval.*` events are in the log of the root agent, whichever descendant asks. */
   | { type: "approval.requested"; approval: Approval }
-  /** The same. Without a decision, its turn ended or its time ran out. After a `pause` it is still pending. */
+  /** `decision` is absent if the turn ended or the time ran out. After a `pause`, the approval is still pending. */
   | { type: "approval.decided"; approvalId: string; decision?: Decision }
   | { type: "stderr"; text: string }
   | { type: "diagnostic"; text: string }

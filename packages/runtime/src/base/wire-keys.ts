@@ -1,4 +1,5 @@
-// The wire has snake_case and the API camelCase, and nothing else sets their values apart.
+// Converts between values on the wire, which have snake_case keys, and the same values in the API, which have camelCase
+// keys.
 
 /** What a tool is called with and what a handler returns are the user's own, and keep their keys. */
 const OPAQUE = new Set(["input", "value"]);

@@ -1,7 +1,9 @@
 import type { Socket } from "node:net";
 import { type ClientLine, readLines } from "./wire.js";
 
-/** Enough that a client which does read is not held up by an ordinary answer. */
+/**
+ * The limit on a client's unread answers. It is large enough that an ordinary answer never delays a client that reads.
+ */
 const MAX_UNREAD_BYTES = 4 * 1024 * 1024;
 
 /** Takes a client's calls only while it reads their answers, so that one which doesn't can't fill the host's memory. */
@@ -19,7 +21,8 @@ export function readAtClientsPace(socket: Socket, take: (line: ClientLine) => vo
       });
     } else if (line !== undefined) {
       take(line);
-      // By then an answer that was at hand is written. It is the same turn of the loop, so calls still share a commit.
+      // Take the next call after a ready answer has been written. That is still the same turn of the event loop, so the
+      // calls share one commit.
       queueMicrotask(() => process.nextTick(serve));
     }
   };

@@ -9,19 +9,24 @@ const EXIT_POLL_MS = 5;
 /** A process that has exited can be signalled until its parent reaps it, which in a container may be never. */
 const EXIT_POLLS = 100;
 
-/** A host as a command uses it. The agents that it spawns or sends to have the command's settings and environment. */
+/**
+ * A host as the command line uses it. The agents that it spawns or sends to get the command's settings and environment.
+ */
 export interface CommandClient extends Host {
   /** Gives the tree of an agent the command's settings and environment. */
   introduce(agentId: string): Promise<void>;
-  /** A cursor before all the events of a turn: the newest one if the turn is yet to be sent, and otherwise 0. */
+  /**
+   * Returns a cursor that is before all the events of a turn: the newest cursor if the turn has not been sent, and
+   * otherwise 0.
+   */
   cursorBefore(agentId: string, commandId: string): Promise<number>;
-  /** Makes a host that was started on demand stay for so long after its last work, in place of holding it. */
+  /** Releases a host that was started on demand, and makes it stay open for `ms` after its last work. */
   linger(ms: number): Promise<void>;
   /** Closes the connection. If that leaves a host which was started on demand idle, it waits for that to exit. */
   leave(): Promise<void>;
 }
 
-/** Reaches a running host, which stays open for as long as the client holds it. */
+/** Connects to a running host, and keeps that host open until `linger` or `leave` is called. */
 export async function connectCommand(
   stateDir: string,
   introduction: CallerContext,

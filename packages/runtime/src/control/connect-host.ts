@@ -10,11 +10,15 @@ import { parse } from "../base/parse.js";
 import { StateDirectory } from "../stores/state-directory.js";
 import { CONTROL_VERSION, type HostLine, readLines, writeLine } from "./wire.js";
 
-/** The kernel accepts a connection for a host that is suspended or blocked. */
+/**
+ * How long to wait for the host's greeting. The kernel accepts a connection even for a host that is suspended or
+ * blocked.
+ */
 const GREETING_MS = 10_000;
-const GONE = "The connection to the host has closed. Send again with the same commandId to learn what was stored.";
+const CLOSED_MESSAGE =
+  "The connection to the host has closed. Send again with the same commandId to learn what was stored.";
 
-/** Reaches the host that is running on a state directory. Closing the client stops no agent. */
+/** Connects to the host that is running on a state directory. Closing the client stops no agent. */
 export async function connectHost(options: { stateDir: string } & Abortable): Promise<Host> {
   const { call, close } = await connectCalls(options);
   return createHostHandle(call, close);
@@ -37,15 +41,15 @@ export async function connectCalls(options: { stateDir: string } & Abortable): P
   const owner = directory.owner();
   if (typeof owner?.socket !== "string") throw noHost;
   const socket = connect(owner.socket);
-  const exchange = exchangeOver(socket);
+  const sendRequest = createRequester(socket);
   const closed = new Promise((resolve) => socket.once("close", resolve));
   let silent = false;
-  const patience = setTimeout(() => {
+  const greetingTimer = setTimeout(() => {
     silent = true;
     socket.destroy();
   }, GREETING_MS);
   try {
-    const version = await exchange({ hello: CONTROL_VERSION, key: owner.key }, signal);
+    const version = await sendRequest({ hello: CONTROL_VERSION, key: owner.key }, signal);
     if (version !== CONTROL_VERSION) {
       throw new HostError("store_too_new", `The host on ${directory.path} is a newer turnwire. Upgrade this one.`);
     }
@@ -57,10 +61,10 @@ export async function connectCalls(options: { stateDir: string } & Abortable): P
     }
     throw error instanceof HostError && error.code === "host_closed" ? noHost : error;
   } finally {
-    clearTimeout(patience);
+    clearTimeout(greetingTimer);
   }
   const call: Call = (method, params, abort) =>
-    exchange({ method, params }, abort) as Promise<CallResults[typeof method]>;
+    sendRequest({ method, params }, abort) as Promise<CallResults[typeof method]>;
   const close = async (): Promise<void> => {
     socket.destroy();
     await closed;
@@ -68,9 +72,9 @@ export async function connectCalls(options: { stateDir: string } & Abortable): P
   return { call, close, closed };
 }
 
-type Question = { hello: number; key: string } | { method: string; params: object };
+type ControlRequest = { hello: number; key: string } | { method: string; params: object };
 
-function exchangeOver(socket: Socket): (question: Question, signal?: AbortSignal) => Promise<unknown> {
+function createRequester(socket: Socket): (request: ControlRequest, signal?: AbortSignal) => Promise<unknown> {
   const open = new Map<number, { resolve(value: unknown): void; reject(error: Error): void }>();
   let lastId = 0;
   readLines<HostLine>(socket, (line) => {
@@ -80,13 +84,13 @@ function exchangeOver(socket: Socket): (question: Question, signal?: AbortSignal
     else waiting?.reject(new HostError(line.error.code, line.error.message));
   });
   socket.on("close", () => {
-    for (const { reject } of open.values()) reject(new HostError("host_closed", GONE));
+    for (const { reject } of open.values()) reject(new HostError("host_closed", CLOSED_MESSAGE));
   });
-  return async (question, signal) => {
-    if (socket.destroyed) throw new HostError("host_closed", GONE);
+  return async (request, signal) => {
+    if (socket.destroyed) throw new HostError("host_closed", CLOSED_MESSAGE);
     const id = ++lastId;
     try {
-      writeLine(socket, { id, ...question });
+      writeLine(socket, { id, ...request });
     } catch (error) {
       throw new HostError(
         "invalid_argument",

@@ -23,20 +23,20 @@ export interface ControlServer {
 }
 
 /**
- * Waits until nothing has the last host's socket open. A child that it forked as it died has, until the exec, and only
- * after the exec can that child be known by its environment.
+ * Waits until no process has the previous host's socket open. A child that this host forked just before dying keeps the
+ * socket until its exec, and can be recognised by its environment only after that.
  */
 export async function waitForLastHost(directory: StateDirectory): Promise<void> {
   const last = directory.owner();
-  // In a copy of the directory, that is the socket of the original's host.
+  // If the state directory is a copy, the recorded socket belongs to the host of the original.
   if (!UNIX || typeof last?.socket !== "string" || !basename(last.socket).startsWith(prefixOf(directory))) return;
   for (let tries = 0; tries < FORK_TRIES && (await isListening(last.socket)); tries++) await sleep(FORK_RETRY_MS);
   removeSocket(last.socket);
 }
 
-/** Only the holder of the directory's lock calls this. */
+/** Serves the host's calls on a socket. The caller must hold the state directory's lock. */
 export async function serveControl(directory: StateDirectory, call: Call): Promise<ControlServer> {
-  // A name of its own, since closing a socket removes whatever has its name by then.
+  // Each host uses a new name, because closing a server removes whatever file has that name by then.
   const path = socketPath(directory.path, prefixOf(directory) + randomBytes(4).toString("hex"));
   const key = randomBytes(16).toString("hex");
   const sockets = new Set<Socket>();
@@ -45,7 +45,7 @@ export async function serveControl(directory: StateDirectory, call: Call): Promi
     serveClient(socket, key, call);
   });
   await once(server.listen(path), "listening");
-  // A failed accept, as when descriptors run out, costs that one client.
+  // A failed accept, as when descriptors run out, affects only that one client.
   server.on("error", () => {});
   try {
     if (UNIX) chmodSync(path, 0o600);
@@ -59,11 +59,11 @@ export async function serveControl(directory: StateDirectory, call: Call): Promi
       if (directory.owner()?.key === key) directory.removeOwner();
       const closed = new Promise((resolve) => server.close(resolve));
       for (const socket of sockets) socket.destroySoon();
-      const cutOff = setTimeout(() => {
+      const forceCloseTimer = setTimeout(() => {
         for (const socket of sockets) socket.destroy();
       }, LAST_WRITE_MS);
       await closed;
-      clearTimeout(cutOff);
+      clearTimeout(forceCloseTimer);
     },
   };
 }

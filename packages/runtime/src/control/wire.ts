@@ -3,7 +3,7 @@ import type { Socket } from "node:net";
 import { LineSplitter } from "@turnwire/protocol";
 import type { HostErrorCode } from "../base/errors.js";
 
-/** Rises only if a call changes in a way that an older peer would misread. */
+/** The version of this format. Raise it only if a call changes in a way that an older peer would misread. */
 export const CONTROL_VERSION = 1;
 /** A list of many agents, or a page of large events, is longer than a worker's line. */
 const MAX_CONTROL_BYTES = 400 * 1024 * 1024;
@@ -16,7 +16,7 @@ export type ClientLine =
 export type HostLine =
   { id: number; value: unknown } | { id: number; error: { code?: HostErrorCode; message: string } };
 
-/** A peer that sends anything else is cut off. */
+/** Reads JSON lines from a socket, and disconnects a peer that sends a line without a numeric id. */
 export function readLines<Line>(socket: Socket, take: (line: Line) => void): void {
   const splitter = new LineSplitter(MAX_CONTROL_BYTES);
   socket.on("error", () => {});

@@ -3,7 +3,7 @@ import type { Delegate, TaskOutcome, Waited } from "../base/delegation-values.js
 import { fromWire, toWire } from "../base/wire-keys.js";
 import type { Delegation, Task } from "./delegation.js";
 
-/** Puts one request to the host, over the wire or by a call. */
+/** Sends one request to the host: over the wire from a worker, or as a call from a coordinator. */
 export type Requester = <Type extends RequestType>(
   type: Type,
   payload: RequestPayloads[Type],
@@ -36,19 +36,23 @@ export function createDelegation(request: Requester, delegates: readonly Delegat
       return task(spawned.taskId, spawned.tokenBudget);
     },
     task: (id) => task(id),
-    wait: async ({ signal, ...options } = {}) => fromWire(await waitWhole(request, toWire(options), signal)),
+    wait: async ({ signal, ...options } = {}) => fromWire(await waitForAllOutcomes(request, toWire(options), signal)),
     listTasks: async (options) => (await ask<{ tasks: [] }>("task.list", {}, options)).tasks,
     ask: (approval, options) => ask("approval.request", approval, options),
     updateStep: (stepId, status, options) => ask("plan.step", { stepId, status }, options),
   };
 }
 
-/** A reply has room for so many bytes, and a wait for all goes on until it has them all. */
-async function waitWhole(request: Requester, wait: TaskWait, signal: AbortSignal | undefined): Promise<TaskWaited> {
+/** Repeats task.wait until it has every outcome, because one reply has room for only a limited number of bytes. */
+async function waitForAllOutcomes(
+  request: Requester,
+  wait: TaskWait,
+  signal: AbortSignal | undefined,
+): Promise<TaskWaited> {
   const whole = await request("task.wait", wait, signal);
   while (whole.pending.length > 0 && !wait.any && wait.timeout_ms === undefined) {
     const more = await request("task.wait", { task_ids: whole.pending, again: wait.again }, signal).catch((error) => {
-      // Those that have come are acknowledged, so nothing would hand them over again.
+      // The outcomes received so far are acknowledged and won't be sent again, so return them instead of throwing.
       if (whole.outcomes.length === 0) throw error;
     });
     if (more === undefined) break;

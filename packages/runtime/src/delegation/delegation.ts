@@ -1,4 +1,4 @@
-// What a turn and a coordinator both can do.
+// The delegation API, which a worker's turn and a coordinator both have.
 
 import type { PlanStepUpdate } from "@turnwire/protocol";
 import type { Abortable } from "../base/abortable.js";
@@ -12,13 +12,13 @@ import type {
   Waited,
 } from "../base/delegation-values.js";
 
-/** What a parent may choose for a task. */
+/** The options of `spawn`, with which a parent gives a task to a new child. */
 export interface TaskOptions extends Abortable {
-  /** Wins over the persona of the child's definition. */
+  /** Replaces the persona of the child's definition. */
   persona?: string;
-  /** Denied to the child and its descendants, beside all that they inherit. */
+  /** Tools to deny to the child and its descendants, in addition to those that they inherit. */
   deniedTools?: string[];
-  /** The most that the child should get. It gets half of what the parent has left at most at a time. */
+  /** The most tokens that the child may use. It gets at most half of what the parent has left at a time. */
   tokenBudget?: number;
   workspace?: "shared" | "worktree";
   /** The git revision that a worktree starts from, in place of the parent's working tree. */
@@ -31,53 +31,64 @@ export interface TaskOptions extends Abortable {
 
 /** Which tasks to wait for, and how long. */
 export interface WaitOptions extends Abortable {
-  /** Default: each of the agent's own tasks that is live, or whose outcome it has not had. */
+  /**
+   * The tasks to wait for. By default, these are the agent's own tasks that are running or have an undelivered outcome.
+   */
   taskIds?: string[];
   /** Resolve as soon as there is one outcome. */
   any?: boolean;
-  /** Resolve after this long with what there is. 0 only looks. */
+  /** Resolve after this long with the outcomes that exist by then. With 0, it doesn't wait. */
   timeoutMs?: number;
-  /** Also repeat the outcomes of those named that were handed over before. */
+  /** Also return the outcomes of tasks in `taskIds` that were delivered earlier. */
   again?: boolean;
 }
 
 /** A descendant, and the work that it was given. */
 export interface Task {
   readonly id: string;
-  /** What it was given at its spawn, if it has a budget. */
+  /** The token budget that the task got at its spawn, if it has one. */
   readonly tokenBudget?: number;
-  /** Resolves to its outcome, whatever that is and however late this is called. */
+  /** Waits for the task to end, and resolves to its outcome, even if that is a failure or was delivered earlier. */
   wait(options?: Abortable): Promise<TaskOutcome>;
-  /** Resolves once the message is stored. A task that has ended goes on, and will have a new outcome. */
+  /**
+   * Sends the task a message, and resolves once that is stored. A task that has ended continues, and will have a new
+   * outcome.
+   */
   send(text: string, options?: Abortable): Promise<void>;
-  /** Cancels it and all below it. */
+  /** Cancels the task and all of its descendants. */
   cancel(options?: { reason?: string } & Abortable): Promise<void>;
 }
 
-/** A request that the host refuses rejects with an error that has a stable `code`, and has changed nothing. */
+/**
+ * The calls with which an agent gives tasks to others and asks for decisions. A refused call changes nothing, and
+ * rejects with an error that has a stable `code`.
+ */
 export interface Delegation {
-  /** The roster. */
+  /** The roster: the kinds of agent that may be given tasks. */
   readonly delegates: readonly Delegate[];
   /** Gives a prompt to a new instance of an agent from the roster. Resolves once that is stored. */
   spawn(agent: string, prompt: string, options?: TaskOptions): Promise<Task>;
-  /** A task that was spawned before, also in an earlier turn. */
+  /** Returns the handle of a task that was spawned earlier, even in an earlier turn. */
   task(id: string): Task;
   /** Waits for tasks to end, and gives up the agent's slot meanwhile. */
   wait(options?: WaitOptions): Promise<Waited>;
-  /** Every descendant, each parent before its children. */
+  /** Lists every descendant, each parent before its children. */
   listTasks(options?: Abortable): Promise<TaskEntry[]>;
-  /** Resolves to the decision, however long that takes. */
+  /** Asks a person for a decision, and waits for it. */
   ask<Request extends ApprovalRequest>(request: Request, options?: Abortable): Promise<Answers[Request["kind"]]>;
   /** Reports on a step of the approved plan that no task is doing. */
   updateStep(stepId: string, status: PlanStepUpdate["status"], options?: Abortable): Promise<PlanProgress>;
 }
 
-/** A tool for a model, in no library's shape. */
+/** A tool to offer to a model. It doesn't depend on any model library. */
 export interface Tool {
   name: string;
   description: string;
-  /** A JSON Schema. */
+  /** The JSON Schema of the tool's input. */
   inputSchema: Record<string, unknown>;
-  /** Gives JSON. A refusal rejects, with a message for the model. `id` is the model's own for the call. */
+  /**
+   * Runs the tool, and resolves to JSON. A refusal rejects with a message for the model. `id` is the model's id for the
+   * call.
+   */
   run(input: unknown, options?: Abortable & { id?: string }): Promise<unknown>;
 }

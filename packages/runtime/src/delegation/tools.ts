@@ -7,7 +7,7 @@ import type { Tool } from "./delegation.js";
 
 type Schema = Record<string, unknown>;
 
-interface Blueprint {
+interface ToolSpec {
   name: string;
   description: string;
   type: RequestType;
@@ -26,14 +26,14 @@ const count = (description: string): Schema => ({ type: "integer", minimum: 0, d
 const NO_DELEGATES = "There are no delegates, so you do every step yourself.";
 const TASK_ID = text("The id that create_task gave.");
 
-/** Without a roster there is nobody to delegate to, and only the tools that ask a person are left. */
+/** Builds the coordinator tools. With an empty roster, only the tools for plans and questions are included. */
 export function coordinatorTools(
   request: Requester,
   delegates: readonly Delegate[],
   allowed: (type: RequestType) => boolean = () => true,
 ): Tool[] {
-  const blueprints = [...(delegates.length > 0 ? taskTools(delegates) : []), ...approvalTools(delegates)];
-  return blueprints
+  const specs = [...(delegates.length > 0 ? taskTools(delegates) : []), ...approvalTools(delegates)];
+  return specs
     .filter(({ type }) => allowed(type))
     .map(({ name, description, type, properties, required, fixed, check }) => ({
       name,
@@ -51,7 +51,7 @@ function rosterField(delegates: readonly Delegate[], description: string): Schem
   return { type: "string", enum: delegates.map(({ name }) => name), description };
 }
 
-function taskTools(delegates: readonly Delegate[]): Blueprint[] {
+function taskTools(delegates: readonly Delegate[]): ToolSpec[] {
   const roster = delegates.map(({ name, description }) => `\n- ${name}${description ? `: ${description}` : ""}`);
   const takePersona = delegates.filter(({ allowPersona }) => allowPersona).map(({ name }) => name);
   return [
@@ -121,7 +121,7 @@ function taskTools(delegates: readonly Delegate[]): Blueprint[] {
   ];
 }
 
-function approvalTools(delegates: readonly Delegate[]): Blueprint[] {
+function approvalTools(delegates: readonly Delegate[]): ToolSpec[] {
   const step = {
     id: text("A short name, unique in the plan."),
     description: text("What the step does."),
@@ -171,7 +171,10 @@ function approvalTools(delegates: readonly Delegate[]): Blueprint[] {
   ];
 }
 
-/** The wire ignores a field that it doesn't know, and a model's misspelt deny list must not be ignored. */
+/**
+ * Checks a tool's input for unknown fields. The wire would ignore them, and a model's misspelt deny list must not be
+ * ignored.
+ */
 function fieldsOf(tool: string, input: unknown, properties: Record<string, Schema>): Record<string, unknown> {
   if (typeof (input ?? {}) !== "object" || Array.isArray(input)) {
     throw new Refusal("invalid_request", `The input of ${tool} must be a JSON object.`);

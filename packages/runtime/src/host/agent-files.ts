@@ -6,7 +6,7 @@ import { fileNameOf, type StateDirectory } from "../stores/state-directory.js";
 import type { StateCell } from "../worker/agent-state.js";
 import { removeTree } from "../workspaces/files.js";
 
-/** These are removed even if the program exits without closing its hosts. */
+/** The temporary folders of all hosts. They are removed even if the program exits without closing its hosts. */
 const temporaryFolders = new Set<string>();
 
 /**

@@ -1,7 +1,7 @@
 import type { Caller, CallerContext } from "../base/caller.js";
 import type { AgentSpec } from "../core/agent/state.js";
 
-/** Enough of an agent to find its tree. One that is yet to be spawned has only some of it. */
+/** The fields that identify an agent and its tree. An agent that has not been spawned yet has only some of them. */
 export type AgentIdentity = Partial<
   Pick<AgentSpec, "id" | "name" | "definition" | "ancestors" | "caller" | "coordinator">
 >;
@@ -18,7 +18,10 @@ export class Callers {
     this.#specOf = specOf;
   }
 
-  /** A variable that the command lacks keeps its earlier value, since a follow-up may come from another shell. */
+  /**
+   * Records the command that a tree runs for. A variable that this command lacks keeps its earlier value, since a
+   * follow-up may come from another shell.
+   */
   introduce(rootId: string, introduction: CallerContext): void {
     const env = { ...this.#introduced.get(rootId)?.env, ...introduction.env };
     this.#introduced.set(rootId, { ...introduction, env });

@@ -17,7 +17,7 @@ interface Catalog {
   limits: Limits;
 }
 
-/** What kind of host has the definitions. A passive one launches nothing. */
+/** The kind of host that uses the definitions. A passive host launches nothing. */
 export interface HostKind {
   passive: boolean;
   fleet: boolean;
@@ -30,7 +30,10 @@ export class Definitions {
   readonly #own: Catalog;
   readonly #kind: HostKind;
   readonly #policies = new WeakMap<AgentDefinition, Policy>();
-  /** On demand: the config of each tree as it was when a command last addressed the tree, by the id of its root. */
+  /**
+   * For a host started on demand: each tree's config as it was when a command last addressed the tree, by the id of its
+   * root.
+   */
   readonly #catalogs = new Map<string, Catalog>();
 
   constructor(agents: Record<string, unknown>, limits: Limits, kind: HostKind, callers: Callers) {
@@ -74,7 +77,7 @@ export class Definitions {
     return { basic: env ?? process.env, passed: env === undefined ? own : { ...own, ...env } };
   }
 
-  /** The names of those that run on the fleet. */
+  /** Returns the names of the definitions that run on the fleet. */
   onFleet(): string[] {
     return [...this.#own.named].flatMap(([name, definition]) =>
       launcherOf(definition, this.#kind.fleet) === FLEET ? name : [],
@@ -96,10 +99,10 @@ export class Definitions {
   /** Throws if the agent needs a definition that this host doesn't have. */
   require(member: AgentIdentity): void {
     if (this.#kind.passive || this.of(member) !== undefined) return;
-    throw new HostError("unknown_definition", lacks(member.name ?? "", this.#catalogOf(member)));
+    throw new HostError("unknown_definition", missingDefinitionMessage(member.name ?? "", this.#catalogOf(member)));
   }
 
-  /** Throws if this host would run a command's new agent otherwise than the command means it to. */
+  /** Throws if this host can't run a command's new agent with the fleet or the variables that the command asks for. */
   requireAsAsked(member: AgentIdentity): void {
     const definition = this.of(member);
     if (member.name === undefined || member.caller === undefined || definition === undefined) return;
@@ -120,7 +123,7 @@ export class Definitions {
     const definition = this.of(spec);
     const catalog = this.#catalogOf(spec);
     if (definition === undefined) {
-      // Its own definition may allow more time and turns than this host's limits do.
+      // The missing definition may allow more time and turns than this host's limits do, so don't enforce those.
       const limits = {
         ...catalog.limits,
         maxTurns: 0,
@@ -185,10 +188,13 @@ export class Definitions {
   #roster(names: string[], owner: string, catalog: Catalog): Delegate[] {
     const unknown = this.#kind.passive ? undefined : names.find((name) => !catalog.named.has(name));
     if (unknown === undefined) return this.#known(names, catalog);
-    throw new HostError("unknown_definition", `${owner}: delegates: ${lacks(unknown, catalog)}`);
+    throw new HostError("unknown_definition", `${owner}: delegates: ${missingDefinitionMessage(unknown, catalog)}`);
   }
 
-  /** A command that was stored with its roster may outlive one of those definitions. */
+  /**
+   * Returns the roster entries that have a definition. An agent that was stored with its roster may outlive one of
+   * them.
+   */
   #known(names: string[], { named }: Catalog): Delegate[] {
     return [...new Set(names)]
       .filter((name) => this.#kind.passive || named.has(name))
@@ -199,7 +205,7 @@ export class Definitions {
   }
 }
 
-function lacks(name: string, { named }: Catalog): string {
+function missingDefinitionMessage(name: string, { named }: Catalog): string {
   const known = [...named.keys()].map(quote).join(", ");
   return `This host has no definition ${quote(name)}. ${known === "" ? "It has none." : `It has: ${known}.`}`;
 }

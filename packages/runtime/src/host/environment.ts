@@ -5,7 +5,7 @@ import type { AgentSpec } from "../core/agent/state.js";
 import type { AgentDefinition } from "../launchers/definitions.js";
 import { fillPlaceholders } from "../launchers/launcher.js";
 
-/** What a program needs to start and to find its files. None of it is a credential. */
+/** The variables that a program needs to start and to find its files. None of them is a credential. */
 const ALLOWED = ["PATH", "HOME", "USER", "LOGNAME", "SHELL", "LANG", "LC_ALL", "LC_CTYPE", "TZ", "TMPDIR"];
 const ALLOWED_ON_WINDOWS = [
   "PATHEXT",
@@ -52,7 +52,10 @@ export function inherited(names: string[], source: Source): Record<string, strin
   );
 }
 
-/** On Windows the names of variables have no case, which a copy of an environment doesn't know. */
+/**
+ * Returns the name as `source` spells it. Windows ignores case in the names of variables, but a copy of an environment
+ * doesn't.
+ */
 function spelledIn(source: Source, name: string): string {
   if (process.platform !== "win32") return name;
   return Object.keys(source).find((key) => key.toUpperCase() === name.toUpperCase()) ?? name;

@@ -1,31 +1,31 @@
 import { once } from "node:events";
 
-const LOOK_MS = 100;
+const CHECK_MS = 100;
 
-/** What the demand for a host needs to know of it. */
+/** What `IdleShutdown` needs of its host. */
 export interface HostActivity {
   hasWork(): boolean;
   refuseWork(): void;
 }
 
-/** Says when a host that was started on demand can close: no command holds it, and it has no work. */
+/** Decides when a host that was started on demand can close: when no command holds it, and it has no work. */
 export class IdleShutdown {
   #end: () => void = () => {};
   /** Resolves when the host is no longer needed. */
   readonly ended = new Promise<void>((resolve) => {
     this.#end = resolve;
   });
-  #supply: HostActivity | undefined;
+  #activity: HostActivity | undefined;
   #holds = 0;
   #lingerMs = 0;
   #busyAt = 0;
   #timer: NodeJS.Timeout | undefined;
   #isClosing = false;
 
-  /** Without this, holds have no effect, and the host stays open. */
-  watch(supply: HostActivity): void {
-    this.#supply = supply;
-    this.#timer = setInterval(() => this.closeIfIdle(), LOOK_MS);
+  /** Starts checking whether the host is idle. Until this is called, the host stays open. */
+  watch(activity: HostActivity): void {
+    this.#activity = activity;
+    this.#timer = setInterval(() => this.closeIfIdle(), CHECK_MS);
   }
 
   stop(): void {
@@ -47,15 +47,15 @@ export class IdleShutdown {
     this.#busyAt = performance.now();
   }
 
-  /** Returns whether the host is closing for lack of demand. */
+  /** Starts closing the host if it is idle, and returns whether it is closing. */
   closeIfIdle(): boolean {
-    if (this.#supply === undefined) return false;
+    if (this.#activity === undefined) return false;
     if (this.#isClosing) return true;
-    if (this.#holds > 0 || this.#supply.hasWork()) this.#busyAt = performance.now();
+    if (this.#holds > 0 || this.#activity.hasWork()) this.#busyAt = performance.now();
     else if (performance.now() - this.#busyAt >= this.#lingerMs) {
       this.stop();
-      // In the same task as the look, so that no prompt is accepted only to be cut short.
-      this.#supply.refuseWork();
+      // Refuse work in the same task as the check, so that no prompt is accepted and then cut short.
+      this.#activity.refuseWork();
       this.#end();
     }
     return this.#isClosing;

@@ -5,7 +5,7 @@ const LEVELS = ["debug", "info", "warn", "error"] as const;
 
 const SILENCE: Logger = { debug() {}, info() {}, warn() {}, error() {} };
 
-/** A logger that is silent if there is none, and that can't hurt an agent by throwing. */
+/** Wraps the user's logger so that it can't throw. Without a logger, it returns one that does nothing. */
 export function safeLogger(logger: Logger | undefined): Logger {
   if (logger === undefined) return SILENCE;
   const method = (level: keyof Logger) => (fields: object, message: string) => {
@@ -18,7 +18,7 @@ export function safeLogger(logger: Logger | undefined): Logger {
   return Object.fromEntries(LEVELS.map((level) => [level, method(level)])) as Logger;
 }
 
-/** Prompts and output are never logged. */
+/** Logs a host event. Prompts and output are never logged. */
 export function logEvent(logger: Logger, event: HostEvent): void {
   if (logger === SILENCE) return;
   const { agentId } = event;

@@ -1,4 +1,4 @@
-/** Enough for a stack trace. */
+/** This many characters are enough for a stack trace. */
 const TAIL_UNITS = 4096;
 
 /** Keeps the end of a program's standard error. */

@@ -34,7 +34,10 @@ export class Transcript {
     return Math.max(0, Date.now() - this.#start);
   }
 
-  /** A transcript that can't be written costs no turn. One with a hole would mislead, so it ends there. */
+  /**
+   * Appends records. After a failed write the agent goes on, but the transcript ends, because one with a gap would
+   * mislead.
+   */
   #append(records: object[]): void {
     if (this.#broken) return;
     try {

@@ -1,4 +1,4 @@
-/** Everything that waits, by what it waits for. A wait holds nothing once it has ended or been aborted. */
+/** Promises that wait for a value, grouped by key. A wait uses no memory once it has ended or been aborted. */
 export class Waits<Value> {
   readonly #byKey = new Map<string, Set<(value: Value) => void>>();
 

@@ -5,7 +5,7 @@ import type { MaskedStream, Secrets } from "../base/secrets.js";
 /** How long the last few characters of a text wait for the piece that shows whether they begin a secret. */
 const PAUSE_MS = 100;
 
-/** A line, with what `decode` makes of it if that is known already. */
+/** A line, with the result of `decode` if it has been decoded already. */
 export type ReadFrame = Frame & { decoded?: ReturnType<typeof decode> };
 
 /** Where masked output goes. */
@@ -115,7 +115,7 @@ export class WorkerMasking {
   }
 }
 
-/** Its text is written only if it is asked for, which a host without a transcript seldom does. */
+/** A masked message. It is encoded only when its text is needed, which is rare in a host without a transcript. */
 class MaskedFrame {
   readonly decoded: { kind: "message"; message: Message };
 

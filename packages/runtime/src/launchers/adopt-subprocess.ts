@@ -6,20 +6,23 @@ import { signalProcess } from "../processes/signals.js";
 import { InboxClient } from "./inbox-client.js";
 import type { Link, Listener, StoredLaunch } from "./launcher.js";
 
-/** A handle with another token was made for another state directory, of which this one is a copy. */
+/**
+ * Returns the handle if it belongs to this launch. A handle with another token comes from the state directory of which
+ * this one is a copy.
+ */
 function ownHandle({ token, handle }: Pick<StoredLaunch, "token" | "handle">): SubprocessHandle | undefined {
   return handle !== undefined && "token" in handle && handle.token === token ? handle : undefined;
 }
 
 /** The processes of a launch by an earlier host. */
-function familyOf(survivor: Pick<StoredLaunch, "token" | "handle">): ProcessTree {
-  return new ProcessTree({ kind: "launch", id: survivor.token }, ownHandle(survivor));
+function processTreeOf(launch: Pick<StoredLaunch, "token" | "handle">): ProcessTree {
+  return new ProcessTree({ kind: "launch", id: launch.token }, ownHandle(launch));
 }
 
 /** Whether the worker of a launch by an earlier host is running, or anything of the launch if it has no stored pid. */
-export function hasSurvived(survivor: Pick<StoredLaunch, "token" | "handle">): boolean {
-  const worker = ownHandle(survivor);
-  return familyOf(survivor)
+export function hasSurvived(launch: Pick<StoredLaunch, "token" | "handle">): boolean {
+  const worker = ownHandle(launch);
+  return processTreeOf(launch)
     .members()
     .some(({ pid }) => worker === undefined || pid === worker.pid);
 }
@@ -28,17 +31,17 @@ export function hasSurvived(survivor: Pick<StoredLaunch, "token" | "handle">): b
  * Takes over a subprocess that is not our child: no pipe leads to it, and its exit status can't be had. A worker that
  * died with its host has no handle, and then this ends the processes that it left.
  */
-export function adoptSubprocess(survivor: StoredLaunch, listener: Listener): Link {
-  const handle = ownHandle(survivor);
+export function adoptSubprocess(launch: StoredLaunch, listener: Listener): Link {
+  const handle = ownHandle(launch);
   const path = handle?.inbox;
-  const inbox = survivor.attach && path ? new InboxClient(path, survivor.reconnectMs, true, listener) : undefined;
-  const family = familyOf(survivor);
+  const inbox = launch.attach && path ? new InboxClient(path, launch.reconnectMs, true, listener) : undefined;
+  const processes = processTreeOf(launch);
   let first = true;
   let killing = false;
   let drained = false;
 
   const stopPolling = poll(() => {
-    const alive = family.members().filter(({ pid }) => signalProcess(pid, 0));
+    const alive = processes.members().filter(({ pid }) => signalProcess(pid, 0));
     const leaderless = handle !== undefined && !alive.some(({ pid }) => pid === handle.pid);
     if (alive.length === 0 && (drained || !inbox?.isOpen)) {
       inbox?.close();

@@ -12,7 +12,7 @@ export interface HandlerDefinition extends DefinitionOptions {
   handler: Handler;
 }
 
-/** The same, with a handler of its own for each launch. */
+/** A worker on the host's own event loop. The host calls `factory` at each launch to get its handler. */
 export interface FactoryDefinition extends DefinitionOptions {
   factory(launch: { agentId: string; cwd: string; env: Record<string, string> }): Handler | Promise<Handler>;
 }

@@ -6,18 +6,18 @@ import type { AgentSpec } from "../core/agent/state.js";
 import type { LaunchHandle, Standing } from "../core/launcher.js";
 import type { LaunchPlan, Link, Listener, StoredLaunch } from "./launcher.js";
 
-/** The name that the store has for it. */
+/** The name under which the store records this launcher. */
 export const FLEET = "fleet";
 
 /** Where a host's workers run, in place of its own machine. `@turnwire/runtime/nats` makes one. */
 export interface Fleet {
-  /** For `openHost` to call. */
+  /** Connects to the fleet. Only `openHost` calls this. */
   open(host: FleetHost): Promise<FleetLauncher>;
 }
 
 /** What a fleet knows of its host. */
 export interface FleetHost {
-  /** The same for every host on one state directory, and for no other. */
+  /** An id that every host on one state directory has, and no other host. */
   home: string;
   /** The names of the definitions that run on the fleet. */
   agents: string[];
@@ -27,20 +27,25 @@ export interface FleetHost {
 
 /** What a fleet tells and asks the host, about one launch. */
 export interface FleetListener extends Listener {
-  /** As `started`, and resolves once that is synced. */
+  /** Reports the handle as `started` does, and resolves once it is synced to disk. */
   placed(handle: LaunchHandle): Promise<void>;
-  /** The way to the worker is blocked, or it waits for a slot. The time until now doesn't count against it. */
+  /**
+   * The worker can't be reached, or waits for a slot on its node. The time until now doesn't count against its limits.
+   */
   delayed(): void;
   /** Asks for the worker to be evicted as soon as it has no turn. */
   retire(): void;
   standing(): Standing;
 }
 
-/** Its workers outlive their host, and the next host hears all that they said meanwhile, exactly once. */
+/** Launches workers on nodes. They outlive their host, and the next host receives each of their events exactly once. */
 export interface FleetLauncher {
   start(plan: LaunchPlan, listener: FleetListener): Link;
   adopt(survivor: StoredLaunch, listener: FleetListener): Link;
-  /** Called after the last `adopt`. `stranded` is called, and again, while the fleet has been out of reach for long. */
+  /**
+   * Called after the last `adopt`. The launcher calls `stranded` repeatedly while the fleet has been unreachable for a
+   * long time.
+   */
   begin(stranded: () => void): void;
   close(): Promise<void>;
 }

@@ -25,8 +25,9 @@ export const inProcessLauncher: Launcher = {
       if (!over) listener.lines(splitter.push(bytes));
       return bytes.length;
     });
-    // This worker dies with its host, so the host's store can be its journal: work that begins only once its
-    // acknowledgement is stored is never begun twice. That costs a share of a commit, and not a sync of its own.
+    // An in-process worker dies with its host, so it needs no journal of its own. Its handler starts only after the
+    // host has stored the acknowledgement, so no turn starts twice. That shares the host's commit instead of needing a
+    // separate sync.
     const onceStored: Handler = (turn) =>
       listener.stored().then(() => (turn.signal.aborted ? undefined : handler(turn)));
     const durable = settings.state_dir !== undefined;

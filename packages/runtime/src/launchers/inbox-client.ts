@@ -15,20 +15,20 @@ export class InboxClient {
   #socket: Socket | undefined;
   #lines: PacedLines | undefined;
   #retry: NodeJS.Timeout | undefined;
-  /** Kept from the launch until the first connection, so that other launches can't take the last descriptor. */
+  /** A file descriptor that is reserved until the first connection, so that other launches can't take the last one. */
   #spare: number | undefined;
   #failures = 0;
-  #again: boolean;
+  #isReconnect: boolean;
   #closed = false;
 
-  /** `again` says that an earlier host was connected. */
-  constructor(path: string, reconnectMs: number, again: boolean, listener: Listener) {
+  /** `isReconnect` says that an earlier host was connected. */
+  constructor(path: string, reconnectMs: number, isReconnect: boolean, listener: Listener) {
     this.#path = path;
     // Counting tries, not time, leaves out any time in which the host itself was paused.
     this.#tries = Math.ceil(reconnectMs / RETRY_MS);
-    this.#again = again;
+    this.#isReconnect = isReconnect;
     this.#listener = listener;
-    this.#spare = again ? undefined : spareDescriptor();
+    this.#spare = isReconnect ? undefined : spareDescriptor();
   }
 
   /** Whether events may still be on their way. */
@@ -41,7 +41,7 @@ export class InboxClient {
     return this.#socket?.writableLength ?? 0;
   }
 
-  /** The worker has exited. */
+  /** Reads the remaining events without pacing. Call this when the worker has exited. */
   hurry(): void {
     this.#lines?.hurry();
   }
@@ -51,30 +51,30 @@ export class InboxClient {
     this.#freeSpare();
     const socket = keepReading(new Socket()).connect(this.#path);
     const lines = new PacedLines(socket, (frames) => this.#listener.lines(frames));
-    let isOurFault = false;
+    let isHostError = false;
     this.#lines = lines;
     this.#socket = socket;
     socket.on("connect", () => {
       this.#failures = 0;
-      if (this.#again) this.#listener.reconnected();
+      if (this.#isReconnect) this.#listener.reconnected();
     });
     socket.on("error", (error) => {
-      isOurFault = isOutOfDescriptors(error);
+      isHostError = isOutOfDescriptors(error);
     });
     socket.on("close", () => {
       // A line that the close cut short is not passed on: it will be replayed whole.
       lines.flush(false);
       this.#socket = undefined;
-      this.#again = true;
+      this.#isReconnect = true;
       if (this.#closed) return;
-      if (!isOurFault && ++this.#failures > this.#tries) this.#listener.unreachable();
+      if (!isHostError && ++this.#failures > this.#tries) this.#listener.unreachable();
       else this.#retry = setTimeout(() => this.open(), RETRY_MS);
     });
   }
 
   write(line: string): void {
     // What is written before a second connection is up is written again once it is.
-    if (this.#socket?.writable && !(this.#again && this.#socket.connecting)) this.#socket.write(line);
+    if (this.#socket?.writable && !(this.#isReconnect && this.#socket.connecting)) this.#socket.write(line);
   }
 
   close(): void {
@@ -98,7 +98,10 @@ function spareDescriptor(): number | undefined {
   }
 }
 
-/** Node destroys a socket when a write fails, with the last events of a worker that has just exited still in it. */
+/**
+ * Makes a socket ignore write errors. Otherwise Node destroys it, and loses the last events of a worker that has just
+ * exited.
+ */
 function keepReading(socket: Socket): Socket {
   const { _write: write, _writev: writev } = socket;
   socket._write = (chunk, encoding, done) => write.call(socket, chunk, encoding, () => done());

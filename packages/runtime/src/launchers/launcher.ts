@@ -6,11 +6,11 @@ import type { StateCell } from "../worker/agent-state.js";
 import type { Settings } from "../worker/launch.js";
 import type { AgentDefinition } from "./definitions.js";
 
-/** One launch of one agent. */
+/** Everything that a launcher needs to start one worker. */
 export interface LaunchPlan {
-  /** Names this launch among all on the machine. The next host can work it out from the store. */
+  /** An id for this launch that is unique on the machine. The next host can compute it from the store. */
   token: string;
-  /** That of the definition, if it has one. */
+  /** The name of the definition, if it has one. */
   name?: string;
   definition: AgentDefinition;
   settings: Settings;
@@ -22,9 +22,14 @@ export interface LaunchPlan {
   stateCell?: StateCell;
 }
 
-/** What a launcher tells the host. It never calls back from inside a call, and `gone` is its last word. */
+/**
+ * The callbacks by which a launcher reports on one worker. They are never called from inside a call to the launcher,
+ * and `gone` is the last.
+ */
 export interface Listener {
-  /** From a launcher that can adopt. `handle` is JSON that only it understands. */
+  /**
+   * Reports the handle by which a later host can find the worker. Only a launcher that can adopt workers calls this.
+   */
   started(handle: LaunchHandle | undefined): void;
   lines(frames: Frame[]): void;
   stderr(text: string): void;
@@ -37,26 +42,26 @@ export interface Listener {
   gone(exit: Exit): void;
 }
 
-/** The host's hold on one worker. */
+/** The host's means of controlling one worker. */
 export interface Link {
-  /** The worker has said that it is ready. Returns whether it takes a connection. */
+  /** Connects to a worker that has sent agent.ready. Returns false if its transport needs no connection. */
   connect(): boolean;
-  /** `commandId` is given for a turn.start. */
+  /** Sends one line to the worker. `commandId` is given if the line is a turn.start. */
   write(line: string, commandId?: string): void;
   /** Stops or resumes reading the worker's output, which then has to wait. */
   pause?(paused: boolean): void;
-  /** Ends the worker without asking. `gone` follows. */
+  /** Kills the worker. The listener's `gone` is called afterwards. */
   kill(): void;
-  /** Lets go of a worker that lives on. The listener hears no more. */
+  /** Disconnects from a worker that keeps running. The listener is not called again. */
   release(): void;
 }
 
 /** What the store holds of a launch by an earlier host. */
 export interface StoredLaunch {
   token: string;
-  /** Undefined if that host died before it had one. */
+  /** The handle is undefined if the earlier host died before storing one. */
   handle: LaunchHandle | undefined;
-  /** Whether to connect to it, and not to ask it to stop. */
+  /** Whether to connect to the worker. Otherwise the worker is asked to stop. */
   attach: boolean;
   stateDir: string | undefined;
   reconnectMs: number;
@@ -65,7 +70,7 @@ export interface StoredLaunch {
 /** Starts workers of one kind. It throws only if nothing was started. */
 export interface Launcher {
   start(plan: LaunchPlan, listener: Listener): Link | Promise<Link>;
-  /** Only for workers that can outlive their host. */
+  /** Takes over a launch of an earlier host, or ends the processes that it left. */
   adopt?(survivor: StoredLaunch, listener: Listener): Link;
 }
 

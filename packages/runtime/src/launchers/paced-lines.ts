@@ -1,12 +1,15 @@
 import type { Readable } from "node:stream";
 import { type Frame, LineSplitter } from "@turnwire/protocol";
 
-/** More than a read of 64 KiB can hold of whole envelopes, so only a flood of something else is ever held back. */
+/**
+ * The most lines handled in one turn of the event loop. A read of 64 KiB holds fewer valid messages, so only a flood of
+ * other lines is delayed.
+ */
 const LINES_AT_ONCE = 700;
 
 /**
- * Reads a worker's lines, and spreads a flood of short ones over many turns of the event loop. Taken as they come,
- * they would block the host for seconds on end, and its clock, which leaves out such pauses, would ring no alarm.
+ * Reads a worker's lines, and spreads a flood of short ones over many turns of the event loop. Handling them all at
+ * once would block the host for seconds. The host's clock leaves out such pauses, so no timeout would expire.
  */
 export class PacedLines {
   readonly #stream: Readable;
@@ -32,7 +35,7 @@ export class PacedLines {
     });
   }
 
-  /** Stops reading, or goes on. */
+  /** Pauses or resumes reading. */
   hold(held: boolean): void {
     this.#held = held;
     if (held) this.#stream.pause();

@@ -6,7 +6,7 @@ export function isOutOfDescriptors(error: unknown): boolean {
   return ["EMFILE", "ENFILE"].includes((error as NodeJS.ErrnoException).code ?? "");
 }
 
-/** What the error of a spawn means, and how to mend it. */
+/** Explains the error of a spawn, and says how to fix it. */
 export function whyNotStarted(error: unknown, cwd: string): string {
   const { code } = error as NodeJS.ErrnoException;
   if (code === "ENOTDIR" || (code === "ENOENT" && !statSync(cwd, { throwIfNoEntry: false }))) {

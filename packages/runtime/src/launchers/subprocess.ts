@@ -18,7 +18,10 @@ import { whyNotStarted } from "./start-failure.js";
 
 /** How long the output is read after the exit. Only a grandchild that holds the pipe makes it last that long. */
 const DRAIN_MS = 1000;
-/** Four lines of the greatest length. A worker that asks and never reads could otherwise make the host hold gigabytes. */
+/**
+ * The limit on commands that a worker leaves unread: four lines of the greatest length. It keeps such a worker from
+ * filling the host's memory.
+ */
 const MAX_UNREAD_BYTES = 64 * 1024 * 1024;
 
 /** Runs each worker as the leader of a process group of its own. */
@@ -77,7 +80,7 @@ function supervise(child: ChildProcessWithoutNullStreams, plan: LaunchPlan, list
     signalGroup(pid, "SIGKILL");
   };
 
-  // A worker that has died can't be written to. Its exit says all that there is to say.
+  // Writing to a dead worker fails. The exit event reports its death, so these errors are ignored.
   for (const source of [child, stdin, stdout, stderr]) source.on("error", () => {});
   stderr.setEncoding("utf8").on("data", (text: string) => listener.stderr(text));
   child.on("exit", (code, signal) => {
@@ -105,7 +108,7 @@ function supervise(child: ChildProcessWithoutNullStreams, plan: LaunchPlan, list
       else inbox.write(line);
     },
     pause(paused) {
-      // Node resumes the pipes by itself at the exit, so the last words are never cut off.
+      // Node resumes the pipes by itself at the exit, so the worker's last output is never lost.
       if (exit !== undefined) return;
       lines.hold(paused);
       if (paused) stderr.pause();

@@ -17,15 +17,17 @@ export const threadLauncher: Launcher = {
       TURNWIRE_THREAD: "1",
       ...markVariable(mark),
     };
-    // The bytes that the thread has posted and we have not read, by which it holds itself back.
+    // This counts the bytes that the thread has posted and the host has not read. The thread waits while the count is
+    // high.
     const unread = new Int32Array(new SharedArrayBuffer(4));
     const { thread } = plan.definition as ThreadDefinition;
-    // These two tell how to read the host's own program, and make a thread refuse its file.
+    // These flags describe how to read the host's own program. A thread that inherited them would refuse to load its
+    // file.
     const execArgv = process.execArgv.some((flag) => /^(--input-type|--eval|-e$)/.test(flag)) ? [] : undefined;
     const worker = new Worker(thread, { env, execArgv, workerData: unread, stdout: true, stderr: true });
     const splitter = new LineSplitter();
     let killed = false;
-    /** While paused, the bytes that the thread still takes for unread. */
+    /** The bytes read during a pause. They stay in the thread's count, so that the thread waits. */
     let withheld: number | undefined;
     worker.on("message", (bytes: unknown) => {
       if (!(bytes instanceof Uint8Array)) return;

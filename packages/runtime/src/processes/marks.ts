@@ -1,7 +1,7 @@
 // A mark is a variable that a process passes on to all that it starts. It identifies a process that has lost its
 // parent and left its process group, as the shell tools of coding agents do.
 
-/** The variable of each kind of mark. They differ so that a process can belong to several families at once. */
+/** The variable of each kind of mark. They differ so that a process can belong to several process trees at once. */
 export const MARK_VARIABLES = {
   /** One launch of an agent. The host sets it, and the next host can work out its value from the store. */
   launch: "TURNWIRE_LAUNCH_ID",

@@ -18,7 +18,7 @@ export function poll(isDone: () => boolean): () => void {
   };
 }
 
-/** Something is about to end, so the polls start again at their quickest. */
+/** Makes all polls run at once, and at their shortest interval again. Call this when a process is about to end. */
 export function pollSoon(): void {
   if (delayMs === 0) return;
   clearTimeout(timer);

@@ -7,8 +7,8 @@ import { allProcesses, entryOf, type Identity, identify, isOlder, type ProcessEn
 
 /** The default time between SIGTERM and SIGKILL. It is well inside the time that a host gives a worker to stop. */
 export const GRACE_MS = 1000;
-/** Pids are handed out in a circle, and no machine goes around it in this time. */
-const ONE_LAP_MS = 250;
+/** The system reuses pids in a cycle. No machine goes through the whole cycle in this time. */
+const PID_REUSE_MS = 250;
 const WINDOWS = process.platform === "win32";
 
 export interface EndOptions {
@@ -21,20 +21,24 @@ export interface EndOptions {
 }
 
 /**
- * The processes that come of one start. A process is a member if it is the root, has the mark, descends from a member,
- * or shares a session that a member has made. It stays one once it has been seen. This process is never a member.
+ * A process and all that it has started. A process is a member if it is the root, has the mark (see marks.ts), descends
+ * from a member, or shares a session that a member has made. It stays a member once it has been seen. The current
+ * process is never a member.
  */
 export class ProcessTree {
   readonly #variable: string;
   readonly #root: Identity | undefined;
-  /** The time of birth of each member that has been seen, by its pid. */
+  /** The start time of each member that has been seen, by its pid. */
   #known = new Map<number, string>();
-  /** Whether the last look met an empty environment. A member has one for a moment, while it loads a program. */
+  /**
+   * Whether the last scan found a process with an empty environment. A member has one for a moment, while it loads a
+   * program.
+   */
   #sawBlank = false;
-  #needsAnotherLook = false;
+  #needsRescan = false;
   #child: { process: ChildProcess; startedAt: number; detached: boolean } | undefined;
 
-  /** Without a `root`, the family is found by its mark alone. */
+  /** Without a `root`, the members are found by their mark alone. */
   constructor(mark: Mark, root?: Identity) {
     this.#variable = `${MARK_VARIABLES[mark.kind]}=${mark.id}`;
     this.#root = root;
@@ -44,11 +48,12 @@ export class ProcessTree {
   /** Call it right after the spawn of a child that was given the mark. `detached` is the option of that spawn. */
   static ofChild(child: ChildProcess, mark: Mark, detached = false): ProcessTree {
     const { pid } = child;
-    // Elsewhere than on Linux, a time of birth costs a process. A child that has not been reaped needs none.
+    // Outside Linux, reading a start time means running a program. It is not needed for a child that has not been
+    // reaped.
     const root = pid !== undefined && process.platform === "linux" ? identify(pid) : undefined;
-    const family = new ProcessTree(mark, root);
-    if (pid !== undefined) family.#child = { process: child, startedAt: performance.now(), detached };
-    return family;
+    const tree = new ProcessTree(mark, root);
+    if (pid !== undefined) tree.#child = { process: child, startedAt: performance.now(), detached };
+    return tree;
   }
 
   /** The members that are alive. It throws if the processes can't be listed, as when descriptors have run out. */
@@ -57,15 +62,18 @@ export class ProcessTree {
     const table = this.#recentPid === undefined ? allProcesses() : processesSince(this.#recentPid);
     const candidates = table.filter((each) => root === undefined || !isOlder(each, root));
     const found = new Set(candidates.filter((each) => this.#isMember(each)));
-    if (found.size > 0) addRelatives(found, candidates, table);
+    if (found.size > 0) addConnected(found, candidates, table);
     const blank = candidates.filter((each) => !found.has(each) && each.environment()?.length === 0);
-    this.#needsAnotherLook = blank.length > 0 && !this.#sawBlank;
+    this.#needsRescan = blank.length > 0 && !this.#sawBlank;
     this.#sawBlank = blank.length > 0;
     this.#known = new Map([...found].map(({ pid, born }) => [pid, born]));
     return [...found].filter(({ pid }) => pid !== process.pid);
   }
 
-  /** Notes who the members are. Call it before a parent is killed, since an unmarked child is known only by that. */
+  /**
+   * Records the current members. Call this before killing a parent, because a child without the mark is found only
+   * through its parent.
+   */
   remember(): void {
     try {
       if (!WINDOWS) this.members();
@@ -76,7 +84,8 @@ export class ProcessTree {
 
   /** Sends SIGTERM and then SIGKILL, and resolves once no member is left that this user may signal. */
   async end({ graceMs = GRACE_MS, giveUpMs = Number.POSITIVE_INFINITY, except = [] }: EndOptions = {}): Promise<void> {
-    const spared = (each: Identity): boolean => except.some(({ pid, born }) => pid === each.pid && born === each.born);
+    const isExcepted = (each: Identity): boolean =>
+      except.some(({ pid, born }) => pid === each.pid && born === each.born);
     if (WINDOWS) {
       // Windows shows no environments, so only the tree below a running child can be ended.
       if (this.#runningPid !== undefined && except.length === 0) signalProcess(this.#runningPid, "SIGKILL");
@@ -88,13 +97,13 @@ export class ProcessTree {
       began ??= performance.now();
       const waited = performance.now() - began;
       const living = this.members().filter((each) => {
-        if (spared(each)) return false;
-        const polite = asked.has(each.pid) ? 0 : "SIGTERM";
+        if (isExcepted(each)) return false;
+        const gentleSignal = asked.has(each.pid) ? 0 : "SIGTERM";
         asked.add(each.pid);
-        // A process that ended just before its signal may have left a child, so that takes another look too.
-        return signalProcess(each.pid, waited >= graceMs ? "SIGKILL" : polite) || polite !== 0;
+        // A process that ended just before its signal may have left a child, so that needs another scan too.
+        return signalProcess(each.pid, waited >= graceMs ? "SIGKILL" : gentleSignal) || gentleSignal !== 0;
       });
-      return (living.length === 0 && !this.#needsAnotherLook) || waited > giveUpMs;
+      return (living.length === 0 && !this.#needsRescan) || waited > giveUpMs;
     };
     // A short command that left nothing is the usual case, and it need not wait for a timer.
     if (this.#recentPid !== undefined && attempt(signalAll)) return;
@@ -115,7 +124,7 @@ export class ProcessTree {
   /** The child's pid, while it is so recent that every member's pid is at least as high. */
   get #recentPid(): number | undefined {
     const child = this.#child;
-    return child !== undefined && performance.now() - child.startedAt < ONE_LAP_MS ? child.process.pid : undefined;
+    return child !== undefined && performance.now() - child.startedAt < PID_REUSE_MS ? child.process.pid : undefined;
   }
 
   #isMember(entry: ProcessEntry): boolean {
@@ -128,12 +137,12 @@ export class ProcessTree {
 }
 
 /** Adds the descendants of the members, and the other processes of the sessions that members have made. */
-function addRelatives(found: Set<ProcessEntry>, candidates: ProcessEntry[], table: ProcessEntry[]): void {
+function addConnected(found: Set<ProcessEntry>, candidates: ProcessEntry[], table: ProcessEntry[]): void {
   const find = (pid: number): ProcessEntry | undefined => table.find((each) => each.pid === pid) ?? entryOf(pid)[0];
   const ownSession = find(process.pid)?.session;
   for (const member of found) {
     const leader = find(member.session);
-    // A session that a stranger leads is the stranger's, though a member runs in it.
+    // A session whose leader is not a member doesn't belong to the tree, even if a member runs in it.
     const isOurs = member.session > 1 && member.session !== ownSession && (leader === undefined || found.has(leader));
     for (const each of candidates) {
       if (each.parent === member.pid || (isOurs && each.session === member.session)) found.add(each);
@@ -141,7 +150,10 @@ function addRelatives(found: Set<ProcessEntry>, candidates: ProcessEntry[], tabl
   }
 }
 
-/** Whether it has lost its parent, in a group that this process leads. The other commands of a pipeline have not. */
+/**
+ * Whether a process is in the group that the current process leads, and has lost its parent. The other commands of a
+ * shell pipeline still have theirs.
+ */
 function isOrphanInOurGroup({ pid, parent, group, session }: ProcessEntry): boolean {
   if (process.platform !== "linux" || group !== process.pid || pid === process.pid) return false;
   return entryOf(parent)[0]?.session !== session;

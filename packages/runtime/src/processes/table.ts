@@ -4,7 +4,7 @@ import { readdirSync, readFileSync } from "node:fs";
 
 const HAS_PROC = process.platform === "linux";
 
-/** A pid, and its time of birth, which tells the process from a later one with the same pid. */
+/** A pid and a start time (`born`), which distinguishes the process from a later one with the same pid. */
 export interface Identity {
   pid: number;
   born: string;
@@ -23,7 +23,10 @@ export interface ProcessEntry extends Identity {
 let bootId: string | undefined;
 let cached: ProcessEntry[] | undefined;
 
-/** The time of birth is empty if it can't be read. On Linux, a child that has exited has one until it is reaped. */
+/**
+ * Reads a process's start time, which is empty if it can't be read. On Linux, a child that has exited has one until it
+ * is reaped.
+ */
 export function identify(pid: number): Identity {
   try {
     return { pid, born: HAS_PROC ? birthIn(statOf(pid)) : (fromCommand(pid)[0]?.born ?? "") };
@@ -86,7 +89,7 @@ function statOf(pid: number): string[] {
   return stat ? stat.slice(stat.lastIndexOf(")") + 2).split(" ") : [];
 }
 
-/** Stores hold this text, so its form must not change. */
+/** Formats a process's start time. State directories hold this text, so its form must not change. */
 function birthIn(stat: string[]): string {
   bootId ??= read("/proc/sys/kernel/random/boot_id")?.trim() ?? "";
   return stat.length === 0 ? "" : `${bootId}/${stat[19]}`;
@@ -127,7 +130,10 @@ function run(program: string, args: string[]): string {
   }
 }
 
-/** A process may end at any moment, and another user's can't be read. Any other failure must not be taken for an end. */
+/**
+ * Reads a file in /proc, or returns undefined if the process has ended or is another user's. Any other failure is
+ * thrown, so that it is not mistaken for the end of the process.
+ */
 function read(path: string): string | undefined {
   try {
     return readFileSync(path, "latin1");

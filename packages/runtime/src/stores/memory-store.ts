@@ -13,7 +13,7 @@ interface AgentEntry {
   record?: AgentRecord;
   active: boolean;
   turns: Map<string, TurnEntry>;
-  /** Replaced, and never changed, so that it can be handed out. */
+  /** The open turns. The array is replaced instead of changed, so that callers can keep it. */
   queue: OpenTurn[];
 }
 
@@ -31,11 +31,16 @@ export class MemoryStore implements Store {
   readonly #agents = new Map<string, AgentEntry>();
   readonly #children = new Map<string, Set<string>>();
   readonly #turns = new Map<number, TurnEntry>();
-  /** The event with the cursor `#base + 1` is first. Those up to `#dropped` are holes, until they are cut off. */
+  /**
+   * The first entry is the event with the cursor `#base + 1`. Entries up to `#dropped` are empty until the array is
+   * shortened.
+   */
   #events: ({ agent: AgentEntry; text: string } | undefined)[] = [];
   #base = 0;
   readonly #closedTopics = new Set<string>();
-  /** Past the limit, but a parent may have yet to be given them. */
+  /**
+   * Finished turns that are past the size limit, but are kept because a parent may not have received their outcome yet.
+   */
   readonly #overdue = new Set<TurnEntry>();
   #oldestFinished: TurnEntry | undefined;
   #newestFinished: TurnEntry | undefined;
@@ -45,7 +50,7 @@ export class MemoryStore implements Store {
   #dropped = 0;
 
   commit(batch: Batch): void {
-    // Not in the commit that hands an outcome over, which reads it afterwards.
+    // Don't evict an outcome in the commit that delivers it, because the caller reads it after that commit.
     for (const entry of this.#overdue) if (!this.#isOwed(entry)) this.#forget(entry);
     for (const spec of batch.created) {
       this.#agents.set(spec.id, { spec, record: undefined, active: false, turns: new Map(), queue: [] });
@@ -66,7 +71,7 @@ export class MemoryStore implements Store {
       agent.queue = [...agent.queue, turn];
       this.#turns.set(turn.number, entry);
     }
-    // Room is made first, so that whoever waits for this batch finds it whole.
+    // Drop old entries first, so that a caller who waits for this batch finds all of it.
     this.#dropOldest();
     for (const { number, outcome } of batch.outcomes) this.#finish(number, JSON.stringify(outcome));
     for (const event of batch.events) {
@@ -131,7 +136,7 @@ export class MemoryStore implements Store {
     return found;
   }
 
-  /** The whole log is no larger than a page may be. */
+  /** A page needs no size limit here, because the whole log is small enough to be one page. */
   page(after: number, agentId: string | undefined, limit: number): { events: HostEvent[]; more: boolean } {
     const events = this.events(after, agentId, limit);
     return { events, more: events.length === limit };

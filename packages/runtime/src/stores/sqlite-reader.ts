@@ -117,7 +117,7 @@ export class SqliteReader implements StoreReader {
     return statement;
   }
 
-  /** A statement that has failed is not fit to be used again. */
+  /** Clears the prepared statements, because a statement that has failed can't be used again. */
   protected forgetStatements(): void {
     this.#statements.clear();
   }

@@ -12,7 +12,7 @@ export interface Database {
   readonly inTransaction: boolean;
   exec(sql: string): void;
   prepare(sql: string): Statement;
-  /** Takes effect only once the statements have been collected, so nothing may depend on it. */
+  /** Closing takes effect only once the statements have been garbage-collected, so nothing may depend on it. */
   close(): void;
 }
 
@@ -37,12 +37,15 @@ export function loadSqlite(): new (path: string, options: { timeout: number }) =
 export function openDatabase(file: string, mode: "ro" | "rw", busyMs: number): Database {
   const Driver = loadSqlite();
   // libsql ignores its `readonly` option, but passes a URI on.
-  const frozen = mode === "ro" && isFrozen(file) ? "&immutable=1" : "";
+  const frozen = mode === "ro" && isImmutable(file) ? "&immutable=1" : "";
   return new Driver(`${pathToFileURL(file).href}?mode=${mode}${frozen}`, { timeout: busyMs });
 }
 
-/** Even a reader makes files beside the store, unless it is told that nothing can change there. */
-function isFrozen(file: string): boolean {
+/**
+ * Whether nothing can change the store, because its folder is read-only. Unless SQLite is told that, even a reader
+ * creates files beside the store.
+ */
+function isImmutable(file: string): boolean {
   try {
     accessSync(dirname(file), constants.W_OK);
     return false;

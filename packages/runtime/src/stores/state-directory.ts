@@ -20,18 +20,27 @@ import { replaceFile } from "../worker/durable-file.js";
 import { openDatabase, sqliteCode } from "./sqlite.js";
 import { toStoreError } from "./store-file.js";
 
-/** Long enough for a host that was just killed to be gone, or for one that has just won to say who it is. */
+/**
+ * The tries last long enough for a killed host to be gone, or for a host that has just taken the lock to write
+ * host.json.
+ */
 const LOCK_TRIES = 10;
 const LOCK_RETRY_MS = 50;
 const OWN_NAMES = /^(store\.db.*|host\.(lock|log|json.*)|agents|sockets|replays|\.gitignore)$/;
 
-/** Who holds a directory, and how to reach it. It may be left over from a host that died. */
+/**
+ * The contents of host.json: which host holds the directory, and how to reach it. It may be left over from a host that
+ * died.
+ */
 export interface Owner {
   pid: number;
   hostname: string;
   since: string;
   socket: string;
-  /** A client shows that it can read this file. A named pipe has no mode to do that job. */
+  /**
+   * A secret that a client sends to prove that it can read host.json. A Windows named pipe has no file mode to restrict
+   * access.
+   */
   key: string;
 }
 
@@ -50,7 +59,10 @@ export class StateDirectory {
     return join(this.path, "store.db");
   }
 
-  /** The same after a move, and different in a copy, whose host must not take the original's workers for its own. */
+  /**
+   * An id that stays the same when the directory is moved, and differs in a copy. So the host of a copy doesn't adopt
+   * the original's workers.
+   */
   get identity(): string {
     const { dev, ino } = statSync(this.path, { bigint: true });
     return `${dev}:${ino}`;
@@ -85,7 +97,7 @@ export class StateDirectory {
         if (tries < LOCK_TRIES) await sleep(LOCK_RETRY_MS * (0.5 + Math.random()));
         else {
           db.close();
-          throw this.#held();
+          throw this.#lockedError();
         }
       }
       return () => {
@@ -97,12 +109,15 @@ export class StateDirectory {
     }
   }
 
-  /** A folder that also holds the user's own files, such as their project, keeps its mode. Ours are private anyway. */
+  /**
+   * Restricts the directory to its owner, unless it also holds the user's own files. The host's files are private
+   * either way.
+   */
   makePrivate(): void {
     if (!readdirSync(this.path).every((name) => OWN_NAMES.test(name))) return;
     if (process.platform !== "win32") chmodSync(this.path, 0o700);
     const ignore = join(this.path, ".gitignore");
-    // It has prompts and output in it. A replay file is something that a user may want to commit.
+    // Git should ignore the directory, which holds prompts and output. Users may want to commit replay files.
     if (!existsSync(ignore)) writeFileSync(ignore, "/*\n!/replays\n", { mode: 0o600 });
   }
 
@@ -110,15 +125,18 @@ export class StateDirectory {
     rmSync(join(this.path, "host.json"), { force: true });
   }
 
-  #held(): HostError {
+  #lockedError(): HostError {
     const owner = this.owner();
     const who = owner ? `process ${owner.pid} on ${owner.hostname}, since ${owner.since}` : "a host that is starting";
-    const mend = "Reach it with connectHost or the command line, stop it, or use another state directory.";
-    return new HostError("store_locked", `${this.path} is held by ${who}. ${mend}`);
+    const fix = "Reach it with connectHost or the command line, stop it, or use another state directory.";
+    return new HostError("store_locked", `${this.path} is held by ${who}. ${fix}`);
   }
 }
 
-/** An id can be any text. An agent that takes the id of a pruned one gets none of its files. */
+/**
+ * Returns a safe file name for an agent, whose id can be any text. An agent that reuses the id of a pruned one gets a
+ * different name.
+ */
 export function fileNameOf({ id, createdAt }: AgentSpec): string {
   return digest([id, createdAt]);
 }

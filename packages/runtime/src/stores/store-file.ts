@@ -33,7 +33,7 @@ const SCHEMA = `
   INSERT INTO pruned VALUES (0);
   COMMIT;`;
 
-/** The file appears whole or not at all, so an empty one is damage and never a fresh start. */
+/** Creates the store's file atomically. So an empty file always means damage, and never a new store. */
 export function createStoreFile(file: string): void {
   if (existsSync(`${file}-wal`) && statSync(`${file}-wal`).size > 0) {
     throw damaged(file, "it is missing, but its write-ahead log is there");
@@ -78,7 +78,7 @@ export function openChecked(file: string, thorough: boolean): Database {
   }
 }
 
-/** Tells a damaged file from a disk that won't be read or written. */
+/** Converts an error to a `HostError` that says whether the file is damaged, or the disk can't be read or written. */
 export function toStoreError(file: string, error: unknown): HostError {
   if (error instanceof HostError) return error;
   const isDamage = error instanceof SyntaxError || /^SQLITE_(CORRUPT|NOTADB|ERROR)/.test(sqliteCode(error));
@@ -88,6 +88,6 @@ export function toStoreError(file: string, error: unknown): HostError {
 }
 
 function damaged(file: string, why: string): HostError {
-  const mend = "Restore the state directory from a backup, or move it away to start afresh.";
-  return new HostError("store_damaged", `${file} is damaged: ${why}. It was not changed. ${mend}`);
+  const fix = "Restore the state directory from a backup, or move it away to start afresh.";
+  return new HostError("store_damaged", `${file} is damaged: ${why}. It was not changed. ${fix}`);
 }

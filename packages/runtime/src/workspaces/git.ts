@@ -5,13 +5,16 @@ import { devNull } from "node:os";
 import { type Mark, markVariable } from "../processes/marks.js";
 import { BYTES } from "./files.js";
 
-/** A git that hangs, as on a filter that wants a password, must not hold up every other worktree for good. */
-const PATIENCE_MS = 10 * 60_000;
+/**
+ * The time limit of a git command. One that hangs, as on a filter that wants a password, must not block every other
+ * worktree.
+ */
+const TIMEOUT_MS = 10 * 60_000;
 const MAX_STDERR_UNITS = 2000;
 /** A host that was started from a git hook has these, and they would point every command at that repository. */
 const REPOSITORY_VARIABLES = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|NAMESPACE|OBJECT_DIRECTORY)$/;
 
-/** How one command differs from the rest. */
+/** The options of one git command. */
 export interface GitOptions {
   env?: Record<string, string>;
   /** Settings, each as `name=value`. */
@@ -58,8 +61,8 @@ export async function git(cwd: string, args: string[], options: GitOptions = {})
   const child = spawn("git", ["-C", cwd, ...settings, ...args], {
     env: { ...Object.fromEntries(inherited), GIT_TERMINAL_PROMPT: "0", ...(mark && markVariable(mark)), ...env },
     stdio: [typeof input === "object" ? "pipe" : (input ?? "ignore"), output ?? "pipe", "pipe"],
-    timeout: PATIENCE_MS,
-    // Ctrl-C is for the host, which then waits for the patch to be safe.
+    timeout: TIMEOUT_MS,
+    // Ctrl-C must reach only the host, which then waits until the patch is saved.
     detached: process.platform !== "win32",
   });
   // If git stops reading, its exit status says why.

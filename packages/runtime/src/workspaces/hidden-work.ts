@@ -1,4 +1,4 @@
-// Work that `git add --all` passes over without a word.
+// Finds the changes that `git add --all` silently skips.
 import { lstat, readdir } from "node:fs/promises";
 import { BYTES, pathIn } from "./files.js";
 import { type GitOptions, git, gitList, nameList } from "./git.js";
@@ -19,8 +19,8 @@ export async function unhide(top: string, options: GitOptions): Promise<void> {
   }
 }
 
-/** A folder that stands for another repository, is not checked out, and has files all the same. */
-export async function filledPlaceholder(top: string, tree: string): Promise<string | undefined> {
+/** Finds a submodule's folder that is not checked out, but has files in it. */
+export async function findFilesInEmptySubmodule(top: string, tree: string): Promise<string | undefined> {
   for (const entry of await gitList(top, ["ls-tree", "-r", "-d", "-z", tree])) {
     if (!entry.startsWith("160000 ")) continue;
     const name = entry.slice(entry.indexOf("\t") + 1);
@@ -30,7 +30,10 @@ export async function filledPlaceholder(top: string, tree: string): Promise<stri
   return undefined;
 }
 
-/** A sparse checkout lacks whole folders, and each of those is looked for once. */
+/**
+ * Returns a function that says whether a file exists. It checks each folder once, because a sparse checkout lacks whole
+ * folders.
+ */
 function finder(top: string): (name: string) => Promise<boolean> {
   const found = new Map([["", true]]);
   const isThere = async (name: string): Promise<boolean> => {

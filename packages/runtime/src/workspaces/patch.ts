@@ -7,13 +7,18 @@ import type { Worktree } from "../core/agent/tree-state.js";
 import { BYTES } from "./files.js";
 import { type GitOptions, git } from "./git.js";
 import { withLfsContent } from "./lfs.js";
-import { patchesOf, pathOf, type WorktreeLocation } from "./place.js";
+import { patchesOf, pathOf, type WorktreeLocation } from "./location.js";
 import { type Change, EVERY_SUBMODULE } from "./snapshot.js";
 
 /** Writes the patch from `base` to `tree`, and gives its path. A patch never changes, since an outcome may name it. */
-export async function writePatch(place: WorktreeLocation, base: string, tree: string, lfs: Change[]): Promise<string> {
-  const top = pathOf(place);
-  const file = join(patchesOf(place), `${tree.slice(0, 12)}.patch`);
+export async function writePatch(
+  location: WorktreeLocation,
+  base: string,
+  tree: string,
+  lfs: Change[],
+): Promise<string> {
+  const top = pathOf(location);
+  const file = join(patchesOf(location), `${tree.slice(0, 12)}.patch`);
   if (existsSync(file)) return file;
   await mkdir(dirname(file), { recursive: true, mode: 0o700 });
   await writeDiff(top, lfs.length === 0 ? file : `${file}.pointers`, base, tree, {});
@@ -30,12 +35,12 @@ export function storedForm(patchPath: string): string {
 }
 
 /** Whether the patch's changes are in one of the user's working trees, or were committed. In doubt, they are not. */
-export async function isApplied(place: WorktreeLocation, { repository, base, patch }: Worktree): Promise<boolean> {
+export async function isApplied(location: WorktreeLocation, { repository, base, patch }: Worktree): Promise<boolean> {
   // A patch that the user has deleted is no work to keep.
   if (patch === undefined || !existsSync(patch.path)) return true;
   const file = storedForm(patch.path);
   try {
-    const ours = await realpath(dirname(pathOf(place)));
+    const ours = await realpath(dirname(pathOf(location)));
     for (const [, top = ""] of (await git(repository, ["worktree", "list", "--porcelain"])).matchAll(
       /^worktree (.*)$/gm,
     )) {

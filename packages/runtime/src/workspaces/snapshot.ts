@@ -5,11 +5,13 @@ import { isAbsolute, join, relative, resolve } from "node:path";
 import { listFiles, pathIn } from "./files.js";
 import { type GitOptions, git, gitList, nameList } from "./git.js";
 import { unhide } from "./hidden-work.js";
-import { pathOf, type WorktreeLocation } from "./place.js";
+import { pathOf, type WorktreeLocation } from "./location.js";
 
-/** These settings keep a person from staging a file by mistake, and here every file is meant. */
-export const UNGUARDED = ["core.safecrlf=false", "core.sparseCheckout=false", "core.ignoreStat=false"];
-/** Without it, a repository's `submodule.NAME.ignore` hides a change. */
+/**
+ * Turns off the git settings that keep a person from staging a file by mistake, because here every file must be staged.
+ */
+export const STAGE_EVERYTHING = ["core.safecrlf=false", "core.sparseCheckout=false", "core.ignoreStat=false"];
+/** Without this flag, a repository's `submodule.NAME.ignore` setting hides a change. */
 export const EVERY_SUBMODULE = "--ignore-submodules=none";
 /** The mode of an entry that stands for another repository, and has none of its files. */
 export const GITLINK = "160000";
@@ -22,9 +24,9 @@ export interface Change {
 }
 
 /** The tree of the files that an agent is to start from. What git can't add, such as a new repository, is left out. */
-export function startingTree(place: WorktreeLocation, top: string): Promise<string> {
-  return withStagedFiles(place, top, async (options) => {
-    const home = relative(top, await realpath(place.home));
+export function startingTree(location: WorktreeLocation, top: string): Promise<string> {
+  return withStagedFiles(location, top, async (options) => {
+    const home = relative(top, await realpath(location.home));
     if (!home.startsWith("..") && !isAbsolute(home)) {
       // A state directory that has the user's files too has no .gitignore of ours.
       const own = ["store.db", "store.db-wal", "store.db-shm", "host.json", "host.lock"];
@@ -36,12 +38,12 @@ export function startingTree(place: WorktreeLocation, top: string): Promise<stri
 
 /** The tree of an agent's work, and the files that it lacks: ignored ones, inner repositories, and what git refused. */
 export async function workedTree(
-  place: WorktreeLocation,
+  location: WorktreeLocation,
   top: string,
   base: string,
 ): Promise<{ tree: string; others: string[] }> {
   const files = await listFiles(top);
-  return withStagedFiles(place, top, async (options) => {
+  return withStagedFiles(location, top, async (options) => {
     const inner: string[] = [];
     for (const { name, oldMode, mode } of await changesOf(top, ["diff-index", "--cached", base], options)) {
       if (mode !== GITLINK || oldMode === GITLINK) continue;
@@ -60,7 +62,7 @@ export async function workedTree(
   });
 }
 
-/** `command` is a diff command of git's, with its revisions. */
+/** Lists the paths that a git diff command reports. `command` includes the revisions. */
 export async function changesOf(top: string, command: string[], options: GitOptions = {}): Promise<Change[]> {
   const fields = await gitList(top, [...command, "-z", EVERY_SUBMODULE], options);
   const changes: Change[] = [];
@@ -72,13 +74,13 @@ export async function changesOf(top: string, command: string[], options: GitOpti
 }
 
 async function withStagedFiles<Result>(
-  place: WorktreeLocation,
+  location: WorktreeLocation,
   top: string,
   use: (options: GitOptions) => Promise<Result>,
 ): Promise<Result> {
   const real = resolve(top, await git(top, ["rev-parse", "--git-path", "index"]));
-  const copy = `${pathOf(place)}.index`;
-  const options = { env: { GIT_INDEX_FILE: copy }, config: UNGUARDED };
+  const copy = `${pathOf(location)}.index`;
+  const options = { env: { GIT_INDEX_FILE: copy }, config: STAGE_EVERYTHING };
   try {
     await Promise.all([copy, `${copy}.lock`].map((left) => rm(left, { force: true })));
     if (existsSync(real)) {
@@ -88,7 +90,7 @@ async function withStagedFiles<Result>(
       await utimes(copy, atime, new Date(mtime.getTime() - 1));
     }
     await unhide(top, options);
-    // The status 1 says that git has passed over some paths, and added the rest.
+    // The exit status 1 means that git has skipped some paths, and added the rest.
     await git(top, ["add", "--all", "--ignore-errors"], { ...options, allowedStatus: 1 });
     return await use(options);
   } finally {

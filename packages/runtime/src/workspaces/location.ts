@@ -11,7 +11,7 @@ export interface WorktreeLocation {
 
 export const pathOf = ({ home, name }: WorktreeLocation): string => join(home, "worktrees", name);
 export const patchesOf = ({ home, name }: WorktreeLocation): string => join(home, "patches", name);
-export const keptFilesOf = (place: WorktreeLocation): string => join(patchesOf(place), "files");
+export const keptFilesOf = (location: WorktreeLocation): string => join(patchesOf(location), "files");
 /** The ref that keeps the base from being collected while a patch needs it. */
 export const refOf = ({ name }: WorktreeLocation): string => `refs/turnwire/${name}`;
 
@@ -19,20 +19,20 @@ export const refOf = ({ name }: WorktreeLocation): string => `refs/turnwire/${na
  * The stored worktree with the paths that it has now. A state directory may have been moved or copied since, and a
  * host on a copy must not touch the original's files.
  */
-export function relocate(place: WorktreeLocation, worktree: Worktree): Worktree {
+export function relocate(location: WorktreeLocation, worktree: Worktree): Worktree {
   const { repository, path, patch, keptFiles } = worktree;
   const inPatches = patch?.path ?? keptFiles;
   const folder = path ?? (inPatches && dirname(inPatches));
   if (folder === undefined) return worktree;
   const earlierHome = dirname(dirname(folder));
-  if (earlierHome === place.home) return worktree;
+  if (earlierHome === location.home) return worktree;
   // The repository has moved along if the state directory is inside the project.
-  const moved = resolve(place.home, relative(earlierHome, repository));
+  const moved = resolve(location.home, relative(earlierHome, repository));
   return {
     ...worktree,
     repository: !existsSync(repository) && existsSync(moved) ? moved : repository,
-    path: path && pathOf(place),
-    patch: patch && { ...patch, path: join(patchesOf(place), basename(patch.path)) },
-    keptFiles: keptFiles && keptFilesOf(place),
+    path: path && pathOf(location),
+    patch: patch && { ...patch, path: join(patchesOf(location), basename(patch.path)) },
+    keptFiles: keptFiles && keptFilesOf(location),
   };
 }
