@@ -4,7 +4,7 @@ import * as z from "zod";
 import type { AgentLimits, Limits } from "../base/limits.js";
 import { MAX_DEPTH, nestsTooDeep } from "../base/nesting.js";
 import { parse, strict } from "../base/parse.js";
-import { RESERVED_SUFFIX } from "../core/agent/settle.js";
+import { RESERVED_SUFFIX } from "../core/agent/end-turn.js";
 import type { AgentDefinition } from "../launchers/definitions.js";
 
 /** The launch settings travel in one environment variable, which Linux limits to 128 KiB. */

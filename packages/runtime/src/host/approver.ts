@@ -3,7 +3,7 @@ import { HostError, messageOf } from "../base/errors.js";
 import type { Logger } from "../base/logger.js";
 import type { Approval, HostEvent } from "../base/values.js";
 import { approvalOf } from "../core/approvals/decisions.js";
-import { approvalsOf, decide } from "../core/approvals/pending.js";
+import { approvalsOf, decide } from "../core/tree/approvals.js";
 import type { Callers } from "./callers.js";
 import type { Loop } from "./loop.js";
 

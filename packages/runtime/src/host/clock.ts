@@ -1,4 +1,4 @@
-import type { Clock } from "../core/supervisor/ledger.js";
+import type { Clock } from "../core/ledger/ledger.js";
 
 /** The loop reads the clock at least this often. */
 export const PULSE_MS = 100;

@@ -55,7 +55,7 @@ export function closer(
     if (drain && closed === undefined) {
       await loop.request(() => {}, signal);
       while (closed === undefined && hasWork(supervisor)) {
-        await (supervisor.agents.untended.size > 0 ? loop.request(() => {}, signal) : loop.changed(ANY_AGENT, signal));
+        await (supervisor.agents.dirty.size > 0 ? loop.request(() => {}, signal) : loop.changed(ANY_AGENT, signal));
       }
       // In the same task as the last look, so that no prompt is accepted only to be cut short.
       service.closing = true;
@@ -74,5 +74,5 @@ export function hasWork(supervisor: Supervisor): boolean {
     if (policy.lacksVariables && record.launch === undefined) continue;
     if ((queue.length > 0 || isEnding) && policy.launcher !== undefined) return true;
   }
-  return supervisor.agents.untended.size > 0;
+  return supervisor.agents.dirty.size > 0;
 }

@@ -5,14 +5,14 @@ import { HostError, type HostErrorCode } from "../base/errors.js";
 import { MAX_DEPTH, nestsTooDeep } from "../base/nesting.js";
 import { treeOf } from "../core/agent/draft.js";
 import type { Answer } from "../core/agent/tree-state.js";
+import { find } from "../core/ledger/context.js";
 import { resultOf } from "../core/supervisor/commands.js";
-import { find } from "../core/supervisor/find.js";
 import type { Supervisor } from "../core/supervisor/supervisor.js";
 import { act, admit } from "../core/tree/actions.js";
 import { requireOwnTask, rosterOf } from "../core/tree/bounds.js";
 import * as coordinator from "../core/tree/coordinator.js";
 import { outcomeOf } from "../core/tree/outcomes.js";
-import { answerOf, waitOf } from "../core/tree/waits.js";
+import { answerWait, waitOf } from "../core/tree/waits.js";
 import { digest } from "../stores/state-directory.js";
 import { timerDelay } from "../worker/launch.js";
 import type { Definitions } from "./definitions.js";
@@ -109,7 +109,7 @@ export class Coordinators {
     this.#awaited.add(taskIds);
     try {
       for (;;) {
-        while (!answerOf(supervisor, find(supervisor, id), wait, expired)) await this.#loop.changed(key, signal);
+        while (!answerWait(supervisor, find(supervisor, id), wait, expired)) await this.#loop.changed(key, signal);
         const answer = await this.#take(signal, (s) => coordinator.takeWaited(s, id, wait, expired));
         if (answer !== undefined) return answer;
       }

@@ -2,7 +2,7 @@ import { abortable } from "../base/abortable.js";
 import { HostError, messageOf } from "../base/errors.js";
 import type { Logger } from "../base/logger.js";
 import type { HostEvent } from "../base/values.js";
-import type { Input } from "../core/agent/signals.js";
+import type { Input } from "../core/agent/effects.js";
 import type { Supervisor } from "../core/supervisor/supervisor.js";
 import { type HostClock, PULSE_MS } from "./clock.js";
 import { logEvent } from "./logging.js";

@@ -1,5 +1,5 @@
+import type { Input } from "../core/agent/effects.js";
 import type { WorkerEvent } from "../core/agent/read-event.js";
-import type { Input } from "../core/agent/signals.js";
 
 /**
  * Holds back the end of a turn or of a worker, and all that follows it, until `capture` has saved the agent's patch.

@@ -4,8 +4,8 @@ import type { CallResults, Params } from "../api/calls.js";
 import { HostError } from "../base/errors.js";
 import type { PruneObstacle } from "../base/prune.js";
 import type { AgentState } from "../core/agent/state.js";
-import { descendantsOf, find, lookUp } from "../core/supervisor/find.js";
-import { obstacleToPrune, prune } from "../core/supervisor/prune.js";
+import { descendantsOf, find, lookUp } from "../core/ledger/context.js";
+import { obstacleToPrune, prune } from "../core/tree/prune.js";
 import type { Loop } from "./loop.js";
 import type { Workspaces } from "./workspaces.js";
 

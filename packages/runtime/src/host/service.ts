@@ -7,17 +7,17 @@ import { HostError, quote } from "../base/errors.js";
 import { parse } from "../base/parse.js";
 import type { AgentInfo, Approval, Outcome } from "../base/values.js";
 import { treeOf } from "../core/agent/draft.js";
+import type { Effect } from "../core/agent/effects.js";
 import { infoOf } from "../core/agent/info.js";
-import { ticketOf } from "../core/agent/needs.js";
-import type { Effect } from "../core/agent/signals.js";
+import { queuePositionOf } from "../core/agent/scheduling.js";
 import type { AgentSpec, AgentState } from "../core/agent/state.js";
-import { approvalsOf, decide } from "../core/approvals/pending.js";
 import { invariants } from "../core/invariants/runtime-checks.js";
-import { find } from "../core/supervisor/find.js";
-import * as requests from "../core/supervisor/requests.js";
-import { spawn } from "../core/supervisor/spawn.js";
+import { find } from "../core/ledger/context.js";
+import { approvalsOf, decide } from "../core/tree/approvals.js";
 import { topicKey } from "../core/tree/bounds.js";
+import * as requests from "../core/tree/caller-requests.js";
 import { settledOutcome } from "../core/tree/outcomes.js";
+import { spawn } from "../core/tree/spawn.js";
 import type { Approver } from "./approver.js";
 import type { AgentIdentity } from "./callers.js";
 import { Coordinators } from "./coordinators.js";
@@ -126,7 +126,7 @@ export class Service implements Methods {
 
   info({ agentId }: Params<"info">): AgentInfo {
     const state = this.#find(agentId);
-    return infoOf(state.spec, state.record, state.queue.length, ticketOf(state) !== undefined);
+    return infoOf(state.spec, state.record, state.queue.length, queuePositionOf(state) !== undefined);
   }
 
   list(filter: Params<"list">): AgentInfo[] {
@@ -186,7 +186,7 @@ export class Service implements Methods {
     // A step that is not yet stored may turn out to bring a notice.
     const state = await this.#until(agentId, signal, ({ record, queue }) => {
       const { task, tasks = [] } = treeOf({ record });
-      return queue.length + tasks.length === 0 && (task?.ended ?? !task) && !ledger.isDirty(agentId);
+      return queue.length + tasks.length === 0 && (task?.ended ?? !task) && !ledger.hasUncommittedChanges(agentId);
     });
     return settledOutcome(parts.store, state) ?? null;
   }

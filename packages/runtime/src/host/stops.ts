@@ -1,5 +1,5 @@
-import { isWorktreeDue } from "../core/agent/needs.js";
-import { type Going, stop, stopSession } from "../core/supervisor/requests.js";
+import { isWorktreeDue } from "../core/agent/scheduling.js";
+import { type StoppingWorker, stop, stopSession } from "../core/tree/caller-requests.js";
 import type { Loop } from "./loop.js";
 
 /** Stores a stop, and then waits until its workers and their worktrees have gone. */
@@ -37,7 +37,7 @@ export class Stops {
     }
   }
 
-  async #gone(going: Going[], signal: AbortSignal | undefined): Promise<void> {
+  async #gone(going: StoppingWorker[], signal: AbortSignal | undefined): Promise<void> {
     const states = this.#loop.supervisor.agents.inMemory();
     for (const { id, epoch } of going) {
       const isThere = (record = states.get(id)?.record): boolean =>

@@ -1,8 +1,8 @@
 import { encode, type Frame } from "@turnwire/protocol";
 import { messageOf } from "../base/errors.js";
 import { Secrets } from "../base/secrets.js";
+import type { Command, Exit, Input } from "../core/agent/effects.js";
 import { readEvents } from "../core/agent/read-event.js";
-import type { Command, Exit, Input } from "../core/agent/signals.js";
 import type { LaunchHandle, Standing } from "../core/launcher.js";
 import type { FleetListener } from "../launchers/fleet.js";
 import type { Link } from "../launchers/launcher.js";

@@ -96,7 +96,7 @@ export class Workspaces {
   }
 
   #store(spec: AgentSpec, worktree: Worktree): Promise<void> {
-    return this.#loop.request((s) => s.amend(spec.id, (d) => d.change({ worktree })));
+    return this.#loop.request((s) => s.amend(spec.id, (d) => d.updateTree({ worktree })));
   }
 
   #enqueue(job: () => Promise<void>): Promise<void> {

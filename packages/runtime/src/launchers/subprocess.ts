@@ -4,7 +4,7 @@ import spawn from "cross-spawn";
 import type { CommandDefinition } from "../base/definitions.js";
 import { quote } from "../base/errors.js";
 import { removeSocket } from "../base/socket-path.js";
-import type { Exit } from "../core/agent/signals.js";
+import type { Exit } from "../core/agent/effects.js";
 import type { SubprocessHandle } from "../core/launcher.js";
 import { markVariable } from "../processes/marks.js";
 import { ProcessTree } from "../processes/process-tree.js";

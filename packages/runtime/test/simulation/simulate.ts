@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { resolveLimits } from "../../src/base/limits.js";
-import { find } from "../../src/core/supervisor/find.js";
-import * as requests from "../../src/core/supervisor/requests.js";
-import { spawn as spawnAgent } from "../../src/core/supervisor/spawn.js";
+import { find } from "../../src/core/ledger/context.js";
 import type { Supervisor } from "../../src/core/supervisor/supervisor.js";
+import * as requests from "../../src/core/tree/caller-requests.js";
+import { spawn as spawnAgent } from "../../src/core/tree/spawn.js";
 import { Disk } from "./disk.js";
 import { type Actions, History, type Tally } from "./history.js";
 import { ModelWorker } from "./model-worker.js";

@@ -2,11 +2,11 @@ import assert from "node:assert/strict";
 import { encode, LineSplitter } from "@turnwire/protocol";
 import type { Limits } from "../../src/base/limits.js";
 import type { Outcome } from "../../src/base/values.js";
+import type { Command, Input } from "../../src/core/agent/effects.js";
 import { readEvents } from "../../src/core/agent/read-event.js";
-import type { Command, Input } from "../../src/core/agent/signals.js";
 import type { AgentSpec, Policy } from "../../src/core/agent/state.js";
+import type { AgentEffect } from "../../src/core/ledger/ledger.js";
 import { commandOf } from "../../src/core/supervisor/commands.js";
-import type { Work } from "../../src/core/supervisor/ledger.js";
 import { Supervisor } from "../../src/core/supervisor/supervisor.js";
 import type { Disk } from "./disk.js";
 import type { ModelWorker } from "./model-worker.js";
@@ -99,7 +99,7 @@ export class SimulatedHost {
     this.#reconnect(link);
   }
 
-  #perform({ spec: { id }, effect }: Work): void {
+  #perform({ spec: { id }, effect }: AgentEffect): void {
     if (this.dead) return;
     const { disk, workers, world } = this.#machine;
     const link = this.#links.get(id);

@@ -1,6 +1,6 @@
 // Every step copies an agent's state. Literals that name every field give all copies one compact shape, which a spread
 // of optional fields doesn't.
-import type { AgentRecord, Delivery, LaunchRecord, Live } from "./state.js";
+import type { AgentRecord, Delivery, LaunchRecord, VolatileState } from "./state.js";
 
 /** The compiler refuses a copy that leaves out a field, even an optional one. */
 type Whole<Value> = { [Key in keyof Value & string]: Value[Key] };
@@ -28,32 +28,32 @@ export function copyRecord(from: AgentRecord): Whole<AgentRecord> {
   };
 }
 
-export function copyLive(from: Live): Whole<Live> {
+export function copyLive(from: VolatileState): Whole<VolatileState> {
   return {
     slot: from.slot,
     probe: from.probe,
     waitingSince: from.waitingSince,
     backoffUntil: from.backoffUntil,
-    movedAt: from.movedAt,
-    heardAt: from.heardAt,
-    missed: from.missed,
+    progressAt: from.progressAt,
+    lastHeardAt: from.lastHeardAt,
+    missed: from.missedHeartbeats,
     countedTo: from.countedTo,
     askedAt: from.askedAt,
     adopted: from.adopted,
     retiring: from.retiring,
     done: from.done,
     fault: from.fault,
-    said: from.said,
+    said: from.streamedText,
     loggedBytes: from.loggedBytes,
-    notes: from.notes,
+    notes: from.diagnostics,
     badLine: from.badLine,
     ackedSeq: from.ackedSeq,
     steers: from.steers,
     incoming: from.incoming,
-    asked: from.asked,
+    asked: from.requestCount,
     offered: from.offered,
     resuming: from.resuming,
-    passDown: from.passDown,
+    passDown: from.cancelBelow,
     expiresAt: from.expiresAt,
     discarding: from.discarding,
   };

@@ -1,8 +1,8 @@
 import type { AgentLimits } from "../../base/limits.js";
 import type { AgentEvent, ProcessState } from "../../base/values.js";
 import { copyLive, copyRecord } from "./copy.js";
-import type { Command, Effect, Moment } from "./signals.js";
-import type { AgentRecord, AgentState, Live, OpenTurn } from "./state.js";
+import type { Command, Effect, Moment } from "./effects.js";
+import type { AgentRecord, AgentState, OpenTurn, VolatileState } from "./state.js";
 import type { TreeRecord } from "./tree-state.js";
 
 /** An event costs the log about this much besides its text. */
@@ -19,7 +19,7 @@ export type Save = "lazy" | "sync";
 export class Draft {
   readonly before: AgentState;
   readonly record: AgentRecord;
-  readonly live: Live;
+  readonly live: VolatileState;
   readonly limits: AgentLimits;
   readonly now: number;
   readonly wall: number;
@@ -28,7 +28,7 @@ export class Draft {
   queue: readonly OpenTurn[];
   save: Save | undefined;
   /** The supervisor has something to decide for it, even if nothing is to be stored. */
-  untended = false;
+  needsReconcile = false;
 
   constructor(state: AgentState, { now, wall, cursor }: Moment) {
     this.before = state;
@@ -50,7 +50,7 @@ export class Draft {
     return this.record.tree !== undefined || this.record.descendants + this.before.spec.ancestors.length > 0;
   }
 
-  change(part: TreeRecord): void {
+  updateTree(part: TreeRecord): void {
     this.record.tree = { ...this.record.tree, ...part };
     this.save = "sync";
   }
@@ -69,18 +69,18 @@ export class Draft {
   }
 
   /** Logs what a worker could send without end, while the turn's allowance lasts. */
-  logWithin(size: number, event: AgentEvent): void {
+  logLimited(size: number, event: AgentEvent): void {
     if (this.live.loggedBytes > this.limits.maxLogBytes) return;
     this.live.loggedBytes += size + EVENT_BYTES;
     if (this.live.loggedBytes <= this.limits.maxLogBytes) this.log(event);
     else this.log({ type: "diagnostic", text: "The log of this turn is cut here, at maxLogBytes." });
   }
 
-  note(text: string): void {
-    if (this.live.notes > MAX_NOTES) return;
+  logDiagnostic(text: string): void {
+    if (this.live.diagnostics > MAX_NOTES) return;
     this.log({
       type: "diagnostic",
-      text: ++this.live.notes > MAX_NOTES ? "Further diagnostics of this turn are left out." : text,
+      text: ++this.live.diagnostics > MAX_NOTES ? "Further diagnostics of this turn are left out." : text,
     });
   }
 
@@ -91,7 +91,7 @@ export class Draft {
     this.log({ type: "process", state, origin: record.origin, error: record.error });
   }
 
-  has(capability: string): boolean {
+  hasCapability(capability: string): boolean {
     return this.record.capabilities?.includes(capability) ?? false;
   }
 }

@@ -1,10 +1,10 @@
 import type { AgentInfo, Tokens, TurnState, Waiting } from "../../base/values.js";
 import { locate } from "../launcher.js";
-import { isPending } from "./asking.js";
 import { treeOf } from "./draft.js";
+import { deniedTools } from "./policy.js";
+import { isPending } from "./requests.js";
 import type { AgentRecord, AgentSpec } from "./state.js";
-import { deniedTools } from "./terms.js";
-import type { Purse } from "./tree-state.js";
+import type { TokenAccount } from "./tree-state.js";
 
 /** What callers see of an agent. Only a host knows whether it `wantsSlot`. */
 export function infoOf(spec: AgentSpec, record: AgentRecord, openTurns: number, wantsSlot = false): AgentInfo {
@@ -65,7 +65,7 @@ export function waitingOf(record: AgentRecord, openTurns: number): Waiting | und
   return taskIds.length > 0 ? { for: "tasks", taskIds } : undefined;
 }
 
-function tokensOf({ budget, spent, reserved, free, overshoot, forfeited }: Purse): Tokens {
+function tokensOf({ budget, spent, reserved, free, overshoot, forfeited }: TokenAccount): Tokens {
   return { budget, spent, reserved, free, overshoot, forfeited };
 }
 

@@ -137,17 +137,17 @@ export interface Policy
 }
 
 /** What is lost with the host. Times are on the host's clock, which stands still while the host is paused. */
-export interface Live {
+export interface VolatileState {
   slot: boolean;
   /** The place in line of a spawn that waits to see the worker's capabilities. */
   probe?: number;
   waitingSince?: number;
   backoffUntil?: number;
   /** The launch, the last write of a start, or the last progress, whichever is latest. */
-  movedAt: number;
+  progressAt: number;
   /** The last message or, after it, the last heartbeat that was missed. */
-  heardAt: number;
-  missed: number;
+  lastHeardAt: number;
+  missedHeartbeats: number;
   /** Up to when `runMs` has been counted, while a turn works. */
   countedTo?: number;
   /** When the worker was asked to stop or to cancel, or was found to be busy with a turn of its own. */
@@ -161,22 +161,22 @@ export interface Live {
   /** Why the worker is being killed. */
   fault?: Failure;
   /** What the turn has said, up to a little over the limit on its text. */
-  said: string;
+  streamedText: string;
   loggedBytes: number;
-  notes: number;
+  diagnostics: number;
   badLine?: string;
   ackedSeq: number;
   steers: readonly string[];
   /** Requests that the next transaction decides. */
   incoming: readonly ReadRequest[];
   /** Requests of this turn on this connection, the refused ones included. */
-  asked: number;
+  requestCount: number;
   /** The notices and messages that were sent as steers on this connection. */
   offered?: readonly string[];
   /** A turn that yielded has nothing left to wait for but a slot. */
   resuming?: boolean;
   /** Whom the next transaction cancels, because this agent's turn was canceled or failed. */
-  passDown?: "tasks" | "children";
+  cancelBelow?: "tasks" | "children";
   /** When the first time limit of a request runs out. */
   expiresAt?: number;
   /** Its worktree is being removed. */
@@ -189,7 +189,7 @@ export interface AgentState {
   policy: Policy;
   record: AgentRecord;
   queue: readonly OpenTurn[];
-  live: Live;
+  live: VolatileState;
 }
 
 const NONE: readonly never[] = [];
@@ -199,8 +199,8 @@ export function newRecord(createdAt: number): AgentRecord {
   return { process: "pending", ...counts, settled: [], updatedAt: createdAt };
 }
 
-export function newLive(): Live {
-  const times = { movedAt: 0, heardAt: 0, askedAt: 0 };
-  const counts = { missed: 0, loggedBytes: 0, notes: 0, ackedSeq: 0, asked: 0 };
-  return { slot: false, ...times, ...counts, said: "", steers: NONE, incoming: NONE };
+export function newVolatileState(): VolatileState {
+  const times = { progressAt: 0, lastHeardAt: 0, askedAt: 0 };
+  const counts = { missedHeartbeats: 0, loggedBytes: 0, diagnostics: 0, ackedSeq: 0, requestCount: 0 };
+  return { slot: false, ...times, ...counts, streamedText: "", steers: NONE, incoming: NONE };
 }

@@ -2,7 +2,7 @@
 import type { Outcome } from "../../base/values.js";
 import { Output } from "../../worker/output.js";
 import type { Draft } from "./draft.js";
-import { hush, route } from "./mail.js";
+import { routeOutcomes, suppressWake } from "./mailbox.js";
 import type { Ending, OpenTurn } from "./state.js";
 import type { TaskRecord, TaskResult, Verdict, Worktree } from "./tree-state.js";
 
@@ -15,29 +15,29 @@ const OUTCOME_BYTES = 1024;
 const RECOVERABLE: unknown[] = ["worker_lost", "max_turns"];
 const SEVERITY = { succeeded: 0, canceled: 1, failed: 2 };
 
-export function afterTurn(d: Draft, turn: OpenTurn, outcome: Outcome): void {
-  const { task, notice, mail } = d.tree;
+export function afterTurn(draft: Draft, turn: OpenTurn, outcome: Outcome): void {
+  const { task, notice, mail } = draft.tree;
   if (notice?.commandId === turn.commandId) {
     // A notice that never started would otherwise be tried without end.
     const unread = notice.taskIds === undefined || mail?.some(({ via }) => via === "turn");
-    route(d, ({ via }) => via === "turn", {});
-    d.change({ notice: undefined, hushed: unread || d.tree.hushed });
+    routeOutcomes(draft, ({ via }) => via === "turn", {});
+    draft.updateTree({ notice: undefined, hushed: unread || draft.tree.hushed });
   }
   // An ending that the host decided was passed down then.
-  const endedByItself = turn === d.queue[0] && d.record.delivery !== undefined && !d.record.delivery.ending;
-  if (endedByItself && outcome.status !== "succeeded") giveUpTasks(d, { ...outcome, status: outcome.status });
-  if (task !== undefined) d.change({ task: withTurn(d, task, turn, outcome) });
+  const endedByItself = turn === draft.queue[0] && draft.record.delivery !== undefined && !draft.record.delivery.ending;
+  if (endedByItself && outcome.status !== "succeeded") cancelOwnTasks(draft, { ...outcome, status: outcome.status });
+  if (task !== undefined) draft.updateTree({ task: withTurn(draft, task, turn, outcome) });
 }
 
 /** A task's outcome covers all its turns since the last outcome. The first of the worst endings is the task's. */
-function withTurn(d: Draft, task: TaskRecord, { commandId }: OpenTurn, outcome: Outcome): TaskRecord {
+function withTurn(draft: Draft, task: TaskRecord, { commandId }: OpenTurn, outcome: Outcome): TaskRecord {
   const { status, error, cause, origin, output, value } = outcome;
   const { verdict: before, outputOf, earlierOutputs = [] } = task;
   const brief = error && { ...error, message: error.message.slice(0, MAX_ERROR_UNITS) };
   const stands = before !== undefined && SEVERITY[before.status] >= SEVERITY[status];
   const isMissing = status !== "succeeded" && output === "" && outputOf !== undefined;
   const partial = before?.partial || outcome.partial || isMissing;
-  const caps = { bytes: d.limits.maxOutputBytes, lines: d.limits.maxOutputLines };
+  const caps = { bytes: draft.limits.maxOutputBytes, lines: draft.limits.maxOutputLines };
   const bytes = Buffer.byteLength(JSON.stringify([capped(output, caps), brief, value]));
   return {
     ...task,
@@ -63,27 +63,27 @@ export function capped(output: string, caps: TaskResult["caps"]): string {
  * Opens a task that has ended, or is about to, for more turns. If its parent has not `heard` its outcome, the next one
  * covers those turns too, though not their cancel, which continuing the task takes back.
  */
-export function reopenTask(d: Draft, heard: boolean): void {
-  const { verdict, outputOf, earlierOutputs, bytes, caps, ended, previous } = d.tree.task ?? {};
+export function reopenTask(draft: Draft, heard: boolean): void {
+  const { verdict, outputOf, earlierOutputs, bytes, caps, ended, previous } = draft.tree.task ?? {};
   const result = { verdict, outputOf, earlierOutputs, bytes, caps };
   const carried = heard ? {} : { ...result, verdict: verdict?.status === "canceled" ? undefined : verdict };
-  d.change({ task: { ...carried, previous: ended ? result : previous } });
+  draft.updateTree({ task: { ...carried, previous: ended ? result : previous } });
 }
 
 /** A turn that is canceled or has failed takes its tasks with it. A stop reaches each agent by itself. */
-export function giveUpTasks(d: Draft, { status, error, origin }: Ending): void {
-  if (!d.inTree || RECOVERABLE.includes(error?.code) || (origin !== undefined && origin !== "deadline")) return;
-  if (d.live.passDown !== "children") d.live.passDown = status === "canceled" ? "children" : "tasks";
-  hush(d);
-  d.untended = true;
+export function cancelOwnTasks(draft: Draft, { status, error, origin }: Ending): void {
+  if (!draft.inTree || RECOVERABLE.includes(error?.code) || (origin !== undefined && origin !== "deadline")) return;
+  if (draft.live.cancelBelow !== "children") draft.live.cancelBelow = status === "canceled" ? "children" : "tasks";
+  suppressWake(draft);
+  draft.needsReconcile = true;
 }
 
 /** Called before the turns are canceled, while it can still be seen what the task had left to do. */
-export function closeTask(d: Draft, verdict: Verdict): void {
-  const { task, tasks = [], mail = [] } = d.tree;
+export function closeTask(draft: Draft, verdict: Verdict): void {
+  const { task, tasks = [], mail = [] } = draft.tree;
   if (task === undefined || task.closed || task.ended) return;
-  const hadMore = d.queue.length > 1 || tasks.length + mail.length > 0;
-  d.change({ task: { ...task, closed: true, cutShort: hadMore ? { ...verdict, partial: true } : undefined } });
+  const hadMore = draft.queue.length > 1 || tasks.length + mail.length > 0;
+  draft.updateTree({ task: { ...task, closed: true, cutShort: hadMore ? { ...verdict, partial: true } : undefined } });
 }
 
 /** What becomes of a success whose work is not all in the patch. */

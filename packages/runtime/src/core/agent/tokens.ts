@@ -2,70 +2,70 @@
 import type { RequestPayloads } from "@turnwire/protocol";
 import type { Draft } from "./draft.js";
 import type { AgentState } from "./state.js";
-import type { Charge, Purse } from "./tree-state.js";
+import type { Charge, TokenAccount } from "./tree-state.js";
 
 /** No model uses more, and sums of such numbers stay exact. */
 const MAX_USAGE = 2 ** 40;
 
-export function newPurse(budget: number, granted?: boolean): Purse {
+export function newTokenAccount(budget: number, granted?: boolean): TokenAccount {
   return { budget, spent: 0, reserved: 0, free: budget, overshoot: 0, forfeited: 0, granted };
 }
 
-/** What was not set aside for a charge comes out of this purse, and the rest is overshoot. */
-export function absorb(purse: Purse, { spent, covered, forfeited }: Charge): Purse {
-  if (spent === 0) return purse;
-  const taken = Math.min(spent - covered, purse.free);
-  const before = purse.owed ?? { spent: 0, covered: 0, forfeited: 0 };
+/** What was not set aside for a charge comes out of this account, and the rest is overshoot. */
+export function applyCharge(account: TokenAccount, { spent, covered, forfeited }: Charge): TokenAccount {
+  if (spent === 0) return account;
+  const taken = Math.min(spent - covered, account.free);
+  const before = account.owed ?? { spent: 0, covered: 0, forfeited: 0 };
   const owed = {
     spent: before.spent + spent,
     covered: before.covered + covered + taken,
     forfeited: before.forfeited + forfeited,
   };
   return {
-    ...purse,
-    spent: purse.spent + spent,
-    reserved: purse.reserved - covered,
-    free: purse.free - taken,
-    overshoot: purse.overshoot + spent - covered - taken,
-    forfeited: purse.forfeited + forfeited,
-    owed: purse.granted ? owed : undefined,
+    ...account,
+    spent: account.spent + spent,
+    reserved: account.reserved - covered,
+    free: account.free - taken,
+    overshoot: account.overshoot + spent - covered - taken,
+    forfeited: account.forfeited + forfeited,
+    owed: account.granted ? owed : undefined,
   };
 }
 
 /** `used` counts from the start of the turn. */
-export function account(purse: Purse, used: number): Purse {
-  if (purse.turn === undefined) return purse;
-  const accounted = Math.max(purse.turn.accounted, Math.min(used, MAX_USAGE));
-  const charge = { spent: accounted - purse.turn.accounted, covered: 0, forfeited: 0 };
-  return { ...absorb(purse, charge), turn: { ...purse.turn, accounted } };
+export function chargeUsage(account: TokenAccount, used: number): TokenAccount {
+  if (account.turn === undefined) return account;
+  const accounted = Math.max(account.turn.accounted, Math.min(used, MAX_USAGE));
+  const charge = { spent: accounted - account.turn.accounted, covered: 0, forfeited: 0 };
+  return { ...applyCharge(account, charge), turn: { ...account.turn, accounted } };
 }
 
 /** A report is kept at once, so that it counts even if the worker dies before it is answered. */
-export function noteUsage(d: Draft, { usage }: RequestPayloads["usage.report"]): void {
-  const { tokens } = d.tree;
+export function recordUsage(draft: Draft, { usage }: RequestPayloads["usage.report"]): void {
+  const { tokens } = draft.tree;
   const used = Math.min(usage.input_tokens + usage.output_tokens, MAX_USAGE);
   if (tokens?.turn?.meter === undefined || used <= tokens.turn.meter.used) return;
   const meter = { used, lastCall: used - tokens.turn.meter.used };
-  d.change({ tokens: { ...tokens, turn: { ...tokens.turn, meter } } });
+  draft.updateTree({ tokens: { ...tokens, turn: { ...tokens.turn, meter } } });
 }
 
 /** Moves tokens between a child's account and its parent's. A negative amount goes back to the parent. */
-export function moveTokens(d: Draft, side: "child" | "parent", amount: number): void {
-  const { tokens } = d.tree;
+export function moveTokens(draft: Draft, side: "child" | "parent", amount: number): void {
+  const { tokens } = draft.tree;
   if (tokens === undefined) return;
   const { budget, free, reserved } = tokens;
   const moved =
     side === "child"
       ? { budget: budget + amount, free: free + amount }
       : { reserved: reserved + amount, free: free - amount };
-  d.change({ tokens: { ...tokens, ...moved } });
+  draft.updateTree({ tokens: { ...tokens, ...moved } });
 }
 
 /** How many more tokens its parent may give it, under the budget that its spawn or its definition has set. */
-export function headroom({ spec, policy }: Pick<AgentState, "spec" | "policy">, purse: Purse): number {
-  if (!purse.granted) return 0;
+export function headroom({ spec, policy }: Pick<AgentState, "spec" | "policy">, account: TokenAccount): number {
+  if (!account.granted) return 0;
   const limit = Math.min(spec.tokenBudget ?? MAX_USAGE, policy.tokenBudget ?? MAX_USAGE);
-  return Math.max(0, limit - purse.budget - purse.overshoot);
+  return Math.max(0, limit - account.budget - account.overshoot);
 }
 
 /** The most that a metered turn can come to be allowed. */
@@ -82,55 +82,57 @@ export function sharesTokens({ record }: Pick<AgentState, "record">): boolean {
 }
 
 /** What the turn in flight may still use without telling the host. A metered turn tells of each model call. */
-export function unaccounted({ turn, free }: Purse): number {
+export function unaccounted({ turn, free }: TokenAccount): number {
   return turn === undefined || turn.meter !== undefined
     ? 0
     : Math.max(0, Math.min(free, turn.allowed - turn.accounted));
 }
 
 /** Raises a budget, or lowers it as far as it is free. */
-export function resize(purse: Purse | undefined, budget: number): Purse {
-  if (purse === undefined) return newPurse(budget);
-  const change = Math.max(budget - purse.budget, -purse.free);
-  if (change === 0) return purse;
-  const repaid = Math.min(purse.overshoot, Math.max(change, 0));
-  const { free, overshoot } = purse;
-  return { ...purse, budget: purse.budget + change, free: free + change - repaid, overshoot: overshoot - repaid };
+export function resize(account: TokenAccount | undefined, budget: number): TokenAccount {
+  if (account === undefined) return newTokenAccount(budget);
+  const change = Math.max(budget - account.budget, -account.free);
+  if (change === 0) return account;
+  const repaid = Math.min(account.overshoot, Math.max(change, 0));
+  const { free, overshoot } = account;
+  return { ...account, budget: account.budget + change, free: free + change - repaid, overshoot: overshoot - repaid };
 }
 
 /** The budget that the turn is about to be told, counted from its start. */
-export function allow(d: Draft): number | undefined {
-  const { tokens } = d.tree;
+export function updateAllowance(draft: Draft): number | undefined {
+  const { tokens } = draft.tree;
   if (tokens === undefined) return undefined;
   const accounted = tokens.turn?.accounted ?? 0;
   const allowed = accounted + tokens.free;
-  const meter = d.has("meter") ? (tokens.turn?.meter ?? { used: 0, lastCall: 0 }) : undefined;
+  const meter = draft.hasCapability("meter") ? (tokens.turn?.meter ?? { used: 0, lastCall: 0 }) : undefined;
   if (allowed !== tokens.turn?.allowed || meter !== tokens.turn.meter)
-    d.change({ tokens: { ...tokens, turn: { allowed, accounted, ...(meter && { meter }) } } });
+    draft.updateTree({ tokens: { ...tokens, turn: { allowed, accounted, ...(meter && { meter }) } } });
   return allowed;
 }
 
 /** Closes the account of the turn in flight. Without `used`, the turn was lost or didn't say what it used. */
-export function closeAccount(d: Draft, used: number | undefined): void {
-  const { tokens } = d.tree;
+export function closeTurnAccount(draft: Draft, used: number | undefined): void {
+  const { tokens } = draft.tree;
   if (tokens?.turn === undefined) return;
   const { meter } = tokens.turn;
-  const known = account(tokens, used ?? meter?.used ?? 0);
+  const known = chargeUsage(tokens, used ?? meter?.used ?? 0);
   // A metered turn can have made one model call that it didn't report. Any other can have used all that it was allowed.
   const unknown = meter === undefined ? unaccounted(known) : Math.min(meter.lastCall, known.free);
   const lost = used === undefined ? unknown : 0;
-  d.change({ tokens: { ...absorb(known, { spent: lost, covered: 0, forfeited: lost }), turn: undefined } });
+  draft.updateTree({
+    tokens: { ...applyCharge(known, { spent: lost, covered: 0, forfeited: lost }), turn: undefined },
+  });
 }
 
-export function isSpent({ tree: { tokens } }: Draft): boolean {
+export function isOutOfTokens({ tree: { tokens } }: Draft): boolean {
   return tokens?.free === 0 && tokens.turn === undefined;
 }
 
 /** A budget that is not a parent's grant follows its definition, also one that a later host has changed. */
-export function followDefinition(d: Draft): void {
-  const { tokens } = d.tree;
-  const { spec, policy } = d.before;
+export function followDefinedBudget(draft: Draft): void {
+  const { tokens } = draft.tree;
+  const { spec, policy } = draft.before;
   if (policy.tokenBudget === undefined || tokens?.granted || tokens?.turn) return;
-  const purse = resize(tokens, Math.min(policy.tokenBudget, spec.tokenBudget ?? policy.tokenBudget));
-  if (purse !== tokens) d.change({ tokens: purse });
+  const account = resize(tokens, Math.min(policy.tokenBudget, spec.tokenBudget ?? policy.tokenBudget));
+  if (account !== tokens) draft.updateTree({ tokens: account });
 }

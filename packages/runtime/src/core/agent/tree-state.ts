@@ -18,7 +18,7 @@ export interface Meter {
   lastCall: number;
 }
 
-export interface Purse extends Tokens {
+export interface TokenAccount extends Tokens {
   /** It came out of the parent's. */
   granted?: boolean;
   /** What the turn in flight was told it may use, and how much it has owned up to. */
@@ -58,7 +58,7 @@ export interface TaskRecord extends TaskResult {
 }
 
 /** The outcome of a task, until the parent has acknowledged it. */
-export interface Letter {
+export interface PendingOutcome {
   taskId: string;
   bytes: number;
   /** The task has had an outcome before this one. */
@@ -137,11 +137,11 @@ export interface TreeRecord {
   denied?: string[];
   /** What it alone may not call. */
   disabled?: string[];
-  tokens?: Purse;
+  tokens?: TokenAccount;
   task?: TaskRecord;
   /** Its own tasks that have not ended. */
   tasks?: string[];
-  mail?: Letter[];
+  mail?: PendingOutcome[];
   /** The follow-up that tells it of outcomes. They are chosen when it is first sent. */
   notice?: { commandId: string; taskIds?: string[] };
   /** Its work was canceled or has failed, so no outcome wakes it before its next prompt. */

@@ -17,31 +17,32 @@ export function textLimit({ maxLogBytes, maxOutputBytes }: AgentLimits): number 
 }
 
 /** Logs a delta, and keeps enough of the text to prove that the limit was passed. */
-export function takeDelta(d: Draft, commandId: string, text: string): void {
-  const limit = textLimit(d.limits);
-  const room = limit + 1 - d.live.said.length;
+export function takeDelta(draft: Draft, commandId: string, text: string): void {
+  const limit = textLimit(draft.limits);
+  const room = limit + 1 - draft.live.streamedText.length;
   if (room <= 0) return;
-  d.live.said += text.slice(0, room);
-  d.log({ type: "output", commandId, text: text.slice(0, room) });
-  if (text.length >= room) d.log({ type: "diagnostic", text: "The output of this turn is cut here, at maxLogBytes." });
+  draft.live.streamedText += text.slice(0, room);
+  draft.log({ type: "output", commandId, text: text.slice(0, room) });
+  if (text.length >= room)
+    draft.log({ type: "diagnostic", text: "The output of this turn is cut here, at maxLogBytes." });
 }
 
 /** The whole text of the turn in flight. `given` is the output in its result, if that has one. */
-export function textOf(d: Draft, given: string | undefined): TurnText {
-  const said = d.live.said.toWellFormed();
-  if (given === undefined) return withinLimit(d, said);
+export function textOf(draft: Draft, given: string | undefined): TurnText {
+  const said = draft.live.streamedText.toWellFormed();
+  if (given === undefined) return withinLimit(draft, said);
   if (given === said) return { output: given };
   const hasMarker = given.endsWith(TRUNCATION_MARKER);
   // The marker may have a line of its own, and a cap that is smaller than the marker leaves it out.
   const start = hasMarker ? given.slice(0, -TRUNCATION_MARKER.length).replace(/\n$/, "") : given;
   const goesOn = said.length > start.length && said.startsWith(start);
-  if (!hasMarker && !(goesOn && d.limits.maxOutputBytes < TRUNCATION_MARKER.length)) return { output: given };
-  return goesOn && !d.record.delivery?.missedEvents ? withinLimit(d, said) : { output: given, truncated: true };
+  if (!hasMarker && !(goesOn && draft.limits.maxOutputBytes < TRUNCATION_MARKER.length)) return { output: given };
+  return goesOn && !draft.record.delivery?.missedEvents ? withinLimit(draft, said) : { output: given, truncated: true };
 }
 
-function withinLimit(d: Draft, said: string): TurnText {
-  const text = new Output(textLimit(d.limits), Number.POSITIVE_INFINITY);
+function withinLimit(draft: Draft, said: string): TurnText {
+  const text = new Output(textLimit(draft.limits), Number.POSITIVE_INFINITY);
   text.add(said);
   const { output } = text.finish(MAX_VALUE_BYTES);
-  return output === said && !d.record.delivery?.missedEvents ? { output } : { output, truncated: true };
+  return output === said && !draft.record.delivery?.missedEvents ? { output } : { output, truncated: true };
 }

@@ -18,7 +18,7 @@ const modification = z.discriminatedUnion("action", [
 ]);
 
 /** The fields of each decision, by the kind of request that it answers. */
-const FITTING: { [Kind in keyof Answers]: Record<Answers[Kind]["action"], z.ZodRawShape> } = {
+const DECISION_FIELDS: { [Kind in keyof Answers]: Record<Answers[Kind]["action"], z.ZodRawShape> } = {
   plan_approval: { approve_plan: {}, reject_plan: { feedback } },
   tool_review: {
     approve_tools: {},
@@ -32,23 +32,27 @@ const FITTING: { [Kind in keyof Answers]: Record<Answers[Kind]["action"], z.ZodR
 };
 
 /** The decision, or an error that says what would fit. */
-export function fitted(request: ApprovalRequest, given: unknown): Decision {
-  const shapes: Record<string, z.ZodRawShape> = { ...FITTING[request.kind], pause: { reason }, abort: { reason } };
+export function parseDecision(request: ApprovalRequest, given: unknown): Decision {
+  const shapes: Record<string, z.ZodRawShape> = {
+    ...DECISION_FIELDS[request.kind],
+    pause: { reason },
+    abort: { reason },
+  };
   const named = (given as { action?: unknown } | null)?.action;
   const action = typeof named === "string" ? named : "";
-  if (nestsTooDeep(given)) throw misfit(`A decision may nest ${MAX_DEPTH} deep.`);
+  if (nestsTooDeep(given)) throw invalidDecision(`A decision may nest ${MAX_DEPTH} deep.`);
   const shape = Object.hasOwn(shapes, action) ? shapes[action] : undefined;
   if (shape === undefined) {
     const what = action === "" ? "A decision without an action" : quote(action);
-    throw misfit(`${what} doesn't answer a ${request.kind}. These do: ${Object.keys(shapes).join(", ")}.`);
+    throw invalidDecision(`${what} doesn't answer a ${request.kind}. These do: ${Object.keys(shapes).join(", ")}.`);
   }
   let decision: Decision;
   try {
     decision = parse<unknown>(strict({ action: z.string(), ...shape }), given, action) as Decision;
   } catch (error) {
-    throw misfit(messageOf(error));
+    throw invalidDecision(messageOf(error));
   }
-  if (JSON.stringify(decision).length > MAX_DECISION_UNITS) throw misfit("A decision may have 1 MiB.");
+  if (JSON.stringify(decision).length > MAX_DECISION_UNITS) throw invalidDecision("A decision may have 1 MiB.");
   if (request.kind === "tool_review" && decision.action === "modify_tools") requireEachCall(request, decision);
   if (request.kind === "user_question" && decision.action === "answer_question") requireAnswer(request, decision);
   return decision;
@@ -71,7 +75,7 @@ function requireEachCall(
 ): void {
   const named = new Set(modifications.map((each) => each.id));
   if (modifications.length === calls.length && calls.every((call) => named.has(call.id))) return;
-  throw misfit(
+  throw invalidDecision(
     `modify_tools needs exactly one entry for each call: ${calls.map((call) => quote(call.id)).join(", ")}.`,
   );
 }
@@ -82,14 +86,15 @@ function requireAnswer(
 ): void {
   const choices = options.length > 0 ? `The options are: ${options.map(quote).join(", ")}.` : "It has no options.";
   const unknown = selected.find((option) => !options.includes(option));
-  if (answered !== questionId) throw misfit(`The question's id is ${quote(questionId)}, and not ${quote(answered)}.`);
-  if (unknown !== undefined) throw misfit(`${quote(unknown)} is not an option of the question. ${choices}`);
-  if (new Set(selected).size < selected.length) throw misfit("An option may be selected only once.");
-  if (selected.length > 1 && !multiple) throw misfit("The question takes one option.");
-  if (text !== "" && !freeText) throw misfit(`The question takes no free text. ${choices}`);
-  if (selected.length === 0 && text.trim() === "") throw misfit(`The answer is empty. ${choices}`);
+  if (answered !== questionId)
+    throw invalidDecision(`The question's id is ${quote(questionId)}, and not ${quote(answered)}.`);
+  if (unknown !== undefined) throw invalidDecision(`${quote(unknown)} is not an option of the question. ${choices}`);
+  if (new Set(selected).size < selected.length) throw invalidDecision("An option may be selected only once.");
+  if (selected.length > 1 && !multiple) throw invalidDecision("The question takes one option.");
+  if (text !== "" && !freeText) throw invalidDecision(`The question takes no free text. ${choices}`);
+  if (selected.length === 0 && text.trim() === "") throw invalidDecision(`The answer is empty. ${choices}`);
 }
 
-function misfit(message: string): HostError {
+function invalidDecision(message: string): HostError {
   return new HostError("invalid_decision", message);
 }

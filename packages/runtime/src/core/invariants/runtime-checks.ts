@@ -1,6 +1,6 @@
 import { treeOf } from "../agent/draft.js";
-import { isLiveChild } from "../agent/needs.js";
-import { isInFlight } from "../agent/settle.js";
+import { isInFlight } from "../agent/end-turn.js";
+import { isLiveChild } from "../agent/scheduling.js";
 import type { AgentState } from "../agent/state.js";
 import { Supervisor } from "../supervisor/supervisor.js";
 import { createInvariantRegistry, type InvariantRegistry } from "./registry.js";
@@ -96,8 +96,8 @@ const CHECKS: Record<string, Check> = {
       const parent = task && agents.get(state.spec.ancestors.at(-1) ?? "");
       if (task === undefined || parent === undefined) return false;
       const { tasks = [], mail = [] } = treeOf(parent);
-      const letters = mail.filter(({ taskId }) => taskId === state.spec.id).length;
-      return task.ended ? tasks.includes(state.spec.id) || letters > 1 : !tasks.includes(state.spec.id) || letters > 0;
+      const entries = mail.filter(({ taskId }) => taskId === state.spec.id).length;
+      return task.ended ? tasks.includes(state.spec.id) || entries > 1 : !tasks.includes(state.spec.id) || entries > 0;
     },
   ),
 };

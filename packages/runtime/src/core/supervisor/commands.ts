@@ -1,7 +1,7 @@
 // The commands whose text is in the store, and not in an agent's state.
 import type { TaskOutcome, TurnStart } from "@turnwire/protocol";
 import { toWire } from "../../base/wire-keys.js";
-import type { Command, Effect } from "../agent/signals.js";
+import type { Command, Effect } from "../agent/effects.js";
 import type { Answer } from "../agent/tree-state.js";
 import type { StoreReader } from "../store.js";
 import { noticeOf, outcomeOf } from "../tree/outcomes.js";

@@ -1,26 +1,26 @@
 import { isRefusal } from "../../base/errors.js";
 import type { Limits } from "../../base/limits.js";
 import type { Draft } from "../agent/draft.js";
-import type { Input } from "../agent/signals.js";
+import type { Input } from "../agent/effects.js";
 import type { AgentSpec, AgentState, Policy } from "../agent/state.js";
 import { textLimit } from "../agent/turn-text.js";
+import { Agents, isAtRest } from "../ledger/agents.js";
+import { find } from "../ledger/context.js";
+import { type AgentEffect, type Clock, type Committed, Ledger } from "../ledger/ledger.js";
 import type { Store, StoreReader } from "../store.js";
 import { inheritedDenies } from "../tree/bounds.js";
-import { tendAll } from "../tree/tend.js";
-import { Agents, isAtRest } from "./agents.js";
-import { find } from "./find.js";
-import { type Clock, type Committed, Ledger, type Work } from "./ledger.js";
+import { reconcile } from "../tree/reconcile.js";
 
 const LOG_PAGE = 1000;
 
 /** What a supervisor is made of. */
-export interface Parts {
+export interface SupervisorDependencies {
   store: Store;
   clock: Clock;
   limits: Limits;
   policyOf(spec: AgentSpec): Policy;
   /** Does the work. It must not call the supervisor before it returns. */
-  perform(work: Work): void;
+  perform(work: AgentEffect): void;
 }
 
 /** A caller's wish. `decide` runs inside a transaction, and refuses by throwing before it has changed anything. */
@@ -34,11 +34,11 @@ export interface Request<Value> {
 export class Supervisor {
   readonly agents: Agents;
   readonly ledger: Ledger;
-  readonly parts: Parts;
+  readonly parts: SupervisorDependencies;
   #requests: Request<unknown>[] = [];
   #closing = false;
 
-  constructor(parts: Parts) {
+  constructor(parts: SupervisorDependencies) {
     this.parts = parts;
     this.agents = new Agents(parts.store, parts.limits, parts.policyOf);
     this.ledger = new Ledger(this.agents, parts.store, parts.clock);
@@ -48,7 +48,7 @@ export class Supervisor {
   recover(): void {
     const { store } = this.parts;
     const states = store.agentIds({ active: true }).flatMap((id) => this.agents.get(id) ?? []);
-    const said = states.map((state) => saidBefore(store, state));
+    const said = states.map((state) => readStreamedText(store, state));
     for (const [index, state] of states.entries()) this.apply(state, { type: "recover", said: said[index] ?? "" });
   }
 
@@ -62,7 +62,7 @@ export class Supervisor {
   }
 
   /** A step that the tree decides for one agent. */
-  amend(id: string, change: (d: Draft) => unknown): void {
+  amend(id: string, change: (draft: Draft) => unknown): void {
     this.apply(find(this, id), { type: "amend", change });
   }
 
@@ -86,7 +86,7 @@ export class Supervisor {
     const now = this.parts.clock.now();
     for (const state of this.agents.takeDue(now)) {
       const { id } = state.spec;
-      if (isAtRest(state) && !this.ledger.isDirty(id) && !this.agents.untended.has(id))
+      if (isAtRest(state) && !this.ledger.hasUncommittedChanges(id) && !this.agents.dirty.has(id))
         this.agents.set(id, undefined, now);
       else this.apply(state, { type: "tick" });
     }
@@ -139,10 +139,10 @@ export class Supervisor {
       committed = this.ledger.transact(() => {
         for (const request of requests) {
           // Each request is decided against a tree that has caught up with all that came before it.
-          tendAll(this);
+          reconcile(this);
           answers.push(this.#decide(request));
         }
-        tendAll(this);
+        reconcile(this);
         if (!this.#closing) this.#schedule();
       });
     } catch (error) {
@@ -171,13 +171,13 @@ export class Supervisor {
       if (state === undefined) throw new Error(`The scheduler has an agent that doesn't exist: ${move.id}`);
       const { type } = move;
       this.apply(state, type === "deliver" ? { type, inherited: inheritedDenies(this, state.spec) } : { type });
-      tendAll(this);
+      reconcile(this);
     }
   }
 }
 
 /** What the turn in flight had said when the last host died. */
-function saidBefore(store: StoreReader, { spec, record, queue, policy }: AgentState): string {
+function readStreamedText(store: StoreReader, { spec, record, queue, policy }: AgentState): string {
   let said = "";
   let after = record.delivery?.logAfter;
   while (after !== undefined && said.length <= textLimit(policy.limits)) {

@@ -5,7 +5,7 @@ import { HostError, quote } from "../../base/errors.js";
 import type { Scope } from "../../base/values.js";
 import { treeOf } from "../agent/draft.js";
 import type { AgentSpec, AgentState } from "../agent/state.js";
-import { find } from "../supervisor/find.js";
+import { find } from "../ledger/context.js";
 import type { Supervisor } from "../supervisor/supervisor.js";
 
 const SCOPE_KEYS = ["tenant", "project", "topic"] as const;
@@ -27,11 +27,11 @@ export function requireInRoster(parent: AgentState, name: string | undefined, by
   throw new HostError("not_in_roster", `${what} is not in the roster. ${describeRoster(roster)}`);
 }
 
-export function requireScope(scope: Scope | undefined, wanted: Scope | undefined): void {
-  const key = SCOPE_KEYS.find((each) => wanted?.[each] !== undefined && wanted[each] !== scope?.[each]);
+export function requireScope(scope: Scope | undefined, requested: Scope | undefined): void {
+  const key = SCOPE_KEYS.find((each) => requested?.[each] !== undefined && requested[each] !== scope?.[each]);
   if (key === undefined) return;
   const where = scope?.[key] === undefined ? `no ${key}` : `the ${key} ${quote(scope[key])}`;
-  const message = `This tree is in ${where}, and can't reach the ${key} ${quote(wanted?.[key] ?? "")}. Leave out the scope.`;
+  const message = `This tree is in ${where}, and can't reach the ${key} ${quote(requested?.[key] ?? "")}. Leave out the scope.`;
   throw new HostError("scope_mismatch", message);
 }
 
@@ -50,17 +50,17 @@ export function requireOpenTopic({ ledger, parts }: Supervisor, scope: Scope | u
 }
 
 /** An ancestor's definition may have gained a deny since that ancestor last ran. */
-export function inheritedDenies(s: Supervisor, { ancestors }: AgentSpec): string[] {
+export function inheritedDenies(context: Supervisor, { ancestors }: AgentSpec): string[] {
   return ancestors.flatMap((id) => {
-    const ancestor = find(s, id);
+    const ancestor = find(context, id);
     return [...(treeOf(ancestor).denied ?? []), ...(ancestor.policy.deniedTools ?? [])];
   });
 }
 
 /** One message for all, so that it tells nothing of other trees. */
-export function requireOwnTask(s: Supervisor, callerId: string, taskId: string): AgentState {
-  const task = /[\p{Cc}\p{Cs}]/u.test(taskId) ? undefined : s.agents.get(taskId);
-  if (task !== undefined && treeOf(task).task && task.spec.ancestors.includes(callerId)) return find(s, taskId);
-  const mend = "Use an id that create_task gave, or look in agent_task_list.";
-  throw new HostError("not_your_task", `${quote(taskId)} is not a task of this agent or of one below it. ${mend}`);
+export function requireOwnTask(context: Supervisor, callerId: string, taskId: string): AgentState {
+  const task = /[\p{Cc}\p{Cs}]/u.test(taskId) ? undefined : context.agents.get(taskId);
+  if (task !== undefined && treeOf(task).task && task.spec.ancestors.includes(callerId)) return find(context, taskId);
+  const fix = "Use an id that create_task gave, or look in agent_task_list.";
+  throw new HostError("not_your_task", `${quote(taskId)} is not a task of this agent or of one below it. ${fix}`);
 }

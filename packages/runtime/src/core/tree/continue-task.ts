@@ -3,12 +3,12 @@
 import { HostError, quote } from "../../base/errors.js";
 import { treeOf } from "../agent/draft.js";
 import type { AgentState } from "../agent/state.js";
-import { account, headroom, sharesTokens } from "../agent/tokens.js";
-import { planAfterContinuing } from "../approvals/plans.js";
-import { find } from "../supervisor/find.js";
-import { requireOpenParent } from "../supervisor/spawn.js";
+import { chargeUsage, headroom, sharesTokens } from "../agent/tokens.js";
+import { find } from "../ledger/context.js";
 import type { Supervisor } from "../supervisor/supervisor.js";
 import { refill, spareOf, transfer } from "./budgets.js";
+import { planAfterContinuing } from "./plans.js";
+import { requireOpenParent } from "./spawn.js";
 
 /** A request of the task's own parent. `used` is what that parent's turn has used, if it said so. */
 export interface ByParent {
@@ -21,25 +21,25 @@ export function isFinished(state: AgentState): boolean {
   return Boolean(task?.ended || task?.finishing);
 }
 
-export function continueTask(s: Supervisor, state: AgentState, byParent: ByParent | undefined): void {
+export function continueTask(context: Supervisor, state: AgentState, byParent: ByParent | undefined): void {
   const { id, ancestors } = state.spec;
   const parentId = ancestors.at(-1) ?? "";
-  requireOpenParent(find(s, parentId));
+  requireOpenParent(find(context, parentId));
   if (!treeOf(state).task?.ended) {
-    s.apply(state, { type: "reopenTask", heard: false });
+    context.apply(state, { type: "reopenTask", heard: false });
     return;
   }
-  const plan = planAfterContinuing(find(s, parentId), id);
-  grantAgain(s, state, parentId, byParent?.used);
-  const letter = treeOf(find(s, parentId)).mail?.find(({ taskId }) => taskId === id);
+  const plan = planAfterContinuing(find(context, parentId), id);
+  grantAgain(context, state, parentId, byParent?.used);
+  const entry = treeOf(find(context, parentId)).mail?.find(({ taskId }) => taskId === id);
   // A coordinator that answers an outcome from its stream has heard it, even if it has yet to acknowledge it.
-  const heard = letter === undefined || (letter.via === "stream" && byParent !== undefined);
-  s.apply(find(s, id), { type: "reopenTask", heard });
-  s.apply(find(s, parentId), { type: "taskContinued", taskId: id, plan });
+  const heard = entry === undefined || (entry.via === "stream" && byParent !== undefined);
+  context.apply(find(context, id), { type: "reopenTask", heard });
+  context.apply(find(context, parentId), { type: "taskContinued", taskId: id, plan });
 }
 
 /** The task gave back its tokens when it ended. This is the last check, and the first change. */
-function grantAgain(s: Supervisor, state: AgentState, parentId: string, used: number | undefined): void {
+function grantAgain(context: Supervisor, state: AgentState, parentId: string, used: number | undefined): void {
   const { id } = state.spec;
   const { tokens } = treeOf(state);
   if (tokens === undefined) return;
@@ -47,12 +47,12 @@ function grantAgain(s: Supervisor, state: AgentState, parentId: string, used: nu
   if (room === 0)
     throw new HostError("budget_exhausted", `The task ${quote(id)} has used its token budget. Create a new task.`);
   if (!tokens.granted) return;
-  if (sharesTokens(find(s, parentId))) refill(s, parentId, 2);
-  const parent = find(s, parentId);
-  const purse = treeOf(parent).tokens;
-  const left = used === undefined || purse === undefined ? spareOf(parent) : account(purse, used).free;
+  if (sharesTokens(find(context, parentId))) refill(context, parentId, 2);
+  const parent = find(context, parentId);
+  const account = treeOf(parent).tokens;
+  const left = used === undefined || account === undefined ? spareOf(parent) : chargeUsage(account, used).free;
   const amount = Math.min(Math.floor(left / 2), room);
   if (amount === 0) throw new HostError("budget_exhausted", `${quote(parentId)} has no tokens to give to the task.`);
-  if (used !== undefined) s.apply(parent, { type: "charge", used });
-  transfer(s, id, amount);
+  if (used !== undefined) context.apply(parent, { type: "charge", used });
+  transfer(context, id, amount);
 }

@@ -6,7 +6,7 @@ import { messageOf } from "../../base/errors.js";
 import { resolveLimits } from "../../base/limits.js";
 import { Secrets, tooShortWarning } from "../../base/secrets.js";
 import { socketPath } from "../../base/socket-path.js";
-import type { Exit } from "../../core/agent/signals.js";
+import type { Exit } from "../../core/agent/effects.js";
 import type { LaunchHandle } from "../../core/launcher.js";
 import { environmentOf } from "../../host/environment.js";
 import { type MaskedOutput, WorkerMasking } from "../../host/worker-masking.js";

@@ -4,19 +4,19 @@ import { type AgentLimits, resolveLimits } from "../../../src/base/limits.js";
 import type { Outcome } from "../../../src/base/values.js";
 import { nextAlarm } from "../../../src/core/agent/alarms.js";
 import { type Draft, treeOf } from "../../../src/core/agent/draft.js";
+import type { Effect, Exit, Input } from "../../../src/core/agent/effects.js";
 import { infoOf } from "../../../src/core/agent/info.js";
-import { canDeliver, ticketOf } from "../../../src/core/agent/needs.js";
+import { type Step, step } from "../../../src/core/agent/machine.js";
 import { readEvents } from "../../../src/core/agent/read-event.js";
-import type { Effect, Exit, Input } from "../../../src/core/agent/signals.js";
+import { canDeliver, queuePositionOf } from "../../../src/core/agent/scheduling.js";
 import {
   type AgentRecord,
   type AgentSpec,
   type AgentState,
-  newLive,
   newRecord,
+  newVolatileState,
   type Policy,
 } from "../../../src/core/agent/state.js";
-import { type Step, step } from "../../../src/core/agent/step.js";
 import type { TreeRecord } from "../../../src/core/agent/tree-state.js";
 
 export const SECOND = 1000;
@@ -50,7 +50,7 @@ export class Agent {
     this.#setup = setup;
     const spec = { id: "a1", name: "worker", ancestors: [], createdAt: this.wall, ...setup.spec };
     const record = { ...newRecord(this.wall), tree: setup.tree, ...setup.record };
-    this.state = { spec, policy: policyOf(setup), record, queue: [], live: newLive() };
+    this.state = { spec, policy: policyOf(setup), record, queue: [], live: newVolatileState() };
   }
 
   get tree() {
@@ -93,13 +93,13 @@ export class Agent {
   }
 
   change(part: TreeRecord) {
-    return this.amend((d) => d.change(part));
+    return this.amend((d) => d.updateTree(part));
   }
 
   /** Makes the moves of a scheduler that has room. */
   schedule(inherited = this.#setup.inherited ?? []) {
     const steps = [];
-    if (ticketOf(this.state) !== undefined) steps.push(this.#step({ type: "grant" }));
+    if (queuePositionOf(this.state) !== undefined) steps.push(this.#step({ type: "grant" }));
     if (this.state.live.slot && this.state.record.launch === undefined) steps.push(this.#step({ type: "launch" }));
     if (canDeliver(this.state)) steps.push(this.#step({ type: "deliver", inherited }));
     return traceOf(steps);
@@ -129,7 +129,7 @@ export class Agent {
   /** The host dies, and another finds what was stored. `said` is the turn's output in the log. */
   nextHost(changes: Setup = {}, said = "") {
     const record = JSON.parse(JSON.stringify(this.state.record));
-    this.state = { ...this.state, policy: policyOf({ ...this.#setup, ...changes }), record, live: newLive() };
+    this.state = { ...this.state, policy: policyOf({ ...this.#setup, ...changes }), record, live: newVolatileState() };
     return this.feed({ type: "recover", said });
   }
 
@@ -252,7 +252,7 @@ function traceOf(steps: Step[]) {
     log,
     notes: log.flatMap((event) => (event.type === "diagnostic" ? [event.text] : [])),
     save: saves.includes("sync") ? "sync" : saves.find((save) => save !== undefined),
-    untended: steps.some(({ untended }) => untended),
+    needsReconcile: steps.some(({ needsReconcile }) => needsReconcile),
   };
 }
 

@@ -51,7 +51,7 @@ describe("an outcome", () => {
   test("needs no more memory than its limit, however much is streamed", () => {
     const agent = running({ limits: { maxOutputBytes: 10, maxLogBytes: 30 } });
     for (let times = 0; times < 3; times++) agent.streams("x".repeat(25));
-    expect(agent.state.live.said).toHaveLength(31);
+    expect(agent.state.live.streamedText).toHaveLength(31);
   });
 
   test("has nothing of the turn before it", () => {

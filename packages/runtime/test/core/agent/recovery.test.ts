@@ -105,7 +105,7 @@ describe("a new connection", () => {
     act(agent);
     agent.pass(SECOND);
     const { due } = agent;
-    expect(agent.feed(RECONNECTED)).toMatchObject({ did, log: [], untended: false });
+    expect(agent.feed(RECONNECTED)).toMatchObject({ did, log: [], needsReconcile: false });
     expect(agent.due).toBe(due);
   });
 });

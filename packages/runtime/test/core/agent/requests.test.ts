@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { answer, keepOpen, reply } from "../../../src/core/agent/asking.js";
+import { answer, keepOpen, reply } from "../../../src/core/agent/requests.js";
 import { line, MINUTE, NOTHING, running, SECOND, sent } from "./harness.js";
 
 const ASKS = { capabilities: ["delegate", "approve", "replay"] };
@@ -18,7 +18,7 @@ function waiting(requests, setup = {}) {
 describe("a request", () => {
   test("of the running turn is left to the supervisor, in its order", () => {
     const agent = running(ASKS);
-    expect(ask(agent, "r1")).toMatchObject({ ...NOTHING, untended: true });
+    expect(ask(agent, "r1")).toMatchObject({ ...NOTHING, needsReconcile: true });
     ask(agent, "r2");
     expect(undecided(agent)).toEqual(["r1", "r2"]);
   });
@@ -48,7 +48,7 @@ describe("a request", () => {
     const agent = running(ASKS);
     agent.nextHost({ launcher: undefined });
     agent.feed({ type: "reconnected" });
-    expect(ask(agent)).toMatchObject({ ...NOTHING, untended: false });
+    expect(ask(agent)).toMatchObject({ ...NOTHING, needsReconcile: false });
   });
 
   test("fails its turn past twice maxRequests on one connection", () => {
@@ -157,7 +157,7 @@ describe("a request's time limit", () => {
     ]);
     const expired = () => agent.tree.requests.open.filter((request) => request.expired).map(({ id }) => id);
     expect(agent.due).toBe(MINUTE);
-    expect(agent.pass(MINUTE)).toMatchObject({ log: [], untended: true });
+    expect(agent.pass(MINUTE)).toMatchObject({ log: [], needsReconcile: true });
     expect(expired()).toEqual(["r2"]);
     expect(agent.pass(MINUTE).log).toEqual([{ type: "approval.decided", approvalId: "p1" }]);
     expect(expired()).toEqual(["r1", "r2"]);

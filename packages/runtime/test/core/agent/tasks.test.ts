@@ -12,16 +12,16 @@ describe("the supervisor is told of a step", () => {
     ["a child", { spec: { ancestors: ["root"] } }, true],
     ["a root with descendants", { record: { descendants: 1 } }, true],
     ["an agent with a tree's record", { tree: {} }, true],
-  ])("of %s only if that can concern another agent", (_, setup, untended) => {
+  ])("of %s only if that can concern another agent", (_, setup, needsReconcile) => {
     const agent = running(setup);
-    expect(agent.says("agent.heartbeat").untended).toBe(false);
+    expect(agent.says("agent.heartbeat").needsReconcile).toBe(false);
     const traces = [agent.cancel(), agent.ends("canceled"), agent.nextHost(), agent.exits({})];
-    expect(traces.map((trace) => trace.untended)).toEqual(Array(4).fill(untended));
+    expect(traces.map((trace) => trace.needsReconcile)).toEqual(Array(4).fill(needsReconcile));
   });
 
   test("that counts a root's new descendant", () => {
     const agent = spawned();
-    expect(agent.feed({ type: "adoptChild" })).toMatchObject({ save: "sync", untended: true });
+    expect(agent.feed({ type: "adoptChild" })).toMatchObject({ save: "sync", needsReconcile: true });
     expect(agent.state.record.descendants).toBe(1);
   });
 });
@@ -45,16 +45,16 @@ describe("a parent's tasks", () => {
   ])("after %s, the cancel goes down to: %s", (_, whom, story) => {
     const agent = running({ ...PARENT, limits: { runMs: MINUTE } });
     story(agent);
-    expect(agent.state.live.passDown).toBe(whom);
+    expect(agent.state.live.cancelBelow).toBe(whom);
     expect(agent.tree.hushed).toBe(whom && true);
   });
 
   test("get a cancel once, when it is decided", () => {
     const agent = running(PARENT);
     agent.cancel();
-    agent.amend(({ live }) => Object.assign(live, { passDown: undefined }));
+    agent.amend(({ live }) => Object.assign(live, { cancelBelow: undefined }));
     agent.ends("canceled");
-    expect(agent.state.live.passDown).toBeUndefined();
+    expect(agent.state.live.cancelBelow).toBeUndefined();
   });
 
   test("get a cancel that a later failure doesn't narrow", () => {
@@ -64,7 +64,7 @@ describe("a parent's tasks", () => {
     agent.send("c2");
     agent.schedule();
     agent.refuses("whim", "c2");
-    expect(agent.state.live.passDown).toBe("children");
+    expect(agent.state.live.cancelBelow).toBe("children");
   });
 
   test.each([

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { reply } from "../../../src/core/agent/asking.js";
-import { absorb, account, newPurse, resize, unaccounted } from "../../../src/core/agent/tokens.js";
+import { reply } from "../../../src/core/agent/requests.js";
+import { applyCharge, chargeUsage, newTokenAccount, resize, unaccounted } from "../../../src/core/agent/tokens.js";
 import { NOTHING, running, sent, spawned } from "./harness.js";
 
 const BUDGET = { tokenBudget: 100, capabilities: ["policy"] };
@@ -27,14 +27,14 @@ describe("a purse", () => {
     ["then out of what is free", { spent: 50, covered: 40, forfeited: 0 }, { spent: 50, reserved: 0, free: 50 }],
     ["and the rest is overshoot", { spent: 130, covered: 40, forfeited: 0 }, { spent: 130, free: 0, overshoot: 30 }],
   ])("pays a descendant's charge %s", (_, charge, after) => {
-    expect(absorb(purse({ reserved: 40, free: 60 }), charge)).toEqual(purse(after));
+    expect(applyCharge(purse({ reserved: 40, free: 60 }), charge)).toEqual(purse(after));
   });
 
   test("that was granted owes its parent the sum of its charges, and nothing for none", () => {
-    const granted = newPurse(100, true);
-    expect(absorb(granted, { spent: 0, covered: 0, forfeited: 0 })).toEqual(purse({ granted: true }));
-    const once = absorb({ ...granted, reserved: 10, free: 90 }, { spent: 30, covered: 10, forfeited: 4 });
-    expect(absorb(once, { spent: 90, covered: 0, forfeited: 3 }).owed).toEqual({
+    const granted = newTokenAccount(100, true);
+    expect(applyCharge(granted, { spent: 0, covered: 0, forfeited: 0 })).toEqual(purse({ granted: true }));
+    const once = applyCharge({ ...granted, reserved: 10, free: 90 }, { spent: 30, covered: 10, forfeited: 4 });
+    expect(applyCharge(once, { spent: 90, covered: 0, forfeited: 3 }).owed).toEqual({
       spent: 120,
       covered: 100,
       forfeited: 7,
@@ -42,11 +42,11 @@ describe("a purse", () => {
   });
 
   test("charges a turn only for what it has not accounted for before", () => {
-    const after = account(account(purse({ turn: { allowed: 100, accounted: 0 } }), 20), 50);
+    const after = chargeUsage(chargeUsage(purse({ turn: { allowed: 100, accounted: 0 } }), 20), 50);
     expect(after).toEqual(purse({ spent: 50, free: 50, turn: { allowed: 100, accounted: 50 } }));
-    expect(account(after, 10)).toEqual(after);
-    expect(account(after, Number.MAX_SAFE_INTEGER).spent).toBe(2 ** 40);
-    expect(account(purse(), 10)).toEqual(purse());
+    expect(chargeUsage(after, 10)).toEqual(after);
+    expect(chargeUsage(after, Number.MAX_SAFE_INTEGER).spent).toBe(2 ** 40);
+    expect(chargeUsage(purse(), 10)).toEqual(purse());
   });
 
   test.each([
@@ -97,7 +97,7 @@ describe("a budget", () => {
     const agent = running(BUDGET);
     const replied = () => agent.amend((d) => reply(d, "r1", { result: {} }));
     expect(replied()).toMatchObject({ did: ["reply r1 budget=100"], save: undefined });
-    agent.change({ tokens: { ...account(agent.tree.tokens, 20), free: 40, reserved: 40 } });
+    agent.change({ tokens: { ...chargeUsage(agent.tree.tokens, 20), free: 40, reserved: 40 } });
     expect(replied()).toMatchObject({ did: ["reply r1 budget=60"], save: "sync" });
     agent.ends("succeeded", usage(20, 5));
     expect(replied().did).toEqual(["reply r1"]);
@@ -168,7 +168,7 @@ describe("a turn", () => {
 
   test("that has accounted for every token can still be asked for its result", () => {
     const agent = running(DEDUPE);
-    agent.change({ tokens: account(agent.tree.tokens, 100) });
+    agent.change({ tokens: chargeUsage(agent.tree.tokens, 100) });
     agent.nextHost();
     expect(agent.exits({}).did).toEqual([]);
   });

@@ -8,7 +8,7 @@ describe("an agent's turns", () => {
     expect(agent.send("c1", { prompt: "Review" })).toMatchObject({
       log: [{ type: "turn.queued", commandId: "c1", prompt: "Review" }],
       save: "sync",
-      untended: false,
+      needsReconcile: false,
     });
     expect(agent.schedule()).toMatchObject({
       did: ["launch epoch=1 lifetimeTurns=0 currentRunTurns=0"],
@@ -30,7 +30,7 @@ describe("an agent's turns", () => {
     expect(agent.ends()).toMatchObject({
       log: [{ type: "turn.ended", commandId: "c1", outcome }],
       save: "sync",
-      untended: false,
+      needsReconcile: false,
     });
     expect(agent.outcomes.c1).toEqual({ ...outcome, output: "Fine" });
     expect(agent.idles()).toMatchObject({ did: [], save: "lazy" });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { resolveLimits } from "../../../src/base/limits.js";
-import { newLive, newRecord } from "../../../src/core/agent/state.js";
+import { newRecord, newVolatileState } from "../../../src/core/agent/state.js";
 import { invariants } from "../../../src/core/invariants/runtime-checks.js";
 import { Supervisor } from "../../../src/core/supervisor/supervisor.js";
 import { MemoryStore } from "../../../src/stores/memory-store.js";
@@ -33,7 +33,7 @@ test.each(invariants.list())("%s can be violated", (id) => {
     const spec = { id: String(index), ancestors, createdAt: 0 };
     supervisor.agents.set(
       spec.id,
-      { spec, policy, queue, record: { ...newRecord(0), ...record }, live: { ...newLive(), ...live } },
+      { spec, policy, queue, record: { ...newRecord(0), ...record }, live: { ...newVolatileState(), ...live } },
       0,
     );
   }

@@ -2,16 +2,16 @@
 import assert from "node:assert/strict";
 import { resolveLimits } from "../../../src/base/limits.js";
 import { infoOf } from "../../../src/core/agent/info.js";
-import { ticketOf } from "../../../src/core/agent/needs.js";
 import { readEvents } from "../../../src/core/agent/read-event.js";
-import { approvalsOf, decide } from "../../../src/core/approvals/pending.js";
+import { queuePositionOf } from "../../../src/core/agent/scheduling.js";
+import { find } from "../../../src/core/ledger/context.js";
 import { commandOf } from "../../../src/core/supervisor/commands.js";
-import { find } from "../../../src/core/supervisor/find.js";
-import * as requests from "../../../src/core/supervisor/requests.js";
-import { spawn } from "../../../src/core/supervisor/spawn.js";
 import { Supervisor } from "../../../src/core/supervisor/supervisor.js";
 import { act, admit } from "../../../src/core/tree/actions.js";
+import { approvalsOf, decide } from "../../../src/core/tree/approvals.js";
+import * as requests from "../../../src/core/tree/caller-requests.js";
 import { openCoordinator } from "../../../src/core/tree/coordinator.js";
+import { spawn } from "../../../src/core/tree/spawn.js";
 import { Disk } from "../../simulation/disk.js";
 
 export const MIDNIGHT = Date.UTC(2026, 0, 1);
@@ -151,7 +151,7 @@ class Agent {
 
   get info() {
     const { state } = this;
-    return infoOf(state.spec, state.record, state.queue.length, ticketOf(state) !== undefined);
+    return infoOf(state.spec, state.record, state.queue.length, queuePositionOf(state) !== undefined);
   }
 
   /** The commands of this type that its workers were sent. */

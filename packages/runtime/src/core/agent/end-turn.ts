@@ -1,0 +1,139 @@
+// The ways in which a turn gets its outcome.
+import type { Failure, Outcome } from "../../base/values.js";
+import { summaryOf } from "../../worker/output.js";
+import type { Draft } from "./draft.js";
+import type { ReadResult } from "./read-event.js";
+import { closeRequests } from "./requests.js";
+import type { Ending, OpenTurn } from "./state.js";
+import { afterTurn, unsavedWork } from "./task.js";
+import { closeTurnAccount } from "./tokens.js";
+import { type TurnText, textOf } from "./turn-text.js";
+
+/** A worker that never acknowledges is never told to forget, and the list must still fit in a line. */
+const MAX_SETTLED = 256;
+
+/** The suffixes of the host's own command ids, which a caller's may not have. */
+export const RESERVED_SUFFIX = /#(rerun|notice|message)-\d+$/;
+/** That of a parent's message to its task. It is a follow-up, unless the running turn takes it as a steer. */
+export const MESSAGE_SUFFIX = /#message-\d+$/;
+export const POLICY_VIOLATION = "policy_violation";
+
+/** No two commands have one id. */
+export function steerIdOf(message: OpenTurn): string {
+  return `${message.commandId}#steer`;
+}
+
+/** A worker with `dedupe` never runs an id twice, so a run under the retry policy needs one of its own. */
+export function wireId(draft: Draft): string {
+  const reruns = draft.record.delivery?.reruns ?? 0;
+  return `${draft.queue[0]?.commandId}${reruns === 0 ? "" : `#rerun-${reruns}`}`;
+}
+
+export function isInFlight({ record: { delivery } }: Pick<Draft, "record">): boolean {
+  return delivery !== undefined && delivery.stage !== "unsent";
+}
+
+/** Ends the first turn with the result that its worker gave. A success within its policy stands, whatever crossed it. */
+export function endTurnWithResult(draft: Draft, result: ReadResult): void {
+  const { output: given, summary, stack, ...rest } = result;
+  const decided = draft.record.delivery?.ending;
+  const ending = result.status === "succeeded" && decided?.error?.code !== POLICY_VIOLATION ? undefined : decided;
+  // A canceled turn that reports no output has still said what it streamed.
+  const text = textOf(draft, result.status === "succeeded" ? given : given || undefined);
+  const verdict = ending === undefined ? rest : { usage: rest.usage, ...verdictOf(ending) };
+  draft.record.crashes = 0;
+  const partial = ending !== undefined || result.status === "canceled";
+  finish(draft, draft.queue[0], verdict, { ...text, summary: summary || undefined, partial, stack });
+}
+
+/** Ends a turn on the host's word. What the host had decided before wins. */
+export function endTurn(draft: Draft, turn: OpenTurn | undefined, ending: Ending, output?: string): void {
+  const delivery = turn === draft.queue[0] ? draft.record.delivery : undefined;
+  const text = delivery === undefined ? { output: output ?? "" } : textOf(draft, output || undefined);
+  const began = delivery?.stage === "running" || delivery?.earlier === "running" || text.output !== "";
+  finish(draft, turn, verdictOf(delivery?.ending ?? ending), { ...text, partial: began });
+}
+
+/** Ends a follow-up that has nothing left to do, for the reason in `summary`. */
+export function skipTurn(draft: Draft, turn: OpenTurn, summary: string): void {
+  const brief = { status: "succeeded", summary, partial: false } as const;
+  draft.log({ type: "turn.ended", commandId: turn.commandId, outcome: brief });
+  draft.effects.push({ type: "outcome", turn, outcome: { ...brief, output: "" } });
+  draft.queue = draft.queue.filter((open) => open !== turn);
+  draft.store("sync");
+}
+
+export function failTurn(draft: Draft, code: string, message: string): void {
+  endTurn(draft, draft.queue[0], { status: "failed", error: { code, message } });
+}
+
+/** Ends every turn that is not with a worker. */
+export function endQueuedTurns(draft: Draft, ending: Ending): void {
+  for (const turn of draft.queue.slice(isInFlight(draft) ? 1 : 0)) endTurn(draft, turn, ending);
+}
+
+/** The first turn's worker died under it. It runs again only if the user asked for that. */
+export function loseTurn(draft: Draft, error: Failure, output?: string): void {
+  const { delivery } = draft.record;
+  closeTurnAccount(draft, undefined);
+  const mayRun =
+    delivery !== undefined && delivery.reruns < draft.before.policy.retries && draft.tree.tokens?.free !== 0;
+  if (!mayRun || delivery.ending !== undefined) {
+    endTurn(draft, draft.queue[0], { status: "failed", error }, output);
+    return;
+  }
+  draft.log({ type: "diagnostic", text: `${error.message} The turn will run again.` });
+  closeDelivery(draft);
+  draft.record.delivery = { stage: "unsent", reruns: delivery.reruns + 1, refusals: 0, logAfter: draft.cursor };
+}
+
+function verdictOf({ reason: _reason, ...verdict }: Ending): Omit<Ending, "reason"> {
+  return verdict;
+}
+
+function finish(
+  draft: Draft,
+  turn: OpenTurn | undefined,
+  verdict: Omit<Outcome, "output" | "summary" | "partial">,
+  { output, truncated, summary, partial, stack }: TurnText & { summary?: string; partial: boolean; stack?: string },
+): void {
+  if (turn === undefined) return;
+  const { commandId } = turn;
+  if (truncated) verdict.truncated = true;
+  const brief = withPatch(draft, Object.assign(verdict, { summary: summaryOf(summary ?? output), partial }));
+  const outcome = Object.assign({ output }, brief);
+  const first = turn === draft.queue[0];
+  // The log has the whole of a turn's text, also from a worker that streams none or only a part of it.
+  const streamed = first ? draft.live.streamedText : "";
+  if (output.length > streamed.length && output.startsWith(streamed)) {
+    draft.log({ type: "output", commandId, text: output.slice(streamed.length) });
+  }
+  draft.log({ type: "turn.ended", commandId, outcome: brief, ...(stack && { stack }) });
+  draft.effects.push({ type: "outcome", turn, outcome });
+  if (draft.inTree) afterTurn(draft, turn, outcome);
+  if (first) closeDelivery(draft);
+  draft.queue = first ? draft.queue.slice(1) : draft.queue.filter((open) => open !== turn);
+  draft.record.lastStatus = brief.status;
+  draft.record.lastCommandId = commandId;
+  draft.store("sync");
+}
+
+/** A success without its patch would pass for one that changed nothing. */
+function withPatch(draft: Draft, brief: Omit<Outcome, "output">): Omit<Outcome, "output"> {
+  const { worktree } = draft.tree;
+  return worktree === undefined
+    ? brief
+    : { ...brief, ...unsavedWork(worktree, brief), patch: worktree.patch, keptFiles: worktree.keptFiles };
+}
+
+function closeDelivery(draft: Draft): void {
+  const { record, live } = draft;
+  closeRequests(draft);
+  closeTurnAccount(draft, undefined);
+  if (record.delivery !== undefined) record.settled = [...record.settled, wireId(draft)].slice(-MAX_SETTLED);
+  for (const id of live.steers)
+    draft.effects.push({ type: "steered", id, refusal: "The turn ended without taking it." });
+  record.delivery = undefined;
+  Object.assign(live, { slot: false, countedTo: undefined, streamedText: "", steers: [], progressAt: draft.now });
+  draft.store("sync");
+}

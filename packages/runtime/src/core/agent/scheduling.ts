@@ -1,0 +1,51 @@
+// What an agent needs of the scheduler. All of it follows from the state, so a rollback needs no more than that.
+import type { Standing } from "../launcher.js";
+import { treeOf } from "./draft.js";
+import { isInFlight } from "./end-turn.js";
+import type { AgentRecord, AgentState } from "./state.js";
+
+type View = Pick<AgentState, "record" | "live" | "queue" | "policy">;
+
+/** Its place in line, if it wants a slot. */
+export function queuePositionOf({ record, live, queue, policy }: View): number | undefined {
+  const blocked = record.launch?.leaving !== undefined || record.process === "detached";
+  if (live.slot || blocked || live.backoffUntil !== undefined || policy.launcher === undefined) return undefined;
+  if (policy.lacksVariables && record.launch === undefined) return undefined;
+  if (record.tree?.task?.heldFor !== undefined || (record.delivery?.yielded && !live.resuming)) return undefined;
+  return live.probe ?? queue[0]?.number;
+}
+
+export function canDeliver(state: View): boolean {
+  const { launch, process } = state.record;
+  const idle = process === "alive" && launch?.busy === undefined && launch?.leaving === undefined;
+  return state.live.slot && idle && state.queue.length > 0 && !isInFlight(state);
+}
+
+/** A child counts towards its parent's width from its spawn until it is stopped, or has ended or done its turns. */
+export function isLiveChild({ spec, record, queue }: Pick<AgentState, "spec" | "record" | "queue">): boolean {
+  if (spec.ancestors.length === 0 || record.stopped) return false;
+  const { task, tasks } = treeOf({ record });
+  const awaitsWork = record.lastStatus === undefined && record.error === undefined;
+  return task === undefined ? queue.length > 0 || awaitsWork || Boolean(tasks?.length) : !task.ended;
+}
+
+/** Whether it must be in memory, and be loaded by the next host. */
+export function isActive(state: Pick<AgentState, "spec" | "record" | "queue">): boolean {
+  const { launch, tree } = state.record;
+  if (launch !== undefined || state.queue.length > 0 || isLiveChild(state)) return true;
+  if (tree === undefined) return false;
+  const { task, tasks, requests } = tree;
+  return Boolean((task && !task.ended) || tasks?.length || requests?.open.length || isWorktreeDue(state.record));
+}
+
+/** A stop removes an agent's worktree, once its patch is safe. */
+export function isWorktreeDue({ stopped, tree }: AgentRecord): boolean {
+  return stopped === true && tree?.worktree?.path !== undefined && !tree.worktree.kept;
+}
+
+/** For a fleet, which has slots of its own to share out. */
+export function standingOf({ record, live }: View): Standing {
+  if (record.launch?.leaving !== undefined) return "leaving";
+  if (live.slot) return "working";
+  return isInFlight({ record }) ? "waiting" : "idle";
+}

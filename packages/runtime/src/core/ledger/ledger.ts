@@ -1,0 +1,184 @@
+import type { AgentEvent, HostEvent } from "../../base/values.js";
+import { timestamp } from "../../worker/timestamp.js";
+import type { Effect, Input } from "../agent/effects.js";
+import { step } from "../agent/machine.js";
+import { isActive } from "../agent/scheduling.js";
+import type { AgentSpec, AgentState, OpenTurn } from "../agent/state.js";
+import { type Batch, emptyBatch, type Store } from "../store.js";
+import type { Agents } from "./agents.js";
+
+/** Deltas are joined into one event up to this size, so that a stream costs the log few rows. */
+const JOINED_UNITS = 64 * 1024;
+
+/** The time, as the shell or a simulation keeps it. */
+export interface Clock {
+  /** Milliseconds that never go back, and that stand still while the host is paused. */
+  now(): number;
+  /** Milliseconds since 1970. */
+  wall(): number;
+}
+
+/** An effect, and the agent whose step made it. */
+export interface AgentEffect {
+  spec: AgentSpec;
+  effect: Effect;
+}
+
+/** What a commit has made safe to do. */
+export interface Committed {
+  work: AgentEffect[];
+  events: HostEvent[];
+  changed: string[];
+}
+
+/**
+ * Steps the agents, and holds back what must be stored first. This is the one place where "store, then send" is
+ * decided. Facts, such as a worker's result, stay pending until some commit takes them. Decisions are made inside
+ * `transact`, and are undone if their own commit fails.
+ */
+export class Ledger {
+  readonly #agents: Agents;
+  readonly #store: Store;
+  readonly #clock: Clock;
+  readonly #prompts = new Map<string, string>();
+  #batch = emptyBatch();
+  #held: AgentEffect[] = [];
+  #uncommitted = new Set<string>();
+  #undo: Map<string, AgentState | undefined> | undefined;
+  #cursor: number;
+
+  constructor(agents: Agents, store: Store, clock: Clock) {
+    this.#agents = agents;
+    this.#store = store;
+    this.#clock = clock;
+    this.#cursor = store.lastCursor();
+  }
+
+  /** What has yet to be committed. */
+  get pending(): Readonly<Batch> {
+    return this.#batch;
+  }
+
+  /** The cursor that the next event will get. */
+  get nextCursor(): number {
+    return this.#cursor + 1;
+  }
+
+  hasUncommittedChanges(id: string): boolean {
+    return this.#uncommitted.has(id);
+  }
+
+  /** Returns the work that needs no commit. */
+  apply(state: AgentState, input: Input): AgentEffect[] {
+    const { spec } = state;
+    const now = this.#clock.now();
+    const wall = this.#clock.wall();
+    const next = step(state, input, { now, wall, cursor: this.#cursor });
+    this.#set(spec.id, next.state, now);
+    if (next.save !== undefined) this.#uncommitted.add(spec.id);
+    if (next.needsReconcile) this.#agents.dirty.add(spec.id);
+    if (next.save === "sync") this.#batch.sync = true;
+    const urgent: AgentEffect[] = [];
+    for (const effect of next.effects) {
+      if (effect.type === "log") {
+        this.#log(effect.agentId ?? spec.id, effect.event, wall);
+        continue;
+      }
+      if (effect.type === "outcome") this.#batch.outcomes.push({ number: effect.turn.number, outcome: effect.outcome });
+      const waits = this.#undo !== undefined || effect.type === "outcome" || effect.type === "ack";
+      (waits ? this.#held : urgent).push({ spec, effect });
+    }
+    return urgent;
+  }
+
+  create(spec: AgentSpec): void {
+    this.#batch.created.push(spec);
+  }
+
+  accept(agentId: string, turn: OpenTurn, prompt: string): void {
+    this.#batch.accepted.push({ agentId, turn, prompt });
+    this.#prompts.set(`${agentId}\n${turn.commandId}`, prompt);
+  }
+
+  /** The prompt of a turn that this transaction has accepted. */
+  promptOf(agentId: string, commandId: string): string | undefined {
+    return this.#prompts.get(`${agentId}\n${commandId}`);
+  }
+
+  closeTopic(key: string): void {
+    this.#batch.closedTopics.push(key);
+    this.#batch.sync = true;
+  }
+
+  remove(id: string): void {
+    this.#set(id, undefined, this.#clock.now());
+    this.#batch.removed.push(id);
+    this.#batch.sync = true;
+  }
+
+  /** Commits the pending facts together with what `decide` does. If either throws, it is as if `decide` never ran. */
+  transact(decide: () => void): Committed {
+    const { outcomes, events, sync } = this.#batch;
+    const before = {
+      outcomes: outcomes.length,
+      events: events.length,
+      held: this.#held.length,
+      dirty: this.#uncommitted.size,
+    };
+    const lastEvent = events.at(-1);
+    const cursor = this.#cursor;
+    const untended = this.#agents.dirty.size > 0 ? [...this.#agents.dirty] : [];
+    const undo = new Map<string, AgentState | undefined>();
+    this.#undo = undo;
+    try {
+      decide();
+      return this.#commit();
+    } catch (error) {
+      for (const [id, state] of undo) this.#agents.set(id, state, this.#clock.now());
+      for (const id of untended) this.#agents.dirty.add(id);
+      // Each of these has only grown, but for the last event, to which output may have been joined.
+      const kept = lastEvent === undefined ? [] : [...events.slice(0, before.events - 1), lastEvent];
+      this.#batch = { ...emptyBatch(), outcomes: outcomes.slice(0, before.outcomes), events: kept, sync };
+      this.#held = this.#held.slice(0, before.held);
+      this.#uncommitted = new Set([...this.#uncommitted].slice(0, before.dirty));
+      this.#cursor = cursor;
+      throw error;
+    } finally {
+      this.#undo = undefined;
+      if (this.#prompts.size > 0) this.#prompts.clear();
+    }
+  }
+
+  #commit(): Committed {
+    const batch = this.#batch;
+    const changed = [...this.#uncommitted];
+    for (const id of changed) {
+      const state = this.#agents.inMemory().get(id);
+      if (state !== undefined) batch.records.push({ id, record: state.record, active: isActive(state) });
+    }
+    if (changed.length + batch.events.length + batch.removed.length + batch.closedTopics.length > 0)
+      this.#store.commit(batch);
+    const work = this.#held;
+    this.#batch = emptyBatch();
+    this.#held = [];
+    this.#uncommitted = new Set();
+    for (const id of batch.removed) changed.push(id);
+    return { work, events: batch.events, changed };
+  }
+
+  #set(id: string, state: AgentState | undefined, now: number): void {
+    if (this.#undo !== undefined && !this.#undo.has(id)) this.#undo.set(id, this.#agents.inMemory().get(id));
+    this.#agents.set(id, state, now);
+  }
+
+  #log(agentId: string, event: AgentEvent, wall: number): void {
+    const { events } = this.#batch;
+    const last = events.at(-1);
+    const joins = last?.agentId === agentId && last.type === "output" && event.type === "output";
+    if (joins && last.commandId === event.commandId && last.text.length < JOINED_UNITS) {
+      events[events.length - 1] = { ...last, text: last.text + event.text };
+    } else {
+      events.push(Object.assign({ cursor: ++this.#cursor, agentId, at: timestamp(wall) }, event));
+    }
+  }
+}

@@ -1,0 +1,170 @@
+// What callers may ask for. Each runs inside a transaction, and makes all of its checks before its first change.
+import { type Cause, encode } from "@turnwire/protocol";
+import { HostError, quote } from "../../base/errors.js";
+import { treeOf } from "../agent/draft.js";
+import { suppressWake } from "../agent/mailbox.js";
+import { isLiveChild } from "../agent/scheduling.js";
+import type { AgentState, Policy } from "../agent/state.js";
+import { closeTask } from "../agent/task.js";
+import { agentsWhere, descendantsOf, find } from "../ledger/context.js";
+import type { Supervisor } from "../supervisor/supervisor.js";
+import { cancelApprovals } from "./approvals.js";
+import { cancelBelow } from "./cancel.js";
+import { type ByParent, continueTask, isFinished } from "./continue-task.js";
+import { admitChild } from "./spawn.js";
+
+/** A worker that doesn't answer its steers must not make the host keep them without end. */
+const MAX_OPEN_STEERS = 100;
+
+/** A worker that a stop has told to go. */
+export interface StoppingWorker {
+  id: string;
+  epoch: number;
+}
+
+/** What a caller sends. */
+export interface Prompt {
+  commandId: string;
+  prompt: string;
+  newRun: boolean;
+  byParent?: ByParent;
+}
+
+export function noSuchTurn(commandId: string): HostError {
+  return new HostError("unknown_turn", `The agent has no turn ${quote(commandId)}.`);
+}
+
+/** `admit` may refuse a prompt that is new. One that was accepted before is never refused. */
+export function send(
+  context: Supervisor,
+  id: string,
+  { commandId, prompt, newRun, byParent }: Prompt,
+  admit = (): void => {},
+): void {
+  const state = find(context, id);
+  const { store } = context.parts;
+  const { maxQueued } = state.policy.limits;
+  const stored = store.turn(id, commandId);
+  const earlier = stored ? store.prompt(stored.number) : context.ledger.promptOf(id, commandId);
+  if (earlier === prompt) return;
+  if (earlier !== undefined) {
+    throw new HostError("command_id_reused", `The command id ${quote(commandId)} was used for another prompt.`);
+  }
+  if (state.spec.coordinator) {
+    throw new HostError("invalid_argument", `${quote(id)} is a coordinator, and has no worker to take a prompt.`);
+  }
+  const continues = isFinished(state);
+  if (treeOf(state).task?.closed && !continues) {
+    const message = `The task ${quote(id)} is being canceled. Wait for its outcome, and then continue it.`;
+    throw new HostError("task_ended", message);
+  }
+  admit();
+  if (state.queue.length >= maxQueued) {
+    throw new HostError("queue_full", `The agent has ${maxQueued} open turns (maxQueued). Wait for one to end.`);
+  }
+  const parent = state.spec.ancestors.at(-1);
+  if (parent !== undefined && !isLiveChild(state)) admitChild(context, find(context, parent));
+  if (continues) continueTask(context, state, byParent);
+  enqueue(context, find(context, id), { commandId, prompt, newRun: newRun || continues });
+}
+
+export function enqueue(
+  context: Supervisor,
+  state: AgentState,
+  { commandId, prompt, newRun }: Prompt,
+  notice?: boolean,
+): void {
+  const turn = { commandId, number: context.ledger.nextCursor, newRun };
+  context.ledger.accept(state.spec.id, turn, prompt);
+  context.apply(state, { type: "enqueue", turn, prompt, notice });
+}
+
+export function requireFits(text: string, policy: Policy): void {
+  const limit = policy.limits.maxPromptBytes;
+  // JSON writes a UTF-16 unit in one byte at least, and in six at most.
+  if (text.length * 6 + 2 <= limit) return;
+  if (text.length <= limit && Buffer.byteLength(encode([text])) - "[]\n".length <= limit) return;
+  const fix = "Put the bulk in a file that the worker reads.";
+  throw new HostError("prompt_too_large", `A prompt may have ${limit} bytes as JSON (maxPromptBytes). ${fix}`);
+}
+
+/** Without a command id, it means the first open turn and all that is below the agent. A turn that has ended stays as it ended. */
+export function cancel(
+  context: Supervisor,
+  id: string,
+  commandId: string | undefined,
+  cause: Cause,
+  reason?: string,
+): void {
+  const state = find(context, id);
+  const target = commandId ?? state.queue[0]?.commandId;
+  if (
+    commandId !== undefined &&
+    !state.queue.some((turn) => turn.commandId === commandId) &&
+    !context.parts.store.turn(id, commandId)
+  ) {
+    throw noSuchTurn(commandId);
+  }
+  if (target !== undefined) context.apply(state, { type: "cancel", commandId: target, cause, reason });
+  if (commandId !== undefined) return;
+  context.amend(id, (draft) => {
+    if (target === undefined) closeTask(draft, { status: "canceled", cause });
+    if (state.spec.coordinator) cancelApprovals(draft);
+    else suppressWake(draft);
+  });
+  cancelBelow(context, id);
+}
+
+export function steer(
+  context: Supervisor,
+  id: string,
+  commandId: string | undefined,
+  steerId: string,
+  text: string,
+): void {
+  const state = find(context, id);
+  const { delivery, capabilities, process } = state.record;
+  if (
+    delivery?.stage !== "running" ||
+    delivery.ending ||
+    process !== "alive" ||
+    state.queue[0]?.commandId !== commandId
+  ) {
+    throw new HostError("steer_rejected", "The agent has no running turn to steer. Send a follow-up instead.");
+  }
+  if (!capabilities?.includes("steer")) {
+    throw new HostError(
+      "capability_missing",
+      "The worker doesn't list the capability steer. Send a follow-up instead.",
+    );
+  }
+  if (state.live.steers.length >= MAX_OPEN_STEERS) {
+    throw new HostError("steer_rejected", `The turn has yet to take ${MAX_OPEN_STEERS} earlier steers.`);
+  }
+  context.apply(state, { type: "steer", id: steerId, text });
+}
+
+/** Stops an agent and everything below it. */
+export function stop(context: Supervisor, id: string): StoppingWorker[] {
+  find(context, id);
+  return [id, ...descendantsOf(context, id)].flatMap((each) =>
+    stopOne(context, each, "targeted", each === id ? undefined : "parent"),
+  );
+}
+
+export function stopSession(context: Supervisor, session: string): { ids: string[]; going: StoppingWorker[] } {
+  const ids = agentsWhere(context, { session });
+  return { ids, going: ids.flatMap((id) => stopOne(context, id, "session", undefined)) };
+}
+
+export function stopOne(
+  context: Supervisor,
+  id: string,
+  origin: "targeted" | "session",
+  cause: Cause | undefined,
+): StoppingWorker[] {
+  const state = find(context, id);
+  // A second stop tries again to remove a worktree that was kept.
+  if (!state.record.stopped || treeOf(state).worktree?.kept) context.apply(state, { type: "stop", origin, cause });
+  return (state.record.launch ?? state.spec.worktree) === undefined ? [] : [{ id, epoch: state.record.epoch }];
+}
