@@ -1,5 +1,7 @@
 // What the core knows of launchers: the handle that each stores for a worker, and what can be read from that handle.
 // None of it needs a live launcher, so a store can be read without a host.
+
+import { HostError } from "../base/errors.js";
 import type { Identity } from "../processes/table.js";
 
 /** What the store holds of a worker that is a subprocess. */
@@ -50,4 +52,43 @@ export function canDetach(record: {
   // A fleet's stream keeps the worker's events, so that worker doesn't have to replay them itself.
   if ("tenure" in launch.handle) return true;
   return launch.handle.inbox !== undefined && launch.ready && capabilities.includes("replay");
+}
+
+/** How a worker ended, as far as its launcher knows. */
+export interface Exit {
+  code?: number;
+  signal?: string;
+  /** Why the worker could not be started at all. */
+  error?: string;
+  /** The end of the worker's standard error. */
+  stderr?: string;
+  /**
+   * Set if the worker's last events or its state_dir were lost with its node, so no other worker can tell what it did.
+   * `claimed` has the ids of the only turn.start commands that can have reached it, if those are known.
+   */
+  lost?: { claimed?: string[] };
+}
+
+/** What a kind of launcher can do. The core asks this, and knows no launcher by its name. */
+export interface LauncherTraits {
+  /** Its workers run on other machines, so they can use no directory, command or variable of the host's. */
+  isRemote: boolean;
+  /** It keeps a worker's events while there is no host, and gives each of them to the next host exactly once. */
+  keepsEvents: boolean;
+}
+
+/** Throws if the agent needs something of the host's own machine. `workspace` is a directory that it has inherited. */
+export function requirePortable(
+  spec: { definition?: unknown; worktree?: unknown; cwd?: string; env?: object },
+  workspace?: string,
+): void {
+  const refuse = (why: string): never => {
+    throw new HostError("invalid_argument", `This host runs its agents on a fleet. ${why}`);
+  };
+  if (spec.definition !== undefined)
+    refuse("A node runs only the agents of its own config, so give a name, and no command.");
+  if (spec.worktree !== undefined) refuse("A worktree is on the host's disk, where no node can reach it.");
+  if ((spec.cwd ?? workspace) !== undefined)
+    refuse("A node chooses the working directory, so an agent can't be given a cwd, or inherit one.");
+  if (Object.keys(spec.env ?? {}).length > 0) refuse("A node chooses the variables, so use config in place of env.");
 }

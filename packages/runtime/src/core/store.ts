@@ -8,13 +8,13 @@ export interface StoredAgent {
   queue: OpenTurn[];
 }
 
-/** Which agents. Every field that is given must match. */
+/** Selects agents. Every field that is given must match. */
 export interface AgentFilter {
   session?: string;
   parent?: string;
-  /** Only those that have a worker, or anything left to do. */
+  /** Selects only the agents that have a worker, or anything left to do. */
   active?: boolean;
-  /** Only the newest so many. */
+  /** Selects at most so many agents, and prefers the newest. */
   limit?: number;
 }
 
@@ -27,16 +27,16 @@ export interface Batch {
   events: HostEvent[];
   /** Agents to remove, with their turns and events. */
   removed: string[];
-  /** Each is the key of a scope. */
+  /** The keys of the scopes whose topics were closed. */
   closedTopics: string[];
-  /** Whether it must survive a power cut, and not only the death of the process. */
+  /** Whether the batch must survive a power cut, and not only a crash of the process. */
   sync: boolean;
 }
 
 /** The reading half of a store. No method's cost grows with the history that it doesn't return. */
 export interface StoreReader {
   agent(id: string): StoredAgent | undefined;
-  /** Oldest first. */
+  /** Returns the ids of the matching agents, oldest first. */
   agentIds(filter: AgentFilter): string[];
   /** Agents that are not active, have no children, and last changed before this time. */
   finishedIds(before: number, limit: number): string[];
@@ -44,7 +44,7 @@ export interface StoreReader {
   prompt(number: number): string | undefined;
   isTopicClosed(key: string): boolean;
   events(after: number, agentId: string | undefined, limit: number): HostEvent[];
-  /** The same, but fewer if they are large. `more` says that it may have stopped before the newest. */
+  /** Like `events`, but it returns fewer if they are large. `more` says that it may have stopped before the newest. */
   page(after: number, agentId: string | undefined, limit: number): { events: HostEvent[]; more: boolean };
   /** The highest cursor that was ever committed. */
   lastCursor(): number;

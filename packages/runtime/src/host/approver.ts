@@ -3,7 +3,7 @@ import { HostError, messageOf } from "../base/errors.js";
 import type { Logger } from "../base/logger.js";
 import type { Approval, HostEvent } from "../base/values.js";
 import { approvalOf } from "../core/approvals/decisions.js";
-import { approvalsOf, decide } from "../core/tree/approvals.js";
+import { approvalsOf } from "../core/tree/approvals.js";
 import type { Callers } from "./callers.js";
 import type { Loop } from "./loop.js";
 
@@ -28,7 +28,7 @@ export class Approver {
   start(isWanted = false): void {
     if (this.#options.onApproval === undefined && !this.#options.autoApprove && !isWanted) return;
     this.#loop.listener = (event) => this.#hear(event);
-    for (const approval of approvalsOf(this.#loop.supervisor.agents.inMemory().values(), undefined)) {
+    for (const approval of approvalsOf(this.#loop.supervisor.view.inMemory().values(), undefined)) {
       void this.#ask(approval);
     }
   }
@@ -47,7 +47,7 @@ export class Approver {
   async #ask(approval: Approval): Promise<void> {
     const { id, agentId, request, paused } = approval;
     const { onApproval } = this.#options;
-    const spec = this.#loop.supervisor.agents.get(agentId)?.spec ?? {};
+    const spec = this.#loop.supervisor.view.agent(agentId)?.spec ?? {};
     const autoApprove = this.#options.autoApprove || this.#callers.of(spec).autoApprove;
     if (this.#asked.has(id) || (onApproval === undefined && !autoApprove)) return;
     const controller = new AbortController();
@@ -70,7 +70,7 @@ export class Approver {
   async #store(id: string, decision: unknown): Promise<void> {
     for (;;) {
       try {
-        return await this.#loop.request((s) => decide(s, id, decision));
+        return await this.#loop.request((transaction) => transaction.decide(id, decision));
       } catch (error) {
         if (!(error instanceof HostError && error.code === "store_failed")) throw error;
         await this.#loop.committed();

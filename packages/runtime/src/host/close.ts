@@ -3,8 +3,8 @@ import type { Host } from "../api/host.js";
 import { closeOptions } from "../api/schemas.js";
 import { abortable } from "../base/abortable.js";
 import { parse } from "../base/parse.js";
-import { treeOf } from "../core/agent/draft.js";
 import type { AgentState } from "../core/agent/state.js";
+import { treeOf } from "../core/agent/state.js";
 import { canDetach } from "../core/launcher.js";
 import type { Supervisor } from "../core/supervisor/supervisor.js";
 import { ANY_AGENT, type Loop } from "./loop.js";
@@ -55,7 +55,7 @@ export function closer(
     if (drain && closed === undefined) {
       await loop.request(() => {}, signal);
       while (closed === undefined && hasWork(supervisor)) {
-        await (supervisor.agents.dirty.size > 0 ? loop.request(() => {}, signal) : loop.changed(ANY_AGENT, signal));
+        await (supervisor.view.needsReconcile() ? loop.request(() => {}, signal) : loop.changed(ANY_AGENT, signal));
       }
       // In the same task as the last look, so that no prompt is accepted only to be cut short.
       service.closing = true;
@@ -67,12 +67,12 @@ export function closer(
 
 /** Whether any turn is open that this host can run, or is about to be. */
 export function hasWork(supervisor: Supervisor): boolean {
-  for (const { queue, policy, record } of supervisor.agents.inMemory().values()) {
+  for (const { queue, policy, record } of supervisor.view.inMemory().values()) {
     const { task, tasks } = treeOf({ record });
     // Its outcome is about to wake its parent.
     const isEnding = task !== undefined && !task.ended && !tasks?.length;
     if (policy.lacksVariables && record.launch === undefined) continue;
     if ((queue.length > 0 || isEnding) && policy.launcher !== undefined) return true;
   }
-  return supervisor.agents.dirty.size > 0;
+  return supervisor.view.needsReconcile();
 }

@@ -3,16 +3,14 @@ import type { CallResults, Params } from "../api/calls.js";
 import type { TaskOutcome } from "../base/delegation-values.js";
 import { HostError, type HostErrorCode } from "../base/errors.js";
 import { MAX_DEPTH, nestsTooDeep } from "../base/nesting.js";
-import { treeOf } from "../core/agent/draft.js";
+import { treeOf } from "../core/agent/state.js";
 import type { Answer } from "../core/agent/tree-state.js";
-import { find } from "../core/ledger/context.js";
 import { resultOf } from "../core/supervisor/commands.js";
-import type { Supervisor } from "../core/supervisor/supervisor.js";
-import { act, admit } from "../core/tree/actions.js";
-import { requireOwnTask, rosterOf } from "../core/tree/bounds.js";
+import type { Transaction, View } from "../core/supervisor/operations.js";
+import { admit } from "../core/tree/actions.js";
+import { rosterOf } from "../core/tree/bounds.js";
 import * as coordinator from "../core/tree/coordinator.js";
 import { outcomeOf } from "../core/tree/outcomes.js";
-import { answerWait, waitOf } from "../core/tree/waits.js";
 import { digest } from "../stores/state-directory.js";
 import { timerDelay } from "../worker/launch.js";
 import type { Definitions } from "./definitions.js";
@@ -47,48 +45,48 @@ export class Coordinators {
     signal: Signal,
   ): Promise<CallResults["coordinator"]> {
     const delegates = this.#definitions.rosterOf(names, "coordinator", { id: options.id });
-    return this.#loop.request((s) => {
-      this.#admit(s.agents.get(options.id)?.spec.session ?? options.session);
-      coordinator.openCoordinator(s, options, { delegates, siblingFailurePolicy });
-      return structuredClone({ delegates, deniedTools: treeOf(find(s, options.id)).denied ?? [] });
+    return this.#loop.request((transaction) => {
+      this.#admit(transaction.agent(options.id)?.spec.session ?? options.session);
+      transaction.openCoordinator(options, { delegates, siblingFailurePolicy });
+      return structuredClone({ delegates, deniedTools: treeOf(transaction.find(options.id)).denied ?? [] });
     }, signal);
   }
 
   async request({ agentId, type: kind, payload }: Params<"request">, signal: Signal): Promise<object> {
-    const state = coordinator.findCoordinator(this.#loop.supervisor, agentId);
+    const state = this.#loop.supervisor.view.findCoordinator(agentId);
     if (nestsTooDeep(payload)) throw new HostError("invalid_request", `${kind}: it may nest ${MAX_DEPTH} deep.`);
     const checked = validate(kind, payload);
     const asked = admit(state, { kind, payload: payload as object, problem: checked.ok ? undefined : checked.message });
     if (asked.kind === "task.wait") return this.#resultOf(await this.#wait(agentId, asked.payload, signal));
     if (asked.kind === "approval.request") return this.#resultOf(await this.#ask(agentId, asked.payload, signal));
-    return this.#loop.request((s) => {
+    return this.#loop.request((transaction) => {
       if (asked.kind === "task.spawn" || asked.kind === "task.send") this.#admit(state.spec.session);
       if (asked.kind === "task.spawn" && rosterOf(state)?.some(({ name }) => name === asked.payload.agent)) {
         this.#definitions.require({ name: asked.payload.agent, ancestors: [agentId] });
       }
-      return act(s, agentId, asked);
+      return transaction.act(agentId, asked);
     }, signal);
   }
 
   async nextOutcome({ agentId, first }: Params<"nextOutcome">, signal: Signal): Promise<TaskOutcome> {
     const { supervisor } = this.#loop;
     const isAwaited = (taskId: string): boolean => [...this.#awaited].some((taskIds) => taskIds.has(taskId));
-    const next = (s: Supervisor): string | undefined => coordinator.nextUnread(find(s, agentId), isAwaited);
-    if (first) await this.#loop.request((s) => coordinator.rewind(s, agentId), signal);
+    const next = (view: View): string | undefined => coordinator.nextUnread(view.find(agentId), isAwaited);
+    if (first) await this.#loop.request((transaction) => transaction.rewind(agentId), signal);
     for (;;) {
-      while (next(supervisor) === undefined) await this.#loop.changed(agentId, signal);
-      const taskId = await this.#take(signal, (s) => {
-        const unread = next(s);
-        if (unread !== undefined) coordinator.markStreamed(s, agentId, unread);
+      while (next(supervisor.view) === undefined) await this.#loop.changed(agentId, signal);
+      const taskId = await this.#take(signal, (transaction) => {
+        const unread = next(transaction);
+        if (unread !== undefined) transaction.markStreamed(agentId, unread);
         return unread;
       });
-      if (taskId !== undefined) return JSON.parse(JSON.stringify(outcomeOf(supervisor.parts.store, taskId)));
+      if (taskId !== undefined) return JSON.parse(JSON.stringify(outcomeOf(supervisor.view.store, taskId)));
     }
   }
 
   async acknowledge({ agentId, taskId }: Params<"acknowledge">, signal: Signal): Promise<null> {
-    await this.#loop.request((s) => {
-      coordinator.acknowledge(s, agentId, requireOwnTask(s, agentId, taskId).spec.id);
+    await this.#loop.request((transaction) => {
+      transaction.acknowledge(agentId, taskId);
     }, signal);
     return null;
   }
@@ -96,9 +94,9 @@ export class Coordinators {
   async #wait(id: string, request: TaskWait, signal: Signal): Promise<Answer> {
     const { supervisor } = this.#loop;
     // After a spawn that was made just before it, and not awaited.
-    const wait = await this.#loop.request((s) => waitOf(s, find(s, id), request), signal);
+    const wait = await this.#loop.request((transaction) => transaction.waitOf(transaction.find(id), request), signal);
     const taskIds = new Set(wait.taskIds);
-    const isOwn = wait.taskIds.every((taskId) => supervisor.agents.get(taskId)?.spec.ancestors.length === 1);
+    const isOwn = wait.taskIds.every((taskId) => supervisor.view.agent(taskId)?.spec.ancestors.length === 1);
     const key = isOwn ? id : ANY_AGENT;
     let expired = request.timeout_ms === 0;
     const expire = (): void => {
@@ -109,8 +107,9 @@ export class Coordinators {
     this.#awaited.add(taskIds);
     try {
       for (;;) {
-        while (!answerWait(supervisor, find(supervisor, id), wait, expired)) await this.#loop.changed(key, signal);
-        const answer = await this.#take(signal, (s) => coordinator.takeWaited(s, id, wait, expired));
+        while (!supervisor.view.answerWait(supervisor.view.find(id), wait, expired))
+          await this.#loop.changed(key, signal);
+        const answer = await this.#take(signal, (transaction) => transaction.takeWaited(id, wait, expired));
         if (answer !== undefined) return answer;
       }
     } finally {
@@ -124,17 +123,17 @@ export class Coordinators {
   async #ask(id: string, request: ApprovalRequest, signal: Signal): Promise<Answer> {
     const key = digest([request]);
     const isOpen = (): boolean | undefined =>
-      treeOf(find(this.#loop.supervisor, id)).requests?.open.some((open) => open.id === key);
+      treeOf(this.#loop.supervisor.view.find(id)).requests?.open.some((open) => open.id === key);
     const asker: Asker = { id, key };
-    const collect = (s: Supervisor): Answer | undefined => {
-      const answer = coordinator.askOrCollect(s, find(s, id), key, request);
+    const collect = (transaction: Transaction): Answer | undefined => {
+      const answer = transaction.askOrCollect(transaction.find(id), key, request);
       for (const other of this.#askers) if (other.id === id && other.key === key) other.answer ??= answer;
       return answer;
     };
     this.#askers.add(asker);
     try {
       for (;;) {
-        const answer = await this.#take(signal, (s) => asker.answer ?? collect(s));
+        const answer = await this.#take(signal, (transaction) => asker.answer ?? collect(transaction));
         if (answer !== undefined) return answer;
         while (asker.answer === undefined && isOpen()) await this.#loop.changed(id, signal);
       }
@@ -144,14 +143,17 @@ export class Coordinators {
   }
 
   /** A caller that has given up takes nothing. Once it has taken something, it gets it. */
-  async #take<Value>(signal: Signal, take: (s: Supervisor) => Value | undefined): Promise<Value | undefined> {
-    const value = await this.#loop.request((s) => (signal?.aborted ? undefined : take(s)));
+  async #take<Value>(
+    signal: Signal,
+    take: (transaction: Transaction) => Value | undefined,
+  ): Promise<Value | undefined> {
+    const value = await this.#loop.request((transaction) => (signal?.aborted ? undefined : take(transaction)));
     if (value === undefined) signal?.throwIfAborted();
     return value;
   }
 
   #resultOf(answer: Answer): object {
     if (answer.error !== undefined) throw new HostError(answer.error.code as HostErrorCode, answer.error.message);
-    return structuredClone(resultOf(this.#loop.supervisor.parts.store, answer) ?? {});
+    return structuredClone(resultOf(this.#loop.supervisor.view.store, answer) ?? {});
   }
 }

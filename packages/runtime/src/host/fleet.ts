@@ -22,10 +22,10 @@ export async function openFleet(
   host: Pick<FleetHost, "agents" | "logger"> & { directory: StateDirectory | undefined; passive: boolean },
 ): Promise<FleetLauncher | undefined> {
   const { directory, passive, agents, logger } = host;
-  const { store } = supervisor.parts;
+  const { store } = supervisor.view;
   const active = fleet && !passive ? [] : store.agentIds({ active: true });
   const away = active
-    .flatMap((id) => supervisor.agents.get(id) ?? [])
+    .flatMap((id) => supervisor.view.agent(id) ?? [])
     .filter(({ record }) => record.launch?.launcher === FLEET);
   if (fleet !== undefined) {
     const home = directory === undefined ? randomUUID() : digest([hostname(), directory.identity]);
@@ -40,8 +40,8 @@ export async function openFleet(
 
 /** For a close that can't reach the fleet. The launches stay on record, for the next host. */
 export function leaveFleet(supervisor: Supervisor): void {
-  for (const id of [...supervisor.agents.scheduler.workers]) {
-    const state = supervisor.agents.get(id);
+  for (const id of supervisor.view.idsWithWorkers()) {
+    const state = supervisor.view.agent(id);
     if (state?.record.launch?.launcher === FLEET && state.live.done !== "released") supervisor.dismiss(id, () => true);
   }
 }

@@ -2,7 +2,8 @@ import { abortable } from "../base/abortable.js";
 import { HostError, messageOf } from "../base/errors.js";
 import type { Logger } from "../base/logger.js";
 import type { HostEvent } from "../base/values.js";
-import type { Input } from "../core/agent/effects.js";
+import type { Observation } from "../core/agent/machine.js";
+import type { Transaction } from "../core/supervisor/operations.js";
 import type { Supervisor } from "../core/supervisor/supervisor.js";
 import { type HostClock, PULSE_MS } from "./clock.js";
 import { logEvent } from "./logging.js";
@@ -36,14 +37,14 @@ export class Loop {
     this.#logger = logger;
   }
 
-  observe(id: string, epoch: number, input: Input): void {
+  observe(id: string, epoch: number, input: Observation): void {
     if (this.closed) return;
     this.supervisor.observe(id, epoch, input);
     this.wake();
   }
 
   /** Resolves once what `decide` has done is stored. */
-  request<Value>(decide: (supervisor: Supervisor) => Value, signal?: AbortSignal): Promise<Value> {
+  request<Value>(decide: (transaction: Transaction) => Value, signal?: AbortSignal): Promise<Value> {
     if (this.closed) return Promise.reject(closedError());
     this.#asked = true;
     this.wake();
@@ -114,7 +115,7 @@ export class Loop {
 
   #setTimer(): void {
     const now = this.#clock.now();
-    const due = Math.min(this.supervisor.agents.nextDue() ?? Number.POSITIVE_INFINITY, now + PULSE_MS);
+    const due = Math.min(this.supervisor.nextDue() ?? Number.POSITIVE_INFINITY, now + PULSE_MS);
     if (due >= this.#timerDue) return;
     clearTimeout(this.#timer);
     this.#timerDue = due;

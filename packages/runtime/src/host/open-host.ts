@@ -10,7 +10,8 @@ import { parse } from "../base/parse.js";
 import { serveControl, waitForLastHost } from "../control/server.js";
 import type { AgentSpec } from "../core/agent/state.js";
 import type { Store } from "../core/store.js";
-import { Supervisor } from "../core/supervisor/supervisor.js";
+import { createSupervisor } from "../core/supervisor/supervisor.js";
+import { traitsOf } from "../launchers/traits.js";
 import { MemoryStore } from "../stores/memory-store.js";
 import { SqliteStore } from "../stores/sqlite-store.js";
 import { StateDirectory } from "../stores/state-directory.js";
@@ -72,7 +73,8 @@ async function open(options: HostOptions, kind: Omit<HostKind, "fleet">, demand 
   try {
     const store = directory === undefined ? new MemoryStore() : await openStore(directory, opened);
     const clock = new HostClock();
-    const supervisor = new Supervisor({
+    const supervisor = createSupervisor({
+      traitsOf,
       store,
       clock,
       limits,
@@ -87,7 +89,7 @@ async function open(options: HostOptions, kind: Omit<HostKind, "fleet">, demand 
         }
       },
     });
-    specOf = (id) => supervisor.agents.get(id)?.spec;
+    specOf = (id) => supervisor.view.agent(id)?.spec;
     const loop = new Loop(supervisor, clock, logger);
     const workspaces = new Workspaces(loop, definitions, directory);
     const onApproval = options.onApproval?.bind(options);

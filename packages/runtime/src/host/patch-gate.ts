@@ -1,12 +1,15 @@
-import type { Input } from "../core/agent/effects.js";
+import type { Observation } from "../core/agent/machine.js";
 import type { WorkerEvent } from "../core/agent/read-event.js";
 
 /**
  * Holds back the end of a turn or of a worker, and all that follows it, until `capture` has saved the agent's patch.
  * So no outcome is stored before its patch is.
  */
-export function patchGate(tell: (input: Input) => void, capture: () => Promise<void>): (input: Input) => void {
-  const held: Input[] = [];
+export function patchGate(
+  tell: (input: Observation) => void,
+  capture: () => Promise<void>,
+): (input: Observation) => void {
+  const held: Observation[] = [];
   const release = async (): Promise<void> => {
     for (let [next] = held; next !== undefined; [next] = held) {
       if (isEnding(next)) await capture().catch(() => {});
@@ -14,7 +17,7 @@ export function patchGate(tell: (input: Input) => void, capture: () => Promise<v
       tell(next);
     }
   };
-  const take = (input: Input): void => {
+  const take = (input: Observation): void => {
     if (held.length === 0 && !isEnding(input)) {
       tell(input);
       return;
@@ -31,7 +34,7 @@ export function patchGate(tell: (input: Input) => void, capture: () => Promise<v
   };
 }
 
-function isEnding(input: Input): boolean {
+function isEnding(input: Observation): boolean {
   if (input.type !== "events") return input.type === "gone";
   return input.events.some(endsTurn);
 }

@@ -4,8 +4,7 @@ import type { CallResults, Params } from "../api/calls.js";
 import { HostError } from "../base/errors.js";
 import type { PruneObstacle } from "../base/prune.js";
 import type { AgentState } from "../core/agent/state.js";
-import { descendantsOf, find, lookUp } from "../core/ledger/context.js";
-import { obstacleToPrune, prune } from "../core/tree/prune.js";
+import type { Transaction } from "../core/supervisor/operations.js";
 import type { Loop } from "./loop.js";
 import type { Workspaces } from "./workspaces.js";
 
@@ -21,7 +20,7 @@ export async function pruneAgents(
   if (olderThanMs === undefined && agentId === undefined) {
     throw new HostError("invalid_argument", "prune: give olderThanMs, or the agentId of one agent.");
   }
-  const { supervisor: s } = loop;
+  const { view } = loop.supervisor;
   const before = olderThanMs === undefined ? Number.MAX_SAFE_INTEGER : Date.now() - olderThanMs + 1;
   const rule = { before, force };
   const removed = new Set<string>();
@@ -31,19 +30,18 @@ export async function pruneAgents(
   const pruneBatch = async (ids: string[]): Promise<string[]> => {
     const chosen: AgentState[] = [];
     for (const id of ids) {
-      const state = removed.has(id) ? undefined : lookUp(s, id);
+      const state = removed.has(id) ? undefined : view.agent(id);
       if (state === undefined) continue;
-      let obstacle = obstacleToPrune(s, state, rule, removed);
+      let obstacle = view.obstacleToPrune(state, rule, removed);
       if (obstacle === undefined && !force && (await workspaces.hasUnappliedPatch(state)))
         obstacle = "patch_not_applied";
       if (obstacle === undefined) chosen.push(state);
       else skipped.set(id, obstacle);
     }
     // An agent may have worked again while git was asked about its patch.
-    const isUnchanged = ({ spec, record }: AgentState): boolean => lookUp(s, spec.id)?.record.epoch === record.epoch;
-    const remove = (): AgentState[] =>
-      prune(
-        s,
+    const isUnchanged = ({ spec, record }: AgentState): boolean => view.agent(spec.id)?.record.epoch === record.epoch;
+    const remove = (transaction: Transaction): AgentState[] =>
+      transaction.prune(
         chosen.filter(isUnchanged).map(({ spec }) => spec.id),
         rule,
       );
@@ -59,8 +57,8 @@ export async function pruneAgents(
 
   let round = await loop.request(() =>
     agentId === undefined
-      ? s.parts.store.finishedIds(before, Number.MAX_SAFE_INTEGER)
-      : [find(s, agentId).spec.id, ...descendantsOf(s, agentId)],
+      ? view.store.finishedIds(before, Number.MAX_SAFE_INTEGER)
+      : [view.find(agentId).spec.id, ...view.descendantsOf(agentId)],
   );
   while (round.length > 0) {
     const parents = new Set<string>();

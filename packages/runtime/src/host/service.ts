@@ -6,18 +6,14 @@ import type { CommandDefinition } from "../base/definitions.js";
 import { HostError, quote } from "../base/errors.js";
 import { parse } from "../base/parse.js";
 import type { AgentInfo, Approval, Outcome } from "../base/values.js";
-import { treeOf } from "../core/agent/draft.js";
 import type { Effect } from "../core/agent/effects.js";
 import { infoOf } from "../core/agent/info.js";
 import { queuePositionOf } from "../core/agent/scheduling.js";
 import type { AgentSpec, AgentState } from "../core/agent/state.js";
-import { invariants } from "../core/invariants/runtime-checks.js";
-import { find } from "../core/ledger/context.js";
-import { approvalsOf, decide } from "../core/tree/approvals.js";
-import { topicKey } from "../core/tree/bounds.js";
+import { treeOf } from "../core/agent/state.js";
+import { approvalsOf } from "../core/tree/approvals.js";
 import * as requests from "../core/tree/caller-requests.js";
 import { settledOutcome } from "../core/tree/outcomes.js";
-import { spawn } from "../core/tree/spawn.js";
 import type { Approver } from "./approver.js";
 import type { AgentIdentity } from "./callers.js";
 import { Coordinators } from "./coordinators.js";
@@ -104,20 +100,20 @@ export class Service implements Methods {
       caller: introduction?.caller,
       config: config === undefined ? config : JSON.parse(JSON.stringify(config)),
     };
-    const probes = await this.#loop.request((s) => {
-      const above = parent === undefined ? undefined : find(s, parent).spec;
+    const probes = await this.#loop.request((transaction) => {
+      const above = parent === undefined ? undefined : transaction.find(parent).spec;
       this.#admit(above === undefined ? options.session : above.session);
       // A command that names an id which is taken must not change how that agent runs.
-      const isIntroduced = introduction !== undefined && s.agents.get(id) === undefined;
+      const isIntroduced = introduction !== undefined && transaction.agent(id) === undefined;
       if (isIntroduced) this.#definitions.introduce(id, wanted, introduction);
       try {
         this.#requireRunnable({ ...wanted, ancestors: above && [...above.ancestors, above.id] }, options.cwd);
-        spawn(s, wanted, parent);
+        transaction.spawn(wanted, parent);
       } catch (error) {
         if (isIntroduced) this.#definitions.forget(id);
         throw error;
       }
-      return find(s, id).live.probe !== undefined;
+      return transaction.find(id).live.probe !== undefined;
     }, signal);
     if (introduction?.autoApprove) this.#approver.start(true);
     if (probes) await this.#probed(id, signal);
@@ -130,22 +126,22 @@ export class Service implements Methods {
   }
 
   list(filter: Params<"list">): AgentInfo[] {
-    return this.#loop.supervisor.parts.store.agentIds(filter).map((agentId) => this.info({ agentId }));
+    return this.#loop.supervisor.view.store.agentIds(filter).map((agentId) => this.info({ agentId }));
   }
 
   async send({ agentId, prompt, commandId = newId(), newRun }: Params<"send">, signal: Signal): Promise<string> {
-    await this.#loop.request((s) => {
-      const state = find(s, agentId);
+    await this.#loop.request((transaction) => {
+      const state = transaction.find(agentId);
       requests.requireFits(prompt, state.policy);
       if (!state.spec.coordinator) this.#definitions.require(state.spec);
-      requests.send(s, agentId, { commandId, prompt, newRun }, () => this.#admit(state.spec.session));
+      transaction.send(agentId, { commandId, prompt, newRun }, () => this.#admit(state.spec.session));
     }, signal);
     return commandId;
   }
 
   outcome({ agentId, commandId }: Params<"outcome">, signal: Signal): Outcome | Promise<Outcome> {
     const isOpen = this.#find(agentId).queue.some((turn) => turn.commandId === commandId);
-    const stored = isOpen ? undefined : this.#loop.supervisor.parts.store.turn(agentId, commandId);
+    const stored = isOpen ? undefined : this.#loop.supervisor.view.store.turn(agentId, commandId);
     if (!isOpen && stored === undefined) throw requests.noSuchTurn(commandId);
     return stored?.outcome ?? this.#outcomes.next(`${agentId}\n${commandId}`, signal).then(unlessClosed);
   }
@@ -162,7 +158,7 @@ export class Service implements Methods {
     });
     const id = randomUUID();
     const answer = this.#steers.next(id, undefined);
-    const sent = this.#loop.request((s) => requests.steer(s, agentId, commandId, id, text));
+    const sent = this.#loop.request((transaction) => transaction.steer(agentId, commandId, id, text));
     sent.catch(() => this.#steers.give(id, undefined));
     const refusal = await abortable(
       sent.then(() => answer),
@@ -173,7 +169,7 @@ export class Service implements Methods {
   }
 
   async cancel({ agentId, commandId, cause, reason }: Params<"cancel">, signal: Signal): Promise<null> {
-    await this.#loop.request((s) => requests.cancel(s, agentId, commandId, cause, reason), signal);
+    await this.#loop.request((transaction) => transaction.cancel(agentId, commandId, cause, reason), signal);
     return null;
   }
 
@@ -182,13 +178,13 @@ export class Service implements Methods {
   }
 
   async settled({ agentId }: Params<"settled">, signal: Signal): Promise<Outcome | null> {
-    const { ledger, parts } = this.#loop.supervisor;
+    const { view } = this.#loop.supervisor;
     // A step that is not yet stored may turn out to bring a notice.
     const state = await this.#until(agentId, signal, ({ record, queue }) => {
       const { task, tasks = [] } = treeOf({ record });
-      return queue.length + tasks.length === 0 && (task?.ended ?? !task) && !ledger.hasUncommittedChanges(agentId);
+      return queue.length + tasks.length === 0 && (task?.ended ?? !task) && !view.hasUncommittedChanges(agentId);
     });
-    return settledOutcome(parts.store, state) ?? null;
+    return settledOutcome(view.store, state) ?? null;
   }
 
   stopSession({ session }: Params<"stopSession">, signal: Signal): Promise<string[]> {
@@ -198,7 +194,7 @@ export class Service implements Methods {
 
   async events({ agentId, after, follow }: Params<"events">, signal: Signal): Promise<CallResults["events"]> {
     for (let from = after; ; await this.#loop.changed(agentId ?? ANY_AGENT, signal)) {
-      const page = readPage(this.#loop.supervisor.parts.store, from, agentId);
+      const page = readPage(this.#loop.supervisor.view.store, from, agentId);
       if (page.events.length === 0 && agentId !== undefined) this.#find(agentId);
       if (page.events.length > 0 || !follow || this.#loop.closed) return page;
       from = page.cursor;
@@ -223,16 +219,16 @@ export class Service implements Methods {
 
   approvals({ agentId }: Params<"approvals">): Approval[] {
     if (agentId !== undefined) this.#find(agentId);
-    return approvalsOf(this.#loop.supervisor.agents.inMemory().values(), agentId);
+    return approvalsOf(this.#loop.supervisor.view.inMemory().values(), agentId);
   }
 
   async decide({ approvalId, decision }: Params<"decide">, signal: Signal): Promise<null> {
-    await this.#loop.request((s) => decide(s, approvalId, decision), signal);
+    await this.#loop.request((transaction) => transaction.decide(approvalId, decision), signal);
     return null;
   }
 
   async closeTopic(scope: Params<"closeTopic">, signal: Signal): Promise<null> {
-    await this.#loop.request((s) => s.ledger.closeTopic(topicKey(scope)), signal);
+    await this.#loop.request((transaction) => transaction.closeTopic(scope), signal);
     return null;
   }
 
@@ -241,22 +237,22 @@ export class Service implements Methods {
   }
 
   async checkInvariants(): Promise<CallResults["checkInvariants"]> {
-    return invariants.evaluate(this.#loop.supervisor);
+    return this.#loop.supervisor.view.checkInvariants();
   }
 
   async introduce({ agentId, introduction }: Params<"introduce">, signal: Signal): Promise<null> {
-    await this.#loop.request((s) => {
+    await this.#loop.request((transaction) => {
       // A coordinator is introduced before it is first opened.
-      const rootId = s.agents.get(agentId)?.spec.ancestors[0] ?? agentId;
-      this.#definitions.introduce(rootId, s.agents.get(rootId)?.spec, introduction);
-      s.renewPolicies(rootId);
+      const rootId = transaction.agent(agentId)?.spec.ancestors[0] ?? agentId;
+      this.#definitions.introduce(rootId, transaction.agent(rootId)?.spec, introduction);
+      transaction.renewPolicies(rootId);
     }, signal);
     if (introduction.autoApprove) this.#approver.start(true);
     return null;
   }
 
   cursorBefore({ agentId, commandId }: Params<"cursorBefore">): number {
-    const { store } = this.#loop.supervisor.parts;
+    const { store } = this.#loop.supervisor.view;
     return store.turn(agentId, commandId) === undefined ? store.lastCursor() : 0;
   }
 
@@ -285,7 +281,7 @@ export class Service implements Methods {
   }
 
   #find(id: string): AgentState {
-    return find(this.#loop.supervisor, id);
+    return this.#loop.supervisor.view.find(id);
   }
 
   #admit(session: string | undefined): void {

@@ -1,5 +1,5 @@
 import { isWorktreeDue } from "../core/agent/scheduling.js";
-import { type StoppingWorker, stop, stopSession } from "../core/tree/caller-requests.js";
+import type { StoppingWorker } from "../core/tree/caller-requests.js";
 import type { Loop } from "./loop.js";
 
 /** Stores a stop, and then waits until its workers and their worktrees have gone. */
@@ -18,17 +18,17 @@ export class Stops {
   }
 
   async agent(id: string, signal: AbortSignal | undefined): Promise<void> {
-    await this.#gone(await this.#loop.request((s) => stop(s, id), signal), signal);
+    await this.#gone(await this.#loop.request((transaction) => transaction.stop(id), signal), signal);
   }
 
   /** Resolves to the ids of the session's agents. */
   async session(session: string): Promise<string[]> {
     const mark = { session };
     try {
-      const { ids, going } = await this.#loop.request((s) => {
+      const { ids, going } = await this.#loop.request((transaction) => {
         // Inside the transaction, so that a prompt which came before the stop is canceled, and not refused.
         this.#underWay.add(mark);
-        return stopSession(s, session);
+        return transaction.stopSession(session);
       });
       await this.#gone(going, undefined);
       return ids;
@@ -38,7 +38,7 @@ export class Stops {
   }
 
   async #gone(going: StoppingWorker[], signal: AbortSignal | undefined): Promise<void> {
-    const states = this.#loop.supervisor.agents.inMemory();
+    const states = this.#loop.supervisor.view.inMemory();
     for (const { id, epoch } of going) {
       const isThere = (record = states.get(id)?.record): boolean =>
         record?.epoch === epoch && (record.launch !== undefined || isWorktreeDue(record));

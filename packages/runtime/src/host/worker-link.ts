@@ -1,9 +1,10 @@
 import { encode, type Frame } from "@turnwire/protocol";
 import { messageOf } from "../base/errors.js";
 import { Secrets } from "../base/secrets.js";
-import type { Command, Exit, Input } from "../core/agent/effects.js";
+import type { Command } from "../core/agent/effects.js";
+import type { Observation } from "../core/agent/machine.js";
 import { readEvents } from "../core/agent/read-event.js";
-import type { LaunchHandle, Standing } from "../core/launcher.js";
+import type { Exit, LaunchHandle, Standing } from "../core/launcher.js";
 import type { FleetListener } from "../launchers/fleet.js";
 import type { Link } from "../launchers/launcher.js";
 import { timestamp } from "../worker/timestamp.js";
@@ -17,7 +18,7 @@ export interface WorkerLinkDependencies {
   /** Begins the ids of this host's messages to this launch. */
   idPrefix: string;
   transcript: Transcript | undefined;
-  tell(input: Input): void;
+  tell(input: Observation): void;
   stored(): Promise<void>;
   standing(agentId: string): Standing;
 }
@@ -151,7 +152,7 @@ export class WorkerLink implements FleetListener {
     this.#over = true;
   }
 
-  #tell(input: Input): void {
+  #tell(input: Observation): void {
     if (!this.#over) this.#around.tell(input);
   }
 }

@@ -6,17 +6,19 @@ import type { Logger } from "../base/logger.js";
 import { parse } from "../base/parse.js";
 import { Secrets, tooShortWarning } from "../base/secrets.js";
 import { socketPath } from "../base/socket-path.js";
-import type { Effect, Input } from "../core/agent/effects.js";
+import type { Effect } from "../core/agent/effects.js";
 import { infoOf } from "../core/agent/info.js";
+import type { Observation } from "../core/agent/machine.js";
 import { standingOf } from "../core/agent/scheduling.js";
 import type { AgentSpec, AgentState } from "../core/agent/state.js";
-import { locate, type Standing } from "../core/launcher.js";
+import { locate, requirePortable, type Standing } from "../core/launcher.js";
 import { commandOf } from "../core/supervisor/commands.js";
-import { FLEET, type FleetLauncher, requirePortable } from "../launchers/fleet.js";
+import { FLEET, type FleetLauncher } from "../launchers/fleet.js";
 import { inProcessLauncher } from "../launchers/in-process.js";
 import type { Launcher, LaunchPlan, Link } from "../launchers/launcher.js";
 import { subprocessLauncher } from "../launchers/subprocess.js";
 import { threadLauncher } from "../launchers/thread.js";
+import { traitsOf } from "../launchers/traits.js";
 import { digest, type StateDirectory } from "../stores/state-directory.js";
 import { TEMPORARY_STATE_VARIABLE } from "../worker/durable-file.js";
 import type { Definitions } from "./definitions.js";
@@ -57,7 +59,7 @@ export class Workers {
   readonly #home: string;
   readonly #stored = (): Promise<void> => this.#setting.loop.committed();
   readonly #standing = (id: string): Standing => {
-    const state = this.#setting.loop.supervisor.agents.inMemory().get(id);
+    const state = this.#setting.loop.supervisor.view.inMemory().get(id);
     return state === undefined ? "leaving" : standingOf(state);
   };
 
@@ -67,8 +69,8 @@ export class Workers {
   }
 
   perform({ id }: AgentSpec, effect: Effect): void {
-    const { agents, parts } = this.#setting.loop.supervisor;
-    const state = agents.inMemory().get(id);
+    const { view } = this.#setting.loop.supervisor;
+    const state = view.inMemory().get(id);
     const link = this.#links.get(id);
     if (state === undefined) return;
     switch (effect.type) {
@@ -83,7 +85,7 @@ export class Workers {
       case "start":
       case "reply":
       case "offer":
-        link?.write(commandOf(parts.store, effect));
+        link?.write(commandOf(view.store, effect));
         return;
       case "discard":
         this.#setting.workspaces.discard(state.spec).catch(() => {});
@@ -110,7 +112,7 @@ export class Workers {
   #create({ spec }: AgentState, epoch: number): WorkerLink {
     const { loop, definitions, logger, workspaces } = this.#setting;
     const transcripts = definitions.callers.of(spec).caller?.transcripts ?? this.#setting.transcripts;
-    const tell = (input: Input): void => {
+    const tell = (input: Observation): void => {
       if (input.type === "gone") this.#links.delete(spec.id);
       loop.observe(spec.id, epoch, input);
     };
@@ -131,7 +133,7 @@ export class Workers {
     const { definitions, directory, workspaces } = this.#setting;
     const definition = definitions.of(spec);
     const launcher = this.#launcher(policy.launcher);
-    const isRemote = policy.launcher === FLEET;
+    const { isRemote } = traitsOf(policy.launcher);
     // It may have been spawned by a host without a fleet.
     if (isRemote) requirePortable(spec, spec.worktree ? undefined : workspaces.chosenFor(spec.id));
     if (spec.worktree !== undefined) await workspaces.prepare(spec);
@@ -223,6 +225,6 @@ export class Workers {
     const survivor = { token, handle, attach, stateDir, reconnectMs: policy.limits.reconnectMs };
     const held = this.#launcher(launcher)?.adopt?.(survivor, link);
     link.hold(Promise.resolve(held));
-    if (held === undefined) queueMicrotask(() => link.gone(launcher === FLEET ? { lost: {} } : {}));
+    if (held === undefined) queueMicrotask(() => link.gone(traitsOf(launcher).isRemote ? { lost: {} } : {}));
   }
 }

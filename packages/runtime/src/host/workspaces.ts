@@ -3,9 +3,10 @@ import { existsSync, mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { messageOf } from "../base/errors.js";
-import { treeOf } from "../core/agent/draft.js";
 import type { AgentSpec, AgentState } from "../core/agent/state.js";
+import { treeOf } from "../core/agent/state.js";
 import type { Worktree } from "../core/agent/tree-state.js";
+import type { WorkspaceProvider } from "../core/workspace.js";
 import type { Mark } from "../processes/marks.js";
 import { GRACE_MS, ProcessTree } from "../processes/process-tree.js";
 import { fileNameOf, type StateDirectory } from "../stores/state-directory.js";
@@ -18,7 +19,7 @@ import type { Definitions } from "./definitions.js";
 import type { Loop } from "./loop.js";
 
 /** Where each agent works, and the worktrees among those places. */
-export class Workspaces {
+export class Workspaces implements WorkspaceProvider {
   readonly files: AgentFiles;
   readonly #loop: Loop;
   readonly #definitions: Definitions;
@@ -47,7 +48,7 @@ export class Workspaces {
 
   /** The directory that was chosen for the agent or for an ancestor, if one was. */
   chosenFor(id: string | undefined): string | undefined {
-    const state = id === undefined ? undefined : this.#loop.supervisor.agents.get(id);
+    const state = id === undefined ? undefined : this.#loop.supervisor.view.agent(id);
     if (state === undefined) return undefined;
     const { worktree } = treeOf(state);
     if (state.spec.worktree === undefined) return state.spec.cwd ?? this.chosenFor(state.spec.ancestors.at(-1));
@@ -96,7 +97,7 @@ export class Workspaces {
   }
 
   #store(spec: AgentSpec, worktree: Worktree): Promise<void> {
-    return this.#loop.request((s) => s.amend(spec.id, (d) => d.updateTree({ worktree })));
+    return this.#loop.request((transaction) => transaction.saveWorktree(spec.id, worktree));
   }
 
   #enqueue(job: () => Promise<void>): Promise<void> {
@@ -119,20 +120,19 @@ export class Workspaces {
   ): Promise<void> {
     const { supervisor } = this.#loop;
     return this.#enqueue(async () => {
-      const before = this.#loop.closed ? undefined : supervisor.agents.get(spec.id);
+      const before = this.#loop.closed ? undefined : supervisor.view.agent(spec.id);
       if (before === undefined) return;
       const place = this.#placeOf(spec);
       const stored = treeOf(before).worktree;
       const worktree = await job(place, stored && (await followMove(place, stored)));
-      const state = this.#loop.closed ? undefined : supervisor.agents.get(spec.id);
-      if (state !== undefined) supervisor.apply(state, { type: "worktree", worktree });
+      if (!this.#loop.closed) supervisor.observeWorktree(spec.id, worktree);
       this.#loop.wake();
     });
   }
 
   /** The parent's working tree, or else the agent's own. */
   #sourceOf(spec: AgentSpec): string {
-    const parent = this.#loop.supervisor.agents.get(spec.ancestors.at(-1) ?? "");
+    const parent = this.#loop.supervisor.view.agent(spec.ancestors.at(-1) ?? "");
     const owner = parent === undefined || parent.spec.coordinator ? spec : parent.spec;
     return spec.cwd ?? this.chosenFor(spec.ancestors.at(-1)) ?? this.#definitions.directoryOf(owner);
   }

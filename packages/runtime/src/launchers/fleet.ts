@@ -1,8 +1,6 @@
 // The launcher whose workers are on other machines. It has a connection to open, and more to ask of the host.
 
-import { HostError } from "../base/errors.js";
 import type { Logger } from "../base/logger.js";
-import type { AgentSpec } from "../core/agent/state.js";
 import type { LaunchHandle, Standing } from "../core/launcher.js";
 import type { LaunchPlan, Link, Listener, StoredLaunch } from "./launcher.js";
 
@@ -48,17 +46,4 @@ export interface FleetLauncher {
    */
   begin(stranded: () => void): void;
   close(): Promise<void>;
-}
-
-/** Throws if the agent needs something of the host's own machine. `workspace` is a directory that it has inherited. */
-export function requirePortable(spec: AgentSpec, workspace?: string): void {
-  const refuse = (why: string): never => {
-    throw new HostError("invalid_argument", `This host runs its agents on a fleet. ${why}`);
-  };
-  if (spec.definition !== undefined)
-    refuse("A node runs only the agents of its own config, so give a name, and no command.");
-  if (spec.worktree !== undefined) refuse("A worktree is on the host's disk, where no node can reach it.");
-  if ((spec.cwd ?? workspace) !== undefined)
-    refuse("A node chooses the working directory, so an agent can't be given a cwd, or inherit one.");
-  if (Object.keys(spec.env ?? {}).length > 0) refuse("A node chooses the variables, so use config in place of env.");
 }

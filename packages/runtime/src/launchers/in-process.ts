@@ -1,6 +1,6 @@
 import { LineSplitter } from "@turnwire/protocol";
 import { Secrets } from "../base/secrets.js";
-import type { Exit } from "../core/agent/effects.js";
+import type { Exit } from "../core/launcher.js";
 import { type Mark, markVariable } from "../processes/marks.js";
 import { ProcessTree } from "../processes/process-tree.js";
 import { EventStream } from "../worker/event-stream.js";

@@ -1,7 +1,6 @@
 import type { Frame, Launch } from "@turnwire/protocol";
 import type { AgentLimits } from "../base/limits.js";
-import type { Exit } from "../core/agent/effects.js";
-import type { LaunchHandle } from "../core/launcher.js";
+import type { Exit, LaunchHandle } from "../core/launcher.js";
 import type { StateCell } from "../worker/agent-state.js";
 import type { Settings } from "../worker/launch.js";
 import type { AgentDefinition } from "./definitions.js";

@@ -1,5 +1,6 @@
 import type { HostEvent, Outcome } from "../base/values.js";
 import type { AgentRecord, AgentSpec, OpenTurn } from "../core/agent/state.js";
+import type { TaskResult } from "../core/agent/tree-state.js";
 import type { AgentFilter, Batch, Store, StoredAgent } from "../core/store.js";
 
 /** History is kept up to these sizes, in UTF-16 units, and the oldest is dropped past them. */
@@ -194,7 +195,10 @@ export class MemoryStore implements Store {
 
   #isOwed({ agent: { spec, record }, turn }: TurnEntry): boolean {
     const task = record?.tree?.task;
-    if (task?.outputOf !== turn.commandId) return false;
+    // An outcome joins the outputs of several turns, and a continued task keeps its previous outcome too.
+    const covers = (result?: TaskResult): boolean =>
+      result?.outputOf === turn.commandId || Boolean(result?.earlierOutputs?.includes(turn.commandId));
+    if (task === undefined || !(covers(task) || covers(task.previous))) return false;
     const { mail, notice } = this.#agents.get(spec.ancestors.at(-1) ?? "")?.record?.tree ?? {};
     return Boolean(!task.ended || mail?.some(({ taskId }) => taskId === spec.id) || notice?.taskIds?.includes(spec.id));
   }

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { HostError } from "../../src/base/errors.js";
 import { invariants } from "../../src/core/invariants/runtime-checks.js";
-import type { Supervisor } from "../../src/core/supervisor/supervisor.js";
+import type { Context } from "../../src/core/ledger/context.js";
 import { type Machine, SimulatedHost } from "./simulated-host.js";
 
 const MAX_STEPS = 200_000;
@@ -24,10 +24,11 @@ export class History {
     this.count = (what) => void Object.assign(tally, { [what]: (tally[what] ?? 0) + 1 });
   }
 
-  ask<Value>(decide: (s: Supervisor) => Value, stored: (value: Value) => void = () => {}): void {
+  ask<Value>(decide: (context: Context) => Value, stored: (value: Value) => void = () => {}): void {
     const reject = (error: unknown): void =>
       error instanceof HostError ? this.count(error.code) : assert.ifError(error);
-    if (!this.#host.dead) this.#host.supervisor.submit({ decide, resolve: stored, reject });
+    const { dead, supervisor, context } = this.#host;
+    if (!dead) supervisor.submit({ decide: () => decide(context), resolve: stored, reject });
     this.#host.wake();
   }
 

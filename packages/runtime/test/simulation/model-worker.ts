@@ -1,5 +1,5 @@
 import { decode, encode, LineSplitter, type Message, type TurnResult, type TurnStart } from "@turnwire/protocol";
-import type { Exit } from "../../src/core/agent/effects.js";
+import type { Exit } from "../../src/core/launcher.js";
 import { Pipe, type World } from "./world.js";
 
 /** What all workers of one agent are like. */

@@ -2,12 +2,15 @@ import assert from "node:assert/strict";
 import { encode, LineSplitter } from "@turnwire/protocol";
 import type { Limits } from "../../src/base/limits.js";
 import type { Outcome } from "../../src/base/values.js";
-import type { Command, Input } from "../../src/core/agent/effects.js";
+import type { Command } from "../../src/core/agent/effects.js";
+import type { Input } from "../../src/core/agent/machine.js";
 import { readEvents } from "../../src/core/agent/read-event.js";
 import type { AgentSpec, Policy } from "../../src/core/agent/state.js";
 import type { AgentEffect } from "../../src/core/ledger/ledger.js";
 import { commandOf } from "../../src/core/supervisor/commands.js";
 import { Supervisor } from "../../src/core/supervisor/supervisor.js";
+import { traitsOf } from "../../src/launchers/traits.js";
+import { CheckedContext } from "../core/transitions.js";
 import type { Disk } from "./disk.js";
 import type { ModelWorker } from "./model-worker.js";
 import { Pipe, type World } from "./world.js";
@@ -37,6 +40,7 @@ interface Link {
 
 /** The real supervisor, in a shell that is made of simulated time, pipes and processes. */
 export class SimulatedHost {
+  readonly context: CheckedContext;
   readonly supervisor: Supervisor;
   dead = false;
   crashesAtEffect: (() => boolean) | undefined;
@@ -48,13 +52,15 @@ export class SimulatedHost {
   constructor(machine: Machine) {
     const { world, disk, limits, policyOf } = machine;
     this.#machine = machine;
-    this.supervisor = new Supervisor({
+    this.context = new CheckedContext({
+      traitsOf,
       store: disk,
       limits,
       clock: { now: () => world.now, wall: () => world.now },
       policyOf,
       perform: (work) => this.#perform(work),
     });
+    this.supervisor = new Supervisor(this.context);
     this.supervisor.recover();
     this.wake();
   }
@@ -72,7 +78,7 @@ export class SimulatedHost {
         this.#later(20, () => this.wake());
       }
       const { now } = this.#machine.world;
-      const due = this.supervisor.agents.nextDue() ?? Number.POSITIVE_INFINITY;
+      const due = this.supervisor.nextDue() ?? Number.POSITIVE_INFINITY;
       if (due === Number.POSITIVE_INFINITY || (due >= this.#tickAt && this.#tickAt > now)) return;
       this.#tickAt = due;
       this.#later(Math.max(0, due - now), () => this.wake());
@@ -138,7 +144,7 @@ export class SimulatedHost {
     } else if (effect.type === "reply" || effect.type === "offer") {
       write(commandOf(disk, effect));
     } else if (effect.type === "ack") {
-      if (this.supervisor.agents.get(id)?.record.epoch === effect.epoch) write({ type: "agent.ack", payload: effect });
+      if (this.supervisor.view.agent(id)?.record.epoch === effect.epoch) write({ type: "agent.ack", payload: effect });
     } else if (effect.type === "write") {
       write(effect.command);
     } else if (effect.type === "kill") {

@@ -1,9 +1,10 @@
-// Every wait that has a limit, and what happens when the limit is reached.
+// The time limits of an agent: when each one runs out, and what happens then.
 
+import { duration } from "../../base/duration.js";
 import type { Draft } from "./draft.js";
 import { endQueuedTurns, failTurn } from "./end-turn.js";
 import { expireRequests } from "./requests.js";
-import { decideEnding, duration, kill, shutDown, withBadLine } from "./shutdown.js";
+import { decideEnding, kill, shutDown, withBadLine } from "./shutdown.js";
 import type { AgentState } from "./state.js";
 
 const MISSED_HEARTBEATS = 3;
@@ -14,17 +15,17 @@ const NEVER = Number.POSITIVE_INFINITY;
 type View = Pick<AgentState, "record" | "live" | "queue"> & Pick<AgentState["policy"], "limits">;
 
 interface Alarm {
-  /** Undefined while nothing of this kind is awaited. */
+  /** Returns when the limit runs out, or undefined if it doesn't apply in this state. */
   due(view: View): number | undefined;
   fire(draft: Draft): void;
 }
 
-/** The worker is ready, connected, and has not been asked to go. */
+/** Whether the worker is ready and connected, and has not been asked to stop. */
 function isServing({ record: { launch, process }, live }: View): boolean {
   return process === "alive" && launch?.leaving === undefined && live.done === undefined;
 }
 
-/** The turn runs, and waits for no task and no person. */
+/** Whether the turn is running, and waits for no task and no person. */
 function isWorking(view: View): boolean {
   return isServing(view) && view.live.countedTo !== undefined && view.record.delivery?.ending === undefined;
 }
@@ -59,7 +60,7 @@ const ALARMS: Record<string, Alarm> = {
         : undefined,
     fire(draft) {
       draft.live.lastHeardAt = draft.now;
-      // Periodic heartbeats are only a SHOULD. The answer to a ping is a MUST.
+      // The specification only recommends heartbeats but requires an answer to a ping, so ping before giving up.
       if (++draft.live.missedHeartbeats < MISSED_HEARTBEATS) return draft.write({ type: "agent.ping", payload: {} });
       const message = `The worker missed ${MISSED_HEARTBEATS} heartbeats of ${duration(draft.limits.heartbeatMs)} (heartbeatMs).`;
       kill(draft, { code: "worker_lost", message });
@@ -108,7 +109,7 @@ const ALARMS: Record<string, Alarm> = {
     },
     fire(draft) {
       draft.logDiagnostic(withBadLine(draft, "The worker never became idle, and is replaced."));
-      // A worker that is busy from its launch on would otherwise be replaced for ever.
+      // Count this as a crash, or a worker that is always busy from its launch on would be replaced for ever.
       if (draft.record.launch?.busy === "foreign")
         draft.live.fault = { code: "worker_lost", message: "The worker stayed busy." };
       shutDown(draft);
@@ -139,7 +140,7 @@ export function deadlineMessage(draft: Draft): string {
   return `The run has used its ${duration(draft.limits.runMs)} (runMs).`;
 }
 
-/** When the agent next needs a tick. */
+/** Returns the time at which the agent next needs the input `tick`. */
 export function nextAlarm({ record, live, queue, policy }: AgentState): number {
   const view = { record, live, queue, limits: policy.limits };
   let next = NEVER;

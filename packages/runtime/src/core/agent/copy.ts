@@ -1,8 +1,8 @@
-// Every step copies an agent's state. Literals that name every field give all copies one compact shape, which a spread
-// of optional fields doesn't.
+// Every step copies an agent's state, so copying must be fast. Object literals that name every field give all copies
+// the same compact layout in V8, which a spread of optional fields doesn't.
 import type { AgentRecord, Delivery, LaunchRecord, VolatileState } from "./state.js";
 
-/** The compiler refuses a copy that leaves out a field, even an optional one. */
+/** This type makes the compiler refuse a copy that leaves out a field, even an optional one. */
 type Whole<Value> = { [Key in keyof Value & string]: Value[Key] };
 
 export function copyRecord(from: AgentRecord): Whole<AgentRecord> {
@@ -36,24 +36,24 @@ export function copyLive(from: VolatileState): Whole<VolatileState> {
     backoffUntil: from.backoffUntil,
     progressAt: from.progressAt,
     lastHeardAt: from.lastHeardAt,
-    missed: from.missedHeartbeats,
+    missedHeartbeats: from.missedHeartbeats,
     countedTo: from.countedTo,
     askedAt: from.askedAt,
     adopted: from.adopted,
     retiring: from.retiring,
     done: from.done,
     fault: from.fault,
-    said: from.streamedText,
+    streamedText: from.streamedText,
     loggedBytes: from.loggedBytes,
-    notes: from.diagnostics,
+    diagnostics: from.diagnostics,
     badLine: from.badLine,
     ackedSeq: from.ackedSeq,
     steers: from.steers,
     incoming: from.incoming,
-    asked: from.requestCount,
+    requestCount: from.requestCount,
     offered: from.offered,
     resuming: from.resuming,
-    passDown: from.cancelBelow,
+    cancelBelow: from.cancelBelow,
     expiresAt: from.expiresAt,
     discarding: from.discarding,
   };

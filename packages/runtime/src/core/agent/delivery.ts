@@ -1,4 +1,4 @@
-// Getting the first turn of the queue to a worker, and knowing that it arrived.
+// The delivery of the first queued turn to the worker, and the worker's answers to it.
 import type { Draft } from "./draft.js";
 import { endTurn, endTurnWithResult, failTurn, isInFlight, loseTurn, wireId } from "./end-turn.js";
 import { fillNotice, onTurnTaken } from "./mailbox.js";
@@ -17,7 +17,8 @@ const LOST_WITH_HOST = { code: "worker_lost", message: "The worker or its host d
 export function deliver(draft: Draft): void {
   const { record } = draft;
   if (record.delivery?.earlier === "running" && !draft.hasCapability("dedupe")) {
-    // Only a worker that remembers the turn may be asked about it. Any other would run it again.
+    // An earlier worker ran this turn. Only a worker with `dedupe` can be asked about it, as any other would run it
+    // again.
     loseTurn(draft, LOST_WITH_HOST);
     return;
   }
@@ -54,7 +55,7 @@ export function onStarted(draft: Draft, { turnId, commandId, counters }: Event<"
   const { launch } = draft.record;
   if (launch === undefined) return;
   if (commandId === "" && launch.turnId === undefined && launch.busy === undefined) {
-    // A task that the worker was launched with.
+    // The worker has started a turn of its own, from a prompt that it was launched with.
     Object.assign(launch, { busy: "foreign", turnId: turnId ?? "" });
     if (launch.leaving === undefined) draft.live.askedAt = draft.now;
     takeCounters(draft, counters);
@@ -75,7 +76,7 @@ export function onStarted(draft: Draft, { turnId, commandId, counters }: Event<"
 
 export function onRejected(draft: Draft, { commandId, reason, text }: Event<"rejected">): void {
   const { launch, delivery } = draft.record;
-  // A refusal by name shows that an acknowledgement without a name was for another turn.
+  // A refusal that names our command shows that an earlier acknowledgement without a command id was for another turn.
   const awaited = delivery?.stage === "sent" || (delivery?.stage === "running" && delivery.anonymous);
   if (launch === undefined || delivery === undefined || !awaited || commandId !== wireId(draft)) return;
   delivery.stage = "sent";
@@ -90,7 +91,7 @@ export function onRejected(draft: Draft, { commandId, reason, text }: Event<"rej
     draft.store("lazy");
     requeueOrEnd(draft, `The worker refused the turn as busy ${delivery.refusals} times.`);
   } else if (reason === "max_turns") {
-    // Its result and agent.idle follow, and the next turn waits for those.
+    // The worker will still send a result and agent.idle, and the next turn must wait for those.
     launch.busy = "ours";
     refuseForBudget(draft);
   } else {
@@ -102,7 +103,7 @@ export function onResult(draft: Draft, { turnId, commandId, result }: Event<"res
   const { launch, delivery } = draft.record;
   if (launch === undefined || delivery === undefined || !isInFlight(draft)) return;
   if (commandId ? commandId !== wireId(draft) : delivery.stage !== "running" || !isOurTurn(draft, turnId)) return;
-  // A gap in a replay can swallow the acknowledgement.
+  // The turn.started may have been lost in a gap of a replay.
   if (delivery.stage === "sent") acknowledge(draft, turnId, false);
   endWithResult(draft, result, draft.live.adopted === true);
 }
@@ -117,14 +118,15 @@ export function onDuplicate(draft: Draft, { turnId, commandId, result }: Event<"
     return;
   }
   record.settled = [];
-  // This very process had the first start, and its answer may have overtaken that turn's result and agent.idle.
+  // This same worker got the first turn.start, and its answer may have overtaken that turn's result and agent.idle.
   if (delivery.earlier === undefined && record.launch !== undefined) record.launch.busy = "ours";
   if (delivery.earlier === "sent") {
     if (!newRun && limits.maxTurns > 0 && record.currentRunTurns >= limits.maxTurns) {
       refuseForBudget(draft);
       return;
     }
-    // An earlier worker counted this turn and never told us. This one was launched without it, so it must go.
+    // An earlier worker counted this turn without telling the host. The current worker was launched with counters that
+    // lack it, so it must be replaced.
     record.lifetimeTurns = Math.min(record.lifetimeTurns + 1, Number.MAX_SAFE_INTEGER);
     record.currentRunTurns = newRun ? 1 : Math.min(record.currentRunTurns + 1, Number.MAX_SAFE_INTEGER);
     if (newRun && delivery.reruns === 0) record.runMs = 0;
@@ -160,7 +162,14 @@ function acknowledge(draft: Draft, turnId: string | undefined, anonymous: boolea
   if (turn === undefined || record.delivery === undefined || record.launch === undefined) return;
   Object.assign(record.delivery, { stage: "running", anonymous });
   Object.assign(record.launch, { busy: "ours", turnId: turnId ?? "" });
-  Object.assign(live, { progressAt: draft.now, countedTo: draft.now, streamedText: "", loggedBytes: 0, diagnostics: 0, requestCount: 0 });
+  Object.assign(live, {
+    progressAt: draft.now,
+    countedTo: draft.now,
+    streamedText: "",
+    loggedBytes: 0,
+    diagnostics: 0,
+    requestCount: 0,
+  });
   record.settled = [];
   onTurnTaken(draft);
   if (turn.newRun && record.delivery.reruns === 0) record.runMs = 0;
@@ -178,9 +187,9 @@ function requeueOrEnd(draft: Draft, hopeless: string): void {
   else if (delivery !== undefined) delivery.ending = undefined;
 }
 
-/** `unseen` says that the turn may have ended while no host was reading. */
+/** Ends the turn with its result. `unseen` says that the turn may have ended while no host was reading. */
 function endWithResult(draft: Draft, result: ReadResult, unseen: boolean): void {
-  // A worker that lost its host cancels its turn. Nobody asked for that, so it is a loss.
+  // A worker that loses its host cancels its turn. Nobody asked for that cancel, so the turn counts as lost.
   const orphaned = result.status === "canceled" && result.cause === undefined && !draft.record.delivery?.ending;
   closeTurnAccount(draft, result.usage && result.usage.inputTokens + result.usage.outputTokens);
   if (unseen && (orphaned || result.error?.code === "worker_lost")) loseTurn(draft, LOST_WITH_HOST, result.output);

@@ -2,52 +2,57 @@ import type { AgentLimits } from "../../base/limits.js";
 import type { AgentEvent, ProcessState } from "../../base/values.js";
 import { copyLive, copyRecord } from "./copy.js";
 import type { Command, Effect, Moment } from "./effects.js";
-import type { AgentRecord, AgentState, OpenTurn, VolatileState } from "./state.js";
+import type { AgentRecord, AgentSpec, AgentState, OpenTurn, Policy, VolatileState } from "./state.js";
+import { treeOf } from "./state.js";
 import type { TreeRecord } from "./tree-state.js";
 
-/** An event costs the log about this much besides its text. */
+/** An event takes about so many bytes in the log, in addition to its text. */
 const EVENT_BYTES = 100;
-/** Enough to show what a worker does wrong, which the next thousand would only repeat. */
+/** So many diagnostics for each turn show what a worker does wrong. More would only repeat them. */
 const MAX_NOTES = 20;
 
-const NO_TREE: TreeRecord = {};
-
-/** `lazy` survives the host's death, and `sync` a power cut too. */
+/** How a change must be stored: `lazy` survives a crash of the host, and `sync` also survives a power cut. */
 export type Save = "lazy" | "sync";
 
 /** A private copy of an agent's state, which one step changes, and the effects of that step. */
 export class Draft {
-  readonly before: AgentState;
+  readonly spec: AgentSpec;
   readonly record: AgentRecord;
   readonly live: VolatileState;
-  readonly limits: AgentLimits;
   readonly now: number;
   readonly wall: number;
   readonly cursor: number;
   readonly effects: Effect[] = [];
+  policy: Policy;
   queue: readonly OpenTurn[];
   save: Save | undefined;
-  /** The supervisor has something to decide for it, even if nothing is to be stored. */
+  /** Set when the tree has something to decide for this agent, even if nothing has to be stored. */
   needsReconcile = false;
+  /** False for a change that is only bookkeeping, and so leaves `updatedAt` as it is. */
+  isActivity = true;
 
   constructor(state: AgentState, { now, wall, cursor }: Moment) {
-    this.before = state;
+    this.spec = state.spec;
+    this.policy = state.policy;
     this.record = copyRecord(state.record);
     this.live = copyLive(state.live);
-    this.limits = state.policy.limits;
     this.now = now;
     this.wall = wall;
     this.cursor = cursor;
     this.queue = state.queue;
   }
 
+  get limits(): AgentLimits {
+    return this.policy.limits;
+  }
+
   get tree(): TreeRecord {
     return treeOf(this);
   }
 
-  /** Whether what happens to it can concern another agent. */
+  /** Whether what happens to this agent can concern another agent. */
   get inTree(): boolean {
-    return this.record.tree !== undefined || this.record.descendants + this.before.spec.ancestors.length > 0;
+    return this.record.tree !== undefined || this.record.descendants + this.spec.ancestors.length > 0;
   }
 
   updateTree(part: TreeRecord): void {
@@ -59,7 +64,7 @@ export class Draft {
     if (this.save !== "sync") this.save = save;
   }
 
-  /** Commands go only to a worker that is ready and still ours. */
+  /** Sends a command, unless the worker is not ready, is being killed or has been released. */
   write(command: Command): void {
     if (this.record.launch?.ready && !this.live.done) this.effects.push({ type: "write", command });
   }
@@ -68,7 +73,7 @@ export class Draft {
     this.effects.push({ type: "log", event });
   }
 
-  /** Logs what a worker could send without end, while the turn's allowance lasts. */
+  /** Logs an event of a kind that a worker could send without end, until the turn has reached maxLogBytes. */
   logLimited(size: number, event: AgentEvent): void {
     if (this.live.loggedBytes > this.limits.maxLogBytes) return;
     this.live.loggedBytes += size + EVENT_BYTES;
@@ -94,8 +99,4 @@ export class Draft {
   hasCapability(capability: string): boolean {
     return this.record.capabilities?.includes(capability) ?? false;
   }
-}
-
-export function treeOf({ record }: Pick<AgentState, "record">): TreeRecord {
-  return record.tree ?? NO_TREE;
 }

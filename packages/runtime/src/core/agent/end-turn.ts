@@ -9,21 +9,24 @@ import { afterTurn, unsavedWork } from "./task.js";
 import { closeTurnAccount } from "./tokens.js";
 import { type TurnText, textOf } from "./turn-text.js";
 
-/** A worker that never acknowledges is never told to forget, and the list must still fit in a line. */
+/** This caps the list of ended command ids, which grows while a worker acknowledges nothing, and must fit in a line. */
 const MAX_SETTLED = 256;
 
 /** The suffixes of the host's own command ids, which a caller's may not have. */
 export const RESERVED_SUFFIX = /#(rerun|notice|message)-\d+$/;
-/** That of a parent's message to its task. It is a follow-up, unless the running turn takes it as a steer. */
+/**
+ * The suffix of a parent's message to its task. The message is a follow-up, unless the running turn takes it as a
+ * steer.
+ */
 export const MESSAGE_SUFFIX = /#message-\d+$/;
 export const POLICY_VIOLATION = "policy_violation";
 
-/** No two commands have one id. */
+/** Returns the command id for offering a message as a steer, which must differ from that of the message's own turn. */
 export function steerIdOf(message: OpenTurn): string {
   return `${message.commandId}#steer`;
 }
 
-/** A worker with `dedupe` never runs an id twice, so a run under the retry policy needs one of its own. */
+/** Returns the first turn's command id on the wire. A retry needs a new id, because `dedupe` never runs an id twice. */
 export function wireId(draft: Draft): string {
   const reruns = draft.record.delivery?.reruns ?? 0;
   return `${draft.queue[0]?.commandId}${reruns === 0 ? "" : `#rerun-${reruns}`}`;
@@ -33,7 +36,7 @@ export function isInFlight({ record: { delivery } }: Pick<Draft, "record">): boo
   return delivery !== undefined && delivery.stage !== "unsent";
 }
 
-/** Ends the first turn with the result that its worker gave. A success within its policy stands, whatever crossed it. */
+/** Ends the first turn with its worker's result. A success wins over a cancel, unless the turn violated its policy. */
 export function endTurnWithResult(draft: Draft, result: ReadResult): void {
   const { output: given, summary, stack, ...rest } = result;
   const decided = draft.record.delivery?.ending;
@@ -46,7 +49,7 @@ export function endTurnWithResult(draft: Draft, result: ReadResult): void {
   finish(draft, draft.queue[0], verdict, { ...text, summary: summary || undefined, partial, stack });
 }
 
-/** Ends a turn on the host's word. What the host had decided before wins. */
+/** Ends a turn without a result from the worker. An ending that the host decided earlier wins over `ending`. */
 export function endTurn(draft: Draft, turn: OpenTurn | undefined, ending: Ending, output?: string): void {
   const delivery = turn === draft.queue[0] ? draft.record.delivery : undefined;
   const text = delivery === undefined ? { output: output ?? "" } : textOf(draft, output || undefined);
@@ -72,12 +75,11 @@ export function endQueuedTurns(draft: Draft, ending: Ending): void {
   for (const turn of draft.queue.slice(isInFlight(draft) ? 1 : 0)) endTurn(draft, turn, ending);
 }
 
-/** The first turn's worker died under it. It runs again only if the user asked for that. */
+/** Handles the death of a worker during the first turn. The turn fails, unless `retries` lets it run again. */
 export function loseTurn(draft: Draft, error: Failure, output?: string): void {
   const { delivery } = draft.record;
   closeTurnAccount(draft, undefined);
-  const mayRun =
-    delivery !== undefined && delivery.reruns < draft.before.policy.retries && draft.tree.tokens?.free !== 0;
+  const mayRun = delivery !== undefined && delivery.reruns < draft.policy.retries && draft.tree.tokens?.free !== 0;
   if (!mayRun || delivery.ending !== undefined) {
     endTurn(draft, draft.queue[0], { status: "failed", error }, output);
     return;
@@ -118,7 +120,10 @@ function finish(
   draft.store("sync");
 }
 
-/** A success without its patch would pass for one that changed nothing. */
+/**
+ * Adds the patch to an outcome. A success whose patch could not be saved fails, or it would seem to have changed
+ * nothing.
+ */
 function withPatch(draft: Draft, brief: Omit<Outcome, "output">): Omit<Outcome, "output"> {
   const { worktree } = draft.tree;
   return worktree === undefined

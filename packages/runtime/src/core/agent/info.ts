@@ -1,12 +1,12 @@
 import type { AgentInfo, Tokens, TurnState, Waiting } from "../../base/values.js";
 import { locate } from "../launcher.js";
-import { treeOf } from "./draft.js";
 import { deniedTools } from "./policy.js";
-import { isPending } from "./requests.js";
+import { pendingApprovals } from "./requests.js";
 import type { AgentRecord, AgentSpec } from "./state.js";
+import { treeOf } from "./state.js";
 import type { TokenAccount } from "./tree-state.js";
 
-/** What callers see of an agent. Only a host knows whether it `wantsSlot`. */
+/** Returns what callers see of an agent. `wantsSlot` is known only to a running host. */
 export function infoOf(spec: AgentSpec, record: AgentRecord, openTurns: number, wantsSlot = false): AgentInfo {
   const { process, origin, error, epoch, lifetimeTurns, currentRunTurns } = record;
   const { pid, node } = locate(record.launch);
@@ -50,7 +50,7 @@ export function infoOf(spec: AgentSpec, record: AgentRecord, openTurns: number, 
 export function waitingOf(record: AgentRecord, openTurns: number): Waiting | undefined {
   const { task, tasks = [], requests } = treeOf({ record });
   if (task?.heldFor !== undefined) return { for: "steps", stepIds: [...task.heldFor] };
-  const approvals = requests?.open.filter(isPending).flatMap(({ approval }) => approval ?? []) ?? [];
+  const approvals = pendingApprovals({ record }).map(({ approval }) => approval);
   if (approvals.length > 0) {
     return {
       for: "approval",

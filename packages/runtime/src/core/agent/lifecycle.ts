@@ -1,29 +1,30 @@
 // A worker's life, from its launch to its end.
+
+import { duration } from "../../base/duration.js";
 import type { Failure } from "../../base/values.js";
-import { FLEET } from "../../launchers/fleet.js";
-import { sendStart, takeCounters } from "./delivery.js";
+import type { Exit, LaunchHandle } from "../launcher.js";
+import { deliver, sendStart, takeCounters } from "./delivery.js";
 import type { Draft } from "./draft.js";
-import type { Exit } from "./effects.js";
 import { endQueuedTurns, endTurn, isInFlight, loseTurn, wireId } from "./end-turn.js";
-import { missingCapabilities } from "./policy.js";
+import { missingCapabilities, recordDenies } from "./policy.js";
 import type { WorkerEvent } from "./read-event.js";
 import { closeRequests } from "./requests.js";
-import { sendCancel, sendShutdown, shutDown, withBadLine } from "./shutdown.js";
+import { kill, sendCancel, sendShutdown, shutDown, withBadLine } from "./shutdown.js";
 import { newVolatileState } from "./state.js";
 import { closeTurnAccount, isOutOfTokens } from "./tokens.js";
 
-/** Long enough to let a fault pass, and short enough that a mended worker is soon tried. */
+/** This is long enough to let a fault pass, and short enough that a fixed worker is tried soon. */
 const MAX_BACKOFF_MS = 10_000;
 const FROM_OUTSIDE: unknown[] = ["SIGKILL", "SIGTERM", "SIGINT", "SIGHUP"];
 
 export function launch(draft: Draft): void {
   const { record } = draft;
-  const { launcher } = draft.before.policy;
+  const { launcher } = draft.policy;
   if (launcher === undefined || record.launch !== undefined) return;
   Object.assign(record, { epoch: record.epoch + 1, origin: undefined, error: undefined });
   record.launch = { launcher, ready: false, seq: 0 };
   // The worker's time to get ready starts once git has made its worktree.
-  const progressAt = draft.before.spec.worktree === undefined ? draft.now : Number.POSITIVE_INFINITY;
+  const progressAt = draft.spec.worktree === undefined ? draft.now : Number.POSITIVE_INFINITY;
   Object.assign(draft.live, { progressAt, loggedBytes: 0 });
   draft.setProcess("starting");
   draft.store("sync");
@@ -45,8 +46,8 @@ export function onReady(draft: Draft, { counters, capabilities }: Extract<Worker
   checkCapabilities(draft);
 }
 
-/** A worker that can't enforce the agent's policy is never given its prompt. */
-export function checkCapabilities(draft: Draft): boolean {
+/** Returns whether the worker can enforce the agent's policy. If it can't, it is stopped and the turns fail. */
+function checkCapabilities(draft: Draft): boolean {
   const failure = missingCapabilities(draft);
   if (failure === undefined) return true;
   failQueuedTurns(draft, failure);
@@ -54,7 +55,7 @@ export function checkCapabilities(draft: Draft): boolean {
   return false;
 }
 
-/** What was written to the old connection may not have arrived, and all of it is safe to repeat. */
+/** Sends the pending commands again, because those on the old connection may have been lost. All are safe to repeat. */
 export function onReconnected(draft: Draft): void {
   const { record, live } = draft;
   if (record.launch === undefined || live.done !== undefined) return;
@@ -70,7 +71,7 @@ export function onReconnected(draft: Draft): void {
   Object.assign(live, { progressAt, askedAt });
 }
 
-export function onGone(draft: Draft, exit: Exit): void {
+export function onGone(draft: Draft, { exit }: { exit: Exit }): void {
   const { record, live } = draft;
   const { launch: ended, delivery } = record;
   if (ended === undefined) return;
@@ -83,15 +84,15 @@ export function onGone(draft: Draft, exit: Exit): void {
   if (delivery !== undefined && delivery.stage !== "unsent") {
     const { stage, ending } = delivery;
     const mayHaveRun = exit.lost !== undefined && (exit.lost.claimed?.includes(wireId(draft)) ?? true);
-    // All that the worker said was read, so a turn that it never acknowledged has used nothing.
+    // The host has read all of the worker's output, so a turn that was never acknowledged has used no tokens.
     if (stage === "sent" && delivery.earlier === undefined && !adopted && !mayHaveRun) closeTurnAccount(draft, 0);
-    else if (mayHaveRun || (!draft.hasCapability("dedupe") && draft.before.policy.launcher !== undefined))
+    else if (mayHaveRun || (!draft.hasCapability("dedupe") && draft.policy.launcher !== undefined))
       closeTurnAccount(draft, undefined);
     closeRequests(draft);
     // An earlier host may have missed the result, and a worker with dedupe can still tell it.
     // A host that can't launch the agent leaves the question, and the retry policy, to one that can.
     const worthAsking =
-      stage === "sent" || (adopted && (draft.hasCapability("dedupe") || draft.before.policy.launcher === undefined));
+      stage === "sent" || (adopted && (draft.hasCapability("dedupe") || draft.policy.launcher === undefined));
     if (ending !== undefined && !(ending.origin === "process" && stage === "sent"))
       endTurn(draft, draft.queue[0], ending);
     else if (!worthAsking || mayHaveRun || isOutOfTokens(draft)) loseTurn(draft, failure);
@@ -108,18 +109,18 @@ export function onGone(draft: Draft, exit: Exit): void {
   const fresh = { ...newVolatileState(), countedTo: undefined, adopted: undefined, done: undefined, fault: undefined };
   Object.assign(live, fresh, { retiring: undefined, badLine: undefined, streamedText: live.streamedText });
   draft.needsReconcile = draft.inTree;
-  if (crashed) afterCrash(draft, failure, exit);
+  if (crashed) afterCrash(draft, failure, exit, fault);
   draft.setProcess(forced ? "killed" : "exited");
 }
 
-/** Takes over the worker of an earlier host: attaches to it if it can replay, and otherwise sees it off. */
-export function recover(draft: Draft, said: string): void {
+/** Takes over the worker of an earlier host: attaches to it if none of its events were lost, and otherwise stops it. */
+export function recover(draft: Draft, input: { streamedText: string; keepsEvents?: boolean }): void {
   const { record, live } = draft;
-  live.streamedText = said;
+  live.streamedText = input.streamedText;
   draft.needsReconcile = draft.inTree;
   if (record.launch === undefined) return;
-  // A fleet passes on all that was said, so to its workers the host has only paused.
-  const adopted = record.launch.launcher !== FLEET;
+  // If the launcher has kept the worker's events, the host has only paused as far as the worker can tell.
+  const adopted = !input.keepsEvents;
   const attach = !adopted || (record.launch.ready && draft.hasCapability("replay"));
   const times = { progressAt: draft.now, lastHeardAt: draft.now, askedAt: draft.now };
   const slot = isInFlight(draft) && !record.delivery?.yielded;
@@ -136,11 +137,54 @@ export function detach(draft: Draft): void {
   draft.store("sync");
 }
 
-function afterCrash(draft: Draft, failure: Failure, exit: Exit): void {
+/** `inherited` has the tools that the agent's ancestors deny, which may have grown since its last turn. */
+export function deliverIfCapable(draft: Draft, { inherited }: { inherited: string[] }): void {
+  recordDenies(draft, inherited);
+  if (checkCapabilities(draft)) deliver(draft);
+}
+
+/** Stops the worker, but not the agent, whose next turn launches another worker. */
+export function evict(draft: Draft): void {
+  shutDown(draft);
+}
+
+/** Evicts the worker as soon as it has no turn. */
+export function retire(draft: Draft): void {
+  draft.live.retiring = true;
+}
+
+export function onLaunched(draft: Draft, { handle, sync }: { handle?: LaunchHandle; sync?: boolean }): void {
+  if (draft.record.launch !== undefined) draft.record.launch.handle = handle;
+  draft.store(sync ? "sync" : "lazy");
+}
+
+export function onStderr(draft: Draft, { text }: { text: string }): void {
+  draft.logLimited(text.length, { type: "stderr", text });
+}
+
+export function onUnreachable(draft: Draft): void {
+  // A worker that is stopping closes its inbox, and may still use the rest of its grace period.
+  if (draft.record.launch?.leaving !== undefined) return;
+  const message = `The worker's inbox took no connection within ${duration(draft.limits.reconnectMs)} (reconnectMs).`;
+  kill(draft, { code: "worker_lost", message });
+}
+
+/** The launcher has held the worker up, so the time until now counts against none of the worker's limits. */
+export function onDelayed(draft: Draft): void {
+  onHostResumed(draft);
+  draft.live.progressAt = draft.now;
+}
+
+/** The host was paused, so the worker has missed no heartbeat until now. */
+export function onHostResumed({ live, now }: Draft): void {
+  Object.assign(live, { lastHeardAt: now, missedHeartbeats: 0 });
+}
+
+function afterCrash(draft: Draft, failure: Failure, exit: Exit, fault: Failure | undefined): void {
   const { record, limits } = draft;
   // A command that has never worked, and that nobody killed from outside, won't work the next time either.
   const fromOutside = FROM_OUTSIDE.includes(exit.signal) || exit.lost !== undefined;
-  const hopeless = record.capabilities === undefined && (!fromOutside || draft.before.live.fault !== undefined);
+  const hopeless = record.capabilities === undefined && (!fromOutside || fault !== undefined);
   if (hopeless) {
     failQueuedTurns(draft, failure);
   } else if (record.crashes > limits.maxRestarts && (draft.queue.length > 0 || draft.live.probe !== undefined)) {

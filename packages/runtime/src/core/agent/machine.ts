@@ -1,282 +1,222 @@
-import type { Cause, Origin } from "@turnwire/protocol";
+// The state machine of one agent: its states, its inputs, and the one function that applies an input.
+//
+// Theory of operation
+//
+// `step` takes an agent's state and one input, and returns a new state and a list of effects. It is pure: it reads no
+// clock, does no I/O and changes nothing that it is given. An input is plain data, so it can be logged and replayed.
+// Nothing else changes an agent. Code that concerns several agents (../tree/) reads their states and sends inputs.
+//
+// A state has a stored part (`record` and `queue`) and a volatile part (`live`), which is lost with the host. A step
+// says whether the record must be stored. The ledger (../ledger/) stores it, and holds back the effects that depend on
+// it until that commit. After a crash, the next host loads the record and sends `recover`.
+//
+// Two small machines run side by side in the record, and TRANSITIONS lists all of their moves:
+//
+// - `process` is the life of the worker. An agent outlives its workers, and each launch has a new `epoch`.
+// - `delivery` is the progress of the first turn in the queue. Only that turn is ever with a worker. It is "in flight"
+//   while it is `sent` or `running`. It leaves these stages when it gets its one outcome, or goes back to the queue.
+//
+// To add an input, write a function that changes a `Draft`, and give it a line in INPUTS. The type of that function's
+// second parameter becomes the input's fields. Send it with `context.apply(id, { type, ...fields })`. If it moves
+// `process` or `delivery`, add it to TRANSITIONS too: the tests check each step, and ARCHITECTURE.md, against that table.
+import type { ProcessState } from "../../base/values.js";
 import { deadlineMessage, fireAlarms } from "./alarms.js";
-import { deliver } from "./delivery.js";
+import * as caller from "./caller-inputs.js";
 import { Draft, type Save } from "./draft.js";
-import type { Effect, Input, Moment } from "./effects.js";
-import { endQueuedTurns, endTurn, isInFlight, skipTurn } from "./end-turn.js";
-import { checkCapabilities, detach, launch, onGone, onReconnected, recover } from "./lifecycle.js";
-import { ofTasks, removeOutcomes, unroutedOutcomes } from "./mailbox.js";
-import { policyParts, recordDenies } from "./policy.js";
-import { firstExpiry, followClockJump, reply } from "./requests.js";
+import type { Effect, Moment } from "./effects.js";
+import { endTurn, failTurn, isInFlight } from "./end-turn.js";
+import * as launcher from "./lifecycle.js";
+import * as request from "./request-inputs.js";
+import { firstExpiry, followClockJump } from "./requests.js";
 import { queuePositionOf } from "./scheduling.js";
-import { decideEnding, duration, interruptTurn, kill, shutDown } from "./shutdown.js";
-import type { AgentState, Ending } from "./state.js";
-import { closeTask, reopenTask } from "./task.js";
-import { chargeUsage, followDefinedBudget, isOutOfTokens, moveTokens, sharesTokens } from "./tokens.js";
-import type { Plan } from "./tree-state.js";
+import { shutDown } from "./shutdown.js";
+import type { AgentState, Delivery } from "./state.js";
+import { reopenTask } from "./task.js";
+import * as tokens from "./tokens.js";
+import * as tree from "./tree-inputs.js";
 import { onWorkerEvents } from "./worker-events.js";
 
-const PROMPT_PREVIEW_UNITS = 1000;
+/** Every input of the machine, by its name, with the function that applies it. */
+const INPUTS = {
+  // From the host and its callers.
+  spawned: caller.onSpawned,
+  enqueue: caller.enqueue,
+  cancel: caller.cancel,
+  cancelCurrentWork: caller.cancelCurrentWork,
+  steer: caller.steer,
+  stop: caller.stop,
+  abandon: caller.abandon,
+  policyChanged: caller.onPolicyChanged,
+  coordinatorOpened: caller.onCoordinatorOpened,
+  detach: launcher.detach,
+  recover: launcher.recover,
+
+  // From the scheduler.
+  grant: request.grantSlot,
+  launch: launcher.launch,
+  deliver: launcher.deliverIfCapable,
+  evict: launcher.evict,
+
+  // From the launcher, about the current worker.
+  started: launcher.onLaunched,
+  events: onWorkerEvents,
+  stderr: launcher.onStderr,
+  reconnected: launcher.onReconnected,
+  unreachable: launcher.onUnreachable,
+  delayed: launcher.onDelayed,
+  retire: launcher.retire,
+  gone: launcher.onGone,
+
+  // From the clock.
+  tick: fireAlarms,
+  resumed: launcher.onHostResumed,
+
+  // From the workspace.
+  worktree: tree.onWorktreeJobEnded,
+  saveWorktree: tree.saveWorktree,
+
+  // From the tree, to an agent as a parent.
+  descendantAdded: tree.onDescendantAdded,
+  taskCreated: tree.onTaskCreated,
+  taskEnded: tree.onTaskEnded,
+  taskContinued: tree.onTaskContinued,
+  cancelPropagated: tree.onCancelPropagated,
+  planApproved: tree.onPlanApproved,
+  planUpdated: tree.onPlanUpdated,
+
+  // From the tree, to an agent as a child.
+  holdTask: tree.holdTask,
+  parentCanceled: tree.onParentCanceled,
+  finishTask: tree.finishTask,
+  discardWorktree: tree.discardWorktree,
+  endTask: tree.endTask,
+  reopenTask: reopenTask,
+
+  // From the tree, about the agent's mailbox.
+  offerMessage: tree.offerMessage,
+  offerOutcomes: tree.offerOutcomes,
+  unheardNotice: tree.onUnheardNotice,
+  outcomeStreamed: tree.onOutcomeStreamed,
+  streamRestarted: tree.onStreamRestarted,
+  outcomeAcknowledged: tree.onOutcomeAcknowledged,
+  outcomesTaken: tree.onOutcomesTaken,
+
+  // From the tree, about the requests of the running turn or of a coordinator.
+  requestsTaken: request.onRequestsTaken,
+  reply: request.replyOnly,
+  answer: request.answerRequest,
+  refuse: request.refuseRequest,
+  openWait: request.openWait,
+  yieldSlot: request.yieldSlot,
+  requestSlot: request.requestSlot,
+  approvalRequested: request.onApprovalRequested,
+  approvalDecided: request.onApprovalDecided,
+  publishDecisions: request.publishDecisions,
+  decisionCollected: request.onDecisionCollected,
+
+  // From the tree, about tokens.
+  moveTokens: tokens.moveTokens,
+  charge: tokens.charge,
+  reportedToParent: tokens.onReportedToParent,
+  childReported: tokens.onChildReported,
+  childPruned: tokens.onChildPruned,
+  outOfTokens: cancelOutOfTokens,
+};
+
+type InputType = keyof typeof INPUTS;
+type FieldsOf<Handler> = Handler extends (draft: Draft, fields: infer Fields) => void ? Fields : never;
+
+/** An input: its name in INPUTS, and the fields that its function takes. */
+export type Input = { [Type in InputType]: { type: Type } & FieldsOf<(typeof INPUTS)[Type]> }[InputType];
+
+/** The inputs that the shell may send about a worker. */
+export type Observation = Extract<
+  Input,
+  { type: "started" | "events" | "stderr" | "reconnected" | "unreachable" | "delayed" | "retire" | "gone" | "resumed" }
+>;
+
+/** For each state, the states that can follow it, and the inputs that can cause each move. */
+type Transitions<State extends string> = Record<State, Partial<Record<State, InputType[]>>>;
+
+/** An agent that has no `delivery` counts as `unsent`. A worker is `killed` if it was ended by force. */
+export const TRANSITIONS: { process: Transitions<ProcessState>; delivery: Transitions<Delivery["stage"]> } = {
+  process: {
+    pending: { starting: ["launch"], exited: ["stop"] },
+    starting: { alive: ["events"], detached: ["detach", "recover"], exited: ["gone"], killed: ["gone"] },
+    alive: { detached: ["detach", "recover"], exited: ["gone"], killed: ["gone"] },
+    detached: { starting: ["reconnected"], alive: ["reconnected", "events"], exited: ["gone"], killed: ["gone"] },
+    exited: { starting: ["launch"], pending: ["coordinatorOpened"] },
+    killed: { starting: ["launch"] },
+  },
+  delivery: {
+    unsent: { sent: ["deliver"] },
+    sent: { running: ["events"], unsent: ["events", "tick", "gone"] },
+    running: { unsent: ["events", "gone"] },
+  },
+};
 
 /** The result of one step. */
 export interface Step {
   state: AgentState;
   effects: Effect[];
   save: Save | undefined;
-  /** What has happened may concern another agent. */
+  /** The step may concern another agent, so the next transaction must reconcile this one. */
   needsReconcile: boolean;
 }
 
-/** The machine of one agent. It is pure: it reads no clock, and changes nothing that it is given. */
+/** Applies one input, and then the rules that hold after every input. */
 export function step(state: AgentState, input: Input, moment: Moment): Step {
   const draft = new Draft(state, moment);
   const { record, live } = draft;
-  if (live.countedTo !== undefined) {
-    record.runMs += draft.now - live.countedTo;
-    live.countedTo = draft.now;
-  }
+  countRunTime(draft);
   followClockJump(draft);
-  apply(draft, input);
-  followDefinedBudget(draft);
+
+  (INPUTS[input.type] as (draft: Draft, fields: Input) => void)(draft, input);
+
+  tokens.followDefinedBudget(draft);
   if (live.retiring && !isInFlight(draft)) shutDown(draft);
   failOutOfTime(draft);
-  // The rest of its tree may have tokens for it, and only the supervisor can tell.
-  if (!draft.inTree || !sharesTokens(draft)) cancelOutOfTokens(draft);
-  else if (isOutOfTokens(draft) && draft.queue.length > 0 && !isInFlight(draft)) draft.needsReconcile = true;
-  updateTimers(draft);
+  // Other agents of its tree may have tokens to spare, which only the reconciling of the tree can find out.
+  if (!draft.inTree || !tokens.sharesTokens(draft)) cancelOutOfTokens(draft);
+  else if (tokens.isOutOfTokens(draft) && draft.queue.length > 0 && !isInFlight(draft)) draft.needsReconcile = true;
   const hasWork = draft.queue.length > 0 || live.probe !== undefined;
   if (!isInFlight(draft) && (!hasWork || record.launch?.leaving !== undefined)) live.slot = false;
-  if (draft.save !== undefined) record.updatedAt = moment.wall;
-  const next = { spec: state.spec, policy: state.policy, record, live, queue: draft.queue };
-  live.waitingSince =
-    isInFlight(draft) || queuePositionOf(next) === undefined ? undefined : (live.waitingSince ?? draft.now);
-  return {
-    state: next,
-    effects: draft.effects,
-    save: draft.save,
-    needsReconcile: draft.needsReconcile || (draft.save === "sync" && draft.inTree),
-  };
+  updateTimers(draft);
+  if (draft.save !== undefined && draft.isActivity) record.updatedAt = moment.wall;
+
+  const { spec, policy, queue, effects, save } = draft;
+  const needsReconcile = draft.needsReconcile || (save === "sync" && draft.inTree);
+  return { state: { spec, policy, record, live, queue }, effects, save, needsReconcile };
 }
 
-function apply(draft: Draft, input: Input): void {
-  const { record, live } = draft;
-  switch (input.type) {
-    case "spawned":
-      onSpawned(draft, input.ticket, input.inherited);
-      return;
-    case "adoptChild":
-      record.descendants++;
-      draft.store("sync");
-      return;
-    case "enqueue":
-      // Someone who sends again after a failure expects a fresh try.
-      if (draft.queue.length === 0 && record.launch === undefined) record.crashes = 0;
-      draft.queue = [...draft.queue, input.turn];
-      record.stopped = undefined;
-      if (input.notice) draft.updateTree({ notice: { commandId: input.turn.commandId } });
-      draft.log({
-        type: "turn.queued",
-        commandId: input.turn.commandId,
-        prompt: preview(input.prompt),
-        notice: input.notice,
-      });
-      draft.store("sync");
-      return;
-    case "cancel":
-      cancel(draft, input.commandId, { status: "canceled", cause: input.cause, reason: input.reason });
-      return;
-    case "steer":
-      live.steers = [...live.steers, input.id];
-      draft.write({
-        type: "turn.steer",
-        payload: { text: input.text },
-        id: input.id,
-        turnId: record.launch?.turnId,
-      });
-      return;
-    case "stop":
-      stop(draft, input.origin, input.cause);
-      return;
-    case "detach":
-      detach(draft);
-      return;
-    case "abandon":
-      endQueuedTurns(draft, { status: "canceled", origin: "process" });
-      return;
-    case "recover":
-      recover(draft, input.said);
-      return;
-    case "grant":
-      grant(draft);
-      return;
-    case "launch":
-      launch(draft);
-      return;
-    case "deliver":
-      recordDenies(draft, input.inherited);
-      if (checkCapabilities(draft)) deliver(draft);
-      return;
-    case "amend":
-      input.change(draft);
-      return;
-    case "taskContinued":
-      onTaskContinued(draft, input.taskId, input.plan);
-      return;
-    case "reopenTask":
-      reopenTask(draft, input.heard);
-      return;
-    case "unheardNotice":
-      draft.queue = [input.turn];
-      draft.updateTree({ notice: { commandId: input.turn.commandId } });
-      draft.log({ type: "turn.queued", commandId: input.turn.commandId, prompt: input.prompt, notice: true });
-      endTurn(draft, input.turn, input.ending);
-      return;
-    case "moveTokens":
-      moveTokens(draft, input.side, input.amount);
-      return;
-    case "charge":
-      if (draft.tree.tokens !== undefined) draft.updateTree({ tokens: chargeUsage(draft.tree.tokens, input.used) });
-      return;
-    case "answerReport":
-      reply(draft, input.requestId, { result: {} });
-      return;
-    case "outOfTokens":
-      cancelOutOfTokens(draft);
-      return;
-    case "worktree":
-      // The removal of an earlier worktree may end while a launch waits for the next.
-      if (record.process === "starting" && input.worktree?.path !== undefined) live.progressAt = draft.now;
-      live.discarding = undefined;
-      draft.updateTree({ worktree: input.worktree });
-      if (input.worktree?.error) draft.log({ type: "diagnostic", text: input.worktree.error });
-      return;
-    case "evict":
-      shutDown(draft);
-      return;
-    case "started":
-      if (record.launch !== undefined) record.launch.handle = input.handle;
-      draft.store(input.sync ? "sync" : "lazy");
-      return;
-    case "events":
-      onWorkerEvents(draft, input.events);
-      return;
-    case "stderr":
-      draft.logLimited(input.text.length, { type: "stderr", text: input.text });
-      return;
-    case "reconnected":
-      onReconnected(draft);
-      return;
-    case "unreachable": {
-      const message = `The worker's inbox took no connection within ${duration(draft.limits.reconnectMs)} (reconnectMs).`;
-      // One that is stopping closes its inbox, and still has its grace.
-      if (record.launch?.leaving === undefined) kill(draft, { code: "worker_lost", message });
-      return;
-    }
-    case "delayed":
-      Object.assign(live, { lastHeardAt: draft.now, missed: 0, progressAt: draft.now });
-      return;
-    case "retire":
-      live.retiring = true;
-      return;
-    case "gone":
-      onGone(draft, input.exit);
-      return;
-    case "tick":
-      fireAlarms(draft);
-      return;
-    case "resumed":
-      Object.assign(live, { lastHeardAt: draft.now, missed: 0 });
-      return;
-    default:
-      input satisfies never;
-  }
+function countRunTime({ record, live, now }: Draft): void {
+  if (live.countedTo === undefined) return;
+  record.runMs += now - live.countedTo;
+  live.countedTo = now;
 }
 
-/** A caller learns at its spawn that a worker won't do. A parent learns it from the task's outcome. */
-function onSpawned(draft: Draft, ticket: number, inherited: string[]): void {
-  const { policy } = draft.before;
-  recordDenies(draft, inherited);
-  followDefinedBudget(draft);
-  const demands = policy.requires.length + policyParts(draft.before, draft.tree).length > 0;
-  if (demands && draft.tree.task === undefined && policy.launcher !== undefined) draft.live.probe = ticket;
-  draft.setProcess("pending");
-  draft.store("sync");
-}
-
-/** The task's next outcome takes the place of one that is still in the mailbox. */
-function onTaskContinued(draft: Draft, taskId: string, plan: Plan | undefined): void {
-  removeOutcomes(draft, ofTasks([taskId]));
-  draft.updateTree({ tasks: [...(draft.tree.tasks ?? []), taskId], plan });
-  draft.log({ type: "task.continued", taskId });
-  const { notice, mail } = draft.tree;
-  const turn = draft.queue.find(({ commandId }) => commandId === notice?.commandId);
-  if (turn === undefined || notice?.taskIds !== undefined || unroutedOutcomes(mail).length > 0) return;
-  draft.updateTree({ notice: undefined });
-  skipTurn(draft, turn, "The task that it would have told of was continued.");
-}
-
-function grant(draft: Draft): void {
-  const { delivery } = draft.record;
-  draft.live.slot = true;
-  if (!delivery?.yielded) return;
-  delivery.yielded = undefined;
-  draft.live.resuming = undefined;
-  draft.needsReconcile = true;
-  draft.store("lazy");
-}
-
-function cancel(draft: Draft, commandId: string, ending: Ending): void {
-  const turn = draft.queue.find((open) => open.commandId === commandId);
-  if (turn !== draft.queue[0] || !isInFlight(draft)) endTurn(draft, turn, ending);
-  else interruptTurn(draft, ending);
-}
-
-function stop(draft: Draft, origin: Origin, cause: Cause | undefined): void {
-  const { record } = draft;
-  const ending: Ending = { status: "canceled", origin, cause };
-  if (record.launch === undefined ? !record.stopped : record.origin === undefined) record.origin = origin;
-  draft.live.probe = undefined;
-  if (origin !== "process") {
-    record.stopped = true;
-    closeTask(draft, ending);
-    const { worktree } = draft.tree;
-    if (worktree?.kept) draft.updateTree({ worktree: { ...worktree, kept: undefined } });
-    endQueuedTurns(draft, ending);
-    // A host that was closing would have kept this turn for the next one.
-    if (record.delivery?.stage === "sent" && record.delivery.ending?.origin === "process")
-      record.delivery.ending = ending;
-  }
-  decideEnding(draft, ending);
-  shutDown(draft, origin);
-  if (record.process === "pending") draft.setProcess("exited");
-  draft.store("sync");
-}
-
-/** A follow-up in a run that has no time left is not worth a launch. */
+/** Fails the follow-ups of a run that has no time left, without launching a worker for them. */
 function failOutOfTime(draft: Draft): void {
   while (draft.queue[0]?.newRun === false && draft.record.runMs >= draft.limits.runMs && !isInFlight(draft)) {
-    const error = { code: "deadline_exceeded", message: `${deadlineMessage(draft)} Send with newRun to go on.` };
-    endTurn(draft, draft.queue[0], { status: "failed", error });
+    failTurn(draft, "deadline_exceeded", `${deadlineMessage(draft)} Send with newRun to go on.`);
   }
 }
 
-/** A turn with no tokens would still make one model call, and so would each one after it. */
+/** Cancels the queued turns of an agent without tokens, because each of them would still make one model call. */
 function cancelOutOfTokens(draft: Draft): void {
-  while (draft.queue.length > 0 && isOutOfTokens(draft) && !isInFlight(draft)) {
+  while (draft.queue.length > 0 && tokens.isOutOfTokens(draft) && !isInFlight(draft)) {
     draft.log({ type: "diagnostic", text: "The agent has no tokens left (tokenBudget), so the turn is not started." });
     endTurn(draft, draft.queue[0], { status: "canceled", cause: "budget" });
   }
 }
 
-/** A run's time counts only while its turn waits for no task and no person. */
 function updateTimers(draft: Draft): void {
-  const { record, live, tree } = draft;
+  const { record, live, tree, now } = draft;
+  // A run's time counts only while its turn waits for no task and no person.
   if (record.delivery?.stage !== "running" || tree.requests?.open.length) live.countedTo = undefined;
-  else if (live.countedTo === undefined) Object.assign(live, { countedTo: draft.now, progressAt: draft.now });
+  else if (live.countedTo === undefined) Object.assign(live, { countedTo: now, progressAt: now });
   const expiry = firstExpiry(tree);
-  live.expiresAt = expiry === undefined ? undefined : draft.now + expiry - draft.wall;
-}
-
-function preview(prompt: string): string {
-  return prompt.length <= PROMPT_PREVIEW_UNITS ? prompt : `${prompt.slice(0, PROMPT_PREVIEW_UNITS).toWellFormed()}…`;
+  live.expiresAt = expiry === undefined ? undefined : now + expiry - draft.wall;
+  const waitsForSlot = !isInFlight(draft) && queuePositionOf(draft) !== undefined;
+  live.waitingSince = waitsForSlot ? (live.waitingSince ?? now) : undefined;
 }

@@ -1,11 +1,11 @@
-// The mailbox of outcomes. A entry leaves it only when the parent has acknowledged it.
+// The mailbox, which has the outcomes of an agent's tasks. Each stays there until the agent has acknowledged it.
 import type { Draft } from "./draft.js";
 import type { PendingOutcome } from "./tree-state.js";
 
 /** A notice has each outcome twice, as text and as data, and must still fit in a line. */
 const BATCH_BYTES = 2 * 1024 * 1024;
 
-/** As many as go in one message, and at least one. */
+/** Returns the first items that fit in one message, and at least one. */
 export function batchOf<Item extends { bytes: number }>(items: Item[]): Item[] {
   let bytes = 0;
   return items.filter((item, index) => {
@@ -18,7 +18,7 @@ export function unroutedOutcomes(mail: readonly PendingOutcome[] = []): PendingO
   return mail.filter(({ via }) => via === undefined);
 }
 
-/** Says which way some entries go. An empty route frees them. */
+/** Sets the route on which the matching outcomes are delivered. An empty route makes them available again. */
 export function routeOutcomes(
   draft: Draft,
   matches: (entry: PendingOutcome) => unknown,
@@ -45,7 +45,9 @@ export function ofTasks(taskIds: readonly string[]): (entry: PendingOutcome) => 
   return ({ taskId }) => ids.has(taskId);
 }
 
-/** A notice tells of all that has ended by the time it is sent, so that it takes as few of the run's turns as it can. */
+/**
+ * Chooses a notice's outcomes when it is sent, and not when it is queued, so that notices use few of the run's turns.
+ */
 export function fillNotice(draft: Draft): void {
   const { notice, mail } = draft.tree;
   if (notice === undefined || notice.commandId !== draft.queue[0]?.commandId || notice.taskIds !== undefined) return;
@@ -54,18 +56,18 @@ export function fillNotice(draft: Draft): void {
   draft.updateTree({ notice: { ...notice, taskIds } });
 }
 
-/** The first turn has started. That acknowledges a notice, and lets outcomes wake the agent again. */
+/** Called when a turn starts. That acknowledges the outcomes of a notice, and lets outcomes wake the agent again. */
 export function onTurnTaken(draft: Draft): void {
   if (draft.tree.hushed && draft.record.delivery?.ending === undefined) draft.updateTree({ hushed: undefined });
   removeOutcomes(draft, ({ via }) => via === "turn");
 }
 
-/** What the running turn did not acknowledge is handed over again. */
+/** Makes the outcomes that the turn did not acknowledge available again. */
 export function resetUnacknowledged(draft: Draft): void {
   routeOutcomes(draft, ({ via, declined }) => via === "wait" || via === "steer" || declined, {});
 }
 
-/** The outcomes of work that was canceled, or has failed, wait for the agent's next prompt. */
+/** After a cancel or a failure, outcomes don't wake the agent. They wait for its next prompt. */
 export function suppressWake(draft: Draft): void {
   if (!draft.tree.hushed && (draft.tree.tasks?.length || draft.tree.mail?.length)) draft.updateTree({ hushed: true });
 }

@@ -1,17 +1,13 @@
-// What binds an agent's turns, and what its worker must be able to do for that.
-import type { TurnStart } from "@turnwire/protocol";
 import type { Failure } from "../../base/values.js";
 import type { Draft } from "./draft.js";
+import type { TurnTerms } from "./effects.js";
 import type { AgentState } from "./state.js";
 import { ceilingOf } from "./tokens.js";
 import type { TreeRecord } from "./tree-state.js";
 
-/** A turn.start without its prompt. The outcomes of `taskIds` are read from the store. */
-export type TurnTerms = Pick<TurnStart, "policy" | "delegates"> & { taskIds?: string[] };
-
-/** Denies only grow, so nothing that was recorded before is dropped. */
+/** Adds to the agent's list of denied tools, which only ever grows, and renews its list of disabled tools. */
 export function recordDenies(draft: Draft, inherited: readonly string[] = []): void {
-  const { spec, policy } = draft.before;
+  const { spec, policy } = draft;
   const { denied: before = [], disabled: disabledBefore = [] } = draft.tree;
   const lists = [inherited, policy.deniedTools ?? [], spec.deniedTools ?? []];
   if (lists.some((list) => list.length > 0)) {
@@ -37,10 +33,10 @@ export function policyParts({ spec, policy }: Pick<AgentState, "spec" | "policy"
   return parts;
 }
 
-/** Why this worker may not be given a prompt, if it may not. */
+/** Returns the failure for a worker that lacks a capability that the agent needs. */
 export function missingCapabilities(draft: Draft): Failure | undefined {
-  const missing = draft.before.policy.requires.filter((name) => !draft.hasCapability(name));
-  const parts = draft.hasCapability("policy") ? [] : policyParts(draft.before, draft.tree);
+  const missing = draft.policy.requires.filter((name) => !draft.hasCapability(name));
+  const parts = draft.hasCapability("policy") ? [] : policyParts(draft, draft.tree);
   if (missing.length + parts.length === 0) return undefined;
   const listed = `the worker's capabilities are: ${draft.record.capabilities?.join(", ") || "none"}.`;
   const message =
@@ -51,10 +47,10 @@ export function missingCapabilities(draft: Draft): Failure | undefined {
 }
 
 export function termsOf(draft: Draft): TurnTerms | undefined {
-  const { spec, policy } = draft.before;
+  const { spec, policy } = draft;
   const { tree } = draft;
   const terms: TurnTerms = {};
-  if (policyParts(draft.before, tree).length > 0) {
+  if (policyParts(draft, tree).length > 0) {
     terms.policy = {
       persona: spec.persona ?? policy.persona,
       denied_tools: unlessEmpty(deniedTools(tree)),

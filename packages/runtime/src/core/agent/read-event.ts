@@ -17,13 +17,13 @@ const MAX_ID_UNITS = 1024;
 const MAX_STACK_UNITS = 8192;
 const MAX_CAPABILITIES = 64;
 
-/** A counter that can't be believed is absent. */
+/** The turn counters that a worker has reported. One that is not a valid count is left out. */
 export interface ReadCounters {
   lifetime?: number;
   currentRun?: number;
 }
 
-/** What a worker says of a turn's end. It may have left the output to the deltas. */
+/** A worker's result for a turn. It may have no output, if the worker has sent all of its text as deltas. */
 export type ReadResult = Pick<Outcome, "status" | "error" | "cause" | "usage" | "value"> & {
   output?: string;
   summary?: string;
@@ -61,7 +61,9 @@ type Fields = Record<string, unknown>;
 const PROGRESS = new Set(["turn.started", "turn.progress", "tool.started", "tool.finished"]);
 const STATUSES = ["succeeded", "failed", "canceled"] as const;
 
-/** Reads leniently: one bad field must not cost a result. Blank lines give nothing. */
+/**
+ * Turns a worker's lines into events, and skips blank ones. It is lenient, so that one bad field doesn't lose a result.
+ */
 export function readEvents(frames: (Frame & { decoded?: ReturnType<typeof decode> })[]): WorkerEvent[] {
   const events: WorkerEvent[] = [];
   for (const frame of frames) {

@@ -1,26 +1,29 @@
-// A turn's requests, as far as they concern no other agent. The supervisor decides them, inside a transaction.
+// The record of a turn's requests, and the replies to them. They are decided in ../tree/turn-requests.ts.
 import { REQUEST_CAPABILITIES, type RequestPayloads } from "@turnwire/protocol";
 import type { Decision } from "../../base/delegation-values.js";
+import type { Approval } from "../../base/values.js";
 import type { Draft } from "./draft.js";
 import { ofTasks, removeOutcomes, resetUnacknowledged } from "./mailbox.js";
 import type { ReadRequest } from "./read-event.js";
+import type { AgentState } from "./state.js";
+import { treeOf } from "./state.js";
 import { recordUsage, updateAllowance } from "./tokens.js";
-import type { Answer, OpenRequest, Requests, TreeRecord } from "./tree-state.js";
+import type { Answer, OpenApproval, OpenRequest, Requests, TreeRecord } from "./tree-state.js";
 
-/** Requests pile up only while the store is failing. */
+/** This caps the text of the undecided requests, which pile up only while the store is failing. */
 const MAX_UNDECIDED_UNITS = 64 * 1024 * 1024;
-/** Less is the drift between two clocks, which is not worth a commit. */
+/** A smaller difference is only drift between the two clocks, and is not worth a commit. */
 const MIN_JUMP_MS = 250;
 
 export const NO_REQUESTS: Requests = { open: [], answered: [] };
 
-/** Returns false for a flood. `inTurn` says whether the request is from the turn that is running. */
+/** Queues or refuses a request. Returns false if the worker sends too many. `inTurn` is true for the running turn's. */
 export function receiveRequest(draft: Draft, request: ReadRequest, inTurn: boolean): boolean {
   const { live, record } = draft;
-  // This host may not know its roster and limits. The worker asks again when the next host connects.
-  if (draft.before.policy.launcher === undefined) return true;
+  // A host that can't launch this agent may not know its roster and limits. The worker asks the next host again.
+  if (draft.policy.launcher === undefined) return true;
   const undecided = live.incoming.reduce((units, { size }) => units + size, 0);
-  // A turn reports as often as it calls a model, and the host keeps only the latest report.
+  // Usage reports don't count towards maxRequests: there is one for each model call, and only the latest is kept.
   const isReport = request.kind === "usage.report" && draft.tree.tokens?.turn?.meter !== undefined;
   if (isReport && inTurn && request.problem === undefined)
     recordUsage(draft, request.payload as RequestPayloads["usage.report"]);
@@ -40,12 +43,12 @@ export function receiveRequest(draft: Draft, request: ReadRequest, inTurn: boole
   return true;
 }
 
-/** Every reply has the budget that now remains to the turn. */
+/** Sends a reply, together with the turn's current token budget. */
 export function reply(draft: Draft, requestId: string, answer: Answer): void {
   sendReply(draft, requestId, answer, draft.tree.tokens?.turn && updateAllowance(draft));
 }
 
-/** Closes a request. With `remember` it is sent this very answer if it comes again. */
+/** Replies to a request and closes it. With `remember`, a repeat of the request gets this same answer. */
 export function answer(draft: Draft, id: string, given: Answer, remember = true): void {
   const { open, answered } = draft.tree.requests ?? NO_REQUESTS;
   const others = answered.filter((request) => request.id !== id);
@@ -61,6 +64,11 @@ export function keepOpen(draft: Draft, request: OpenRequest): void {
   draft.updateTree({ requests: { open: index === -1 ? [...open, request] : open.with(index, request), answered } });
 }
 
+export function keepAnswers(draft: Draft, select: (answered: Requests["answered"]) => Requests["answered"]): void {
+  const { requests } = draft.tree;
+  if (requests !== undefined) draft.updateTree({ requests: { ...requests, answered: select(requests.answered) } });
+}
+
 export function onAcknowledged(draft: Draft, requestId: string | undefined): void {
   const taskIds = draft.tree.requests?.answered.find(({ id }) => id === requestId)?.answer?.taskIds;
   // A task that was continued meanwhile may have a new outcome, which this reply didn't have.
@@ -68,27 +76,37 @@ export function onAcknowledged(draft: Draft, requestId: string | undefined): voi
   removeOutcomes(draft, (entry) => isInReply(entry) && (!entry.continued || entry.via === "wait"));
 }
 
-export function isPending({ approval, answer: decided }: OpenRequest): boolean {
-  return approval !== undefined && decided === undefined;
+/** The agent's requests for approval that nobody has decided yet. */
+export function pendingApprovals(state: Pick<AgentState, "record">): OpenApproval[] {
+  const open = treeOf(state).requests?.open ?? [];
+  return open.filter((request): request is OpenApproval => request.approval !== undefined && !request.answer);
 }
 
-/** It goes in the root's log, where whoever attends to the tree sees it. */
+/** Returns a pending approval as the host's callers see it. */
+export function toApproval(
+  { spec }: Pick<AgentState, "spec">,
+  { approval: { id, request, paused, askedAt } }: OpenApproval,
+): Approval {
+  const rootId = spec.ancestors[0] ?? spec.id;
+  return structuredClone({ id, agentId: spec.id, rootId, request, paused, askedAt: new Date(askedAt).toISOString() });
+}
+
+/** Logs the end of an approval in the root's log, which is the one that a person follows for the whole tree. */
 export function logDecision(draft: Draft, approvalId: string, decision?: Decision): void {
-  const agentId = draft.before.spec.ancestors[0];
+  const agentId = draft.spec.ancestors[0];
   draft.effects.push({ type: "log", agentId, event: { type: "approval.decided", approvalId, decision } });
 }
 
-/** A cancel settles every open request. The answered ones stay, since an acknowledgement may be on its way. */
+/** Drops the open requests of a canceled turn. Answered ones stay, because an acknowledgement may still arrive. */
 export function dropOpenRequests(draft: Draft): void {
   const { requests } = draft.tree;
   if (draft.live.incoming.length > 0) draft.live.incoming = [];
   if (!requests?.open.length) return;
-  for (const request of requests.open)
-    if (request.approval && isPending(request)) logDecision(draft, request.approval.id);
+  for (const { approval } of pendingApprovals(draft)) logDecision(draft, approval.id);
   draft.updateTree({ requests: { ...requests, open: [] } });
 }
 
-/** The turn, or its worker, is over. */
+/** Forgets all requests, because the turn or its worker has ended. */
 export function closeRequests(draft: Draft): void {
   dropOpenRequests(draft);
   resetUnacknowledged(draft);
@@ -96,13 +114,15 @@ export function closeRequests(draft: Draft): void {
   Object.assign(draft.live, { offered: undefined, resuming: undefined });
 }
 
-/** When the first time limit of a request runs out, on the wall clock. */
+/** Returns the wall-clock time at which the first open request expires. */
 export function firstExpiry({ requests }: TreeRecord): number | undefined {
   const times = requests?.open.flatMap(({ until }) => until ?? []);
   return times?.length ? Math.min(...times) : undefined;
 }
 
-/** A time limit is stored on the wall clock, so it moves along when that is set, or runs on while the host is paused. */
+/**
+ * Moves the requests' time limits, which are stored as wall-clock times, if that clock was set or the host was paused.
+ */
 export function followClockJump(draft: Draft): void {
   const { requests } = draft.tree;
   if (requests === undefined || draft.live.expiresAt === undefined) return;
@@ -124,7 +144,7 @@ export function expireRequests(draft: Draft): void {
   }
 }
 
-/** A worker that is not connected sends its open requests again once it is. */
+/** Skips a worker that is not connected, because it sends its open requests again once it is. */
 function sendReply(draft: Draft, requestId: string, answer: Answer, tokenBudget: number | undefined): void {
   if (draft.record.process === "alive" && !draft.live.done)
     draft.effects.push({ type: "reply", requestId, answer, tokenBudget });

@@ -1,12 +1,12 @@
-// What an agent needs of the scheduler. All of it follows from the state, so a rollback needs no more than that.
+// What an agent needs from the scheduler. It all follows from the agent's state, so restoring that state undoes it.
 import type { Standing } from "../launcher.js";
-import { treeOf } from "./draft.js";
 import { isInFlight } from "./end-turn.js";
 import type { AgentRecord, AgentState } from "./state.js";
+import { treeOf } from "./state.js";
 
 type View = Pick<AgentState, "record" | "live" | "queue" | "policy">;
 
-/** Its place in line, if it wants a slot. */
+/** Returns the agent's position in the queue for slots, or undefined if it doesn't want a slot. */
 export function queuePositionOf({ record, live, queue, policy }: View): number | undefined {
   const blocked = record.launch?.leaving !== undefined || record.process === "detached";
   if (live.slot || blocked || live.backoffUntil !== undefined || policy.launcher === undefined) return undefined;
@@ -21,7 +21,7 @@ export function canDeliver(state: View): boolean {
   return state.live.slot && idle && state.queue.length > 0 && !isInFlight(state);
 }
 
-/** A child counts towards its parent's width from its spawn until it is stopped, or has ended or done its turns. */
+/** Whether a child counts towards maxChildren. It does from its spawn until it is stopped or has finished its work. */
 export function isLiveChild({ spec, record, queue }: Pick<AgentState, "spec" | "record" | "queue">): boolean {
   if (spec.ancestors.length === 0 || record.stopped) return false;
   const { task, tasks } = treeOf({ record });
@@ -29,7 +29,7 @@ export function isLiveChild({ spec, record, queue }: Pick<AgentState, "spec" | "
   return task === undefined ? queue.length > 0 || awaitsWork || Boolean(tasks?.length) : !task.ended;
 }
 
-/** Whether it must be in memory, and be loaded by the next host. */
+/** Whether the agent must stay in memory, and be loaded by the next host. */
 export function isActive(state: Pick<AgentState, "spec" | "record" | "queue">): boolean {
   const { launch, tree } = state.record;
   if (launch !== undefined || state.queue.length > 0 || isLiveChild(state)) return true;
@@ -38,12 +38,12 @@ export function isActive(state: Pick<AgentState, "spec" | "record" | "queue">): 
   return Boolean((task && !task.ended) || tasks?.length || requests?.open.length || isWorktreeDue(state.record));
 }
 
-/** A stop removes an agent's worktree, once its patch is safe. */
+/** Whether the agent was stopped and its worktree has yet to be removed. */
 export function isWorktreeDue({ stopped, tree }: AgentRecord): boolean {
   return stopped === true && tree?.worktree?.path !== undefined && !tree.worktree.kept;
 }
 
-/** For a fleet, which has slots of its own to share out. */
+/** Returns what the agent is doing, for a launcher that has slots of its own to share out. */
 export function standingOf({ record, live }: View): Standing {
   if (record.launch?.leaving !== undefined) return "leaving";
   if (live.slot) return "working";

@@ -1,4 +1,4 @@
-// The ways in which a worker is made to go.
+// Canceling a worker's turn, asking a worker to stop, and killing it.
 import type { Origin } from "@turnwire/protocol";
 import type { Failure } from "../../base/values.js";
 import type { Draft } from "./draft.js";
@@ -7,7 +7,7 @@ import { dropOpenRequests } from "./requests.js";
 import type { Ending } from "./state.js";
 import { cancelOwnTasks } from "./task.js";
 
-/** Asks the worker to stop, and starts its grace. The first origin wins. */
+/** Asks the worker to stop, and starts its grace period. If it was asked before, the first origin stays. */
 export function shutDown(draft: Draft, origin?: Origin): void {
   const { launch } = draft.record;
   if (launch === undefined || launch.leaving !== undefined) return;
@@ -22,7 +22,9 @@ export function sendShutdown(draft: Draft): void {
   if (leaving !== undefined) draft.write({ type: "agent.shutdown", payload: leaving });
 }
 
-/** A cancel names the worker's turn, so it waits for the acknowledgement. A shutdown makes it needless. */
+/**
+ * Sends turn.cancel once the worker has acknowledged the turn, whose id it needs. A worker that is stopping gets none.
+ */
 export function sendCancel(draft: Draft): void {
   const { delivery, launch } = draft.record;
   if (delivery?.stage !== "running" || delivery.ending === undefined || launch?.leaving !== undefined) return;
@@ -48,7 +50,7 @@ export function interruptTurn(draft: Draft, ending: Ending): void {
   sendCancel(draft);
 }
 
-/** `fault` is given if the worker had not been asked to go, and counts as a crash. */
+/** Kills the worker. If it had not been asked to stop, `fault` is the reason, and the end counts as a crash. */
 export function kill(draft: Draft, fault?: Failure): void {
   const { launch } = draft.record;
   if (launch === undefined || draft.live.done !== undefined) return;
@@ -58,12 +60,7 @@ export function kill(draft: Draft, fault?: Failure): void {
   draft.effects.push({ type: "kill" });
 }
 
-/** A wait that ran out may have been for a line that came and could not be read. */
+/** Adds the worker's last unreadable line to a message, because that may be the line that the host was waiting for. */
 export function withBadLine(draft: Draft, message: string): string {
   return draft.live.badLine === undefined ? message : `${message} Its last unreadable line was ${draft.live.badLine}.`;
-}
-
-export function duration(ms: number): string {
-  if (ms >= 60_000 && ms % 60_000 === 0) return `${ms / 60_000} min`;
-  return ms >= 1000 ? `${ms / 1000} s` : `${ms} ms`;
 }

@@ -8,14 +8,14 @@ import type { LaunchHandle } from "../launcher.js";
 import type { ReadRequest } from "./read-event.js";
 import type { TreeRecord } from "./tree-state.js";
 
-/** What `spawn` fixed for good. Stored. */
+/** What was given when the agent was spawned. It is stored, and never changes. */
 export interface AgentSpec {
   id: string;
   name?: string;
-  /** In place of a name. */
+  /** A command to run, for an agent that has no named definition. */
   definition?: CommandDefinition;
   session?: string;
-  /** From the root down to the parent. */
+  /** The ids of the agents above this one, from the root down to the parent. */
   ancestors: string[];
   scope?: Scope;
   cwd?: string;
@@ -23,25 +23,25 @@ export interface AgentSpec {
   config?: unknown;
   persona?: string;
   deniedTools?: string[];
-  /** What its spawn asked for. */
+  /** The budget that the spawn asked for. The actual one is in `record.tree.tokens`. */
   tokenBudget?: number;
-  /** It works in a git worktree of its own. */
+  /** Set if the agent works in a git worktree of its own. */
   worktree?: { base?: string };
-  /** The step of its parent's plan that it does. */
+  /** The step of the parent's plan that this agent carries out. */
   stepId?: string;
-  /** It has no definition and no worker. */
+  /** A coordinator has no definition and no worker. Its caller makes the requests that a turn would make. */
   coordinator?: boolean;
   /** On a root: the command that spawned it. */
   caller?: Caller;
   createdAt: number;
 }
 
-/** What must survive the host. Stored. */
+/** The part of an agent's state that is stored, and so survives the host. Its field names are a stored format. */
 export interface AgentRecord {
   process: ProcessState;
   origin?: Origin;
   error?: Failure;
-  /** Stopped on purpose, and not sent anything since. */
+  /** The agent was stopped on purpose, and has got no prompt since. */
   stopped?: boolean;
   lastStatus?: TurnStatus;
   lastCommandId?: string;
@@ -51,11 +51,11 @@ export interface AgentRecord {
   /** The time that the turns of this run have worked. */
   runMs: number;
   capabilities?: string[];
-  /** Crashes since the last result. */
+  /** The number of crashes since the last result. */
   crashes: number;
   /** Command ids that the worker has yet to be told to forget. */
   settled: string[];
-  /** On a root: the agents ever spawned below it. */
+  /** On a root, and on a child of a coordinator: the number of agents that were ever spawned below it. */
   descendants: number;
   launch?: LaunchRecord;
   delivery?: Delivery;
@@ -69,15 +69,17 @@ export interface LaunchRecord {
   /** The launcher's own means to find the worker again. */
   handle?: LaunchHandle;
   ready: boolean;
-  /** Whose turn the worker has, until it says agent.idle. */
+  /**
+   * Who started the worker's current turn: the host (`ours`) or the worker itself (`foreign`). agent.idle clears it.
+   */
   busy?: "ours" | "foreign";
   /** The worker's id for the last turn that it started. */
   turnId?: string;
-  /** The last event that was taken in, from a worker with `replay`. */
+  /** The number of the last event that was applied, for a worker with `replay`. */
   seq: number;
-  /** It has been asked to stop, or is being killed. */
+  /** The worker has been asked to stop, or is being killed. */
   leaving?: { origin?: Origin };
-  /** It has given up its slot at some time, and so may be one more than `maxWorkers`. */
+  /** The worker has yielded its slot at some time, and so may be in excess of `maxWorkers`. */
   waited?: boolean;
 }
 
@@ -93,11 +95,11 @@ export interface Ending {
 /** The progress of the first turn in the queue, once it has been sent. */
 export interface Delivery {
   stage: "unsent" | "sent" | "running";
-  /** How far it got with an earlier worker. */
+  /** How far the turn got with an earlier worker. */
   earlier?: "sent" | "running";
-  /** Times that the retry policy has run it again. */
+  /** How often `retries` has run the turn again. */
   reruns: number;
-  /** Times that it was refused as busy. */
+  /** How often the worker has refused the turn as busy. */
   refusals: number;
   /** The acknowledgement had no command id. */
   anonymous?: boolean;
@@ -106,19 +108,19 @@ export interface Delivery {
   yielded?: boolean;
   /** The host has not seen all of the turn's events, so what it has of the streamed text may have a hole. */
   missedEvents?: boolean;
-  /** Its output is in the log after this cursor. */
+  /** The turn's output is in the event log after this cursor. */
   logAfter: number;
 }
 
 /** A turn without an outcome. Its prompt stays in the store. */
 export interface OpenTurn {
   commandId: string;
-  /** Its place among all turns of all agents. */
+  /** The turn's position among the turns of all agents. */
   number: number;
   newRun: boolean;
 }
 
-/** What a definition means to the machine. */
+/** The parts of an agent's definition that the core uses. */
 export interface Policy
   extends Pick<
     DefinitionOptions,
@@ -136,16 +138,18 @@ export interface Policy
   disabledTools?: string[];
 }
 
-/** What is lost with the host. Times are on the host's clock, which stands still while the host is paused. */
+/**
+ * The part of an agent's state that is not stored. Its times are on the host's clock, which stands still in a pause.
+ */
 export interface VolatileState {
   slot: boolean;
-  /** The place in line of a spawn that waits to see the worker's capabilities. */
+  /** Set while a spawn waits to see the worker's capabilities. It is that spawn's position in the queue for slots. */
   probe?: number;
   waitingSince?: number;
   backoffUntil?: number;
-  /** The launch, the last write of a start, or the last progress, whichever is latest. */
+  /** The time of the launch, of the last turn.start, or of the turn's last progress, whichever is latest. */
   progressAt: number;
-  /** The last message or, after it, the last heartbeat that was missed. */
+  /** The time of the worker's last message or, if that is later, of the last missed heartbeat. */
   lastHeardAt: number;
   missedHeartbeats: number;
   /** Up to when `runMs` has been counted, while a turn works. */
@@ -160,7 +164,7 @@ export interface VolatileState {
   done?: "killed" | "released";
   /** Why the worker is being killed. */
   fault?: Failure;
-  /** What the turn has said, up to a little over the limit on its text. */
+  /** The text that the turn has streamed, up to a little over the limit on its length. */
   streamedText: string;
   loggedBytes: number;
   diagnostics: number;
@@ -169,21 +173,24 @@ export interface VolatileState {
   steers: readonly string[];
   /** Requests that the next transaction decides. */
   incoming: readonly ReadRequest[];
-  /** Requests of this turn on this connection, the refused ones included. */
+  /** The number of requests of this turn on this connection, including the refused ones. */
   requestCount: number;
   /** The notices and messages that were sent as steers on this connection. */
   offered?: readonly string[];
   /** A turn that yielded has nothing left to wait for but a slot. */
   resuming?: boolean;
-  /** Whom the next transaction cancels, because this agent's turn was canceled or failed. */
+  /**
+   * The descendants that the next transaction cancels: all after a canceled turn, and only the tasks after a failed
+   * one.
+   */
   cancelBelow?: "tasks" | "children";
   /** When the first time limit of a request runs out. */
   expiresAt?: number;
-  /** Its worktree is being removed. */
+  /** The agent's worktree is being removed. */
   discarding?: boolean;
 }
 
-/** One agent. A step never changes one of these; it makes a new one. */
+/** The whole state of one agent. A step never changes it, and returns a new one. */
 export interface AgentState {
   spec: AgentSpec;
   policy: Policy;
@@ -192,6 +199,7 @@ export interface AgentState {
   live: VolatileState;
 }
 
+const NO_TREE: TreeRecord = {};
 const NONE: readonly never[] = [];
 
 export function newRecord(createdAt: number): AgentRecord {
@@ -203,4 +211,8 @@ export function newVolatileState(): VolatileState {
   const times = { progressAt: 0, lastHeardAt: 0, askedAt: 0 };
   const counts = { missedHeartbeats: 0, loggedBytes: 0, diagnostics: 0, ackedSeq: 0, requestCount: 0 };
   return { slot: false, ...times, ...counts, streamedText: "", steers: NONE, incoming: NONE };
+}
+
+export function treeOf({ record }: Pick<AgentState, "record">): TreeRecord {
+  return record.tree ?? NO_TREE;
 }

@@ -1,17 +1,17 @@
-// One agent's side of the token accounts. In each of these, budget + overshoot stays spent + reserved + free.
+// One agent's token account. Every function here keeps budget + overshoot equal to spent + reserved + free.
 import type { RequestPayloads } from "@turnwire/protocol";
 import type { Draft } from "./draft.js";
 import type { AgentState } from "./state.js";
 import type { Charge, TokenAccount } from "./tree-state.js";
 
-/** No model uses more, and sums of such numbers stay exact. */
+/** Reported usage is capped here. No model uses more, and sums of such numbers stay exact. */
 const MAX_USAGE = 2 ** 40;
 
 export function newTokenAccount(budget: number, granted?: boolean): TokenAccount {
   return { budget, spent: 0, reserved: 0, free: budget, overshoot: 0, forfeited: 0, granted };
 }
 
-/** What was not set aside for a charge comes out of this account, and the rest is overshoot. */
+/** The part of a charge that no reservation covers is taken from the free tokens. What they can't pay is overshoot. */
 export function applyCharge(account: TokenAccount, { spent, covered, forfeited }: Charge): TokenAccount {
   if (spent === 0) return account;
   const taken = Math.min(spent - covered, account.free);
@@ -32,7 +32,7 @@ export function applyCharge(account: TokenAccount, { spent, covered, forfeited }
   };
 }
 
-/** `used` counts from the start of the turn. */
+/** Charges what the turn has used since it was last charged. `used` counts from the start of the turn. */
 export function chargeUsage(account: TokenAccount, used: number): TokenAccount {
   if (account.turn === undefined) return account;
   const accounted = Math.max(account.turn.accounted, Math.min(used, MAX_USAGE));
@@ -50,7 +50,7 @@ export function recordUsage(draft: Draft, { usage }: RequestPayloads["usage.repo
 }
 
 /** Moves tokens between a child's account and its parent's. A negative amount goes back to the parent. */
-export function moveTokens(draft: Draft, side: "child" | "parent", amount: number): void {
+export function moveTokens(draft: Draft, { side, amount }: { side: "child" | "parent"; amount: number }): void {
   const { tokens } = draft.tree;
   if (tokens === undefined) return;
   const { budget, free, reserved } = tokens;
@@ -61,6 +61,28 @@ export function moveTokens(draft: Draft, side: "child" | "parent", amount: numbe
   draft.updateTree({ tokens: { ...tokens, ...moved } });
 }
 
+/** Charges the account for the turn in flight, which has `used` so many tokens since its start. */
+export function charge(draft: Draft, { used }: { used: number }): void {
+  if (draft.tree.tokens !== undefined) draft.updateTree({ tokens: chargeUsage(draft.tree.tokens, used) });
+}
+
+/** The parent has been charged what this agent owed, and has got back `returned` tokens. */
+export function onReportedToParent(draft: Draft, { returned }: { returned: number }): void {
+  moveTokens(draft, { side: "child", amount: -returned });
+  if (draft.tree.tokens !== undefined) draft.updateTree({ tokens: { ...draft.tree.tokens, owed: undefined } });
+}
+
+export function onChildReported(draft: Draft, { returned, owed }: { returned: number; owed?: Charge }): void {
+  moveTokens(draft, { side: "parent", amount: -returned });
+  if (owed && draft.tree.tokens) draft.updateTree({ tokens: applyCharge(draft.tree.tokens, owed) });
+}
+
+/** Getting back a pruned child's tokens doesn't count as activity, so the parent can be pruned next if it is old. */
+export function onChildPruned(draft: Draft, { returned }: { returned: number }): void {
+  moveTokens(draft, { side: "parent", amount: -returned });
+  draft.isActivity = false;
+}
+
 /** How many more tokens its parent may give it, under the budget that its spawn or its definition has set. */
 export function headroom({ spec, policy }: Pick<AgentState, "spec" | "policy">, account: TokenAccount): number {
   if (!account.granted) return 0;
@@ -69,12 +91,16 @@ export function headroom({ spec, policy }: Pick<AgentState, "spec" | "policy">, 
 }
 
 /** The most that a metered turn can come to be allowed. */
-export function ceilingOf({ before, tree: { tokens } }: Draft): number | undefined {
+export function ceilingOf(draft: Draft): number | undefined {
+  const { tokens } = draft.tree;
   if (tokens?.turn?.meter === undefined) return undefined;
-  return tokens.turn.accounted + tokens.free + tokens.reserved + headroom(before, tokens);
+  return tokens.turn.accounted + tokens.free + tokens.reserved + headroom(draft, tokens);
 }
 
-/** Whether the host may move tokens to and from this agent as they are needed. One that never ran may turn out so. */
+/**
+ * Whether the host may move tokens to and from this agent at any time. That needs a worker with the capability `meter`,
+ * which is assumed until the agent's first worker is ready.
+ */
 export function sharesTokens({ record }: Pick<AgentState, "record">): boolean {
   const { tokens } = record.tree ?? {};
   if (tokens === undefined) return false;
@@ -98,7 +124,7 @@ export function resize(account: TokenAccount | undefined, budget: number): Token
   return { ...account, budget: account.budget + change, free: free + change - repaid, overshoot: overshoot - repaid };
 }
 
-/** The budget that the turn is about to be told, counted from its start. */
+/** Records and returns the budget that the turn is about to be told, counted from the turn's start. */
 export function updateAllowance(draft: Draft): number | undefined {
   const { tokens } = draft.tree;
   if (tokens === undefined) return undefined;
@@ -131,7 +157,7 @@ export function isOutOfTokens({ tree: { tokens } }: Draft): boolean {
 /** A budget that is not a parent's grant follows its definition, also one that a later host has changed. */
 export function followDefinedBudget(draft: Draft): void {
   const { tokens } = draft.tree;
-  const { spec, policy } = draft.before;
+  const { spec, policy } = draft;
   if (policy.tokenBudget === undefined || tokens?.granted || tokens?.turn) return;
   const account = resize(tokens, Math.min(policy.tokenBudget, spec.tokenBudget ?? policy.tokenBudget));
   if (account !== tokens) draft.updateTree({ tokens: account });

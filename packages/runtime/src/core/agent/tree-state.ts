@@ -1,4 +1,5 @@
-// What an agent's record holds once it is part of a tree. All of it is stored, and replaced rather than changed.
+// The part of an agent's record that concerns its tree. Its values are replaced and never changed. Its field names are
+// a stored format.
 import type { SiblingFailurePolicy } from "../../base/definitions.js";
 import type { ApprovalRequest, Delegate, Patch, PlanProgress, PlanStep } from "../../base/delegation-values.js";
 import type { Outcome, Tokens } from "../../base/values.js";
@@ -19,9 +20,9 @@ export interface Meter {
 }
 
 export interface TokenAccount extends Tokens {
-  /** It came out of the parent's. */
+  /** The budget was taken from the parent's account. */
   granted?: boolean;
-  /** What the turn in flight was told it may use, and how much it has owned up to. */
+  /** How many tokens the turn in flight was allowed, and how many of them it has been charged. */
   turn?: { allowed: number; accounted: number; meter?: Meter };
   /** What the parent has yet to be charged. It is paid in the same commit. */
   owed?: Charge;
@@ -48,11 +49,13 @@ export interface TaskRecord extends TaskResult {
   heldFor?: string[];
   /** The outcome that it had when it was continued, which a reply that is sent again still needs. */
   previous?: TaskResult;
-  /** It is closed only because its work is done and its worktree is being removed. */
+  /** The task is closed only because its work is done and its worktree is being removed. */
   finishing?: boolean;
-  /** It was canceled or stopped, and takes no message until it has ended. */
+  /** The task was canceled or stopped, and takes no message until it has ended. */
   closed?: boolean;
-  /** It was closed with more to do than its running turn, so that turn's success is not the task's. */
+  /**
+   * Set if the task was closed with more to do than its running turn. This verdict then replaces that turn's success.
+   */
   cutShort?: Verdict;
   ended?: boolean;
 }
@@ -63,10 +66,10 @@ export interface PendingOutcome {
   bytes: number;
   /** The task has had an outcome before this one. */
   continued?: boolean;
-  /** How it is being handed over. Without this, it is free to go any way. */
+  /** The route on which the outcome is being delivered. Without one, any route may take it. */
   via?: "wait" | "steer" | "turn" | "stream";
   steerId?: string;
-  /** The running turn rejected it as a steer. */
+  /** The running turn has rejected the outcome as a steer. */
   declined?: boolean;
 }
 
@@ -95,10 +98,12 @@ export interface OpenRequest {
   answer?: Answer;
 }
 
+export type OpenApproval = OpenRequest & Required<Pick<OpenRequest, "approval">>;
+
 /** The requests of the running turn, or of a coordinator. */
 export interface Requests {
   open: OpenRequest[];
-  /** Without an answer, the request only read, and is answered afresh. */
+  /** A request that changed nothing has no `answer` here, and is answered anew if it comes again. */
   answered: { id: string; answer?: Answer }[];
 }
 
@@ -117,35 +122,39 @@ export interface Worktree {
   /** The top of the working tree that it was made from. */
   repository: string;
   base: string;
-  /** Where the agent works, from the top. */
+  /** The agent's working directory, relative to the top of the worktree. */
   prefix: string;
-  /** Absent once it has been removed. */
+  /** The worktree's directory, until it has been removed. */
   path?: string;
   patch?: Patch;
   /** The folder of the files that the patch can't hold. */
   keptFiles?: string;
-  /** The last git command on it failed. With `unsaved`, the patch lacks some of the work. */
+  /** Why the last git command on the worktree failed. With `unsaved`, the patch lacks some of the work. */
   error?: string;
   unsaved?: boolean;
-  /** It was due to be removed, and was not. */
+  /** The worktree was due to be removed, but had to be kept. */
   kept?: boolean;
 }
 
-/** Each part is absent until it is needed. */
+/** An agent's part in its tree. Each field is absent until it is needed. */
 export interface TreeRecord {
-  /** What neither it nor its descendants may call. */
+  /** The tools that neither this agent nor its descendants may call. */
   denied?: string[];
-  /** What it alone may not call. */
+  /** The tools that this agent may not call, though its descendants may. */
   disabled?: string[];
   tokens?: TokenAccount;
   task?: TaskRecord;
-  /** Its own tasks that have not ended. */
+  /** The ids of the agent's tasks that have not ended. */
   tasks?: string[];
   mail?: PendingOutcome[];
-  /** The follow-up that tells it of outcomes. They are chosen when it is first sent. */
+  /**
+   * The queued notice: a turn that the host adds to tell the agent of outcomes. They are chosen when it is first sent.
+   */
   notice?: { commandId: string; taskIds?: string[] };
-  /** Its work was canceled or has failed, so no outcome wakes it before its next prompt. */
+  /** The agent's work was canceled or has failed, so no outcome wakes it before its next prompt. */
   hushed?: boolean;
+  /** Of an agent that is no task: the worst ending of its last prompt and the notices since, unless all succeeded. */
+  verdict?: Verdict;
   requests?: Requests;
   plan?: Plan;
   coordination?: Coordination;

@@ -29,20 +29,22 @@ export function takeDelta(draft: Draft, commandId: string, text: string): void {
 
 /** The whole text of the turn in flight. `given` is the output in its result, if that has one. */
 export function textOf(draft: Draft, given: string | undefined): TurnText {
-  const said = draft.live.streamedText.toWellFormed();
-  if (given === undefined) return withinLimit(draft, said);
-  if (given === said) return { output: given };
+  const streamed = draft.live.streamedText.toWellFormed();
+  if (given === undefined) return withinLimit(draft, streamed);
+  if (given === streamed) return { output: given };
   const hasMarker = given.endsWith(TRUNCATION_MARKER);
   // The marker may have a line of its own, and a cap that is smaller than the marker leaves it out.
   const start = hasMarker ? given.slice(0, -TRUNCATION_MARKER.length).replace(/\n$/, "") : given;
-  const goesOn = said.length > start.length && said.startsWith(start);
+  const goesOn = streamed.length > start.length && streamed.startsWith(start);
   if (!hasMarker && !(goesOn && draft.limits.maxOutputBytes < TRUNCATION_MARKER.length)) return { output: given };
-  return goesOn && !draft.record.delivery?.missedEvents ? withinLimit(draft, said) : { output: given, truncated: true };
+  return goesOn && !draft.record.delivery?.missedEvents
+    ? withinLimit(draft, streamed)
+    : { output: given, truncated: true };
 }
 
-function withinLimit(draft: Draft, said: string): TurnText {
+function withinLimit(draft: Draft, streamed: string): TurnText {
   const text = new Output(textLimit(draft.limits), Number.POSITIVE_INFINITY);
-  text.add(said);
+  text.add(streamed);
   const { output } = text.finish(MAX_VALUE_BYTES);
-  return output === said && !draft.record.delivery?.missedEvents ? { output } : { output, truncated: true };
+  return output === streamed && !draft.record.delivery?.missedEvents ? { output } : { output, truncated: true };
 }

@@ -11,11 +11,11 @@ import { onAcknowledged, receiveRequest } from "./requests.js";
 import { interruptTurn } from "./shutdown.js";
 import { takeDelta } from "./turn-text.js";
 
-/** An agent.ack for each delta would double the traffic. */
+/** Events are acknowledged in batches, because an agent.ack for each delta would double the traffic. */
 const EVENTS_PER_ACK = 32;
 
-/** Takes in what a worker has said. */
-export function onWorkerEvents(draft: Draft, events: WorkerEvent[]): void {
+/** Applies the events that a worker has sent, in their order. */
+export function onWorkerEvents(draft: Draft, { events }: { events: WorkerEvent[] }): void {
   const { record, live } = draft;
   const { launch } = record;
   if (launch === undefined || live.done === "released") return;
@@ -68,7 +68,7 @@ function onWorkerEvent(draft: Draft, event: WorkerEvent): void {
       onAcknowledged(draft, event.requestId);
       return;
     case "heartbeat":
-      // So that the time which the run has used survives the host.
+      // Store the time that the run has used, so that it survives a crash of the host.
       if (live.countedTo !== undefined) draft.store("lazy");
       return;
     case "garbage":
@@ -120,17 +120,17 @@ function onSteered(draft: Draft, { commandId, refusal }: Extract<WorkerEvent, { 
   }
 }
 
-/** The call can't be undone, but a worker that ignores its policy gets no further. */
+/** Fails a turn that has called a denied tool. The call can't be undone, but the turn gets no further. */
 function checkToolCall(draft: Draft, payload: unknown): void {
   const name = (payload as { name?: unknown } | undefined)?.name;
   if (draft.record.tree === undefined || typeof name !== "string" || !deniedTools(draft.tree).includes(name)) return;
-  // Disabling a coordinator tool frees its name. Its request is refused when it comes.
+  // A worker may use the name of a disabled coordinator tool for its own tool. The request itself is still refused.
   if (draft.tree.disabled?.includes(name) && Object.values(COORDINATOR_TOOLS).includes(name)) return;
   const message = `The worker called the tool ${quote(name)}, which it is denied.`;
   interruptTurn(draft, { status: "failed", error: { code: POLICY_VIOLATION, message } });
 }
 
-/** A worker that goes unasked takes no more turns, and has the grace to finish going. */
+/** A worker that exits by itself gets no more turns, and has the grace period to finish exiting. */
 function onExited({ record: { launch }, live, now }: Draft): void {
   if (launch === undefined || launch.leaving !== undefined) return;
   launch.leaving = {};

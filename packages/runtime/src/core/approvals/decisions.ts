@@ -1,4 +1,4 @@
-// Which decisions fit which request.
+// Checks that a person's decision fits the request for approval that it answers.
 import * as z from "zod";
 import type { Answers, ApprovalRequest, Decision } from "../../base/delegation-values.js";
 import { HostError, messageOf, quote } from "../../base/errors.js";
@@ -31,7 +31,7 @@ const DECISION_FIELDS: { [Kind in keyof Answers]: Record<Answers[Kind]["action"]
   },
 };
 
-/** The decision, or an error that says what would fit. */
+/** Returns the checked decision, or throws an error that says what would fit. */
 export function parseDecision(request: ApprovalRequest, given: unknown): Decision {
   const shapes: Record<string, z.ZodRawShape> = {
     ...DECISION_FIELDS[request.kind],
@@ -58,7 +58,7 @@ export function parseDecision(request: ApprovalRequest, given: unknown): Decisio
   return decision;
 }
 
-/** What approves a request as it stands. A question has no such answer. */
+/** Returns the decision that approves a request unchanged. A question has no such decision. */
 export function approvalOf({ kind }: ApprovalRequest): Decision | undefined {
   if (kind === "user_question") return undefined;
   const actions = {

@@ -1,22 +1,24 @@
-import { treeOf } from "../agent/draft.js";
 import { isInFlight } from "../agent/end-turn.js";
 import { isLiveChild } from "../agent/scheduling.js";
 import type { AgentState } from "../agent/state.js";
-import { Supervisor } from "../supervisor/supervisor.js";
+import { treeOf } from "../agent/state.js";
+import { Context } from "../ledger/context.js";
 import { createInvariantRegistry, type InvariantRegistry } from "./registry.js";
 
-/** Says what is wrong, if anything is. */
-type Check = (states: AgentState[], supervisor: Supervisor) => string | undefined;
+/** A check returns what is wrong, or undefined if all is well. */
+type Check = (states: AgentState[], context: Context) => string | undefined;
 
-/** The first agent of which `isWrong` is true. */
-function none(what: string, isWrong: (state: AgentState, supervisor: Supervisor) => unknown): Check {
-  return (states, supervisor) => {
-    const wrong = states.find((state) => isWrong(state, supervisor));
+/** Makes a check that reports the first agent for which `isWrong` is true. */
+function none(what: string, isWrong: (state: AgentState, context: Context) => unknown): Check {
+  return (states, context) => {
+    const wrong = states.find((state) => isWrong(state, context));
     return wrong && `${JSON.stringify(wrong.spec.id)} ${what}.`;
   };
 }
 
-/** What an earlier host left running is kept, even where this host's limits are lower. */
+/**
+ * Checks a limit. Workers of an earlier host are kept even if this host's limits are lower, so they excuse an excess.
+ */
 function within(limit: number, what: string, counted: AgentState[], all: AgentState[]): string | undefined {
   const excused = all.some(({ live }) => live.adopted);
   return counted.length > limit && !excused
@@ -31,7 +33,7 @@ const CHECKS: Record<string, Check> = {
     const indexed = agents.scheduler.holders.has(state.spec.id);
     return slot !== indexed || (slot ? state.queue.length === 0 && probe === undefined : works);
   }),
-  "slots:within-limits": (states, { parts: { limits } }) => {
+  "slots:within-limits": (states, { limits }) => {
     const holders = states.filter(({ live }) => live.slot);
     const workers = states.filter(({ record }) => record.launch && !record.launch.waited);
     const families = new Map<string, AgentState[]>();
@@ -60,7 +62,7 @@ const CHECKS: Record<string, Check> = {
     "has more turns in its run than in its life, or a negative time",
     ({ record }) => record.currentRunTurns > record.lifetimeTurns || !(record.runMs >= 0),
   ),
-  "budget:tokens-add-up": (states, supervisor) => {
+  "budget:tokens-add-up": (states, context) => {
     const held = new Map<string, number>();
     for (const state of states) {
       const { tokens } = treeOf(state);
@@ -72,7 +74,7 @@ const CHECKS: Record<string, Check> = {
       // A child that has left memory may hold the rest.
       const short = reserved < (held.get(state.spec.id) ?? 0);
       return budget + overshoot !== spent + reserved + free || Math.min(reserved, free) < 0 || short;
-    })(states, supervisor);
+    })(states, context);
   },
   "process:matches-worker": none(
     "is shown with a worker that it doesn't have, or without one that it has",
@@ -108,7 +110,7 @@ export const invariants: InvariantRegistry = createInvariantRegistry();
 for (const [id, check] of Object.entries(CHECKS)) {
   const [module = "", name = ""] = id.split(":");
   invariants.register(module, name, (state) => {
-    if (!(state instanceof Supervisor)) return { verdict: "unknown", detail: "It needs a host that answers." };
+    if (!(state instanceof Context)) return { verdict: "unknown", detail: "It needs a host that answers." };
     const detail = check([...state.agents.inMemory().values()], state);
     return detail === undefined ? { verdict: "holds" } : { verdict: "violated", detail };
   });

@@ -9,7 +9,7 @@ import type { StoreReader } from "../store.js";
 /** The agents that are in memory, and the indexes over them. The rest are read from the store when they are named. */
 export class Agents {
   readonly scheduler: Scheduler;
-  /** Those whose last steps may concern other agents. The next transaction looks at each. */
+  /** The agents whose last steps may concern other agents. The next transaction reconciles each of them. */
   readonly dirty = new Set<string>();
   readonly #store: StoreReader;
   readonly #limits: Limits;
@@ -49,7 +49,7 @@ export class Agents {
     return undefined;
   }
 
-  /** Undefined takes the agent out of memory. */
+  /** Replaces an agent's state and updates the indexes. Undefined takes the agent out of memory. */
   set(id: string, state: AgentState | undefined, now: number): void {
     const parent = (state ?? this.#states.get(id))?.spec.ancestors.at(-1);
     if (state === undefined) this.#states.delete(id);
@@ -69,7 +69,7 @@ export class Agents {
       return;
     }
     const due = isAtRest(state) ? now + this.#limits.retainMs : nextAlarm(state);
-    // Most steps put the alarm off. It is left to ring early and find nothing to do, which is cheaper.
+    // Most steps move the alarm to a later time. It is cheaper to let it fire early, and find nothing to do.
     if (due < (this.#alarms.get(id) ?? Number.POSITIVE_INFINITY)) this.#alarms.set(id, due);
   }
 
@@ -77,7 +77,7 @@ export class Agents {
     return this.#alarms.first()?.[1];
   }
 
-  /** The agents whose alarm has rung. Each gets a new one when its state is next set. */
+  /** Returns the agents whose alarm is due. Each gets a new alarm when its state is next set. */
   takeDue(now: number): AgentState[] {
     const due: AgentState[] = [];
     for (let first = this.#alarms.first(); first !== undefined && first[1] <= now; first = this.#alarms.first()) {
@@ -89,7 +89,7 @@ export class Agents {
   }
 }
 
-/** Nothing would be lost if it were read from the store again. */
+/** Whether the agent can leave memory, because the store has all of its state. */
 export function isAtRest(state: AgentState): boolean {
   return !isActive(state) && state.live.probe === undefined;
 }

@@ -1,6 +1,7 @@
 import type { AgentEvent, HostEvent } from "../../base/values.js";
 import { timestamp } from "../../worker/timestamp.js";
-import type { Effect, Input } from "../agent/effects.js";
+import type { Effect } from "../agent/effects.js";
+import type { Input } from "../agent/machine.js";
 import { step } from "../agent/machine.js";
 import { isActive } from "../agent/scheduling.js";
 import type { AgentSpec, AgentState, OpenTurn } from "../agent/state.js";
@@ -24,7 +25,7 @@ export interface AgentEffect {
   effect: Effect;
 }
 
-/** What a commit has made safe to do. */
+/** The effects and events that a commit has released, and the ids of the agents that it changed. */
 export interface Committed {
   work: AgentEffect[];
   events: HostEvent[];
@@ -32,9 +33,9 @@ export interface Committed {
 }
 
 /**
- * Steps the agents, and holds back what must be stored first. This is the one place where "store, then send" is
- * decided. Facts, such as a worker's result, stay pending until some commit takes them. Decisions are made inside
- * `transact`, and are undone if their own commit fails.
+ * Applies inputs to agents, and holds back each effect until the change that it depends on is stored. An input from
+ * outside a transaction, such as a worker's result, has happened and can't be undone, so it stays pending until a
+ * commit succeeds. An input inside `transact` is a decision, and is undone if its commit fails.
  */
 export class Ledger {
   readonly #agents: Agents;
@@ -68,7 +69,7 @@ export class Ledger {
     return this.#uncommitted.has(id);
   }
 
-  /** Returns the work that needs no commit. */
+  /** Applies an input to an agent. Returns the effects that don't have to wait for a commit. */
   apply(state: AgentState, input: Input): AgentEffect[] {
     const { spec } = state;
     const now = this.#clock.now();
@@ -116,7 +117,7 @@ export class Ledger {
     this.#batch.sync = true;
   }
 
-  /** Commits the pending facts together with what `decide` does. If either throws, it is as if `decide` never ran. */
+  /** Commits the pending changes together with those of `decide`. If either throws, it is as if `decide` never ran. */
   transact(decide: () => void): Committed {
     const { outcomes, events, sync } = this.#batch;
     const before = {
@@ -136,7 +137,7 @@ export class Ledger {
     } catch (error) {
       for (const [id, state] of undo) this.#agents.set(id, state, this.#clock.now());
       for (const id of untended) this.#agents.dirty.add(id);
-      // Each of these has only grown, but for the last event, to which output may have been joined.
+      // The transaction has only appended to these lists, except that it may have joined output to the last event.
       const kept = lastEvent === undefined ? [] : [...events.slice(0, before.events - 1), lastEvent];
       this.#batch = { ...emptyBatch(), outcomes: outcomes.slice(0, before.outcomes), events: kept, sync };
       this.#held = this.#held.slice(0, before.held);

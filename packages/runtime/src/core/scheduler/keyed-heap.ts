@@ -1,6 +1,8 @@
 import TinyQueue from "tinyqueue";
 
-/** Ids by a number, lowest first. An id has one number, and moving it is cheap because the old entry just lapses. */
+/**
+ * A priority queue of ids, lowest key first. Changing a key is cheap: the old entry stays in the heap, and is skipped.
+ */
 export class KeyedHeap {
   readonly #current = new Map<string, number>();
   #heap = heapOf([]);

@@ -10,13 +10,13 @@ export interface Move {
 }
 
 interface Siblings {
-  /** How many slots the children may hold. */
+  /** How many slots the children of this parent may hold together. */
   slots: number;
   holders: Set<string>;
   parked: Map<string, number>;
 }
 
-/** Shares out slots, and room for workers. It is an index of the agents' states, and decides from those alone. */
+/** Decides which agents get a slot (maxRunning) and which get a worker (maxWorkers), from the agents' states alone. */
 export class Scheduler {
   /** Agents that hold a slot. */
   readonly holders = new Set<string>();
@@ -31,9 +31,13 @@ export class Scheduler {
   readonly #deliverable = new Set<string>();
   readonly #needRoom = new Set<string>();
   readonly #leaving = new Set<string>();
-  /** Workers that wait in the middle of a turn. They take no room, or a tree could fill it with parents. */
+  /**
+   * Workers that wait in the middle of a turn. They don't count towards maxWorkers, or waiting parents could fill it.
+   */
   readonly #yielded = new Set<string>();
-  /** Workers without a slot, longest unused first: those with nothing to do, and those in line. */
+  /**
+   * The workers that can be evicted, longest unused first: those with nothing to do, and then those with queued turns.
+   */
   readonly #unused = new Set<string>();
   readonly #withQueuedTurns = new Set<string>();
 
@@ -76,7 +80,7 @@ export class Scheduler {
     const { maxRunning, maxWorkers } = this.#limits;
     for (const id of this.#deliverable) return { id, type: "deliver" };
     if (this.#occupied < maxWorkers) for (const id of this.#needRoom) return { id, type: "launch" };
-    // Slots go out before any eviction, so that a worker whose turn has come is not the one to go.
+    // Slots are granted before any eviction, so that a worker that is about to get a slot is not evicted.
     const waiting = this.holders.size < maxRunning ? this.#nextWaiting() : undefined;
     if (waiting !== undefined) return { id: waiting, type: "grant" };
     if (this.#needRoom.size === 0 || this.#occupied - this.#leaving.size + this.#needRoom.size <= maxWorkers) return;

@@ -1,4 +1,4 @@
-// The commands whose text is in the store, and not in an agent's state.
+// Builds the commands for a worker whose text is in the store, and not in the agent's state.
 import type { TaskOutcome, TurnStart } from "@turnwire/protocol";
 import { toWire } from "../../base/wire-keys.js";
 import type { Command, Effect } from "../agent/effects.js";

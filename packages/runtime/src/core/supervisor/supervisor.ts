@@ -1,55 +1,53 @@
 import { isRefusal } from "../../base/errors.js";
-import type { Limits } from "../../base/limits.js";
-import type { Draft } from "../agent/draft.js";
-import type { Input } from "../agent/effects.js";
-import type { AgentSpec, AgentState, Policy } from "../agent/state.js";
+import type { Observation } from "../agent/machine.js";
+import type { AgentState } from "../agent/state.js";
+import type { Worktree } from "../agent/tree-state.js";
 import { textLimit } from "../agent/turn-text.js";
-import { Agents, isAtRest } from "../ledger/agents.js";
-import { find } from "../ledger/context.js";
-import { type AgentEffect, type Clock, type Committed, Ledger } from "../ledger/ledger.js";
-import type { Store, StoreReader } from "../store.js";
+import { isAtRest } from "../ledger/agents.js";
+import type { CoreDependencies } from "../ledger/context.js";
+import { Context } from "../ledger/context.js";
+import type { Committed } from "../ledger/ledger.js";
+import type { StoreReader } from "../store.js";
 import { inheritedDenies } from "../tree/bounds.js";
 import { reconcile } from "../tree/reconcile.js";
+import type { Transaction, View } from "./operations.js";
+import { transactionOf, viewOf } from "./operations.js";
 
 const LOG_PAGE = 1000;
 
-/** What a supervisor is made of. */
-export interface SupervisorDependencies {
-  store: Store;
-  clock: Clock;
-  limits: Limits;
-  policyOf(spec: AgentSpec): Policy;
-  /** Does the work. It must not call the supervisor before it returns. */
-  perform(work: AgentEffect): void;
-}
-
-/** A caller's wish. `decide` runs inside a transaction, and refuses by throwing before it has changed anything. */
+/** A caller's request. `decide` runs inside a transaction, and refuses by throwing before it has changed anything. */
 export interface Request<Value> {
-  decide(supervisor: Supervisor): Value;
+  decide(transaction: Transaction): Value;
   resolve(value: Value): void;
   reject(error: unknown): void;
 }
 
-/** All agents' machines, with no timer, promise or process of its own. The shell and the simulation both drive it. */
+/** The core as the shell sees it. It has no timer, promise or process of its own, so a simulation can drive it too. */
 export class Supervisor {
-  readonly agents: Agents;
-  readonly ledger: Ledger;
-  readonly parts: SupervisorDependencies;
+  readonly view: View;
+  readonly #context: Context;
+  readonly #transaction: Transaction;
   #requests: Request<unknown>[] = [];
   #closing = false;
 
-  constructor(parts: SupervisorDependencies) {
-    this.parts = parts;
-    this.agents = new Agents(parts.store, parts.limits, parts.policyOf);
-    this.ledger = new Ledger(this.agents, parts.store, parts.clock);
+  constructor(context: Context) {
+    this.#context = context;
+    this.view = viewOf(context);
+    this.#transaction = transactionOf(context);
   }
 
-  /** Takes up where the last host on this store left off. */
+  /** Loads the agents that the last host on this store left active. */
   recover(): void {
-    const { store } = this.parts;
-    const states = store.agentIds({ active: true }).flatMap((id) => this.agents.get(id) ?? []);
-    const said = states.map((state) => readStreamedText(store, state));
-    for (const [index, state] of states.entries()) this.apply(state, { type: "recover", said: said[index] ?? "" });
+    const { store, agents, traitsOf } = this.#context;
+    // All is read before the first input, so that a store that can't be read leaves every worker untouched.
+    const recovered = store
+      .agentIds({ active: true })
+      .flatMap((id) => agents.get(id) ?? [])
+      .map((state) => ({ state, streamedText: readStreamedText(store, state) }));
+    for (const { state, streamedText } of recovered) {
+      const { keepsEvents } = traitsOf(state.record.launch?.launcher);
+      this.#context.apply(state, { type: "recover", streamedText, keepsEvents });
+    }
   }
 
   /** The request is decided and answered by the next `flush`. */
@@ -57,78 +55,72 @@ export class Supervisor {
     this.#requests.push(request);
   }
 
-  apply(state: AgentState, input: Input): void {
-    for (const work of this.ledger.apply(state, input)) this.parts.perform(work);
+  /** Applies what a launcher has reported about one launch, unless that launch is over. */
+  observe(id: string, epoch: number, input: Observation): void {
+    const state = this.#context.agents.inMemory().get(id);
+    if (state?.record.launch !== undefined && state.record.epoch === epoch) this.#context.apply(state, input);
   }
 
-  /** A step that the tree decides for one agent. */
-  amend(id: string, change: (draft: Draft) => unknown): void {
-    this.apply(find(this, id), { type: "amend", change });
+  /** Takes the result of a job on an agent's worktree. */
+  observeWorktree(id: string, worktree: Worktree | undefined): void {
+    const state = this.#context.agents.get(id);
+    if (state !== undefined) this.#context.apply(state, { type: "worktree", worktree });
   }
 
-  /** A fact about one launch. One about a launch that is over is dropped. */
-  observe(id: string, epoch: number, input: Input): void {
-    const state = this.agents.inMemory().get(id);
-    if (state?.record.launch !== undefined && state.record.epoch === epoch) this.apply(state, input);
+  /** Returns the time at which `tick` must be called next. */
+  nextDue(): number | undefined {
+    return this.#context.agents.nextDue();
   }
 
-  /** Reads the policies of a tree again, as a new host would. Nothing that is stored changes. */
-  renewPolicies(rootId: string): void {
-    for (const state of [...this.agents.inMemory().values()]) {
-      const { spec } = state;
-      if ((spec.ancestors[0] ?? spec.id) !== rootId) continue;
-      this.agents.set(spec.id, { ...state, policy: this.parts.policyOf(spec) }, this.parts.clock.now());
-    }
-  }
-
-  /** Rings the alarms that are due. */
+  /** Fires the alarms that are due, and takes agents that have long been at rest out of memory. */
   tick(): void {
-    const now = this.parts.clock.now();
-    for (const state of this.agents.takeDue(now)) {
+    const now = this.#context.clock.now();
+    for (const state of this.#context.agents.takeDue(now)) {
       const { id } = state.spec;
-      if (isAtRest(state) && !this.ledger.hasUncommittedChanges(id) && !this.agents.dirty.has(id))
-        this.agents.set(id, undefined, now);
-      else this.apply(state, { type: "tick" });
+      if (isAtRest(state) && !this.#context.ledger.hasUncommittedChanges(id) && !this.#context.agents.dirty.has(id))
+        this.#context.agents.set(id, undefined, now);
+      else this.#context.apply(state, { type: "tick" });
     }
   }
 
   /** The host was paused, so no worker's silence up to now counts against it. */
   resumed(): void {
-    for (const id of [...this.agents.scheduler.workers]) {
-      const state = this.agents.inMemory().get(id);
-      if (state !== undefined) this.apply(state, { type: "resumed" });
+    for (const id of [...this.#context.agents.scheduler.workers]) {
+      const state = this.#context.agents.inMemory().get(id);
+      if (state !== undefined) this.#context.apply(state, { type: "resumed" });
     }
   }
 
-  /** Starts nothing more. Returns the agents that have a worker, for `dismiss`. */
+  /** Stops scheduling. Returns the ids of the agents that have a worker, for `dismiss`. */
   close(): string[] {
     this.#closing = true;
-    return [...this.agents.scheduler.workers];
+    return [...this.#context.agents.scheduler.workers];
   }
 
   /** Stops the agent's worker, unless `spare` leaves it running. */
   dismiss(id: string, spare: (state: AgentState) => boolean): void {
-    const state = this.agents.inMemory().get(id);
+    const state = this.#context.agents.inMemory().get(id);
     if (state?.record.launch === undefined) return;
-    this.apply(state, spare(state) ? { type: "detach" } : { type: "stop", origin: "process" });
+    this.#context.apply(state, spare(state) ? { type: "detach" } : { type: "stop", origin: "process" });
   }
 
   /** Cancels the turns that are left, for a store that no other host will open. */
   abandonQueues(): void {
-    for (const state of [...this.agents.inMemory().values()]) {
-      if (state.queue.length > 0) this.apply(state, { type: "abandon" });
+    for (const state of [...this.#context.agents.inMemory().values()]) {
+      if (state.queue.length > 0) this.#context.apply(state, { type: "abandon" });
     }
   }
 
-  /** Whether any worker is still this host's to wait for. */
+  /** Whether the host still has to wait for the end of any worker. */
   hasWorkers(): boolean {
-    for (const id of this.agents.scheduler.workers) if (this.agents.get(id)?.live.done !== "released") return true;
+    for (const id of this.#context.agents.scheduler.workers)
+      if (this.#context.agents.get(id)?.live.done !== "released") return true;
     return false;
   }
 
   /**
-   * One commit for all that has happened since the last. Then the requests are answered and the work is done.
-   * If the store fails, the requests are refused, and this throws.
+   * Decides the submitted requests and commits all changes. Then it answers the requests and performs the effects. If
+   * the store fails, the requests are refused, and this throws.
    */
   flush(): Committed {
     const requests = this.#requests;
@@ -136,13 +128,13 @@ export class Supervisor {
     const answers: (() => void)[] = [];
     let committed: Committed;
     try {
-      committed = this.ledger.transact(() => {
+      committed = this.#context.ledger.transact(() => {
         for (const request of requests) {
           // Each request is decided against a tree that has caught up with all that came before it.
-          reconcile(this);
+          reconcile(this.#context);
           answers.push(this.#decide(request));
         }
-        reconcile(this);
+        reconcile(this.#context);
         if (!this.#closing) this.#schedule();
       });
     } catch (error) {
@@ -150,13 +142,13 @@ export class Supervisor {
       throw error;
     }
     for (const answer of answers) answer();
-    for (const work of committed.work) this.parts.perform(work);
+    for (const work of committed.work) this.#context.perform(work);
     return committed;
   }
 
   #decide(request: Request<unknown>): () => void {
     try {
-      const value = request.decide(this);
+      const value = request.decide(this.#transaction);
       return () => request.resolve(value);
     } catch (error) {
       if (!isRefusal(error)) throw error;
@@ -165,18 +157,21 @@ export class Supervisor {
   }
 
   #schedule(): void {
-    const { scheduler } = this.agents;
+    const { scheduler } = this.#context.agents;
     for (let move = scheduler.next(); move !== undefined; move = scheduler.next()) {
-      const state = this.agents.get(move.id);
+      const state = this.#context.agents.get(move.id);
       if (state === undefined) throw new Error(`The scheduler has an agent that doesn't exist: ${move.id}`);
       const { type } = move;
-      this.apply(state, type === "deliver" ? { type, inherited: inheritedDenies(this, state.spec) } : { type });
-      reconcile(this);
+      this.#context.apply(
+        state,
+        type === "deliver" ? { type, inherited: inheritedDenies(this.#context, state.spec) } : { type },
+      );
+      reconcile(this.#context);
     }
   }
 }
 
-/** What the turn in flight had said when the last host died. */
+/** Reads from the log what the turn in flight had streamed when the last host ended. */
 function readStreamedText(store: StoreReader, { spec, record, queue, policy }: AgentState): string {
   let said = "";
   let after = record.delivery?.logAfter;
@@ -188,4 +183,8 @@ function readStreamedText(store: StoreReader, { spec, record, queue, policy }: A
     after = page.length < LOG_PAGE ? undefined : page.at(-1)?.cursor;
   }
   return said.slice(0, textLimit(policy.limits) + 1);
+}
+
+export function createSupervisor(dependencies: CoreDependencies): Supervisor {
+  return new Supervisor(new Context(dependencies));
 }

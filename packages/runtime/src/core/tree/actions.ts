@@ -3,12 +3,11 @@ import type { RequestPayloads, RequestType, TaskEntry, TaskSend, TaskSpawn, Task
 import { HostError, quote } from "../../base/errors.js";
 import { denial } from "../../base/refusal.js";
 import { COORDINATOR_TOOLS } from "../../base/tool-names.js";
-import { treeOf } from "../agent/draft.js";
 import { isInFlight } from "../agent/end-turn.js";
 import { waitingOf } from "../agent/info.js";
 import type { AgentState } from "../agent/state.js";
-import { descendantsOf, find } from "../ledger/context.js";
-import type { Supervisor } from "../supervisor/supervisor.js";
+import { treeOf } from "../agent/state.js";
+import { type Context, descendantsOf, find } from "../ledger/context.js";
 import { requireOwnTask } from "./bounds.js";
 import { requireFits, send } from "./caller-requests.js";
 import { cancelTask } from "./cancel.js";
@@ -19,7 +18,10 @@ import { spawn } from "./spawn.js";
 /** A request whose payload fits its schema. */
 export type ValidRequest = { [Type in RequestType]: { kind: Type; payload: RequestPayloads[Type] } }[RequestType];
 
-/** What a request may have beside a prompt. It is kept in records, and sent again with each turn. */
+/** A request that is answered at once. */
+export type ImmediateRequest = Exclude<ValidRequest, { kind: "task.wait" | "approval.request" }>;
+
+/** This caps a request's fields other than its prompt, because they are stored in records and sent with each turn. */
 const MAX_FIELDS_UNITS = 128 * 1024;
 
 /** Refuses what doesn't fit its schema, is too large, or is the work of a tool that the agent is denied. */
@@ -41,11 +43,7 @@ export function admit(
   return asked;
 }
 
-export function act(
-  context: Supervisor,
-  id: string,
-  asked: Exclude<ValidRequest, { kind: "task.wait" | "approval.request" }>,
-): object {
+export function act(context: Context, id: string, asked: ImmediateRequest): object {
   switch (asked.kind) {
     case "task.spawn":
       return spawnTask(context, find(context, id), asked.payload);
@@ -64,17 +62,14 @@ export function act(
   }
 }
 
-function spawnTask(context: Supervisor, parent: AgentState, request: TaskSpawn): TaskSpawned {
+function spawnTask(context: Context, parent: AgentState, request: TaskSpawn): TaskSpawned {
   const { agent: name, prompt, usage, step_id: stepId, persona, workspace, base, scope } = request;
   const parentId = parent.spec.id;
   if (treeOf(parent).tokens?.turn !== undefined && usage === undefined) {
     throw new HostError("invalid_request", "Under a token budget, task.spawn needs usage: all that the turn has used.");
   }
   const id = unusedId(context, name);
-  requireFits(
-    prompt,
-    context.parts.policyOf({ id, name, ancestors: [...parent.spec.ancestors, parentId], createdAt: 0 }),
-  );
+  requireFits(prompt, context.policyOf({ id, name, ancestors: [...parent.spec.ancestors, parentId], createdAt: 0 }));
   const heldFor = stepId === undefined ? undefined : claimStep(parent, stepId, name);
   const limits = { deniedTools: request.denied_tools, tokenBudget: request.token_budget };
   const used = (usage?.input_tokens ?? 0) + (usage?.output_tokens ?? 0);
@@ -82,17 +77,17 @@ function spawnTask(context: Supervisor, parent: AgentState, request: TaskSpawn):
     record: { heldFor },
     used,
   });
-  context.amend(parentId, (draft) => {
-    const plan = withStep(draft.tree.plan, stepId, { status: heldFor ? "pending" : "running", taskId: id });
-    draft.updateTree({ tasks: [...(draft.tree.tasks ?? []), id], plan });
-    draft.log({ type: "task.created", taskId: id, agent: name });
+  const plan = withStep(treeOf(find(context, parentId)).plan, stepId, {
+    status: heldFor ? "pending" : "running",
+    taskId: id,
   });
+  context.apply(parentId, { type: "taskCreated", taskId: id, agent: name, plan });
   send(context, id, { commandId: "task", prompt, newRun: true });
   return { task_id: id, token_budget: treeOf(find(context, id)).tokens?.budget };
 }
 
-/** Short, since a model has to repeat it. */
-function unusedId(context: Supervisor, name: string): string {
+/** Makes an id for a task. It is short, because a model has to repeat it. */
+function unusedId(context: Context, name: string): string {
   const stem = name
     .slice(0, 100)
     .toWellFormed()
@@ -102,7 +97,7 @@ function unusedId(context: Supervisor, name: string): string {
   return id;
 }
 
-function message(context: Supervisor, callerId: string, { task_id: taskId, text, usage }: TaskSend): void {
+function message(context: Context, callerId: string, { task_id: taskId, text, usage }: TaskSend): void {
   const state = requireOwnTask(context, callerId, taskId);
   const { record, queue, policy } = state;
   const { maxTurns } = policy.limits;

@@ -1,12 +1,11 @@
-// What a child may not get past: its parent's roster, scope and denies.
+// The bounds that a child inherits from its parent: the roster of agents that it may use, the scope, and denied tools.
 
 import type { Delegate } from "../../base/delegation-values.js";
 import { HostError, quote } from "../../base/errors.js";
 import type { Scope } from "../../base/values.js";
-import { treeOf } from "../agent/draft.js";
 import type { AgentSpec, AgentState } from "../agent/state.js";
-import { find } from "../ledger/context.js";
-import type { Supervisor } from "../supervisor/supervisor.js";
+import { treeOf } from "../agent/state.js";
+import { type Context, find } from "../ledger/context.js";
 
 const SCOPE_KEYS = ["tenant", "project", "topic"] as const;
 
@@ -19,7 +18,7 @@ export function describeRoster(roster: readonly Delegate[]): string {
   return `The roster is: ${roster.map(({ name }) => quote(name)).join(", ")}.`;
 }
 
-/** The host's own caller is bound only by a roster that the parent has. */
+/** A parent without a roster can spawn nothing itself, but the host's caller can give it any child. */
 export function requireInRoster(parent: AgentState, name: string | undefined, byParent: boolean): void {
   const roster = rosterOf(parent) ?? (byParent ? [] : undefined);
   if (roster === undefined || roster.some((delegate) => delegate.name === name)) return;
@@ -39,26 +38,31 @@ export function topicKey(scope: Scope): string {
   return JSON.stringify(SCOPE_KEYS.map((key) => scope[key] ?? null));
 }
 
-export function requireOpenTopic({ ledger, parts }: Supervisor, scope: Scope | undefined): void {
+export function requireOpenTopic({ ledger, store }: Context, scope: Scope | undefined): void {
   if (scope?.topic === undefined) return;
   const key = topicKey(scope);
-  if (!ledger.pending.closedTopics.includes(key) && !parts.store.isTopicClosed(key)) return;
+  if (!ledger.pending.closedTopics.includes(key) && !store.isTopicClosed(key)) return;
   throw new HostError(
     "topic_closed",
     `The topic ${quote(scope.topic)} is closed, and takes no new agent. A retry won't help.`,
   );
 }
 
-/** An ancestor's definition may have gained a deny since that ancestor last ran. */
-export function inheritedDenies(context: Supervisor, { ancestors }: AgentSpec): string[] {
+/**
+ * Returns the tools that the ancestors deny. It also reads their definitions, which may have changed since they last
+ * ran.
+ */
+export function inheritedDenies(context: Context, { ancestors }: AgentSpec): string[] {
   return ancestors.flatMap((id) => {
     const ancestor = find(context, id);
     return [...(treeOf(ancestor).denied ?? []), ...(ancestor.policy.deniedTools ?? [])];
   });
 }
 
-/** One message for all, so that it tells nothing of other trees. */
-export function requireOwnTask(context: Supervisor, callerId: string, taskId: string): AgentState {
+/**
+ * Returns a task below the caller. Every refusal has the same message, so that it reveals nothing about other trees.
+ */
+export function requireOwnTask(context: Context, callerId: string, taskId: string): AgentState {
   const task = /[\p{Cc}\p{Cs}]/u.test(taskId) ? undefined : context.agents.get(taskId);
   if (task !== undefined && treeOf(task).task && task.spec.ancestors.includes(callerId)) return find(context, taskId);
   const fix = "Use an id that create_task gave, or look in agent_task_list.";

@@ -1,76 +1,62 @@
-// Tokens that move between a child and its parent.
-import { treeOf } from "../agent/draft.js";
+// Moves tokens between the accounts of a tree.
+//
+// This always comes to an end. Reconciling asks for tokens only for an agent that has none, and `refill` never takes an
+// agent's last token. So each refill that succeeds leaves one agent fewer to ask.
 import { unroutedOutcomes } from "../agent/mailbox.js";
 import type { AgentState } from "../agent/state.js";
-import { applyCharge, headroom, sharesTokens, unaccounted } from "../agent/tokens.js";
-import type { Charge } from "../agent/tree-state.js";
-import { agentsWhere, find } from "../ledger/context.js";
-import type { Supervisor } from "../supervisor/supervisor.js";
+import { treeOf } from "../agent/state.js";
+import { headroom, sharesTokens, unaccounted } from "../agent/tokens.js";
+import { agentsWhere, type Context, find } from "../ledger/context.js";
 
-/** No further grant takes this part of a parent's budget, so a runaway child leaves it enough to hear of that. */
+/** A parent keeps this share of its budget, so that it can still run a turn after a child has used up the rest. */
 const KEPT_SHARE = 0.1;
 
 /** Charges the parent what was used below it, and returns what a child that is over has left. */
-export function reportTokensToParent(context: Supervisor, id: string): void {
+export function reportTokensToParent(context: Context, id: string): void {
   const state = find(context, id);
   const { tokens, task } = treeOf(state);
   if (!tokens?.granted) return;
   const isOver = (task?.ended || state.record.stopped) && tokens.turn === undefined;
-  const back = isOver ? tokens.free : 0;
-  if (back === 0 && tokens.owed === undefined) return;
-  const left = { ...tokens, budget: tokens.budget - back, free: tokens.free - back, owed: undefined };
-  context.amend(id, (draft) => draft.updateTree({ tokens: left }));
-  repay(context, state, back, tokens.owed);
+  const returned = isOver ? tokens.free : 0;
+  if (returned === 0 && tokens.owed === undefined) return;
+  context.apply(state, { type: "reportedToParent", returned });
+  context.apply(state.spec.ancestors.at(-1) ?? "", { type: "childReported", returned, owed: tokens.owed });
 }
 
 /** A child that was never stopped still has its tokens when it is pruned. */
-export function reclaim(context: Supervisor, child: AgentState): void {
+export function reclaim(context: Context, child: AgentState): void {
   const { tokens } = treeOf(child);
   if (!tokens?.granted || tokens.free === 0) return;
-  const parentId = child.spec.ancestors.at(-1) ?? "";
-  const { updatedAt } = find(context, parentId).record;
-  repay(context, child, tokens.free, undefined);
-  // The parent has done nothing, and may be old enough to go next.
-  const parent = find(context, parentId);
-  context.agents.set(parentId, { ...parent, record: { ...parent.record, updatedAt } }, context.parts.clock.now());
-}
-
-function repay(context: Supervisor, child: AgentState, back: number, owed: Charge | undefined): void {
-  context.amend(child.spec.ancestors.at(-1) ?? "", (draft) => {
-    if (draft.tree.tokens === undefined) return;
-    const { free, reserved } = draft.tree.tokens;
-    const repaid = { ...draft.tree.tokens, free: free + back, reserved: reserved - back };
-    draft.updateTree({ tokens: owed === undefined ? repaid : applyCharge(repaid, owed) });
-  });
+  context.apply(child.spec.ancestors.at(-1) ?? "", { type: "childPruned", returned: tokens.free });
 }
 
 /** Gives an agent that is out of tokens more for its next turn or notice, or else cancels its queued turns. */
-export function fundNextTurn(context: Supervisor, id: string): void {
+export function fundNextTurn(context: Context, id: string): void {
   const state = find(context, id);
   const { tokens, mail, task } = treeOf(state);
   if (tokens?.free !== 0 || tokens.turn !== undefined || !sharesTokens(state)) return;
   const mayBeWoken = unroutedOutcomes(mail).length > 0 && !state.record.stopped && !task?.closed && !task?.ended;
   if (state.queue.length > 0 || (mayBeWoken && !state.spec.coordinator)) refill(context, id, 1);
-  if (state.queue.length > 0) context.apply(find(context, id), { type: "outOfTokens" });
+  if (state.queue.length > 0) context.apply(id, { type: "outOfTokens" });
 }
 
 /** Answers a usage.report with the turn's budget, which covers what was reported if the tree has the tokens. */
-export function answerReport(context: Supervisor, id: string, requestId: string): void {
+export function answerReport(context: Context, id: string, requestId: string): void {
   const { turn } = treeOf(find(context, id)).tokens ?? {};
   if (turn?.meter !== undefined) {
     const { used } = turn.meter;
     refill(context, id, used - turn.accounted);
     // A turn that is left short is told a budget below what it has used, and is charged when it ends.
-    if (freeOf(context, id) >= used - turn.accounted) context.apply(find(context, id), { type: "charge", used });
+    if (freeOf(context, id) >= used - turn.accounted) context.apply(id, { type: "charge", used });
   }
-  context.apply(find(context, id), { type: "answerReport", requestId });
+  context.apply(id, { type: "reply", requestId, answer: { result: {} } });
 }
 
 /**
  * Tries to bring an agent's free tokens up to `needed`: first with those that its descendants hold and have not
  * spent, and then with a further grant from its parent. `asking` is a child that is itself short of tokens.
  */
-export function refill(context: Supervisor, id: string, needed: number, asking?: string): void {
+export function refill(context: Context, id: string, needed: number, asking?: string): void {
   for (const share of [0.5, 1]) if (freeOf(context, id) < needed) takeFromChildren(context, id, share, asking);
   const state = find(context, id);
   const { tokens } = treeOf(state);
@@ -98,18 +84,19 @@ export function spareOf(state: AgentState): number {
 }
 
 /** Moves tokens from a child's parent to the child, or back if the amount is negative. */
-export function transfer(context: Supervisor, childId: string, amount: number): void {
+export function transfer(context: Context, childId: string, amount: number): void {
   const child = find(context, childId);
-  context.apply(find(context, child.spec.ancestors.at(-1) ?? ""), { type: "moveTokens", side: "parent", amount });
+  context.apply(child.spec.ancestors.at(-1) ?? "", { type: "moveTokens", side: "parent", amount });
   context.apply(child, { type: "moveTokens", side: "child", amount });
 }
 
-function takeFromChildren(context: Supervisor, id: string, share: number, except?: string): void {
+function takeFromChildren(context: Context, id: string, share: number, except?: string): void {
   if (!treeOf(find(context, id)).tokens?.reserved) return;
   for (const childId of agentsWhere(context, { parent: id })) {
     const child = find(context, childId);
     if (childId === except || !treeOf(child).tokens?.granted) continue;
-    // Each keeps one token, or two that are out of tokens would take the same ones from each other without end.
+    // A child keeps its last token. Otherwise two agents without tokens could take the same ones from each other for
+    // ever.
     const own = sharesTokens(child) ? Math.max(0, freeOf(context, childId) - 1) : 0;
     const before = freeOf(context, childId);
     takeFromChildren(context, childId, share);
@@ -118,6 +105,6 @@ function takeFromChildren(context: Supervisor, id: string, share: number, except
   }
 }
 
-function freeOf(context: Supervisor, id: string): number {
+function freeOf(context: Context, id: string): number {
   return treeOf(find(context, id)).tokens?.free ?? 0;
 }

@@ -1,14 +1,10 @@
 // What callers may ask for. Each runs inside a transaction, and makes all of its checks before its first change.
 import { type Cause, encode } from "@turnwire/protocol";
 import { HostError, quote } from "../../base/errors.js";
-import { treeOf } from "../agent/draft.js";
-import { suppressWake } from "../agent/mailbox.js";
 import { isLiveChild } from "../agent/scheduling.js";
 import type { AgentState, Policy } from "../agent/state.js";
-import { closeTask } from "../agent/task.js";
-import { agentsWhere, descendantsOf, find } from "../ledger/context.js";
-import type { Supervisor } from "../supervisor/supervisor.js";
-import { cancelApprovals } from "./approvals.js";
+import { treeOf } from "../agent/state.js";
+import { agentsWhere, type Context, descendantsOf, find } from "../ledger/context.js";
 import { cancelBelow } from "./cancel.js";
 import { type ByParent, continueTask, isFinished } from "./continue-task.js";
 import { admitChild } from "./spawn.js";
@@ -16,7 +12,7 @@ import { admitChild } from "./spawn.js";
 /** A worker that doesn't answer its steers must not make the host keep them without end. */
 const MAX_OPEN_STEERS = 100;
 
-/** A worker that a stop has told to go. */
+/** A worker that has been asked to stop. */
 export interface StoppingWorker {
   id: string;
   epoch: number;
@@ -36,13 +32,13 @@ export function noSuchTurn(commandId: string): HostError {
 
 /** `admit` may refuse a prompt that is new. One that was accepted before is never refused. */
 export function send(
-  context: Supervisor,
+  context: Context,
   id: string,
   { commandId, prompt, newRun, byParent }: Prompt,
   admit = (): void => {},
 ): void {
   const state = find(context, id);
-  const { store } = context.parts;
+  const { store } = context;
   const { maxQueued } = state.policy.limits;
   const stored = store.turn(id, commandId);
   const earlier = stored ? store.prompt(stored.number) : context.ledger.promptOf(id, commandId);
@@ -69,7 +65,7 @@ export function send(
 }
 
 export function enqueue(
-  context: Supervisor,
+  context: Context,
   state: AgentState,
   { commandId, prompt, newRun }: Prompt,
   notice?: boolean,
@@ -88,35 +84,30 @@ export function requireFits(text: string, policy: Policy): void {
   throw new HostError("prompt_too_large", `A prompt may have ${limit} bytes as JSON (maxPromptBytes). ${fix}`);
 }
 
-/** Without a command id, it means the first open turn and all that is below the agent. A turn that has ended stays as it ended. */
+/**
+ * Cancels a turn, unless it has ended. Without a command id, it cancels the first open turn and all work below the
+ * agent.
+ */
 export function cancel(
-  context: Supervisor,
+  context: Context,
   id: string,
   commandId: string | undefined,
   cause: Cause,
   reason?: string,
 ): void {
   const state = find(context, id);
-  const target = commandId ?? state.queue[0]?.commandId;
-  if (
-    commandId !== undefined &&
-    !state.queue.some((turn) => turn.commandId === commandId) &&
-    !context.parts.store.turn(id, commandId)
-  ) {
+  if (commandId === undefined) {
+    context.apply(state, { type: "cancelCurrentWork", cause, reason });
+    cancelBelow(context, id);
+  } else if (state.queue.some((turn) => turn.commandId === commandId) || context.store.turn(id, commandId)) {
+    context.apply(state, { type: "cancel", commandId, cause, reason });
+  } else {
     throw noSuchTurn(commandId);
   }
-  if (target !== undefined) context.apply(state, { type: "cancel", commandId: target, cause, reason });
-  if (commandId !== undefined) return;
-  context.amend(id, (draft) => {
-    if (target === undefined) closeTask(draft, { status: "canceled", cause });
-    if (state.spec.coordinator) cancelApprovals(draft);
-    else suppressWake(draft);
-  });
-  cancelBelow(context, id);
 }
 
 export function steer(
-  context: Supervisor,
+  context: Context,
   id: string,
   commandId: string | undefined,
   steerId: string,
@@ -145,20 +136,20 @@ export function steer(
 }
 
 /** Stops an agent and everything below it. */
-export function stop(context: Supervisor, id: string): StoppingWorker[] {
+export function stop(context: Context, id: string): StoppingWorker[] {
   find(context, id);
   return [id, ...descendantsOf(context, id)].flatMap((each) =>
     stopOne(context, each, "targeted", each === id ? undefined : "parent"),
   );
 }
 
-export function stopSession(context: Supervisor, session: string): { ids: string[]; going: StoppingWorker[] } {
+export function stopSession(context: Context, session: string): { ids: string[]; going: StoppingWorker[] } {
   const ids = agentsWhere(context, { session });
   return { ids, going: ids.flatMap((id) => stopOne(context, id, "session", undefined)) };
 }
 
 export function stopOne(
-  context: Supervisor,
+  context: Context,
   id: string,
   origin: "targeted" | "session",
   cause: Cause | undefined,
@@ -167,4 +158,12 @@ export function stopOne(
   // A second stop tries again to remove a worktree that was kept.
   if (!state.record.stopped || treeOf(state).worktree?.kept) context.apply(state, { type: "stop", origin, cause });
   return (state.record.launch ?? state.spec.worktree) === undefined ? [] : [{ id, epoch: state.record.epoch }];
+}
+
+/** Reads the policies of a tree's agents again, as a new host would. */
+export function renewPolicies(context: Context, rootId: string): void {
+  for (const { spec } of [...context.agents.inMemory().values()]) {
+    if ((spec.ancestors[0] ?? spec.id) !== rootId) continue;
+    context.apply(spec.id, { type: "policyChanged", policy: context.policyOf(spec) });
+  }
 }

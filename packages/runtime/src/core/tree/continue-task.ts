@@ -1,11 +1,10 @@
-// Giving more work to a task that has ended. It keeps its state and its patch, and will have a new outcome.
+// Continuing a task: giving it more work after its end. It keeps its state and its patch, and will have a new outcome.
 
 import { HostError, quote } from "../../base/errors.js";
-import { treeOf } from "../agent/draft.js";
 import type { AgentState } from "../agent/state.js";
+import { treeOf } from "../agent/state.js";
 import { chargeUsage, headroom, sharesTokens } from "../agent/tokens.js";
-import { find } from "../ledger/context.js";
-import type { Supervisor } from "../supervisor/supervisor.js";
+import { type Context, find } from "../ledger/context.js";
 import { refill, spareOf, transfer } from "./budgets.js";
 import { planAfterContinuing } from "./plans.js";
 import { requireOpenParent } from "./spawn.js";
@@ -21,7 +20,7 @@ export function isFinished(state: AgentState): boolean {
   return Boolean(task?.ended || task?.finishing);
 }
 
-export function continueTask(context: Supervisor, state: AgentState, byParent: ByParent | undefined): void {
+export function continueTask(context: Context, state: AgentState, byParent: ByParent | undefined): void {
   const { id, ancestors } = state.spec;
   const parentId = ancestors.at(-1) ?? "";
   requireOpenParent(find(context, parentId));
@@ -34,12 +33,14 @@ export function continueTask(context: Supervisor, state: AgentState, byParent: B
   const entry = treeOf(find(context, parentId)).mail?.find(({ taskId }) => taskId === id);
   // A coordinator that answers an outcome from its stream has heard it, even if it has yet to acknowledge it.
   const heard = entry === undefined || (entry.via === "stream" && byParent !== undefined);
-  context.apply(find(context, id), { type: "reopenTask", heard });
-  context.apply(find(context, parentId), { type: "taskContinued", taskId: id, plan });
+  context.apply(id, { type: "reopenTask", heard });
+  context.apply(parentId, { type: "taskContinued", taskId: id, plan });
 }
 
-/** The task gave back its tokens when it ended. This is the last check, and the first change. */
-function grantAgain(context: Supervisor, state: AgentState, parentId: string, used: number | undefined): void {
+/**
+ * Gives the task tokens again, as it returned its own when it ended. It can refuse, so call it after all other checks.
+ */
+function grantAgain(context: Context, state: AgentState, parentId: string, used: number | undefined): void {
   const { id } = state.spec;
   const { tokens } = treeOf(state);
   if (tokens === undefined) return;

@@ -1,24 +1,21 @@
-// A root that has no worker. Its caller makes the requests that a turn would.
+// The operations of a coordinator: a root without a worker, whose caller makes the requests that a turn would make.
 import type { ApprovalRequest } from "@turnwire/protocol";
 import type { CoordinatorOptions } from "../../base/coordinator-options.js";
 import { HostError, quote } from "../../base/errors.js";
-import { treeOf } from "../agent/draft.js";
-import { ofTasks, removeOutcomes, routeOutcomes, unroutedOutcomes } from "../agent/mailbox.js";
-import { recordDenies } from "../agent/policy.js";
+import { unroutedOutcomes } from "../agent/mailbox.js";
 import { NO_REQUESTS } from "../agent/requests.js";
 import type { AgentState } from "../agent/state.js";
-import { resize } from "../agent/tokens.js";
+import { treeOf } from "../agent/state.js";
 import type { Answer, Coordination, Wait } from "../agent/tree-state.js";
-import { find, lookUp } from "../ledger/context.js";
-import type { Supervisor } from "../supervisor/supervisor.js";
+import { type Context, find, lookUp } from "../ledger/context.js";
 import { openApproval } from "./approvals.js";
-import { requireScope } from "./bounds.js";
+import { requireOwnTask, requireScope } from "./bounds.js";
 import { spawn } from "./spawn.js";
 import { answerWait } from "./waits.js";
 
 type Options = Omit<CoordinatorOptions, "delegates" | "siblingFailurePolicy">;
 
-export function openCoordinator(context: Supervisor, options: Options, coordination: Coordination): void {
+export function openCoordinator(context: Context, options: Options, coordination: Coordination): void {
   const { id, session, scope, cwd, deniedTools, tokenBudget } = options;
   const { spec } = lookUp(context, id) ?? { spec: spawn(context, { id, session, scope, cwd, coordinator: true }) };
   if (!spec.coordinator)
@@ -29,55 +26,43 @@ export function openCoordinator(context: Supervisor, options: Options, coordinat
     const has = spec[key] === undefined ? `no ${key}` : `the ${key} ${quote(spec[key])}`;
     throw new HostError("agent_exists", `The coordinator ${quote(id)} has ${has}. Keep to that, or choose another id.`);
   }
-  context.amend(id, (draft) => {
-    Object.assign(draft.record, { stopped: undefined, origin: undefined, process: "pending" });
-    recordDenies(draft, deniedTools);
-    draft.updateTree({
-      coordination,
-      tokens: tokenBudget === undefined ? draft.tree.tokens : resize(draft.tree.tokens, tokenBudget),
-    });
-  });
+  context.apply(id, { type: "coordinatorOpened", coordination, deniedTools, tokenBudget });
 }
 
-export function findCoordinator(context: Supervisor, id: string): AgentState {
+export function findCoordinator(context: Context, id: string): AgentState {
   const state = find(context, id);
   if (!state.spec.coordinator) throw new HostError("invalid_argument", `${quote(id)} is not a coordinator.`);
   return state;
 }
 
-/** A wait's outcomes are acknowledged as they are taken. Undefined while the wait goes on. */
-export function takeWaited(context: Supervisor, id: string, wait: Wait, expired: boolean): Answer | undefined {
+/** Takes and acknowledges the outcomes of a wait. Returns undefined while the wait goes on. */
+export function takeWaited(context: Context, id: string, wait: Wait, expired: boolean): Answer | undefined {
   const answer = answerWait(context, find(context, id), wait, expired);
-  if (answer?.taskIds?.length) context.amend(id, (draft) => removeOutcomes(draft, ofTasks(answer.taskIds ?? [])));
+  if (answer?.taskIds?.length) context.apply(id, { type: "outcomesTaken", taskIds: answer.taskIds });
   return answer;
 }
 
-/** The next outcome for the stream, of those that no wait is after. */
+/** Returns the id of the next task for the stream of outcomes. It skips tasks that a wait is waiting for. */
 export function nextUnread(state: AgentState, isAwaited: (taskId: string) => boolean): string | undefined {
   return unroutedOutcomes(treeOf(state).mail).find(({ taskId }) => !isAwaited(taskId))?.taskId;
 }
 
-export function markStreamed(context: Supervisor, id: string, taskId: string): void {
-  context.amend(id, (draft) => routeOutcomes(draft, ofTasks([taskId]), { via: "stream" }));
+export function markStreamed(context: Context, id: string, taskId: string): void {
+  context.apply(id, { type: "outcomeStreamed", taskId });
 }
 
-/** A new stream begins with what the last one gave and nobody acknowledged. */
-export function rewind(context: Supervisor, id: string): void {
-  context.amend(findCoordinator(context, id).spec.id, (draft) =>
-    routeOutcomes(draft, ({ via }) => via === "stream", {}),
-  );
+export function rewind(context: Context, id: string): void {
+  context.apply(findCoordinator(context, id), { type: "streamRestarted" });
 }
 
-export function acknowledge(context: Supervisor, id: string, taskId: string): void {
-  context.amend(findCoordinator(context, id).spec.id, (draft) =>
-    // The acknowledgement of an outcome may come after its task was continued and has ended again.
-    removeOutcomes(draft, (entry) => entry.taskId === taskId && (!entry.continued || entry.via === "stream")),
-  );
+export function acknowledge(context: Context, id: string, taskId: string): void {
+  requireOwnTask(context, id, taskId);
+  context.apply(findCoordinator(context, id), { type: "outcomeAcknowledged", taskId });
 }
 
-/** The same request joins one that is pending, or collects its decision. Undefined while there is none. */
+/** Opens a request for approval, unless the same one is pending. Returns its answer, if it has been decided. */
 export function askOrCollect(
-  context: Supervisor,
+  context: Context,
   state: AgentState,
   key: string,
   request: ApprovalRequest,
@@ -85,9 +70,7 @@ export function askOrCollect(
   const { open, answered } = treeOf(state).requests ?? NO_REQUESTS;
   const decided = answered.find(({ id }) => id === key);
   if (decided !== undefined) {
-    context.amend(state.spec.id, (draft) =>
-      draft.updateTree({ requests: { open, answered: answered.filter((each) => each !== decided) } }),
-    );
+    context.apply(state, { type: "decisionCollected", requestId: key });
   } else if (!open.some(({ id }) => id === key)) {
     openApproval(context, state, key, request);
   }

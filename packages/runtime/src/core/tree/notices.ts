@@ -1,18 +1,18 @@
 // Telling an agent what it has not asked for: the outcomes of its tasks, and its parent's messages.
-import { type Draft, treeOf } from "../agent/draft.js";
+
+import { duration } from "../../base/duration.js";
 import { MESSAGE_SUFFIX, steerIdOf } from "../agent/end-turn.js";
-import { batchOf, ofTasks, routeOutcomes, unroutedOutcomes } from "../agent/mailbox.js";
-import { duration } from "../agent/shutdown.js";
-import type { AgentState, Ending, OpenTurn } from "../agent/state.js";
-import { find } from "../ledger/context.js";
-import type { Supervisor } from "../supervisor/supervisor.js";
+import { batchOf, unroutedOutcomes } from "../agent/mailbox.js";
+import type { AgentState, Ending } from "../agent/state.js";
+import { treeOf } from "../agent/state.js";
+import { type Context, find } from "../ledger/context.js";
 import { enqueue } from "./caller-requests.js";
 
-/** What the log shows. The worker gets the outcomes in full. */
+/** The log shows this as the prompt of a notice. The worker gets the outcomes in full. */
 const NOTICE_PROMPT = "(the outcomes of its tasks)";
 
 /** Offers a running turn, as steers, whatever it has yet to be offered on this connection. */
-export function offerSteers(context: Supervisor, id: string): void {
+export function offerSteers(context: Context, id: string): void {
   const state = find(context, id);
   const { delivery, process, launch, capabilities } = state.record;
   const listens = delivery?.stage === "running" && !delivery.ending && process === "alive" && !launch?.leaving;
@@ -20,7 +20,7 @@ export function offerSteers(context: Supervisor, id: string): void {
   const isNew = (steerId: string): boolean => !state.live.offered?.includes(steerId);
   for (const turn of state.queue.slice(1)) {
     if (MESSAGE_SUFFIX.test(turn.commandId) && isNew(steerIdOf(turn)))
-      context.amend(id, (draft) => send(draft, steerIdOf(turn), turn));
+      context.apply(id, { type: "offerMessage", turn });
   }
 
   const { mail = [], requests } = treeOf(state);
@@ -35,17 +35,14 @@ export function offerSteers(context: Supervisor, id: string): void {
     ["notice", state.queue[0]?.number, state.record.epoch, requests?.answered.length ?? 0, first.taskId].join("-");
   if (first.steerId !== undefined && !isNew(steerId)) return;
   const taskIds = entries.map(({ taskId }) => taskId);
-  context.amend(id, (draft) => {
-    routeOutcomes(draft, ofTasks(taskIds), { via: "steer", steerId });
-    send(draft, steerId, taskIds);
-  });
+  context.apply(id, { type: "offerOutcomes", steerId, taskIds });
 }
 
 /**
- * Gives an idle agent a follow-up that tells of the outcomes in its mailbox. If it can't take one, it keeps them for
- * its next run or for a wait, and a notice that ends at once says so: its last success was not the end of its work.
+ * Queues a notice for an idle agent: a follow-up with the outcomes in its mailbox. If the agent can't run one, the
+ * outcomes stay for its next run or for a wait, and the notice ends at once, to show that the work is unfinished.
  */
-export function queueNotice(context: Supervisor, id: string): void {
+export function queueNotice(context: Context, id: string): void {
   const state = find(context, id);
   const { mail, task, tasks = [] } = treeOf(state);
   const unheard = unroutedOutcomes(mail).length;
@@ -53,7 +50,7 @@ export function queueNotice(context: Supervisor, id: string): void {
   const commandId = `tasks#notice-${context.ledger.nextCursor}`;
   const ending = obstacleToNotice(state, unheard);
   if (ending === undefined) {
-    // The last turn is kept until it can tell of them all.
+    // The run's last turn is saved until all tasks have ended, so that it can tell of them all.
     if (tasks.length === 0 || turnsLeft(state) > 1)
       enqueue(context, state, { commandId, prompt: NOTICE_PROMPT, newRun: false }, true);
   } else if (tasks.length === 0 && state.record.lastStatus === "succeeded") {
@@ -81,9 +78,4 @@ function obstacleToNotice(state: AgentState, unheard: number): Ending | undefine
 
 function turnsLeft({ record, policy: { limits } }: AgentState): number {
   return limits.maxTurns === 0 ? Number.POSITIVE_INFINITY : limits.maxTurns - record.currentRunTurns;
-}
-
-function send(draft: Draft, id: string, of: string[] | OpenTurn): void {
-  draft.live.offered = [...(draft.live.offered ?? []), id];
-  draft.effects.push({ type: "offer", id, turnId: draft.record.launch?.turnId, of });
 }

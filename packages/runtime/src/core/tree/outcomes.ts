@@ -4,8 +4,8 @@ import type { TaskOutcome } from "../../base/delegation-values.js";
 import type { Outcome } from "../../base/values.js";
 import { Output } from "../../worker/output.js";
 import { MAX_VALUE_BYTES } from "../../worker/returned-value.js";
-import { treeOf } from "../agent/draft.js";
 import type { AgentState } from "../agent/state.js";
+import { treeOf } from "../agent/state.js";
 import { capped, MAX_OUTCOME_BYTES } from "../agent/task.js";
 import type { TaskResult } from "../agent/tree-state.js";
 import type { StoreReader } from "../store.js";
@@ -45,16 +45,16 @@ export function settledOutcome(
   store: StoreReader,
   { spec, record }: Pick<AgentState, "spec" | "record">,
 ): Outcome | undefined {
-  const { task, worktree } = treeOf({ record });
+  const { task, worktree, verdict = task?.verdict } = treeOf({ record });
   const last = store.turn(spec.id, task?.outputOf ?? record.lastCommandId ?? "")?.outcome;
   if (last === undefined) return undefined;
   const outcome = {
     ...last,
-    ...structuredClone({ ...task?.verdict, patch: worktree?.patch, keptFiles: worktree?.keptFiles }),
+    ...structuredClone({ ...verdict, patch: worktree?.patch, keptFiles: worktree?.keptFiles }),
   };
   if (task?.earlierOutputs === undefined) return outcome;
   const joined = joinTurns(store, spec.id, task, (text) => text);
-  // It must still fit in one answer to a client.
+  // The joined text must still fit in one answer to a client.
   const text = new Output(Number.POSITIVE_INFINITY, Number.POSITIVE_INFINITY);
   text.add(joined.output);
   const { output, summary } = text.finish(MAX_VALUE_BYTES);
@@ -87,7 +87,9 @@ function joinTurns(
   return joined;
 }
 
-/** For a model. Each outcome is one line of JSON, so no output can pass for another task's, or for the host's words. */
+/**
+ * Writes a notice for a model. Each outcome is one line of JSON, so no output can pose as another task's or the host's.
+ */
 export function noticeOf(outcomes: object[]): string {
   const heading =
     outcomes.length === 1 ? "A task of yours has ended." : `${outcomes.length} tasks of yours have ended.`;

@@ -2,17 +2,16 @@
 import type { PlanProgress, PlanStepUpdate, StepStatus } from "@turnwire/protocol";
 import type { Delegate, PlanStep } from "../../base/delegation-values.js";
 import { HostError, quote } from "../../base/errors.js";
-import { treeOf } from "../agent/draft.js";
 import type { AgentState } from "../agent/state.js";
+import { treeOf } from "../agent/state.js";
 import type { Plan } from "../agent/tree-state.js";
-import { find } from "../ledger/context.js";
-import type { Supervisor } from "../supervisor/supervisor.js";
+import { type Context, find } from "../ledger/context.js";
 import { describeRoster } from "./bounds.js";
 import { cancelTask } from "./cancel.js";
 
 type Step = Plan["steps"][number];
 
-/** More than a person can judge. */
+/** A person can't review a plan with more steps. */
 const MAX_STEPS = 200;
 const MAX_LISTED = 20;
 
@@ -43,7 +42,7 @@ export function checkedSteps(given: PlanStep[], roster: readonly Delegate[]): Pl
   return steps.sort((a, b) => a.order - b.order);
 }
 
-/** Whether a new task of this agent may take the step. Gives the steps that it must then wait for, if any. */
+/** Throws unless a new task may take the step. Returns the ids of the steps that the task must wait for, if any. */
 export function claimStep(parent: AgentState, stepId: string, agent: string): string[] | undefined {
   const { plan, step } = openStep(parent, stepId);
   if (step.agentId !== agent) {
@@ -68,14 +67,14 @@ export function planAfterContinuing(parent: AgentState, taskId: string): Plan | 
   return withStep(plan, step.id, { status: "running" });
 }
 
-export function updateStep(context: Supervisor, id: string, { step_id: stepId, status }: PlanStepUpdate): PlanProgress {
+export function updateStep(context: Context, id: string, { step_id: stepId, status }: PlanStepUpdate): PlanProgress {
   const state = find(context, id);
   const current = treeOf(state).plan?.steps.find((step) => step.id === stepId);
   if (current?.status !== status || isWithTask(current)) {
     const { plan, step } = openStep(state, stepId);
     const awaited = awaitedBy(plan, step);
     if (awaited.length > 0 && (status === "running" || status === "done")) throw blocked(step, awaited);
-    context.amend(id, (draft) => draft.updateTree({ plan: withStep(plan, stepId, { status, taskId: undefined }) }));
+    context.apply(id, { type: "planUpdated", plan: withStep(plan, stepId, { status, taskId: undefined }) });
   }
   return progressOf(find(context, id));
 }
@@ -94,24 +93,18 @@ export function withStep(plan: Plan | undefined, stepId: string | undefined, par
   return { ...plan, steps: plan.steps.map((step) => (step.id === stepId ? { ...step, ...part } : step)) };
 }
 
-/** A task that was held for the plan before would wait for ever. */
-export function adoptPlan(context: Supervisor, id: string, title: string | undefined, steps: PlanStep[]): void {
+/**
+ * Replaces the agent's plan. Tasks that were held for the old plan are canceled, because nothing would release them.
+ */
+export function adoptPlan(context: Context, id: string, title: string | undefined, steps: PlanStep[]): void {
   for (const { taskId } of heldSteps(treeOf(find(context, id)).plan))
     cancelTask(context, taskId, "A new plan was approved.");
-  context.amend(id, (draft) => {
-    draft.updateTree({ plan: { title, steps: steps.map((step) => ({ ...step, status: "pending" })) } });
-    const { requests } = draft.tree;
-    if (!draft.before.spec.coordinator || requests === undefined) return;
-    // A coordinator that has yet to collect the approval of the plan before must not take it for the current one's.
-    const isStale = (result?: { action?: string }): boolean => result?.action === "approve_plan";
-    draft.updateTree({
-      requests: { ...requests, answered: requests.answered.filter(({ answer }) => !isStale(answer?.result)) },
-    });
-  });
+  const plan: Plan = { title, steps: steps.map((step) => ({ ...step, status: "pending" })) };
+  context.apply(id, { type: "planApproved", plan });
 }
 
 /** Starts each held task whose dependencies are done, and cancels each that depends on a step that has failed. */
-export function releaseHeldTasks(context: Supervisor, id: string): void {
+export function releaseHeldTasks(context: Context, id: string): void {
   const { plan } = treeOf(find(context, id));
   if (plan === undefined) return;
   for (const step of heldSteps(plan)) {
@@ -121,12 +114,10 @@ export function releaseHeldTasks(context: Supervisor, id: string): void {
     if (failed !== undefined) {
       cancelTask(context, step.taskId, `The step ${quote(failed.id)} has failed.`);
     } else if (awaited.length !== task?.heldFor?.length) {
-      const heldFor = awaited.length > 0 ? awaited.map((other) => other.id) : undefined;
-      context.amend(step.taskId, (draft) => draft.updateTree({ task: { ...task, heldFor } }));
-      if (!heldFor)
-        context.amend(id, (draft) =>
-          draft.updateTree({ plan: withStep(draft.tree.plan, step.id, { status: "running" }) }),
-        );
+      context.apply(step.taskId, { type: "holdTask", stepIds: awaited.map((other) => other.id) });
+      if (awaited.length > 0) continue;
+      const current = treeOf(find(context, id)).plan;
+      context.apply(id, { type: "planUpdated", plan: withStep(current, step.id, { status: "running" }) });
     }
   }
 }
@@ -165,7 +156,10 @@ function isWithTask({ taskId, status }: Step): boolean {
   return taskId !== undefined && (status === "pending" || status === "running");
 }
 
-/** Takes away each step that waits for no other. Whatever is left leads into a cycle. */
+/**
+ * Returns a cycle of dependencies, if there is one. It removes the steps that wait for no other, until only cycles and
+ * the steps that wait for them are left.
+ */
 function cycleIn(steps: { id: string; dependsOn: string[] }[]): string[] | undefined {
   const left = new Map(steps.map(({ id, dependsOn }) => [id, dependsOn]));
   const next = (id: string): string | undefined => left.get(id)?.find((other) => left.has(other));

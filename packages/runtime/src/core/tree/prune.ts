@@ -1,20 +1,19 @@
 import type { PruneObstacle } from "../../base/prune.js";
-import { treeOf } from "../agent/draft.js";
 import type { AgentState } from "../agent/state.js";
+import { treeOf } from "../agent/state.js";
 import { isAtRest } from "../ledger/agents.js";
-import { agentsWhere, lookUp } from "../ledger/context.js";
-import type { Supervisor } from "../supervisor/supervisor.js";
+import { agentsWhere, type Context, lookUp } from "../ledger/context.js";
 import { reclaim } from "./budgets.js";
 
 export interface PruneRule {
-  /** Only an agent that last changed before this time goes. */
+  /** Only an agent that last changed before this time is removed. */
   before: number;
-  /** An agent goes even if it has a worktree. */
+  /** Removes an agent even if it has a worktree. */
   force?: boolean;
 }
 
-/** Removes those of the agents that may go, and gives them. */
-export function prune(context: Supervisor, ids: string[], rule: PruneRule): AgentState[] {
+/** Removes those of the agents that the rule allows to be removed, and returns them. */
+export function prune(context: Context, ids: string[], rule: PruneRule): AgentState[] {
   const states = ids
     .flatMap((id) => (context.ledger.hasUncommittedChanges(id) ? [] : (lookUp(context, id) ?? [])))
     .filter((state) => obstacleToPrune(context, state, rule) === undefined);
@@ -27,7 +26,7 @@ export function prune(context: Supervisor, ids: string[], rule: PruneRule): Agen
 
 /** Why the agent must stay, if it must. The children in `gone` count as removed, as they do in a dry run. */
 export function obstacleToPrune(
-  context: Supervisor,
+  context: Context,
   state: AgentState,
   { before, force }: PruneRule,
   gone?: ReadonlySet<string>,
@@ -39,8 +38,8 @@ export function obstacleToPrune(
   return treeOf(state).worktree?.path === undefined || force ? undefined : "has_worktree";
 }
 
-/** An outcome that was not delivered goes only with a parent that is itself old and finished. */
-function isOwed(context: Supervisor, state: AgentState, before: number): boolean {
+/** Whether the parent still needs this task's outcome. A parent that is itself old and finished doesn't. */
+function isOwed(context: Context, state: AgentState, before: number): boolean {
   const { id, ancestors } = state.spec;
   const parent = treeOf(state).task && context.agents.get(ancestors.at(-1) ?? "");
   if (parent === undefined) return false;

@@ -1,14 +1,12 @@
-// Admitting a new agent. All the checks come before the first change.
+// Spawning an agent. All checks come before the first change, so that a refusal leaves nothing behind.
 
 import type { Workspace } from "../../base/definitions.js";
 import { HostError, quote } from "../../base/errors.js";
-import { FLEET, requirePortable } from "../../launchers/fleet.js";
-import { treeOf } from "../agent/draft.js";
-import { type AgentSpec, type AgentState, newRecord, newVolatileState, type Policy } from "../agent/state.js";
+import { type AgentSpec, type AgentState, newRecord, newVolatileState, type Policy, treeOf } from "../agent/state.js";
 import { chargeUsage, newTokenAccount, sharesTokens, unaccounted } from "../agent/tokens.js";
 import type { TaskRecord, TreeRecord } from "../agent/tree-state.js";
-import { find } from "../ledger/context.js";
-import type { Supervisor } from "../supervisor/supervisor.js";
+import { requirePortable } from "../launcher.js";
+import { type Context, find } from "../ledger/context.js";
 import { inheritedDenies, requireInRoster, requireOpenTopic, requireScope } from "./bounds.js";
 import { refill } from "./budgets.js";
 
@@ -18,20 +16,20 @@ export type SpawnRequest = Omit<AgentSpec, "ancestors" | "createdAt" | "worktree
   base?: string;
 };
 
-/** A spawn that the parent itself makes. `used` is what its turn has used so far. */
+/** Marks a spawn that the parent itself asks for. `used` is the tokens that the parent's turn has used so far. */
 export interface AsTask {
   record: TaskRecord;
   used: number;
 }
 
-export function spawn(context: Supervisor, requested: SpawnRequest, parentId?: string, task?: AsTask): AgentSpec {
+export function spawn(context: Context, requested: SpawnRequest, parentId?: string, task?: AsTask): AgentSpec {
   const { workspace, base, ...given } = requested;
   if (context.agents.get(given.id) !== undefined) {
     const fix = "Send that agent a follow-up, or choose another id.";
     throw new HostError("agent_exists", `The id ${quote(given.id)} is taken. ${fix}`);
   }
   const parent = parentId === undefined ? undefined : find(context, parentId);
-  const spec: AgentSpec = { ...given, ancestors: [], createdAt: context.parts.clock.wall() };
+  const spec: AgentSpec = { ...given, ancestors: [], createdAt: context.clock.wall() };
   if (parent !== undefined) {
     const { session, scope, ancestors, id } = parent.spec;
     requireInRoster(parent, spec.name, task !== undefined);
@@ -41,7 +39,7 @@ export function spawn(context: Supervisor, requested: SpawnRequest, parentId?: s
     admitChild(context, parent);
   }
   requireOpenTopic(context, spec.scope);
-  const policy = context.parts.policyOf(spec);
+  const policy = context.policyOf(spec);
   if (workspace === "worktree" || policy.workspace === "worktree") spec.worktree = { base };
   else if (base !== undefined) {
     throw new HostError(
@@ -50,14 +48,18 @@ export function spawn(context: Supervisor, requested: SpawnRequest, parentId?: s
     );
   }
   // A worktree is a copy of the parent's working tree, which may be on a node too.
-  if (policy.launcher === FLEET || (spec.worktree && parent?.policy.launcher === FLEET)) requirePortable(spec);
+  const isRemote = ({ launcher }: Policy): boolean => context.traitsOf(launcher).isRemote;
+  if (isRemote(policy) || (spec.worktree && parent && isRemote(parent.policy))) requirePortable(spec);
   const granted = parent && grant(context, parent, spec, policy, task);
   const budget = granted ?? spec.tokenBudget;
 
   const tokens = budget === undefined ? undefined : newTokenAccount(budget, granted !== undefined);
   const tree: TreeRecord | undefined = (tokens ?? task) && { tokens, task: task?.record };
   const record = { ...newRecord(spec.createdAt), tree };
-  if (parent !== undefined) context.apply(find(context, spec.ancestors[0] ?? ""), { type: "adoptChild" });
+  const [rootId, branchId] = spec.ancestors;
+  if (rootId !== undefined) context.apply(rootId, { type: "descendantAdded" });
+  if (branchId !== undefined && find(context, rootId ?? "").spec.coordinator)
+    context.apply(branchId, { type: "descendantAdded" });
   context.ledger.create(spec);
   const input = {
     type: "spawned",
@@ -65,10 +67,10 @@ export function spawn(context: Supervisor, requested: SpawnRequest, parentId?: s
     inherited: inheritedDenies(context, spec),
   } as const;
   context.apply({ spec, policy, record, queue: [], live: newVolatileState() }, input);
-  // The worker starts while the caller prepares its prompt, but no other is evicted for that.
-  // A command has its prompt ready, and a worker that died before that came would be started twice.
+  // Start the worker while the caller prepares its prompt, if no other worker has to be evicted for that. A command of
+  // the command line has its prompt ready, and a worker that died before that prompt came would be started twice.
   if (task === undefined && spec.caller === undefined && context.agents.scheduler.hasRoom)
-    context.apply(find(context, spec.id), { type: "launch" });
+    context.apply(spec.id, { type: "launch" });
   return spec;
 }
 
@@ -83,9 +85,9 @@ export function requireOpenParent(parent: AgentState): void {
   }
 }
 
-export function admitChild(context: Supervisor, parent: AgentState): void {
+export function admitChild(context: Context, parent: AgentState): void {
   const { id } = parent.spec;
-  const { maxChildren } = context.parts.limits;
+  const { maxChildren } = context.limits;
   requireOpenParent(parent);
   if (context.agents.liveChildren(id).size >= maxChildren) {
     const fix = "Wait for one to end, or cancel one.";
@@ -93,20 +95,32 @@ export function admitChild(context: Supervisor, parent: AgentState): void {
   }
 }
 
-function requireRoom(context: Supervisor, { ancestors }: AgentSpec): void {
-  const { maxDepth, maxTreeSize } = context.parts.limits;
+function requireRoom(context: Context, { ancestors }: AgentSpec): void {
+  const { maxDepth, maxTreeSize } = context.limits;
   const fix = "A retry won't help: do the work without a new agent.";
   if (ancestors.length > maxDepth) {
     throw new HostError("depth_exceeded", `A tree may be ${maxDepth} deep (maxDepth). ${fix}`);
   }
-  if (find(context, ancestors[0] ?? "").record.descendants + 1 >= maxTreeSize) {
+  const root = find(context, ancestors[0] ?? "");
+  if (root.spec.coordinator) {
+    // A coordinator lives for as long as its caller likes, so only its live children and their descendants count.
+    let size = 1;
+    for (const id of context.agents.liveChildren(root.spec.id)) size += 1 + find(context, id).record.descendants;
+    if (size < maxTreeSize) return;
+    const message = `This coordinator's unfinished tasks have had ${maxTreeSize} agents (maxTreeSize).`;
+    throw new HostError("tree_exceeded", `${message} Wait for one of those tasks to end, or cancel one.`);
+  }
+  if (root.record.descendants + 1 >= maxTreeSize) {
     throw new HostError("tree_exceeded", `This tree has had its ${maxTreeSize} agents (maxTreeSize). ${fix}`);
   }
 }
 
-/** Takes the child's tokens from the parent, if that has a budget. It is the last check, and the first change. */
+/**
+ * Takes the child's tokens from the parent, if the parent has a budget. It can refuse, so call it after all other
+ * checks.
+ */
 function grant(
-  context: Supervisor,
+  context: Context,
   parent: AgentState,
   child: AgentSpec,
   policy: Policy,
@@ -127,7 +141,7 @@ function grant(
         : `${quote(parent.spec.id)} has no tokens to give. What its running turn and its children don't use comes back when they end.`;
     throw new HostError("budget_exhausted", why);
   }
-  const after = { ...account, free: account.free - amount, reserved: account.reserved + amount };
-  context.amend(parent.spec.id, (draft) => draft.updateTree({ tokens: after }));
+  if (task !== undefined) context.apply(parent.spec.id, { type: "charge", used: task.used });
+  context.apply(parent.spec.id, { type: "moveTokens", side: "parent", amount });
   return amount;
 }

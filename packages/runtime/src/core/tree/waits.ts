@@ -1,14 +1,13 @@
 // task.wait: which tasks it means, when it is over, and what it is told.
 import type { TaskWait } from "@turnwire/protocol";
-import { treeOf } from "../agent/draft.js";
 import { batchOf } from "../agent/mailbox.js";
 import type { AgentState } from "../agent/state.js";
+import { treeOf } from "../agent/state.js";
 import type { Answer, Wait } from "../agent/tree-state.js";
-import { lookUp } from "../ledger/context.js";
-import type { Supervisor } from "../supervisor/supervisor.js";
+import { type Context, lookUp } from "../ledger/context.js";
 import { requireOwnTask } from "./bounds.js";
 
-export function waitOf(context: Supervisor, state: AgentState, { task_ids: named, any, again }: TaskWait): Wait {
+export function waitOf(context: Context, state: AgentState, { task_ids: named, any, again }: TaskWait): Wait {
   if (named !== undefined) {
     const taskIds = [...new Set(named)];
     for (const taskId of taskIds) requireOwnTask(context, state.spec.id, taskId);
@@ -19,9 +18,9 @@ export function waitOf(context: Supervisor, state: AgentState, { task_ids: named
   return { taskIds: [...unread.map(({ taskId }) => taskId), ...tasks], any };
 }
 
-/** Undefined while the wait goes on. One that has `expired` is told what there is. */
+/** Returns the answer to a wait, or undefined while it goes on. A wait that has `expired` gets the outcomes so far. */
 export function answerWait(
-  context: Supervisor,
+  context: Context,
   state: AgentState,
   wait: Wait,
   expired: boolean | undefined,

@@ -1,5 +1,5 @@
+import { duration } from "../../base/duration.js";
 import { quote } from "../../base/errors.js";
-import { duration } from "../../core/agent/shutdown.js";
 import type { LaunchPlan } from "../../launchers/launcher.js";
 import { type Bus, FULL_ADVICE, FULL_MS, isFull, REQUEST_MS } from "../bus.js";
 import { type NodeEntry, VERSION } from "../messages.js";

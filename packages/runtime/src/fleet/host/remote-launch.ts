@@ -1,7 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { messageOf } from "../../base/errors.js";
-import type { Exit } from "../../core/agent/effects.js";
-import type { FleetHandle } from "../../core/launcher.js";
+import type { Exit, FleetHandle } from "../../core/launcher.js";
 import type { FleetListener } from "../../launchers/fleet.js";
 import type { LaunchPlan, Link } from "../../launchers/launcher.js";
 import { FULL_ADVICE } from "../bus.js";

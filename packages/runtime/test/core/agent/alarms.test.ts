@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { duration } from "../../../src/core/agent/shutdown.js";
+import { duration } from "../../../src/base/duration.js";
 import { idle, MINUTE, NEVER, NOTHING, running, SECOND, sent, spawned, starting } from "./harness.js";
 
 const BEATING = { limits: { heartbeatMs: 10 * SECOND } };

@@ -3,9 +3,9 @@ import assert from "node:assert/strict";
 import { type AgentLimits, resolveLimits } from "../../../src/base/limits.js";
 import type { Outcome } from "../../../src/base/values.js";
 import { nextAlarm } from "../../../src/core/agent/alarms.js";
-import { type Draft, treeOf } from "../../../src/core/agent/draft.js";
-import type { Effect, Exit, Input } from "../../../src/core/agent/effects.js";
+import type { Effect } from "../../../src/core/agent/effects.js";
 import { infoOf } from "../../../src/core/agent/info.js";
+import type { Input } from "../../../src/core/agent/machine.js";
 import { type Step, step } from "../../../src/core/agent/machine.js";
 import { readEvents } from "../../../src/core/agent/read-event.js";
 import { canDeliver, queuePositionOf } from "../../../src/core/agent/scheduling.js";
@@ -16,8 +16,13 @@ import {
   newRecord,
   newVolatileState,
   type Policy,
+  treeOf,
 } from "../../../src/core/agent/state.js";
 import type { TreeRecord } from "../../../src/core/agent/tree-state.js";
+import type { Exit } from "../../../src/core/launcher.js";
+
+import { traitsOf } from "../../../src/launchers/traits.js";
+import { checkStep } from "../transitions.js";
 
 export const SECOND = 1000;
 export const MINUTE = 60 * SECOND;
@@ -88,12 +93,10 @@ export class Agent {
     return this.feed({ type: "stop", origin });
   }
 
-  amend(change: (d: Draft) => void) {
-    return this.feed({ type: "amend", change });
-  }
-
+  /** Puts the agent in a state that a test needs, and takes a step that only brings its timers up to date. */
   change(part: TreeRecord) {
-    return this.amend((d) => d.updateTree(part));
+    this.state = { ...this.state, record: { ...this.state.record, tree: { ...this.tree, ...part } } };
+    return this.feed({ type: "policyChanged", policy: this.state.policy });
   }
 
   /** Makes the moves of a scheduler that has room. */
@@ -126,11 +129,12 @@ export class Agent {
     return traceOf(steps);
   }
 
-  /** The host dies, and another finds what was stored. `said` is the turn's output in the log. */
-  nextHost(changes: Setup = {}, said = "") {
+  /** The host dies, and another finds what was stored. `streamedText` is the turn's output in the log. */
+  nextHost(changes: Setup = {}, streamedText = "") {
     const record = JSON.parse(JSON.stringify(this.state.record));
     this.state = { ...this.state, policy: policyOf({ ...this.#setup, ...changes }), record, live: newVolatileState() };
-    return this.feed({ type: "recover", said });
+    const { keepsEvents } = traitsOf(record.launch?.launcher);
+    return this.feed({ type: "recover", streamedText, keepsEvents });
   }
 
   /** The worker's lines, in one read. */
@@ -184,6 +188,7 @@ export class Agent {
   #step(input: Input): Step {
     const { now, wall, cursor } = this;
     const result = step(freeze(this.state), freeze(input), freeze({ now, wall, cursor }));
+    checkStep(this.state, input, result.state);
     this.state = result.state;
     for (const effect of result.effects) {
       if (effect.type === "log") this.cursor++;

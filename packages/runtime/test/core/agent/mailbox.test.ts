@@ -1,6 +1,5 @@
 import { describe, expect, test } from "vitest";
 import { batchOf, unroutedOutcomes } from "../../../src/core/agent/mailbox.js";
-import { answer } from "../../../src/core/agent/requests.js";
 import { idle, NOTHING, running } from "./harness.js";
 
 const MIB = 1024 * 1024;
@@ -71,7 +70,7 @@ describe("a notice as a follow-up", () => {
     const mail = [letter("k1"), letter("k2", { via: "stream" })];
     const agent = woken(mail);
     story(agent);
-    expect(agent.tree).toEqual({ mail, hushed: true });
+    expect(agent.tree).toEqual({ mail, hushed: true, verdict: expect.objectContaining({ status: agent.info.turn }) });
   });
 });
 
@@ -96,7 +95,7 @@ describe("a notice as a steer", () => {
     ["turn", (agent) => agent.ends()],
   ])("may be offered again to the next %s", (_, act) => {
     const agent = holding([letter("k1", STEER)]);
-    agent.amend(({ live }) => Object.assign(live, { offered: ["s1"] }));
+    agent.feed({ type: "offerOutcomes", steerId: "s1", taskIds: ["k1"] });
     expect(act(agent).needsReconcile).toBe(true);
     expect(agent.state.live.offered).toBeUndefined();
   });
@@ -107,9 +106,9 @@ describe("the outcomes in a reply", () => {
     const agent = holding([letter("k1", { via: "wait" }), letter("k2", { via: "wait" })]);
     const acknowledge = (id) => agent.says("request.ack", { request_id: id });
     expect(acknowledge("r1")).toMatchObject(NOTHING);
-    agent.amend((d) => answer(d, "r0", { result: {} }, false));
-    agent.amend((d) => answer(d, "r1", { taskIds: ["k1"] }));
-    agent.amend((d) => answer(d, "r2", { taskIds: ["k2"] }));
+    agent.feed({ type: "answer", requestId: "r0", answer: { result: {} }, readOnly: true });
+    agent.feed({ type: "answer", requestId: "r1", answer: { taskIds: ["k1"] } });
+    agent.feed({ type: "answer", requestId: "r2", answer: { taskIds: ["k2"] } });
     agent.cancel();
     expect(acknowledge("r0")).toMatchObject(NOTHING);
     expect(acknowledge("r9")).toMatchObject(NOTHING);

@@ -6,10 +6,10 @@ const read = (type, payload = {}, envelope = {}) => readEvents([{ text: line(typ
 const NO_REASON = "The worker gave no reason.";
 
 describe("reading a worker's lines", () => {
-  test("a blank line gives nothing, and a stray print is quoted with its secrets masked", () => {
-    const frames = [{ text: "" }, { text: "key hunter2" }, { text: line("agent.heartbeat") }];
-    expect(readEvents(frames, (text) => text.replace("hunter2", "***"))).toEqual([
-      { type: "garbage", text: '"key ***" (the line is not a JSON object)' },
+  test("a blank line gives nothing, and a stray print is quoted", () => {
+    const frames = [{ text: "" }, { text: "hello" }, { text: line("agent.heartbeat") }];
+    expect(readEvents(frames)).toEqual([
+      { type: "garbage", text: '"hello" (the line is not a JSON object)' },
       { type: "heartbeat" },
     ]);
   });

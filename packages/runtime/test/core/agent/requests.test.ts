@@ -1,5 +1,4 @@
 import { describe, expect, test } from "vitest";
-import { answer, keepOpen, reply } from "../../../src/core/agent/requests.js";
 import { line, MINUTE, NOTHING, running, SECOND, sent } from "./harness.js";
 
 const ASKS = { capabilities: ["delegate", "approve", "replay"] };
@@ -11,7 +10,8 @@ const undecided = (agent) => agent.state.live.incoming.map(({ id }) => id);
 /** A running turn, for which the supervisor has kept these requests open. `ms` is a request's time limit. */
 function waiting(requests, setup = {}) {
   const agent = running({ ...ASKS, ...setup });
-  for (const { ms, ...request } of requests) agent.amend((d) => keepOpen(d, { ...request, until: ms && d.wall + ms }));
+  const open = requests.map(({ ms, ...request }) => ({ ...request, until: ms && agent.wall + ms }));
+  agent.change({ requests: { open, answered: [] } });
   return agent;
 }
 
@@ -80,12 +80,12 @@ describe("an answer", () => {
       { id: "r2", ...WAIT },
     ]);
     const given = { result: { pending: [] } };
-    expect(agent.amend((d) => answer(d, "r1", given))).toMatchObject({
+    expect(agent.feed({ type: "answer", requestId: "r1", answer: given })).toMatchObject({
       effects: [{ type: "reply", requestId: "r1", answer: given }],
       save: "sync",
     });
-    agent.amend((d) => answer(d, "r3", given));
-    agent.amend((d) => answer(d, "r3", given, false));
+    agent.feed({ type: "answer", requestId: "r3", answer: given });
+    agent.feed({ type: "answer", requestId: "r3", answer: given, readOnly: true });
     expect(agent.tree.requests).toEqual({
       open: [{ id: "r2", ...WAIT }],
       answered: [{ id: "r1", answer: given }, { id: "r3" }],
@@ -95,7 +95,7 @@ describe("an answer", () => {
   test("is progress, also as the first of its turn", () => {
     const agent = running(ASKS);
     agent.pass(MINUTE);
-    agent.amend((d) => answer(d, "r1", { result: {} }));
+    agent.feed({ type: "answer", requestId: "r1", answer: { result: {} } });
     expect(agent.due).toBe(7 * MINUTE);
   });
 
@@ -105,7 +105,7 @@ describe("an answer", () => {
   ])("is not sent to a worker that is %s", (_, act) => {
     const agent = running(ASKS);
     act(agent);
-    expect(agent.amend((d) => reply(d, "r1", { result: {} })).did).toEqual([]);
+    expect(agent.feed({ type: "reply", requestId: "r1", answer: { result: {} } }).did).toEqual([]);
   });
 });
 
@@ -113,9 +113,9 @@ describe("an open request", () => {
   test("stops the run's clock, and is no stall", () => {
     const agent = running({ ...ASKS, limits: { runMs: 9 * MINUTE } });
     agent.pass(3 * MINUTE);
-    agent.amend((d) => keepOpen(d, { id: "r1", ...WAIT }));
+    agent.feed({ type: "openWait", requestId: "r1", ...WAIT });
     expect(agent.pass(60 * MINUTE)).toMatchObject(NOTHING);
-    agent.amend((d) => answer(d, "r1", { result: {} }));
+    agent.feed({ type: "answer", requestId: "r1", answer: { result: {} } });
     expect(agent.due).toBe(6 * MINUTE);
   });
 
@@ -123,7 +123,7 @@ describe("an open request", () => {
     const decided = { id: "r3", ...approval("p3"), answer: { result: {} } };
     const requests = [{ id: "r1", ...WAIT }, { id: "r2", ...approval("p2") }, decided];
     const agent = waiting(requests, { spec: { ancestors: ["root", "parent"] } });
-    agent.amend((d) => answer(d, "r0", { result: {} }));
+    agent.feed({ type: "answer", requestId: "r0", answer: { result: {} } });
     expect(agent.cancel().effects.filter(({ type }) => type === "log")).toEqual([
       { type: "log", agentId: "root", event: { type: "approval.decided", approvalId: "p2" } },
     ]);

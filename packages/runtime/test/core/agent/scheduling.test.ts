@@ -9,10 +9,7 @@ const DONE = { lastStatus: "succeeded" };
 /** A running turn that has given up its slot, as the supervisor makes it do. */
 function yielded(setup = {}) {
   const agent = running(setup);
-  agent.amend(({ record, live }) => {
-    record.delivery.yielded = true;
-    live.slot = false;
-  });
+  agent.feed({ type: "yieldSlot" });
   return agent;
 }
 
@@ -63,7 +60,7 @@ describe("a slot", () => {
   test("is wanted by a turn that has yielded only once it can go on, and that wait has no limit", () => {
     const agent = yielded({ limits: { queueMs: MINUTE } });
     expect(queuePositionOf(agent.state)).toBeUndefined();
-    agent.amend(({ live }) => Object.assign(live, { resuming: true }));
+    agent.feed({ type: "requestSlot" });
     expect(queuePositionOf(agent.state)).toBe(1);
     expect(agent.due).toBe(7 * MINUTE);
     expect(agent.feed({ type: "grant" })).toMatchObject({ save: "lazy", needsReconcile: true });

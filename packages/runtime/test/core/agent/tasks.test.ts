@@ -21,7 +21,7 @@ describe("the supervisor is told of a step", () => {
 
   test("that counts a root's new descendant", () => {
     const agent = spawned();
-    expect(agent.feed({ type: "adoptChild" })).toMatchObject({ save: "sync", needsReconcile: true });
+    expect(agent.feed({ type: "descendantAdded" })).toMatchObject({ save: "sync", needsReconcile: true });
     expect(agent.state.record.descendants).toBe(1);
   });
 });
@@ -52,7 +52,7 @@ describe("a parent's tasks", () => {
   test("get a cancel once, when it is decided", () => {
     const agent = running(PARENT);
     agent.cancel();
-    agent.amend(({ live }) => Object.assign(live, { cancelBelow: undefined }));
+    agent.feed({ type: "cancelPropagated" });
     agent.ends("canceled");
     expect(agent.state.live.cancelBelow).toBeUndefined();
   });

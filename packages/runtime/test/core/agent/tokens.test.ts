@@ -1,5 +1,4 @@
 import { describe, expect, test } from "vitest";
-import { reply } from "../../../src/core/agent/requests.js";
 import { applyCharge, chargeUsage, newTokenAccount, resize, unaccounted } from "../../../src/core/agent/tokens.js";
 import { NOTHING, running, sent, spawned } from "./harness.js";
 
@@ -95,7 +94,7 @@ describe("a budget", () => {
 
   test("is told to each turn as what is left, and to each reply from the turn's start", () => {
     const agent = running(BUDGET);
-    const replied = () => agent.amend((d) => reply(d, "r1", { result: {} }));
+    const replied = () => agent.feed({ type: "reply", requestId: "r1", answer: { result: {} } });
     expect(replied()).toMatchObject({ did: ["reply r1 budget=100"], save: undefined });
     agent.change({ tokens: { ...chargeUsage(agent.tree.tokens, 20), free: 40, reserved: 40 } });
     expect(replied()).toMatchObject({ did: ["reply r1 budget=60"], save: "sync" });

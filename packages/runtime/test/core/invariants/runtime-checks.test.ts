@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { resolveLimits } from "../../../src/base/limits.js";
 import { newRecord, newVolatileState } from "../../../src/core/agent/state.js";
 import { invariants } from "../../../src/core/invariants/runtime-checks.js";
-import { Supervisor } from "../../../src/core/supervisor/supervisor.js";
+import { Context } from "../../../src/core/ledger/context.js";
 import { MemoryStore } from "../../../src/stores/memory-store.js";
 
 const limits = resolveLimits({ maxRunning: 1 });
@@ -28,16 +28,14 @@ const BROKEN = {
 
 test.each(invariants.list())("%s can be violated", (id) => {
   const clock = { now: () => 0, wall: () => 0 };
-  const supervisor = new Supervisor({ store: new MemoryStore(), clock, limits, policyOf: () => policy, perform() {} });
+  const context = new Context({ store: new MemoryStore(), clock, limits, policyOf: () => policy, perform() {} });
   for (const [index, { record, live, queue = [], ancestors = [] }] of BROKEN[id].entries()) {
     const spec = { id: String(index), ancestors, createdAt: 0 };
-    supervisor.agents.set(
+    context.agents.set(
       spec.id,
       { spec, policy, queue, record: { ...newRecord(0), ...record }, live: { ...newVolatileState(), ...live } },
       0,
     );
   }
-  expect(invariants.evaluate(supervisor).flatMap((result) => (result.verdict === "holds" ? [] : result.id))).toEqual([
-    id,
-  ]);
+  expect(invariants.evaluate(context).flatMap((result) => (result.verdict === "holds" ? [] : result.id))).toEqual([id]);
 });

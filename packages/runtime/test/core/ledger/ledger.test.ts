@@ -55,7 +55,8 @@ describe("a commit that fails", () => {
     const agent = host.spawn("a");
     const before = { state: agent.state, cursor: host.disk.lastCursor() };
     const reject = vi.fn();
-    for (const id of ["first", "second"]) host.supervisor.submit({ decide: sending(id, "Lost"), reject });
+    for (const id of ["first", "second"])
+      host.supervisor.submit({ decide: () => sending(id, "Lost")(host.context), reject });
     whileFailing(host, () => host.settle());
     expect(reject.mock.calls).toMatchObject([[{ code: "store_failed" }], [{ code: "store_failed" }]]);
     expect(agent.state).toBe(before.state);

@@ -39,7 +39,7 @@ describe("slots", () => {
     b.finish();
     expect(e.info.turn).toBe("running");
     d.finish();
-    expect(host.supervisor.agents.scheduler.holders).toEqual(new Set(["uncle", "e"]));
+    expect(host.context.agents.scheduler.holders).toEqual(new Set(["uncle", "e"]));
   });
 
   test("a tree finishes with one slot and room for one worker", () => {

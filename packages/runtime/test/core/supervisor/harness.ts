@@ -12,7 +12,9 @@ import { approvalsOf, decide } from "../../../src/core/tree/approvals.js";
 import * as requests from "../../../src/core/tree/caller-requests.js";
 import { openCoordinator } from "../../../src/core/tree/coordinator.js";
 import { spawn } from "../../../src/core/tree/spawn.js";
+import { traitsOf } from "../../../src/launchers/traits.js";
 import { Disk } from "../../simulation/disk.js";
+import { CheckedContext } from "../transitions.js";
 
 export const MIDNIGHT = Date.UTC(2026, 0, 1);
 export const MIB = 1024 * 1024;
@@ -46,6 +48,7 @@ export class Host {
   now = 0;
   readonly disk;
   readonly definitions;
+  readonly context;
   readonly supervisor;
   /** What the workers are about to do by themselves. */
   readonly reactions = [];
@@ -55,7 +58,8 @@ export class Host {
     const limits = resolveLimits({ heartbeatMs: 1e9 }, given);
     this.disk = disk;
     this.definitions = agents;
-    this.supervisor = new Supervisor({
+    this.context = new CheckedContext({
+      traitsOf,
       store: disk,
       limits,
       clock: { now: () => this.now, wall: () => MIDNIGHT + this.now },
@@ -66,6 +70,7 @@ export class Host {
       }),
       perform: ({ spec, effect }) => this.agent(spec.id).perform(effect),
     });
+    this.supervisor = new Supervisor(this.context);
     this.supervisor.recover();
     this.settle();
   }
@@ -90,7 +95,11 @@ export class Host {
     const values = [];
     const errors = [];
     for (const decide of decisions) {
-      this.supervisor.submit({ decide, resolve: (value) => values.push(value), reject: (error) => errors.push(error) });
+      this.supervisor.submit({
+        decide: () => decide(this.context),
+        resolve: (value) => values.push(value),
+        reject: (error) => errors.push(error),
+      });
     }
     this.settle();
     assert.equal(values.length + errors.length, decisions.length, "A request was not answered once.");
@@ -120,7 +129,7 @@ export class Host {
   }
 
   approvals(agentId) {
-    return approvalsOf(this.supervisor.agents.inMemory().values(), agentId);
+    return approvalsOf(this.supervisor.view.inMemory().values(), agentId);
   }
 
   /** Without an id, it decides the newest approval. */
@@ -146,7 +155,7 @@ class Agent {
   }
 
   get state() {
-    return find(this.#host.supervisor, this.id);
+    return find(this.#host.context, this.id);
   }
 
   get info() {
@@ -248,7 +257,7 @@ class Agent {
 
   /** What git has made of its worktree. */
   git(worktree) {
-    this.#host.supervisor.apply(this.state, { type: "worktree", worktree });
+    this.#host.supervisor.observeWorktree(this.id, worktree);
     this.#host.settle();
   }
 

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { Host, turnsOf } from "./harness.js";
 
-const inMemory = (host) => [...host.supervisor.agents.inMemory().keys()];
+const inMemory = (host) => [...host.supervisor.view.inMemory().keys()];
 
 describe("the next host", () => {
   test("loads only the agents that have something left, and goes on with their queues", () => {
@@ -67,11 +67,11 @@ describe("facts", () => {
 describe("time", () => {
   test("each alarm rings when it is due, and the earliest is the next", () => {
     const host = new Host({ stallMs: 100 });
-    expect(host.supervisor.agents.nextDue()).toBeUndefined();
+    expect(host.supervisor.nextDue()).toBeUndefined();
     const a = host.start("a");
     host.pass(10);
     const b = host.start("b");
-    expect(host.supervisor.agents.nextDue()).toBe(100);
+    expect(host.supervisor.nextDue()).toBe(100);
     host.pass(89);
     expect(turnsOf(a, b)).toEqual(["running", "running"]);
     host.pass(1);
@@ -108,7 +108,7 @@ describe("time", () => {
     expect(inMemory(host)).toEqual(["a"]);
     host.pass(1);
     expect(inMemory(host)).toEqual([]);
-    expect(host.supervisor.agents.nextDue()).toBeUndefined();
+    expect(host.supervisor.nextDue()).toBeUndefined();
     expect(agent.send("second").info).toMatchObject({ turn: "running", epoch: 2 });
   });
 

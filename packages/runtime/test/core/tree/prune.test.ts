@@ -10,9 +10,7 @@ import { Host, MIDNIGHT, refusal, WORKTREE } from "../supervisor/harness.js";
 const pruning =
   (before = 1) =>
   (s) =>
-    prune(s, s.parts.store.finishedIds(MIDNIGHT + before, 10), { before: MIDNIGHT + before }).map(
-      ({ spec }) => spec.id,
-    );
+    prune(s, s.store.finishedIds(MIDNIGHT + before, 10), { before: MIDNIGHT + before }).map(({ spec }) => spec.id);
 
 function withStopped(...ids) {
   const host = new Host();
@@ -25,7 +23,7 @@ test("only agents that are finished and old go, and for good", () => {
   host.spawn("alive");
   host.pass(1);
   host.spawn("young").stop();
-  host.supervisor.submit({ decide: pruning(), resolve: (ids) => expect(ids).toEqual(["old"]) });
+  host.supervisor.submit({ decide: () => pruning()(host.context), resolve: (ids) => expect(ids).toEqual(["old"]) });
   expect(host.supervisor.flush().changed).toEqual(["old"]);
   expect(host.disk.afterPowerCut().agentIds({})).toEqual(["alive", "young"]);
   expect(refusal(() => host.agent("old").info)).toMatch(/^unknown_agent/);

@@ -115,8 +115,9 @@ describe("an outcome", () => {
   test("that doesn't fit in the reply is left for the next", () => {
     const { host, lead, one, two } = withTwoTasks();
     for (const task of [one, two]) task.finish();
-    const enlarge = (d) => d.change({ mail: d.tree.mail.map((letter) => ({ ...letter, bytes: 1.5 * MIB })) });
-    host.call((s) => s.amend("a", enlarge));
+    const { record } = lead.state;
+    const mail = record.tree.mail.map((entry) => ({ ...entry, bytes: 1.5 * MIB }));
+    host.context.agents.set("a", { ...lead.state, record: { ...record, tree: { ...record.tree, mail } } }, host.now);
     expect(listsOf(lead.wait())).toEqual(lists([one], [two]));
     expect(listsOf(lead.wait())).toEqual(lists([two]));
   });
@@ -175,7 +176,7 @@ describe("the slot of a turn that waits", () => {
     lead.wait([one]);
     one.finish();
     expect(listsOf(lead.result)).toEqual(lists([one]));
-    expect([...host.supervisor.agents.scheduler.holders]).toEqual([two.id]);
+    expect([...host.context.agents.scheduler.holders]).toEqual([two.id]);
   });
 });
 

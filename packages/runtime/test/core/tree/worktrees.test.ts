@@ -18,7 +18,7 @@ test("a task's worker goes, then its worktree, and then the parent gets the outc
   task.deafen().finish();
   expect(task.did("discard")).toEqual([]);
   task.exit();
-  host.call((s) => s.agents.untended.add(task.id));
+  host.call((s) => s.agents.dirty.add(task.id));
   expect(task.did("discard")).toHaveLength(1);
   expect(lead.ask("task.list").tasks).toMatchObject([{ status: "running" }]);
   expect(lead.replies("r2")).toEqual([]);
