@@ -326,6 +326,14 @@ describe("an agent that strays from the protocol", () => {
     expect((await worker.run(acp(chunk("m2", "same")))).output).toBe("same");
   });
 
+  test("is waited for after a later turn too, if that turn has no answer yet", async () => {
+    const worker = bridge();
+    for (const prompt of ["one", "two"]) await worker.run(prompt);
+    await worker.run(acp({ later: "late answer" }));
+    expect((await worker.run(acp({ sleep: 50 }, { say: "own" }))).output).toBe("own");
+    await worker.until(() => worker.stderr.includes("turn: late answer"));
+  });
+
   test("has its messages kept apart by their ids", async () => {
     const { output } = await bridge().run(acp(chunk("a", "One"), chunk("a", "."), chunk("b", "Two.")));
     expect(output).toBe("One.\n\nTwo.");

@@ -52,6 +52,11 @@ export function allProcesses(): ProcessEntry[] {
   return cached;
 }
 
+/** Lists the pids that are in use. On Linux that is much cheaper than `allProcesses`, because no process is read. */
+export function allPids(): Set<number> {
+  return new Set(HAS_PROC ? readdirSync("/proc").map(Number) : allProcesses().map(({ pid }) => pid));
+}
+
 /** Lists at least the process `pid` and all later ones. It must be so recent that the pids can't have gone full circle. */
 export function processesSince(pid: number): ProcessEntry[] {
   const last = HAS_PROC ? Number(read("/proc/sys/kernel/ns_last_pid") ?? 0) : 0;

@@ -16,6 +16,7 @@ import { StderrTail } from "../../host/stderr-tail.js";
 import { whyNotStarted } from "../../launchers/start-failure.js";
 import { type Mark, markVariable } from "../../processes/marks.js";
 import { GRACE_MS, ProcessTree } from "../../processes/process-tree.js";
+import { allPids } from "../../processes/table.js";
 import { TurnFailure } from "../../worker/turn-failure.js";
 import { messageStream } from "./message-stream.js";
 
@@ -104,15 +105,22 @@ export class AgentProcess {
     return new TurnFailure("agent_exited", `The agent ${this.#end ?? "closed its output"}.${this.lastWords}`);
   }
 
-  /** Notes which of its processes run. The function that it returns ends all that have been started since. */
+  /** Returns a function that ends every process which the agent starts from now on. */
   checkpoint(): () => Promise<void> {
+    // Windows shows no environments, so a family can only be ended whole there.
+    if (process.platform === "win32") return async () => {};
+    const warn = (error: unknown): void =>
+      console.error(`The canceled turn's commands could not be looked for: ${messageOf(error)}`);
     try {
-      // Windows shows no environments, so a family can only be ended whole there.
-      if (process.platform === "win32") return async () => {};
-      const except = this.#family.members();
-      return () => this.#family.end({ except, giveUpMs: 2 * GRACE_MS });
+      // This runs before every prompt, so the costly search for the agent's processes is left until a cancel.
+      const earlier = allPids();
+      const endNewer = async (): Promise<void> => {
+        const except = this.#family.members().filter(({ pid }) => earlier.has(pid));
+        await this.#family.end({ except, giveUpMs: 2 * GRACE_MS });
+      };
+      return () => endNewer().catch(warn);
     } catch (error) {
-      return async () => console.error(`The canceled turn's commands could not be looked for: ${messageOf(error)}`);
+      return async () => warn(error);
     }
   }
 

@@ -123,6 +123,7 @@ export class Bridge {
         }, CANCEL_MS),
       );
     };
+    let hasEndedTurn = false;
     child.listener = listener;
     this.#prompted = turn;
     turn.signal.addEventListener("abort", cancel);
@@ -131,6 +132,7 @@ export class Bridge {
       const { stopReason } = await child.agent.request("session/prompt", { sessionId, prompt });
       session.unproven = false;
       if (stopReason !== "end_turn") throw stopFailure(stopReason);
+      hasEndedTurn = !turn.signal.aborted;
       return true;
     } catch (error) {
       if (isSessionGone(error)) {
@@ -147,7 +149,7 @@ export class Bridge {
       child.listener = late;
       this.#prompted = undefined;
       const closed = listener.close();
-      late.turnEnded(listener.openIds, performance.now() - began);
+      late.turnEnded(listener.openIds, performance.now() - began, hasEndedTurn && listener.endsWithText);
       // Some agents confirm a cancel while their shell command runs on.
       if (turn.signal.aborted) await endCommands();
       await closed;

@@ -5,8 +5,10 @@ import type { MaskedStream } from "../../base/secrets.js";
 import type { Listener } from "./agent-process.js";
 import { textOf } from "./content.js";
 
-/** How long an agent must have been silent before it gets the next prompt. */
+/** How long an agent that may still be sending must have been silent before it gets the next prompt. */
 const QUIET_MS = 250;
+/** The same for an agent that has always been on time. It catches an update that only just lost a race. */
+const TRUSTED_QUIET_MS = 5;
 /** An agent that never falls silent gets the next prompt after this long. */
 const MAX_WAIT_MS = 5000;
 
@@ -29,11 +31,12 @@ export class LateUpdates implements Listener {
     this.#masked = masked;
   }
 
-  /** An agent that has ended a turn cleanly is not made to wait longer than its last turn took. */
-  turnEnded(open: OpenIds, tookMs: number): void {
+  /** The full wait follows the first turn, which shows how the agent behaves, and any turn that looks unfinished. */
+  turnEnded(open: OpenIds, tookMs: number, isAnswered: boolean): void {
     this.open = open;
     this.#heardAt = performance.now();
-    this.#quietMs = ++this.#turns === 1 ? QUIET_MS : Math.min(tookMs, QUIET_MS);
+    const isTrusted = ++this.#turns > 1 && isAnswered && open.toolCalls.size === 0;
+    this.#quietMs = isTrusted ? Math.min(tookMs, TRUSTED_QUIET_MS) : QUIET_MS;
   }
 
   /** Resolves when the next prompt may be sent. */

@@ -20,6 +20,8 @@ const SAME_ACTIVITY_MS = 1000;
 export class TurnListener implements Listener {
   /** Whether the agent has said or done anything for this prompt. */
   hasActed = false;
+  /** Whether text has come since the last tool call began. If not, the final answer may still be on its way. */
+  endsWithText = false;
   readonly #turn: Turn;
   readonly #late: LateUpdates;
   readonly #sessionId: string;
@@ -70,6 +72,7 @@ export class TurnListener implements Listener {
       if (isLate && update.sessionUpdate === "tool_call_update") return;
       if (update.sessionUpdate === "tool_call") {
         this.#tools.begin(update.toolCallId);
+        this.endsWithText = false;
         if (this.#line === "open") this.#line = "interrupted";
       }
       if (update.status !== "completed" && update.status !== "failed")
@@ -121,6 +124,7 @@ export class TurnListener implements Listener {
     // A tool call or a new id ends a message, and the next would otherwise run into it.
     const gap = this.#line === "interrupted" && !text.startsWith("\n") ? "\n\n" : "";
     this.#written = this.#turn.say(this.#output.add(gap + text));
+    this.endsWithText = true;
     this.#line = text.endsWith("\n") ? "ended" : "open";
   }
 
