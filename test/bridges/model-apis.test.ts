@@ -9,6 +9,12 @@ const look = { name: "look", description: "", inputSchema: { type: "object" }, r
 const agentOn = async ({ url }, options) =>
   lone({ handler: await modelHandler({ model: "m", baseUrl: url, tools: [look], ...options }) });
 
+/** A stream that has this text, and then this error. */
+const failsAfter =
+  (words, error) =>
+  ({ open, response }) =>
+    open(words).then(() => response.end(`data: ${JSON.stringify(error)}\n\n`));
+
 /** An answer of Anthropic's, from its blocks. Each is the block as it starts, and then its deltas. */
 const blocks = (reason, ...list) =>
   streams(
@@ -55,10 +61,34 @@ describe.each([
     expect(JSON.stringify(model.requests.at(-1))).toMatch(/(?=.*Be brief).*"one".*"look".*"seen".*"Seen\.".*"two"/);
   });
 
+  test("an overload after some text is retried for the rest of the answer", async () => {
+    const model = await cannedModel(failsAfter("Paris is ", overload), says("the capital."));
+    const agent = await agentOn(model, { api });
+    expect(await answer(agent, "one")).toMatchObject({ status: "succeeded", output: "Paris is the capital." });
+    expect(JSON.stringify(model.requests[1])).toMatch(/"Paris is ".*Continue/);
+    await answer(agent, "two");
+    expect(JSON.stringify(model.requests[2])).toMatch(/^(?!.*Continue).*"Paris is the capital\."/);
+  });
+
   test("a stream that ends in the middle of its text is no success, and nothing is said twice", async () => {
     const model = await cannedModel(({ open, response }) => open("so far").then(() => response.end()));
     expect(await answer(await agentOn(model, { api }), "go")).toMatchObject({ status: "failed", output: "so far" });
   });
+});
+
+const SAID = "The capital of France, as every atlas of Europe shows, is the city";
+const OVERLOAD = { error: { code: 503, message: "Overloaded" } };
+test.each([
+  ["starts again", says([SAID.slice(0, 9), `${SAID.slice(9)} of`, " Paris."]), "succeeded", " of Paris."],
+  ["repeats its last words", says(["shows, is ", "the city of Paris."]), "succeeded", " of Paris."],
+  ["goes on with words that it has used", says([" of"]), "succeeded", " of"],
+  ["starts again in other words", says(`${SAID.slice(0, 55)}Paris.`), "failed", ""],
+  ["stays overloaded", failsAfter(" of P", OVERLOAD), "failed", " of P"],
+  ["is refused", refuses(400, "No."), "failed", ""],
+])("no text is doubled if, after an overload, the model %s", async (_, retry, status, rest) => {
+  const model = await cannedModel(failsAfter(SAID, OVERLOAD), retry);
+  expect(await answer(await agentOn(model, { retries: 1 }), "go")).toMatchObject({ status, output: SAID + rest });
+  expect(model.requests).toHaveLength(2);
 });
 
 test("retries go on for two minutes, with jitter, unless the server has never been reached", () => {

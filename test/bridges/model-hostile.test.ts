@@ -40,7 +40,9 @@ const MODEL_ACTS = {
   givesUp: () => deltas("insufficient_system_resource", { content: BROKEN }),
   endsEarly: () => streams({ choices: [{ delta: { content: BROKEN } }] }),
   failsInStream: () =>
-    streams({ choices: [{ delta: { content: BROKEN } }] }, { error: { code: 503, message: "Busy" } }),
+    streams({ choices: [{ delta: { content: BROKEN } }] }, { error: { code: 400, message: "Oops" } }),
+  isBusyAfterText: () =>
+    streams({ choices: [{ delta: { content: "So " } }] }, { error: { code: 503, message: "Busy" } }),
   isBusyInStream: () => streams({ error: { code: 429, message: "Busy" } }),
   hangsUp:
     () =>

@@ -1,5 +1,5 @@
 // A conversation that the server refuses, or that has grown past its limit.
-import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { modelHandler } from "@turnwire/runtime/model";
 import { describe, expect, test } from "vitest";
@@ -201,4 +201,35 @@ test.each([
   expect(request.messages[1].reasoning_content).toBe("hm");
   expect(request.messages[3].tool_calls.map((call) => call.function.name)).toEqual(["look", "files_list_all"]);
   expect(readFileSync(file(), "utf8").startsWith(text)).toBe(true);
+});
+
+test("a tool never gets the first release's unnamed mask, which is ordinary text in other conversations", async () => {
+  const { turn, file, ran } = await setUp({ maxHistory: 300 });
+  const write = () => says("", ["read", { text: "KEY=[secret]" }]);
+  await turn("Write [secret] to the file.", write());
+  expect(ran).toHaveLength(1);
+  const old = readFileSync(`${ROOT}test/upgrade/v1/model-conversation.jsonl`, "utf8");
+  writeFileSync(file(), old.replace('"seen"', '"KEY=[secret]"'));
+  // These turns have the old ones summarised, and a summary may quote the mask.
+  for (const prompt of ["one", "two"]) await turn(prompt.repeat(100));
+  const requests = await turn("Write it back.", says("A summary."), write());
+  expect(linesOf(requests.at(-1)).at(-1)).toMatch(/^tool: The call was not run. \[secret\] stands for/);
+  expect(ran).toHaveLength(1);
+});
+
+test("entries that are not sent any more move to the archive once they pass 8 MiB, and none is lost", async () => {
+  const { model, turn, file } = await setUp({ maxHistory: 0 });
+  await turn("one");
+  const line = `${JSON.stringify({ message: { role: "user", content: [{ type: "text", text: "x".repeat(2 ** 20) }] } })}\n`;
+  appendFileSync(file(), line.repeat(8));
+  await turn("two");
+  const before = readFileSync(file(), "utf8");
+  await turn("three");
+  const folder = join(file(), "../turnwire-archive");
+  const archived = readdirSync(folder).map((name) => readFileSync(join(folder, name), "utf8"));
+  const current = readFileSync(file(), "utf8");
+  expect(current.length).toBeLessThan(2000);
+  expect((archived.join("") + current.slice(current.indexOf("\n") + 1)).startsWith(before)).toBe(true);
+  await turn("four");
+  expect(linesOf(model.requests.at(-1))).toEqual(["user: four"]);
 });

@@ -1,4 +1,5 @@
 // What a fleet stores in NATS, and what happens when there is no room for it.
+import { rmSync } from "node:fs";
 import { jetstreamManager } from "@nats-io/jetstream";
 import { connect } from "@nats-io/transport-node";
 import { openHost } from "@turnwire/runtime";
@@ -11,6 +12,7 @@ const MIB = 1024 * 1024;
 /** It adds its prompt to a file, or as many bytes as a number in the prompt says, and answers with the file's size. */
 const NOTES = sdkWorker(`async (turn) => {
   const fs = await import("node:fs"), file = turn.stateDir + "/notes";
+  if (turn.prompt === "where") return file;
   fs.appendFileSync(file, "x".repeat(Number(turn.prompt)) || turn.prompt);
   return String(fs.statSync(file).size);
 }`);
@@ -48,6 +50,24 @@ describe.skipIf(WITHOUT_NATS)(`a fleet's streams ${SKIPPED}`, () => {
     expect((await total(({ state }) => state.bytes)) - before).toBeLessThan(20_000);
     await host.close();
     expect((await answer(await (await testHost(options)).get("a"), "1")).output).toBe("502001");
+  });
+
+  test("get only the changes when an agent is launched again, unless its node has lost its copy", async () => {
+    const { nats, total } = await account();
+    const { host } = await fleetHost(nats, setup());
+    const agent = await host.spawn("it");
+    const relaunch = async (prompt) => {
+      await agent.stop();
+      return (await answer(agent, prompt)).output;
+    };
+    await answer(agent, "500000");
+    const before = await total(({ state }) => state.bytes);
+    expect([await relaunch("2000"), await relaunch("2000")]).toEqual(["502000", "504000"]);
+    expect((await total(({ state }) => state.bytes)) - before).toBeLessThan(50_000);
+    const copy = await relaunch("where");
+    await agent.stop();
+    rmSync(copy);
+    expect(await relaunch("1")).toBe("504001");
   });
 
   test("get a size where the account requires one, and maxBytes changes it", async () => {

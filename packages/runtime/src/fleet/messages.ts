@@ -23,6 +23,8 @@ const order = z.discriminatedUnion("do", [
     agent: z.string(),
     settings: z.string(),
     files: files.optional(),
+    /** An earlier launch whose state_dir the node has kept. If it is given, `files` are the changes to that copy. */
+    base: id.optional(),
     /** Whether the host takes patches. One that doesn't say so needs whole files. */
     patches: z.boolean().optional(),
     reconnectMs: count,
@@ -44,14 +46,14 @@ const news = z.discriminatedUnion("is", [
   z.object({ ...place, is: z.enum(["reconnected", "unreachable"]) }),
   /** It stands for news that NATS had no room for. */
   z.object({ ...place, is: z.literal("dropped") }),
-  /** `stale` says that the host has not been sent the last state_dir. */
-  z.object({ ...place, is: z.literal("gone"), exit, stale: z.boolean() }),
+  /** `stale` says that the host has not been sent the last state_dir. `kept` is the digest of a copy that stays. */
+  z.object({ ...place, is: z.literal("gone"), exit, stale: z.boolean(), kept: z.string().optional() }),
 ]);
 
 const report = z.discriminatedUnion("is", [
   news,
   z.object({ is: z.literal("offer"), agent: z.string(), life: count }),
-  /** The node has no such launch, or has no room for it. */
+  /** The node has no such launch, or it refuses a start, for lack of a slot or of the start's `base`. */
   z.object({ is: z.enum(["missing", "refused"]), launch: id }),
 ]);
 

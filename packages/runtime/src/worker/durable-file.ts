@@ -4,6 +4,9 @@ import { dirname } from "node:path";
 /** Names a `state_dir` that ends with its host. Nothing in it is synced, since no host reads it after a power cut. */
 export const TEMPORARY_STATE_VARIABLE = "TURNWIRE_TEMPORARY_STATE";
 
+/** The folder in a `state_dir` for files that are kept but never read again. A fleet doesn't send it to a node. */
+export const ARCHIVE_FOLDER = "turnwire-archive";
+
 /** Opens the file for each write, so that thousands of agents in one process hold no descriptors. */
 export function appendSynced(file: string, text: string): void {
   writeSynced(file, "a", text);

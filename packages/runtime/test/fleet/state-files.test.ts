@@ -1,4 +1,4 @@
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import fc from "fast-check";
@@ -11,8 +11,8 @@ function sentFile(bytes) {
   onTestFinished(() => rmSync(root, { recursive: true }));
   const [host, node] = [join(root, "host"), join(root, "node")];
   applyChanges(host, [["f", bytes.toString("base64")]]);
-  const files = new StateFiles(node, true);
-  files.unpack(new StateFiles(host).changes());
+  const files = new StateFiles(node, "node");
+  files.unpack(new StateFiles(host, "host").changes());
   const write = (next) => {
     applyChanges(node, [["f", next.toString("base64")]]);
     return files.changes();
@@ -51,4 +51,20 @@ test("a patch that would leave a hole in the host's copy is refused", () => {
   writeFileSync(join(host, "f"), "o");
   expect(() => applyChanges(host, write(Buffer.from("one two")))).toThrow("changed on the host");
   expect(String(stored())).toBe("o");
+});
+
+test("archived files go to the host, stay there, and count towards no limit once they are sent", () => {
+  const { host } = sentFile(Buffer.from("one"));
+  const node = new StateFiles(join(host, "../node"), "node");
+  node.markSent();
+  for (const name of ["a", "b"]) {
+    applyChanges(node.folder, [[`turnwire-archive/${name}`, ""]]);
+    truncateSync(join(node.folder, "turnwire-archive", name), 17 * 2 ** 20);
+    applyChanges(host, node.changes());
+  }
+  rmSync(join(node.folder, "turnwire-archive"), { recursive: true });
+  expect(node.changes()).toEqual([]);
+  expect(readdirSync(join(host, "turnwire-archive"))).toEqual(["a", "b"]);
+  const forNode = new StateFiles(host, "host");
+  expect([forNode.changes().map(([path]) => path), forNode.digest]).toEqual([["f"], node.digest]);
 });

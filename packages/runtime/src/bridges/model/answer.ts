@@ -2,10 +2,12 @@
 import type { LanguageModelV3CallOptions } from "@ai-sdk/provider";
 import { abortable } from "../../base/abortable.js";
 import { quote } from "../../base/errors.js";
+import type { Secrets } from "../../base/secrets.js";
 import { pulseOf } from "../pulse.js";
 import { AnswerParts, type AssistantMessage, type Finish } from "./answer-parts.js";
+import { type AnswerText, Restarted } from "./answer-text.js";
 import type { Context } from "./context.js";
-import { detailOf, StreamFailure } from "./failure.js";
+import { detailOf, kindOf, StreamFailure } from "./failure.js";
 
 /** For a call under a budget whose usage the server never told. */
 const UNITS_PER_TOKEN = 4;
@@ -24,14 +26,16 @@ export interface Answer {
   ending: Ending;
 }
 
-/** Takes the text of an answer as it comes. */
-export type Say = (text: string) => Promise<void>;
-
 /**
- * Makes the call and counts its tokens. It rejects only if `say` was given no text, so that another attempt would
- * repeat nothing.
+ * Makes one attempt at the call, and counts its tokens. Once the attempt has added to `text`, it rejects only for a
+ * rate limit or an overload. Any other failure then gives an interrupted answer.
  */
-export async function getAnswer(context: Context, options: LanguageModelV3CallOptions, say?: Say): Promise<Answer> {
+export async function getAnswer(
+  context: Context,
+  original: LanguageModelV3CallOptions,
+  text: AnswerText,
+): Promise<Answer> {
+  const options = { ...original, prompt: [...original.prompt, ...text.beginAttempt()] };
   const { turn, secrets, endpoint } = context;
   // Aborting a request that is over would cost each turn an error object, and fetch a listener that it leaves behind.
   const hangUp = new AbortController();
@@ -44,36 +48,39 @@ export async function getAnswer(context: Context, options: LanguageModelV3CallOp
     const reader = stream.getReader();
     hangUp.signal.addEventListener("abort", () => void reader.cancel().catch(() => {}));
     const parts = new AnswerParts();
-    const masked = secrets.stream();
     const pulse = pulseOf(turn);
-    let hasSaid = false;
+    const saidBefore = text.said.length;
     let ending: Ending;
     try {
       for (let read = await reader.read(); !read.done; read = await reader.read()) {
         const { value: part } = read;
         parts.add(part);
-        if (part.type === "text-delta" && say !== undefined) {
-          hasSaid ||= part.delta !== "";
-          await say(masked.add(part.delta));
-        } else if (part.type === "tool-input-delta") pulse("writing a tool call");
-        else if ("delta" in part) pulse("thinking");
+        if (part.type === "text-delta") await text.add(part.delta);
+        if (part.type === "tool-input-delta") pulse("writing a tool call");
+        else if ("delta" in part && (part.type !== "text-delta" || text.said.length === saidBefore)) pulse("thinking");
       }
       ending = endingOf(parts.finish);
+      await text.release();
     } catch (error) {
       hangUp.abort();
-      if (!hasSaid && !turn.signal.aborted) {
+      // Some servers mislabel a good stream, so the content type counts only once nothing has come of it.
+      const failure = new StreamFailure(error, parts.units === 0 ? response?.headers?.["content-type"] : undefined);
+      const mayRetry = kindOf(failure) === "busy" || (text.said.length === saidBefore && !(error instanceof Restarted));
+      if (mayRetry && !turn.signal.aborted) {
         if (parts.units > 0) count(context, options, parts);
-        // Some servers mislabel a good stream, so the type counts only once nothing has come of it.
-        throw new StreamFailure(error, parts.units === 0 ? response?.headers?.["content-type"] : undefined);
+        throw failure;
       }
-      ending = { kind: "interrupted", fault: `The model's answer was cut short: ${detailOf(error, secrets)}` };
+      ending = interruptionBy(error, secrets);
     }
-    void say?.(masked.end());
     count(context, options, parts);
-    return { message: parts.message(), ending };
+    return { message: text.end(parts.message()), ending };
   } finally {
     turn.signal.removeEventListener("abort", abort);
   }
+}
+
+export function interruptionBy(error: unknown, secrets: Secrets): Ending {
+  return { kind: "interrupted", fault: `The model's answer was cut short: ${detailOf(error, secrets)}` };
 }
 
 /** Providers call every reason that they don't know "other", or "tool-calls" after a call, so the raw one decides. */

@@ -1,11 +1,14 @@
 // Where a conversation is kept between turns. It is not in the handler, which may serve any number of agents.
 import { appendFileSync, closeSync, ftruncateSync, openSync, readFileSync, readSync, statSync } from "node:fs";
-import { join } from "node:path";
-import { replaceFile } from "../../worker/durable-file.js";
+import { dirname, join } from "node:path";
+import { ARCHIVE_FOLDER, replaceFile } from "../../worker/durable-file.js";
 import type { Turn } from "../../worker/turn.js";
 import type { Entry } from "./view.js";
 
 const FORMAT = "turnwire-conversation";
+const HEADER = `${JSON.stringify({ format: FORMAT, version: 1 })}\n`;
+/** Old entries are archived from this size on, well before the file reaches the 32 MiB that a fleet can move. */
+const MAX_UNREAD_BYTES = 8 * 1024 * 1024;
 const CHUNK_BYTES = 256 * 1024;
 const HEADER_BYTES = 256;
 const NEWLINE = 0x0a;
@@ -14,6 +17,8 @@ const NEWLINE = 0x0a;
 export interface Archive {
   /** Call it first, and read only as far back as is needed, so that a turn costs no more as the conversation grows. */
   newestFirst(): Iterable<Entry>;
+  /** Call it next. If the entries that were not read have become many, it moves them to a file of their own. */
+  archiveUnread(): void;
   append(json: string): void;
   /** Call it last. */
   close(): void;
@@ -43,6 +48,7 @@ function inMemory({ state, signal }: Turn): Archive {
         yield JSON.parse(json);
       }
     },
+    archiveUnread() {},
     append: (json) => void added.push(json),
     close() {
       signal.removeEventListener("abort", save);
@@ -51,19 +57,35 @@ function inMemory({ state, signal }: Turn): Archive {
   };
 }
 
-/** The file is only ever appended to. An append outlives a killed process without a sync. */
+/** An append outlives a killed process without a sync. */
 function inFile(file: string): Archive {
+  let unreadBytes = 0;
   return {
-    newestFirst: () => entriesOf(file),
+    *newestFirst() {
+      for (const { entry, start } of entriesOf(file)) {
+        unreadBytes = start;
+        yield entry;
+      }
+    },
+    archiveUnread() {
+      if (unreadBytes < MAX_UNREAD_BYTES) return;
+      const bytes = readFileSync(file);
+      // In this order, a crash may leave entries in both files, and never in neither.
+      replaceFile(
+        join(dirname(file), ARCHIVE_FOLDER, `conversation-${Date.now()}.jsonl`),
+        bytes.subarray(0, unreadBytes),
+      );
+      replaceFile(file, Buffer.concat([Buffer.from(HEADER), bytes.subarray(unreadBytes)]));
+    },
     append: (json) => appendFileSync(file, `${json}\n`, { mode: 0o600 }),
     close() {},
   };
 }
 
 /** Reads the file from its end, and leaves it fit for an append. */
-function* entriesOf(file: string): Generator<Entry> {
+function* entriesOf(file: string): Generator<{ entry: Entry; start: number }> {
   const size = statSync(file, { throwIfNoEntry: false })?.size ?? 0;
-  if (size === 0) return replaceFile(file, `${JSON.stringify({ format: FORMAT, version: 1 })}\n`);
+  if (size === 0) return replaceFile(file, HEADER);
   const refuse = (what: string): never => {
     throw new Error(`The conversation in ${file} ${what}. Move the file away to begin a new one.`);
   };
@@ -81,7 +103,7 @@ function* entriesOf(file: string): Generator<Entry> {
       } else if (!isEntry(value) && start > 0 && text.trim() !== "") {
         refuse(`is damaged in line ${readFileSync(file, "latin1").slice(0, start).split("\n").length}`);
       }
-      if (isEntry(value)) yield value;
+      if (isEntry(value)) yield { entry: value, start };
     }
   } finally {
     closeSync(fd);

@@ -5,6 +5,8 @@ import type { Archive } from "./archive.js";
 import { type Entry, messagesOf, type Shown, shifted, shownIn, userMessage, type View, WHOLE } from "./view.js";
 
 const MASK = /\[secret:[^\]\s]+\]/g;
+/** The first release wrote this mask for every secret, so the value that it stands for is unknown. */
+const UNNAMED_MASK = "[secret]";
 
 /** An agent's turns so far and the running one. Each entry is written down as it is added, and none is ever changed. */
 export class Conversation {
@@ -29,9 +31,14 @@ export class Conversation {
       }
       if (this.#entries.length >= wanted) break;
     }
+    archive.archiveUnread();
     this.#entries.reverse();
     const at = this.#entries.findLastIndex(({ view }) => view !== undefined);
     if (latest !== undefined) this.#view = shifted(latest, at);
+    const { masks } = this.#view;
+    if (!masks.includes(UNNAMED_MASK) && hasUnnamedMask(this.#entries)) {
+      this.adopt({ ...this.#view, masks: [...masks, UNNAMED_MASK] }, "An earlier release masked a secret.");
+    }
     this.#write(this.mask({ opens: true, commandId, message: userMessage([prompt]) }));
     this.turnStart = this.end - 1;
   }
@@ -95,6 +102,11 @@ export class Conversation {
    */
   unmask(input: unknown): unknown {
     const json = JSON.stringify(input) ?? "null";
+    if (json.includes(UNNAMED_MASK) && this.#view.masks.includes(UNNAMED_MASK)) {
+      throw new Error(
+        `The call was not run. ${UNNAMED_MASK} stands for a secret whose value is not known. Read its source again, and use what you get in its place.`,
+      );
+    }
     const isKnown = (mask: string): boolean => this.#secrets.unmask(mask) !== mask;
     const stray = json.match(MASK)?.find((mask) => isKnown(mask) !== this.#view.masks.includes(mask));
     if (stray === undefined) return JSON.parse(this.#secrets.unmaskJson(json));
@@ -110,4 +122,13 @@ export class Conversation {
     // So the model sees in this turn what it will see in the next.
     this.#entries.push(JSON.parse(json));
   }
+}
+
+/** Only turns of the first release count, which have no command id. Anywhere else, "[secret]" is ordinary text. */
+function hasUnnamedMask(entries: readonly Entry[]): boolean {
+  let isOldTurn = false;
+  return entries.some(({ opens, commandId, message }) => {
+    if (opens) isOldTurn = commandId === undefined;
+    return isOldTurn && JSON.stringify(message ?? "").includes(UNNAMED_MASK);
+  });
 }

@@ -24,7 +24,7 @@ const OBJECTS_TO_CONTENT = /moderation|flagged|guardrail|content.(?:filter|polic
  */
 export type FailureKind = "setup" | "busy" | "unreachable" | "broken" | "refused";
 
-/** The server answered 200, and then its stream failed with `cause` before any text. */
+/** The server answered 200, and then its stream failed with `cause`. */
 export class StreamFailure extends Error {
   /** The type of the body, if it shows that a wrong path or a proxy's login page has answered. */
   readonly wrongType: string | undefined;

@@ -1,6 +1,7 @@
 // What to do when the server refuses a conversation. A repair only changes what is sent, so it repeats no tool call.
 import type { Tool } from "../../delegation/delegation.js";
-import type { Answer, Say } from "./answer.js";
+import type { Answer } from "./answer.js";
+import type { Say } from "./answer-text.js";
 import { callOptionsOf } from "./call-options.js";
 import type { Context } from "./context.js";
 import { CallFailure } from "./failure.js";

@@ -2,7 +2,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { LanguageModelV3CallOptions } from "@ai-sdk/provider";
 import { whileWorking } from "../pulse.js";
-import { type Answer, getAnswer, type Say } from "./answer.js";
+import { type Answer, getAnswer, interruptionBy } from "./answer.js";
+import { AnswerText, type Say } from "./answer-text.js";
 import type { Context } from "./context.js";
 import { CallFailure, detailOf, isUnexplained, kindOf, retryAfterOf } from "./failure.js";
 
@@ -20,17 +21,35 @@ export interface RequestOptions {
   takesUnexplainedAsFinal?: boolean;
 }
 
-/** Calls the model until it answers. It rejects with a `CallFailure`, or with the reason for the turn's cancel. */
+/**
+ * Calls the model until it answers. It rejects with a `CallFailure`, or with the reason for the turn's cancel, but
+ * only if `say` was given no text. So a repair, which makes the call again, repeats nothing.
+ */
 export async function request(
   context: Context,
   options: LanguageModelV3CallOptions,
   { say, takesUnexplainedAsFinal = false }: RequestOptions,
 ): Promise<Answer> {
+  const text = new AnswerText(context.secrets, say);
+  try {
+    return await attemptUntilAnswered(context, options, text, takesUnexplainedAsFinal);
+  } catch (error) {
+    if (text.said === "") throw error;
+    return { message: text.end({ role: "assistant", content: [] }), ending: interruptionBy(error, context.secrets) };
+  }
+}
+
+async function attemptUntilAnswered(
+  context: Context,
+  options: LanguageModelV3CallOptions,
+  text: AnswerText,
+  takesUnexplainedAsFinal: boolean,
+): Promise<Answer> {
   const { turn, endpoint, secrets } = context;
   let firstFailedAt: number | undefined;
   for (let failures = 1; ; failures++) {
     try {
-      const answer = await getAnswer(context, options, say);
+      const answer = await getAnswer(context, options, text);
       endpoint.hasAnswered = true;
       return answer;
     } catch (error) {

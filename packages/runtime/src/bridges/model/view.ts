@@ -122,7 +122,7 @@ export function userMessage(texts: string[]): LanguageModelV3Message {
   return { role: "user", content: [{ type: "text", text: texts.join("\n\n") }] };
 }
 
-function assistantMessage(text: string): LanguageModelV3Message {
+export function assistantMessage(text: string): LanguageModelV3Message {
   return { role: "assistant", content: [{ type: "text", text }] };
 }
 

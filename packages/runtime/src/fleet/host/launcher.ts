@@ -12,7 +12,7 @@ import { type Delivery, Reader } from "../reader.js";
 import type { Ownership } from "./ownership.js";
 import { Placement } from "./placement.js";
 import { RemoteLaunch } from "./remote-launch.js";
-import { type Around, RemoteNode } from "./remote-node.js";
+import { type Around, type PlacedLaunch, RemoteNode } from "./remote-node.js";
 
 const TICK_MS = 50;
 
@@ -155,7 +155,7 @@ export class NatsLauncher implements FleetLauncher {
   }
 
   /** Returns the launch that has had news. Only the node that a launch was given to can speak for it. */
-  #hear(node: RemoteNode, report: Report, cursor: number): RemoteLaunch | undefined {
+  #hear(node: RemoteNode, report: Report, cursor: number): PlacedLaunch | undefined {
     if (report.is === "offer") {
       const isFresh = report.life === this.#around.life && !node.isOver && !node.draining;
       const launch = isFresh ? this.#placement.next(report.agent) : undefined;

@@ -6,7 +6,7 @@ import { type NodeEntry, VERSION } from "../messages.js";
 import { nodeOf } from "../names.js";
 import { readNodes } from "../roster.js";
 import type { RemoteLaunch } from "./remote-launch.js";
-import type { RemoteNode } from "./remote-node.js";
+import type { PlacedLaunch, RemoteNode } from "./remote-node.js";
 
 /** The roster is read only while launches wait, and no more often than this. */
 const ROSTER_MS = 1000;
@@ -105,7 +105,7 @@ export class Placement {
   }
 
   /** Those that take up one of its slots. */
-  #launchesOn(tenure: string): RemoteLaunch[] {
+  #launchesOn(tenure: string): PlacedLaunch[] {
     const launches = [...(this.#nodes.get(tenure)?.launches.values() ?? [])];
     return launches.filter(({ listener }) => listener.standing() !== "waiting");
   }
@@ -161,7 +161,7 @@ export class Placement {
 }
 
 /** As on one machine, an idle worker makes room for one that has a prompt. */
-function evict(count: number, launches: RemoteLaunch[]): void {
+function evict(count: number, launches: PlacedLaunch[]): void {
   const going = launches.filter((launch) => launch.retiring || launch.listener.standing() === "leaving");
   const idle = launches.filter((launch) => !launch.retiring && launch.listener.standing() === "idle");
   for (const launch of idle.slice(0, Math.max(0, count - going.length))) launch.retire();

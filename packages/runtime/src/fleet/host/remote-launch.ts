@@ -6,7 +6,7 @@ import type { LaunchPlan, Link } from "../../launchers/launcher.js";
 import { FULL_ADVICE } from "../bus.js";
 import type { News, Order } from "../messages.js";
 import { applyChanges, StateFiles } from "../state-files.js";
-import type { RemoteNode } from "./remote-node.js";
+import type { PlacedLaunch, RemoteNode } from "./remote-node.js";
 
 /** What a launch needs before it has a node. */
 export interface Wish {
@@ -16,7 +16,7 @@ export interface Wish {
 }
 
 /** The host's end of one launch: in line, then on a node. */
-export class RemoteLaunch implements Link {
+export class RemoteLaunch implements Link, PlacedLaunch {
   readonly listener: FleetListener;
   readonly wish: Wish | undefined;
   retiring = false;
@@ -49,7 +49,7 @@ export class RemoteLaunch implements Link {
     await this.listener.placed(handle);
     try {
       if (this.#over || this.wish === undefined) return node.send({ do: "decline" });
-      node.send(startOrder(handle.launch, this.wish.plan));
+      node.send(startOrder(node, handle.launch, this.wish.plan));
       this.#told = true;
     } catch (error) {
       node.send({ do: "decline" });
@@ -99,7 +99,7 @@ export class RemoteLaunch implements Link {
     if (!this.#over && this.#place !== undefined) this.listener.started({ ...this.#place.handle });
   }
 
-  /** The node had no room after all. */
+  /** The node had no free slot after all, or had lost its copy of the state folder. The launch is queued again. */
   refused(): void {
     if (this.wish === undefined) {
       this.lose("The node had no room for the worker.", []);
@@ -160,7 +160,9 @@ export class RemoteLaunch implements Link {
     }
   }
 
-  #gone(handle: FleetHandle, { exit, stale }: Extract<News, { is: "gone" }>): void {
+  #gone(handle: FleetHandle, { exit, stale, kept }: Extract<News, { is: "gone" }>): void {
+    if (kept !== undefined && this.#stateDir !== undefined)
+      this.#place?.node.noteCopy(this.#stateDir, handle.launch, kept);
     if (handle.broken) this.lose("The worker was stopped, since the host had lost track of it.");
     else this.end(stale ? { ...exit, lost: { claimed: handle.claimed ? [handle.claimed] : [] } } : exit);
   }
@@ -174,14 +176,16 @@ export class RemoteLaunch implements Link {
   }
 }
 
-function startOrder(launch: string, { name = "", settings, limits }: LaunchPlan): Order {
+function startOrder(node: RemoteNode, launch: string, { name = "", settings, limits }: LaunchPlan): Order {
   const { state_dir: stateDir, inbox: _inbox, ...shared } = settings;
+  const copy = stateDir === undefined ? undefined : node.takeCopy(stateDir);
   return {
     do: "start",
     launch,
     agent: name,
     settings: JSON.stringify({ ...shared, transport: "stdio" }),
-    files: stateDir === undefined ? undefined : new StateFiles(stateDir).changes(),
+    files: stateDir === undefined ? undefined : (copy?.files ?? new StateFiles(stateDir, "host")).changes(),
+    base: copy?.launch,
     patches: true,
     reconnectMs: limits.reconnectMs,
     // Without a store, no other host can come for the worker.

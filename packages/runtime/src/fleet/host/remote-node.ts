@@ -1,9 +1,28 @@
+import type { FleetListener } from "../../launchers/fleet.js";
 import { type Bus, FULL_ADVICE, isFull } from "../bus.js";
 import { addEntry, lastEntry, type Numbered, RENEWALS_PER_LEASE } from "../lease-log.js";
-import { type Order, type ReportBatch, VERSION } from "../messages.js";
+import { type News, type Order, type ReportBatch, VERSION } from "../messages.js";
 import { nodeOf } from "../names.js";
 import { Outbox } from "../outbox.js";
-import type { RemoteLaunch } from "./remote-launch.js";
+import { MAX_KEPT_COPIES, StateFiles } from "../state-files.js";
+
+/** What a node needs of the launches on it. */
+export interface PlacedLaunch {
+  readonly listener: FleetListener;
+  readonly retiring: boolean;
+  take(news: News, cursor: number): boolean;
+  save(): void;
+  retire(): void;
+  refused(): void;
+  overflowed(): void;
+  lose(why: string, claims?: [string, string][]): void;
+}
+
+/** A state folder that a node has kept from an ended launch. `files` knows the version that the node has. */
+interface KeptCopy {
+  launch: string;
+  files: StateFiles;
+}
 
 /** What the nodes need of the launcher. */
 export interface Around {
@@ -22,8 +41,10 @@ export class RemoteNode {
   readonly tenure: string;
   readonly name: string;
   /** By the id in each one's handle. */
-  readonly launches = new Map<string, RemoteLaunch>();
+  readonly launches = new Map<string, PlacedLaunch>();
   draining = false;
+  /** The copies that the node has kept, by the state folder on the host, oldest first. */
+  readonly #copies = new Map<string, KeptCopy>();
   readonly #around: Around;
   readonly #outbox: Outbox<Order>;
   readonly #ended = new AbortController();
@@ -65,6 +86,26 @@ export class RemoteNode {
 
   attach(): void {
     this.send({ do: "attach", launches: [...this.launches.keys()] });
+  }
+
+  /** Notes that the node has kept the state folder of a launch, unless its copy differs from the host's. */
+  noteCopy(stateDir: string, launch: string, digest: string): void {
+    const files = new StateFiles(stateDir, "host");
+    try {
+      files.markSent();
+    } catch {
+      // The next launch meets the same error, and reports it.
+      return;
+    }
+    if (files.digest === digest) this.#copies.set(stateDir, { launch, files });
+    for (const oldest of this.#copies.keys()) if (this.#copies.size > MAX_KEPT_COPIES) this.#copies.delete(oldest);
+  }
+
+  /** Each copy is offered once. So if the node has lost it and refuses the start, the next start has whole files. */
+  takeCopy(stateDir: string): KeptCopy | undefined {
+    const copy = this.#copies.get(stateDir);
+    this.#copies.delete(stateDir);
+    return copy;
   }
 
   /** Returns false for a batch that was stored twice. */

@@ -1,4 +1,3 @@
-import { rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Frame } from "@turnwire/protocol";
 import type { CommandDefinition } from "../../base/definitions.js";
@@ -18,6 +17,7 @@ import { parseLaunch } from "../../worker/launch.js";
 import type { News, Order } from "../messages.js";
 import { StateFiles } from "../state-files.js";
 import type { Guard } from "./guard.js";
+import type { KeptCopies } from "./kept-copies.js";
 import { Unanswered } from "./unanswered.js";
 
 type Start = Extract<Order, { do: "start" }>;
@@ -27,6 +27,7 @@ type Unplaced = News extends infer Each ? (Each extends News ? Omit<Each, "launc
 export interface Site {
   folder: string;
   guard: Guard;
+  copies: KeptCopies;
   /** `urgent` is false for news that can wait for the next. */
   report(news: News, urgent: boolean): void;
   waiting(): void;
@@ -46,17 +47,21 @@ export class LocalLaunch implements Listener {
   };
   /** The host doesn't know this node's secrets, so they are masked here. */
   #masking = new WorkerMasking(new Secrets(), this.#masked);
-  #files: StateFiles | undefined;
+  readonly #files: StateFiles | undefined;
+  /** False until the files from the host are in place. Nothing is sent back before that. */
+  #isUnpacked = false;
   #pid: number | undefined;
   #at = 0;
   #ready = false;
   #killed = false;
   #paused = false;
 
-  constructor(order: Start, definition: CommandDefinition | ThreadDefinition, site: Site) {
+  /** `base` is the kept copy that the order names. */
+  constructor(order: Start, definition: CommandDefinition | ThreadDefinition, site: Site, base?: StateFiles) {
     this.id = order.launch;
     this.orphanMs = order.orphanMs;
     this.#site = site;
+    this.#files = order.files && (base ?? new StateFiles(join(site.folder, this.id), "node", order.patches === true));
     this.#start(order, definition).then(
       (link) => {
         this.#link = link;
@@ -139,17 +144,10 @@ export class LocalLaunch implements Listener {
   gone(exit: Exit): void {
     this.#site.guard.drop(this.id);
     this.#masking.end();
-    this.#report({ is: "gone", exit, stale: !this.#sendFiles() });
-    try {
-      rmSync(this.#stateDir, { recursive: true, force: true });
-    } catch {
-      // It goes with the node's own folder.
-    }
+    const isSaved = this.#sendFiles();
+    const kept = this.#files && this.#site.copies.keep(this.id, this.#files, isSaved && this.#isUnpacked);
+    this.#report({ is: "gone", exit, stale: !isSaved, kept });
     this.#site.gone(this.id);
-  }
-
-  get #stateDir(): string {
-    return join(this.#site.folder, this.id);
   }
 
   /** The command, its folder and its environment are the node's own. The host gives only the launch settings. */
@@ -158,15 +156,12 @@ export class LocalLaunch implements Listener {
     const settings = {
       ...parseLaunch(order.settings),
       transport: inbox ? ("inbox" as const) : ("stdio" as const),
-      state_dir: order.files && this.#stateDir,
+      state_dir: this.#files?.folder,
       inbox: inbox ? socketPath(this.#site.folder, this.id) : undefined,
       orphan_ms: inbox ? order.reconnectMs : undefined,
     };
-    if (order.files !== undefined) {
-      const files = new StateFiles(this.#stateDir, order.patches);
-      files.unpack(order.files);
-      this.#files = files;
-    }
+    this.#files?.unpack(order.files ?? []);
+    this.#isUnpacked = true;
     const env = environmentOf(definition, {}, settings, {});
     const secrets = Secrets.fromEnvironment(env);
     this.#masking = new WorkerMasking(secrets, this.#masked);
@@ -180,7 +175,7 @@ export class LocalLaunch implements Listener {
 
   #sendFiles(except?: string): boolean {
     try {
-      const files = this.#files?.changes(except) ?? [];
+      const files = (this.#isUnpacked && this.#files?.changes(except)) || [];
       if (files.length > 0) this.#report({ is: "files", files }, false);
       return true;
     } catch (error) {

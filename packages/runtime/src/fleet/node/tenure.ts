@@ -9,6 +9,7 @@ import { Outbox } from "../outbox.js";
 import { type Delivery, Reader } from "../reader.js";
 import { nodeKey } from "../roster.js";
 import type { Guard } from "./guard.js";
+import { KeptCopies } from "./kept-copies.js";
 import { Lease } from "./lease.js";
 import { LocalLaunch, type Site } from "./local-launch.js";
 import { Offers } from "./offers.js";
@@ -76,6 +77,7 @@ export class Tenure {
     this.#site = {
       folder,
       guard,
+      copies: new KeptCopies(),
       report: (news, urgent) => {
         if (this.#lease.signal.aborted) return;
         this.#outbox.add(news);
@@ -125,6 +127,7 @@ export class Tenure {
 
   /** Saves the host from waiting for the lease to run out. Call it after `over`. */
   async leave(): Promise<void> {
+    this.#site.copies.clear();
     await Promise.allSettled([this.#lease.leave(), this.#premises.bus.roster.delete(nodeKey(this.#id))]);
   }
 
@@ -188,11 +191,13 @@ export class Tenure {
 
   #start(order: Extract<Order, { do: "start" }>): void {
     const definition = this.#premises.agents.get(order.agent);
-    if (definition === undefined || this.#freeSlots() <= 0) {
+    const base = order.base === undefined ? undefined : this.#site.copies.take(order.base);
+    if (definition === undefined || this.#freeSlots() <= 0 || (order.base !== undefined && base === undefined)) {
+      if (base !== undefined) this.#site.copies.keep(order.launch, base, false);
       this.#outbox.send({ is: "refused", launch: order.launch });
       return;
     }
-    const launch = new LocalLaunch(order, definition, this.#site);
+    const launch = new LocalLaunch(order, definition, this.#site, base);
     launch.pause(this.#paused);
     this.#launches.set(order.launch, launch);
   }
