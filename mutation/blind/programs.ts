@@ -46,7 +46,7 @@ const sdk: Program = {
   async write(folder, mutant) {
     const outfile = join(folder, "worker.mjs");
     await build({
-      entryPoints: ["packages/cli/src/reference-worker.ts"],
+      entryPoints: ["packages/cli/src/reference/worker.ts"],
       alias: { "@turnwire/runtime/worker": resolve(SDK, "index.ts") },
       bundle: true,
       platform: "node",

@@ -4,6 +4,6 @@
 const [command, subject, ...rest] = process.argv.slice(2);
 const isReference = command === "reference" && (subject === "worker" || subject === "host") && rest.length === 0;
 const isHelp = command === "--help" && subject === undefined && (process.stdout.columns ?? 80) >= 80;
-const entry = isReference ? `reference-${subject}` : isHelp ? "bundle/help" : "bundle/main";
+const entry = isReference ? `reference/${subject}` : isHelp ? "bundle/help" : "bundle/main";
 const loaded = await import(`../dist/${entry}.js`);
-if (entry === "reference-host") await loaded.drive();
+if (entry === "reference/host") await loaded.drive();

@@ -14,7 +14,7 @@ import { defineTap } from "./commands/tap.js";
 import { defineWorker } from "./commands/worker.js";
 import { takeSubjectsFromConfig } from "./config/subjects.js";
 
-/** We could not judge, as opposed to 1: the subject failed. */
+/** The exit status when the command itself could not be done. Status 1 means that the subject or the turn failed. */
 const CANNOT_JUDGE = 2;
 
 const { version } = JSON.parse(readFileSync(new URL("../package.json", import.meta.url), "utf8"));

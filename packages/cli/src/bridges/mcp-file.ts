@@ -16,7 +16,7 @@ const RENAMED = new Map([
 const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
-/** The servers that are switched on. The library refuses what is wrong in one, and the rest of the file is not ours. */
+/** Returns the servers that are enabled. The library validates each one, and the rest of the file is ignored. */
 export function serversIn(file: string): ModelOptions["mcpServers"] {
   const { mcpServers, servers } = Object(readJsonFile(file, "config").value);
   const all: unknown = mcpServers ?? servers;

@@ -1,6 +1,6 @@
 import { type ModelOptions, serveModel } from "@turnwire/runtime/model";
 
-/** The options of the library, with a file in place of each that is not a word. */
+/** The flags of `worker model`: the library's options, with a file name in place of each structured value. */
 export interface ModelFlags extends Omit<ModelOptions, "tools" | "mcpServers"> {
   instructionsFile?: string;
   tools?: string;
@@ -8,7 +8,7 @@ export interface ModelFlags extends Omit<ModelOptions, "tools" | "mcpServers"> {
 }
 
 export async function workerModel({ instructionsFile, tools, mcpConfig, ...options }: ModelFlags): Promise<void> {
-  // Reading a file as people save it takes the kit and the host along, which most workers can start without.
+  // The code that reads these files loads the kit and the host, so it is imported only if a file is given.
   const files = (): Promise<typeof import("./model-files.js")> => import("./model-files.js");
   await serveModel({
     ...options,

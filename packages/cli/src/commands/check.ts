@@ -1,6 +1,5 @@
 import type { ToolCall } from "@turnwire/conformance";
 import { type Command, Option } from "commander";
-import { configFile } from "../config/file.js";
 import {
   addLaunchFlags,
   addReportFlags,
@@ -13,8 +12,9 @@ import {
   passEnvOption,
   type ReportFlags,
   type VerdictFlags,
-} from "../flags.js";
-import { interruptibly } from "../interrupt.js";
+} from "../base/flags.js";
+import { interruptibly } from "../base/interrupt.js";
+import { configFile } from "../config/file.js";
 import { showProgress } from "../output/progress.js";
 
 interface Flags extends ReportFlags, VerdictFlags, LaunchFlags {
@@ -25,7 +25,7 @@ interface Flags extends ReportFlags, VerdictFlags, LaunchFlags {
   failFast?: boolean;
   scripts?: "scripted" | "model" | "none";
   prompt?: string[];
-  /** From the config. */
+  /** This comes from the config file, and has no flag. */
   prompts?: string[];
   callTool?: ToolCall;
   replayDir: string;

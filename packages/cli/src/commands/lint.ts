@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { addReportFlags, addVerdictFlags, type ReportFlags, type VerdictFlags } from "../flags.js";
+import { addReportFlags, addVerdictFlags, type ReportFlags, type VerdictFlags } from "../base/flags.js";
 
 type Flags = ReportFlags & VerdictFlags & { side: "worker" | "host" | "both" };
 

@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { append, configOption, parseDuration, parseWholeNumber, stateDirOption } from "../flags.js";
+import { append, configOption, parseDuration, parseWholeNumber, stateDirOption } from "../base/flags.js";
 
 export function defineMcp(program: Command): void {
   program

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { addNatsFlags, configOption, formatOption, parseDuration, parseWholeNumber } from "../flags.js";
+import { addNatsFlags, configOption, formatOption, parseDuration, parseWholeNumber } from "../base/flags.js";
 
 export function defineNode(program: Command): void {
   const node = program

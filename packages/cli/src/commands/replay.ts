@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { addLaunchFlags, addReportFlags, type LaunchFlags, passEnvOption, type ReportFlags } from "../flags.js";
-import { interruptibly } from "../interrupt.js";
+import { addLaunchFlags, addReportFlags, type LaunchFlags, passEnvOption, type ReportFlags } from "../base/flags.js";
+import { interruptibly } from "../base/interrupt.js";
 
 export function defineReplay(program: Command): void {
   const replayCommand = program

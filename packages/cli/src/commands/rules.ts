@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { type Format, formatOption } from "../flags.js";
+import { type Format, formatOption } from "../base/flags.js";
 
 export function defineRules(program: Command): void {
   program

@@ -1,6 +1,6 @@
 // The commands that run agents or work with a state directory. Each loads its code, and the runtime, when it is run.
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { millisecondsOf } from "../duration.js";
+import { millisecondsOf } from "../base/duration.js";
 import {
   addLaunchFlags,
   addNatsFlags,
@@ -9,7 +9,7 @@ import {
   parseDuration,
   parseVariable,
   parseWholeNumber,
-} from "../flags.js";
+} from "../base/flags.js";
 
 export function defineSupervision(program: Command): void {
   const define = (name: string, description: string): Command =>

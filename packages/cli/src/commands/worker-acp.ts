@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { parseDuration, parseVariable } from "../flags.js";
+import { parseDuration, parseVariable } from "../base/flags.js";
 
 export function defineWorkerAcp(worker: Command): void {
   worker

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { append, parseWholeNumber } from "../base/flags.js";
 import type { ModelFlags } from "../bridges/model.js";
-import { append, parseWholeNumber } from "../flags.js";
 
 export function defineWorkerModel(worker: Command): void {
   worker

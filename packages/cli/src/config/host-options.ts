@@ -3,8 +3,8 @@ import { InputError } from "@turnwire/conformance/internal";
 import type { AgentDefinition, HostOptions } from "@turnwire/runtime";
 import type { Caller, Project } from "@turnwire/runtime/internal";
 import { natsFleet } from "@turnwire/runtime/nats";
-import type { StateFlags } from "../flags.js";
-import { remark } from "../output/text.js";
+import type { StateFlags } from "../base/flags.js";
+import { printNotice } from "../output/text.js";
 import { handlerIn } from "./handler-module.js";
 import { natsOf } from "./nats.js";
 import { type LoadedConfig, readConfig } from "./read.js";
@@ -12,7 +12,7 @@ import { type LoadedConfig, readConfig } from "./read.js";
 /** What a command opens a host with. */
 export type Setup = HostOptions & Required<Pick<HostOptions, "stateDir" | "agents">>;
 
-/** The config's settings, under the flags. */
+/** Combines the config with the flags. A flag wins over the config. */
 export function setupOf(flags: StateFlags & { transcripts?: string }, config = readConfig(flags.config)): Setup {
   const { folder, limits, autoApprove } = config;
   const nats = natsOf(flags, config);
@@ -45,14 +45,16 @@ export function projectOf(file: string, { cwd, flags }: Caller): Project {
   return { agents: definitionsOf({ ...config, agents: Object.fromEntries(agents) }), limits: config.limits };
 }
 
-/** For a command that starts no worker. A mistake in the config must not keep anyone from stopping an agent. */
+/**
+ * The setup of a command that starts no worker. A mistake in the config must not keep anyone from stopping an agent.
+ */
 export function lenientSetupOf(flags: StateFlags): Setup {
   try {
     return setupOf(flags);
   } catch (error) {
     if (flags.stateDir === undefined)
       throw new InputError(`${(error as Error).message} To go on without the config, give --state-dir.`);
-    remark(`The config is left out. ${(error as Error).message}`);
+    printNotice(`The config is left out. ${(error as Error).message}`);
     return { stateDir: flags.stateDir, agents: {} };
   }
 }

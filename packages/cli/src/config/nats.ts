@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { InputError } from "@turnwire/conformance/internal";
 import type { FleetOptions } from "@turnwire/runtime/nats";
-import type { NatsFlags, StateFlags } from "../flags.js";
+import type { NatsFlags, StateFlags } from "../base/flags.js";
 import { type LoadedConfig, readConfig } from "./read.js";
 
 /**
@@ -29,7 +29,7 @@ export function natsOf(flags: NatsFlags, config?: Pick<LoadedConfig, "nats" | "f
   };
 }
 
-/** The same for any two commands that mean the same fleet. */
+/** Returns a key that is equal for any two commands that mean the same fleet. */
 export function fleetNameOf(flags: StateFlags): string | undefined {
   const nats = natsOf(flags, readConfig(flags.config));
   return nats && JSON.stringify([String(nats.servers), nats.namespace ?? "default"]);

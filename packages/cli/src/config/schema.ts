@@ -10,7 +10,7 @@ import {
   strict,
   z,
 } from "@turnwire/runtime/internal";
-import { DURATION, millisecondsOf } from "../duration.js";
+import { DURATION, millisecondsOf } from "../base/duration.js";
 
 const WITH_UNIT = 'must be a time above 0, such as "500ms", "10s" or "20m"';
 const path = z.string().min(1, "must not be empty");

@@ -1,6 +1,6 @@
 import { relative, resolve } from "node:path";
 import type { Command } from "commander";
-import { configOption } from "../flags.js";
+import { configOption } from "../base/flags.js";
 import { configFile } from "./file.js";
 
 /** Lets `check worker` and `check host` take from the config whatever the command line leaves out. */

@@ -44,10 +44,12 @@ export const STARTERS: Record<Language, Starter> = {
   },
 };
 
-/** A gate must not turn green because it checks less, so the way in which the worker meets scripts is pinned. */
+/** The way in which the worker runs the kit's scripts is fixed, so that a CI check can't pass by checking less. */
 const GATE = "check worker --strict --scripts scripted";
 
-/** The words that start the worker, from its own folder or from one that `prefix` leads to it from. */
+/**
+ * Returns the command that starts the worker. `prefix` is the path from the working directory to the worker's folder.
+ */
 export function commandOf({ interpreter, entry }: Starter, prefix = ""): string[] {
   const path = `${prefix}${entry}`;
   const isPlain = path.startsWith("/") || (interpreter !== undefined && !path.startsWith("-"));

@@ -7,7 +7,7 @@ import { fileURLToPath } from "node:url";
 import { causeOf, InputError } from "@turnwire/conformance/internal";
 import spawn from "cross-spawn";
 
-/** Not `vendor`, which means something to Go. */
+/** The folder is not named `vendor`, because Go gives that name a meaning. */
 export const PACKAGES_FOLDER = "turnwire-packages";
 
 interface Manifest {

@@ -6,7 +6,7 @@ export function programName(): string {
   return shortName() ?? `node ${quoted(process.argv[1] ?? "")}`;
 }
 
-/** The same, if there is a way without a path of this machine. */
+/** Returns a command that starts this turnwire and has no absolute path in it, if there is one. */
 export function shortName(): string | undefined {
   const { TURNWIRE_PROGRAM, PATH = "" } = process.env;
   if (TURNWIRE_PROGRAM) return TURNWIRE_PROGRAM;

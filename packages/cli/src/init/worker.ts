@@ -52,7 +52,7 @@ function sources(language: Language): [string, Buffer][] {
   return readdirSync(templates).map((name) => [name, readFileSync(new URL(name, templates))]);
 }
 
-/** None of them leaves the working directory, since `npx turnwire` and `npm start --` work only there. */
+/** None of these commands changes the working directory, since `npx turnwire` and `npm start --` work only there. */
 function nextSteps(language: Language, folder: string): string[] {
   const starter = STARTERS[language];
   const isHere = resolve(folder) === process.cwd();

@@ -2,7 +2,7 @@ import { closeSync, lstatSync, mkdirSync, openSync, rmSync, writeFileSync } from
 import { dirname, join } from "node:path";
 import { causeOf, InputError } from "@turnwire/conformance/internal";
 
-/** True for a link that leads nowhere too, since a write would follow it. */
+/** Whether the path exists. A dangling link counts, since a write would follow it. */
 export function isTaken(path: string): boolean {
   try {
     return lstatSync(path) !== undefined;

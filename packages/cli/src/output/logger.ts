@@ -1,6 +1,6 @@
 import { printable } from "@turnwire/conformance/internal";
 import type { Logger } from "@turnwire/runtime";
-import type { Format } from "../flags.js";
+import type { Format } from "../base/flags.js";
 import { json } from "./json.js";
 
 /** Lines wait for a reader up to this size. Past it they are dropped: the store has the events anyway. */

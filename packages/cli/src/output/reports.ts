@@ -2,7 +2,7 @@ import { appendFileSync, existsSync, mkdirSync, statSync, writeFileSync } from "
 import { dirname, resolve } from "node:path";
 import { formatReport, type Report, type ReportFormat } from "@turnwire/conformance";
 import { assertWritable, causeOf, InputError, realPathOf } from "@turnwire/conformance/internal";
-import type { ReportFlags } from "../flags.js";
+import type { ReportFlags } from "../base/flags.js";
 import { shortName } from "../init/program.js";
 
 /** What a shell reports for a program that SIGINT ended. */
@@ -62,7 +62,7 @@ function checkDestinations(destinations: Destination[], inputs: readonly (string
   }
 }
 
-/** The same for two names of one file. Undefined for a device or a pipe, and for a path that leads nowhere. */
+/** Returns a key that is equal for two names of one file. It is undefined for a device, a pipe or a missing file. */
 function identityOf(file: string): string | undefined {
   try {
     return statSync(file, { throwIfNoEntry: false })?.isFile() === false ? undefined : realPathOf(file);

@@ -2,12 +2,12 @@ import { once } from "node:events";
 import { printable } from "@turnwire/conformance/internal";
 
 /** A worker's text with its lines and tabs, and with every other control character escaped. */
-export function prose(text: string): string {
+export function safeText(text: string): string {
   return text.replace(/\r\n/g, "\n").replace(/[^\n\t]+/g, printable);
 }
 
-/** Makes a stream of pieces safe. A character or a CRLF may be cut between two of them. */
-export class ProseStream {
+/** Escapes control characters in streamed text. A surrogate pair or a CRLF may be split between two pieces. */
+export class SafeTextStream {
   #held = "";
   #midLine = false;
 
@@ -16,12 +16,12 @@ export class ProseStream {
     this.#held = /[\r\ud800-\udbff]/.test(text.slice(-1)) ? text.slice(-1) : "";
     const whole = text.slice(0, text.length - this.#held.length);
     if (whole !== "") this.#midLine = !whole.endsWith("\n");
-    return prose(whole);
+    return safeText(whole);
   }
 
-  /** What is left, and the end of the last line. */
+  /** Returns the text that was held back, and a line break if the last line has none. */
   end(): string {
-    const rest = this.#midLine || this.#held !== "" ? `${prose(this.#held)}\n` : "";
+    const rest = this.#midLine || this.#held !== "" ? `${safeText(this.#held)}\n` : "";
     this.#held = "";
     this.#midLine = false;
     return rest;
@@ -35,9 +35,9 @@ export async function print(text: string): Promise<boolean> {
   return stdout.writable && !stdout.errored;
 }
 
-/** A line for the user that is no part of the command's output. */
-export function remark(text: string): void {
-  process.stderr.write(`turnwire: ${prose(text)}\n`);
+/** Writes a message for the user to standard error. */
+export function printNotice(text: string): void {
+  process.stderr.write(`turnwire: ${safeText(text)}\n`);
 }
 
 export function table(rows: string[][]): string {

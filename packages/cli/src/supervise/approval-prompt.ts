@@ -2,10 +2,10 @@ import { createInterface } from "node:readline";
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { InputError } from "@turnwire/conformance/internal";
 import type { Approval, Decision, Host } from "@turnwire/runtime";
-import { remark } from "../output/text.js";
+import { printNotice } from "../output/text.js";
 import { describeApproval, howToAnswer } from "./approval-text.js";
 import { choiceOf, decisionOf, hintFor } from "./choice.js";
-import { hasCode } from "./reach.js";
+import { hasCode } from "./host-access.js";
 
 const TYPED_AHEAD_MS = 50;
 
@@ -30,7 +30,7 @@ export class ApprovalPrompt {
   look(): void {
     this.#work = this.#work
       .then(() => this.#takeAll())
-      .catch((error: Error) => (hasCode(error, "host_closed") ? undefined : remark(error.message)));
+      .catch((error: Error) => (hasCode(error, "host_closed") ? undefined : printNotice(error.message)));
   }
 
   settled(approvalId: string): void {
@@ -52,16 +52,16 @@ export class ApprovalPrompt {
       process.stderr.write(`\n${describeApproval(approval)}`);
       try {
         if (this.#autoApprove && !paused && request.kind !== "user_question") {
-          remark("It is approved, as every request is.");
+          printNotice("It is approved, as every request is.");
           await this.#host.decide(id, decisionOf(request, {}));
         } else if (this.#autoApprove && !paused && request.kind === "user_question" && !this.#interactive) {
-          remark("Nobody is here to answer it, and the agent is told so.");
+          printNotice("Nobody is here to answer it, and the agent is told so.");
           await this.#host.decide(id, unanswered(request));
         } else if (!this.#interactive || !(await this.#ask(approval))) {
-          remark(`It waits for an answer: ${howToAnswer(approval)}`);
+          printNotice(`It waits for an answer: ${howToAnswer(approval)}`);
         }
       } catch (error) {
-        // Someone else was quicker.
+        // Someone else has decided the request first.
         if (!hasCode(error, "unknown_approval")) throw error;
       }
     }
@@ -93,13 +93,13 @@ export class ApprovalPrompt {
         } catch (error) {
           if (!(error instanceof InputError || hasCode(error, "invalid_decision"))) throw error;
           this.#open = { id, controller };
-          remark((error as Error).message);
+          printNotice((error as Error).message);
         }
         prompt();
       }
       process.stderr.write("\n");
       if (!controller.signal.aborted) this.#interactive = false;
-      else if (!this.#closed) remark(`${id} was settled elsewhere.`);
+      else if (!this.#closed) printNotice(`${id} was settled elsewhere.`);
       return controller.signal.aborted;
     } finally {
       this.#open = undefined;

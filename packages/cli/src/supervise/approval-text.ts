@@ -1,6 +1,6 @@
 import { printable } from "@turnwire/conformance/internal";
 import type { Approval, ApprovalRequest, PlanStep } from "@turnwire/runtime";
-import { prose } from "../output/text.js";
+import { safeText } from "../output/text.js";
 
 const ASKS: Record<ApprovalRequest["kind"], string> = {
   plan_approval: "has a plan",
@@ -9,11 +9,11 @@ const ASKS: Record<ApprovalRequest["kind"], string> = {
   user_question: "has a question",
 };
 
-/** All that the decision is about. The agent's own text is indented, so that it can't pass for a heading or a step. */
+/** Describes a request in full. The agent's own text is indented, so that it can't pass for a heading or a step. */
 export function describeApproval({ id, agentId, rootId, request, paused }: Approval): string {
   const who = agentId === rootId ? agentId : `${agentId} (under ${rootId})`;
   const state = paused === undefined ? "" : ` [paused${paused.reason ? `: ${paused.reason}` : ""}]`;
-  const lines = bodyOf(request, agentId).map((line) => `  ${prose(line).replaceAll("\n", "\n       | ")}\n`);
+  const lines = bodyOf(request, agentId).map((line) => `  ${safeText(line).replaceAll("\n", "\n       | ")}\n`);
   return `${printable(`${id}: ${who} ${ASKS[request.kind]}${state}`)}\n${lines.join("")}`;
 }
 

@@ -1,12 +1,12 @@
 import { InputError } from "@turnwire/conformance/internal";
 import type { Approval } from "@turnwire/runtime";
+import type { StateFlags } from "../base/flags.js";
 import { lenientSetupOf, type Setup } from "../config/host-options.js";
-import type { StateFlags } from "../flags.js";
 import { json } from "../output/json.js";
-import { print, prose } from "../output/text.js";
+import { print, safeText } from "../output/text.js";
 import { describeApproval, howToAnswer } from "./approval-text.js";
 import { type Choice, decisionOf } from "./choice.js";
-import { changing, looking } from "./reach.js";
+import { withHost, withReader } from "./host-access.js";
 
 interface Flags extends StateFlags, Choice {
   agent?: string;
@@ -15,7 +15,7 @@ interface Flags extends StateFlags, Choice {
 export async function approve(id: string | undefined, flags: Flags): Promise<void> {
   const { format, agent, reject, pause, abort, deny, modify, select, text } = flags;
   const setup = lenientSetupOf(flags);
-  const approvals = await looking(
+  const approvals = await withReader(
     setup.stateDir,
     async (source) => (await source?.approvals({ agentId: agent })) ?? [],
   );
@@ -27,8 +27,8 @@ export async function approve(id: string | undefined, flags: Flags): Promise<voi
     return;
   }
   const decision = decisionOf(pendingIn(approvals, id, setup).request, flags);
-  await changing(setup, ({ host }) => host.decide(id, decision));
-  await print(format === "json" ? json({ approvalId: id, decision }) : `${prose(id)}: ${decision.action}\n`);
+  await withHost(setup, ({ host }) => host.decide(id, decision));
+  await print(format === "json" ? json({ approvalId: id, decision }) : `${safeText(id)}: ${decision.action}\n`);
 }
 
 function listOf(approvals: Approval[]): string {

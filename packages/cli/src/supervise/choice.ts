@@ -2,21 +2,21 @@
 import { InputError } from "@turnwire/conformance/internal";
 import type { ApprovalRequest, Decision, ToolModification } from "@turnwire/runtime";
 
-/** With none of these, the request is approved as it stands. */
+/** What a person has chosen. If no field is set, the request is approved as it stands. */
 export interface Choice {
   reject?: string;
   pause?: string | true;
   abort?: string | true;
-  /** Calls, by their id or their number. */
+  /** The tool calls to deny, each by its id or its number. */
   deny?: string[];
-  /** JSON, for each such call. */
+  /** The new input of tool calls, as JSON, by each call's id or number. */
   modify?: Record<string, string>;
-  /** Options, by their text or their number. */
+  /** The selected options, each by its text or its number. */
   select?: string[];
   text?: string;
 }
 
-const FITTING: Record<ApprovalRequest["kind"], string[]> = {
+const FLAGS_BY_KIND: Record<ApprovalRequest["kind"], string[]> = {
   plan_approval: ["reject"],
   tool_review: ["reject", "deny", "modify"],
   iteration_checkpoint: [],
@@ -29,7 +29,7 @@ export function decisionOf(request: ApprovalRequest, choice: Choice): Decision {
     const reason = choice[action];
     if (reason !== undefined) return { action, reason: reason === true ? undefined : reason };
   }
-  const fitting = FITTING[request.kind];
+  const fitting = FLAGS_BY_KIND[request.kind];
   const misfit = (["reject", "deny", "modify", "select", "text"] as const).find(
     (key) => choice[key] !== undefined && !fitting.includes(key),
   );
@@ -71,7 +71,7 @@ export function hintFor(request: ApprovalRequest): string {
   return [...own[request.kind], "/pause", "/abort"].filter(Boolean).join(", ");
 }
 
-/** Undefined for a line that means nothing, so that a slip of the hand approves nothing. */
+/** Parses a typed answer. Returns undefined if it is not understood, so that a typo approves nothing. */
 export function choiceOf(request: ApprovalRequest, line: string): Choice | undefined {
   const [, first = "", rest = ""] = /^(\S*)\s*(.*)$/s.exec(line.trim()) ?? [];
   const word = first.toLowerCase();

@@ -3,14 +3,14 @@ import { delimiter, join, resolve } from "node:path";
 import { causeOf } from "@turnwire/conformance/internal";
 import { invariants } from "@turnwire/runtime";
 import { inspect, loadSqlite } from "@turnwire/runtime/internal";
+import type { StateFlags } from "../base/flags.js";
 import { setupOf } from "../config/host-options.js";
 import { natsOf } from "../config/nats.js";
 import { type LoadedConfig, readConfig } from "../config/read.js";
-import type { StateFlags } from "../flags.js";
 import { json } from "../output/json.js";
 import { print, table } from "../output/text.js";
 import { type Finding, fleetFindings } from "./fleet-findings.js";
-import { connectIfRunning } from "./reach.js";
+import { connectIfRunning } from "./host-access.js";
 
 const MARKS = { holds: "ok", violated: "PROBLEM", unknown: "unknown" };
 

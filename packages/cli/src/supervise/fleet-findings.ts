@@ -8,16 +8,16 @@ export interface Finding {
   detail?: string;
 }
 
-/** The server, the streams, the nodes, and for each of these agents whether a node would run it. */
+/** Checks the NATS server, the streams and the nodes, and whether some node can run each of these agents. */
 export async function fleetFindings(nats: FleetOptions, agents: string[]): Promise<Finding[]> {
   const { namespace, server, leaseMs, host, nodes, streams } = await inspectFleet(nats);
-  const reached: Finding = { id: "nats", verdict: "holds", detail: `Version ${server.version}, at ${server.address}.` };
+  const access: Finding = { id: "nats", verdict: "holds", detail: `Version ${server.version}, at ${server.address}.` };
   const id = `namespace ${namespace}`;
-  if (leaseMs === undefined) return [reached, { id, verdict: "unknown", detail: "No host has made it yet." }];
+  if (leaseMs === undefined) return [access, { id, verdict: "unknown", detail: "No host has made it yet." }];
   const short = streams.filter(({ replicas, current }) => current < replicas);
   const copies = short.map(({ name, replicas, current }) => `${name} has ${current} of its ${replicas} copies.`);
   return [
-    reached,
+    access,
     {
       id,
       verdict: "holds",

@@ -1,10 +1,10 @@
 import { decodeText, InputError } from "@turnwire/conformance/internal";
 import { parse, type z } from "@turnwire/runtime/internal";
 
-/** No host takes more. */
+/** No host accepts a larger prompt than this. */
 const MAX_INPUT_BYTES = 32 * 1024 * 1024;
 
-/** The argument itself, or standard input for `-`. */
+/** Returns the argument itself, or the text of standard input if the argument is `-`. */
 export async function readPrompt(argument: string): Promise<string> {
   const text = argument === "-" ? await readInput() : argument;
   if (text.trim() === "") throw new InputError("The prompt is blank.");

@@ -1,15 +1,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { printable } from "@turnwire/conformance/internal";
 import type { HostEvent } from "@turnwire/runtime";
+import type { StateFlags } from "../base/flags.js";
+import { interruptibly } from "../base/interrupt.js";
 import { lenientSetupOf } from "../config/host-options.js";
-import type { StateFlags } from "../flags.js";
-import { interruptibly } from "../interrupt.js";
 import { json } from "../output/json.js";
-import { ProseStream, print } from "../output/text.js";
-import { describe } from "./attend.js";
-import { agentIn, looking } from "./reach.js";
+import { print, SafeTextStream } from "../output/text.js";
+import { describe } from "./follow-turn.js";
+import { agentIn, withReader } from "./host-access.js";
 
-/** With no host, nothing is written, so this is only how soon a new host is noticed. */
+/** How often to look for a new host. Nothing is logged while no host runs, so no event is missed. */
 const LOOK_AGAIN_MS = 300;
 const MAX_QUOTED_UNITS = 300;
 
@@ -26,7 +26,7 @@ export function logs(id: string | undefined, flags: Flags): Promise<void> {
   let isRead = true;
   return interruptibly(async (signal) => {
     const read = (): Promise<void> =>
-      looking(
+      withReader(
         setup.stateDir,
         async (source) => {
           const log = id === undefined ? source : await agentIn(source, id, setup);
@@ -50,7 +50,7 @@ export function logs(id: string | undefined, flags: Flags): Promise<void> {
 /** A worker's text is indented, so that it can't pass for a line of the log's own. */
 class LogText {
   readonly #withAgents: boolean;
-  readonly #stream = new ProseStream();
+  readonly #stream = new SafeTextStream();
   #streaming: string | undefined;
   #atLineStart = true;
 

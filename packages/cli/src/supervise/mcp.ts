@@ -1,12 +1,15 @@
 import { resolve } from "node:path";
 import { InputError } from "@turnwire/conformance/internal";
 import { serveMcp } from "@turnwire/runtime/mcp";
+import type { StateFlags } from "../base/flags.js";
 import { setupOf } from "../config/host-options.js";
 import { readConfig } from "../config/read.js";
-import type { StateFlags } from "../flags.js";
 import { commandOf, connectOrStart } from "./on-demand-host.js";
 
-/** A client may stay open for days, so the server doesn't hold its host. That waits this long for the next call. */
+/**
+ * How long an idle host stays for the next call. An MCP client may stay open for days, so the server doesn't keep its
+ * host alive.
+ */
 const LINGER_MS = 30_000;
 
 interface Flags extends StateFlags {

@@ -1,11 +1,11 @@
 import { once } from "node:events";
 import { InputError } from "@turnwire/conformance/internal";
 import { type NodeOptions, startNode } from "@turnwire/runtime/nats";
+import type { Format, NatsFlags } from "../base/flags.js";
+import { interruptibly, onSecondInterrupt } from "../base/interrupt.js";
 import { definitionsOf } from "../config/host-options.js";
 import { natsOf } from "../config/nats.js";
 import { readConfig } from "../config/read.js";
-import type { Format, NatsFlags } from "../flags.js";
-import { interruptibly, onSecondInterrupt } from "../interrupt.js";
 import { loggerFor } from "../output/logger.js";
 
 /** A run's default lifetime, so that a drain cuts no turn short that the host would let run. */

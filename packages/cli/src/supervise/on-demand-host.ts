@@ -1,4 +1,4 @@
-// No command is a host itself, since its end or its settings would then be those of other commands' agents.
+// A command is never the host itself, because its exit and its settings would then affect the agents of other commands.
 // Each is a client, and starts a host in a process of its own if none is running.
 import { spawn } from "node:child_process";
 import { closeSync, fstatSync, ftruncateSync, mkdirSync, openSync, readFileSync } from "node:fs";
@@ -13,11 +13,11 @@ import {
   connectCommand,
   withoutMarks,
 } from "@turnwire/runtime/internal";
+import type { StateFlags } from "../base/flags.js";
 import { configFile } from "../config/file.js";
 import type { Setup } from "../config/host-options.js";
 import { fleetNameOf } from "../config/nats.js";
-import type { StateFlags } from "../flags.js";
-import { hasCode } from "./reach.js";
+import { hasCode } from "./host-access.js";
 
 const LAUNCHER = fileURLToPath(new URL("../../bin/turnwire.js", import.meta.url));
 const POLL_MS = 10;
@@ -72,7 +72,7 @@ export async function connectOrStart(command: Command, signal?: AbortSignal): Pr
 }
 
 interface Started {
-  /** Undefined until the host has ended, and then what it wrote to its log. */
+  /** What the host wrote to its log, once it has exited. It is undefined while the host runs. */
   lastWords(): string | undefined;
   /** Closes the host's standard input. Until then it stays open for the command that started it. */
   letGo(): void;

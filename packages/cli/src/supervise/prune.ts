@@ -1,9 +1,9 @@
 import { HostError, type PruneObstacle, type SkippedAgent } from "@turnwire/runtime";
+import type { StateFlags } from "../base/flags.js";
 import { lenientSetupOf } from "../config/host-options.js";
-import type { StateFlags } from "../flags.js";
 import { json } from "../output/json.js";
-import { counted, print, prose, remark } from "../output/text.js";
-import { changing, hasStore } from "./reach.js";
+import { counted, print, printNotice, safeText } from "../output/text.js";
+import { hasStore, withHost } from "./host-access.js";
 
 const WEEK_MS = 7 * 24 * 3_600_000;
 
@@ -30,10 +30,10 @@ export async function prune(agentId: string | undefined, flags: PruneFlags): Pro
   if (agentId !== undefined && !hasStore(setup)) {
     throw new HostError("unknown_agent", `There is no agent ${JSON.stringify(agentId)}.`);
   }
-  const removed = hasStore(setup) ? await changing(setup, ({ host }) => host.prune(options)) : [];
+  const removed = hasStore(setup) ? await withHost(setup, ({ host }) => host.prune(options)) : [];
   if (agentId !== undefined && !removed.includes(agentId)) process.exitCode = 1;
   if (flags.format === "json") return void (await print(json({ removed, ...(skipped.length > 0 && { skipped }) })));
-  for (const { agentId: id, reason } of skipped) remark(`${id} stays: ${ADVICE[reason]}`);
-  const names = dryRun ? removed.map((id) => `  ${prose(id)}\n`).join("") : "";
+  for (const { agentId: id, reason } of skipped) printNotice(`${id} stays: ${ADVICE[reason]}`);
+  const names = dryRun ? removed.map((id) => `  ${safeText(id)}\n`).join("") : "";
   await print(`${dryRun ? "Would remove" : "Removed"} ${counted(removed.length, "agent")}.\n${names}`);
 }

@@ -1,9 +1,9 @@
 import type { AgentInfo, Host, Tokens, Waiting } from "@turnwire/runtime";
+import type { StateFlags } from "../base/flags.js";
 import { lenientSetupOf } from "../config/host-options.js";
-import type { StateFlags } from "../flags.js";
 import { json } from "../output/json.js";
-import { print, remark, table } from "../output/text.js";
-import { looking } from "./reach.js";
+import { print, printNotice, table } from "../output/text.js";
+import { withReader } from "./host-access.js";
 import { treeRows } from "./tree-rows.js";
 
 const NEWEST = 20;
@@ -21,7 +21,7 @@ interface Flags extends StateFlags {
 export async function ps(flags: Flags): Promise<void> {
   const { stateDir } = lenientSetupOf(flags);
   const { session, all } = flags;
-  const { hostRunning, agents, more } = await looking(stateDir, async (source, running) => {
+  const { hostRunning, agents, more } = await withReader(stateDir, async (source, running) => {
     const newest = (await source?.list({ session, limit: all ? undefined : NEWEST + 1 })) ?? [];
     const shown = all ? newest : newest.slice(-NEWEST);
     const ids = new Set(shown.map(({ id }) => id));
@@ -34,11 +34,11 @@ export async function ps(flags: Flags): Promise<void> {
     return;
   }
   await print(agents.length === 0 ? "No agents.\n" : tableOf(agents));
-  for (const { id, worktree } of agents) if (worktree?.error) remark(`${id}: ${worktree.error}`);
-  if (agents.some(({ waiting }) => waiting?.for === "approval")) remark("To see what is asked: turnwire approve");
-  if (more) remark("Older agents that have finished are left out. --all lists them.");
+  for (const { id, worktree } of agents) if (worktree?.error) printNotice(`${id}: ${worktree.error}`);
+  if (agents.some(({ waiting }) => waiting?.for === "approval")) printNotice("To see what is asked: turnwire approve");
+  if (more) printNotice("Older agents that have finished are left out. --all lists them.");
   if (!hostRunning && agents.some(({ turn }) => turn === "queued")) {
-    remark("No host is running, so the queued turns wait. Start one: turnwire serve");
+    printNotice("No host is running, so the queued turns wait. Start one: turnwire serve");
   }
 }
 

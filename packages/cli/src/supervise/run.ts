@@ -2,11 +2,11 @@ import { randomBytes, randomUUID } from "node:crypto";
 import { InputError } from "@turnwire/conformance/internal";
 import type { CommandDefinition } from "@turnwire/runtime";
 import type { Caller } from "@turnwire/runtime/internal";
+import type { LaunchFlags, StateFlags } from "../base/flags.js";
 import { type Setup, setupOf } from "../config/host-options.js";
 import { agentLimits } from "../config/schema.js";
-import type { LaunchFlags, StateFlags } from "../flags.js";
-import { remark } from "../output/text.js";
-import { attend } from "./attend.js";
+import { printNotice } from "../output/text.js";
+import { sendAndFollow } from "./follow-turn.js";
 import { limitsOf, readPrompt } from "./input.js";
 import { commandOf } from "./on-demand-host.js";
 
@@ -39,15 +39,17 @@ export async function run(words: string[], command: string[] | undefined, flags:
   const id = flags.id ?? `${name?.slice(0, 100) ?? "run"}-${randomBytes(4).toString("hex")}`;
   const { session, env, cwd } = flags;
   for (const variable of Object.keys(env ?? {}).filter((each) => LIKE_A_SECRET.test(each))) {
-    remark(`--env stores ${variable} in the state directory. For a secret, export it and use --pass-env ${variable}.`);
+    printNotice(
+      `--env stores ${variable} in the state directory. For a secret, export it and use --pass-env ${variable}.`,
+    );
   }
   for (const variable of [...(flags.passEnv ?? []), ...(flags.plainEnv ?? [])]) {
     if (process.env[variable] !== undefined) continue;
     caller.introduction.env[variable] = null;
-    remark(`${variable} is not set, so the worker won't have it.`);
+    printNotice(`${variable} is not set, so the worker won't have it.`);
   }
   let asked = false;
-  await attend({
+  await sendAndFollow({
     command: caller,
     format: flags.format,
     prompt: await readPrompt(argument),

@@ -1,13 +1,13 @@
 import { randomUUID } from "node:crypto";
 import { InputError } from "@turnwire/conformance/internal";
+import type { StateFlags } from "../base/flags.js";
 import { type Setup, setupOf } from "../config/host-options.js";
-import type { StateFlags } from "../flags.js";
 import { json } from "../output/json.js";
-import { print, prose, remark } from "../output/text.js";
-import { attend } from "./attend.js";
+import { print, printNotice, safeText } from "../output/text.js";
+import { sendAndFollow } from "./follow-turn.js";
+import { agentIn, connectIfRunning, type HostAccess, hasCode, hasStore, noSuchAgent, withHost } from "./host-access.js";
 import { readPrompt } from "./input.js";
 import { commandOf } from "./on-demand-host.js";
-import { agentIn, changing, connectIfRunning, hasCode, hasStore, noSuchAgent, type Reached } from "./reach.js";
 
 interface Flags extends StateFlags {
   wait?: boolean;
@@ -26,7 +26,7 @@ export async function send(id: string, argument: string, flags: Flags): Promise<
   if (flags.steer) {
     await steer(id, prompt, setup, flags);
   } else if (flags.wait) {
-    await attend({
+    await sendAndFollow({
       command,
       format,
       prompt,
@@ -35,14 +35,14 @@ export async function send(id: string, argument: string, flags: Flags): Promise<
       interrupt: (agent, turn) => (turn ?? agent).cancel(),
     });
   } else {
-    const store = async ({ host, own }: Reached): Promise<boolean> => {
+    const store = async ({ host, own }: HostAccess): Promise<boolean> => {
       await (await agentIn(host, id, setup)).send(prompt, options);
       return !own;
     };
-    const hostRunning = await changing(setup, store, { ...command.introduction, autoApprove: setup.autoApprove });
-    await print(format === "json" ? json({ agentId: id, commandId, hostRunning }) : `${prose(commandId)}\n`);
+    const hostRunning = await withHost(setup, store, { ...command.introduction, autoApprove: setup.autoApprove });
+    await print(format === "json" ? json({ agentId: id, commandId, hostRunning }) : `${safeText(commandId)}\n`);
     if (format === "text" && !hostRunning)
-      remark("The prompt is stored, but no host is running. Start one: turnwire serve");
+      printNotice("The prompt is stored, but no host is running. Start one: turnwire serve");
   }
 }
 
@@ -56,7 +56,7 @@ async function steer(id: string, text: string, setup: Setup, { format }: Flags):
     if (!hasCode(error, "steer_rejected")) throw error;
     const { message } = error as Error;
     if (format === "json") await print(json({ agentId: id, steered: false, reason: message }));
-    else remark(message);
+    else printNotice(message);
     process.exitCode = 1;
   } finally {
     await host.close();

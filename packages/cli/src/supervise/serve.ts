@@ -1,11 +1,11 @@
 import { once } from "node:events";
 import { openHost } from "@turnwire/runtime";
 import { serveOnDemand } from "@turnwire/runtime/internal";
+import type { StateFlags } from "../base/flags.js";
+import { interruptibly } from "../base/interrupt.js";
 import { projectOf, type Setup, setupOf } from "../config/host-options.js";
 import { fleetNameOf } from "../config/nats.js";
 import { hostLimits } from "../config/schema.js";
-import type { StateFlags } from "../flags.js";
-import { interruptibly } from "../interrupt.js";
 import { loggerFor } from "../output/logger.js";
 import { closeWhenIdle } from "./idle.js";
 import { limitsOf } from "./input.js";

@@ -1,9 +1,9 @@
 import { InputError } from "@turnwire/conformance/internal";
+import type { StateFlags } from "../base/flags.js";
 import { lenientSetupOf } from "../config/host-options.js";
-import type { StateFlags } from "../flags.js";
 import { json } from "../output/json.js";
-import { counted, print, prose } from "../output/text.js";
-import { agentIn, changing, hasStore, noSuchAgent } from "./reach.js";
+import { counted, print, safeText } from "../output/text.js";
+import { agentIn, hasStore, noSuchAgent, withHost } from "./host-access.js";
 
 interface Flags extends StateFlags {
   session?: string;
@@ -17,7 +17,7 @@ export async function stop(id: string | undefined, flags: Flags): Promise<void> 
   const setup = lenientSetupOf(flags);
   if (!hasStore(setup))
     throw id === undefined ? new InputError(`There are no agents in ${setup.stateDir}.`) : noSuchAgent(id, setup);
-  const agents = await changing(setup, async ({ host }) => {
+  const agents = await withHost(setup, async ({ host }) => {
     if (id === undefined) return host.stopSession(session ?? "");
     const agent = await agentIn(host, id, setup);
     const { openTurns, waiting } = await agent.info();
@@ -30,5 +30,5 @@ export async function stop(id: string | undefined, flags: Flags): Promise<void> 
     await print(
       agents.length === 0 ? "It has no open turn.\n" : "Its first open turn is canceled, and so are its tasks.\n",
     );
-  else await print(`Stopped ${id === undefined ? counted(agents.length, "agent") : prose(id)}.\n`);
+  else await print(`Stopped ${id === undefined ? counted(agents.length, "agent") : safeText(id)}.\n`);
 }

@@ -6,7 +6,7 @@ export interface TreeRow {
   branch: string;
 }
 
-/** Each parent, and then its children. */
+/** Orders the agents so that each parent is followed by its children. */
 export function treeRows(agents: AgentInfo[]): TreeRow[] {
   const ids = new Set(agents.map(({ id }) => id));
   const children = new Map<string | undefined, AgentInfo[]>();

@@ -1,9 +1,12 @@
 import { type Agent, HostError, type HostEvent } from "@turnwire/runtime";
 import type { CommandClient } from "@turnwire/runtime/internal";
 
-/** One turn's part of an agent's log, and that of the notices which its tasks bring. It outlasts a change of host. */
+/**
+ * Reads the events of one turn from an agent's log, and those of the notice turns that its tasks cause. It keeps its
+ * place when one host replaces another.
+ */
 export class TurnLog {
-  /** The turn, or the last notice, that has ended. */
+  /** The command id of the last followed turn that has ended. */
   last: string | undefined;
   /** Whether the agent has tasks, whose outcomes may bring it further turns. */
   hasTasks = false;

@@ -9,7 +9,7 @@ import type { TranscriptFile } from "./transcript-file.js";
 export interface InboxProxy {
   /** Resolves once the events on the newest connection have ended, and have been passed on. */
   drained(): Promise<void>;
-  /** The host has yet to read some of them. */
+  /** Whether the host has yet to read some of the events. */
   behind(): boolean;
   close(): void;
 }

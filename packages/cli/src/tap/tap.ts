@@ -25,7 +25,8 @@ export async function tap(command: string[], flags: TapFlags): Promise<void> {
   const given = readLaunch();
   const inbox = flags.inbox ?? (given?.transport === "inbox" ? given.inbox : undefined);
   const file = new TranscriptFile(flags.output, flags.redact ?? false);
-  // One more byte keeps the path in the host's private directory, and under the system's limit of 104.
+  // The worker's socket path is one byte longer, so it stays in the host's private directory and under the limit of 104
+  // bytes.
   const inner = `${inbox}~`;
   const swap = (text: string | undefined): string | undefined =>
     inbox === undefined ? text : text?.replaceAll(inbox, inner);
@@ -99,7 +100,7 @@ function readLaunch(): Launch | undefined {
     const launch = validate("launch", JSON.parse(process.env.TURNWIRE_LAUNCH ?? ""));
     return launch.ok ? launch.value : undefined;
   } catch {
-    // A broken launch is for the worker to complain about.
+    // Invalid launch settings are passed on, so that the worker reports them.
     return undefined;
   }
 }

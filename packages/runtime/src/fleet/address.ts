@@ -1,4 +1,4 @@
-// From the user's options to the client's. No message in here repeats a URL, since one may hold a password.
+// Turns the user's options into those of the NATS client. No error here repeats a URL, since it may hold a password.
 import { readFileSync } from "node:fs";
 import { isIP } from "node:net";
 import { checkServerIdentity, type ConnectionOptions as TlsOptions } from "node:tls";
@@ -13,7 +13,7 @@ export function addressOf(options: NatsOptions): ConnectionOptions & { servers: 
   const inUrl = password === "" ? { token: decode(username) } : { user: decode(username), pass: decode(password) };
   const given = options.user ?? options.token ?? options.credsFile;
   const { caFile, certFile, keyFile } = options.tls ?? {};
-  // The client pays no heed to the scheme.
+  // The NATS client ignores the URL's scheme, so `tls://` has to turn TLS on here.
   const secure = options.tls !== undefined || urls.some(({ protocol }) => protocol === "tls:");
   return {
     servers: urls.map(({ host }) => host),
@@ -36,8 +36,8 @@ function parseUrl(text: string): URL {
   // A password with a bare / or # would be taken for the host, and then be shown.
   const isBare = url !== undefined && `${url.pathname}${url.search}${url.hash}`.length <= 1;
   if (isBare && url.hostname !== "" && ["nats:", "tls:"].includes(url.protocol)) return url;
-  const mend = "Write nats://HOST:PORT or tls://HOST:PORT, and percent-encode any password in it.";
-  throw new HostError("invalid_argument", `A NATS URL can't be read. ${mend}`);
+  const fix = "Write nats://HOST:PORT or tls://HOST:PORT, and percent-encode any password in it.";
+  throw new HostError("invalid_argument", `A NATS URL can't be read. ${fix}`);
 }
 
 /** For a server that is named by its address, the client would check the certificate against "localhost". */
@@ -78,7 +78,7 @@ function credsIn(file: string): ConnectionOptions["authenticator"] {
     try {
       last = load();
     } catch {
-      // It may be half written just now.
+      // The file may be half written just now, so the previous credentials are used.
     }
     return last(nonce);
   };

@@ -15,16 +15,16 @@ import { addressOf } from "./address.js";
 import { type Names, namesOf } from "./names.js";
 import type { NatsOptions } from "./options.js";
 
-/** For all servers together. */
+/** The time allowed for connecting, shared between all servers. */
 const CONNECT_MS = 5000;
-/** A request that a dead leader swallowed is sent again after this. */
+/** A request is sent again after this time, since a leader that has died never answers. */
 export const REQUEST_MS = 2000;
 /** Two pings without an answer make the client try another server, well within a lease. */
 const PING_MS = 2000;
-/** An election takes up to 9 s, and may have to be held again. */
+/** How long to wait for a cluster to elect a leader. An election takes up to 9 s, and may have to be repeated. */
 const ELECTION_MS = 20_000;
 const TEMPORARILY_UNAVAILABLE = 10008;
-/** The account's limit, the server's own, and the server's disk. */
+/** The error codes for a full account, a server at its storage limit, and a full disk. */
 const NO_ROOM = [10002, 10023, 10047];
 /** A stream that is at its own limit gives this code, which it also uses for other failures. */
 const STORE_FAILED = 10077;
@@ -33,7 +33,7 @@ export const FULL_MS = 5000;
 export const FULL_ADVICE = "Raise the storage limit of the NATS account, or maxBytes";
 const FIRST_RETRY_MS = 50;
 const SLOWEST_RETRY_MS = 500;
-/** One outage fails every request, and needs one line in the log. */
+/** Warnings are limited to one in this time, because one outage fails every request. */
 const WARN_EVERY_MS = 10_000;
 
 /** A connection to NATS, for one namespace. It reconnects for as long as it is open. */
@@ -45,7 +45,7 @@ export interface Bus {
   leases: KV;
   names: Names;
   logger: Logger;
-  /** Such as `NATS at a:4222`, without credentials. */
+  /** Names the servers in messages, such as `NATS at a:4222`. It has no credentials. */
   where: string;
   /** Logs a failure that will be tried again. */
   warn(doing: string, error: unknown): void;
@@ -107,7 +107,7 @@ async function assertJetStream(nc: NatsConnection, where: string): Promise<void>
 }
 
 /** Calls `attempt` until it succeeds. It rejects only once `signal` is aborted. */
-export async function persist<Value>(
+export async function retryUntilDone<Value>(
   bus: Bus,
   doing: string,
   signal: AbortSignal,
@@ -124,8 +124,14 @@ export async function persist<Value>(
   }
 }
 
-/** For the first requests, whose failure is the user's to fix, unless the cluster is only between two leaders. */
-export async function patiently<Value>(signal: AbortSignal | undefined, attempt: () => Promise<Value>): Promise<Value> {
+/**
+ * Runs a request during startup. It retries while the cluster may be electing a leader, and rejects for any other
+ * failure.
+ */
+export async function retryDuringElection<Value>(
+  signal: AbortSignal | undefined,
+  attempt: () => Promise<Value>,
+): Promise<Value> {
   for (const start = performance.now(); ; await sleep(SLOWEST_RETRY_MS, undefined, { signal })) {
     try {
       return await attempt();
@@ -172,7 +178,10 @@ export function isDenial(error: unknown): boolean {
   return explain("", error).code === "fleet_denied";
 }
 
-/** The client's error is not kept as the cause: a logger would print whatever it holds. */
+/**
+ * Turns an error of the NATS client into one that names the fix. The original is not kept as the cause, since it may
+ * hold credentials.
+ */
 export function explain(where: string, error: unknown): HostError {
   if (error instanceof HostError) return error;
   const causes = [error, (error as Error | undefined)?.cause];

@@ -37,7 +37,10 @@ export function patchOf(earlier: Signature, bytes: Buffer, current: Signature): 
   return { size: bytes.length, ranges: spans.map(([start, end]) => [start, bytes.toString("base64", start, end)]) };
 }
 
-/** A crash leaves the old version or the new, or a part of an append. Doing it twice does no harm. */
+/**
+ * Applies a patch to a file, and is safe to repeat. A crash leaves the old version, the new one, or a part of an
+ * append.
+ */
 export function applyPatch(file: string, patch: Patch): void {
   const ranges = patch.ranges.map(([start, text]) => ({ start, bytes: Buffer.from(text, "base64") }));
   const { size } = statSync(file);

@@ -1,7 +1,7 @@
 // The clients of NATS are optional peers, so they are loaded only when a fleet or a node is opened.
 import { HostError, messageOf } from "../base/errors.js";
+import { loadPeers } from "../base/optional-peers.js";
 import { parse } from "../base/parse.js";
-import { loadPeers } from "../bridges/peer.js";
 import type { Fleet } from "../launchers/fleet.js";
 import type { FleetStatus } from "./inspect.js";
 import type { FleetNode } from "./node/node.js";
@@ -15,7 +15,10 @@ const PEERS = Object.fromEntries(
   ["transport-node", "jetstream", "kv", "obj"].map((name) => [`@nats-io/${name}`, "3.4"]),
 );
 
-/** For `openHost({ fleet })`. The host then runs its named commands and threads on the nodes of this namespace. */
+/**
+ * Creates the `fleet` option of `openHost`. The host then runs its named commands and threads on the nodes of this
+ * namespace.
+ */
 export function natsFleet(options: FleetOptions): Fleet {
   const checked = parse(fleetOptions, options, "natsFleet");
   return {
@@ -33,14 +36,17 @@ export async function startNode(options: NodeOptions): Promise<FleetNode> {
   return openNode({ ...checked, logger: options.logger });
 }
 
-/** Looks at a namespace, and changes nothing. It needs a host's permissions. */
+/** Reports the state of a namespace without changing it. It needs the NATS permissions of a host. */
 export async function inspectFleet(options: FleetOptions): Promise<FleetStatus> {
   const checked = parse(fleetOptions, options, "inspectFleet");
   const { inspect } = await load("A fleet", () => import("./inspect.js"));
   return inspect(checked);
 }
 
-/** A host would take any other error for a fault of its state directory. */
+/**
+ * Loads code that needs the NATS clients. It throws only `HostError`, since a host blames other errors on its state
+ * directory.
+ */
 function load<Loaded>(user: string, part: () => Promise<Loaded>): Promise<Loaded> {
   return loadPeers(user, PEERS, part).catch((cause) => {
     if (cause instanceof HostError) throw cause;

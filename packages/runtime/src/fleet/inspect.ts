@@ -9,9 +9,9 @@ export interface FleetStatus {
   namespace: string;
   /** The server that answered. */
   server: { address: string; version: string };
-  /** Undefined until a host has made the namespace. */
+  /** The length of a node's lease. It is undefined until a host has created the namespace. */
   leaseMs?: number;
-  /** Its process and machine. */
+  /** The process and the machine of the host that holds the namespace. */
   host?: string;
   nodes: { name: string; agents: string[]; slots: number; workers: number; draining: boolean }[];
   /** How many copies each stream should have, and how many are up to date. */

@@ -1,4 +1,5 @@
-// What a host and its nodes say to each other. It is stored in streams, so within a version fields may only be added.
+// The messages between a host and its nodes. A host sends orders, and a node sends reports. The reports about one
+// launch are its news. Streams store these messages, so within a version fields may only be added.
 import * as z from "zod";
 
 export const VERSION = 1;
@@ -13,7 +14,7 @@ const frame = z.object({ text: z.string(), fault: z.enum(["too-long", "not-utf8"
 const exit = z.object({ code: z.int(), signal: z.string(), error: z.string() }).partial();
 
 const order = z.discriminatedUnion("do", [
-  /** A host's first word to a node. Any launch that is not listed is to be killed. */
+  /** A host's first order to a node. The node kills every launch that is not listed. */
   z.object({ do: z.literal("attach"), launches: z.array(id) }),
   /** The two answers to an offer. Without `files`, the agent has no state_dir. */
   z.object({ do: z.literal("decline") }),
@@ -44,7 +45,7 @@ const news = z.discriminatedUnion("is", [
   z.object({ ...place, is: z.literal("claimed"), commandId: z.string() }),
   z.object({ ...place, is: z.literal("files"), files }),
   z.object({ ...place, is: z.enum(["reconnected", "unreachable"]) }),
-  /** It stands for news that NATS had no room for. */
+  /** This replaces news that NATS had no room for. */
   z.object({ ...place, is: z.literal("dropped") }),
   /** `stale` says that the host has not been sent the last state_dir. `kept` is the digest of a copy that stays. */
   z.object({ ...place, is: z.literal("gone"), exit, stale: z.boolean(), kept: z.string().optional() }),
@@ -103,7 +104,7 @@ export type HostEntry = z.infer<typeof hostEntry>;
 
 const utf8 = new TextDecoder();
 
-/** Undefined if it is anything else, or from a newer version. */
+/** Parses a stored message. Returns undefined if it doesn't fit the schema, or is from a newer version. */
 export function read<Value>(schema: z.ZodType<Value>, bytes: Uint8Array): Value | undefined {
   try {
     return schema.safeParse(JSON.parse(utf8.decode(bytes))).data;

@@ -1,4 +1,5 @@
-// Every stream, bucket and subject. Only checked names, random ids and digests go in; an agent's id never does.
+// The names of all streams, buckets and subjects. They are built only from validated names, random ids and digests, and
+// never from an agent's id.
 import { digest } from "../stores/state-directory.js";
 
 /** What one namespace is made of. */
@@ -11,7 +12,7 @@ export interface Names {
   queue(agent: string): string;
   commands(tenure: string): string;
   events(tenure: string): string;
-  /** Begins every subject above. */
+  /** The prefix of every subject above. */
   root: string;
 }
 

@@ -10,7 +10,10 @@ import type { ThreadDefinition } from "../launchers/definitions.js";
 
 /** How to reach NATS. */
 export interface NatsOptions {
-  /** Such as `nats://a:4222`, or a list. `tls://` insists on TLS. A URL may hold `user:password@` or `token@`. */
+  /**
+   * The URL of a server, such as `nats://a:4222`, or a list of them. `tls://` requires TLS. A URL may hold
+   * `user:password@` or `token@`.
+   */
   servers: string | string[];
   /** Names the fleet of one host. Default: `default`. */
   namespace?: string;
@@ -19,7 +22,7 @@ export interface NatsOptions {
   user?: string;
   password?: string;
   token?: string;
-  /** Insists on TLS. Without `caFile`, Node's own authorities are trusted. */
+  /** Requires TLS. Without `caFile`, Node's built-in certificate authorities are trusted. */
   tls?: { caFile?: string; certFile?: string; keyFile?: string };
 }
 
@@ -35,23 +38,25 @@ export interface FleetOptions extends NatsOptions {
 
 /** What `startNode` takes. */
 export interface NodeOptions extends NatsOptions, Abortable {
-  /** The only agents that it runs. Their limits and policies are the host's. */
+  /** The agents that this node can run. Their limits and policies come from the host. */
   agents: Record<string, CommandDefinition | ThreadDefinition>;
-  /** Shown by `ps`. Default: the machine's name. */
+  /** The node's name, which `turnwire ps` shows. Default: the machine's name. */
   name?: string;
-  /** Workers at once. Default: 8. */
+  /** How many workers the node runs at once. Default: 8. */
   slots?: number;
-  /** Default: silence. */
+  /** Receives the node's log. Default: nothing is logged. */
   logger?: Logger;
 }
 
-/** Over twice the 9 s that a cluster may take to elect a leader, in which no lease can be renewed. */
+/** A cluster may take 9 s to elect a leader, and no lease can be renewed meanwhile. The default is over twice that. */
 export const DEFAULT_LEASE_MS = 20_000;
 const MIN_LEASE_MS = 1000;
 const MAX_NAME_LENGTH = 48;
 
 const path = z.string().min(1, "must not be empty");
-/** These two become parts of subjects, and a namespace part of a folder's name on the server. */
+/**
+ * A namespace and a node's name become parts of subjects. A namespace is also part of a folder's name on the server.
+ */
 const namespace = z.string().regex(/^[a-z0-9_-]{1,48}$/, "must be 1 to 48 of a-z, 0-9, _ and -");
 const nodeName = z.string().regex(/^[\w-]{1,48}$/, "must be 1 to 48 of A-Z, a-z, 0-9, _ and -");
 

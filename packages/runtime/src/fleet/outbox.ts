@@ -1,9 +1,9 @@
 import { headers } from "@nats-io/transport-node";
-import { type Bus, FULL_MS, isFull, persist } from "./bus.js";
+import { type Bus, FULL_MS, isFull, retryUntilDone } from "./bus.js";
 import { VERSION } from "./messages.js";
 import { OBJECT_HEADER, putObject } from "./objects.js";
 
-/** For a batch's own fields, and the message's headers. */
+/** The room that is left in each message for the batch's own fields and for the headers. */
 const HEADROOM_BYTES = 512;
 /** A larger batch would only hold up the next. */
 const MAX_BATCH_BYTES = 256 * 1024;
@@ -11,7 +11,7 @@ const MAX_BATCH_BYTES = 256 * 1024;
 /** What an outbox needs of its owner. */
 export interface Sender<Item> {
   subject: string;
-  /** Ends the sending, and drops what is left. */
+  /** Aborting it ends the sending, and drops the items that are still waiting. */
   signal: AbortSignal;
   /** The fields of the next batch. Undefined if nothing may be sent any more. */
   header(): object | undefined;
@@ -48,7 +48,7 @@ export class Outbox<Item> {
     return this.#busySince === undefined ? 0 : performance.now() - this.#busySince;
   }
 
-  /** The item goes with the next batch, but is not worth one of its own. */
+  /** Queues an item for the next batch, without starting one. */
   add(item: Item): void {
     const json = JSON.stringify(item);
     const bytes = Buffer.byteLength(json) + 1;
@@ -59,11 +59,11 @@ export class Outbox<Item> {
 
   send(item: Item): void {
     this.add(item);
-    this.pulse();
+    this.flush();
   }
 
-  /** Sends a batch, even an empty one. */
-  pulse(): void {
+  /** Starts a batch, even an empty one, which serves as a heartbeat. */
+  flush(): void {
     this.#wanted = true;
     if (this.#busySince !== undefined) return;
     this.#busySince = performance.now();
@@ -106,13 +106,13 @@ export class Outbox<Item> {
   }
 
   /** Resolves to false if NATS has had no room for `patienceMs`, and certainly doesn't have the batch. */
-  async #publish(payload: Buffer, isLarge: boolean, patienceMs: number): Promise<boolean> {
+  async #publish(payload: Buffer, isLarge: boolean, retryMs: number): Promise<boolean> {
     const bus = this.#bus;
     const { subject, signal } = this.#sender;
     const pointer = headers();
     const began = performance.now();
     let mayBeStored = false;
-    return persist(bus, "publish", signal, async () => {
+    return retryUntilDone(bus, "publish", signal, async () => {
       try {
         if (isLarge && !pointer.has(OBJECT_HEADER)) pointer.set(OBJECT_HEADER, await putObject(bus, payload));
         await bus.js.publish(subject, isLarge ? "" : payload, { headers: pointer }).catch((error) => {
@@ -121,7 +121,7 @@ export class Outbox<Item> {
         });
         return true;
       } catch (error) {
-        if (isFull(error) && !mayBeStored && performance.now() - began > patienceMs) return false;
+        if (isFull(error) && !mayBeStored && performance.now() - began > retryMs) return false;
         throw error;
       }
     });

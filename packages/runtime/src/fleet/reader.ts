@@ -1,33 +1,33 @@
 import { randomBytes } from "node:crypto";
 import { AckPolicy, type Consumer, DeliverPolicy, type JsMsg } from "@nats-io/jetstream";
 import { nanos } from "@nats-io/transport-node";
-import { type Bus, persist } from "./bus.js";
+import { type Bus, retryUntilDone } from "./bus.js";
 import { getObject, OBJECT_HEADER } from "./objects.js";
 
-/** Two that are missed mean that the consumer's server has gone. */
+/** After two missed heartbeats, the consumer's server is taken to be gone. */
 const HEARTBEAT_MS = 1000;
 const PULL_MS = 10_000;
 const PULL_MESSAGES = 64;
 const ABANDONED_MS = 30_000;
-const DOUBTS = ["heartbeats_missed", "consumer_deleted", "no_responders"];
+const UNTRUSTED_STATUSES = ["heartbeats_missed", "consumer_deleted", "no_responders"];
 
 /** One message of a stream. */
-export interface Delivery {
+export interface StreamMessage {
   subject: string;
   cursor: number;
-  /** Empty if it stood for an object that has expired. */
+  /** The payload. It is empty if the message pointed to an object that has expired. */
   bytes: Uint8Array;
 }
 
 /** What to read, and who takes it. */
-export interface Reading {
+export interface ReaderOptions {
   stream: string;
   subject: string;
   /** The place in the stream after which to begin. */
   after: number;
   signal: AbortSignal;
   /** Gets all that has come since its last call. It is not called again until it has finished. */
-  take(deliveries: Delivery[]): void | Promise<void>;
+  take(deliveries: StreamMessage[]): void | Promise<void>;
 }
 
 /**
@@ -36,23 +36,23 @@ export interface Reading {
  */
 export class Reader {
   readonly #bus: Bus;
-  readonly #reading: Reading;
+  readonly #reading: ReaderOptions;
   #cursor: number;
   #waiting: JsMsg[] = [];
   #busy = false;
 
-  constructor(bus: Bus, reading: Reading) {
+  constructor(bus: Bus, reading: ReaderOptions) {
     this.#bus = bus;
     this.#reading = reading;
     this.#cursor = reading.after;
   }
 
-  /** Goes on until the signal is aborted. */
+  /** Starts reading, and goes on until the signal is aborted. */
   start(first?: Consumer): void {
     const { signal } = this.#reading;
     const follow = async (): Promise<void> => {
       for (let given = first; ; given = undefined) {
-        await persist(this.#bus, "read a stream", signal, async (again) =>
+        await retryUntilDone(this.#bus, "read a stream", signal, async (again) =>
           this.#consume((!again && given) || (await this.createConsumer())),
         );
       }
@@ -93,7 +93,7 @@ export class Reader {
         if (!trusted || message.info.deliverySequence !== ++delivered) return stop();
         this.#cursor = message.seq;
         this.#waiting.push(message);
-        if (!this.#busy) setImmediate(() => this.#hand().catch((error) => this.#bus.warn("take a message", error)));
+        if (!this.#busy) setImmediate(() => this.#deliver().catch((error) => this.#bus.warn("take a message", error)));
         this.#busy = true;
       },
     });
@@ -102,7 +102,7 @@ export class Reader {
     else {
       for await (const status of messages.status()) {
         const isBehind = status.type === "heartbeat" && status.lastConsumerSequence > delivered;
-        if (isBehind || DOUBTS.includes(status.type)) stop();
+        if (isBehind || UNTRUSTED_STATUSES.includes(status.type)) stop();
       }
     }
     signal.removeEventListener("abort", stop);
@@ -111,15 +111,15 @@ export class Reader {
     if (trusted || delivered === 0) throw new Error("its consumer has gone");
   }
 
-  async #hand(): Promise<void> {
+  async #deliver(): Promise<void> {
     const { signal, take } = this.#reading;
     try {
       while (this.#waiting.length > 0) {
-        const deliveries: Delivery[] = [];
+        const deliveries: StreamMessage[] = [];
         for (const { subject, seq, data, headers } of this.#waiting.splice(0)) {
           const name = headers?.get(OBJECT_HEADER);
           const bytes = name
-            ? await persist(this.#bus, "read an object", signal, () => getObject(this.#bus, name))
+            ? await retryUntilDone(this.#bus, "read an object", signal, () => getObject(this.#bus, name))
             : data;
           deliveries.push({ subject, cursor: seq, bytes: bytes ?? data });
         }

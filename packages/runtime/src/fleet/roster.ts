@@ -1,4 +1,5 @@
-// Who is there. The server forgets an entry that has not been written for one lease. Nothing that is unsafe hangs on it.
+// The roster lists the host and the nodes that are alive. An entry expires unless it is written once per lease. Safety
+// depends on the leases, never on the roster.
 import { HostError } from "../base/errors.js";
 import { type Bus, isMissing } from "./bus.js";
 import { type HostEntry, hostEntry, type NodeEntry, nodeEntry, read, VERSION } from "./messages.js";
@@ -18,8 +19,8 @@ export async function leaseOfNamespace({ jsm, names, where }: Bus): Promise<numb
     if (isMissing(error)) return undefined;
     throw error;
   }
-  const mend = "Upgrade turnwire, or use another namespace.";
-  throw new HostError("store_too_new", `The namespace ${names.namespace} on ${where} has another format. ${mend}`);
+  const fix = "Upgrade turnwire, or use another namespace.";
+  throw new HostError("store_too_new", `The namespace ${names.namespace} on ${where} has another format. ${fix}`);
 }
 
 export async function readHost({ roster }: Bus): Promise<{ revision: number; host?: HostEntry }> {
@@ -27,7 +28,7 @@ export async function readHost({ roster }: Bus): Promise<{ revision: number; hos
   return { revision: entry?.revision ?? 0, host: entry === null ? undefined : read(hostEntry, entry.value) };
 }
 
-/** By tenure. */
+/** Reads the entries of all nodes, by their tenure. */
 export async function readNodes({ jsm, roster, names }: Bus): Promise<Map<string, NodeEntry>> {
   const bucket = names.buckets.roster;
   const prefix = `$KV.${bucket}.${nodeKey("")}`;

@@ -6,7 +6,10 @@ import { ARCHIVE_FOLDER, replaceFile } from "../worker/durable-file.js";
 import { applyPatch, patchOf, type Signature, signatureOf } from "./file-patch.js";
 import type { Files } from "./messages.js";
 
-/** Twice what `turn.state` holds. It travels as one batch, which both ends have in memory. */
+/**
+ * The size limit of a state folder: twice what `turn.state` holds. The folder is sent as one batch, which both ends
+ * have in memory.
+ */
 const MAX_BYTES = 32 * 1024 * 1024;
 const MAX_FILES = 1000;
 /** The limit for archived files that have not been sent yet. Those that have been sent count towards no limit. */
@@ -121,7 +124,7 @@ export class StateFiles {
   }
 }
 
-/** Each file is synced. Doing it twice does no harm. */
+/** Writes changes into a folder, and is safe to repeat. By default each file is synced. */
 export function applyChanges(
   folder: string,
   files: Files,
@@ -141,7 +144,7 @@ export function applyChanges(
   }
 }
 
-/** The worker runs on while its folder is read. */
+/** Returns undefined if the file has gone, which can happen because the worker runs while its folder is read. */
 function unlessGone<Value>(look: () => Value): Value | undefined {
   try {
     return look();

@@ -4,7 +4,7 @@ import type { Secrets } from "../base/secrets.js";
 import { replaceFile } from "./durable-file.js";
 
 const FORMAT = "turnwire-state";
-/** It is written whole each time, so anything larger belongs in files of its own. */
+/** The state is rewritten whole at each change, so anything larger belongs in files of its own. */
 const MAX_STATE_BYTES = 16 * 1024 * 1024;
 
 /** The state in memory. A host without a state directory gives the same cell to each in-process worker of an agent. */

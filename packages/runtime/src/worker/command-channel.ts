@@ -7,7 +7,7 @@ import { timerDelay } from "./launch.js";
 /** The time that a host is given to connect again, unless its launch says otherwise. */
 const RECONNECT_MS = 5000;
 
-/** Who hears what comes in. */
+/** Receives the commands and the connection events of an inbox. */
 export interface CommandListener {
   line(frame: Frame, connection: Socket): void;
   connected(): void;

@@ -1,5 +1,4 @@
 import { writeSync } from "node:fs";
-import type { EventSink } from "./session.js";
 
 /** Lines are gathered into writes of about this size, and a handler that awaits yields after each. */
 const BATCH_UNITS = 64 * 1024;
@@ -7,6 +6,16 @@ const BATCH_UNITS = 64 * 1024;
 const MAX_BACKLOG_BYTES = 8 * 1024 * 1024;
 const MAX_RETRY_MS = 50;
 const READY = Promise.resolve();
+
+/** Where a session's lines go. */
+export interface EventSink {
+  write(line: string): void;
+  flush(): void;
+  /** Settles when the reader can take more. */
+  ready(): Promise<void>;
+  /** Settles, after a turn of the event loop, once everything is written or the reader has gone. */
+  drained(): Promise<void>;
+}
 
 /** What a channel answers in place of a number of bytes when it can take none just now. */
 export const FULL = 0;
@@ -119,7 +128,7 @@ export class EventStream implements EventSink {
         this.#closed = true;
         this.#backlog = [];
         this.#backlogBytes = 0;
-        // Not at once: the session may be in the middle of the call that wrote.
+        // The callback is deferred, because the session may be in the middle of the call that wrote.
         setImmediate(this.#onClosed);
       }
     }

@@ -18,7 +18,10 @@ export interface Entry {
 export class Journal {
   readonly #file: string | undefined;
   readonly #entries = new Map<string, Entry>();
-  /** Undefined while the file can't be appended to: it is missing, or a failed write may have left half a line. */
+  /**
+   * How much may be appended before the file is rewritten. It is undefined if the file is missing, or may end in half a
+   * line.
+   */
   #room: number | undefined;
   #forgotten: string[] = [];
 
@@ -39,12 +42,15 @@ export class Journal {
     for (const id of commandIds) if (this.#entries.delete(id) && this.durable) this.#forgotten.push(id);
   }
 
-  /** Throws if the id could not be made durable. */
+  /** Records that a turn has started for this command id. It throws if that could not be written to the disk. */
   admit(commandId: string, turnId: string): void {
     this.#put(commandId, { turn_id: turnId }, appendSynced);
   }
 
-  /** Not synced: after a power cut the turn reads as lost, and a host asks only if it has no result itself. */
+  /**
+   * Records a turn's result, without a sync. After a power cut the turn reads as lost, which matters only to a host
+   * that has no result either.
+   */
   settle(commandId: string, result: TurnResult): void {
     try {
       this.#put(commandId, { turn_id: result.turn_id, result: this.durable ? result : undefined }, appendFileSync);
@@ -82,7 +88,7 @@ export class Journal {
       if ((error as NodeJS.ErrnoException).code === "ENOENT") return;
       throw error;
     }
-    // What follows the last LF is a write that a crash cut short, and nothing was sent on the strength of it.
+    // Text after the last line break is a write that a crash cut short. No message was sent that depends on it.
     const [header, ...values] = text.split("\n").slice(0, -1).map(parseLine);
     const lines = values.map((value) => (isLine(value) ? value : undefined));
     // A power cut can also leave holes, but only after what was synced: the last admission, and the file as it was made.
@@ -103,9 +109,9 @@ export class Journal {
   }
 }
 
-type Line = Entry & { command_id: string; forget?: string[] };
+type JournalLine = Entry & { command_id: string; forget?: string[] };
 
-function isLine(value: unknown): value is Line {
+function isLine(value: unknown): value is JournalLine {
   const { command_id: id, turn_id: turnId, forget = [] } = Object(value) as Record<string, unknown>;
   return typeof id === "string" && typeof turnId === "string" && Array.isArray(forget);
 }

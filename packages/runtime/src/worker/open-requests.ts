@@ -9,7 +9,7 @@ import {
 } from "@turnwire/protocol";
 import { Refusal } from "../base/refusal.js";
 
-/** This leaves room for the rest of the envelope. */
+/** The limit on a request's payload leaves room in the line for the rest of the message. */
 const MAX_PAYLOAD_BYTES = MAX_LINE_BYTES - 64 * 1024;
 
 /** How requests reach the host. */
@@ -19,10 +19,10 @@ export interface RequestPort {
   acknowledge(id: string): void;
 }
 
-interface Open {
+interface OpenRequest {
   type: RequestType;
   payload: object;
-  /** Undefined once the caller has stopped waiting. */
+  /** Passes the reply to the caller. It is undefined once the caller has stopped waiting. */
   settle: ((reply: RequestReply) => void) | undefined;
   reject(reason: unknown): void;
 }
@@ -30,7 +30,7 @@ interface Open {
 /** The requests of one turn that have no reply yet. */
 export class OpenRequests {
   readonly #port: RequestPort;
-  readonly #open = new Map<string, Open>();
+  readonly #open = new Map<string, OpenRequest>();
   readonly #watchers: (() => void)[] = [];
 
   constructor(port: RequestPort) {
@@ -60,13 +60,13 @@ export class OpenRequests {
   send(type: RequestType, given: object, signal: AbortSignal | undefined): Promise<object> {
     return new Promise((resolve, reject) => {
       signal?.throwIfAborted();
-      // A copy, so that it is the same request if it has to be sent again.
+      // The payload is copied, so that the request is the same if it has to be sent again.
       const payload = asRead(type, given);
       // A model's mistake must not make its worker break the protocol.
       const checked = validate(type, payload);
       if (!checked.ok) throw new Refusal("invalid_request", `${type}: ${checked.message}.`);
       const abort = (): void => open.reject(signal?.reason);
-      const open: Open = {
+      const open: OpenRequest = {
         type,
         payload,
         settle: ({ request_id: id, result, error }) => {

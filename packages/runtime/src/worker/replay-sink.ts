@@ -1,7 +1,7 @@
 import type { Socket } from "node:net";
-import type { EventSink } from "./session.js";
+import type { EventSink } from "./event-stream.js";
 
-/** Twice the longest line, so that heartbeats never push out the result before them. */
+/** The replay buffer holds twice the longest line, so that heartbeats never push out the result before them. */
 export const REPLAY_BYTES = 32 * 1024 * 1024;
 /** A handler that awaits yields to the event loop after this much, wherever its events go. */
 const YIELD_BYTES = 64 * 1024;
@@ -11,7 +11,7 @@ const BACKLOG_BYTES = 8 * 1024 * 1024;
 /** Keeps events until the host has stored them, and sends them to standard output or to the attached connection. */
 export class ReplaySink implements EventSink {
   readonly #stdout: EventSink;
-  /** By `seq`. A session numbers its events as it writes them, from 1. */
+  /** The unacknowledged events, by `seq`. A session numbers its events from 1, as it writes them. */
   readonly #kept = new Map<number, string>();
   #oldest = 1;
   #newest = 0;

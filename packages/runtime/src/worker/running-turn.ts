@@ -39,11 +39,11 @@ export interface TurnPort extends SteerAnswers, RequestPort {
   cleanupMs: number;
   progress<Type extends EventType>(type: Type, payload: EventPayloads[Type]): void;
   ready(): Promise<void>;
-  /** Called exactly once. */
+  /** Receives the turn's result. It is called exactly once. */
   ended(result: TurnResult): void;
 }
 
-/** Runs the handler for one prompt, and fences it off from the wire once the turn is over. */
+/** Runs the handler for one prompt. Once the turn is over, nothing that the handler does reaches the host. */
 export class RunningTurn {
   readonly id: string;
   readonly commandId: string;
@@ -72,7 +72,7 @@ export class RunningTurn {
     if (this.#budget !== undefined) this.#usage = { input_tokens: 0, output_tokens: 0 };
   }
 
-  /** Made on demand, since making and aborting one costs more than the rest of a short turn. */
+  /** The signal is created on first use, since creating and aborting one costs more than the rest of a short turn. */
   get signal(): AbortSignal {
     if (this.#abort === undefined) {
       this.#abort = new AbortController();
@@ -86,7 +86,7 @@ export class RunningTurn {
     return this.#policy.token_ceiling !== undefined;
   }
 
-  /** Made on demand, since most turns are never steered. */
+  /** The steering queue is created on first use, since most turns are never steered. */
   get steering(): Steering {
     if (this.#steering === undefined) {
       this.#steering = new Steering(this.#port);
@@ -107,7 +107,7 @@ export class RunningTurn {
   async run(handler: Handler, view: Turn): Promise<void> {
     try {
       const answer = await handler(view);
-      // It goes out with the result, in one write.
+      // A returned string is sent in the same write as the result.
       if (typeof answer === "string" && this.#reason === undefined) this.#stream(answer);
       const value = valueOfAnswer(answer);
       if (this.#isPastBudget()) await this.#budgetKnown();
@@ -117,7 +117,10 @@ export class RunningTurn {
     }
   }
 
-  /** The first cause wins. A handler that ignores its signal is left behind after `cleanupMs`. */
+  /**
+   * Cancels the turn, unless it is canceled already. If the handler ignores its signal, the turn ends without it after
+   * `cleanupMs`.
+   */
   cancel(cause: Cause | undefined): void {
     if (this.#reason !== undefined) return;
     this.#cause = cause;
@@ -160,7 +163,7 @@ export class RunningTurn {
     this.#requests.reply(reply);
   }
 
-  /** A reply may have been lost with the connection before. */
+  /** Sends the open requests again, since their replies may have been lost with the previous connection. */
   reconnected(): void {
     this.#requests?.sendAgain();
   }

@@ -1,12 +1,12 @@
 import { type Mark, markVariable } from "../processes/marks.js";
 import { GRACE_MS, ProcessTree } from "../processes/process-tree.js";
 import { identify } from "../processes/table.js";
-import { withScripts } from "./act-out.js";
 import { type Inbox, openInbox, readCommands } from "./command-channel.js";
-import { descriptorChannel, EventStream } from "./event-stream.js";
+import { descriptorChannel, type EventSink, EventStream } from "./event-stream.js";
 import { parseLaunch, type Settings } from "./launch.js";
 import { ReplaySink } from "./replay-sink.js";
-import { type EventSink, Session } from "./session.js";
+import { withScripts } from "./scripts.js";
+import { Session } from "./session.js";
 import { serveThread } from "./thread.js";
 import type { Handler } from "./turn.js";
 
@@ -21,7 +21,10 @@ export interface ServeOptions {
   model?: string;
   /** How long a canceled handler may clean up before its turn ends without it. Default: 1,000. */
   cleanupMs?: number;
-  /** False gives up the capability `dedupe`, and saves a write to the disk for each turn. Default: true. */
+  /**
+   * Whether to remember command ids across restarts (the capability `dedupe`), at one disk write per turn. Default:
+   * true.
+   */
   dedupe?: boolean;
   /** Capabilities not to list. Name `policy` if the handler can reach a tool or a model without the turn's knowledge. */
   without?: ("steer" | "policy" | "delegate" | "approve")[];
@@ -74,8 +77,8 @@ async function serveProcess(settings: Settings, create: (sink: EventSink) => Ses
   await session.exited;
   const flushed = Promise.race([events.drained(), new Promise((resolve) => setTimeout(resolve, LAST_FLUSH_MS))]);
   // On Windows, Node's job object ends the children by itself.
-  const family = process.platform === "win32" ? undefined : new ProcessTree(mark, identify(process.pid));
-  await Promise.all([flushed, family?.end({ giveUpMs: 2 * GRACE_MS })]);
+  const processTree = process.platform === "win32" ? undefined : new ProcessTree(mark, identify(process.pid));
+  await Promise.all([flushed, processTree?.end({ giveUpMs: 2 * GRACE_MS })]);
   inbox?.close();
 }
 

@@ -20,6 +20,7 @@ import {
 import { maskMessage } from "../base/mask-message.js";
 import { Secrets } from "../base/secrets.js";
 import { AgentState, type StateCell } from "./agent-state.js";
+import type { EventSink } from "./event-stream.js";
 import { Journal } from "./journal.js";
 import { type Settings, timerDelay } from "./launch.js";
 import { REPLAY_BYTES, ReplaySink } from "./replay-sink.js";
@@ -30,16 +31,6 @@ import { viewOf } from "./turn-view.js";
 
 /** How much a turn may say in one turn of the event loop before its lines are gathered into larger writes. */
 const UNBATCHED = 16;
-
-/** Where a session's lines go. */
-export interface EventSink {
-  write(line: string): void;
-  flush(): void;
-  /** Settles when the reader can take more. */
-  ready(): Promise<void>;
-  /** Settles, after a turn of the event loop, once everything is written or the reader has gone. */
-  drained(): Promise<void>;
-}
 
 /** What a session says of itself, and how it treats its handler. */
 export interface SessionOptions {
@@ -67,7 +58,7 @@ export class Session {
   readonly #journal: Journal;
   readonly #state: AgentState;
   readonly #secrets: Secrets;
-  /** Keeps ids apart across restarts. It need not be unguessable, and node:crypto is slow to load. */
+  /** This prefix keeps ids unique across restarts. It need not be unguessable, and node:crypto is slow to load. */
   readonly #idPrefix = Date.now().toString(36) + Math.random().toString(36).slice(2, 8);
   #messages = 0;
   #turns = 0;
@@ -120,7 +111,7 @@ export class Session {
     else if (decoded.kind === "invalid") this.#send("error", { message: `Not a message: ${decoded.reason}.` });
   }
 
-  /** There is a new inbox connection. */
+  /** Call this when the host has made a new connection to the inbox. */
   reconnected(): void {
     this.#turn?.reconnected();
   }
@@ -132,7 +123,7 @@ export class Session {
     this.#turn?.abandon();
   }
 
-  /** The first reason wins. */
+  /** Cancels the running turn and then exits. If it is called again, the first reason stays. */
   stop(exit: AgentExited): void {
     if (this.#stopping !== undefined) return;
     this.#stopping = exit;
@@ -148,21 +139,21 @@ export class Session {
   #dispatch(message: Message, connection: Socket | undefined): void {
     const { type, payload } = message;
     const id = typeof message.message_id === "string" ? message.message_id : "";
-    const meant = !message.turn_id || message.turn_id === this.#turn?.id ? this.#turn : undefined;
+    const target = !message.turn_id || message.turn_id === this.#turn?.id ? this.#turn : undefined;
     if (type === "turn.start") {
       this.#start(id, payload);
     } else if (type === "agent.ping") {
       this.#send("agent.heartbeat", {});
     } else if (type === "turn.cancel") {
-      this.#ifValid(type, payload, ({ cause }) => meant?.cancel(known(CAUSES, cause)));
+      this.#ifValid(type, payload, ({ cause }) => target?.cancel(known(CAUSES, cause)));
     } else if (type === "agent.shutdown") {
       this.#ifValid(type, payload, ({ origin }) => this.stop({ reason: "shutdown", origin: known(ORIGINS, origin) }));
     } else if (type === "turn.steer" && this.#lists("steer")) {
       const steer = validate(type, payload);
       if (!steer.ok) this.#rejectSteer(id, `${type}: ${steer.message}.`);
       else if (id === "") this.#rejectSteer(id, "A steer needs a message_id.");
-      else if (meant === undefined) this.#rejectSteer(id, "That turn is not running.");
-      else meant.steer(id, steer.value);
+      else if (target === undefined) this.#rejectSteer(id, "That turn is not running.");
+      else target.steer(id, steer.value);
     } else if (
       type === "request.reply" &&
       (this.#turn?.isMetered || this.#lists("delegate") || this.#lists("approve"))
@@ -177,9 +168,13 @@ export class Session {
     }
   }
 
-  #ifValid<Type extends CommandType>(type: Type, payload: unknown, act: (valid: CommandPayloads[Type]) => void): void {
+  #ifValid<Type extends CommandType>(
+    type: Type,
+    payload: unknown,
+    handle: (valid: CommandPayloads[Type]) => void,
+  ): void {
     const checked = validate(type, payload);
-    if (checked.ok) act(checked.value as CommandPayloads[Type]);
+    if (checked.ok) handle(checked.value as CommandPayloads[Type]);
     else this.#send("error", { message: `${type}: ${checked.message}.` });
   }
 

@@ -7,7 +7,7 @@ const MAX_SEEN_UNITS = 16 * 1024 * 1024;
 
 const WITHDRAWN = "The turn waits for its tasks, and takes no notice meanwhile.";
 
-/** Who is told what became of a steer. */
+/** Receives whether each steering message was taken or rejected. */
 export interface SteerAnswers {
   taken(commandId: string): void;
   rejected(commandId: string, why: string): void;
@@ -18,7 +18,7 @@ export class Steering {
   readonly #answers: SteerAnswers;
   readonly #seen = new Set<string>();
   #waiting: { id: string; text: string; notice: boolean }[] = [];
-  readonly #takers: ((text: string | undefined) => void)[] = [];
+  readonly #waitingReaders: ((text: string | undefined) => void)[] = [];
   #units = 0;
   #seenUnits = 0;
   #closed = false;
@@ -27,7 +27,10 @@ export class Steering {
     this.#answers = answers;
   }
 
-  /** A `notice` tells of outcomes, which a turn that `waits` for tasks gets from that wait. */
+  /**
+   * Queues a steering message. A `notice` of task outcomes is rejected while the turn `waits` for tasks, since the wait
+   * returns them.
+   */
   offer(id: string, text: string, notice: boolean, waits: boolean): void {
     if (this.#seen.has(id)) return;
     if (this.#closed) {
@@ -43,7 +46,7 @@ export class Steering {
       this.#seenUnits += id.length;
       this.#waiting.push({ id, text, notice });
       this.#units += text.length;
-      this.#takers.shift()?.(this.#takeOne());
+      this.#waitingReaders.shift()?.(this.#takeOne());
     }
   }
 
@@ -54,14 +57,14 @@ export class Steering {
   /** Resolves to undefined once the turn is canceled or over. */
   next(): Promise<string | undefined> {
     if (this.#closed || this.#waiting.length > 0) return Promise.resolve(this.#takeOne());
-    return new Promise((resolve) => this.#takers.push(resolve));
+    return new Promise((resolve) => this.#waitingReaders.push(resolve));
   }
 
   withdrawNotices(): void {
     for (const { id, text, notice } of this.#waiting) {
       if (!notice) continue;
       this.#units -= text.length;
-      // It has had no effect, so it may come again.
+      // The notice has had no effect, so the host may send it again under the same id.
       this.#seen.delete(id);
       this.#seenUnits -= id.length;
       this.#answers.rejected(id, WITHDRAWN);
@@ -72,7 +75,7 @@ export class Steering {
   close(): void {
     this.#closed = true;
     for (const { id } of this.#waiting.splice(0)) this.#answers.rejected(id, "The turn ended without taking it.");
-    for (const taker of this.#takers.splice(0)) taker(undefined);
+    for (const reader of this.#waitingReaders.splice(0)) reader(undefined);
   }
 
   #takeOne(): string | undefined {

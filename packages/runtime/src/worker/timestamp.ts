@@ -3,7 +3,10 @@ const SECOND = 1000;
 let last = { ms: Number.NaN, text: "" };
 let second = { ms: Number.NaN, text: "" };
 
-/** As `toISOString` gives it. That costs more than the rest of a short message, so it is called once a second. */
+/**
+ * Formats a time as `toISOString` does. That method costs more than the rest of a short message, so it is called once a
+ * second.
+ */
 export function timestamp(ms: number = Date.now()): string {
   if (ms === last.ms) return last.text;
   const whole = Math.floor(ms / SECOND) * SECOND;

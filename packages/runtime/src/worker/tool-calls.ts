@@ -10,7 +10,7 @@ export const DEFAULT_TOOL_CONCURRENCY = 8;
 /** The events show a call to whoever watches. The tool and the model get the whole of it. */
 const MAX_SHOWN_BYTES = 64 * 1024;
 
-/** Who is told of the calls. */
+/** Receives the start and the end of each tool call. */
 export interface ToolPort {
   started(call: ToolStarted): void;
   finished(call: ToolFinished): void;
@@ -25,7 +25,7 @@ export class ToolCalls {
   readonly #port: ToolPort;
   readonly #waiting = new Set<() => void>();
   /** The names of the coordinator tools that are disabled. The handler's own tools may have them. */
-  readonly #freed = new Set<string>();
+  readonly #reusableNames = new Set<string>();
   #running = 0;
   #calls = 0;
 
@@ -67,12 +67,12 @@ export class ToolCalls {
     }
   }
 
-  /** Those that are not denied, each made to run as a call of this turn. */
+  /** Returns the tools that the policy allows, each wrapped to run as a call of this turn. */
   bind(own: readonly Tool[], coordinatorTools: readonly Tool[]): Tool[] {
     const offered = coordinatorTools.filter(({ name }) => !this.#policy.denied_tools?.includes(name));
     for (const { name } of own) {
       const isCoordinatorTool = coordinatorTools.some((tool) => tool.name === name);
-      if (isCoordinatorTool && this.#policy.disabled_tools?.includes(name)) this.#freed.add(name);
+      if (isCoordinatorTool && this.#policy.disabled_tools?.includes(name)) this.#reusableNames.add(name);
     }
     const tools = [...own, ...offered];
     const names = new Set<string>();
@@ -95,7 +95,7 @@ export class ToolCalls {
   }
 
   #isDenied(name: string): boolean {
-    return !this.#freed.has(name) && (this.#policy.denied_tools?.includes(name) ?? false);
+    return !this.#reusableNames.has(name) && (this.#policy.denied_tools?.includes(name) ?? false);
   }
 
   #passOn(): void {
@@ -110,7 +110,7 @@ function shown(value: unknown): unknown {
   try {
     const text = JSON.stringify(value) ?? "null";
     const start = firstBytes(text, MAX_SHOWN_BYTES);
-    // Text has no depth, and a reader drops a line that nests too deep.
+    // A value that may nest too deeply is shown as text, because the host drops a line that nests too deeply.
     const plain = start.length === text.length && (text.match(/[[{]/g)?.length ?? 0) < 250;
     return plain ? JSON.parse(text) : start;
   } catch {

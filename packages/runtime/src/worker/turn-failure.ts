@@ -3,7 +3,7 @@ import { describe, MAX_ERROR_BYTES } from "./describe.js";
 import { firstBytes } from "./output.js";
 
 const MAX_CODE_BYTES = 200;
-/** A host acts on these, so a handler that throws on the error of one of its tasks must not claim them. */
+/** A host acts on these codes, so a handler that rethrows the error of one of its tasks must not report them. */
 const HOST_CODES = new Set(["worker_lost", "start_failed", "max_turns", "turn_rejected", "policy_violation"]);
 
 /** A failure that the runtime expects, such as a provider's refusal. Its stack would tell the user nothing. */

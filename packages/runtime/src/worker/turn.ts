@@ -4,12 +4,12 @@ import type { Delegation, Tool } from "../delegation/delegation.js";
 
 /** What the events show of a tool call. */
 export interface ToolOptions {
-  /** Default: a new one. */
+  /** The id of the call. Default: a new id. */
   id?: string;
   args?: unknown;
 }
 
-/** One prompt and the means to answer it. Once the turn is canceled or has ended, its output goes nowhere. */
+/** What a handler gets for one prompt. Once the turn is canceled or has ended, further output is discarded. */
 export interface Turn extends Delegation {
   readonly id: string;
   /** The id under which the host sent the prompt. A retry has the same one. */
@@ -20,19 +20,24 @@ export interface Turn extends Delegation {
   readonly config: unknown;
   /** A directory that belongs to this agent, if the host gave one. */
   readonly stateDir: string | undefined;
-  /** Where to work. A thread or an in-process handler must pass it on, since it shares the host's directory. */
+  /**
+   * The directory to work in. A thread or an in-process handler must use it explicitly, since it shares the host's
+   * working directory.
+   */
   readonly cwd: string;
   /** The values that the host has named as secret. Mask what you send to a model or write to files of your own. */
   readonly secrets: Secrets;
-  /** If the prompt is a notice that tasks have ended, their outcomes. */
+  /**
+   * The outcomes of the tasks that have ended, if the prompt is the host's notice about them. Otherwise it is empty.
+   */
   readonly outcomes: readonly TaskOutcome[];
   /** What the host has set for this turn. */
   readonly policy: {
-    /** Add it to the operator's instructions, which always stay. */
+    /** Extra instructions for the model. Add them to the operator's instructions, and never replace those. */
     readonly persona: string | undefined;
     readonly deniedTools: readonly string[];
     readonly maxToolConcurrency: number;
-    /** Undefined without a budget. */
+    /** Returns how many tokens the turn may still use, or undefined if it has no budget. */
     tokensLeft(): number | undefined;
   };
   /**
@@ -48,22 +53,28 @@ export interface Turn extends Delegation {
   beginModelCall(): Promise<void>;
   /** Call it after each model call. It adds to the turn's usage, and cancels a turn that is past its budget. */
   addUsage(usage: { inputTokens: number; outputTokens: number }): void;
-  /** Runs a tool under the policy, and reports the call. A denied one rejects with the code `tool_denied`, unrun. */
+  /**
+   * Runs a tool under the policy, and reports the call to the host. A denied tool is not run, and rejects with the code
+   * `tool_denied`.
+   */
   tool<Value>(name: string, run: () => Value | Promise<Value>, options?: ToolOptions): Promise<Value>;
-  /** What to offer a model: these and the coordinator tools, less the denied ones, each running through `tool`. */
+  /**
+   * Returns the tools to offer a model: `own` and the coordinator tools, without the denied ones. Each runs through
+   * `tool`.
+   */
   tools(own?: readonly Tool[]): Tool[];
   /** Further instructions for this turn. The host learns which were taken, and the rest are rejected. */
   readonly steering: {
-    /** Takes those that are waiting, in order. Call it between model calls. */
+    /** Takes the steering messages that are waiting, in order. Call it between model calls. */
     take(): string[];
-    /** Waits for the next one. Resolves to undefined once the turn is canceled or over. */
+    /** Waits for the next steering message. Resolves to undefined once the turn is canceled or over. */
     next(): Promise<string | undefined>;
   };
   /** One JSON value that the agent keeps between turns. With a `stateDir`, it survives a restart. */
   readonly state: {
     /** A copy of the value, or undefined if none was set. */
     get(): unknown;
-    /** Returns once the value is on the disk. Throws after the turn has ended. */
+    /** Stores the value, and returns once it is on the disk. It throws after the turn has ended. */
     set(value: unknown): void;
   };
 }

@@ -21,10 +21,10 @@ import { TurnFailure } from "../../worker/turn-failure.js";
 import { messageStream } from "./message-stream.js";
 
 /** How long an exit and the end of the output wait for each other. A grandchild may hold the pipes. */
-const LAST_WORDS_MS = 500;
+const LAST_OUTPUT_MS = 500;
 
-/** What takes the agent's own messages. */
-export interface Listener {
+/** Receives the notifications and requests that the agent sends. */
+export interface AgentListener {
   update(notification: SessionNotification): void;
   permission(request: RequestPermissionRequest, signal: AbortSignal): Promise<RequestPermissionResponse>;
   /** Settles when it can take more. */
@@ -33,14 +33,14 @@ export interface Listener {
 
 /** One launch of the agent, and the connection to it. */
 export class AgentProcess {
-  /** Without one, updates are dropped and no permission is given. */
-  listener: Listener | undefined;
+  /** While there is no listener, updates are dropped and no permission is given. */
+  listener: AgentListener | undefined;
   /** How many updates have come. */
   updates = 0;
   readonly #child: ChildProcessWithoutNullStreams;
   readonly #connection: ClientConnection;
   readonly #said = new StderrTail();
-  readonly #family: ProcessTree;
+  readonly #processTree: ProcessTree;
   readonly #ended: Promise<void>;
   /** How the process ended, as the rest of a sentence. */
   #end: string | undefined;
@@ -50,10 +50,10 @@ export class AgentProcess {
     const mark: Mark = { kind: "command", id: randomUUID() };
     const env = { ...process.env, ...markVariable(mark) };
     const child = spawn(file, args, { cwd, env, windowsHide: true }) as ChildProcessWithoutNullStreams;
-    this.#family = ProcessTree.ofChild(child, mark);
+    this.#processTree = ProcessTree.ofChild(child, mark);
     const masked = secrets.stream();
-    const hear = (text: string): void => void process.stderr.write(this.#said.add(masked.add(text)));
-    child.stderr.setEncoding("utf8").on("data", hear);
+    const log = (text: string): void => void process.stderr.write(this.#said.add(masked.add(text)));
+    child.stderr.setEncoding("utf8").on("data", log);
     child.on("error", (error) => {
       this.#end ??= `${quote(file)} could not be started: ${whyNotStarted(error, cwd)}`;
     });
@@ -76,7 +76,7 @@ export class AgentProcess {
         messageStream(child.stdin, child.stdout, {
           ready: () => this.listener?.ready(),
           secrets,
-          stray: (text) => hear(`${text}\n`),
+          stray: (text) => log(`${text}\n`),
         }),
       );
   }
@@ -89,8 +89,8 @@ export class AgentProcess {
     return !this.#connection.signal.aborted && this.#end === undefined;
   }
 
-  /** The end of what it wrote beside the protocol, to follow a sentence. */
-  get lastWords(): string {
+  /** The end of the agent's standard error and stray output, as a sentence to append to an error message. */
+  get stderrNote(): string {
     const text = this.#said.tail.trim();
     return text === "" ? "" : ` It last wrote:\n${text}`;
   }
@@ -101,13 +101,13 @@ export class AgentProcess {
     if (!aborted) return undefined;
     if (reason instanceof TurnFailure) return reason;
     if (reason instanceof RangeError) return new TurnFailure("agent_error", reason.message);
-    await Promise.race([this.#ended, sleep(LAST_WORDS_MS)]);
-    return new TurnFailure("agent_exited", `The agent ${this.#end ?? "closed its output"}.${this.lastWords}`);
+    await Promise.race([this.#ended, sleep(LAST_OUTPUT_MS)]);
+    return new TurnFailure("agent_exited", `The agent ${this.#end ?? "closed its output"}.${this.stderrNote}`);
   }
 
   /** Returns a function that ends every process which the agent starts from now on. */
   checkpoint(): () => Promise<void> {
-    // Windows shows no environments, so a family can only be ended whole there.
+    // Windows shows no environments, so a process tree can only be ended whole there.
     if (process.platform === "win32") return async () => {};
     const warn = (error: unknown): void =>
       console.error(`The canceled turn's commands could not be looked for: ${messageOf(error)}`);
@@ -115,8 +115,8 @@ export class AgentProcess {
       // This runs before every prompt, so the costly search for the agent's processes is left until a cancel.
       const earlier = allPids();
       const endNewer = async (): Promise<void> => {
-        const except = this.#family.members().filter(({ pid }) => earlier.has(pid));
-        await this.#family.end({ except, giveUpMs: 2 * GRACE_MS });
+        const except = this.#processTree.members().filter(({ pid }) => earlier.has(pid));
+        await this.#processTree.end({ except, giveUpMs: 2 * GRACE_MS });
       };
       return () => endNewer().catch(warn);
     } catch (error) {
@@ -127,15 +127,15 @@ export class AgentProcess {
   /** Fails the open requests with `reason`, and resolves once the agent and its children have gone. */
   stop(reason?: TurnFailure): Promise<void> {
     this.#connection.close(reason);
-    this.#stopped ??= this.#family.end({ giveUpMs: 2 * GRACE_MS }).then(() => {
+    this.#stopped ??= this.#processTree.end({ giveUpMs: 2 * GRACE_MS }).then(() => {
       for (const pipe of [this.#child.stdin, this.#child.stdout, this.#child.stderr]) pipe.destroy();
     });
     return this.#stopped;
   }
 
-  /** What it wrote before its exit may still be waiting for a slow host. */
+  /** Closes the connection once the agent's last output has been read, which a slow host may delay. */
   async #closeOnceRead(): Promise<void> {
-    for (let seen = -1; seen !== this.updates && !this.#connection.signal.aborted; await sleep(LAST_WORDS_MS)) {
+    for (let seen = -1; seen !== this.updates && !this.#connection.signal.aborted; await sleep(LAST_OUTPUT_MS)) {
       seen = this.updates;
       await this.listener?.ready();
     }

@@ -5,7 +5,7 @@ import type { Turn } from "../../worker/turn.js";
 import { AgentProcess } from "./agent-process.js";
 import { failureOf, isSessionGone, needsLogin, stopFailure, textOf } from "./failures.js";
 import { LateUpdates } from "./late-updates.js";
-import { openSession, type Session } from "./open-session.js";
+import { type AcpSession, openSession } from "./open-session.js";
 import type { AcpOptions } from "./options.js";
 import { TurnListener } from "./turn-listener.js";
 
@@ -17,17 +17,17 @@ const CANCEL_AGAIN_MS = 500;
 const MAX_PROMPTS = 3;
 
 /** One launch of the agent. */
-interface Launch {
+interface AgentLaunch {
   child: AgentProcess;
   cwd: string;
-  session: Promise<Session>;
+  session: Promise<AcpSession>;
   late: LateUpdates;
-  /** Set if the agent has said that it doesn't have the session, to its words. */
+  /** The agent's error message, if it has reported that it doesn't have the session. */
   gone?: string;
 }
 
 /** What the bridge keeps in the turn's state. */
-interface Stored {
+interface StoredState {
   version: 1;
   acpSessionId: string;
 }
@@ -36,12 +36,12 @@ interface Stored {
 export class Bridge {
   readonly #options: AcpOptions;
   readonly #secrets = Secrets.fromEnvironment();
-  #launch: Launch | undefined;
-  /** The session that the state names. */
+  #launch: AgentLaunch | undefined;
+  /** The id of the session that is stored in the turn's state. */
   #stored: string | undefined;
   /** The turn whose prompt the agent has. */
   #prompted: Turn | undefined;
-  /** Settles once the agent is done with the turn before, which a cancel may have ended without it. */
+  /** Settles once the agent has finished the previous prompt. A canceled turn may end before that. */
   #free: Promise<unknown> = Promise.resolve();
 
   constructor(options: AcpOptions) {
@@ -53,7 +53,7 @@ export class Bridge {
     this.#free = done.catch(() => {});
     return new Promise((succeed, fail) => {
       done.then(succeed, fail);
-      // Until the agent has the prompt there is nothing to wait for. Its start goes on, for the next turn.
+      // A turn that is canceled before its prompt was sent ends at once. The agent goes on starting, for the next turn.
       turn.signal.addEventListener("abort", () => this.#prompted === turn || succeed());
     });
   }
@@ -66,7 +66,7 @@ export class Bridge {
     if (turn.signal.aborted) return;
     if (this.#launch === undefined) {
       const cwd = resolve(turn.cwd);
-      this.#stored = (turn.state.get() as Stored | undefined)?.acpSessionId;
+      this.#stored = (turn.state.get() as StoredState | undefined)?.acpSessionId;
       const child = new AgentProcess(this.#options.command, cwd, this.#secrets);
       const session = openSession(child, this.#options, cwd, this.#stored);
       this.#launch = { child, cwd, session, late: new LateUpdates(this.#secrets.stream()) };
@@ -85,17 +85,17 @@ export class Bridge {
   }
 
   /** An agent may only have dropped the session from its memory, so a new one is the last resort. */
-  async #reopen(launch: Launch): Promise<Session> {
+  async #reopen(launch: AgentLaunch): Promise<AcpSession> {
     const { child, cwd, gone } = launch;
     launch.gone = undefined;
     child.listener = undefined;
-    const { id, unproven, greeting } = await launch.session;
-    const session = await openSession(child, this.#options, cwd, unproven ? undefined : id, greeting);
+    const { id, unproven, agentInfo } = await launch.session;
+    const session = await openSession(child, this.#options, cwd, unproven ? undefined : id, agentInfo);
     return unproven ? { ...session, lost: gone } : session;
   }
 
-  #begin(turn: Turn, session: Session): void {
-    turn.state.set({ version: 1, acpSessionId: session.id } satisfies Stored);
+  #begin(turn: Turn, session: AcpSession): void {
+    turn.state.set({ version: 1, acpSessionId: session.id } satisfies StoredState);
     this.#stored = session.id;
     if (session.lost === undefined) return;
     const notice = `The agent begins a new conversation, without its earlier turns: ${session.lost}`;
@@ -105,7 +105,7 @@ export class Bridge {
   }
 
   /** Resolves to false if `mayRepeat` is set and the agent has done nothing, because it doesn't have the session. */
-  async #prompt(turn: Turn, launch: Launch, session: Session, mayRepeat: boolean): Promise<boolean> {
+  async #prompt(turn: Turn, launch: AgentLaunch, session: AcpSession, mayRepeat: boolean): Promise<boolean> {
     const { child, late } = launch;
     const sessionId = session.id;
     const listener = new TurnListener(turn, sessionId, this.#options.permissions, this.#secrets.stream(), late);
@@ -139,7 +139,7 @@ export class Bridge {
         launch.gone = textOf(error);
         if (mayRepeat && !listener.hasActed) return false;
       }
-      const failure = await failureOf(error, child, session.greeting.logins);
+      const failure = await failureOf(error, child, session.agentInfo.logins);
       // An agent may read its credentials only when it starts.
       if (needsLogin(error) || !child.usable) void child.stop();
       throw failure;

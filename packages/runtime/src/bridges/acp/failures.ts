@@ -17,7 +17,7 @@ const STOPS = new Map<unknown, [code: string, message: string]>([
   ["cancelled", ["agent_canceled", "The agent canceled the turn by itself."]],
 ]);
 
-/** For every stop reason but `end_turn`. */
+/** Returns the failure for a stop reason other than `end_turn`. */
 export function stopFailure(reason: unknown): TurnFailure {
   const other = `The agent stopped for an unknown reason: ${JSON.stringify(reason)}.`;
   return new TurnFailure(...(STOPS.get(reason) ?? ["agent_error", other]));
@@ -33,7 +33,7 @@ export function isSessionGone(error: unknown): error is RequestError {
   return (error.code === NOT_FOUND && !("uri" in Object(error.data))) || NO_SESSION.test(textOf(error));
 }
 
-/** For whatever a request to the agent has rejected with. */
+/** Turns the error of a request to the agent into the failure of a turn. */
 export async function failureOf(error: unknown, child: AgentProcess, logins: AuthMethod[]): Promise<TurnFailure> {
   if (error instanceof TurnFailure) return error;
   if (!(error instanceof RequestError)) {
@@ -52,7 +52,7 @@ export async function failureOf(error: unknown, child: AgentProcess, logins: Aut
 /** Agents tend to say "Internal error", and to put the cause in the data. */
 export function textOf({ message, data }: RequestError): string {
   const { details, message: inner } = Object(data) as { details?: unknown; message?: unknown };
-  // A message with more than the code's own words has the cause already.
+  // A message that has more than the standard text of its error code already names the cause.
   const cause = details ?? inner ?? (message.includes(": ") ? "" : (data ?? ""));
   const text = typeof cause === "string" ? cause : JSON.stringify(cause);
   return text === "{}" || message.includes(text) ? message : `${message}: ${text}`;

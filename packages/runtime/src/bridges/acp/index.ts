@@ -1,10 +1,10 @@
+import { loadPeers } from "../../base/optional-peers.js";
 import { serve } from "../../worker/serve.js";
-import { loadPeers } from "../peer.js";
 import type { AcpOptions } from "./options.js";
 
 export type { AcpOptions };
 
-/** Most agents confirm a cancel well within this, and then nothing of the turn is still running at its result. */
+/** How long a canceled turn waits for the agent to confirm. Most agents confirm much sooner. */
 const CLEANUP_MS = 2000;
 
 /** Makes this process a worker that gives its turns to an ACP agent. */
@@ -15,9 +15,9 @@ export async function serveAcp(options: AcpOptions): Promise<void> {
   serve((turn) => bridge.run(turn), {
     version: options.version,
     cleanupMs: CLEANUP_MS,
-    // The agent calls its tools and its model unseen, and ACP has no way into a running turn.
+    // The bridge can't control the agent's tools and model calls, and ACP can't add text to a running turn.
     without: ["steer", "policy", "delegate", ...(options.permissions === "ask" ? [] : (["approve"] as const))],
-    // A check that never reached the agent would pass whatever it does.
+    // The kit's scripts go to the agent. If the SDK ran them, the check would pass whatever the agent does.
     scripts: false,
   });
 }

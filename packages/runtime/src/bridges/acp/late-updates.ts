@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { RequestPermissionResponse, SessionNotification } from "@agentclientprotocol/sdk";
 import type { MaskedStream } from "../../base/secrets.js";
-import type { Listener } from "./agent-process.js";
+import type { AgentListener } from "./agent-process.js";
 import { textOf } from "./content.js";
 
 /** How long an agent that may still be sending must have been silent before it gets the next prompt. */
@@ -19,7 +19,7 @@ export interface OpenIds {
 }
 
 /** Listens to one session between its turns, and writes the text that comes then to the log. */
-export class LateUpdates implements Listener {
+export class LateUpdates implements AgentListener {
   open: OpenIds = { message: undefined, toolCalls: new Set() };
   readonly #masked: MaskedStream;
   #turns = 0;

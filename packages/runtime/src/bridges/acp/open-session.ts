@@ -18,60 +18,60 @@ import { applySettings, choose } from "./settings.js";
 /** Some agents answer `session/load` before they have replayed the history, which must not pass for new output. */
 const REPLAY_QUIET_MS = 100;
 
-/** What one launch of the agent has said of itself. */
-interface Greeting {
-  can: AgentCapabilities;
+/** The capabilities and login methods that the agent reported in its answer to `initialize`. */
+interface AgentInfo {
+  capabilities: AgentCapabilities;
   logins: AuthMethod[];
 }
 
 /** A conversation with one launch of the agent. */
-export interface Session {
+export interface AcpSession {
   readonly id: string;
-  readonly greeting: Greeting;
+  readonly agentInfo: AgentInfo;
   /** True from when the agent agrees to go on with an earlier session, until it has answered a prompt in it. */
   unproven?: boolean;
-  /** Why the conversation before this one could not go on, until a turn has told of it. */
+  /** Why the previous session could not be resumed. It is cleared once a turn has reported it. */
   lost?: string;
 }
 
-type Opened = Omit<Session, "greeting">;
+type Opened = Omit<AcpSession, "agentInfo">;
 
 /**
  * Goes on with the session `earlier` if the agent can, and otherwise begins one. A failure stops the agent.
- * `greeting` is given if this launch has had a session before.
+ * `agentInfo` is given if this launch has had a session before.
  */
 export async function openSession(
   child: AgentProcess,
   options: AcpOptions,
   cwd: string,
   earlier: string | undefined,
-  greeting?: Greeting,
-): Promise<Session> {
-  let known = greeting;
-  const patience = setTimeout(() => {
+  agentInfo?: AgentInfo,
+): Promise<AcpSession> {
+  let known = agentInfo;
+  const startTimer = setTimeout(() => {
     const fix = known
       ? "It may be waiting for a login. If it is only slow, raise --start-timeout."
       : "Check that the command starts its ACP mode, or raise --start-timeout.";
-    const message = `The agent was not ready after ${options.startMs / 1000} s. ${fix}${child.lastWords}`;
+    const message = `The agent was not ready after ${options.startMs / 1000} s. ${fix}${child.stderrNote}`;
     void child.stop(new TurnFailure("start_failed", message));
   }, timerDelay(options.startMs));
   try {
-    known ??= await greet(child, options.version);
-    if (greeting === undefined && options.auth !== undefined) {
+    known ??= await initialize(child, options.version);
+    if (agentInfo === undefined && options.auth !== undefined) {
       await child.agent.request("authenticate", { methodId: choose("--auth", options.auth, known.logins).id });
     }
-    const session = await resumeOrBegin(child, known.can, { cwd, earlier, options });
-    return { ...session, greeting: known };
+    const session = await resumeOrBegin(child, known.capabilities, { cwd, earlier, options });
+    return { ...session, agentInfo: known };
   } catch (error) {
     const failure = await failureOf(error, child, known?.logins ?? []);
     void child.stop();
     throw failure.code === "agent_exited" ? new TurnFailure("start_failed", failure.message) : failure;
   } finally {
-    clearTimeout(patience);
+    clearTimeout(startTimer);
   }
 }
 
-async function greet(child: AgentProcess, version: string): Promise<Greeting> {
+async function initialize(child: AgentProcess, version: string): Promise<AgentInfo> {
   const { protocolVersion, agentCapabilities, authMethods } = await child.agent.request("initialize", {
     protocolVersion: PROTOCOL_VERSION,
     // An agent offers its boolean options only to a client that declares this.
@@ -82,12 +82,12 @@ async function greet(child: AgentProcess, version: string): Promise<Greeting> {
     const message = `The agent speaks version ${protocolVersion} of ACP, and the bridge version ${PROTOCOL_VERSION}.`;
     throw new TurnFailure("start_failed", message);
   }
-  return { can: agentCapabilities ?? {}, logins: Array.isArray(authMethods) ? authMethods : [] };
+  return { capabilities: agentCapabilities ?? {}, logins: Array.isArray(authMethods) ? authMethods : [] };
 }
 
 async function resumeOrBegin(
   child: AgentProcess,
-  can: AgentCapabilities,
+  capabilities: AgentCapabilities,
   { cwd, earlier, options }: { cwd: string; earlier: string | undefined; options: AcpOptions },
 ): Promise<Opened> {
   const place: NewSessionRequest = { cwd, mcpServers: [] };
@@ -107,7 +107,10 @@ async function resumeOrBegin(
   };
   let lost = "it can't resume a session";
   // Qwen Code 0.15 lists both, and has only the second.
-  for (const reopen of [...(can.sessionCapabilities?.resume ? [resume] : []), ...(can.loadSession ? [load] : [])]) {
+  for (const reopen of [
+    ...(capabilities.sessionCapabilities?.resume ? [resume] : []),
+    ...(capabilities.loadSession ? [load] : []),
+  ]) {
     let offer: LoadSessionResponse | undefined;
     try {
       offer = (await reopen()) ?? {};

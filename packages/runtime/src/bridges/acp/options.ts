@@ -1,11 +1,11 @@
 /** How to run an agent that speaks the Agent Client Protocol. */
 export interface AcpOptions {
   command: readonly string[];
-  /** The bridge's own, which the agent and the host are told. */
+  /** The bridge's version, which is reported to the agent and to the host. */
   version: string;
   /** Who answers a request for permission: the host, or the bridge with always the same answer. */
   permissions: "ask" | "allow" | "deny";
-  /** The time from the launch until the session is ready. */
+  /** How long the agent may take from its launch until its session is ready. */
   startMs: number;
   /** The id of a login method that needs no person. */
   auth?: string;

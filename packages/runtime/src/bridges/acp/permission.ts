@@ -2,13 +2,13 @@ import type { PermissionOption, PermissionOptionKind, RequestPermissionResponse 
 import { messageOf } from "../../base/errors.js";
 import type { Turn } from "../../worker/turn.js";
 import type { AcpOptions } from "./options.js";
-import { type Call, nameOf } from "./tool-reports.js";
+import { type AcpToolCall, nameOf } from "./tool-reports.js";
 
 /** Answers one request for permission. `signal` is aborted if the agent takes the request back. */
 export async function answerPermission(
   turn: Turn,
   permissions: AcpOptions["permissions"],
-  call: Call,
+  call: AcpToolCall,
   options: readonly PermissionOption[],
   signal: AbortSignal,
 ): Promise<RequestPermissionResponse> {
@@ -28,7 +28,7 @@ export async function answerPermission(
 }
 
 /** Resolves to the reason for a refusal, or to undefined if the call may run. */
-async function review(turn: Turn, call: Call, signal: AbortSignal): Promise<string | undefined> {
+async function review(turn: Turn, call: AcpToolCall, signal: AbortSignal): Promise<string | undefined> {
   const { toolCallId: id, rawInput, title, content, locations } = call;
   const isBlank = rawInput === undefined || JSON.stringify(rawInput) === "{}";
   const input = isBlank ? { title, content, locations } : rawInput;

@@ -30,7 +30,7 @@ export async function applySettings(
   for (const [id, value] of Object.entries(set)) await setOption(`--set ${id}`, choose("--set", id, options), value);
 }
 
-/** The one with this id, or a failure that lists what the agent offers. */
+/** Returns the choice with this id, or throws a failure that lists what the agent offers. */
 export function choose<Choice extends { id: string }>(flag: string, id: string, offered: readonly Choice[]): Choice {
   const choice = offered.find((each) => each.id === id);
   if (choice !== undefined) return choice;

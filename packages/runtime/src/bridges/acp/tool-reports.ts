@@ -1,11 +1,11 @@
 import type { ToolCallContent, ToolCallUpdate } from "@agentclientprotocol/sdk";
 import type { Turn } from "../../worker/turn.js";
 
-/** All that the agent has said of one call. */
-export type Call = ToolCallUpdate;
+/** One tool call, merged from all the updates that the agent has sent for it. */
+export type AcpToolCall = ToolCallUpdate;
 
-interface Open {
-  call: Call;
+interface OpenCall {
+  call: AcpToolCall;
   underReview?: boolean;
   /** Set once the host has been told of its start. */
   running?: { resolve(content: unknown): void; reject(error: Error): void };
@@ -14,7 +14,7 @@ interface Open {
 /** Turns an agent's updates on its tool calls, each of which has only what changed, into starts and ends. */
 export class ToolReports {
   readonly #turn: Turn;
-  readonly #open = new Map<string, Open>();
+  readonly #open = new Map<string, OpenCall>();
   readonly #ended = new Set<string>();
   readonly #reports = new Set<Promise<unknown>>();
 
@@ -32,12 +32,12 @@ export class ToolReports {
   }
 
   /** Takes in an update without reporting it, and gives the whole call. */
-  merge(update: ToolCallUpdate): Call {
+  merge(update: ToolCallUpdate): AcpToolCall {
     return this.#entry(update).call;
   }
 
   /** Runs `review` on the whole call. An agent may call it "in progress" meanwhile, and that waits for the decision. */
-  async reviewing<Value>(update: ToolCallUpdate, review: (call: Call) => Promise<Value>): Promise<Value> {
+  async reviewing<Value>(update: ToolCallUpdate, review: (call: AcpToolCall) => Promise<Value>): Promise<Value> {
     const open = this.#entry(update);
     open.underReview = true;
     try {
@@ -48,7 +48,9 @@ export class ToolReports {
     }
   }
 
-  /** Some models give every call the same id. */
+  /**
+   * Marks the start of a new call. The id may have been used before, since some models give every call the same one.
+   */
   begin(id: string): void {
     this.#ended.delete(id);
   }
@@ -63,7 +65,7 @@ export class ToolReports {
       const end = new Promise((resolve, reject) => {
         open.running = { resolve, reject };
       });
-      // The turn may look at it late, or not at all once it is canceled.
+      // The turn may await this promise late, or never if it is canceled, so a rejection must not count as unhandled.
       end.catch(() => {});
       const report = this.#turn.tool(nameOf(open.call), () => end, { id, args: rawInput }).catch(() => {});
       this.#reports.add(report);
@@ -83,7 +85,7 @@ export class ToolReports {
     await Promise.all(this.#reports);
   }
 
-  #entry(update: ToolCallUpdate): Open {
+  #entry(update: ToolCallUpdate): OpenCall {
     // Few agents give a name. Their first title is the nearest thing, since later ones describe the input.
     const open = this.#open.get(update.toolCallId) ?? { call: { toolCallId: update.toolCallId, name: update.title } };
     Object.assign(open.call, Object.fromEntries(Object.entries(update).filter(([, value]) => value != null)));
@@ -92,11 +94,11 @@ export class ToolReports {
   }
 }
 
-export function nameOf({ name, title, kind }: Call): string {
+export function nameOf({ name, title, kind }: AcpToolCall): string {
   return name || title || kind || "tool";
 }
 
-function contentOf({ content, rawOutput }: Call): unknown {
+function contentOf({ content, rawOutput }: AcpToolCall): unknown {
   if (!content?.length) return rawOutput;
   const texts = content.map(plainText);
   return texts.includes(undefined) ? content : texts.join("\n");

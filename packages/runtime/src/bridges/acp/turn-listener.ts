@@ -6,7 +6,7 @@ import type {
 } from "@agentclientprotocol/sdk";
 import type { MaskedStream } from "../../base/secrets.js";
 import type { Turn } from "../../worker/turn.js";
-import type { Listener } from "./agent-process.js";
+import type { AgentListener } from "./agent-process.js";
 import { textOf } from "./content.js";
 import type { LateUpdates, OpenIds } from "./late-updates.js";
 import type { AcpOptions } from "./options.js";
@@ -17,7 +17,7 @@ import { nameOf, ToolReports } from "./tool-reports.js";
 const SAME_ACTIVITY_MS = 1000;
 
 /** Passes on to a turn what the agent says and asks while it answers that turn's prompt. */
-export class TurnListener implements Listener {
+export class TurnListener implements AgentListener {
   /** Whether the agent has said or done anything for this prompt. */
   hasActed = false;
   /** Whether text has come since the last tool call began. If not, the final answer may still be on its way. */
@@ -64,7 +64,7 @@ export class TurnListener implements Listener {
     if (sessionId !== this.#sessionId) {
       this.#progress("Working in another session");
     } else if (update.sessionUpdate === "agent_message_chunk") {
-      this.#hear(update);
+      this.#addChunk(update);
     } else if (update.sessionUpdate === "agent_thought_chunk") {
       this.#progress("Thinking");
     } else if (update.sessionUpdate === "tool_call" || update.sessionUpdate === "tool_call_update") {
@@ -102,7 +102,7 @@ export class TurnListener implements Listener {
     return this.#tools.close();
   }
 
-  #hear({ content, messageId }: ContentChunk): void {
+  #addChunk({ content, messageId }: ContentChunk): void {
     const text = textOf(content);
     if (text === undefined) this.#progress(`Left out of the output: ${content.type}`);
     if (!text) return;

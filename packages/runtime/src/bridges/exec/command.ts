@@ -1,4 +1,4 @@
-// Where the prompt goes. Wherever that is, it stays text.
+// Passes a prompt to a command, on standard input or as an argument, so that no shell ever runs it as code.
 import { HostError, quote } from "../../base/errors.js";
 
 const PLACEHOLDER = "{prompt}";
@@ -8,13 +8,13 @@ const SHELL = /^(?:(?:ba|da|a|k|mk|z|c|tc|fi)?sh|su)$/;
 const SCRIPT_FLAG = /^(?:-[a-z]*c[a-z]*|--(?:init-)?command)$/i;
 /** A shell's options whose value is the next word, as in `-o pipefail`. */
 const VALUE_FLAG = /^(?:[-+][a-z]*o|--rcfile|--init-file)$/i;
-const MEND = `Leave ${PLACEHOLDER} out, and the command gets the prompt on its standard input.`;
+const FIX = `Leave ${PLACEHOLDER} out, and the command gets the prompt on its standard input.`;
 
 /** What to start for one prompt. */
 export interface Invocation {
   program: string;
   args: string[];
-  /** Undefined if the prompt is among the arguments. */
+  /** The text for standard input. It is undefined if the prompt is among the arguments. */
   input: string | undefined;
 }
 
@@ -30,13 +30,13 @@ export function checkCommand(command: readonly string[]): void {
     if (!word.includes(PLACEHOLDER)) continue;
     if (at === 0) refuse(`${PLACEHOLDER} can't be the program.`);
     if (!PLACE.test(word)) {
-      refuse(`${PLACEHOLDER} must be a whole argument, or follow --option=, but it is inside ${quote(word)}. ${MEND}`);
+      refuse(`${PLACEHOLDER} must be a whole argument, or follow --option=, but it is inside ${quote(word)}. ${FIX}`);
     }
     const before = command.slice(0, at);
-    if (isScript(before, word)) refuse(`A shell would run ${PLACEHOLDER} as its script. ${MEND}`);
+    if (isScript(before, word)) refuse(`A shell would run ${PLACEHOLDER} as its script. ${FIX}`);
     const joiner = before.find((each, index) => joinsArguments(nameOf(each), before.slice(index + 1)));
     if (joiner !== undefined) {
-      refuse(`${quote(joiner)} joins its arguments into a script, so a shell would run ${PLACEHOLDER}. ${MEND}`);
+      refuse(`${quote(joiner)} joins its arguments into a script, so a shell would run ${PLACEHOLDER}. ${FIX}`);
     }
   }
 }
@@ -69,7 +69,7 @@ function joinsArguments(name: string, args: readonly string[]): boolean {
 /** Throws if the prompt can't be an argument. */
 export function invocationOf([program = "", ...words]: readonly string[], prompt: string): Invocation {
   if (!words.some((word) => PLACE.test(word))) return { program, args: words, input: prompt };
-  if (prompt.includes("\0")) throw new Error(`The prompt has a NUL character, which no argument can hold. ${MEND}`);
+  if (prompt.includes("\0")) throw new Error(`The prompt has a NUL character, which no argument can hold. ${FIX}`);
   const whole = words.indexOf(PLACEHOLDER);
   if (prompt.startsWith("-") && whole !== -1 && !words.slice(0, whole).includes("--")) {
     throw new Error(
@@ -80,4 +80,4 @@ export function invocationOf([program = "", ...words]: readonly string[], prompt
   return { program, args, input: undefined };
 }
 
-export const TOO_LONG = `the prompt is too long for an argument. ${MEND}`;
+export const TOO_LONG = `the prompt is too long for an argument. ${FIX}`;

@@ -8,19 +8,19 @@ import { whyNotStarted } from "../../launchers/start-failure.js";
 import { type Mark, markVariable } from "../../processes/marks.js";
 import { GRACE_MS, ProcessTree } from "../../processes/process-tree.js";
 import type { Turn } from "../../worker/turn.js";
-import { pulseOf } from "../pulse.js";
+import { throttledProgress } from "../progress.js";
 import { type Invocation, invocationOf, TOO_LONG } from "./command.js";
 
 /** How long the output is read after the exit. Only a process that the command left behind makes it last so long. */
 const DRAIN_MS = 250;
 const TAIL_UNITS = 2000;
 
-/** One turn: the command's standard output is its output, and any status but 0 fails it. */
+/** Runs the command for one turn. Its standard output is the turn's output, and any status but 0 fails the turn. */
 export async function runCommand(turn: Turn, command: readonly string[], secrets: Secrets): Promise<void> {
   const invocation = invocationOf(command, turn.prompt);
   const mark: Mark = { kind: "command", id: randomUUID() };
   const child = await start(invocation, turn, mark);
-  const family = ProcessTree.ofChild(child, mark);
+  const processTree = ProcessTree.ofChild(child, mark);
   const closed = new Promise((resolve) => child.once("close", resolve));
   const finishOutput = relayOutput(child, turn, secrets);
   const finishErrors = relayErrors(child, turn, secrets);
@@ -29,7 +29,7 @@ export async function runCommand(turn: Turn, command: readonly string[], secrets
 
   const exited = await once(child, "exit", { signal: turn.signal }).catch(() => undefined);
   if (exited !== undefined) await within(DRAIN_MS, closed);
-  await family.end({ giveUpMs: 2 * GRACE_MS });
+  await processTree.end({ giveUpMs: 2 * GRACE_MS });
   await within(DRAIN_MS, closed);
   for (const stream of child.stdio) stream?.destroy();
   finishOutput();
@@ -58,7 +58,7 @@ async function start(
   }
 }
 
-/** The command goes no faster than the host reads. Returns the function to call once its output has ended. */
+/** Streams standard output at the pace of the host. Returns a function to call once the output has ended. */
 function relayOutput(child: ChildProcessWithoutNullStreams, turn: Turn, secrets: Secrets): () => void {
   const masked = secrets.stream();
   const stdout = child.stdout.setEncoding("utf8");
@@ -73,10 +73,10 @@ function relayOutput(child: ChildProcessWithoutNullStreams, turn: Turn, secrets:
   return () => void turn.say(masked.end());
 }
 
-/** The same for standard error, where the function returns its end. */
+/** Copies standard error to the log. Returns a function to call at its end, which gives its last characters. */
 function relayErrors(child: ChildProcessWithoutNullStreams, turn: Turn, secrets: Secrets): () => string {
   const masked = secrets.stream();
-  const pulse = pulseOf(turn);
+  const reportProgress = throttledProgress(turn);
   let tail = "";
   const pass = (text: string): void => {
     if (text !== "") process.stderr.write(text);
@@ -84,7 +84,7 @@ function relayErrors(child: ChildProcessWithoutNullStreams, turn: Turn, secrets:
   };
   child.stderr.setEncoding("utf8").on("data", (text: string) => {
     pass(masked.add(text));
-    pulse("writing to standard error");
+    reportProgress("writing to standard error");
   });
   return () => {
     pass(masked.end());
@@ -92,7 +92,7 @@ function relayErrors(child: ChildProcessWithoutNullStreams, turn: Turn, secrets:
   };
 }
 
-/** The extra turn of the event loop reads what came while this process was too busy to. */
+/** Waits for `event`, or for `ms` and one more turn of the event loop, in which pending input is read. */
 function within(ms: number, event: Promise<unknown>): Promise<void> {
   return new Promise((resolve) => {
     const timer = setTimeout(() => setImmediate(resolve), ms);

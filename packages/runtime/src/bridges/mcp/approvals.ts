@@ -1,7 +1,7 @@
 import type { ElicitRequestFormParams, ElicitResult } from "@modelcontextprotocol/server";
 import type { Approval } from "../../base/values.js";
 import { decisionOf, formOf } from "./forms.js";
-import type { Link } from "./link.js";
+import type { HostConnection } from "./host-connection.js";
 
 /** A longer request doesn't fit in a dialog, and nobody should approve what was cut off. */
 const MAX_FORM_UNITS = 20_000;
@@ -15,7 +15,7 @@ export type FormChannel =
   | { kind: "result" }
   | { kind: "request"; send(form: ElicitRequestFormParams, signal: AbortSignal): Promise<ElicitResult> };
 
-interface Seen {
+interface TrackedApproval {
   approval: Approval;
   /**
    * `due` while its form needs a call's result to carry it, `asking` while the user has the form, and `untold` until
@@ -28,14 +28,14 @@ interface Seen {
 /** Puts pending approvals to the client's user, each once. The model gets no tool with which to decide them. */
 export class Approvals {
   channel: FormChannel = { kind: "none" };
-  readonly #link: Link;
-  readonly #seen = new Map<string, Seen>();
+  readonly #connection: HostConnection;
+  readonly #seen = new Map<string, TrackedApproval>();
 
-  constructor(link: Link) {
-    this.#link = link;
+  constructor(connection: HostConnection) {
+    this.#connection = connection;
   }
 
-  /** Takes in all that are pending. True if one of them reaches the user only when a call is answered. */
+  /** Records the pending approvals. Returns true if one of them can only reach the user in the result of a call. */
   update(pending: readonly Approval[]): boolean {
     for (const [id, { withdraw }] of this.#seen) {
       if (pending.some((approval) => approval.id === id)) continue;
@@ -64,7 +64,7 @@ export class Approvals {
   }
 
   #add(approval: Approval): void {
-    const seen: Seen = { approval, state: "untold", withdraw: new AbortController() };
+    const seen: TrackedApproval = { approval, state: "untold", withdraw: new AbortController() };
     this.#seen.set(approval.id, seen);
     const form = formOf(approval);
     if (approval.paused !== undefined || form.message.length > MAX_FORM_UNITS) return;
@@ -72,12 +72,12 @@ export class Approvals {
     if (this.channel.kind === "request") void this.#decide(seen, this.channel.send(form, seen.withdraw.signal));
   }
 
-  async #decide(seen: Seen, answer: Promise<ElicitResult>): Promise<void> {
+  async #decide(seen: TrackedApproval, answer: Promise<ElicitResult>): Promise<void> {
     const { id, request } = seen.approval;
     seen.state = "asking";
     try {
       const decision = decisionOf(request, await answer);
-      if (decision !== undefined) return await this.#link.repeating(({ host }) => host.decide(id, decision));
+      if (decision !== undefined) return await this.#connection.retrying(({ host }) => host.decide(id, decision));
     } catch (error) {
       if (!seen.withdraw.signal.aborted) console.error(`turnwire mcp: ${id} was not decided: ${error}`);
     }

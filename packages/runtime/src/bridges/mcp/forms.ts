@@ -32,7 +32,7 @@ export function formOf({ agentId, request }: Approval): ElicitRequestFormParams 
   }
 }
 
-/** Undefined leaves the request pending. */
+/** Turns the answer to a form into a decision. Returns undefined if the request should stay pending. */
 export function decisionOf(request: ApprovalRequest, { action, content = {} }: ElicitResult): Decision | undefined {
   if (action === "cancel") return undefined;
   if (action === "accept" && request.kind !== "user_question" && content.decision === undefined) return undefined;

@@ -1,4 +1,4 @@
-import { loadPeers } from "../peer.js";
+import { loadPeers } from "../../base/optional-peers.js";
 import type { McpOptions } from "./options.js";
 
 export type { McpOptions };

@@ -96,7 +96,7 @@ function cutStrings(value: unknown, units: number, path: string, cuts: Cut[]): u
   return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, below(key, inner)]));
 }
 
-/** It never ends between the two halves of a character. */
+/** Returns the start of a text, without splitting a surrogate pair. */
 function headOf(text: string, units: number): string {
   return text.slice(0, (text.codePointAt(units - 1) ?? 0) > 0xffff ? units - 1 : units);
 }

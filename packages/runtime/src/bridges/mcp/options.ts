@@ -3,12 +3,12 @@ import type { CoordinatorOptions } from "../../base/coordinator-options.js";
 
 /** How to serve the coordinator tools. */
 export interface McpOptions {
-  /** Reaches a host that outlives this process. It is called again whenever that host has gone. */
+  /** Connects to a host that outlives this process. It is called again whenever that host has gone. */
   connect(): Promise<Host>;
   coordinator: CoordinatorOptions;
   /** The longest that a call waits before it answers with what there is. */
   maxWaitMs: number;
-  /** The server's own, which the client is told. */
+  /** The server's version, which is reported to the client. */
   version: string;
   /** The command with which a person answers approvals. */
   approveCommand: string;

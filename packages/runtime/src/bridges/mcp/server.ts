@@ -1,4 +1,5 @@
-// The SDK's low-level server, since the tools have JSON Schemas and check their own input.
+// Serves the coordinator tools over MCP. It uses the SDK's low-level server, because the tools validate their own
+// input.
 import {
   type CallToolResult,
   CLIENT_CAPABILITIES_META_KEY,
@@ -18,8 +19,8 @@ import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/s
 import { messageOf, quote } from "../../base/errors.js";
 import type { Tool } from "../../delegation/delegation.js";
 import { Approvals, type FormChannel } from "./approvals.js";
-import { type Call, Calls } from "./calls.js";
-import { Link } from "./link.js";
+import { type McpToolCall, ToolCallRunner } from "./calls.js";
+import { HostConnection } from "./host-connection.js";
 import { LongResults, READ_RESULT } from "./long-results.js";
 import type { McpOptions } from "./options.js";
 
@@ -35,10 +36,10 @@ const MAX_FORM_ROUNDS = 8;
 type Request = ServerContext["mcpReq"];
 
 export async function serveTools(options: McpOptions): Promise<void> {
-  const link = new Link(options);
-  const { tools } = (await link.fresh()).coordinator;
-  const approvals = new Approvals(link);
-  const calls = new Calls(link, approvals, options);
+  const connection = new HostConnection(options);
+  const { tools } = (await connection.fresh()).coordinator;
+  const approvals = new Approvals(connection);
+  const calls = new ToolCallRunner(connection, approvals, options);
   const results = new LongResults();
 
   const answer = async (
@@ -81,17 +82,17 @@ export async function serveTools(options: McpOptions): Promise<void> {
   // The SDK ignores the cancel of a call that it has answered.
   transport.onmessage = (message) => {
     const isCancel = isJSONRPCNotification(message) && message.method === "notifications/cancelled";
-    if (isCancel) calls.waits.gaveUp(message.params?.requestId as Call["id"]);
+    if (isCancel) calls.waits.gaveUp(message.params?.requestId as McpToolCall["id"]);
     onmessage?.(message);
   };
   await new Promise<void>((resolve) => {
     transport.onclose = resolve;
   });
   onclose?.();
-  await link.close();
+  await connection.close();
 }
 
-function callOf({ id, signal, _meta, notify }: Request): Call {
+function callOf({ id, signal, _meta, notify }: Request): McpToolCall {
   const progressToken = _meta?.progressToken;
   let reports = 0;
   const progress = (message: string): void => {
@@ -140,7 +141,7 @@ function resultOf(text: string): CallToolResult {
   return { content: [{ type: "text", text }] };
 }
 
-/** A result and not an error of the protocol, so that the model reads it. */
+/** Reports an error as a tool result, because the model would never see a protocol error. */
 function refusalOf(error: unknown): CallToolResult {
   const { code } = Object(error) as { code?: unknown };
   const text = typeof code === "string" ? `${code}: ${messageOf(error)}` : messageOf(error);

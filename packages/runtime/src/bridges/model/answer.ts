@@ -3,18 +3,18 @@ import type { LanguageModelV3CallOptions } from "@ai-sdk/provider";
 import { abortable } from "../../base/abortable.js";
 import { quote } from "../../base/errors.js";
 import type { Secrets } from "../../base/secrets.js";
-import { pulseOf } from "../pulse.js";
+import { throttledProgress } from "../progress.js";
 import { AnswerParts, type AssistantMessage, type Finish } from "./answer-parts.js";
 import { type AnswerText, Restarted } from "./answer-text.js";
-import type { Context } from "./context.js";
+import type { TurnContext } from "./context.js";
 import { detailOf, kindOf, StreamFailure } from "./failure.js";
 
-/** For a call under a budget whose usage the server never told. */
+/** The characters per token that are assumed when a turn has a budget and the server reports no usage. */
 const UNITS_PER_TOKEN = 4;
-/** The words in which servers say that the model ended its answer itself. */
+/** The finish reasons with which servers say that the model ended its answer itself. */
 const FINISHED =
   /^(?:stop(?:_sequence)?|end(?:_turn)?|eos(?:_token)?|completed?|(?:tool|function)[_-](?:use|calls?))$/i;
-/** The words in which they ask to be sent the answer so far, to go on with it. */
+/** The finish reasons with which servers ask to be sent the answer so far, so that they can continue it. */
 const PAUSED = /^(?:pause_turn|compaction)$/;
 
 /** How an answer ended. A `fault` says why it is not whole. */
@@ -31,24 +31,25 @@ export interface Answer {
  * rate limit or an overload. Any other failure then gives an interrupted answer.
  */
 export async function getAnswer(
-  context: Context,
+  context: TurnContext,
   original: LanguageModelV3CallOptions,
   text: AnswerText,
 ): Promise<Answer> {
   const options = { ...original, prompt: [...original.prompt, ...text.beginAttempt()] };
   const { turn, secrets, endpoint } = context;
-  // Aborting a request that is over would cost each turn an error object, and fetch a listener that it leaves behind.
-  const hangUp = new AbortController();
-  const abort = (): void => hangUp.abort(turn.signal.reason);
+  // The request has its own controller. The turn's signal is aborted after every turn, which would cost an error object
+  // and leak a listener in fetch.
+  const requestAbort = new AbortController();
+  const abort = (): void => requestAbort.abort(turn.signal.reason);
   turn.signal.throwIfAborted();
   turn.signal.addEventListener("abort", abort);
   try {
-    const call = endpoint.model.doStream({ ...options, includeRawChunks: true, abortSignal: hangUp.signal });
-    const { stream, response } = await abortable(Promise.resolve(call), hangUp.signal);
+    const call = endpoint.model.doStream({ ...options, includeRawChunks: true, abortSignal: requestAbort.signal });
+    const { stream, response } = await abortable(Promise.resolve(call), requestAbort.signal);
     const reader = stream.getReader();
-    hangUp.signal.addEventListener("abort", () => void reader.cancel().catch(() => {}));
+    requestAbort.signal.addEventListener("abort", () => void reader.cancel().catch(() => {}));
     const parts = new AnswerParts();
-    const pulse = pulseOf(turn);
+    const reportProgress = throttledProgress(turn);
     const saidBefore = text.said.length;
     let ending: Ending;
     try {
@@ -56,13 +57,14 @@ export async function getAnswer(
         const { value: part } = read;
         parts.add(part);
         if (part.type === "text-delta") await text.add(part.delta);
-        if (part.type === "tool-input-delta") pulse("writing a tool call");
-        else if ("delta" in part && (part.type !== "text-delta" || text.said.length === saidBefore)) pulse("thinking");
+        if (part.type === "tool-input-delta") reportProgress("writing a tool call");
+        else if ("delta" in part && (part.type !== "text-delta" || text.said.length === saidBefore))
+          reportProgress("thinking");
       }
       ending = endingOf(parts.finish);
       await text.release();
     } catch (error) {
-      hangUp.abort();
+      requestAbort.abort();
       // Some servers mislabel a good stream, so the content type counts only once nothing has come of it.
       const failure = new StreamFailure(error, parts.units === 0 ? response?.headers?.["content-type"] : undefined);
       const mayRetry = kindOf(failure) === "busy" || (text.said.length === saidBefore && !(error instanceof Restarted));
@@ -101,7 +103,7 @@ function endingOf(finish: Finish | undefined): Ending {
   return { kind: "interrupted", fault };
 }
 
-function count({ turn }: Context, options: LanguageModelV3CallOptions, { finish, units }: AnswerParts): void {
+function count({ turn }: TurnContext, options: LanguageModelV3CallOptions, { finish, units }: AnswerParts): void {
   const whole = (tokens: number | undefined): number => Math.max(0, Math.min(Math.ceil(tokens || 0), 2 ** 48));
   const [input, output] = [finish?.usage.inputTokens.total, finish?.usage.outputTokens.total];
   if ((input ?? output) !== undefined) {

@@ -4,7 +4,7 @@ import type { JSONObject, SharedV3ProviderOptions } from "@ai-sdk/provider";
 
 /** Collects those fields from the raw chunks of one answer. */
 export class AttachedFields {
-  /** By the call's index in the stream. */
+  /** The extra fields of each tool call, by the call's index in the stream. */
   readonly #calls = new Map<unknown, { id: unknown; fields: JSONObject }>();
   readonly #reasoning: JSONObject[] = [];
 

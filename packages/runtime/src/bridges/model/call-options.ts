@@ -1,12 +1,12 @@
 // What a provider is given for one model call.
 import type { LanguageModelV3CallOptions, LanguageModelV3Message } from "@ai-sdk/provider";
 import type { Tool } from "../../delegation/delegation.js";
-import type { Context } from "./context.js";
+import type { TurnContext } from "./context.js";
 
 const CACHE_POINT = { anthropic: { cacheControl: { type: "ephemeral" } } };
 
 export function callOptionsOf(
-  { settings, endpoint }: Context,
+  { settings, endpoint }: TurnContext,
   system: string,
   messages: LanguageModelV3Message[],
   tools: readonly Tool[],
@@ -14,7 +14,7 @@ export function callOptionsOf(
   const { maxOutputTokens, temperature } = settings;
   const providerOptions = { ...settings.providerOptions } as NonNullable<LanguageModelV3CallOptions["providerOptions"]>;
   const isResponses = endpoint.model.provider === "openai.responses";
-  // Otherwise the history would only point to items on the server, which expire.
+  // With `store: true` the history would only refer to items on the server, which expire.
   if (isResponses) providerOptions.openai = { store: false, ...providerOptions.openai };
   const offered = new Set(tools.map(({ name }) => name));
   const prompt = messages.map((message) => withValidCalls(message, offered));

@@ -2,12 +2,12 @@ import type { Secrets } from "../../base/secrets.js";
 import type { Turn } from "../../worker/turn.js";
 import type { Conversation } from "./conversation.js";
 import type { Endpoint } from "./endpoint.js";
-import type { Settings } from "./options.js";
+import type { ModelSettings } from "./options.js";
 
 /** What the model calls and the tool calls of one turn share. */
-export interface Context {
+export interface TurnContext {
   turn: Turn;
-  settings: Settings;
+  settings: ModelSettings;
   endpoint: Endpoint;
   secrets: Secrets;
   conversation: Conversation;

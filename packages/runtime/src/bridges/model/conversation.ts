@@ -1,8 +1,17 @@
 import type { LanguageModelV3Message } from "@ai-sdk/provider";
 import type { Secrets } from "../../base/secrets.js";
 import type { Turn } from "../../worker/turn.js";
-import type { Archive } from "./archive.js";
-import { type Entry, messagesOf, type Shown, shifted, shownIn, userMessage, type View, WHOLE } from "./view.js";
+import type { ConversationStore } from "./conversation-store.js";
+import {
+  type ConversationEntry,
+  messagesOf,
+  type SentMessage,
+  shifted,
+  shownIn,
+  userMessage,
+  type View,
+  WHOLE,
+} from "./view.js";
 
 const MASK = /\[secret:[^\]\s]+\]/g;
 /** The first release wrote this mask for every secret, so the value that it stands for is unknown. */
@@ -12,18 +21,18 @@ const UNNAMED_MASK = "[secret]";
 export class Conversation {
   /** The position of the running turn's prompt. */
   readonly turnStart: number;
-  readonly #archive: Archive;
+  readonly #store: ConversationStore;
   readonly #secrets: Secrets;
   /** The entries from the first one that the latest view sends. */
-  readonly #entries: Entry[] = [];
+  readonly #entries: ConversationEntry[] = [];
   #view = WHOLE;
 
-  constructor(archive: Archive, secrets: Secrets, { prompt, commandId }: Pick<Turn, "prompt" | "commandId">) {
-    this.#archive = archive;
+  constructor(store: ConversationStore, secrets: Secrets, { prompt, commandId }: Pick<Turn, "prompt" | "commandId">) {
+    this.#store = store;
     this.#secrets = secrets;
     let latest: View | undefined;
     let wanted = Number.POSITIVE_INFINITY;
-    for (const entry of archive.newestFirst()) {
+    for (const entry of store.newestFirst()) {
       this.#entries.push(entry);
       if (latest === undefined && entry.view !== undefined) {
         latest = entry.view;
@@ -31,7 +40,7 @@ export class Conversation {
       }
       if (this.#entries.length >= wanted) break;
     }
-    archive.archiveUnread();
+    store.archiveUnread();
     this.#entries.reverse();
     const at = this.#entries.findLastIndex(({ view }) => view !== undefined);
     if (latest !== undefined) this.#view = shifted(latest, at);
@@ -57,7 +66,7 @@ export class Conversation {
     return this.#entries.slice(this.turnStart).some(({ message }) => message?.role === "assistant");
   }
 
-  shown(view = this.#view): Shown[] {
+  shown(view = this.#view): SentMessage[] {
     return shownIn(this.#entries, view);
   }
 
@@ -78,7 +87,7 @@ export class Conversation {
   /** Leaves the running turn out of what later turns send. */
   withdraw(reason: string): void {
     const skips = [...this.#view.skips];
-    // Only the entry of the last view lies between two such turns in a row, which then share one range.
+    // Two withdrawn turns in a row have only a view entry between them, and are merged into one range.
     const start = skips.at(-1)?.end === this.turnStart - 1 ? skips.pop()?.start : undefined;
     skips.push({ start: start ?? this.turnStart, end: this.end });
     this.adopt({ ...this.#view, skips }, reason);
@@ -108,24 +117,24 @@ export class Conversation {
       );
     }
     const isKnown = (mask: string): boolean => this.#secrets.unmask(mask) !== mask;
-    const stray = json.match(MASK)?.find((mask) => isKnown(mask) !== this.#view.masks.includes(mask));
-    if (stray === undefined) return JSON.parse(this.#secrets.unmaskJson(json));
+    const unknown = json.match(MASK)?.find((mask) => isKnown(mask) !== this.#view.masks.includes(mask));
+    if (unknown === undefined) return JSON.parse(this.#secrets.unmaskJson(json));
     throw new Error(
-      `The call was not run. ${stray} stands for a secret, whose value no tool has returned or is not available any more.`,
+      `The call was not run. ${unknown} stands for a secret, whose value no tool has returned or is not available any more.`,
     );
   }
 
-  #write(entry: Entry): void {
+  #write(entry: ConversationEntry): void {
     // APIs refuse half of a surrogate pair.
     const json = JSON.stringify(entry, (_, value) => (typeof value === "string" ? value.toWellFormed() : value));
-    this.#archive.append(json);
-    // So the model sees in this turn what it will see in the next.
+    this.#store.append(json);
+    // Keep the stored form, so that the model sees the same text in this turn as in the next.
     this.#entries.push(JSON.parse(json));
   }
 }
 
 /** Only turns of the first release count, which have no command id. Anywhere else, "[secret]" is ordinary text. */
-function hasUnnamedMask(entries: readonly Entry[]): boolean {
+function hasUnnamedMask(entries: readonly ConversationEntry[]): boolean {
   let isOldTurn = false;
   return entries.some(({ opens, commandId, message }) => {
     if (opens) isOldTurn = commandId === undefined;

@@ -1,8 +1,8 @@
 import type { LanguageModelV3 } from "@ai-sdk/provider";
 import { HostError } from "../../base/errors.js";
+import { loadPeers } from "../../base/optional-peers.js";
 import type { Secrets } from "../../base/secrets.js";
-import { loadPeers } from "../peer.js";
-import type { Settings } from "./options.js";
+import type { ModelSettings } from "./options.js";
 
 /** One API that `api` can name. */
 interface Api {
@@ -15,13 +15,13 @@ interface Api {
   open(model: string, baseURL: string, apiKey: string): Promise<LanguageModelV3>;
 }
 
-const USER = "The model worker";
+const WORKER_NAME = "The model worker";
 const OPENAI: Omit<Api, "open"> = {
   url: "https://api.openai.com/v1",
   urlEnv: "OPENAI_BASE_URL",
   keyEnvs: ["OPENAI_API_KEY"],
 };
-const APIS: Record<NonNullable<Settings["api"]>, Api> = {
+const APIS: Record<NonNullable<ModelSettings["api"]>, Api> = {
   openai: { ...OPENAI, open: chat },
   "openai-responses": { ...OPENAI, open: responses },
   anthropic: {
@@ -51,7 +51,7 @@ export interface Endpoint {
 }
 
 /** Loads the one provider that is needed, and adds the key to `secrets`. It sends nothing. */
-export async function openEndpoint(settings: Settings, secrets: Secrets): Promise<Endpoint> {
+export async function openEndpoint(settings: ModelSettings, secrets: Secrets): Promise<Endpoint> {
   const api = APIS[settings.api ?? "openai"];
   const { model, keyEnv = api.keyEnvs.find((name) => process.env[name]) ?? api.keyEnvs[0] } = settings;
   const key = process.env[keyEnv]?.trim() ?? "";
@@ -90,12 +90,14 @@ function baseUrlOf(given: string | undefined, api: Api): string {
   return api.version === undefined || /\/v1(?:alpha|beta)?$/.test(base) ? base : `${base}/${api.version}`;
 }
 
-/** A redirect would take a key header along to any server. Without one and a window, fetch copies no body. */
+/**
+ * Refuses redirects, which would send the key to another server. With these options, fetch also doesn't copy the body.
+ */
 const direct: typeof fetch = (url, request) => fetch(url, { ...request, redirect: "error", window: null });
 
 async function chat(model: string, baseURL: string, apiKey: string): Promise<LanguageModelV3> {
   const { createOpenAICompatible } = await loadPeers(
-    USER,
+    WORKER_NAME,
     { "@ai-sdk/openai-compatible": "2" },
     () => import("@ai-sdk/openai-compatible"),
   );
@@ -109,16 +111,20 @@ async function chat(model: string, baseURL: string, apiKey: string): Promise<Lan
 }
 
 async function messages(model: string, baseURL: string, apiKey: string): Promise<LanguageModelV3> {
-  const { createAnthropic } = await loadPeers(USER, { "@ai-sdk/anthropic": "3" }, () => import("@ai-sdk/anthropic"));
+  const { createAnthropic } = await loadPeers(
+    WORKER_NAME,
+    { "@ai-sdk/anthropic": "3" },
+    () => import("@ai-sdk/anthropic"),
+  );
   return createAnthropic({ baseURL, apiKey, fetch: direct })(model);
 }
 
 async function responses(model: string, baseURL: string, apiKey: string): Promise<LanguageModelV3> {
-  const { createOpenAI } = await loadPeers(USER, { "@ai-sdk/openai": "3" }, () => import("@ai-sdk/openai"));
+  const { createOpenAI } = await loadPeers(WORKER_NAME, { "@ai-sdk/openai": "3" }, () => import("@ai-sdk/openai"));
   return createOpenAI({ baseURL, apiKey, fetch: direct }).responses(model);
 }
 
 async function gemini(model: string, baseURL: string, apiKey: string): Promise<LanguageModelV3> {
-  const google = await loadPeers(USER, { "@ai-sdk/google": "3" }, () => import("@ai-sdk/google"));
+  const google = await loadPeers(WORKER_NAME, { "@ai-sdk/google": "3" }, () => import("@ai-sdk/google"));
   return google.createGoogleGenerativeAI({ baseURL, apiKey, fetch: direct })(model);
 }

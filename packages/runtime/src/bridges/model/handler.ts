@@ -2,8 +2,8 @@ import { abortable } from "../../base/abortable.js";
 import { messageOf, quote } from "../../base/errors.js";
 import { Secrets } from "../../base/secrets.js";
 import type { Turn } from "../../worker/turn.js";
-import { archiveOf } from "./archive.js";
 import { Conversation } from "./conversation.js";
+import { storeOf } from "./conversation-store.js";
 import { openEndpoint } from "./endpoint.js";
 import { runLoop } from "./loop.js";
 import { openMcpServers } from "./mcp-servers.js";
@@ -35,17 +35,17 @@ export async function modelHandler(options: ModelOptions): Promise<ModelHandler>
     ];
     const own = await listTools();
     // With a misspelt name, the tool that was meant would run unasked.
-    const stray = settings.review?.find((name) => name !== "*" && !own.some((tool) => tool.name === name));
-    if (stray !== undefined) {
+    const unknown = settings.review?.find((name) => name !== "*" && !own.some((tool) => tool.name === name));
+    if (unknown !== undefined) {
       const names = own.map(({ name }) => name).join(", ") || "none";
-      throw new Error(`There is no tool ${quote(stray)} to review. The tools: ${names}.`);
+      throw new Error(`There is no tool ${quote(unknown)} to review. The tools: ${names}.`);
     }
-    const archive = archiveOf(turn);
+    const store = storeOf(turn);
     try {
-      const context = { turn, settings, endpoint, secrets, conversation: new Conversation(archive, secrets, turn) };
+      const context = { turn, settings, endpoint, secrets, conversation: new Conversation(store, secrets, turn) };
       await runLoop(context, offerOf(context, own), async () => offerOf(context, await listTools()));
     } finally {
-      archive.close();
+      store.close();
     }
   };
   const handler = (turn: Turn): Promise<void> =>

@@ -1,17 +1,21 @@
 import type { Answer } from "./answer.js";
 import { textOf } from "./answer-parts.js";
-import type { Context } from "./context.js";
+import type { TurnContext } from "./context.js";
 import { sendConversation } from "./repair.js";
 import { keepWithinLimit } from "./summary.js";
-import { type Call, parseCalls, runCalls } from "./tool-round.js";
-import type { Offer } from "./toolbox.js";
+import { type ModelToolCall, parseCalls, runCalls } from "./tool-round.js";
+import type { ToolOffer } from "./toolbox.js";
 import { cutShort, userMessage } from "./view.js";
 
 /**
  * Calls the model, and runs the tools that it asks for, until it has answered and no steer is waiting. `nextOffer`
  * gives the tools for each later model call.
  */
-export async function runLoop(context: Context, firstOffer: Offer, nextOffer: () => Promise<Offer>): Promise<void> {
+export async function runLoop(
+  context: TurnContext,
+  firstOffer: ToolOffer,
+  nextOffer: () => Promise<ToolOffer>,
+): Promise<void> {
   const { turn, settings, conversation } = context;
   const steer = (): boolean => {
     const texts = turn.steering.take();
@@ -49,8 +53,11 @@ export async function runLoop(context: Context, firstOffer: Offer, nextOffer: ()
   }
 }
 
-/** Adds an answer to the conversation, and returns its calls. Of one that is at fault it keeps the text, and throws. */
-function keep(context: Context, { message, ending }: Answer): Call[] {
+/**
+ * Adds an answer to the conversation, and returns its tool calls. For a faulty answer it stores only the text, and
+ * throws.
+ */
+function keep(context: TurnContext, { message, ending }: Answer): ModelToolCall[] {
   const { conversation, secrets, turn } = context;
   let parts: typeof message.content;
   try {

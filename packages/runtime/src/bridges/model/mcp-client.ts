@@ -20,7 +20,9 @@ export class McpClient {
     this.#open = () => Connection.open(server, cwd, secrets);
   }
 
-  /** It rejects only if the server has never listed its tools. After that, the model learns of an outage from a call. */
+  /**
+   * Lists the tools. It rejects only if the server has never listed them. A later outage shows in the result of a call.
+   */
   async tools(): Promise<OwnTool[]> {
     try {
       this.#lastListed = await this.#use((connection) => connection.tools());

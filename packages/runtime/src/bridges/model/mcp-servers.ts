@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { HostError, quote } from "../../base/errors.js";
+import { loadPeers } from "../../base/optional-peers.js";
 import type { Secrets } from "../../base/secrets.js";
-import { loadPeers } from "../peer.js";
 import { ToolNames } from "./mcp-tool-names.js";
 import type { McpServer } from "./options.js";
 import type { OwnTool } from "./toolbox.js";
@@ -48,7 +48,7 @@ export async function openMcpServers(given: Record<string, McpServer>, secrets: 
   };
 }
 
-/** A header is where a key goes, so the variables in one are secrets whatever their names. */
+/** Fills in the variables of a server's settings. Variables in a header count as secrets, because keys go there. */
 function withVariables(name: string, server: McpServer, secrets: Secrets): McpServer {
   const refuse = (need: string): never => {
     throw new HostError("invalid_argument", `The MCP server ${quote(name)} needs ${need}`);

@@ -42,7 +42,7 @@ export interface McpServer {
   cwd?: string;
   url?: string;
   headers?: Record<string, string>;
-  /** Goes before the name of each of its tools. */
+  /** A prefix for the name of each of the server's tools. */
   prefix?: string;
 }
 
@@ -82,7 +82,7 @@ export interface ModelOptions {
 const DEFAULTS = { coordinatorTools: true, maxCalls: 100, maxHistory: 400_000, promptCaching: true };
 
 /** The options, checked and with their defaults. */
-export type Settings = ModelOptions & typeof DEFAULTS;
+export type ModelSettings = ModelOptions & typeof DEFAULTS;
 
 const text = z.string().min(1, "must not be empty");
 const texts = z.record(z.string(), z.string());
@@ -139,7 +139,7 @@ const schema = strict({
   error: "a model object has its own endpoint, so leave out api and baseUrl",
 });
 
-export function settingsOf(options: ModelOptions): Settings {
+export function settingsOf(options: ModelOptions): ModelSettings {
   parse(schema, options, "The model worker");
   const { tools = [] } = options;
   const list: z.ZodType = Array.isArray(tools) ? z.array(plainTool) : z.record(z.string(), sdkTool);

@@ -3,7 +3,7 @@ import type { Tool } from "../../delegation/delegation.js";
 import type { Answer } from "./answer.js";
 import type { Say } from "./answer-text.js";
 import { callOptionsOf } from "./call-options.js";
-import type { Context } from "./context.js";
+import type { TurnContext } from "./context.js";
 import { CallFailure } from "./failure.js";
 import { type RequestOptions, request } from "./request.js";
 import { replaced, sizeOf, startOfNewest, summarised } from "./summary.js";
@@ -17,7 +17,7 @@ const LEFT_OUT = "[Earlier messages are left out, because the model's server ref
 type Repair = [view: View, how: string];
 
 /** Sends the conversation. If the server refuses it, this tries each repair in turn, and keeps the one that works. */
-export async function sendConversation(context: Context, tools: readonly Tool[], say: Say): Promise<Answer> {
+export async function sendConversation(context: TurnContext, tools: readonly Tool[], say: Say): Promise<Answer> {
   const { turn, settings, conversation } = context;
   const system = [settings.instructions, turn.policy.persona].filter(Boolean).join("\n\n");
   const send = (view: View, options: RequestOptions): Promise<Answer | CallFailure> =>
@@ -50,8 +50,8 @@ export async function sendConversation(context: Context, tools: readonly Tool[],
   throw refusal;
 }
 
-/** The repairs, from the least loss to the most. Some may change nothing. */
-async function* repairsOf(context: Context, options: RequestOptions): AsyncGenerator<Repair> {
+/** Yields the repairs, from the one that loses least to the one that loses most. Some may change nothing. */
+async function* repairsOf(context: TurnContext, options: RequestOptions): AsyncGenerator<Repair> {
   const { conversation } = context;
   const { view, turnStart, end } = conversation;
   const stripped = (reasoningFrom: number, attachedFrom: number): View => ({
@@ -98,7 +98,7 @@ async function* repairsOf(context: Context, options: RequestOptions): AsyncGener
 }
 
 /** Up to where to summarise: the older half of the earlier turns, all of them, and the running turn too. */
-function compactionPoints({ conversation }: Context): number[] {
+function compactionPoints({ conversation }: TurnContext): number[] {
   const { view, turnStart, end } = conversation;
   const shown = conversation.shown();
   const earlier = shown.filter(({ at }) => at < turnStart);
@@ -110,7 +110,7 @@ function compactionPoints({ conversation }: Context): number[] {
   ];
 }
 
-function oversizedResults({ conversation }: Context): View["cuts"] {
+function oversizedResults({ conversation }: TurnContext): View["cuts"] {
   return conversation.shown().flatMap(({ at, message }) => {
     const length = message.role === "tool" ? JSON.stringify(message.content).length : 0;
     return length > 2 * MIN_RESULT_UNITS ? { at, length } : [];
@@ -118,7 +118,7 @@ function oversizedResults({ conversation }: Context): View["cuts"] {
 }
 
 /** Without this, a model that has lost the running turn's messages would make the same calls again. */
-function callsMade({ conversation }: Context): string {
+function callsMade({ conversation }: TurnContext): string {
   const names = conversation
     .shown()
     .flatMap(({ at, message }) => (at > conversation.turnStart && message.role === "tool" ? message.content : []))

@@ -1,17 +1,17 @@
 // One model call, with its retries.
 import { setTimeout as sleep } from "node:timers/promises";
 import type { LanguageModelV3CallOptions } from "@ai-sdk/provider";
-import { whileWorking } from "../pulse.js";
+import { whileWorking } from "../progress.js";
 import { type Answer, getAnswer, interruptionBy } from "./answer.js";
 import { AnswerText, type Say } from "./answer-text.js";
-import type { Context } from "./context.js";
+import type { TurnContext } from "./context.js";
 import { CallFailure, detailOf, isUnexplained, kindOf, retryAfterOf } from "./failure.js";
 
 /** How long a rate limit or an overload is waited out. A server that asks for more has run out of quota. */
 const RETRY_WINDOW_MS = 120_000;
 const FIRST_DELAY_MS = 500;
 const MAX_DELAY_MS = 15_000;
-/** For a server that has never answered properly, whose URL or API is probably wrong. */
+/** The retries for a server that has never answered properly, whose URL or API is probably wrong. */
 const FEW_RETRIES = 2;
 
 /** How one call is made. */
@@ -26,7 +26,7 @@ export interface RequestOptions {
  * only if `say` was given no text. So a repair, which makes the call again, repeats nothing.
  */
 export async function request(
-  context: Context,
+  context: TurnContext,
   options: LanguageModelV3CallOptions,
   { say, takesUnexplainedAsFinal = false }: RequestOptions,
 ): Promise<Answer> {
@@ -40,7 +40,7 @@ export async function request(
 }
 
 async function attemptUntilAnswered(
-  context: Context,
+  context: TurnContext,
   options: LanguageModelV3CallOptions,
   text: AnswerText,
   takesUnexplainedAsFinal: boolean,
@@ -65,9 +65,9 @@ async function attemptUntilAnswered(
   }
 }
 
-/** How long to wait after that many failed attempts. Undefined if there should be no other. */
+/** Returns how long to wait after that many failed attempts, or undefined to give up. */
 export function retryDelay(
-  { settings: { retries }, endpoint }: Pick<Context, "settings" | "endpoint">,
+  { settings: { retries }, endpoint }: Pick<TurnContext, "settings" | "endpoint">,
   error: unknown,
   failures: number,
   elapsedMs: number,

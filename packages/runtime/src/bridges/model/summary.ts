@@ -2,10 +2,10 @@
 import type { LanguageModelV3Message } from "@ai-sdk/provider";
 import { textOf } from "./answer-parts.js";
 import { callOptionsOf } from "./call-options.js";
-import type { Context } from "./context.js";
+import type { TurnContext } from "./context.js";
 import { CallFailure } from "./failure.js";
 import { type RequestOptions, request } from "./request.js";
-import { cutTo, type Shown, userMessage, type View } from "./view.js";
+import { cutTo, type SentMessage, userMessage, type View } from "./view.js";
 
 const INSTRUCTIONS = `You summarise a conversation between a user and an assistant. The assistant will go on from your summary alone.
 Keep every instruction and constraint that the user gave, word for word. Keep the decisions, facts, names, paths and ids that may be needed again, which tool calls were made and what they changed, and what is left to do.
@@ -18,7 +18,7 @@ const LEFT_OUT = "[A part of the conversation could not be summarised, and is le
 
 /** The view in which a summary stands for all that comes before `from`. Undefined if the model gives none. */
 export async function summarised(
-  context: Context,
+  context: TurnContext,
   view: View,
   from: number,
   options: RequestOptions,
@@ -31,7 +31,7 @@ export async function summarised(
 }
 
 /** The view in which this text stands for all that comes before `from`. The running turn's prompt stays as it is. */
-export function replaced({ conversation, turn, secrets }: Context, view: View, from: number, text: string): View {
+export function replaced({ conversation, turn, secrets }: TurnContext, view: View, from: number, text: string): View {
   const prompt = `[The request that you are working on. Go on with it, and repeat nothing that is done:]\n${turn.prompt}`;
   const summary = secrets.mask(from > conversation.turnStart ? `${text}\n\n${prompt}` : text).toWellFormed();
   // Signed reasoning is bound to the messages before it, which this changes.
@@ -39,7 +39,7 @@ export function replaced({ conversation, turn, secrets }: Context, view: View, f
 }
 
 /** Keeps the earlier turns that are sent within `maxHistory`. Call it before a turn's first model call. */
-export async function keepWithinLimit(context: Context): Promise<void> {
+export async function keepWithinLimit(context: TurnContext): Promise<void> {
   const { conversation, settings, turn } = context;
   const { view, turnStart } = conversation;
   const earlier = conversation.shown().filter(({ at }) => at < turnStart);
@@ -58,12 +58,12 @@ export async function keepWithinLimit(context: Context): Promise<void> {
   await turn.progress(`${reason}, so it is compacted: its older turns are summarised`);
 }
 
-export function sizeOf(shown: readonly Shown[]): number {
+export function sizeOf(shown: readonly SentMessage[]): number {
   return shown.reduce((sum, { message }) => sum + JSON.stringify(message).length, 0);
 }
 
 /** Where the newest turns begin that fit in `room`, or else the latest one. Undefined if nothing comes before that. */
-export function startOfNewest(shown: readonly Shown[], room: number): number | undefined {
+export function startOfNewest(shown: readonly SentMessage[], room: number): number | undefined {
   let size = 0;
   let start: number | undefined;
   for (const each of shown.slice(1).reverse()) {
@@ -75,7 +75,11 @@ export function startOfNewest(shown: readonly Shown[], room: number): number | u
 }
 
 /** Goes through the transcript in pieces, which get smaller when the server refuses one. */
-async function summarise(context: Context, transcript: string, options: RequestOptions): Promise<string | undefined> {
+async function summarise(
+  context: TurnContext,
+  transcript: string,
+  options: RequestOptions,
+): Promise<string | undefined> {
   let summary = "";
   let size = MAX_PIECE_UNITS;
   let failures = 0;
@@ -102,7 +106,7 @@ async function summarise(context: Context, transcript: string, options: RequestO
 
 /** The summary with one more piece in it. The piece is plain text, so no fault in the form of a message is sent again. */
 async function extend(
-  context: Context,
+  context: TurnContext,
   summary: string,
   piece: string,
   { takesUnexplainedAsFinal }: RequestOptions,

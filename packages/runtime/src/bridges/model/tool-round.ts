@@ -4,22 +4,22 @@ import { abortable } from "../../base/abortable.js";
 import { quote } from "../../base/errors.js";
 import { describe } from "../../worker/describe.js";
 import type { AssistantMessage } from "./answer-parts.js";
-import type { Context } from "./context.js";
-import type { Offer } from "./toolbox.js";
+import type { TurnContext } from "./context.js";
+import type { ToolOffer } from "./toolbox.js";
 import { callsOf, cutTo } from "./view.js";
 
-/** More would fill most models' context at once. */
+/** The longest tool result that is kept. A longer one would fill the context of most models. */
 const MAX_RESULT_UNITS = 200_000;
 
-export type Call = LanguageModelV3ToolCallPart;
+export type ModelToolCall = LanguageModelV3ToolCallPart;
 
 /** What a person decided about a call: its input, or why it must not run. */
-type Ruling = { input: unknown } | { refusal: string };
+type ReviewResult = { input: unknown } | { refusal: string };
 
 type Parts = AssistantMessage["content"];
 
 /** The parts of an answer, with the arguments of each call parsed. It throws unless they are a JSON object. */
-export function parseCalls({ conversation, secrets }: Context, parts: Parts): Parts {
+export function parseCalls({ conversation, secrets }: TurnContext, parts: Parts): Parts {
   if (!parts.some(({ type }) => type === "tool-call")) return parts;
   const earlier = conversation.shown().flatMap(({ message }) => callsOf(message));
   const taken = new Set(["", ...earlier.map(({ toolCallId }) => toolCallId)]);
@@ -45,23 +45,23 @@ export function parseCalls({ conversation, secrets }: Context, parts: Parts): Pa
   });
 }
 
-/** Runs the calls side by side, as far as the policy lets them. What goes wrong in one is the model's to hear. */
-export async function runCalls(context: Context, offer: Offer, calls: Call[]): Promise<void> {
+/** Runs the calls concurrently, as far as the policy allows. The error of a call is sent to the model as its result. */
+export async function runCalls(context: TurnContext, offer: ToolOffer, calls: ModelToolCall[]): Promise<void> {
   if (calls.length === 0) return;
   const { turn, conversation } = context;
-  const rulings = await abortable(review(context, offer, calls), turn.signal);
+  const reviews = await abortable(review(context, offer, calls), turn.signal);
   const round = calls.map(async (call) => {
     const { toolCallId, toolName } = call;
     let output: { type: "text" | "error-text"; value: string };
     try {
-      const value = await run(context, offer, call, rulings.get(toolCallId) ?? call);
+      const value = await run(context, offer, call, reviews.get(toolCallId) ?? call);
       const text = typeof value === "string" ? value : JSON.stringify(value);
       // A task's outcome is handed over only once, and has a limit of its own.
       output = { type: "text", value: toolName === "wait_for_task" ? text : cutTo(MAX_RESULT_UNITS, text) };
     } catch (error) {
       output = { type: "error-text", value: describe(error) };
     }
-    // The next turn may have begun.
+    // A canceled turn must not write to the conversation, because the next turn may have begun.
     turn.signal.throwIfAborted();
     output.value ||= "[No output.]";
     conversation.add({ role: "tool", content: [{ type: "tool-result", toolCallId, toolName, output }] });
@@ -72,22 +72,26 @@ export async function runCalls(context: Context, offer: Offer, calls: Call[]): P
 }
 
 function run(
-  { turn }: Context,
-  { tools }: Offer,
-  { toolCallId: id, toolName: name }: Call,
-  ruling: Ruling,
+  { turn }: TurnContext,
+  { tools }: ToolOffer,
+  { toolCallId: id, toolName: name }: ModelToolCall,
+  reviewed: ReviewResult,
 ): Promise<unknown> {
-  if ("refusal" in ruling) throw new Error(ruling.refusal);
+  if ("refusal" in reviewed) throw new Error(reviewed.refusal);
   const tool = tools.find((each) => each.name === name);
-  if (tool !== undefined) return tool.run(ruling.input, { id });
+  if (tool !== undefined) return tool.run(reviewed.input, { id });
   // The turn refuses a denied tool in its own words, and shows any other as a call that failed.
   const names = tools.map((each) => each.name).join(", ") || "none";
   const unknown = (): Promise<never> =>
     Promise.reject(new Error(`There is no tool ${quote(name)}. The tools: ${names}.`));
-  return turn.tool(name, unknown, { id, args: ruling.input });
+  return turn.tool(name, unknown, { id, args: reviewed.input });
 }
 
-async function review({ turn, settings }: Context, { own, tools }: Offer, calls: Call[]): Promise<Map<string, Ruling>> {
+async function review(
+  { turn, settings }: TurnContext,
+  { own, tools }: ToolOffer,
+  calls: ModelToolCall[],
+): Promise<Map<string, ReviewResult>> {
   const { review: names = [] } = settings;
   const held: { id: string; name: string; input: unknown }[] = [];
   for (const { toolCallId: id, toolName: name, input } of calls) {
@@ -99,9 +103,11 @@ async function review({ turn, settings }: Context, { own, tools }: Offer, calls:
   if (held.length === 0) return new Map();
 
   const decision = await turn.ask({ kind: "tool_review", calls: held });
-  const refused = (feedback = ""): Ruling => ({ refusal: `The user did not allow this call. ${feedback}`.trim() });
+  const refused = (feedback = ""): ReviewResult => ({
+    refusal: `The user did not allow this call. ${feedback}`.trim(),
+  });
   return new Map(
-    held.map(({ id, input }): [string, Ruling] => {
+    held.map(({ id, input }): [string, ReviewResult] => {
       if (decision.action === "approve_tools") return [id, { input }];
       if (decision.action !== "modify_tools") return [id, refused(decision.feedback)];
       const change = decision.modifications.find((each) => each.id === id);

@@ -2,21 +2,21 @@
 import type { Validator } from "@cfworker/json-schema";
 import type { Tool as AiTool } from "ai";
 import { HostError, messageOf, quote } from "../../base/errors.js";
+import { loadPeers } from "../../base/optional-peers.js";
 import type { Tool } from "../../delegation/delegation.js";
-import { loadPeers } from "../peer.js";
-import { whileWorking } from "../pulse.js";
-import type { Context } from "./context.js";
+import { whileWorking } from "../progress.js";
+import type { TurnContext } from "./context.js";
 import type { ModelOptions, ModelTool } from "./options.js";
 
 /** A tool that is not the coordinator's. */
 export interface OwnTool extends ModelTool {
-  /** Whose it is, for a message. */
+  /** Where the tool comes from, for error messages. */
   source: string;
   needsReview?(input: unknown, id: string): unknown;
 }
 
 /** The tools of one model call. */
-export interface Offer {
+export interface ToolOffer {
   /** What the model is offered. Each runs as a call of the turn. */
   tools: readonly Tool[];
   /** The user's tools and the MCP servers', also those that the policy denies. */
@@ -33,7 +33,7 @@ export async function ownTools(tools: ModelOptions["tools"] = []): Promise<OwnTo
     const { description = "", needsApproval } = tool;
     const checked = async (input: unknown): Promise<unknown> => {
       const result = (await schema.validate?.(input)) ?? { success: true, value: input };
-      if (!result.success) throw misfit(name, result.error.message);
+      if (!result.success) throw invalidInput(name, result.error.message);
       return result.value;
     };
     return {
@@ -45,7 +45,7 @@ export async function ownTools(tools: ModelOptions["tools"] = []): Promise<OwnTo
         typeof needsApproval === "function"
           ? checked(input).then(
               (value) => needsApproval(value, { toolCallId, messages: [] }),
-              // It won't run, so there is nothing to ask.
+              // A call with invalid input won't run, so it needs no approval.
               () => false,
             )
           : needsApproval,
@@ -73,13 +73,13 @@ function fromPlain(tool: ModelTool): OwnTool {
     async run(input, options) {
       validator ??= new (await import("@cfworker/json-schema")).Validator(structuredClone(inputSchema), "2020-12");
       const { valid, errors } = validator.validate(input);
-      if (!valid) throw misfit(name, errors.map((each) => `${each.instanceLocation}: ${each.error}`).join(" "));
+      if (!valid) throw invalidInput(name, errors.map((each) => `${each.instanceLocation}: ${each.error}`).join(" "));
       return tool.run(input, options);
     },
   };
 }
 
-function misfit(name: string, why: string): Error {
+function invalidInput(name: string, why: string): Error {
   return new Error(`The input doesn't fit the schema of ${name}. ${why}`);
 }
 
@@ -97,7 +97,7 @@ export function requireDistinctNames(tools: readonly OwnTool[]): void {
 }
 
 /** These tools and the coordinator's, as far as the policy and the settings allow them. */
-export function offerOf(context: Context, own: readonly OwnTool[]): Offer {
+export function offerOf(context: TurnContext, own: readonly OwnTool[]): ToolOffer {
   requireDistinctNames(own);
   const tools = context.turn
     .tools(own.map((tool) => forTurn(context, tool)))
@@ -106,7 +106,7 @@ export function offerOf(context: Context, own: readonly OwnTool[]): Offer {
 }
 
 /** The tool gets real values in place of masks, and what it gives or throws is masked before the turn reports it. */
-function forTurn({ turn, secrets, conversation }: Context, tool: OwnTool): Tool {
+function forTurn({ turn, secrets, conversation }: TurnContext, tool: OwnTool): Tool {
   const { name, description, inputSchema } = tool;
   const progress = (activity: string): void => void turn.progress(secrets.mask(`${name}: ${activity}`));
   // A tool that outlives its turn must not write to the conversation, which the next turn may have opened.

@@ -5,8 +5,8 @@ const INTERRUPTED = "[This turn ended before the answer was complete.]";
 const NO_RESULT = "The turn ended before this call did. It may or may not have had its effect.";
 const SUMMARY = "[A summary of the conversation so far, in place of its messages:]";
 
-/** One line of the archive. It has either a message or a view. */
-export interface Entry {
+/** One line of the stored conversation. It has either a message or a view. */
+export interface ConversationEntry {
   /** A prompt, a steer, the answer of one model call, or the result of one tool call. */
   message?: LanguageModelV3Message;
   /** Whether the message is a turn's prompt. */
@@ -15,11 +15,14 @@ export interface Entry {
   commandId?: string;
   /** The view from here on. Its positions count from this entry, so -1 is the entry before. */
   view?: View;
-  /** Why the view changed, for a person who reads the archive. */
+  /** Why the view changed, for a person who reads the file. */
   reason?: string;
 }
 
-/** Its numbers are positions in the list of entries. */
+/**
+ * Says which entries are sent to the model, and how they are shortened. Its numbers are positions in the list of
+ * entries.
+ */
 export interface View {
   /** The first entry that is sent. */
   from: number;
@@ -53,13 +56,13 @@ export function shifted(view: View, by: number): View {
 }
 
 /** A message in the form in which it is sent, and the entry that it came from. */
-export interface Shown {
+export interface SentMessage {
   at: number;
   opens: boolean;
   message: LanguageModelV3Message;
 }
 
-export function shownIn(entries: readonly Entry[], view: View): Shown[] {
+export function shownIn(entries: readonly ConversationEntry[], view: View): SentMessage[] {
   const cuts = new Map(view.cuts.map(({ at, length }) => [at, length]));
   return entries.flatMap(({ message, opens = false }, at) => {
     if (message === undefined || at < view.from) return [];
@@ -103,7 +106,7 @@ export function cutTo(length: number, text: string): string {
 }
 
 /** Messages that every API takes: each call has a result, and each turn but the last ends in an answer. */
-export function messagesOf(shown: readonly Shown[], summary: string | undefined): LanguageModelV3Message[] {
+export function messagesOf(shown: readonly SentMessage[], summary: string | undefined): LanguageModelV3Message[] {
   const messages: LanguageModelV3Message[] = [];
   if (summary !== undefined) {
     messages.push(userMessage([SUMMARY, summary]));

@@ -8,11 +8,11 @@ import { type Bus, REQUEST_MS, repeat } from "../bus.js";
 import { RENEWALS_PER_LEASE } from "../lease-log.js";
 import { type Report, read, reportBatch } from "../messages.js";
 import { nodeOf } from "../names.js";
-import { type Delivery, Reader } from "../reader.js";
+import { Reader, type StreamMessage } from "../reader.js";
 import type { Ownership } from "./ownership.js";
 import { Placement } from "./placement.js";
 import { RemoteLaunch } from "./remote-launch.js";
-import { type Around, type PlacedLaunch, RemoteNode } from "./remote-node.js";
+import { type PlacedLaunch, RemoteNode, type RemoteNodeDependencies } from "./remote-node.js";
 
 const TICK_MS = 50;
 
@@ -20,15 +20,15 @@ const TICK_MS = 50;
 export class NatsLauncher implements FleetLauncher {
   readonly #bus: Bus;
   readonly #ownership: Ownership;
-  readonly #around: Around;
+  readonly #dependencies: RemoteNodeDependencies;
   readonly #nodes = new Map<string, RemoteNode>();
-  /** Tenures that are over. Whatever comes from one is dropped. */
+  /** The tenures that have ended. Late messages from them are dropped. */
   readonly #lost = new Set<string>();
   readonly #placement: Placement;
   readonly #closed = new AbortController();
   #cursor: number;
   #reachedAt = performance.now();
-  #deposed: HostError | undefined;
+  #replacedError: HostError | undefined;
   #timer: NodeJS.Timeout | undefined;
   #renewing: Promise<void> | undefined;
 
@@ -37,13 +37,13 @@ export class NatsLauncher implements FleetLauncher {
     this.#bus = bus;
     this.#ownership = ownership;
     this.#cursor = cursor;
-    this.#around = { bus, leaseMs, life: ownership.life, cursor: () => this.#cursor };
+    this.#dependencies = { bus, leaseMs, life: ownership.life, cursor: () => this.#cursor };
     this.#placement = new Placement(bus, ownership.life, this.#nodes, this.#lost);
     setMaxListeners(0, this.#closed.signal);
   }
 
   start(plan: LaunchPlan, listener: FleetListener): Link {
-    if (this.#deposed !== undefined) throw this.#deposed;
+    if (this.#replacedError !== undefined) throw this.#replacedError;
     const queue = (launch: RemoteLaunch, waiting: boolean): void =>
       waiting ? this.#placement.add(launch, plan) : this.#placement.remove(launch, plan);
     const launch = new RemoteLaunch(listener, plan.settings.state_dir, { plan, queue });
@@ -55,13 +55,13 @@ export class NatsLauncher implements FleetLauncher {
     const handle = stored !== undefined && "tenure" in stored ? stored : undefined;
     const launch = new RemoteLaunch(listener, stateDir);
     if (handle === undefined) {
-      // It never had a node, so its end is no crash.
+      // The launch was never placed on a node, so its end doesn't count as a crash.
       queueMicrotask(() => {
         launch.retire();
         launch.end({});
       });
     } else {
-      launch.resume(this.#nodes.get(handle.tenure) ?? this.#meet(handle.tenure), handle);
+      launch.resume(this.#nodes.get(handle.tenure) ?? this.#addNode(handle.tenure), handle);
       this.#cursor = Math.min(this.#cursor, handle.cursor);
     }
     return launch;
@@ -69,10 +69,10 @@ export class NatsLauncher implements FleetLauncher {
 
   begin(stranded: () => void): void {
     const { names } = this.#bus;
-    const { leaseMs } = this.#around;
+    const { leaseMs } = this.#dependencies;
     const { signal } = this.#closed;
     for (const node of this.#nodes.values()) node.attach();
-    const take = (deliveries: Delivery[]): void => {
+    const take = (deliveries: StreamMessage[]): void => {
       for (const delivery of deliveries) this.#take(delivery);
     };
     const reading = { stream: names.streams.events, subject: names.events(">"), after: this.#cursor, signal, take };
@@ -80,7 +80,7 @@ export class NatsLauncher implements FleetLauncher {
     this.#renewing = repeat(leaseMs / RENEWALS_PER_LEASE, signal, () => this.#renew());
     this.#timer = setInterval(() => {
       if (performance.now() - this.#reachedAt > leaseMs) stranded();
-      if (this.#deposed === undefined) this.#tick();
+      if (this.#replacedError === undefined) this.#tick();
     }, TICK_MS);
   }
 
@@ -89,19 +89,19 @@ export class NatsLauncher implements FleetLauncher {
     this.#closed.abort();
     const give = async (): Promise<void> => {
       // A worker that is left running may still have a prompt on its way.
-      while (!patience.aborted && [...this.#nodes.values()].some((node) => !node.isFlushed)) await sleep(5);
-      if (this.#deposed !== undefined || patience.aborted) return;
+      while (!timeout.aborted && [...this.#nodes.values()].some((node) => !node.isFlushed)) await sleep(5);
+      if (this.#replacedError !== undefined || timeout.aborted) return;
       await this.#renewing;
       await this.#ownership.give();
     };
-    const patience = AbortSignal.timeout(REQUEST_MS);
-    await abortable(give(), patience).catch(() => {});
+    const timeout = AbortSignal.timeout(REQUEST_MS);
+    await abortable(give(), timeout).catch(() => {});
     for (const node of this.#nodes.values()) node.close();
     await this.#bus.nc.close();
   }
 
-  #meet(tenure: string): RemoteNode {
-    const node = new RemoteNode(tenure, this.#around);
+  #addNode(tenure: string): RemoteNode {
+    const node = new RemoteNode(tenure, this.#dependencies);
     this.#nodes.set(tenure, node);
     return node;
   }
@@ -117,23 +117,23 @@ export class NatsLauncher implements FleetLauncher {
 
   async #renew(): Promise<void> {
     try {
-      this.#deposed = await this.#ownership.renew();
+      this.#replacedError = await this.#ownership.renew();
       this.#reachedAt = performance.now();
     } catch (error) {
       this.#bus.warn("renew the host's entry", error);
     }
-    if (this.#deposed === undefined) return;
+    if (this.#replacedError === undefined) return;
     // The nodes obey the newer host, which has them kill these workers.
-    const { message } = this.#deposed;
+    const { message } = this.#replacedError;
     this.#bus.logger.error({}, message);
     this.#closed.abort();
     for (const node of this.#nodes.values()) node.close();
     for (const launch of this.#placement.all()) launch.end({ error: message });
-    await sleep(this.#around.leaseMs, undefined, { ref: false });
+    await sleep(this.#dependencies.leaseMs, undefined, { ref: false });
     for (const node of this.#nodes.values()) for (const launch of [...node.launches.values()]) launch.lose(message);
   }
 
-  #take({ subject, cursor, bytes }: Delivery): void {
+  #take({ subject, cursor, bytes }: StreamMessage): void {
     const { names, logger } = this.#bus;
     const tenure = subject.slice(names.events("").length);
     const batch = read(reportBatch, bytes);
@@ -145,21 +145,24 @@ export class NatsLauncher implements FleetLauncher {
       logger.warn({ node, fenced: batch.items.length }, `A late message of the node ${node} was fenced out.`);
     } else {
       const known = this.#nodes.get(tenure);
-      const node = known ?? this.#meet(tenure);
+      const node = known ?? this.#addNode(tenure);
       if (known === undefined) node.attach();
       if (!node.admit(batch)) return;
-      const heard = new Set(batch.items.map((report) => this.#hear(node, report, cursor)));
+      const heard = new Set(batch.items.map((report) => this.#handleReport(node, report, cursor)));
       for (const launch of heard) launch?.save();
       if (node.draining) for (const launch of [...node.launches.values()]) launch.retire();
     }
   }
 
-  /** Returns the launch that has had news. Only the node that a launch was given to can speak for it. */
-  #hear(node: RemoteNode, report: Report, cursor: number): PlacedLaunch | undefined {
+  /**
+   * Handles one report, and returns the launch that it changed. Only the node that a launch was given to can report on
+   * it.
+   */
+  #handleReport(node: RemoteNode, report: Report, cursor: number): PlacedLaunch | undefined {
     if (report.is === "offer") {
-      const isFresh = report.life === this.#around.life && !node.isOver && !node.draining;
+      const isFresh = report.life === this.#dependencies.life && !node.isOver && !node.draining;
       const launch = isFresh ? this.#placement.next(report.agent) : undefined;
-      launch?.wish?.queue(launch, false);
+      launch?.request?.queue(launch, false);
       if (launch === undefined) node.send({ do: "decline" });
       else void launch.grant(node, cursor);
       return undefined;

@@ -7,9 +7,12 @@ import { HOST_KEY, readHost } from "../roster.js";
 
 const LOOK_MS = 200;
 
-/** Keeps a second host out of a namespace. One on the same state directory has its lock, so the first is dead. */
+/**
+ * Keeps a second host out of a namespace. A host on the same state directory takes over at once, since its lock on that
+ * directory proves the earlier host dead.
+ */
 export class Ownership {
-  /** Rises from each host of the namespace to the next. */
+  /** This host's generation number, which rises from each host of the namespace to the next. */
   life = 0;
   readonly #bus: Bus;
   readonly #entry: HostEntry;
@@ -58,7 +61,7 @@ export class Ownership {
 
   #taken({ who }: HostEntry): HostError {
     const { names, where } = this.#bus;
-    const mend = "Give each host a namespace of its own.";
-    return new HostError("namespace_taken", `The namespace ${names.namespace} on ${where} is held by ${who}. ${mend}`);
+    const fix = "Give each host a namespace of its own.";
+    return new HostError("namespace_taken", `The namespace ${names.namespace} on ${where} is held by ${who}. ${fix}`);
   }
 }

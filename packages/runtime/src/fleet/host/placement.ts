@@ -12,7 +12,7 @@ import type { PlacedLaunch, RemoteNode } from "./remote-node.js";
 const ROSTER_MS = 1000;
 
 /** The launches of one definition that have no node, oldest first. */
-interface Line {
+interface LaunchQueue {
   launches: Map<RemoteLaunch, { plan: LaunchPlan; since: number; delayedAt: number }>;
   /** The last request for a slot, or the last offer of one. */
   movedAt: number;
@@ -31,7 +31,7 @@ export class Placement {
   readonly #request: string;
   readonly #nodes: ReadonlyMap<string, RemoteNode>;
   readonly #lost: ReadonlySet<string>;
-  readonly #lines = new Map<string, Line>();
+  readonly #lines = new Map<string, LaunchQueue>();
   #roster: Map<string, NodeEntry> | undefined;
   #rosterAt = Number.NEGATIVE_INFINITY;
   #reading = false;
@@ -57,7 +57,7 @@ export class Placement {
     if (line?.launches.delete(launch) && line.launches.size === 0) this.#lines.delete(name);
   }
 
-  /** Who gets a slot that is offered. One that has a prompt goes before one that was only spawned. */
+  /** Picks the launch for an offered slot. A launch that has a prompt goes before one that was only spawned. */
   next(agent: string): RemoteLaunch | undefined {
     const line = this.#lines.get(agent);
     if (line === undefined) return undefined;
@@ -80,12 +80,12 @@ export class Placement {
     const now = performance.now();
     if (this.#lines.size > 0 && now - this.#rosterAt > ROSTER_MS) this.#readRoster();
     for (const [agent, line] of this.#lines) {
-      const able = [...(this.#roster ?? [])].filter(
+      const capableNodes = [...(this.#roster ?? [])].filter(
         ([tenure, { agents, draining }]) => agents.includes(agent) && !draining && !this.#lost.has(tenure),
       );
-      if (able.length > 0 || this.#roster === undefined) line.definedAt = now;
+      if (capableNodes.length > 0 || this.#roster === undefined) line.definedAt = now;
       this.#limitWaits(agent, line, now);
-      const room = able.reduce(
+      const room = capableNodes.reduce(
         (sum, [tenure, { slots }]) => sum + Math.max(0, slots - this.#launchesOn(tenure).length),
         0,
       );
@@ -99,18 +99,18 @@ export class Placement {
       if (working.length > room)
         evict(
           working.length - room,
-          able.flatMap(([tenure]) => this.#launchesOn(tenure)),
+          capableNodes.flatMap(([tenure]) => this.#launchesOn(tenure)),
         );
     }
   }
 
-  /** Those that take up one of its slots. */
+  /** The launches that take up a slot on this node. */
   #launchesOn(tenure: string): PlacedLaunch[] {
     const launches = [...(this.#nodes.get(tenure)?.launches.values() ?? [])];
     return launches.filter(({ listener }) => listener.standing() !== "waiting");
   }
 
-  #limitWaits(agent: string, line: Line, now: number): void {
+  #limitWaits(agent: string, line: LaunchQueue, now: number): void {
     for (const [launch, wait] of line.launches) {
       const { readyMs, queueMs } = wait.plan.limits;
       if (launch.listener.standing() === "leaving") {

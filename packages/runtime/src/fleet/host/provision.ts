@@ -72,7 +72,10 @@ export async function resize({ jsm, names }: Bus, maxBytes: number | undefined):
   }
 }
 
-/** For the host that owns the namespace. Nodes take a new lease's length when they next join. */
+/**
+ * Sets the lease's length, and creates a queue for each agent. Only the owner of the namespace calls it. Nodes use a
+ * new length when they next join.
+ */
 export async function configure(bus: Bus, leaseMs: number, agents: string[]): Promise<void> {
   const { jsm, names } = bus;
   if ((await leaseOfNamespace(bus)) !== leaseMs) {

@@ -9,47 +9,50 @@ import { applyChanges, StateFiles } from "../state-files.js";
 import type { PlacedLaunch, RemoteNode } from "./remote-node.js";
 
 /** What a launch needs before it has a node. */
-export interface Wish {
+export interface LaunchRequest {
   plan: LaunchPlan;
-  /** Puts it in line for a slot, or takes it out. */
+  /** Adds the launch to the queue for a slot, or removes it. */
   queue(launch: RemoteLaunch, waiting: boolean): void;
 }
 
-/** The host's end of one launch: in line, then on a node. */
+/** The host's side of one launch, which first waits for a slot and then runs on a node. */
 export class RemoteLaunch implements Link, PlacedLaunch {
   readonly listener: FleetListener;
-  readonly wish: Wish | undefined;
+  readonly request: LaunchRequest | undefined;
   retiring = false;
   readonly #stateDir: string | undefined;
   #place: { node: RemoteNode; handle: FleetHandle } | undefined;
-  /** Whether the node may know of it. */
+  /** Whether the node may have been told to start this launch. */
   #told = false;
   #over = false;
   /** Whether NATS has had no room for a message to or from the worker. */
   #overflowed = false;
 
-  constructor(listener: FleetListener, stateDir: string | undefined, wish?: Wish) {
+  constructor(listener: FleetListener, stateDir: string | undefined, request?: LaunchRequest) {
     this.listener = listener;
     this.#stateDir = stateDir;
-    this.wish = wish;
+    this.request = request;
   }
 
-  /** Takes up where an earlier host left off. */
+  /** Attaches the launch to its node, at the position that the handle records. */
   resume(node: RemoteNode, handle: FleetHandle): void {
     this.#place = { node, handle: { ...handle } };
     this.#told = true;
     node.launches.set(handle.launch, this);
   }
 
-  /** The node is stored before it is told. So a launch that has none on record has no worker anywhere. */
+  /**
+   * Starts the launch on a node. The node is recorded before it is told, so a launch without a recorded node has no
+   * worker anywhere.
+   */
   async grant(node: RemoteNode, cursor: number): Promise<void> {
     const handle = { tenure: node.tenure, launch: randomBytes(12).toString("hex"), heard: 0, cursor };
     this.resume(node, handle);
     this.#told = false;
     await this.listener.placed(handle);
     try {
-      if (this.#over || this.wish === undefined) return node.send({ do: "decline" });
-      node.send(startOrder(node, handle.launch, this.wish.plan));
+      if (this.#over || this.request === undefined) return node.send({ do: "decline" });
+      node.send(startOrder(node, handle.launch, this.request.plan));
       this.#told = true;
     } catch (error) {
       node.send({ do: "decline" });
@@ -58,14 +61,14 @@ export class RemoteLaunch implements Link, PlacedLaunch {
   }
 
   connect(): boolean {
-    return this.wish?.plan.settings.transport === "inbox";
+    return this.request?.plan.settings.transport === "inbox";
   }
 
   write(line: string, commandId?: string): void {
     if (this.#place === undefined || this.#over) return;
     const { node, handle } = this.#place;
     node.send({ do: "write", launch: handle.launch, line, claim: commandId });
-    // The longest unused comes first, for eviction.
+    // Move the launch to the end of the map, so that eviction finds the least recently used one first.
     if (commandId !== undefined && node.launches.delete(handle.launch)) node.launches.set(handle.launch, this);
   }
 
@@ -84,14 +87,16 @@ export class RemoteLaunch implements Link, PlacedLaunch {
     this.listener.retire();
   }
 
-  /** Returns false for news that it has had. Otherwise, call `save` before the host can next commit. */
+  /**
+   * Handles news from the node. Returns false for a duplicate. Otherwise, call `save` before the host's next commit.
+   */
   take(news: News, cursor: number): boolean {
     const handle = this.#place?.handle;
     if (handle === undefined || news.at <= handle.heard) return false;
     if (news.at > handle.heard + 1) this.#break(handle, "Some of its messages have expired, or were lost by NATS");
     Object.assign(handle, { heard: news.at, cursor });
     if (news.is === "gone") this.#gone(handle, news);
-    else if (!handle.broken) this.#hear(handle, news);
+    else if (!handle.broken) this.#applyNews(handle, news);
     return true;
   }
 
@@ -101,7 +106,7 @@ export class RemoteLaunch implements Link, PlacedLaunch {
 
   /** The node had no free slot after all, or had lost its copy of the state folder. The launch is queued again. */
   refused(): void {
-    if (this.wish === undefined) {
+    if (this.request === undefined) {
       this.lose("The node had no room for the worker.", []);
       return;
     }
@@ -110,7 +115,7 @@ export class RemoteLaunch implements Link, PlacedLaunch {
     this.#told = false;
     this.retiring = false;
     this.listener.started(undefined);
-    this.wish.queue(this, true);
+    this.request.queue(this, true);
   }
 
   /** NATS had no room for a message to or from the worker, which can't go on without it. */
@@ -120,7 +125,10 @@ export class RemoteLaunch implements Link, PlacedLaunch {
     this.save();
   }
 
-  /** `claims` are those in the node's last lease entry. Without them, any command may have been delivered. */
+  /**
+   * Ends the launch as lost. `claims` come from the node's last lease entry. Without them, any prompt may have been
+   * delivered.
+   */
   lose(why: string, claims?: [string, string][]): void {
     const handle = this.#place?.handle;
     const last = claims?.flatMap(([launch, commandId]) => (launch === handle?.launch ? commandId : []));
@@ -139,11 +147,11 @@ export class RemoteLaunch implements Link, PlacedLaunch {
 
   #leave(): void {
     this.#over = true;
-    this.wish?.queue(this, false);
+    this.request?.queue(this, false);
     this.#place?.node.launches.delete(this.#place.handle.launch);
   }
 
-  #hear(handle: FleetHandle, news: Exclude<News, { is: "gone" }>): void {
+  #applyNews(handle: FleetHandle, news: Exclude<News, { is: "gone" }>): void {
     const { listener } = this;
     if (news.is === "lines") listener.lines(news.frames);
     else if (news.is === "claimed") handle.claimed = news.commandId;
@@ -167,7 +175,10 @@ export class RemoteLaunch implements Link, PlacedLaunch {
     else this.end(stale ? { ...exit, lost: { claimed: handle.claimed ? [handle.claimed] : [] } } : exit);
   }
 
-  /** To go on past a hole could give a turn another's result, or a state that it never had. */
+  /**
+   * Kills a worker whose news has a gap. Going on could give a turn the result of another, or a state that it never
+   * had.
+   */
   #break(handle: FleetHandle, why: string): void {
     if (handle.broken) return;
     handle.broken = true;

@@ -1,6 +1,6 @@
 import type { FleetListener } from "../../launchers/fleet.js";
 import { type Bus, FULL_ADVICE, isFull } from "../bus.js";
-import { addEntry, lastEntry, type Numbered, RENEWALS_PER_LEASE } from "../lease-log.js";
+import { addEntry, lastEntry, type NumberedEntry, RENEWALS_PER_LEASE } from "../lease-log.js";
 import { type News, type Order, type ReportBatch, VERSION } from "../messages.js";
 import { nodeOf } from "../names.js";
 import { Outbox } from "../outbox.js";
@@ -25,7 +25,7 @@ interface KeptCopy {
 }
 
 /** What the nodes need of the launcher. */
-export interface Around {
+export interface RemoteNodeDependencies {
   bus: Bus;
   life: number;
   leaseMs: number;
@@ -45,23 +45,23 @@ export class RemoteNode {
   draining = false;
   /** The copies that the node has kept, by the state folder on the host, oldest first. */
   readonly #copies = new Map<string, KeptCopy>();
-  readonly #around: Around;
+  readonly #dependencies: RemoteNodeDependencies;
   readonly #outbox: Outbox<Order>;
   readonly #ended = new AbortController();
   #batches = 0;
   #seen = { n: 0, at: performance.now() };
   #heardAt = performance.now();
   #lookedAt = 0;
-  #pulsedAt = 0;
+  #flushedAt = 0;
   #looking = false;
   /** Once the lease is over: its last entry, and how far the stream of events reached by then. */
-  #end: { entry: Numbered; cursor: number; unfenced: boolean } | undefined;
+  #end: { entry: NumberedEntry; cursor: number; unfenced: boolean } | undefined;
 
-  constructor(tenure: string, around: Around) {
+  constructor(tenure: string, dependencies: RemoteNodeDependencies) {
     this.tenure = tenure;
     this.name = nodeOf(tenure);
-    this.#around = around;
-    const { bus, life } = around;
+    this.#dependencies = dependencies;
+    const { bus, life } = dependencies;
     const subject = bus.names.commands(tenure);
     this.#outbox = new Outbox(bus, {
       subject,
@@ -108,14 +108,14 @@ export class RemoteNode {
     return copy;
   }
 
-  /** Returns false for a batch that was stored twice. */
+  /** Records that a batch has arrived. Returns false for a duplicate. */
   admit({ n, lease, draining }: ReportBatch): boolean {
     if (n <= this.#batches) return false;
     this.#batches = n;
     this.#heardAt = performance.now();
     this.#see(lease);
     if (draining && !this.draining)
-      this.#around.bus.logger.info({ node: this.name }, `The node ${this.name} is draining.`);
+      this.#dependencies.bus.logger.info({ node: this.name }, `The node ${this.name} is draining.`);
     this.draining = draining;
     return true;
   }
@@ -123,14 +123,14 @@ export class RemoteNode {
   /** Called several times a second. Returns false once the tenure is over and its launches have ended. */
   tick(): boolean {
     const now = performance.now();
-    const periodMs = this.#around.leaseMs / RENEWALS_PER_LEASE;
+    const periodMs = this.#dependencies.leaseMs / RENEWALS_PER_LEASE;
     // A result that reached the stream in time counts, however late the host is in reading it.
-    if (this.#end !== undefined && this.#around.cursor() >= this.#end.cursor)
+    if (this.#end !== undefined && this.#dependencies.cursor() >= this.#end.cursor)
       return this.#finish(this.#end.entry, this.#end.unfenced);
     const isQuiet = now - this.#heardAt > periodMs * 1.25;
-    if (now - this.#pulsedAt > periodMs) {
-      this.#pulsedAt = now;
-      if (this.launches.size > 0) this.#outbox.pulse();
+    if (now - this.#flushedAt > periodMs) {
+      this.#flushedAt = now;
+      if (this.launches.size > 0) this.#outbox.flush();
       if (isQuiet || this.#outbox.stuckMs > periodMs)
         for (const { listener } of this.launches.values()) listener.delayed();
     }
@@ -138,7 +138,7 @@ export class RemoteNode {
     if (isQuiet && !this.#looking && !this.isOver && now - this.#lookedAt > everyMs) {
       this.#looking = true;
       this.#look()
-        .catch((error) => this.#around.bus.warn(`read the lease of ${this.name}`, error))
+        .catch((error) => this.#dependencies.bus.warn(`read the lease of ${this.name}`, error))
         .finally(() => {
           this.#looking = false;
           this.#lookedAt = performance.now();
@@ -151,7 +151,10 @@ export class RemoteNode {
     this.#ended.abort();
   }
 
-  /** A worker that would miss an order is killed. A node whose start is declined takes back its offer. */
+  /**
+   * Replaces an order that NATS has no room for: a write becomes a kill, and a start becomes a decline of the node's
+   * offer.
+   */
   #substitute(order: Order): Order {
     if (order.do !== "start" && order.do !== "write") return order;
     this.launches.get(order.launch)?.overflowed();
@@ -163,11 +166,11 @@ export class RemoteNode {
   }
 
   async #look(): Promise<void> {
-    const { bus, leaseMs } = this.#around;
+    const { bus, leaseMs } = this.#dependencies;
     const askedAt = performance.now();
     let unfenced = false;
     // No entry may mean that all have expired, but a server also says so when it fails to read one.
-    const entry: Numbered = (await lastEntry(bus, this.tenure)) ?? { v: VERSION, n: this.#seen.n, leaseMs };
+    const entry: NumberedEntry = (await lastEntry(bus, this.tenure)) ?? { v: VERSION, n: this.#seen.n, leaseMs };
     if (entry.end === undefined) {
       this.#see(entry.n);
       if (askedAt - this.#seen.at < entry.leaseMs) return;
@@ -184,12 +187,12 @@ export class RemoteNode {
     this.#end = { entry, cursor: state.messages === 0 ? 0 : state.last_seq, unfenced };
   }
 
-  #finish(entry: Numbered, unfenced: boolean): false {
+  #finish(entry: NumberedEntry, unfenced: boolean): false {
     const { name, launches } = this;
     const why = unfenced ? `NATS is full, so its lease ran out. ${FULL_ADVICE}` : "its lease ran out";
     const how = entry.end === "left" ? "has left" : `was lost: ${why}`;
     const level = entry.end === "left" && launches.size === 0 ? "info" : "warn";
-    this.#around.bus.logger[level]({ node: name, workers: launches.size }, `The node ${name} ${how}.`);
+    this.#dependencies.bus.logger[level]({ node: name, workers: launches.size }, `The node ${name} ${how}.`);
     // Only a fence proves which claims were the last.
     const claims = unfenced ? undefined : entry.claims;
     for (const launch of [...launches.values()]) launch.lose(`The worker's node ${name} ${how}.`, claims);

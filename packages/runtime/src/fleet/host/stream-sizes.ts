@@ -16,7 +16,9 @@ export function sizesOf(maxBytes: number | undefined): StreamSizes {
   return Object.fromEntries(sizes) as StreamSizes;
 }
 
-/** Undefined unless the account requires a size. The server reserves it, so half of the account is left to others. */
+/**
+ * Picks a size if the account requires one. The server reserves that much, so half of the account is left to others.
+ */
 export async function requiredMaxBytes({ jsm }: Bus, replicas: number): Promise<number | undefined> {
   const account = await jsm.getAccountInfo();
   const tier = (account.tiers as Record<string, typeof account> | undefined)?.[`R${replicas}`];

@@ -1,12 +1,15 @@
-import { type Bus, persist } from "../bus.js";
-import { addEntry, LEASE_LOG_MS, lastEntry, type Numbered } from "../lease-log.js";
+import { type Bus, retryUntilDone } from "../bus.js";
+import { addEntry, LEASE_LOG_MS, lastEntry, type NumberedEntry } from "../lease-log.js";
 import { type LeaseEntry, VERSION } from "../messages.js";
 
-/** The rest is for killing the workers, and for clocks that run at different rates. */
+/**
+ * The node uses only this share of its lease. The rest allows for killing the workers, and for clocks that run at
+ * different rates.
+ */
 const USABLE_SHARE = 0.9;
 
 /** What a lease needs of its tenure. */
-export interface Holder {
+export interface LeaseHolder {
   tenure: string;
   leaseMs: number;
   claims(): LeaseEntry["claims"];
@@ -15,19 +18,19 @@ export interface Holder {
   ended(why: string): void;
 }
 
-/** A node's right to run workers. Once it is over it never comes back: the node joins again as a new tenure. */
+/** A node's right to run workers. A lease that has ended is never renewed: the node joins again as a new tenure. */
 export class Lease {
   /** The number of the last entry. */
   n = 0;
   readonly #bus: Bus;
-  readonly #holder: Holder;
+  readonly #holder: LeaseHolder;
   readonly #over = new AbortController();
   #deadline = Number.POSITIVE_INFINITY;
   #wallAt = Date.now();
   #timer: NodeJS.Timeout | undefined;
   #last: Promise<unknown> = Promise.resolve();
 
-  constructor(bus: Bus, holder: Holder) {
+  constructor(bus: Bus, holder: LeaseHolder) {
     this.#bus = bus;
     this.#holder = holder;
   }
@@ -36,9 +39,9 @@ export class Lease {
     return this.#over.signal;
   }
 
-  /** Looks at the clocks, since a timer is late in a process that was stopped. */
+  /** Whether the lease still holds. It reads the clocks, since a timer fires late in a process that was suspended. */
   holds(): boolean {
-    // The steady clock stands still while a machine sleeps, and the fence that would stop us doesn't last for ever.
+    // The monotonic clock stops while a machine sleeps, and the host's fence expires, so the wall clock is checked too.
     const slept = Date.now() - this.#wallAt > LEASE_LOG_MS / 2;
     if (performance.now() >= this.#deadline || slept) this.end("it could not be renewed in time");
     return !this.signal.aborted;
@@ -73,7 +76,7 @@ export class Lease {
     if (last !== undefined && !last.end) await addEntry(this.#bus, tenure, { ...last, n: last.n + 1, end: "left" });
   }
 
-  #next(): Numbered {
+  #next(): NumberedEntry {
     return { v: VERSION, n: this.n + 1, leaseMs: this.#holder.leaseMs, claims: this.#holder.claims() };
   }
 
@@ -82,7 +85,7 @@ export class Lease {
     const { tenure } = this.#holder;
     const entry = this.#next();
     const sentAt = performance.now();
-    const won = await persist(this.#bus, "renew the lease", this.signal, async (again) => {
+    const won = await retryUntilDone(this.#bus, "renew the lease", this.signal, async (again) => {
       if (!again && (await addEntry(this.#bus, tenure, entry))) return true;
       // A try that got no answer may have been stored. Only this node writes entries that are no end.
       const last = await lastEntry(this.#bus, tenure);

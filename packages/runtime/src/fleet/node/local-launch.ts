@@ -18,13 +18,13 @@ import type { News, Order } from "../messages.js";
 import { StateFiles } from "../state-files.js";
 import type { Guard } from "./guard.js";
 import type { KeptCopies } from "./kept-copies.js";
-import { Unanswered } from "./unanswered.js";
+import { UnansweredRequests } from "./unanswered-requests.js";
 
 type Start = Extract<Order, { do: "start" }>;
-type Unplaced = News extends infer Each ? (Each extends News ? Omit<Each, "launch" | "at"> : never) : never;
+type NewsBody = News extends infer Each ? (Each extends News ? Omit<Each, "launch" | "at"> : never) : never;
 
 /** What a launch needs of its node. */
-export interface Site {
+export interface LaunchDependencies {
   folder: string;
   guard: Guard;
   copies: KeptCopies;
@@ -38,8 +38,8 @@ export interface Site {
 export class LocalLaunch implements Listener {
   readonly id: string;
   readonly orphanMs: number;
-  readonly #site: Site;
-  readonly #unanswered = new Unanswered();
+  readonly #dependencies: LaunchDependencies;
+  readonly #unanswered = new UnansweredRequests();
   #link: Link | undefined;
   readonly #masked: MaskedOutput = {
     lines: (frames) => this.#passOn(frames.map(({ text, fault }) => ({ text, fault }))),
@@ -57,11 +57,17 @@ export class LocalLaunch implements Listener {
   #paused = false;
 
   /** `base` is the kept copy that the order names. */
-  constructor(order: Start, definition: CommandDefinition | ThreadDefinition, site: Site, base?: StateFiles) {
+  constructor(
+    order: Start,
+    definition: CommandDefinition | ThreadDefinition,
+    dependencies: LaunchDependencies,
+    base?: StateFiles,
+  ) {
     this.id = order.launch;
     this.orphanMs = order.orphanMs;
-    this.#site = site;
-    this.#files = order.files && (base ?? new StateFiles(join(site.folder, this.id), "node", order.patches === true));
+    this.#dependencies = dependencies;
+    this.#files =
+      order.files && (base ?? new StateFiles(join(dependencies.folder, this.id), "node", order.patches === true));
     this.#start(order, definition).then(
       (link) => {
         this.#link = link;
@@ -72,7 +78,7 @@ export class LocalLaunch implements Listener {
     );
   }
 
-  /** A parent that waits must not keep its children from starting. */
+  /** A worker that waits for its tasks or for a person gives up its slot, so that its children can start. */
   get holdsSlot(): boolean {
     return !this.#unanswered.isWaiting;
   }
@@ -93,7 +99,7 @@ export class LocalLaunch implements Listener {
     this.#link?.pause?.(paused);
   }
 
-  /** A new host has taken over. */
+  /** Tells a new host about this launch, and repeats the requests that the previous host didn't answer. */
   attach(): void {
     this.reconnected();
     const frames = this.#unanswered.again();
@@ -106,7 +112,7 @@ export class LocalLaunch implements Listener {
 
   started(handle: LaunchHandle | undefined): void {
     this.#pid = handle?.pid;
-    if (this.#pid !== undefined) this.#site.guard.add(this.id, this.#pid);
+    if (this.#pid !== undefined) this.#dependencies.guard.add(this.id, this.#pid);
     this.#report({ is: "started", pid: this.#pid }, false);
   }
 
@@ -120,11 +126,11 @@ export class LocalLaunch implements Listener {
       this.#ready = true;
       this.#link?.connect();
     }
-    // The state goes before the result, so a turn that has an outcome has left its state with the host. The SDK's
-    // journal is asked only after a crash on a node that lives, so it waits for the worker's end.
+    // The state is sent before the result, so the host has the state of every turn that has an outcome. The SDK's
+    // journal is needed only after the worker has crashed, so it is sent when the worker ends.
     if (frames.filter((frame) => this.#unanswered.note(frame)).length > 0) this.#sendFiles(JOURNAL_FILE);
     this.#report({ is: "lines", frames });
-    if (!this.holdsSlot) this.#site.waiting();
+    if (!this.holdsSlot) this.#dependencies.waiting();
   }
 
   stderr(text: string): void {
@@ -142,12 +148,12 @@ export class LocalLaunch implements Listener {
   async stored(): Promise<void> {}
 
   gone(exit: Exit): void {
-    this.#site.guard.drop(this.id);
+    this.#dependencies.guard.drop(this.id);
     this.#masking.end();
     const isSaved = this.#sendFiles();
-    const kept = this.#files && this.#site.copies.keep(this.id, this.#files, isSaved && this.#isUnpacked);
+    const kept = this.#files && this.#dependencies.copies.keep(this.id, this.#files, isSaved && this.#isUnpacked);
     this.#report({ is: "gone", exit, stale: !isSaved, kept });
-    this.#site.gone(this.id);
+    this.#dependencies.gone(this.id);
   }
 
   /** The command, its folder and its environment are the node's own. The host gives only the launch settings. */
@@ -157,7 +163,7 @@ export class LocalLaunch implements Listener {
       ...parseLaunch(order.settings),
       transport: inbox ? ("inbox" as const) : ("stdio" as const),
       state_dir: this.#files?.folder,
-      inbox: inbox ? socketPath(this.#site.folder, this.id) : undefined,
+      inbox: inbox ? socketPath(this.#dependencies.folder, this.id) : undefined,
       orphan_ms: inbox ? order.reconnectMs : undefined,
     };
     this.#files?.unpack(order.files ?? []);
@@ -169,7 +175,7 @@ export class LocalLaunch implements Listener {
     const cwd = ("command" in definition ? definition.cwd : undefined) ?? process.cwd();
     const limits = resolveLimits({ reconnectMs: order.reconnectMs });
     const launcher = "command" in definition ? subprocessLauncher : threadLauncher;
-    this.#site.guard.add(this.id, 0);
+    this.#dependencies.guard.add(this.id, 0);
     return launcher.start({ token: this.id, definition, settings, cwd, env, limits }, this);
   }
 
@@ -188,7 +194,7 @@ export class LocalLaunch implements Listener {
     if (text !== "") this.#report({ is: "stderr", text });
   }
 
-  #report(news: Unplaced, urgent = true): void {
-    this.#site.report({ ...news, launch: this.id, at: ++this.#at }, urgent);
+  #report(news: NewsBody, urgent = true): void {
+    this.#dependencies.report({ ...news, launch: this.id, at: ++this.#at }, urgent);
   }
 }

@@ -8,15 +8,15 @@ import { HostError, quote } from "../../base/errors.js";
 import type { Logger } from "../../base/logger.js";
 import { namedDefinition } from "../../host/definitions.js";
 import { safeLogger } from "../../host/logging.js";
-import { explain, openBus, patiently, persist, REQUEST_MS } from "../bus.js";
+import { explain, openBus, REQUEST_MS, retryDuringElection, retryUntilDone } from "../bus.js";
 import type { NatsOptions } from "../options.js";
 import { leaseOfNamespace } from "../roster.js";
 import { Guard } from "./guard.js";
-import { type Premises, Tenure } from "./tenure.js";
+import { type NodeDependencies, Tenure } from "./tenure.js";
 
 const NO_NAMESPACE_MS = 250;
 
-/** A machine's slots, on offer to a host. */
+/** A running node, which offers this machine's slots to the host of a namespace. */
 export interface FleetNode extends AsyncDisposable {
   readonly name: string;
   /**
@@ -26,27 +26,27 @@ export interface FleetNode extends AsyncDisposable {
   close(options?: Abortable): Promise<void>;
 }
 
-interface Checked extends NatsOptions, Abortable {
+interface CheckedNodeOptions extends NatsOptions, Abortable {
   name: string;
   slots: number;
   agents: Record<string, unknown>;
   logger: Logger | undefined;
 }
 
-export async function openNode(options: Checked): Promise<FleetNode> {
+export async function openNode(options: CheckedNodeOptions): Promise<FleetNode> {
   const { name, slots, signal } = options;
   const agents = definitionsOf(options.agents);
   const bus = await openBus(options, "node", safeLogger(options.logger), signal);
   const folder = mkdtempSync(join(tmpdir(), "turnwire-node-"));
-  const premises = { bus, name, slots, agents, folder, guard: new Guard(folder) };
+  const dependencies = { bus, name, slots, agents, folder, guard: new Guard(folder) };
   const release = async (): Promise<void> => {
-    premises.guard.close();
+    dependencies.guard.close();
     rmSync(folder, { recursive: true, force: true });
     await bus.nc.close();
   };
   let tenure: Tenure | undefined;
   try {
-    tenure = await patiently(signal, () => enlist(premises));
+    tenure = await retryDuringElection(signal, () => joinFleet(dependencies));
   } catch (error) {
     await release();
     throw signal?.aborted ? error : explain(bus.where, error);
@@ -57,7 +57,7 @@ export async function openNode(options: Checked): Promise<FleetNode> {
   const serve = async (): Promise<void> => {
     for (;;) {
       while (tenure === undefined) {
-        tenure = await persist(bus, "join the fleet", closing.signal, () => enlist(premises));
+        tenure = await retryUntilDone(bus, "join the fleet", closing.signal, () => joinFleet(dependencies));
         if (tenure === undefined) await sleep(NO_NAMESPACE_MS, undefined, { signal: closing.signal });
       }
       if (closing.signal.aborted) tenure.drain();
@@ -66,27 +66,27 @@ export async function openNode(options: Checked): Promise<FleetNode> {
       tenure = undefined;
     }
   };
-  // It ends only by the abort.
+  // `serve` ends only by rejecting, once `closing` is aborted.
   const closed = serve().catch(release);
 
-  const close = async ({ signal: hurry }: Abortable = {}): Promise<void> => {
+  const close = async ({ signal: killSignal }: Abortable = {}): Promise<void> => {
     const kill = (): void => tenure?.killWorkers();
     closing.abort();
     tenure?.drain();
-    if (hurry?.aborted) kill();
-    hurry?.addEventListener("abort", kill);
+    if (killSignal?.aborted) kill();
+    killSignal?.addEventListener("abort", kill);
     await closed;
-    hurry?.removeEventListener("abort", kill);
+    killSignal?.removeEventListener("abort", kill);
   };
   return { name, close, [Symbol.asyncDispose ?? Symbol.for("nodejs.asyncDispose")]: () => close() } as FleetNode;
 }
 
-/** Undefined if no host has made the namespace yet. */
-async function enlist(premises: Premises): Promise<Tenure | undefined> {
-  const { bus, name, slots, agents } = premises;
+/** Begins a tenure. Returns undefined if no host has created the namespace yet. */
+async function joinFleet(dependencies: NodeDependencies): Promise<Tenure | undefined> {
+  const { bus, name, slots, agents } = dependencies;
   const leaseMs = await leaseOfNamespace(bus);
   if (leaseMs === undefined) return undefined;
-  const tenure = new Tenure(premises, leaseMs);
+  const tenure = new Tenure(dependencies, leaseMs);
   await tenure.begin();
   const { namespace } = bus.names;
   const names = [...agents.keys()];
@@ -95,7 +95,7 @@ async function enlist(premises: Premises): Promise<Tenure | undefined> {
   return tenure;
 }
 
-function definitionsOf(given: Record<string, unknown>): Premises["agents"] {
+function definitionsOf(given: Record<string, unknown>): NodeDependencies["agents"] {
   const entries = Object.entries(given).map(([name, value]) => {
     const definition = namedDefinition(name, value);
     if ("command" in definition || "thread" in definition) return [name, definition] as const;

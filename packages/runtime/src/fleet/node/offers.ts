@@ -3,11 +3,11 @@ import type { Consumer } from "@nats-io/jetstream";
 import { type Bus, isMissing, REQUEST_MS } from "../bus.js";
 import { placement, read } from "../messages.js";
 
-/** The host may not define this agent, or not yet. */
+/** How long to wait before looking again for an agent's queue, which is missing until a host defines that agent. */
 const NO_QUEUE_MS = 500;
 
 /** What offers need of their tenure. */
-export interface Offerer {
+export interface OfferSource {
   signal: AbortSignal;
   freeSlots(): number;
   offer(agent: string, life: number): void;
@@ -16,15 +16,18 @@ export interface Offerer {
 /** Takes the host's requests for a slot from the work queues, for as long as the node has room. */
 export class Offers {
   readonly #bus: Bus;
-  readonly #offerer: Offerer;
-  /** A slot is set aside for each offer until the host answers. One that has died never does. */
+  readonly #source: OfferSource;
+  /**
+   * One timer for each open offer. A slot is reserved until the host answers or the timer fires, since a dead host
+   * never answers.
+   */
   readonly #open: NodeJS.Timeout[] = [];
   #waiting: (() => void)[] = [];
 
-  constructor(bus: Bus, offerer: Offerer, agents: string[]) {
+  constructor(bus: Bus, source: OfferSource, agents: string[]) {
     this.#bus = bus;
-    this.#offerer = offerer;
-    offerer.signal.addEventListener("abort", () => {
+    this.#source = source;
+    source.signal.addEventListener("abort", () => {
       for (const timer of this.#open) clearTimeout(timer);
       this.wake();
     });
@@ -37,18 +40,18 @@ export class Offers {
     this.wake();
   }
 
-  /** A slot may have come free. */
+  /** Makes the loops that wait for a free slot check again. */
   wake(): void {
     for (const wake of this.#waiting.splice(0)) wake();
   }
 
   get #hasRoom(): boolean {
-    return this.#offerer.freeSlots() > this.#open.length;
+    return this.#source.freeSlots() > this.#open.length;
   }
 
   async #serve(agent: string): Promise<void> {
     const { js, names, warn } = this.#bus;
-    const { signal } = this.#offerer;
+    const { signal } = this.#source;
     let queue: Consumer | undefined;
     while (!signal.aborted) {
       try {
@@ -66,7 +69,7 @@ export class Offers {
     const message = await queue.next({ expires: REQUEST_MS });
     if (message === null) return;
     // The last slot may have gone to another agent while this request was open.
-    if (this.#offerer.signal.aborted || !this.#hasRoom) {
+    if (this.#source.signal.aborted || !this.#hasRoom) {
       message.nak();
       return;
     }
@@ -74,6 +77,6 @@ export class Offers {
     const request = read(placement, message.data);
     if (request === undefined) return;
     this.#open.push(setTimeout(() => this.answered(), REQUEST_MS));
-    this.#offerer.offer(agent, request.life);
+    this.#source.offer(agent, request.life);
   }
 }

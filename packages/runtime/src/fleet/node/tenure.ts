@@ -6,21 +6,23 @@ import { type Bus, repeat } from "../bus.js";
 import { RENEWALS_PER_LEASE } from "../lease-log.js";
 import { type NodeEntry, type Order, orderBatch, type Report, read, VERSION } from "../messages.js";
 import { Outbox } from "../outbox.js";
-import { type Delivery, Reader } from "../reader.js";
+import { Reader, type StreamMessage } from "../reader.js";
 import { nodeKey } from "../roster.js";
 import type { Guard } from "./guard.js";
 import { KeptCopies } from "./kept-copies.js";
 import { Lease } from "./lease.js";
-import { LocalLaunch, type Site } from "./local-launch.js";
+import { type LaunchDependencies, LocalLaunch } from "./local-launch.js";
 import { Offers } from "./offers.js";
 
 /** Past this much that NATS has yet to take, the workers' output is not read, as by a host that is busy. */
 const BACKLOG_BYTES = 8 * 1024 * 1024;
-/** Long enough for the largest batch on a slow link. */
+/**
+ * The lease is given up if a batch is not stored in this time, which is enough for the largest batch on a slow link.
+ */
 const STUCK_MS = 60_000;
 
 /** What stays the same from one tenure to the next. */
-export interface Premises {
+export interface NodeDependencies {
   bus: Bus;
   name: string;
   slots: number;
@@ -34,24 +36,27 @@ export class Tenure {
   /** Resolves once the lease is over and every worker has gone. */
   readonly over: Promise<void>;
   readonly #id: string;
-  readonly #premises: Premises;
+  readonly #dependencies: NodeDependencies;
   readonly #leaseMs: number;
   readonly #lease: Lease;
   readonly #outbox: Outbox<Report>;
   readonly #launches = new Map<string, LocalLaunch>();
-  readonly #site: Site;
+  readonly #launchDependencies: LaunchDependencies;
   #offers: Offers | undefined;
-  /** Each goes into every entry of the lease, until the outbox has stored so many items. */
+  /**
+   * The prompts that this node has claimed. Each is repeated in every lease entry until the outbox has stored `until`
+   * items.
+   */
   #claims: { launch: string; commandId: string; until: number }[] = [];
   #host = { life: 0, batches: 0, heardAt: performance.now() };
   #draining = false;
   #paused = false;
   #resolve = (): void => {};
 
-  constructor(premises: Premises, leaseMs: number) {
-    const { bus, name, folder, guard } = premises;
+  constructor(dependencies: NodeDependencies, leaseMs: number) {
+    const { bus, name, folder, guard } = dependencies;
     this.#id = `${name}.${randomBytes(8).toString("hex")}`;
-    this.#premises = premises;
+    this.#dependencies = dependencies;
     this.#leaseMs = leaseMs;
     this.over = new Promise((resolve) => {
       this.#resolve = resolve;
@@ -72,84 +77,84 @@ export class Tenure {
         report.is === "lines" || report.is === "files" || report.is === "stderr"
           ? { is: "dropped", launch: report.launch, at: report.at }
           : report,
-      stored: () => this.#review(),
+      stored: () => this.#checkProgress(),
     });
-    this.#site = {
+    this.#launchDependencies = {
       folder,
       guard,
       copies: new KeptCopies(),
       report: (news, urgent) => {
         if (this.#lease.signal.aborted) return;
         this.#outbox.add(news);
-        if (urgent) this.#outbox.pulse();
-        this.#regulate();
+        if (urgent) this.#outbox.flush();
+        this.#applyBackpressure();
       },
       waiting: () => this.#offers?.wake(),
       gone: (launch) => {
         this.#launches.delete(launch);
         this.#offers?.wake();
-        this.#review();
+        this.#checkProgress();
       },
     };
   }
 
-  /** If it rejects, nothing has been started. */
+  /** Joins the fleet and starts taking work. If it rejects, nothing has been started. */
   async begin(): Promise<void> {
-    const { bus, agents } = this.#premises;
+    const { bus, agents } = this.#dependencies;
     const { signal } = this.#lease;
     const subject = bus.names.commands(this.#id);
-    const take = (deliveries: Delivery[]): Promise<void> => this.#take(deliveries);
+    const take = (deliveries: StreamMessage[]): Promise<void> => this.#take(deliveries);
     const reader = new Reader(bus, { stream: bus.names.streams.commands, subject, after: 0, signal, take });
     const consumer = await reader.createConsumer();
     await this.#announce();
     await this.#lease.begin();
     reader.start(consumer);
-    const offerer = {
+    const source = {
       signal,
       freeSlots: () => this.#freeSlots(),
       offer: (agent: string, life: number) => this.#outbox.send({ is: "offer", agent, life }),
     };
-    this.#offers = new Offers(bus, offerer, [...agents.keys()]);
-    void repeat(this.#leaseMs / RENEWALS_PER_LEASE, signal, () => this.#pulse());
+    this.#offers = new Offers(bus, source, [...agents.keys()]);
+    void repeat(this.#leaseMs / RENEWALS_PER_LEASE, signal, () => this.#heartbeat());
   }
 
   /** Takes no more workers. The host evicts each when it has no turn, and the tenure ends with the last. */
   drain(): void {
     this.#draining = true;
     this.#announce().catch(() => {});
-    if (this.#launches.size > 0) this.#outbox.pulse();
-    this.#review();
+    if (this.#launches.size > 0) this.#outbox.flush();
+    this.#checkProgress();
   }
 
   killWorkers(): void {
     for (const launch of this.#launches.values()) launch.kill();
   }
 
-  /** Saves the host from waiting for the lease to run out. Call it after `over`. */
+  /** Tells the host that the node has left, so that it need not wait for the lease to expire. Call it after `over`. */
   async leave(): Promise<void> {
-    this.#site.copies.clear();
-    await Promise.allSettled([this.#lease.leave(), this.#premises.bus.roster.delete(nodeKey(this.#id))]);
+    this.#launchDependencies.copies.clear();
+    await Promise.allSettled([this.#lease.leave(), this.#dependencies.bus.roster.delete(nodeKey(this.#id))]);
   }
 
-  async #pulse(): Promise<void> {
-    // To hold on to workers that nobody can hear would keep their agents from going on elsewhere.
+  async #heartbeat(): Promise<void> {
+    // If the host can't hear the workers, end the lease, so that their agents can go on elsewhere.
     if (this.#outbox.stuckMs > Math.max(this.#leaseMs, STUCK_MS)) this.#lease.end("its events could not be stored");
     if (!(await this.#lease.renew())) return;
-    if (this.#launches.size > 0) this.#outbox.pulse();
-    this.#announce().catch((error) => this.#premises.bus.warn("write to the roster", error));
+    if (this.#launches.size > 0) this.#outbox.flush();
+    this.#announce().catch((error) => this.#dependencies.bus.warn("write to the roster", error));
     const aloneMs = performance.now() - this.#host.heardAt;
     for (const launch of this.#launches.values()) if (aloneMs > Math.max(launch.orphanMs, this.#leaseMs)) launch.kill();
   }
 
   async #announce(): Promise<void> {
-    const { bus, agents, slots } = this.#premises;
+    const { bus, agents, slots } = this.#dependencies;
     const load = { slots, workers: this.#launches.size, draining: this.#draining };
     const entry: NodeEntry = { v: VERSION, agents: [...agents.keys()], ...load };
     await bus.roster.put(nodeKey(this.#id), JSON.stringify(entry));
   }
 
   /** A prompt reaches its worker only after its claim has won. One entry claims all that came together. */
-  async #take(deliveries: Delivery[]): Promise<void> {
+  async #take(deliveries: StreamMessage[]): Promise<void> {
     const orders = deliveries.flatMap(({ bytes }) => this.#admit(bytes));
     const before = this.#outbox.added;
     for (const order of orders) {
@@ -158,7 +163,7 @@ export class Tenure {
       this.#claims.push({ launch: order.launch, commandId: order.claim, until: this.#outbox.added });
     }
     if (this.#outbox.added > before && !(await this.#lease.renew())) return;
-    for (const order of orders) if (this.#lease.holds()) this.#obey(order);
+    for (const order of orders) if (this.#lease.holds()) this.#execute(order);
   }
 
   /** The orders of a batch that is new, and from the newest host. */
@@ -172,7 +177,7 @@ export class Tenure {
     return batch.items;
   }
 
-  #obey(order: Order): void {
+  #execute(order: Order): void {
     const launches = this.#launches;
     if (order.do === "write") {
       launches.get(order.launch)?.write(order.line);
@@ -190,14 +195,14 @@ export class Tenure {
   }
 
   #start(order: Extract<Order, { do: "start" }>): void {
-    const definition = this.#premises.agents.get(order.agent);
-    const base = order.base === undefined ? undefined : this.#site.copies.take(order.base);
+    const definition = this.#dependencies.agents.get(order.agent);
+    const base = order.base === undefined ? undefined : this.#launchDependencies.copies.take(order.base);
     if (definition === undefined || this.#freeSlots() <= 0 || (order.base !== undefined && base === undefined)) {
-      if (base !== undefined) this.#site.copies.keep(order.launch, base, false);
+      if (base !== undefined) this.#launchDependencies.copies.keep(order.launch, base, false);
       this.#outbox.send({ is: "refused", launch: order.launch });
       return;
     }
-    const launch = new LocalLaunch(order, definition, this.#site, base);
+    const launch = new LocalLaunch(order, definition, this.#launchDependencies, base);
     launch.pause(this.#paused);
     this.#launches.set(order.launch, launch);
   }
@@ -205,21 +210,24 @@ export class Tenure {
   #freeSlots(): number {
     return this.#draining
       ? 0
-      : this.#premises.slots - [...this.#launches.values()].filter((each) => each.holdsSlot).length;
+      : this.#dependencies.slots - [...this.#launches.values()].filter((each) => each.holdsSlot).length;
   }
 
-  #regulate(): void {
+  #applyBackpressure(): void {
     const paused = this.#outbox.waitingBytes > BACKLOG_BYTES && !this.#lease.signal.aborted;
     if (paused === this.#paused) return;
     this.#paused = paused;
     for (const launch of this.#launches.values()) launch.pause(paused);
   }
 
-  /** After a batch is stored, or a worker has gone. */
-  #review(): void {
+  /**
+   * Drops the claims that are stored, and ends the tenure if it is done. It runs after each stored batch and each
+   * worker's end.
+   */
+  #checkProgress(): void {
     const { stored, added } = this.#outbox;
     this.#claims = this.#claims.filter(({ until }) => until > stored);
-    this.#regulate();
+    this.#applyBackpressure();
     if (this.#launches.size > 0) return;
     if (this.#lease.signal.aborted) this.#resolve();
     else if (this.#draining && stored === added) this.#lease.end("");
@@ -228,8 +236,8 @@ export class Tenure {
   #ended(why: string): void {
     const workers = this.#launches.size;
     if (why !== "")
-      this.#premises.bus.logger.warn({ workers }, `The lease is over, since ${why}. Killing the workers.`);
+      this.#dependencies.bus.logger.warn({ workers }, `The lease is over, since ${why}. Killing the workers.`);
     this.killWorkers();
-    this.#review();
+    this.#checkProgress();
   }
 }

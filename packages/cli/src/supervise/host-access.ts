@@ -1,4 +1,4 @@
-// The ways to a state directory: through the host that runs on it, or without one.
+// Gives a command access to a state directory: through the host that runs on it, or directly if none does.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "@turnwire/conformance/internal";
@@ -12,11 +12,11 @@ import {
 } from "@turnwire/runtime/internal";
 import type { Setup } from "../config/host-options.js";
 
-/** Each try waits half a second for the lock. A host that is closing has ten for its workers. */
+/** Each try waits half a second for the lock. A closing host may hold it for ten seconds while its workers stop. */
 const OPEN_TRIES = 60;
 
 /** A host, and whether this process is it. */
-export interface Reached {
+export interface HostAccess {
   host: Host;
   own: boolean;
 }
@@ -39,7 +39,7 @@ export async function connectIfRunning(
 }
 
 /** Another process may be opening or closing a host just now. */
-async function connectOrOpen(setup: Setup, introduction: CallerContext | undefined): Promise<Reached> {
+async function connectOrOpen(setup: Setup, introduction: CallerContext | undefined): Promise<HostAccess> {
   for (let tries = 1; ; tries++) {
     const running = await connectIfRunning(setup.stateDir, undefined, introduction);
     if (running !== undefined) return { host: running, own: false };
@@ -51,26 +51,26 @@ async function connectOrOpen(setup: Setup, introduction: CallerContext | undefin
   }
 }
 
-/** For a change that launches nothing. `change` must be safe to repeat, since the host may close under it. */
-export async function changing<Value>(
+/** Runs a change that launches no worker. `change` must be safe to repeat, since the host may close while it runs. */
+export async function withHost<Value>(
   setup: Setup,
-  change: (reached: Reached) => Promise<Value>,
+  change: (access: HostAccess) => Promise<Value>,
   introduction?: CallerContext,
 ): Promise<Value> {
   for (let tries = 1; ; tries++) {
-    const reached = await connectOrOpen({ ...setup, autoApprove: undefined }, introduction);
+    const access = await connectOrOpen({ ...setup, autoApprove: undefined }, introduction);
     try {
-      return await change(reached);
+      return await change(access);
     } catch (error) {
       if (!hasCode(error, "host_closed") || tries === OPEN_TRIES * 100) throw error;
     } finally {
-      await reached.host.close({ detach: true });
+      await access.host.close({ detach: true });
     }
   }
 }
 
-/** For a look, which takes no lock. `source` is undefined if nothing has been stored there. */
-export async function looking<Value>(
+/** Reads a state directory without locking it. `source` is undefined if nothing has been stored there. */
+export async function withReader<Value>(
   stateDir: string,
   look: (source: Host | Inspector | undefined, running: boolean) => Promise<Value>,
   signal?: AbortSignal,

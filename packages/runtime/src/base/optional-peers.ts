@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { HostError } from "../base/errors.js";
+import { HostError } from "./errors.js";
 
 /** npm's global folder on POSIX and on Windows. A library is found from there only if it is global too. */
 const GLOBAL_FOLDER = /[\\/](?:lib|npm)[\\/]node_modules[\\/]/;
@@ -28,7 +28,7 @@ export async function loadPeers<Loaded>(
   }
 }
 
-/** It looks for the folder, since a package need not export its root. `import` ignores NODE_PATH, so this does too. */
+/** Looks for the package's folder, since a package need not export its root. Like `import`, this ignores NODE_PATH. */
 function isInstalled(name: string): boolean {
   const folders = createRequire(import.meta.url).resolve.paths(name) ?? [];
   const here = fileURLToPath(import.meta.url);

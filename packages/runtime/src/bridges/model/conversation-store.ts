@@ -1,9 +1,9 @@
-// Where a conversation is kept between turns. It is not in the handler, which may serve any number of agents.
+// Stores a conversation between turns. The handler can't hold it, because one handler may serve many agents.
 import { appendFileSync, closeSync, ftruncateSync, openSync, readFileSync, readSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { ARCHIVE_FOLDER, replaceFile } from "../../worker/durable-file.js";
 import type { Turn } from "../../worker/turn.js";
-import type { Entry } from "./view.js";
+import type { ConversationEntry } from "./view.js";
 
 const FORMAT = "turnwire-conversation";
 const HEADER = `${JSON.stringify({ format: FORMAT, version: 1 })}\n`;
@@ -14,22 +14,22 @@ const HEADER_BYTES = 256;
 const NEWLINE = 0x0a;
 
 /** The entries of a conversation, one line of JSON each, for the length of one turn. */
-export interface Archive {
-  /** Call it first, and read only as far back as is needed, so that a turn costs no more as the conversation grows. */
-  newestFirst(): Iterable<Entry>;
+export interface ConversationStore {
+  /** Call this first. Read only as far back as needed, so that a turn costs no more as the conversation grows. */
+  newestFirst(): Iterable<ConversationEntry>;
   /** Call it next. If the entries that were not read have become many, it moves them to a file of their own. */
   archiveUnread(): void;
   append(json: string): void;
-  /** Call it last. */
+  /** Call this last. It saves what has not been saved yet. */
   close(): void;
 }
 
-export function archiveOf(turn: Turn): Archive {
+export function storeOf(turn: Turn): ConversationStore {
   return turn.stateDir === undefined ? inMemory(turn) : inFile(join(turn.stateDir, `${FORMAT}.jsonl`));
 }
 
 /** Keeps only the lines that were read or added, because nobody could look at the older ones. */
-function inMemory({ state, signal }: Turn): Archive {
+function inMemory({ state, signal }: Turn): ConversationStore {
   const read: string[] = [];
   const added: string[] = [];
   const save = (): void => {
@@ -58,7 +58,7 @@ function inMemory({ state, signal }: Turn): Archive {
 }
 
 /** An append outlives a killed process without a sync. */
-function inFile(file: string): Archive {
+function inFile(file: string): ConversationStore {
   let unreadBytes = 0;
   return {
     *newestFirst() {
@@ -83,7 +83,7 @@ function inFile(file: string): Archive {
 }
 
 /** Reads the file from its end, and leaves it fit for an append. */
-function* entriesOf(file: string): Generator<{ entry: Entry; start: number }> {
+function* entriesOf(file: string): Generator<{ entry: ConversationEntry; start: number }> {
   const size = statSync(file, { throwIfNoEntry: false })?.size ?? 0;
   if (size === 0) return replaceFile(file, HEADER);
   const refuse = (what: string): never => {
@@ -134,7 +134,7 @@ function bytesOf(fd: number, offset: number, length: number): Buffer {
   return bytes.subarray(0, readSync(fd, bytes, 0, length, offset));
 }
 
-function isEntry(value: unknown): value is Entry {
+function isEntry(value: unknown): value is ConversationEntry {
   const { message, view } = Object(value);
   return Array.isArray(message?.content) || Number.isInteger(view?.from);
 }

@@ -2,8 +2,10 @@ import type { Turn } from "../worker/turn.js";
 
 const PERIOD_MS = 1000;
 
-/** A function that reports work which adds no output, so that it isn't taken for a stall. It does so once a second at most. */
-export function pulseOf(turn: Turn): (activity: string) => void {
+/**
+ * Returns a function that reports progress once a second at most, so that work without output isn't taken for a stall.
+ */
+export function throttledProgress(turn: Turn): (activity: string) => void {
   let last = Number.NEGATIVE_INFINITY;
   return (activity) => {
     if (performance.now() - last < PERIOD_MS) return;

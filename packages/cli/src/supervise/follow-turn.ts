@@ -2,20 +2,20 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { InputError } from "@turnwire/conformance/internal";
 import type { Agent, Host, Outcome, SendOptions, TurnHandle } from "@turnwire/runtime";
 import type { CommandClient } from "@turnwire/runtime/internal";
-import type { Format } from "../flags.js";
-import { interruptibly, onSecondInterrupt } from "../interrupt.js";
+import type { Format } from "../base/flags.js";
+import { interruptibly, onSecondInterrupt } from "../base/interrupt.js";
 import { json } from "../output/json.js";
-import { ProseStream, print, prose, remark } from "../output/text.js";
+import { print, printNotice, SafeTextStream, safeText } from "../output/text.js";
 import { ApprovalPrompt } from "./approval-prompt.js";
+import { hasCode } from "./host-access.js";
 import { type Command, connectOrStart } from "./on-demand-host.js";
-import { hasCode } from "./reach.js";
 import { TurnLog } from "./turn-log.js";
 
 const INTERRUPTED = 130;
 const RECONNECT_MS = 50;
 
 /** One turn that a command waits for. */
-export interface Attendance {
+export interface FollowedTurn {
   command: Command;
   format: Format;
   prompt: string;
@@ -25,14 +25,14 @@ export interface Attendance {
   autoApprove?: boolean;
   /** Called again if the host goes away before it has answered. */
   agent(host: Host, signal: AbortSignal): Promise<Agent>;
-  /** Without `turn`, that has ended, and the agent waits for its tasks. */
+  /** Handles Ctrl-C. `turn` is undefined if the turn has ended and the agent is waiting for its tasks. */
   interrupt(agent: Agent, turn: TurnHandle | undefined): Promise<void>;
 }
 
-/** How far an attendance has come. It outlasts a change of host. */
+/** How far the command has followed its turn. This is kept when one host replaces another. */
 interface Progress {
   log: TurnLog;
-  text: ProseStream;
+  text: SafeTextStream;
   agentId?: string;
   /** Set once a host has stored the prompt, which is then never sent again. */
   isSent?: boolean;
@@ -43,19 +43,19 @@ interface Progress {
 }
 
 /** Sends the prompt, streams the turn and the notices of its tasks, and sets the exit status. If its host goes, it finds or starts the next. */
-export function attend(attendance: Attendance): Promise<void> {
-  const log = new TurnLog(attendance.options.commandId, attendance.isNew === true);
-  const progress: Progress = { log, text: new ProseStream(), printed: 0 };
+export function sendAndFollow(followed: FollowedTurn): Promise<void> {
+  const log = new TurnLog(followed.options.commandId, followed.isNew === true);
+  const progress: Progress = { log, text: new SafeTextStream(), printed: 0 };
   return interruptibly(async (signal) => {
     for (let done = false; !done; ) {
       let host: CommandClient | undefined;
       try {
-        host = await connectOrStart(attendance.command, signal);
+        host = await connectOrStart(followed.command, signal);
         closeAtSecondInterrupt(host, signal);
         const { agentId } = progress;
-        const agent = await (agentId === undefined ? attendance.agent(host, signal) : host.get(agentId));
-        if (agent === undefined) await finishPruned(attendance, progress);
-        else await follow(attendance, host, agent, progress, signal);
+        const agent = await (agentId === undefined ? followed.agent(host, signal) : host.get(agentId));
+        if (agent === undefined) await finishPruned(followed, progress);
+        else await follow(followed, host, agent, progress, signal);
         done = true;
       } catch (error) {
         done = signal.aborted;
@@ -70,7 +70,7 @@ export function attend(attendance: Attendance): Promise<void> {
 }
 
 /** Someone has pruned the agent, with its log, while a slow reader held this command up. */
-async function finishPruned({ format, options }: Attendance, progress: Progress): Promise<void> {
+async function finishPruned({ format, options }: FollowedTurn, progress: Progress): Promise<void> {
   const { agentId, outcome, log, text, printed } = progress;
   if (outcome === undefined || log.hasTasks) {
     throw new InputError(`The agent ${JSON.stringify(agentId)} was pruned before all of its output was read.`);
@@ -81,7 +81,7 @@ async function finishPruned({ format, options }: Attendance, progress: Progress)
 }
 
 async function submit(
-  { prompt, options }: Attendance,
+  { prompt, options }: FollowedTurn,
   host: CommandClient,
   agent: Agent,
   progress: Progress,
@@ -99,21 +99,23 @@ async function submit(
 }
 
 async function follow(
-  attendance: Attendance,
+  followed: FollowedTurn,
   host: CommandClient,
   agent: Agent,
   progress: Progress,
   signal: AbortSignal,
 ): Promise<void> {
-  const { options, format, interrupt, command, autoApprove } = attendance;
+  const { options, format, interrupt, command, autoApprove } = followed;
   const { log, text } = progress;
   const { commandId } = options;
   if (!progress.isSent) signal.throwIfAborted();
-  const turn = await submit(attendance, host, agent, progress);
+  const turn = await submit(followed, host, agent, progress);
   const approvals = new ApprovalPrompt(host, agent.id, Boolean(autoApprove ?? command.setup.autoApprove));
   // If this fails, the host is gone, and the wait below says so.
   const abort = (): void =>
-    void interrupt(agent, log.last === undefined ? turn : undefined).catch((error: Error) => remark(error.message));
+    void interrupt(agent, log.last === undefined ? turn : undefined).catch((error: Error) =>
+      printNotice(error.message),
+    );
   if (signal.aborted) abort();
   signal.addEventListener("abort", abort);
   try {
@@ -128,10 +130,10 @@ async function follow(
         await print(text.push(event.text));
       }
       if (event.type === "turn.ended") await print(text.end());
-      if (event.type === "diagnostic") remark(event.text);
+      if (event.type === "diagnostic") printNotice(event.text);
       if (event.type === "stderr") {
         toldStderr = true;
-        process.stderr.write(prose(event.text));
+        process.stderr.write(safeText(event.text));
       }
     }
     const outcome = await (log.last === commandId ? turn : agent.turn(log.last ?? "")).result;
@@ -152,11 +154,11 @@ async function report(ids: object, outcome: Outcome, format: Format, toldStderr:
 function conclude(outcome: Outcome, toldStderr: boolean): void {
   const ending = describe(outcome);
   if (outcome.status !== "succeeded")
-    remark(toldStderr ? ending.replace(/ Its standard error ends:\n.*/s, "") : ending);
+    printNotice(toldStderr ? ending.replace(/ Its standard error ends:\n.*/s, "") : ending);
   if (outcome.truncated)
-    remark("Part of the output is missing. Raise maxLogBytes and maxOutputBytes, or have the agent write a file.");
-  if (outcome.patch !== undefined) remark(`Its changes are in a patch, for git apply: ${outcome.patch.path}`);
-  if (outcome.keptFiles !== undefined) remark(`The files that no patch can hold are in ${outcome.keptFiles}`);
+    printNotice("Part of the output is missing. Raise maxLogBytes and maxOutputBytes, or have the agent write a file.");
+  if (outcome.patch !== undefined) printNotice(`Its changes are in a patch, for git apply: ${outcome.patch.path}`);
+  if (outcome.keptFiles !== undefined) printNotice(`The files that no patch can hold are in ${outcome.keptFiles}`);
 }
 
 /** A worker that never started is a mistake in the call, as it is for `check`. */
@@ -165,7 +167,9 @@ function statusOf({ status, error, truncated }: Outcome): number {
   return error?.code === "start_failed" ? 2 : 1;
 }
 
-/** The first one asks the host to end the turn, and a host may not answer. */
+/**
+ * The first interrupt asks the host to end the turn. The second closes the connection, in case the host doesn't answer.
+ */
 function closeAtSecondInterrupt(host: Host, signal: AbortSignal): void {
   const arm = (): void => onSecondInterrupt(() => void host.close().catch(() => {}));
   signal.addEventListener("abort", arm, { once: true });

@@ -2,19 +2,19 @@ import type { Coordinator, Host } from "../../api/host.js";
 import { HostError } from "../../base/errors.js";
 import type { McpOptions } from "./options.js";
 
-/** A host that dies this often under one call is not coming back. */
+/** A call gives up after its host has gone away this many times. */
 const MAX_TRIES = 5;
 
 /** A host, and the coordinator on it. */
-export interface Root {
+export interface ConnectedCoordinator {
   host: Host;
   coordinator: Coordinator;
 }
 
-/** The way to the coordinator, on whichever host is running. */
-export class Link {
+/** A connection to the coordinator. It connects again when one host replaces another. */
+export class HostConnection {
   readonly #options: McpOptions;
-  #root: Promise<Root> | undefined;
+  #root: Promise<ConnectedCoordinator> | undefined;
   #closed = false;
 
   constructor(options: McpOptions) {
@@ -22,7 +22,7 @@ export class Link {
   }
 
   /** Runs `work` again if the host goes away under it, so it must be safe to repeat. */
-  async repeating<Value>(work: (root: Root) => Promise<Value>): Promise<Value> {
+  async retrying<Value>(work: (root: ConnectedCoordinator) => Promise<Value>): Promise<Value> {
     for (let tries = 1; ; tries++) {
       if (this.#closed) throw new Error("The client has gone.");
       this.#root ??= this.#open();
@@ -40,14 +40,14 @@ export class Link {
   }
 
   /** Opens the coordinator again, since an idle host may have exited, and a person may have stopped or pruned it. */
-  fresh(): Promise<Root> {
-    return this.repeating(async (root) => {
+  fresh(): Promise<ConnectedCoordinator> {
+    return this.retrying(async (root) => {
       await root.host.coordinator(this.#options.coordinator);
       return root;
     });
   }
 
-  /** Stops no task. A call that it cuts short doesn't connect again. */
+  /** Closes the connection without stopping any task. Calls that are still running don't reconnect. */
   close(): Promise<void> {
     this.#closed = true;
     return this.#drop();
@@ -59,7 +59,7 @@ export class Link {
     await root?.then(({ host }) => host.close()).catch(() => {});
   }
 
-  async #open(): Promise<Root> {
+  async #open(): Promise<ConnectedCoordinator> {
     const host = await this.#options.connect();
     try {
       return { host, coordinator: await host.coordinator(this.#options.coordinator) };
@@ -75,7 +75,12 @@ export function isHostGone(error: unknown): boolean {
 }
 
 /** Runs one of the coordinator's tools. */
-export function runTool({ coordinator }: Root, name: string, input: unknown, signal?: AbortSignal): Promise<unknown> {
+export function runTool(
+  { coordinator }: ConnectedCoordinator,
+  name: string,
+  input: unknown,
+  signal?: AbortSignal,
+): Promise<unknown> {
   const tool = coordinator.tools.find((each) => each.name === name);
   if (tool === undefined) throw new HostError("tool_denied", `The tool ${name} is denied.`);
   return tool.run(input, { signal });

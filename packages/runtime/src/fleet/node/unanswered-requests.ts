@@ -1,15 +1,15 @@
 import { decode, encode, type Frame, type Message, REQUEST_CAPABILITIES } from "@turnwire/protocol";
 
-/** Spares nearly every line from being parsed on the node. */
+/** Only lines that match are parsed on the node, which is very few of them. */
 const OF_INTEREST = /"(?:task\.\w+|approval\.request|plan\.step|turn\.result|request\.reply)"/;
-/** A host cuts off a worker that floods it, but no host may be there. */
+/** The node needs its own limit on open requests, because there may be no host to stop a worker that floods. */
 const MAX_KEPT = 10_000;
 
 /**
  * The requests of a worker's turn that have no reply yet. A reply can die with its host. On one machine the worker
  * then gets a new connection, and asks again. On a node it notices nothing, so the node asks for it.
  */
-export class Unanswered {
+export class UnansweredRequests {
   readonly #requests = new Map<unknown, Message>();
 
   /** Whether the turn waits for its tasks or for a person. */
@@ -31,7 +31,7 @@ export class Unanswered {
     return type === "turn.result";
   }
 
-  /** Without their `seq`, by which the host would know them and drop them. */
+  /** Returns the open requests to send again. They have no `seq`, or the host would drop them as duplicates. */
   again(): Frame[] {
     return [...this.#requests.values()].map((message) => ({ text: encode({ ...message, seq: undefined }).trimEnd() }));
   }

@@ -9,7 +9,7 @@ import type {
   TurnStatus,
 } from "@turnwire/protocol/files";
 import { type Agent, type CommandDefinition, type Host, HostError, openHost } from "@turnwire/runtime";
-import type { OpenOnFleet } from "./reference-fleet.js";
+import type { OpenOnFleet } from "./fleet.js";
 
 const TIMEOUTS = {
   ready_ms: 30_000,

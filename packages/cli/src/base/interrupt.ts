@@ -21,10 +21,12 @@ export function onInterrupt(listener: () => void): () => void {
   };
 }
 
-/** npm passes Ctrl-C on to a child that has had it from the terminal, so one that soon is the same one. */
+/**
+ * An interrupt this soon after the first is ignored, because npm forwards a Ctrl-C that the terminal has already sent.
+ */
 export const SAME_INTERRUPT_MS = 1000;
 
-/** Call it at the first interrupt. */
+/** Listens for a second interrupt. Call it when the first one arrives. */
 export function onSecondInterrupt(listener: () => void): void {
   setTimeout(() => onInterrupt(listener), SAME_INTERRUPT_MS).unref();
 }

@@ -6,7 +6,7 @@ const FORMATS = ["text", "json"] as const;
 
 export type Format = (typeof FORMATS)[number];
 
-/** Named here so that `--help` needn't load the kit. The compiler sees to it that none is missing. */
+/** The formats are listed here so that `--help` need not load the kit. The compiler checks that none is missing. */
 const REPORT_FORMATS = Object.keys({
   text: true,
   json: true,

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { type Host, type HostOptions, openHost } from "@turnwire/runtime";
 import { type NodeOptions, natsFleet, startNode } from "@turnwire/runtime/nats";
-import { natsOf } from "./config/nats.js";
+import { natsOf } from "../config/nats.js";
 
 /** The kit kills the node with the host, and then waits only so long for the next worker. */
 const LEASE_MS = 5000;

@@ -11,15 +11,15 @@ import type { Handler, Turn } from "./turn.js";
 export function withScripts(handler: Handler): Handler {
   return (turn) => {
     const script = parseScript(turn.prompt);
-    return script === undefined ? handler(turn) : actOut(script, turn);
+    return script === undefined ? handler(turn) : runScript(script, turn);
   };
 }
 
-async function actOut(script: ScriptStep[], turn: Turn): Promise<void> {
+async function runScript(script: ScriptStep[], turn: Turn): Promise<void> {
   for (const step of script) {
     turn.signal.throwIfAborted();
     try {
-      await act(step, turn);
+      await runStep(step, turn);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       if (!("tool" in step)) await turn.say(error.code);
@@ -27,7 +27,7 @@ async function actOut(script: ScriptStep[], turn: Turn): Promise<void> {
   }
 }
 
-async function act(step: ScriptStep, turn: Turn): Promise<void> {
+async function runStep(step: ScriptStep, turn: Turn): Promise<void> {
   const { signal } = turn;
   const pause = (ms: number): Promise<void> => sleep(timerDelay(ms), undefined, { signal });
   if ("say" in step) {
