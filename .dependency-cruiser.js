@@ -14,7 +14,7 @@ const LAYERS = {
     ["processes"],
     ["base"],
   ],
-  conformance: [["suites"], ["report"], ["baseline", "transcript"], ["engine"], ["process", "model"], ["base"]],
+  conformance: [["suites"], ["report", "transcript"], ["engine"], ["baseline", "process", "model"], ["base"]],
   protocol: [["files"], ["validation"], ["framing"], ["messages"]],
 };
 

@@ -2,8 +2,10 @@
 import { readFileSync } from "node:fs";
 import type { CheckHostOptions, Report } from "@turnwire/conformance";
 import type { HostReplay, Replay } from "@turnwire/protocol/files";
-import { examineHost } from "../packages/conformance/src/host-check/check-host.js";
-import { examineWorker } from "../packages/conformance/src/worker-check/check-worker.js";
+import { check as runCheck } from "../packages/conformance/src/engine/check.js";
+import { hostSuite } from "../packages/conformance/src/suites/host/suite.js";
+import { ALL_RULES } from "../packages/conformance/src/suites/index.js";
+import { workerSuite } from "../packages/conformance/src/suites/worker/suite.js";
 import { HOST_MUTANTS, testHost } from "../packages/conformance/test/hosts/index.js";
 import { MUTANTS, subject } from "../packages/conformance/test/subjects/index.js";
 import { inScratchFolder, type Options, type Row, spread } from "./measure.js";
@@ -23,12 +25,14 @@ interface Catch {
 }
 
 export function benchSearchWorkers({ only }: Options): Promise<Row[]> {
-  const check: Check = (mutant, options) => examineWorker({ ...subject(mutant), ...options }, SEARCH_ONLY);
+  const check: Check = (mutant, options) =>
+    runCheck(workerSuite, ALL_RULES, { ...subject(mutant), ...options }, SEARCH_ONLY);
   return search("workers", MUTANTS, 1, only, check);
 }
 
 export function benchSearchHosts({ only }: Options): Promise<Row[]> {
-  const check: Check = (mutant, options) => examineHost({ ...testHost(mutant), ...options }, SEARCH_ONLY);
+  const check: Check = (mutant, options) =>
+    runCheck(hostSuite, ALL_RULES, { ...testHost(mutant), ...options }, SEARCH_ONLY);
   // The generators are tuned on the low seeds, which would flatter them.
   return search("hosts", HOST_MUTANTS, 1001, only, check);
 }

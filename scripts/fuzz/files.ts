@@ -7,7 +7,8 @@ import { readJsonFile } from "@turnwire/conformance/internal";
 import { setupOf } from "../../packages/cli/src/config/host-options.js";
 import { readConfig } from "../../packages/cli/src/config/read.js";
 import { readBaseline } from "../../packages/conformance/src/baseline/file.js";
-import { readReplay } from "../../packages/conformance/src/live/replay-file.js";
+import { readReplay } from "../../packages/conformance/src/engine/replay-file.js";
+import { SUITES } from "../../packages/conformance/src/suites/index.js";
 import { bytesOf, jsonOf, Mutator, savedOtherwise } from "./mutate.js";
 import { BASELINE, CONFIG, HOST_REPLAY, REPLAY } from "./samples.js";
 import { attempt, plainJson, type Target } from "./target.js";
@@ -46,4 +47,4 @@ export const config = fileTarget(
   (file) => readJsonFile(file, "config").value,
 );
 export const baselines = fileTarget([BASELINE], readBaseline);
-export const replays = fileTarget([REPLAY, HOST_REPLAY], readReplay);
+export const replays = fileTarget([REPLAY, HOST_REPLAY], (path) => readReplay(path, SUITES).saved);

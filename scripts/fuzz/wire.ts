@@ -13,7 +13,11 @@ import {
   validate,
 } from "@turnwire/protocol";
 import { type DriverRequest, validateFile } from "@turnwire/protocol/files";
-import { readAnswer, readGreeting, unknownNames } from "../../packages/conformance/src/host-check/driver-lines.js";
+import {
+  readAnswer,
+  readGreeting,
+  unknownNames,
+} from "../../packages/conformance/src/suites/host/check/driver-lines.js";
 import { readEvents } from "../../packages/runtime/src/core/agent/read-event.js";
 import { bytesOf, jsonOf, Mutator } from "./mutate.js";
 import { HOST_REPLAY, LINES, VECTORS } from "./samples.js";

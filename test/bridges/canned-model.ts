@@ -3,10 +3,10 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
-import { anthropic } from "../../packages/conformance/src/loopback-model/apis/anthropic.js";
-import { gemini } from "../../packages/conformance/src/loopback-model/apis/gemini.js";
-import { openAiChat } from "../../packages/conformance/src/loopback-model/apis/openai-chat.js";
-import { openAiResponses } from "../../packages/conformance/src/loopback-model/apis/openai-responses.js";
+import { anthropic } from "../../packages/conformance/src/model/apis/anthropic.js";
+import { gemini } from "../../packages/conformance/src/model/apis/gemini.js";
+import { openAiChat } from "../../packages/conformance/src/model/apis/openai-chat.js";
+import { openAiResponses } from "../../packages/conformance/src/model/apis/openai-responses.js";
 import { spawnWorker } from "../../packages/runtime/test/support/spawn-worker.js";
 import { ROOT, TURNWIRE } from "../support/turnwire.js";
 

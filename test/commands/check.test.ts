@@ -41,7 +41,7 @@ describe("check worker", () => {
     const { status, stdout } = await turnwire(args, { cwd });
     expect(status).toBe(1);
     expect(stdout).toMatch(
-      /✗ budget:new-run \(MUST\).*host +│ worker.*turn\.start c2 +→.*✗ \d+ +← error.*Mend: .*FAIL/s,
+      /✗ budget:new-run \(MUST\).*host +│ worker.*turn\.start c2 +→.*✗ \d+ +← error.*Fix: .*FAIL/s,
     );
     expect(JSON.parse(readFileSync(join(cwd, "out/report.json"), "utf8")).verdict).toBe("fail");
 

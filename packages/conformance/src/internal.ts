@@ -1,9 +1,10 @@
 // What the command line shares with the kit. It is no part of the public API, and loads none of the heavy parts.
-export { causeOf, InputError } from "./input-error.js";
-export { InboxSocket } from "./live/inbox-socket.js";
+
+export { decodeText } from "./base/encoding.js";
+export { causeOf, InputError } from "./base/input-error.js";
+export { readJsonFile, readTextFile } from "./base/user-files/json-file.js";
+export { assertWritable, realPathOf } from "./base/user-files/writable.js";
+export { InboxSocket } from "./process/inbox-socket.js";
 export { json, printable, quoted, wrap } from "./report/terminal.js";
-export { encodingOf } from "./transcript/encoding.js";
+export { redact } from "./suites/wire/redact.js";
 export { logsIn } from "./transcript/folder.js";
-export { redact } from "./transcript/redact.js";
-export { decodeText, readJsonFile, readTextFile } from "./user-files/json-file.js";
-export { assertWritable, realPathOf } from "./user-files/writable.js";

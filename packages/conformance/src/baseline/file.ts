@@ -1,10 +1,10 @@
 import { chmodSync, existsSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { type Baseline, validateFile } from "@turnwire/protocol/files";
-import { causeOf, InputError } from "../input-error.js";
-import { fieldsOf } from "../judge/facts.js";
-import { readJsonFile } from "../user-files/json-file.js";
-import { assertFolderWritable, assertWritable, realPathOf } from "../user-files/writable.js";
+import { causeOf, InputError } from "../base/input-error.js";
+import { fieldsOf } from "../base/json.js";
+import { readJsonFile } from "../base/user-files/json-file.js";
+import { assertFolderWritable, assertWritable, realPathOf } from "../base/user-files/writable.js";
 
 /** Reads a baseline that must be there. */
 export function readBaseline(file: string): Baseline {

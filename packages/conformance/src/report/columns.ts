@@ -1,8 +1,7 @@
-import type { RuleResult } from "@turnwire/protocol/files";
-import { describeExchange } from "./exchange.js";
+import type { DescribedResult } from "./described.js";
 import { fold, printable } from "./terminal.js";
 
-/** What the rows of an exchange are painted with. */
+/** The functions that color the rows of an exchange. */
 export interface Paint {
   dim(text: string): string;
   red(text: string): string;
@@ -11,13 +10,13 @@ export interface Paint {
 const GUTTER = 7;
 
 /** Lays out an exchange in two columns, with the host on the left and the worker on the right. */
-export function renderExchange(rule: RuleResult, width: number, paint: Paint): string[] {
+export function renderExchange(rule: DescribedResult, width: number, paint: Paint): string[] {
   const left = Math.floor((width - GUTTER - 3) * 0.45);
   const right = width - GUTTER - 3 - left;
   const row = (gutter: string, host: string, bar: string, worker: string): string =>
     `${gutter.padStart(GUTTER - 1)} ${host}${" ".repeat(Math.max(0, left - [...host].length))} ${bar} ${worker}`.trimEnd();
   const rows = [paint.dim(row("line", "host", "│", "worker"))];
-  for (const { line_number: number, offending, actor, onWire, owner, label, body } of describeExchange(rule)) {
+  for (const { line_number: number, offending, actor, onWire, owner, label, body } of rule.steps) {
     const byWorker = actor === "worker";
     const parts = (onWire ? [label, body] : [`(${`${label} ${body}`.trimEnd()})`]).filter(Boolean);
     if (owner !== "") parts[0] = `[${owner}] ${parts[0]}`;

@@ -1,5 +1,8 @@
 import type { Report } from "@turnwire/protocol/files";
-import { InputError } from "../input-error.js";
+import { InputError } from "../base/input-error.js";
+import type { Judging } from "../engine/judge.js";
+import type { DescribedReport } from "./described.js";
+import { describeReport } from "./described.js";
 import { badge } from "./formats/badge.js";
 import { github } from "./formats/github.js";
 import { html } from "./formats/html.js";
@@ -12,9 +15,8 @@ import { json } from "./terminal.js";
 /** The forms that a report can take. */
 export type ReportFormat = "text" | "json" | "junit" | "html" | "github" | "markdown" | "badge";
 
-const FORMATS: Record<ReportFormat, (report: Report, look: Look) => string> = {
+const FORMATS: Record<Exclude<ReportFormat, "json">, (report: DescribedReport, look: Look) => string> = {
   text,
-  json: (report) => json(report),
   junit,
   html,
   github,
@@ -28,8 +30,15 @@ export interface FormatOptions extends Look {
   format?: ReportFormat | undefined;
 }
 
-/** A report as the whole text of a file. In every format, what a subject wrote stays text. */
-export function formatReport(report: Report, { format = "text", ...look }: FormatOptions = {}): string {
-  if (Object.hasOwn(FORMATS, format)) return FORMATS[format](report, look);
-  throw new InputError(`There is no format ${format}. There are: ${Object.keys(FORMATS).join(", ")}.`);
+/** Formats a report. The suites give the texts of its rules, and put its records into words. */
+export function formatWith(
+  suites: readonly [Judging, ...Judging[]],
+  report: Report,
+  { format = "text", ...look }: FormatOptions,
+): string {
+  if (format === "json") return json(report);
+  if (Object.hasOwn(FORMATS, format)) return FORMATS[format](describeReport(suites, report), look);
+  throw new InputError(
+    `There is no format ${format}. There are: ${Object.keys(FORMATS).toSpliced(1, 0, "json").join(", ")}.`,
+  );
 }

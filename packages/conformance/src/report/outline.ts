@@ -1,31 +1,30 @@
 // What every format says about a report, so that they all say the same.
-import type { FileResult, Report, RuleResult } from "@turnwire/protocol/files";
-import { ALL_RULES } from "../rules/index.js";
 
-const MAX_NAMED = 6;
+import type { FileResult } from "@turnwire/protocol/files";
+import { listed } from "../base/wording.js";
+import type { DescribedReport, DescribedResult } from "./described.js";
+
 const MAX_LISTED = 50;
 const STDERR_LINES = 8;
-const TEXTS = new Map(ALL_RULES.map(({ id, text }) => [id, text]));
-
 /** A verdict as a reader sees it: a violation that the baseline lists is `excused`. */
 export type Standing = "holds" | "violated" | "excused" | "unknown";
 
-export function standingOf({ verdict, baseline }: RuleResult): Standing {
+export function standingOf({ verdict, baseline }: DescribedResult): Standing {
   return verdict === "violated" && baseline !== undefined ? "excused" : verdict;
 }
 
 /** The rules with one standing, the MUSTs first. */
-export function rulesThatAre(standing: Standing, { rules }: Report): RuleResult[] {
+export function rulesThatAre(standing: Standing, { rules }: DescribedReport): DescribedResult[] {
   return rules.filter((rule) => standingOf(rule) === standing).sort((a, b) => a.level.localeCompare(b.level));
 }
 
 /** The rules by area, in the order of the specification. */
-export function areasOf({ rules }: Report): Map<string, RuleResult[]> {
+export function areasOf({ rules }: DescribedReport): Map<string, DescribedResult[]> {
   return grouped(rules, ({ id }) => id.replace(/:.*/, ""));
 }
 
-/** The unknown rules' ids, by why they are. A transcript leaves most rules unknown, so that is news only in a check. */
-export function unknownsOf(report: Report): { reason: string; ids: string }[] {
+/** Groups the unknown rules by their reason. A transcript leaves most rules unknown, so only a check lists them all. */
+export function unknownsOf(report: DescribedReport): { reason: string; ids: string }[] {
   const unknown = report.rules.filter((rule) => rule.verdict === "unknown" && (report.scenarios || rule.fails));
   return [...grouped(unknown, ({ detail }) => detail)].map(([reason, rules]) => ({
     reason,
@@ -33,25 +32,15 @@ export function unknownsOf(report: Report): { reason: string; ids: string }[] {
   }));
 }
 
-/** A rule's sentence of specification. */
-export function textOfRule(id: string): string {
-  return TEXTS.get(id) ?? "";
-}
-
-/** The command that made the report. */
-export function titleOf({ files, scenarios, host }: Report): string {
-  return `turnwire ${files ? "lint" : !scenarios ? "replay" : host ? "check host" : "check worker"}`;
-}
-
-/** Such as "60 hold, 1 violated, 9 unknown". */
-export function tallyOf(report: Report): string {
+/** Counts the verdicts, as in "60 hold, 1 violated, 9 unknown". */
+export function tallyOf(report: DescribedReport): string {
   const count = (standing: Standing): number => rulesThatAre(standing, report).length;
   const excused = count("excused") > 0 ? `${count("excused")} excused, ` : "";
   return `${count("holds")} hold, ${count("violated")} violated, ${excused}${count("unknown")} unknown`;
 }
 
 /** How much of a worker's own code a check ran. Undefined for any other report. */
-export function productionOf({ production }: Report): string | undefined {
+export function productionOf({ production }: DescribedReport): string | undefined {
   if (production === undefined) return undefined;
   const { turns, succeeded, canceled, model_calls: calls, tool } = production;
   const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
@@ -68,8 +57,8 @@ export function productionOf({ production }: Report): string | undefined {
   ].join(" ");
 }
 
-/** How the run was made, in phrases. */
-export function factsOf({ scenarios, transport, scripts, host, seed, files, baseline }: Report): string[] {
+/** Short phrases that say how the run was made. */
+export function factsOf({ scenarios, transport, scripts, host, seed, files, baseline }: DescribedReport): string[] {
   return [
     scenarios && `${scenarios.directed} directed and ${scenarios.generated} generated scenarios`,
     transport ?? host?.transports.join(" and "),
@@ -81,18 +70,18 @@ export function factsOf({ scenarios, transport, scripts, host, seed, files, base
   ].flatMap((fact) => fact || []);
 }
 
-/** The baseline's entries that fail the run, each with its mend. */
-export function staleEntriesOf({ baseline, rules }: Report): { id: string; detail: string }[] {
+/** The baseline's entries that fail the run, each with its fix. */
+export function staleEntriesOf({ baseline, rules }: DescribedReport): { id: string; detail: string }[] {
   return (baseline?.stale ?? []).slice(0, MAX_LISTED).map((id) => ({
     id,
     detail: rules.some((rule) => rule.id === id)
       ? `It holds now, but ${baseline?.file} still excuses it. Remove the entry, or run with --update-baseline. If the fault comes and goes, give the entry "flaky": true.`
-      : `${baseline?.file} excuses it, but no rule has this id. Mend or remove the entry: "turnwire rules" lists the ids.`,
+      : `${baseline?.file} excuses it, but no rule has this id. Fix or remove the entry: "turnwire rules" lists the ids.`,
   }));
 }
 
 /** What else there is to say of the baseline: what an update did, and which flaky rules held this time. */
-export function baselineNotesOf({ baseline, rules }: Report): string[] {
+export function baselineNotesOf({ baseline, rules }: DescribedReport): string[] {
   const quiet = rules.filter((rule) => rule.baseline?.flaky && rule.verdict === "holds").map(({ id }) => id);
   const notes = quiet.length === 0 ? [] : [`Listed as flaky, and held in this run: ${listed(quiet)}.`];
   if (baseline?.updated === undefined) return notes;
@@ -105,30 +94,29 @@ export function baselineNotesOf({ baseline, rules }: Report): string[] {
 }
 
 /** Among several linted files, those that failed or broke a rule. */
-export function notableFilesOf({ files = [] }: Report): string[] {
+export function notableFilesOf({ files = [] }: DescribedReport): string[] {
   const notable = files.length < 2 ? [] : files.filter(({ verdict, violated }) => verdict === "fail" || violated[0]);
   const line = ({ file, verdict, violated }: FileResult): string =>
     `${verdict} ${file}: ${listed(violated) || "no rule held"}`;
   return capped(notable.map(line));
 }
 
-/** The start of a list that may be as long as the user's folder. */
+/** Shortens a list that may have an entry for each of the user's files. */
 export function capped(lines: readonly string[]): string[] {
   const more = lines.length - MAX_LISTED;
   return more > 0 ? [...lines.slice(0, MAX_LISTED), `and ${more} more; --format json lists them all`] : [...lines];
 }
 
 /** The last lines of the subject's standard error. */
-export function stderrOf({ stderr }: RuleResult): string[] {
+export function stderrOf({ stderr }: DescribedResult): string[] {
   return (stderr?.trimEnd().split(/\r?\n/).slice(-STDERR_LINES) ?? []).map((line) => line.slice(0, 300));
 }
 
-export function listed(ids: readonly string[]): string {
-  return `${ids.slice(0, MAX_NAMED).join(", ")}${ids.length > MAX_NAMED ? ` and ${ids.length - MAX_NAMED} more` : ""}`;
-}
-
-function grouped(rules: readonly RuleResult[], keyOf: (rule: RuleResult) => string): Map<string, RuleResult[]> {
-  const groups = new Map<string, RuleResult[]>();
+function grouped(
+  rules: readonly DescribedResult[],
+  keyOf: (rule: DescribedResult) => string,
+): Map<string, DescribedResult[]> {
+  const groups = new Map<string, DescribedResult[]>();
   for (const rule of rules) groups.set(keyOf(rule), [...(groups.get(keyOf(rule)) ?? []), rule]);
   return groups;
 }

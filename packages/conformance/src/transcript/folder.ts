@@ -1,6 +1,6 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { causeOf, InputError } from "../input-error.js";
+import { causeOf, InputError } from "../base/input-error.js";
 
 const EXTENSIONS = /\.(jsonl|ndjson|log)$/i;
 

@@ -1,11 +1,13 @@
 import { open } from "node:fs/promises";
 import type { FileResult, Report, RuleResult, Side } from "@turnwire/protocol/files";
-import { InputError } from "../input-error.js";
-import { Judge } from "../judge/judge.js";
-import { conclude } from "../report/conclude.js";
-import { ruleResults } from "../report/rule-results.js";
-import { Selection, type VerdictOptions } from "../report/selection.js";
-import { Secrets } from "../secrets/secrets.js";
+import { InputError } from "../base/input-error.js";
+import { Secrets } from "../base/secrets/secrets.js";
+import { conclude } from "../engine/conclude.js";
+import type { Judging } from "../engine/judge.js";
+import { Judge } from "../engine/judge.js";
+import type { RuleInfo } from "../engine/rule.js";
+import { ruleResults } from "../engine/rule-results.js";
+import { Selection, type VerdictOptions } from "../engine/selection.js";
 import { logsIn, unreadable } from "./folder.js";
 import { readInto } from "./reader.js";
 
@@ -24,9 +26,15 @@ export interface LintOptions extends VerdictOptions {
   side?: Side | "both" | undefined;
 }
 
-/** Judges transcripts or bare logs, each by itself. Rejects with an `InputError` if one can't be read as such. */
-export async function lint(inputs: readonly LintInput[], options: LintOptions = {}): Promise<Report> {
-  const selection = new Selection(options, options.side);
+/** Judges each input by the rules of these suites. `allRules` are those of every suite, which a baseline may name. */
+export async function lintWith(
+  suites: readonly [Judging, ...Judging[]],
+  allRules: readonly RuleInfo[],
+  inputs: readonly LintInput[],
+  options: LintOptions,
+): Promise<Report> {
+  const rules = suites.flatMap((suite) => suite.rules);
+  const selection = new Selection(options, rules, allRules);
   const merged = new Map<string, RuleResult>();
   const judged: { file: string; blank: boolean; violated: string[] }[] = [];
   const warnings: string[] = [];
@@ -35,21 +43,23 @@ export async function lint(inputs: readonly LintInput[], options: LintOptions = 
   if (all.length === 0) throw new InputError("No transcript to judge. Name a file or a folder.");
   for (const input of all) {
     const name = typeof input === "string" ? input : input.name;
-    const judge = new Judge(options);
+    const judge = new Judge(suites, options);
     try {
-      warnings.push(...(await readInto(judge, name, typeof input === "string" ? chunksOf(input) : input.stream)));
+      warnings.push(
+        ...(await readInto(judge, suites[0].wire, name, typeof input === "string" ? chunksOf(input) : input.stream)),
+      );
     } catch (error) {
       throw error instanceof Error && "syscall" in error ? unreadable(name, error) : error;
     }
     const findings = judge.finish();
-    const results = ruleResults({ held: findings.held, ...findings.blame() });
+    const results = ruleResults(rules, { held: findings.held, ...findings.blame() });
     const violated = results.filter(({ id, verdict }) => verdict === "violated" && selection.includes(id));
     for (const result of violated) result.source = name;
     for (const result of results) {
       const earlier = merged.get(result.id);
       if (earlier === undefined || RANK[result.verdict] > RANK[earlier.verdict]) merged.set(result.id, result);
     }
-    // With --only, a file need not touch the chosen rules. But it must show something.
+    // With --only, a file need not test the chosen rules, but some rule must hold in it.
     const blank = findings.held.size === 0 && violated.length === 0;
     if (blank && all.length > 1) reasons.push(`No rule held in ${name}.`);
     judged.push({ file: name, blank, violated: violated.map(({ id }) => id) });
@@ -62,7 +72,7 @@ export async function lint(inputs: readonly LintInput[], options: LintOptions = 
   return new Secrets().maskAll({ ...report, files });
 }
 
-/** One buffer serves every read. A stream makes one for each, and they pile up between collections. */
+/** Reads a file through one buffer. A stream would make a buffer for each read, which raises the peak of memory. */
 async function* chunksOf(path: string): AsyncGenerator<Buffer> {
   const file = await open(path);
   const buffer = Buffer.allocUnsafe(128 * 1024);

@@ -1,24 +1,25 @@
 import { type Frame, LineSplitter, MAX_LINE_BYTES } from "@turnwire/protocol";
 import { validateFile } from "@turnwire/protocol/files";
-import { InputError } from "../input-error.js";
-import type { Fields } from "../judge/facts.js";
-import type { Judge } from "../judge/judge.js";
-import { MAX_DEPTH, parseObject } from "../judge/parse-object.js";
-import { BareLog } from "./bare-log.js";
-import { asUtf8 } from "./encoding.js";
+import { asUtf8 } from "../base/encoding.js";
+import { InputError } from "../base/input-error.js";
+import type { Fields } from "../base/json.js";
+import { MAX_DEPTH, parseObject } from "../base/json.js";
+import type { Judge } from "../engine/judge.js";
+import type { LogReader, Wire } from "../engine/wire.js";
 
 /** A record holds a line of up to 16 MiB, in which JSON may write each byte as six. */
 const MAX_RECORD_BYTES = 6 * MAX_LINE_BYTES + 1024;
-/** A worker's log may open with a banner. A file with no message in this many lines is something else. */
+/** A log may open with a banner. A file with no message in this many lines is something else. */
 const MAX_PREAMBLE = 100;
 
 /** Feeds a transcript or a bare log to the judge. Resolves to warnings. */
 export async function readInto(
   judge: Judge,
+  wire: Wire,
   name: string,
   source: AsyncIterable<Uint8Array | string>,
 ): Promise<string[]> {
-  const reader = new Reader(judge, name);
+  const reader = new Reader(judge, wire, name);
   const splitter = new LineSplitter(MAX_RECORD_BYTES);
   for await (const chunk of asUtf8(source)) for (const frame of splitter.push(chunk)) reader.push(frame);
   for (const frame of splitter.end()) reader.push(frame);
@@ -27,14 +28,16 @@ export async function readInto(
 
 class Reader {
   readonly #judge: Judge;
+  readonly #wire: Wire;
   readonly #name: string;
   readonly #warnings: string[] = [];
   readonly #preamble: { text: string; number: number }[] = [];
-  #kind: "transcript" | BareLog | undefined;
+  #kind: "transcript" | LogReader | undefined;
   #number = 0;
   #records = 0;
 
-  constructor(judge: Judge, name: string) {
+  constructor(judge: Judge, wire: Wire, name: string) {
+    this.#wire = wire;
     this.#judge = judge;
     this.#name = name;
   }
@@ -61,7 +64,7 @@ class Reader {
   }
 
   end(): string[] {
-    if (this.#kind instanceof BareLog) this.#kind.end();
+    if (typeof this.#kind === "object") this.#kind.end();
     if (this.#records > 0) return this.#warnings;
     if (this.#preamble.length > 0) throw this.#noTranscript();
     throw new InputError(
@@ -69,7 +72,7 @@ class Reader {
     );
   }
 
-  #detect(text: string, value: Fields | undefined): "transcript" | BareLog | undefined {
+  #detect(text: string, value: Fields | undefined): "transcript" | LogReader | undefined {
     if (
       value?.format === "turnwire-transcript" ||
       ["host", "worker", "os", "kit", "driver"].includes(value?.from as string)
@@ -77,15 +80,11 @@ class Reader {
       const [stray] = this.#preamble;
       if (stray === undefined) return "transcript";
       throw new InputError(
-        `${this.#name}, line ${stray.number}: it is not a transcript record. Mend or remove that line.`,
+        `${this.#name}, line ${stray.number}: it is not a transcript record. Fix or remove that line.`,
       );
     }
-    if (
-      typeof value?.type === "string" &&
-      (value.version === 1 || value.type.startsWith("agent.")) &&
-      (value.type.includes(".") || "message_id" in value)
-    ) {
-      const log = new BareLog(this.#judge);
+    if (value !== undefined && this.#wire.isMessage(value)) {
+      const log = this.#wire.readLog(this.#judge);
       for (const line of this.#preamble) log.push(line.text, parseObject(line.text), line.number);
       return log;
     }
@@ -119,10 +118,14 @@ class Reader {
   }
 
   #noTranscript(): InputError {
+    if (this.#preamble.some(({ text }) => text.includes("\0")))
+      return new InputError(
+        `${this.#name} is not a transcript: it has NUL bytes, as UTF-16 without a BOM does. Save it as UTF-8.`,
+      );
     const isReplay = this.#preamble.some(({ text }) => /"turnwire-(host-)?replay"/.test(text));
-    const mend = isReplay
+    const fix = isReplay
       ? 'It is a replay file: run it with "turnwire replay".'
       : 'Expected JSON Lines of records or of envelopes, as "turnwire tap" writes.';
-    return new InputError(`${this.#name} is not a transcript. ${mend}`);
+    return new InputError(`${this.#name} is not a transcript. ${fix}`);
   }
 }

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { ALL_RULES } from "../../src/rules/index.js";
+import { ALL_RULES } from "../../src/suites/index.js";
 import { HOSTS } from "./hosts.js";
 import { ABOUT_THE_KIT, NO_DEMAND } from "./no-demand.js";
 import { sentencesOf, specification } from "./sentences.js";

@@ -1,12 +1,12 @@
-import type { Report } from "@turnwire/protocol/files";
+import type { DescribedReport } from "../described.js";
 import { type Markup, markup } from "../markup.js";
-import { rulesThatAre, titleOf } from "../outline.js";
+import { rulesThatAre } from "../outline.js";
 
 const PADDING = 7;
 
 /** An SVG that needs no service and no font of its own. It is green only if nothing at all is violated. */
-export function badge(report: Report): string {
-  const label = titleOf(report).replace(" check", "");
+export function badge(report: DescribedReport): string {
+  const label = report.title.replace(" check", "");
   const { message, fill } = messageOf(report);
   const [left, right] = [widthOf(label), widthOf(message)];
   // textLength makes any font fit the width that was guessed.
@@ -23,7 +23,7 @@ export function badge(report: Report): string {
 </svg>`.toFile();
 }
 
-function messageOf(report: Report): { message: string; fill: string } {
+function messageOf(report: DescribedReport): { message: string; fill: string } {
   const flaws = (["violated", "excused"] as const).flatMap((standing) => {
     const { length } = rulesThatAre(standing, report);
     return length === 0 ? [] : `${length} ${standing}`;
@@ -33,7 +33,7 @@ function messageOf(report: Report): { message: string; fill: string } {
   return { message, fill: flaws.length === 0 ? "#1a7f37" : "#8a6d00" };
 }
 
-/** Near enough to Verdana at 11 px. */
+/** Estimates the width of a text in Verdana at 11 px. */
 function widthOf(text: string): number {
   const widths = [...text].map((mark) => (/[ ,fijlrt]/.test(mark) ? 3.9 : /[mw]/.test(mark) ? 9.6 : 6.7));
   return Math.round(widths.reduce((sum, width) => sum + width, 2 * PADDING));

@@ -1,14 +1,15 @@
 import { existsSync } from "node:fs";
 import { isAbsolute, relative, sep } from "node:path";
-import type { Report, RuleResult } from "@turnwire/protocol/files";
+import { listed } from "../../base/wording.js";
+import type { DescribedReport, DescribedResult } from "../described.js";
 import { type Look, replayCommand } from "../look.js";
-import { capped, listed, rulesThatAre, staleEntriesOf, titleOf } from "../outline.js";
+import { capped, rulesThatAre, staleEntriesOf } from "../outline.js";
 import { printable } from "../terminal.js";
 import { text } from "./text.js";
 
 /** The runner keeps this many annotations of each kind for a step, and drops the rest without a word. */
 const MAX_OF_A_KIND = 10;
-/** It also cuts a message at 4,096 characters, and one has four paragraphs at most. */
+/** The runner cuts a message at 4,096 characters, and our messages have four paragraphs at most. */
 const MAX_PARAGRAPH = 1000;
 
 interface Annotation {
@@ -19,8 +20,8 @@ interface Annotation {
 }
 
 /** The text report, and then the workflow commands that GitHub Actions turns into annotations. */
-export function github(report: Report, look: Look): string {
-  const about = (rule: RuleResult): Annotation => annotationOf(rule, report.files !== undefined, look);
+export function github(report: DescribedReport, look: Look): string {
+  const about = (rule: DescribedResult): Annotation => annotationOf(rule, report.files !== undefined, look);
   const violated = rulesThatAre("violated", report);
   const baseline = pathOf(report.baseline?.file, look);
   const errors = [
@@ -33,17 +34,17 @@ export function github(report: Report, look: Look): string {
   ];
   const unexplained = errors.length === 0 || report.rules.some(({ fails, verdict }) => fails && verdict === "unknown");
   if (report.verdict === "fail" && (unexplained || report.interrupted))
-    errors.unshift({ title: `${titleOf(report)} failed`, paragraphs: report.reasons.slice(0, 4) });
+    errors.unshift({ title: `${report.title} failed`, paragraphs: report.reasons.slice(0, 4) });
   const warnings = [
     ...violated.filter(({ fails }) => !fails).map(about),
-    ...capped(report.warnings).map((warning) => ({ title: titleOf(report), paragraphs: [warning] })),
+    ...capped(report.warnings).map((warning) => ({ title: report.title, paragraphs: [warning] })),
   ];
   const notices = rulesThatAre("excused", report).map(about);
   const lines = [commands("error", errors), commands("warning", warnings), commands("notice", notices)];
   return text(report, look) + lines.flat().join("");
 }
 
-function annotationOf(rule: RuleResult, inFile: boolean, look: Look): Annotation {
+function annotationOf(rule: DescribedResult, inFile: boolean, look: Look): Annotation {
   const file = inFile ? pathOf(rule.source, look) : undefined;
   const replay = replayCommand(rule, look);
   return {
@@ -51,7 +52,7 @@ function annotationOf(rule: RuleResult, inFile: boolean, look: Look): Annotation
     paragraphs: [
       rule.baseline && `Excused by the baseline: ${rule.baseline.reason}`,
       rule.detail,
-      `Mend: ${rule.hint}`,
+      `Fix: ${rule.hint}`,
       replay && `Replay: ${replay}`,
     ],
     file,

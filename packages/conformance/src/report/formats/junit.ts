@@ -1,4 +1,4 @@
-import type { Report, RuleResult } from "@turnwire/protocol/files";
+import type { DescribedReport, DescribedResult } from "../described.js";
 import type { Look } from "../look.js";
 import { type Markup, markup, onLines } from "../markup.js";
 import {
@@ -10,19 +10,18 @@ import {
   productionOf,
   staleEntriesOf,
   standingOf,
-  titleOf,
 } from "../outline.js";
 import { violation } from "./text.js";
 
 interface Case {
   group: string;
   name: string;
-  /** None for a pass. */
+  /** A test case that passes has no such element. */
   outcome?: { tag: "failure" | "skipped"; type: string; message: string; body?: string };
 }
 
 /** A test case for each rule. Only a rule that holds passes, and some case fails exactly when the run does. */
-export function junit(report: Report, look: Look): string {
+export function junit(report: DescribedReport, look: Look): string {
   const stale = staleEntriesOf(report);
   const cases = [
     ...[...areasOf(report)].flatMap(([group, rules]) =>
@@ -45,8 +44,8 @@ export function junit(report: Report, look: Look): string {
     notableFilesOf(report),
     factsOf(report),
   ];
-  const totals = markup`name="${titleOf(report)}" tests="${cases.length}" failures="${count("failure")}" errors="0"`;
-  const prefix = titleOf(report).replace(" check", "").replace(" ", ".");
+  const totals = markup`name="${report.title}" tests="${cases.length}" failures="${count("failure")}" errors="0"`;
+  const prefix = report.title.replace(" check", "").replace(" ", ".");
   return markup`<?xml version="1.0" encoding="UTF-8"?>
 <testsuites ${totals}>
   <testsuite ${totals} skipped="${count("skipped")}" time="0">
@@ -56,7 +55,7 @@ ${onLines(cases.map((each) => testCase(prefix, each)))}
 </testsuites>`.toFile();
 }
 
-function outcomeOf(rule: RuleResult, look: Look): Case["outcome"] {
+function outcomeOf(rule: DescribedResult, look: Look): Case["outcome"] {
   const type = standingOf(rule);
   if (type === "holds") return undefined;
   const tag = rule.fails ? "failure" : "skipped";

@@ -1,18 +1,17 @@
-import type { Report, RuleResult } from "@turnwire/protocol/files";
+import { listed } from "../../base/wording.js";
+import type { DescribedReport, DescribedResult } from "../described.js";
 import type { Look } from "../look.js";
 import {
   areasOf,
   baselineNotesOf,
   capped,
   factsOf,
-  listed,
   notableFilesOf,
   productionOf,
   rulesThatAre,
   staleEntriesOf,
   standingOf,
   tallyOf,
-  titleOf,
   unknownsOf,
 } from "../outline.js";
 import { inert, printable } from "../terminal.js";
@@ -24,9 +23,9 @@ const MAX_PROSE = 600;
 const COLUMNS = ["holds", "violated", "excused", "unknown"] as const;
 
 /** GitHub's flavour of Markdown, for a job summary or a comment. */
-export function markdown(report: Report, look: Look): string {
+export function markdown(report: DescribedReport, look: Look): string {
   const blocks = [
-    `## ${report.verdict === "pass" ? "✅" : "❌"} ${titleOf(report)}: ${report.verdict.toUpperCase()}`,
+    `## ${report.verdict === "pass" ? "✅" : "❌"} ${report.title}: ${report.verdict.toUpperCase()}`,
     `**Rules: ${tallyOf(report)}.** ${prose(factsOf(report).join("; "))}`,
     prose(productionOf(report) ?? ""),
     list([
@@ -53,7 +52,7 @@ export function markdown(report: Report, look: Look): string {
   return inert(`${blocks.filter(Boolean).join("\n\n")}\n`);
 }
 
-function violations(rules: RuleResult[], look: Look): string[] {
+function violations(rules: DescribedResult[], look: Look): string[] {
   const blocks: string[] = [];
   let room = MAX_VIOLATIONS_BYTES;
   for (const [index, rule] of rules.entries()) {
@@ -65,7 +64,7 @@ function violations(rules: RuleResult[], look: Look): string[] {
   return blocks;
 }
 
-function areaTable(report: Report): string {
+function areaTable(report: DescribedReport): string {
   const rows = [...areasOf(report)].map(([area, rules]) => [
     prose(area),
     ...COLUMNS.map((standing) => rules.filter((rule) => standingOf(rule) === standing).length || ""),

@@ -1,6 +1,6 @@
-import type { Report, RuleResult } from "@turnwire/protocol/files";
 import picocolors from "picocolors";
 import { renderExchange } from "../columns.js";
+import type { DescribedReport, DescribedResult } from "../described.js";
 import { type Look, replayCommand } from "../look.js";
 import {
   baselineNotesOf,
@@ -12,7 +12,6 @@ import {
   staleEntriesOf,
   stderrOf,
   tallyOf,
-  textOfRule,
   unknownsOf,
 } from "../outline.js";
 import { inert, printable, wrap } from "../terminal.js";
@@ -20,7 +19,7 @@ import { inert, printable, wrap } from "../terminal.js";
 type Colors = ReturnType<typeof picocolors.createColors>;
 
 /** A report for people. It leads with how much of the user's code ran and what is wrong, and ends with the verdict. */
-export function text(report: Report, look: Look): string {
+export function text(report: DescribedReport, look: Look): string {
   const colors = picocolors.createColors(look.color ?? false);
   const width = widthOf(look);
   const noted = (mark: string, head: string, body: string, paint: Colors["red"]): string[] => [
@@ -47,21 +46,21 @@ export function text(report: Report, look: Look): string {
   return inert(`${filled.map((block) => block.join("\n")).join("\n\n")}\n`);
 }
 
-/** One violation in full: the rule, the exchange, the mend and the command that replays it. */
-export function violation(rule: RuleResult, look: Look): string {
+/** One violation in full: the rule, the exchange, the fix and the command that replays it. */
+export function violation(rule: DescribedResult, look: Look): string {
   const colors = picocolors.createColors(look.color ?? false);
   const width = widthOf(look);
   const paint = rule.level === "MUST" ? colors.red : colors.yellow;
   const stderr = stderrOf(rule).map((line) => colors.dim(`| ${printable(line)}`));
   const replay = replayCommand(rule, look);
   const body = [
-    ...wrap(textOfRule(rule.id), width).map(colors.dim),
+    ...wrap(rule.text, width).map(colors.dim),
     ...wrap(printable(rule.detail), width),
     "",
     ...renderExchange(rule, width, { dim: colors.dim, red: paint }),
     "",
     ...(stderr.length === 0 ? [] : ["The end of its standard error:", ...stderr, ""]),
-    ...labelled("Mend", rule.hint ?? "", width),
+    ...labelled("Fix", rule.hint ?? "", width),
     ...(replay === undefined ? [] : [`Replay: ${printable(replay)}`]),
   ];
   const source = rule.source === undefined ? "" : colors.dim(` in ${printable(rule.source)}`);
@@ -75,7 +74,7 @@ function widthOf({ columns = 100 }: Look): number {
   return Math.max(60, Math.min(columns, 140)) - 2;
 }
 
-function summary(report: Report, width: number, colors: Colors): string[] {
+function summary(report: DescribedReport, width: number, colors: Colors): string[] {
   const verdict = colors.bold(report.verdict === "pass" ? colors.green("PASS") : colors.red("FAIL"));
   return [
     `${verdict} Rules: ${tallyOf(report)}.`,

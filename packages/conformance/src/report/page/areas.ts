@@ -1,11 +1,11 @@
-import type { Report, RuleResult } from "@turnwire/protocol/files";
+import type { DescribedReport, DescribedResult } from "../described.js";
 import { type Markup, markup, onLines } from "../markup.js";
 import { areasOf, notableFilesOf, standingOf } from "../outline.js";
 import { clip } from "./clip.js";
 import { icon, sentenceOf, toneOf } from "./marks.js";
 
 /** Every rule, by area. An area starts open if something in it is wrong. */
-export function areas(report: Report): Markup {
+export function areas(report: DescribedReport): Markup {
   const files = notableFilesOf(report).map((line) => markup`<li>${clip(line)}</li>`);
   return markup`${files.length > 0 && markup`<section><h2>Files</h2><ul class="card files">${files}</ul></section>`}
 <section data-group><h2>Rules by area</h2><div class="card">
@@ -13,7 +13,7 @@ ${onLines([...areasOf(report)].map(([name, rules]) => area(name, rules)))}
 </div></section>`;
 }
 
-function area(name: string, rules: RuleResult[]): Markup {
+function area(name: string, rules: DescribedResult[]): Markup {
   const open = rules.some(({ verdict, fails }) => verdict === "violated" || fails);
   const held = rules.filter(({ verdict }) => verdict === "holds").length;
   const dots = rules.map((rule) => markup`<i class="${toneOf(rule)}"></i>`);
@@ -22,7 +22,7 @@ function area(name: string, rules: RuleResult[]): Markup {
 <ul>${onLines(rules.map(row))}</ul></details>`;
 }
 
-function row(rule: RuleResult): Markup {
+function row(rule: DescribedResult): Markup {
   const standing = standingOf(rule);
   const name = rule.verdict === "violated" ? markup`<a href="#${rule.id}">${rule.id}</a>` : rule.id;
   const notes = [

@@ -1,6 +1,6 @@
 import { sourceOf } from "../markup.js";
 
-/** As much of a text as takes `bytes` on the page, once it is escaped. The page's size rests on this. */
+/** As much of a text as takes `bytes` on the page, once it is escaped. This is what bounds the page's size. */
 export function clip(text: string, bytes = 1000): string {
   const size = (part: string): number => Buffer.byteLength(sourceOf(part));
   if (text.length <= bytes && size(text) <= bytes) return text;

@@ -1,20 +1,21 @@
-import type { RuleResult, TranscriptRecord } from "@turnwire/protocol/files";
+import type { TranscriptRecord } from "@turnwire/protocol/files";
 import jsonc from "jsonc-parser";
-import { parseObject } from "../../judge/parse-object.js";
-import { describeExchange, type Party, type Told } from "../exchange.js";
+import { parseObject } from "../../base/json.js";
+import type { DescribedRecord, Party } from "../../engine/wire.js";
+import type { DescribedResult } from "../described.js";
 import { type Content, type Markup, markup, onLines, sourceOf } from "../markup.js";
 import { clip } from "./clip.js";
 import { gist } from "./gist.js";
 
-/** The markup and the words of one step, without its JSON. */
+/** About how many bytes one step takes, without its JSON. */
 const STEP_BYTES = 1000;
 
 /**
  * A sequence diagram in about `room` bytes. It is made of text and not of SVG, so that it reflows on a phone, and each
  * step is a disclosure that a keyboard and a screen reader know already.
  */
-export function diagram(rule: RuleResult, room: number): Markup {
-  const all = describeExchange(rule);
+export function diagram(rule: DescribedResult, room: number): Markup {
+  const all = rule.steps;
   const most = Math.max(1, Math.floor(room / (2 * STEP_BYTES)));
   const fault = all.findIndex(({ offending }) => offending);
   const steps = all.slice(Math.max(0, Math.min(fault, all.length - most))).slice(0, most);
@@ -24,23 +25,23 @@ export function diagram(rule: RuleResult, room: number): Markup {
   const left = all.length - steps.length;
   return markup`<figure class="diagram${withKit && " with-kit"}">
 <div class="lanes" aria-hidden="true"><span class="number">line</span><span class="stage">${lanes.map((lane) => markup`<b class="${lane}">${lane}</b>`)}</span></div>
-<ol>${onLines(steps.map((told) => step(told, lanes, share)))}</ol>
+<ol>${onLines(steps.map((described) => step(described, lanes, share)))}</ol>
 <figcaption>Choose a step to see its JSON.${left > 0 && ` ${left} more are in the JSON report.`}</figcaption></figure>`;
 }
 
-function step(told: Told, lanes: Party[], room: number): Markup {
-  const { record, target, owner, offending } = told;
-  const actor = lanes.includes(told.actor) ? told.actor : "host";
+function step(described: DescribedRecord, lanes: Party[], room: number): Markup {
+  const { record, target, owner, offending } = described;
+  const actor = lanes.includes(described.actor) ? described.actor : "host";
   const aimed = target !== undefined && target !== actor;
   const shape = aimed ? `arrow ${actor}-${target}${record.from === "os" ? " dashed" : ""}` : `event ${actor}`;
   const words = [
     markup`<span class="unseen">${actor}${aimed && ` to ${target}`}: </span>`,
     offending && markup`<mark>at fault</mark> `,
     owner !== "" && markup`<u>${clip(owner, 60)}</u> `,
-    gist(told),
+    gist(described),
   ];
-  return markup`<li><details${offending && markup` class="offending"`}><summary><span class="number">${told.line_number}</span><span class="stage"><span class="${shape}">${words}</span></span></summary>
-<div class="json"><p>Line ${told.line_number}, at ${Math.round(record.at)} ms${sizeOf(record)}</p><pre>${source(record, room)}</pre></div></details></li>`;
+  return markup`<li><details${offending && markup` class="offending"`}><summary><span class="number">${described.line_number}</span><span class="stage"><span class="${shape}">${words}</span></span></summary>
+<div class="json"><p>Line ${described.line_number}, at ${Math.round(record.at)} ms${sizeOf(record)}</p><pre>${source(record, room)}</pre></div></details></li>`;
 }
 
 function sizeOf(record: TranscriptRecord): string {

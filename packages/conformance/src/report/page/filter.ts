@@ -1,10 +1,10 @@
-import type { Report } from "@turnwire/protocol/files";
+import type { DescribedReport } from "../described.js";
 import { type Markup, markup } from "../markup.js";
 import { rulesThatAre } from "../outline.js";
 import { STANDINGS } from "./marks.js";
 
 /** The controls stay hidden until the script has made them work. */
-export function filter(report: Report): Markup {
+export function filter(report: DescribedReport): Markup {
   const choice = (value: string, word: string, count: number): Markup | false =>
     count > 0 &&
     markup`<label><input type="radio" name="standing" value="${value}"${value === "" && " checked"}><span>${word} <b>${count}</b></span></label>`;
@@ -17,7 +17,7 @@ export function filter(report: Report): Markup {
 <p id="matches" role="status"></p>`;
 }
 
-/** Hides each `data-standing` that doesn't match, and each `data-group` that is then empty. */
+/** This script hides each `data-standing` that doesn't match, and each `data-group` that is then empty. */
 export const FILTER_SCRIPT = `
 const form = document.getElementById("filter");
 const all = (selector) => [...document.querySelectorAll(selector)];

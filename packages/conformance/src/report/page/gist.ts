@@ -1,14 +1,14 @@
-import { parseObject } from "../../judge/parse-object.js";
-import type { Told } from "../exchange.js";
+import { parseObject } from "../../base/json.js";
+import type { DescribedRecord } from "../../engine/wire.js";
 import { type Content, type Markup, markup, sourceOf } from "../markup.js";
 import { clip } from "./clip.js";
 
 const MAX_BYTES = 450;
-/** Its end tells one from another. Its start may be only a time. */
+/** A UUID is shortened to its end, because its start may be a timestamp that many share. */
 const UUID = /\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{6}([\da-f]{6})\b/gi;
 
 /** What is written on a step's arrow: its name, and as many of its fields as fit. The JSON below it has the rest. */
-export function gist({ label, body, offending }: Told): Content {
+export function gist({ label, body, offending }: DescribedRecord): Content {
   const fields = parseObject(body);
   const words = fields === undefined ? clip(body, MAX_BYTES) : fieldsOf(fields, offending ? 200 : 120);
   return [

@@ -1,6 +1,6 @@
-import type { RuleResult } from "@turnwire/protocol/files";
+import type { DescribedResult } from "../described.js";
 import { type Content, type Markup, markup } from "../markup.js";
-import { type Standing, standingOf, textOfRule } from "../outline.js";
+import { type Standing, standingOf } from "../outline.js";
 
 /** Each standing has a word and a shape as well as a colour. */
 export const STANDINGS: readonly { standing: Standing; word: string }[] = [
@@ -11,16 +11,14 @@ export const STANDINGS: readonly { standing: Standing; word: string }[] = [
 ];
 
 /** The class that colours a rule. A violation that doesn't fail the run is only a warning. */
-export function toneOf(rule: RuleResult): string {
+export function toneOf(rule: DescribedResult): string {
   const standing = standingOf(rule);
   return standing === "violated" && !rule.fails && rule.level === "SHOULD" ? "violated mild" : standing;
 }
 
 /** A rule's sentence of specification, with what is between backticks as code. */
-export function sentenceOf({ id }: RuleResult): Content {
-  return textOfRule(id)
-    .split("`")
-    .map((part, index) => (index % 2 === 0 ? part : markup`<code>${part}</code>`));
+export function sentenceOf({ text }: DescribedResult): Content {
+  return text.split("`").map((part, index) => (index % 2 === 0 ? part : markup`<code>${part}</code>`));
 }
 
 export function icon(label: string): Markup {

@@ -1,0 +1,47 @@
+import fc from "fast-check";
+
+const BATCH = 10;
+
+export function weighted<Value>(...choices: [number, fc.Arbitrary<Value>][]): fc.Arbitrary<Value> {
+  return fc.oneof(...choices.map(([weight, arbitrary]) => ({ weight, arbitrary })));
+}
+
+/** Generates a value about once in `times` draws, and undefined otherwise. */
+export function sometimes<Value>(times: number, value: fc.Arbitrary<Value>): fc.Arbitrary<Value | undefined> {
+  return weighted<Value | undefined>([times - 1, fc.constant(undefined)], [1, value]);
+}
+
+/** Generates values without end. The same seed gives the same values. */
+function* sampleLazily<Value>(arbitrary: fc.Arbitrary<Value>, seed: number): Generator<Value> {
+  for (let made = 0; ; made += BATCH)
+    yield* fc.sample(arbitrary, { seed: (seed + Math.imul(made, 0x9e3779b1)) | 0, numRuns: BATCH, unbiased: true });
+}
+
+/** A value that has been given already is drawn again this often. A narrow theme may have no others left. */
+const REDRAWS = 20;
+const REMEMBERED = 10_000;
+
+/**
+ * Takes a value from each arbitrary in turn, so that even a short run has some of each. One that is listed twice gets
+ * two turns. As JSON, a scenario is exactly what its replay file will hold.
+ */
+export function* sampleInTurn<Value>(
+  arbitraries: readonly fc.Arbitrary<Value>[],
+  seed: number,
+  count: number,
+): Generator<Value> {
+  const sources = new Map(
+    arbitraries.map((arbitrary, place) => [arbitrary, sampleLazily(arbitrary, seed + place * 0x85ebca6b)]),
+  );
+  const given = new Set<string>();
+  const draw = (arbitrary: fc.Arbitrary<Value>): string => JSON.stringify(sources.get(arbitrary)?.next().value);
+  for (let made = 0; made < count; ) {
+    for (const arbitrary of arbitraries.slice(0, count - made)) {
+      made++;
+      let json = draw(arbitrary);
+      for (let tries = 0; tries < REDRAWS && given.has(json); tries++) json = draw(arbitrary);
+      if (given.size < REMEMBERED) given.add(json);
+      yield JSON.parse(json);
+    }
+  }
+}

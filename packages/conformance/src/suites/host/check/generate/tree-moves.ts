@@ -1,0 +1,183 @@
+import type { HostStep, Trait } from "@turnwire/protocol/files";
+import fc from "fast-check";
+import { sometimes, weighted } from "../../../../engine/arbitraries.js";
+
+/** With the root, no more than a host must be set up to run at once, and for one parent. */
+const MAX_TASKS = 4;
+export const ROOT = "a1";
+/** As a choice among agents, the one that came last. */
+const NEWEST = -1;
+
+/** Steps, once it is known which agents there are. */
+export type Move = (cast: Cast) => HostStep[];
+
+/** The agents so far, and which of them probably hold a turn. A wrong guess costs only a step that does nothing. */
+export class Cast {
+  readonly all = [ROOT];
+  readonly parents = new Map<string, string>();
+  holding = [ROOT];
+
+  get hasRoom(): boolean {
+    return this.all.length <= MAX_TASKS;
+  }
+
+  any(choice: number): string {
+    return this.all.at(choice % this.all.length) ?? ROOT;
+  }
+
+  /** The root, if there is no task yet. */
+  task(choice: number): string {
+    return this.all.slice(1).at(choice % (this.all.length - 1)) ?? ROOT;
+  }
+
+  ancestors(agent: string): string[] {
+    const parent = this.parents.get(agent);
+    return parent === undefined ? [] : [parent, ...this.ancestors(parent)];
+  }
+
+  holder(choice: number): string {
+    return this.holding.at(choice % this.holding.length) ?? ROOT;
+  }
+
+  /** Returns its name. */
+  add(parent: string, holds: boolean): string {
+    const name = `t${this.all.length}`;
+    this.all.push(name);
+    this.parents.set(name, parent);
+    if (holds) this.holding.push(name);
+    return name;
+  }
+
+  letGo(agent: string): string {
+    this.holding = this.holding.filter((name) => name !== agent);
+    return agent;
+  }
+}
+
+const newest = fc.constant(NEWEST);
+const oldest = fc.constant(0);
+const choice = weighted([1, newest], [1, fc.nat(59)]);
+const holds = fc.constant("hold" as const);
+const repeat = sometimes(3, fc.constantFrom("at-once" as const, "after-reply" as const));
+const unacknowledged = sometimes(3, fc.constant(true));
+export const denied_tools = sometimes(2, fc.subarray(["shell", "write", "fetch"], { minLength: 1 }));
+export const sibling_policy = sometimes(2, fc.constant("cancel-siblings" as const));
+export const traits = sometimes(3, fc.constant<Trait[]>(["steerable"]));
+
+/** One that is there for the tree's shape has a `plainOnceIn` of 0, and gives the host no other ground to refuse it. */
+function delegation(
+  from: fc.Arbitrary<number>,
+  act: fc.Arbitrary<"hold" | "fail" | undefined>,
+  plainOnceIn = 0,
+): fc.Arbitrary<Move> {
+  const flawed = plainOnceIn > 0;
+  return fc
+    .record({
+      from,
+      act,
+      traits: flawed ? weighted<Trait[] | undefined>([plainOnceIn - 1, traits], [1, fc.constant(["plain"])]) : traits,
+      ask: sometimes(2, fc.record({ denied_tools, token_budget: sometimes(2, fc.integer({ min: 1, max: 800 })) })),
+      unlisted: sometimes(8, fc.constant(flawed || undefined)),
+      denied_tools,
+      sibling_policy,
+      repeat,
+    })
+    .map(({ from, ...options }) => (cast) => {
+      if (!cast.hasRoom) return [];
+      const parent = cast.holder(from);
+      const stays = options.act === "hold" && !options.unlisted && !options.traits?.includes("plain");
+      return [{ do: "delegate", parent, agent: cast.add(parent, stays), ...options }];
+    });
+}
+
+/** The parent waits for the task that the move has spawned or ended. */
+function collected(move: fc.Arbitrary<Move>): fc.Arbitrary<Move> {
+  return fc.tuple(move, unacknowledged).map(([make, unacknowledged]) => (cast) => {
+    const steps = make(cast);
+    const [task] = steps.flatMap((step) => ("agent" in step && step.agent) || []);
+    const agent = cast.parents.get(task ?? "");
+    return agent === undefined ? steps : [...steps, { do: "request", agent, type: "task.wait", task, unacknowledged }];
+  });
+}
+
+const inTurn = (...moves: fc.Arbitrary<Move>[]): fc.Arbitrary<Move> =>
+  fc.tuple(...moves).map((makers) => (cast) => makers.flatMap((make) => make(cast)));
+
+const ending = (kind: fc.Arbitrary<"release" | "fail" | "crash">, whose = choice): fc.Arbitrary<Move> =>
+  fc.tuple(kind, whose).map(([what, who]) => (cast) => [{ do: what, agent: cast.letGo(cast.holder(who)) }]);
+
+const emptying = (...steps: HostStep[]): fc.Arbitrary<Move> =>
+  fc.constant((cast) => {
+    cast.holding = [];
+    return steps;
+  });
+
+const request = (...types: (HostStep & { do: "request" })["type"][]): fc.Arbitrary<Move> =>
+  fc
+    .record({ from: fc.nat(59), about: choice, type: fc.constantFrom(...types), unacknowledged, repeat })
+    .map(({ from, about, ...options }) => (cast) => {
+      const [agent, task] = [cast.holder(from), cast.any(about)];
+      return [{ do: "request", agent, task: task === agent ? undefined : task, ...options }];
+    });
+
+/** A request that the host must serve: about a task, from one of its ancestors that holds a turn. */
+const ofDescendant = (...types: ("task.send" | "task.cancel")[]): fc.Arbitrary<Move> =>
+  fc
+    .record({ from: fc.nat(59), about: choice, type: fc.constantFrom(...types), repeat })
+    .map(({ from, about, ...options }) => (cast) => {
+      const task = cast.task(about);
+      const above = cast.ancestors(task).filter((name) => cast.holding.includes(name));
+      const agent = above[from % above.length];
+      return agent === undefined ? [] : [{ do: "request", agent, task, ...options }];
+    });
+
+const widen = delegation(oldest, holds);
+const deepen = delegation(newest, holds);
+const anyEnd = ending(fc.constantFrom("release", "release", "fail", "crash"));
+
+/** What can happen in a tree. */
+export const MOVES = {
+  delegate: delegation(choice, holds, 20),
+  widen,
+  deepen,
+  errand: collected(delegation(choice, fc.constantFrom(undefined, undefined, "fail"), 4)),
+  rootErrand: collected(delegation(oldest, fc.constant(undefined))),
+  forget: delegation(choice, fc.constantFrom(undefined, "fail"), 20),
+  /** A task that can enforce no policy, and has none but what it inherits. */
+  unfit: choice.map((who) => (cast) => {
+    const parent = cast.holder(who);
+    return cast.hasRoom ? [{ do: "delegate", parent, agent: cast.add(parent, false), traits: ["plain"] }] : [];
+  }),
+  rivals: inTurn(widen, widen, ending(fc.constantFrom("fail", "crash"), newest)),
+  ask: request("task.wait", "task.cancel", "task.send", "task.list"),
+  survey: fc.constant<Move>((cast) => cast.holding.map((agent) => ({ do: "request", agent, type: "task.list" }))),
+  tell: ofDescendant("task.send"),
+  dismiss: ofDescendant("task.cancel"),
+  spend: fc.tuple(choice, fc.integer({ min: 10, max: 300 })).map(
+    ([who, tokens]): Move =>
+      (cast) => [{ do: "spend", agent: cast.holder(who), tokens }],
+  ),
+  end: anyEnd,
+  collect: collected(anyEnd),
+  cancel: weighted<Move>(
+    [3, emptying({ do: "cancel", agent: ROOT })],
+    [1, emptying({ do: "stop", agent: ROOT })],
+    [1, request("task.cancel")],
+    [
+      2,
+      choice.map((who) => (cast) => {
+        const parent = cast.holder(who);
+        const late: HostStep[] = cast.hasRoom
+          ? [{ do: "delegate", parent, agent: cast.add(parent, false), act: "hold", on_cancel: true }]
+          : [];
+        cast.holding = [];
+        return [...late, { do: "cancel", agent: ROOT }];
+      }),
+    ],
+  ),
+  nextTurn: fc.constant<Move>(() => [
+    { do: "release", agent: ROOT },
+    { do: "send", agent: ROOT, act: "hold" },
+  ]),
+  kill: fc.oneof(emptying({ do: "kill" }), emptying({ do: "release", agent: ROOT }, { do: "kill" })),
+} satisfies Record<string, fc.Arbitrary<Move>>;

@@ -1,0 +1,44 @@
+import { decode } from "@turnwire/protocol";
+import type { HostScenario, HostStep, TranscriptRecord } from "@turnwire/protocol/files";
+import type { Line } from "../../../engine/evidence.js";
+import type { LiveFinding } from "../../../engine/search.js";
+
+/** Past this many lines, an exchange shows only the latest, and those that the rule points at. */
+const MAX_TOLD = 18;
+/** Strays come in bursts, and shrinking leaves only the one that matters if it has the time. */
+const MAX_STRAYS_TOLD = 4;
+const BACKGROUND = new Set(["agent.heartbeat", "agent.ping", "message.delta", "turn.progress"]);
+
+/** What led up to the fault, without the first turn's routine where that is not needed. */
+export function linesLeadingTo({ trial, offending, context }: LiveFinding<HostScenario>): Line[] {
+  const pointedAt = [offending, ...context];
+  const agents = new Set(pointedAt.map(({ record }) => record.agent));
+  const waited = trial.lines.findLast(({ record }) => record.from === "os" && record.event === "waited");
+  const end = Math.max(...pointedAt.map(({ number }) => number), waited?.number ?? 0);
+  const concerns = ({ record: { agent } }: Line): boolean => agent === undefined || agents.has(agent);
+  const relevant = trial.lines.filter((line) => line.number <= end && concerns(line) && matters(line));
+  const strays = relevant.filter(({ record }) => record.from === "worker" && record.stray !== undefined);
+  const told = relevant.filter((line) => !strays.slice(0, -MAX_STRAYS_TOLD).includes(line));
+  const firstSend =
+    told.find(({ record }) => record.from === "kit" && record.line.includes('"op":"send"'))?.number ?? 0;
+  const routineEnd = told.findLast(({ number, record }) => number < firstSend && isIdle(record))?.number ?? 0;
+  const routine = pointedAt.every(({ number }) => number > routineEnd) && trial.scenario.steps.every(isPlainSpawn);
+  return told.filter(({ number, record }) => !routine || number > routineEnd || record.from === "kit").slice(-MAX_TOLD);
+}
+
+function isIdle(record: TranscriptRecord): boolean {
+  return record.from === "worker" && record.line.includes('"agent.idle"');
+}
+
+function isPlainSpawn(step: HostStep): boolean {
+  return step.do !== "spawn" || (step.act === undefined && step.traits === undefined && step.strays === undefined);
+}
+
+function matters({ record, number }: Line): boolean {
+  if (record.from === "os") return number > 1;
+  if (record.from === "kit") return !/"op":"(status|open)"/.test(record.line);
+  if (record.from === "driver") return /"(refused|error)"\s*:/.test(record.line);
+  if (record.stray !== undefined) return true;
+  const decoded = decode({ text: record.line });
+  return decoded.kind !== "message" || record.fault !== undefined || !BACKGROUND.has(decoded.message.type);
+}

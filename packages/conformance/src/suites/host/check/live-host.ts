@@ -1,0 +1,245 @@
+import { randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { DriverAnswer, DriverOperation, HostScenario, PuppetDefinition } from "@turnwire/protocol/files";
+import { InputError } from "../../../base/input-error.js";
+import type { Wait } from "../../../engine/ledger.js";
+import { ProcessTree } from "../../../process/process-tree.js";
+import { Scratch } from "../../../process/scratch.js";
+import type { HostObligation } from "../rules/rule.js";
+import { type Agent, MISSING_PROGRAM } from "../tracking/state.js";
+import { Abilities, entriesOf } from "./abilities.js";
+import { capabilitiesOf, definitionOf, type Entrance, isEntrance } from "./cast.js";
+import type { HostContext } from "./context.js";
+import { type Asking, LiveDriver } from "./live-driver.js";
+import type { Role } from "./puppet/role.js";
+import { PUPPET_PROGRAM, Stage } from "./puppet/stage.js";
+import { Timeline } from "./timeline.js";
+
+const MIN_POLL_MS = 10;
+const MAX_POLL_MS = 200;
+/** A host's wrapper around a puppet looks like a puppet that is yet to connect, so this wait must be short. */
+const GATHER_MS = 1000;
+/** After SIGKILL only the kernel has work to do. */
+const REAP_MS = 2000;
+const REAP_STEP_MS = 5;
+const BEATS_PER_TIMEOUT = 5;
+
+/** The host of one scenario, with the kit on both sides of it. */
+export class LiveHost {
+  readonly timeline: Timeline;
+  readonly stage: Stage;
+  /** The host's id of each agent, by the kit's name. */
+  readonly handles = new Map<string, string>();
+  /** A wait ran out. */
+  waitRanOut = false;
+  /** A wait for a fault that is known already was cut short. */
+  waitCutShort = false;
+  /** A turn that was to outlast a wait had ended before the wait was over. */
+  endedEarly = false;
+  readonly #context: HostContext;
+  readonly #scenario: HostScenario;
+  readonly #scratch = new Scratch();
+  readonly #tree = new ProcessTree(randomUUID(), true);
+  readonly #drivers: LiveDriver[] = [];
+  readonly #shown = new Map<string, string>();
+  #patientMs = 0;
+  #closed = false;
+
+  constructor(context: HostContext, scenario: HostScenario) {
+    this.#context = context;
+    this.#scenario = scenario;
+    this.timeline = new Timeline(context, this.#tree);
+    this.stage = new Stage(this.#scratch.inbox(0), this.#tree.marker, this.timeline);
+  }
+
+  get driver(): LiveDriver {
+    const driver = this.#drivers.at(-1);
+    if (driver === undefined) throw new Error("The driver has not been started.");
+    return driver;
+  }
+
+  get stderr(): string {
+    return this.#drivers.map(({ stderr }) => stderr.trimEnd()).join("\n");
+  }
+
+  get active(): boolean {
+    return this.timeline.active && !this.waitCutShort && !this.#closed;
+  }
+
+  /** The longest of the host's timeouts that this scenario lets run out. */
+  get longestTimeoutMs(): number {
+    const { timeouts } = this.timeline.judge.state;
+    return Math.max(0, ...entriesOf(this.#scenario.timeouts ?? {}).map(([name]) => timeouts[name] ?? 0));
+  }
+
+  /** Whether a shortened timeout may have run out before the puppets had played their parts. */
+  get hurried(): boolean {
+    const names = entriesOf(this.#scenario.timeouts ?? {}).map(([name]) => name);
+    const endsWork = names.some((name) => name !== "grace_ms" && name !== "drain_ms");
+    return this.endedEarly || (endsWork && this.stage.unplayed) || (names.includes("grace_ms") && this.stage.lagged);
+  }
+
+  definitionOf(step: Entrance): PuppetDefinition {
+    const command = step.traits?.includes("missing") ? [MISSING_PROGRAM] : this.stage.commandFor(step.agent);
+    return definitionOf(this.#scenario, step, command);
+  }
+
+  /** From now on the agent's puppets are played when the host launches them. */
+  cast(step: Entrance): Role {
+    const { agent, traits = [] } = step;
+    return this.stage.cast(agent, traits, capabilitiesOf(this.#scenario, traits), this.definitionOf(step).max_turns);
+  }
+
+  /** Starts the driver, at first and after a kill. */
+  open(): Promise<void> {
+    const { startGate, onGreeting, timeoutMs } = this.#context;
+    const { steps, limits, timeouts: wanted = {} } = this.#scenario;
+    return startGate(async () => {
+      if (!this.timeline.active) return;
+      this.timeline.beginStep();
+      const surroundings = { tmpDir: this.#scratch.tmpDir, catchUp: () => this.#catchUp() };
+      this.#drivers.push(await LiveDriver.start(this.#context, this.timeline, this.#tree, surroundings));
+      const greeting = await this.driver.greeting();
+      if (greeting === undefined) return;
+      onGreeting?.(greeting);
+      const abilities = new Abilities(greeting);
+      const { transport = abilities.transports[0] ?? "stdio" } = this.#scenario;
+      const obstacle = abilities.transports.includes(transport)
+        ? abilities.obstacle(this.#scenario)
+        : `The driver doesn't declare the transport ${transport}.`;
+      if (obstacle !== undefined) throw new InputError(obstacle);
+      const inForce = abilities.inForce(wanted);
+      const { grace_ms = 0, drain_ms = 0, restart_ms = 0, silence_ms, stall_ms, idle_ms } = inForce;
+      const tested = entriesOf(wanted).reduce((sum, [name]) => sum + (inForce[name] ?? 0), 0);
+      this.#patientMs = 3 * timeoutMs + grace_ms + drain_ms + restart_ms + tested;
+      // Heartbeats must come within each wait that is tested, or a host that lets them renew it would pass.
+      const periods = [silence_ms, stall_ms, idle_ms, ...entriesOf(wanted).map(([name]) => inForce[name])];
+      const shortest = Math.min(...periods.map((ms) => ms || Infinity));
+      this.stage.heartbeatMs = Math.min(this.stage.heartbeatMs, Math.ceil(shortest / BEATS_PER_TIMEOUT));
+      const agents = Object.fromEntries(
+        steps.flatMap((step) => (isEntrance(step) ? [[step.agent, this.definitionOf(step)]] : [])),
+      );
+      await this.ask({
+        op: "open",
+        state_dir: this.#scratch.stateDir,
+        transport,
+        timeouts: abilities.settings(wanted),
+        limits,
+        agents,
+      });
+    });
+  }
+
+  /** Any request may wait for a worker to go, or for a timeout that the scenario lets run out. */
+  ask(operation: DriverOperation, asking: Partial<Asking> = {}): Promise<DriverAnswer | undefined> {
+    return this.driver.ask(operation, { limitMs: this.#patientMs, ...asking });
+  }
+
+  /** Asks about every prompt once more, to see that no outcome has changed, and closes the host. */
+  async close(): Promise<void> {
+    for (const [name, handle] of this.handles) {
+      const { prompts } = this.timeline.judge.state.agent(name);
+      const turns = prompts.flatMap(({ handle: turn, outcome }) => (outcome && turn) || []);
+      if (turns.length > 0) await this.ask({ op: "status", agent: handle, turns }, { agent: name });
+    }
+    if ((await this.ask({ op: "close" })) === undefined) return;
+    this.#closed = true;
+    this.driver.endInput();
+    await this.gather();
+    await this.settle();
+  }
+
+  /** Waits for the puppets that have been launched but have not yet connected, and for what the others have heard. */
+  async gather(): Promise<void> {
+    const { timeline, stage } = this;
+    const expected = this.#tree.membersWith(PUPPET_PROGRAM).filter((pid) => !stage.knows(pid));
+    const come = (): boolean => expected.every((pid) => stage.knows(pid) || !this.#tree.has(pid));
+    let heard = false;
+    await timeline.until(come, GATHER_MS);
+    void Promise.all(stage.puppets().map((puppet) => puppet.sync())).then(() => {
+      heard = true;
+      timeline.changed();
+    });
+    await timeline.until(() => heard, GATHER_MS);
+  }
+
+  /** Waits until the host owes nothing and the puppets are at rest, or until an obligation's time has run out. */
+  async settle(): Promise<void> {
+    const { timeline, stage } = this;
+    const { shortWaits } = this.#context;
+    let { events } = timeline;
+    let quietSince = timeline.now();
+    const settled = (): boolean => this.#owed().length === 0 && !stage.busy;
+    while (timeline.active && !settled()) {
+      if (events !== timeline.events) [events, quietSince] = [timeline.events, timeline.now()];
+      const quietMs = timeline.now() - quietSince;
+      const owed = this.#owed();
+      if (owed.some(({ waitedMs, limitMs }) => waitedMs >= limitMs)) {
+        await this.#poll(true);
+        timeline.record({ from: "os", event: "waited" });
+        this.waitRanOut = true;
+        continue;
+      }
+      // A puppet may be blocked on a host that has stopped reading it for a good reason.
+      const stuck = owed.length === 0 && quietMs >= this.#patientMs;
+      this.waitCutShort =
+        stuck || owed.some(({ suspects, waitedMs, limitMs }) => waitedMs >= shortWaits.limit(suspects, limitMs));
+      if (this.waitCutShort) return;
+      if (owed.some(({ obligation }) => obligation.needsStatus)) await this.#poll(false);
+      const pauseMs = Math.min(MAX_POLL_MS, Math.max(MIN_POLL_MS, quietMs / 4));
+      await timeline.until(() => settled() || events !== timeline.events, pauseMs);
+    }
+  }
+
+  /** Ends the scenario. A host that still runs could launch a worker, or write to its folder, during the clean-up. */
+  async reap(): Promise<void> {
+    this.timeline.end();
+    const since = performance.now();
+    while (this.#tree.members().length > 0 && performance.now() - since < REAP_MS) {
+      this.#tree.kill();
+      await sleep(REAP_STEP_MS);
+    }
+  }
+
+  /** Kills what is left, and removes the scratch folder. */
+  dispose(): void {
+    this.timeline.end();
+    this.stage.close();
+    for (const driver of this.#drivers) driver.dispose();
+    this.#scratch.remove();
+  }
+
+  #owed(): Wait<HostObligation>[] {
+    const { timeouts = {} } = this.#scenario;
+    return this.timeline
+      .owed()
+      .filter(({ obligation: { timeout } }) => timeout === undefined || timeout === "grace_ms" || timeout in timeouts);
+  }
+
+  /** An answer that repeats the one before is left out of the transcript, unless an obligation is about to be judged by it. */
+  async #poll(always: boolean): Promise<void> {
+    if (this.#closed) return;
+    for (const [name, handle] of this.handles) {
+      const agent: Agent = this.timeline.judge.state.agent(name);
+      const turns = agent.prompts.flatMap(({ handle: turn, outcome }) => (outcome === undefined && turn) || []);
+      const wanted = turns.length > 0 || (agent.shown?.alive !== false && this.stage.puppets(name).length === 0);
+      const worthRecording = ({ id: _, ...answer }: DriverAnswer): boolean => {
+        const shown = JSON.stringify([turns, answer]);
+        const same = this.#shown.get(name) === shown && agent.shown !== undefined;
+        this.#shown.set(name, shown);
+        return always || !same;
+      };
+      if (wanted) await this.ask({ op: "status", agent: handle, turns }, { agent: name, worthRecording });
+    }
+  }
+
+  async #catchUp(): Promise<void> {
+    let synced = false;
+    // A puppet may answer the first order before it passes on what it has read in the same moment.
+    void Promise.all(this.stage.puppets().map((puppet) => puppet.sync().then(() => puppet.sync()))).then(() => {
+      synced = true;
+      this.timeline.changed();
+    });
+    await this.timeline.until(() => synced, this.#context.timeoutMs);
+  }
+}

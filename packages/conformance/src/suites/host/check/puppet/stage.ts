@@ -1,0 +1,136 @@
+import { once } from "node:events";
+import { createServer, type Server } from "node:net";
+import { fileURLToPath } from "node:url";
+import { LAUNCH_DEFAULTS } from "@turnwire/protocol";
+import type { Trait } from "@turnwire/protocol/files";
+import { causeOf, InputError } from "../../../../base/input-error.js";
+import { readLaunch } from "./launch.js";
+import { Link } from "./link.js";
+import { Puppet } from "./puppet.js";
+import type { Role } from "./role.js";
+import type { Hello } from "./strings.js";
+import type { Untimed } from "./voice.js";
+
+/** The built file, whether this module runs from `dist` or, under test, from `src`. */
+export const PUPPET_PROGRAM = fileURLToPath(
+  new URL("../../../../../dist/suites/host/check/puppet/main.js", import.meta.url),
+);
+
+/** Who hears from a stage. */
+export interface Audience {
+  record(record: Untimed): void;
+  changed(): void;
+  pause(ms: number): Promise<void>;
+}
+
+/** The puppets of one scenario. They connect here when the host launches them. */
+export class Stage {
+  /** A puppet beats at least this often, so that no limit of the host runs out by accident. */
+  heartbeatMs: number = LAUNCH_DEFAULTS.heartbeat_ms;
+  readonly #server: Server;
+  readonly #address: string;
+  readonly #marker: string;
+  readonly #audience: Audience;
+  readonly #roles = new Map<string, Role>();
+  readonly #links: Link[] = [];
+  readonly #puppets: { agent: string; pid: number; puppet: Puppet }[] = [];
+  readonly #known = new Set<number>();
+  #entering = 0;
+
+  constructor(address: string, marker: string, audience: Audience) {
+    this.#address = address;
+    this.#marker = marker;
+    this.#audience = audience;
+    this.#server = createServer((socket) => {
+      const link: Link = new Link(socket, (hello) => void this.#enter(link, hello));
+      this.#links.push(link);
+    });
+  }
+
+  async open(): Promise<void> {
+    await once(this.#server.listen(this.#address), "listening").catch((error) => {
+      throw new InputError(`Can't listen for puppets on ${this.#address}: ${causeOf(error)}.`);
+    });
+  }
+
+  get busy(): boolean {
+    return this.#entering > 0 || this.#puppets.some(({ puppet }) => puppet.busy);
+  }
+
+  /** Whether an act or a stray of the scenario has not been played. */
+  get unplayed(): boolean {
+    return [...this.#roles.values()].some(({ cues }) => cues.some(({ act, strays }) => act || strays.length > 0));
+  }
+
+  get lagged(): boolean {
+    return this.#puppets.some(({ puppet }) => puppet.lagged);
+  }
+
+  /** Whether this process has connected. */
+  knows(pid: number): boolean {
+    return this.#known.has(pid);
+  }
+
+  commandFor(agent: string): string[] {
+    return [process.execPath, PUPPET_PROGRAM, this.#address, this.#marker, agent];
+  }
+
+  cast(agent: string, traits: readonly Trait[], capabilities: readonly string[], maxTurns: number): Role {
+    const counters = { lifetime_turns: 0, current_run_turns: 0 };
+    const role = {
+      traits: new Set(traits),
+      capabilities,
+      maxTurns,
+      cues: [],
+      counters,
+      lastCommandId: undefined,
+      launches: 0,
+      miscounts: 0,
+    };
+    this.#roles.set(agent, role);
+    return role;
+  }
+
+  /** The living puppets of one agent, or of all. */
+  puppets(agent?: string): Puppet[] {
+    return this.#puppets.flatMap((entry) =>
+      (agent ?? entry.agent) === entry.agent && !entry.puppet.gone ? entry.puppet : [],
+    );
+  }
+
+  /** Lets the turns finish that have been asked for so far, whether they are held already or not. */
+  release(agent?: string, status: "succeeded" | "failed" = "succeeded"): void {
+    for (const [name, { cues }] of this.#roles)
+      if ((agent ?? name) === name) for (const cue of cues) cue.released ??= status;
+    for (const puppet of this.puppets(agent)) puppet.nudge();
+  }
+
+  close(): void {
+    this.#server.close();
+    for (const link of this.#links) link.cut();
+  }
+
+  async #enter(link: Link, hello: Hello): Promise<void> {
+    const { record, changed, pause } = this.#audience;
+    const [agent = ""] = hello.args;
+    const role = this.#roles.get(agent);
+    this.#known.add(hello.pid);
+    if (hello.parent !== undefined)
+      return this.#puppets.findLast(({ pid }) => pid === hello.parent)?.puppet.adopt(link);
+    // The host may have launched an agent from the roster before anyone asked for it.
+    if (role === undefined) return link.cut();
+    // The end of a killed worker reaches the kit by another way, and must be on record before the next launch is.
+    this.#entering++;
+    await Promise.all(this.puppets(agent).map((puppet) => puppet.sync()));
+    this.#entering--;
+    const { launch, task, error } = readLaunch(hello);
+    const serial = this.#puppets.length + 1;
+    const recordOwn = (untimed: Untimed): void => record({ ...untimed, agent, process: serial });
+    const heartbeatMs = Math.min(this.heartbeatMs, launch.heartbeat_ms ?? Infinity);
+    const agentId = launch.agent_id ?? agent;
+    const puppet = new Puppet(link, { role, agentId, serial, launch, heartbeatMs, record: recordOwn, changed, pause });
+    this.#puppets.push({ agent, pid: hello.pid, puppet });
+    recordOwn({ from: "os", event: "spawn", launch, task, error });
+    await puppet.begin(task);
+  }
+}

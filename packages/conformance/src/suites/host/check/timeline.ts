@@ -1,0 +1,94 @@
+import type { Wait } from "../../../engine/ledger.js";
+import { Recorder } from "../../../engine/recorder.js";
+import { FairClock } from "../../../process/fair-clock.js";
+import type { ProcessTree } from "../../../process/process-tree.js";
+import type { HostJudge } from "../judge/host-judge.js";
+import { HOST_JUDGING } from "../judge/host-judge.js";
+import type { HostObligation } from "../rules/rule.js";
+import type { HostContext } from "./context.js";
+import type { Untimed } from "./puppet/voice.js";
+
+const TICK_MS = 20;
+/** A host that keeps its puppets busy without end gets no verdict from that scenario. */
+const MAX_RECORDS = 20_000;
+
+/** One scenario's clock, transcript and waits. */
+export class Timeline {
+  readonly recorder: Recorder<HostJudge>;
+  readonly judge: HostJudge;
+  /** Counts the records, but for heartbeats, the strays that go with them, and status. */
+  events = 0;
+  readonly #clock = new FairClock();
+  readonly #began = performance.now();
+  readonly #signal: AbortSignal;
+  readonly #ticker: NodeJS.Timeout;
+  readonly #pauses = new Map<() => void, number>();
+  #records = 0;
+  #wake: (() => void) | undefined;
+  #ended = false;
+
+  constructor({ timeoutMs, redact, signal }: HostContext, tree: ProcessTree) {
+    this.recorder = new Recorder(HOST_JUDGING, { timeout_ms: timeoutMs, scripts: "none" }, redact);
+    this.judge = this.recorder.judge;
+    this.#signal = signal;
+    this.#ticker = setInterval(() => {
+      this.#clock.tick(() => tree.starvedMs());
+      for (const [resume, end] of this.#pauses) if (this.now() >= end && this.#pauses.delete(resume)) resume();
+      // Timers run before reads, and what is awaited may be in a pipe already.
+      setImmediate(this.changed);
+    }, TICK_MS);
+  }
+
+  /** Whether there is any point in going on. */
+  get active(): boolean {
+    return !this.#ended && !this.#signal.aborted && !this.judge.ledger.halted && this.#records < MAX_RECORDS;
+  }
+
+  now(): number {
+    return this.#clock.now();
+  }
+
+  /** Looking at the scheduler has its cost, so the clock does it only in a step that takes long. */
+  beginStep(): void {
+    this.#clock.beginWait();
+  }
+
+  owed(): Wait<HostObligation>[] {
+    return this.judge.ledger.waits(this.now());
+  }
+
+  readonly record = (untimed: Untimed): void => {
+    if (!this.active) return;
+    this.#records++;
+    const routine =
+      "line" in untimed &&
+      (untimed.stray?.repeated || /"agent\.(heartbeat|ping)"|"status"/.test(untimed.line.slice(0, 40)));
+    if (!routine) this.events++;
+    this.recorder.record({ ...untimed, at: this.now(), wall: Math.floor(performance.now() - this.#began) });
+    this.changed();
+  };
+
+  /** Wakes the wait, once the code that is running has finished what it does. */
+  readonly changed = (): void => queueMicrotask(() => this.#wake?.());
+
+  /** Resolves after this much of the scenario's time, and never if the scenario ends first. */
+  readonly pause = (ms: number): Promise<void> => new Promise((resume) => this.#pauses.set(resume, this.now() + ms));
+
+  /** Resolves to whether `done` came true before `limitMs` had passed or the scenario had ended. */
+  async until(done: () => boolean, limitMs: number): Promise<boolean> {
+    const since = this.now();
+    const over = (): boolean => done() || !this.active || this.now() - since >= limitMs;
+    while (!over()) {
+      await new Promise<void>((resolve) => {
+        this.#wake = resolve;
+      });
+    }
+    return done();
+  }
+
+  /** Nothing is recorded after this. */
+  end(): void {
+    this.#ended = true;
+    clearInterval(this.#ticker);
+  }
+}

@@ -1,0 +1,216 @@
+import type { Fields } from "../../../base/json.js";
+import { fieldsOf } from "../../../base/json.js";
+import type { Handover, Member, Reply, Request, Turn } from "../tracking/state.js";
+import { type HostState, isKnown } from "../tracking/state.js";
+import {
+  acceptance,
+  continuations,
+  isAtWork,
+  isForeign,
+  isRunning,
+  listOf,
+  parentOf,
+  slotsAreFull,
+  subtreeOf,
+  takenAt,
+} from "../tracking/tree.js";
+import { hasFailed, mayBeCut } from "../tracking/tree-cuts.js";
+import { type HostChecker, type HostObligation, hostRules } from "./rule.js";
+import { HOLD, KILL, PAUSE, RELEASE } from "./steps.js";
+import { launchLimitMs, replyObligation, ruleOfReply } from "./tree-obligations.js";
+import { ask, errand, on, ROOT, root, task } from "./tree-steps.js";
+
+const WORST_FIRST = ["failed", "canceled", "succeeded"];
+
+/** While the parent runs, a host may keep the outcome for a wait. Once it is idle, the outcome must wake it. */
+function noticeObligation(state: HostState, child: Member, { turn, line }: Request): HostObligation {
+  const parent = turn.member;
+  return {
+    from: line,
+    expected: "the outcome of this task to reach its parent, which is idle",
+    context: () => [child, parent].map(({ turns }) => turns.at(-1)?.delivery.result?.line),
+    limitMs: () => launchLimitMs(state),
+    met: () => takenAt(child) !== undefined,
+    waived: () => mayBeCut(state, parent, state.latest ?? line) || parent.turns.some(hasFailed),
+    // A host may hand outcomes over in batches, but not wait for a sibling that may never end.
+    blocked: () =>
+      state.down || slotsAreFull(state) || isAtWork(state, child) || parent.turns.some((own) => isRunning(state, own)),
+    also: state.life > 0 ? ["recovery:queue-survives"] : [],
+  };
+}
+
+/** Whether an outcome is that of these turns together: it has the worst status, and a success has all the outputs. */
+function covers(outcome: Fields, turns: readonly Turn[]): boolean {
+  const results = turns.flatMap(({ delivery }) => delivery.result ?? []);
+  const worst = WORST_FIRST.find((status) => results.some((result) => result.status === status));
+  if (outcome.status !== worst) return false;
+  if (worst !== "succeeded") return true;
+  const text = (output: unknown): string => String(output ?? "").replace(/\s/g, "");
+  return !turns.some(wasLost) && text(outcome.output) === results.map(({ output }) => text(output)).join("");
+}
+
+/** Its worker died under it, and no later turn ran its prompt again. */
+function wasLost(turn: Turn): boolean {
+  const { delivery, member, text } = turn;
+  const ranAgain = member.turns.slice(member.turns.indexOf(turn) + 1).some((later) => later.text === text);
+  return delivery.ack !== undefined && delivery.result === undefined && !ranAgain && crashed(delivery.worker);
+}
+
+function crashed({ exit, killed, shutdown, dismissed }: Turn["delivery"]["worker"]): boolean {
+  return exit !== undefined && !(killed || shutdown || dismissed);
+}
+
+function judgeOutcome(c: HostChecker, { task: child, outcome, line }: Handover): void {
+  const { state } = c;
+  const { turns } = child;
+  const continued = continuations(child);
+  // An outcome can cross the message that continues its task.
+  const mayCross = continued.some((request) => (acceptance(request)?.number ?? Infinity) > lastEnd(child));
+  const working = subtreeOf(child)
+    .flatMap((member) => member.turns)
+    .find((turn) => isRunning(state, turn) && !mayBeCut(state, turn.member, line));
+  const isCut = mayBeCut(state, child, line);
+  const starts = continued.length > 0 ? [...turns.keys()] : [0];
+  const ends = isCut || mayCross ? turns.map((_, index) => index + 1) : [turns.length];
+  const isTrue = starts.some((start) => ends.some((end) => covers(outcome, turns.slice(start, end))));
+  if (working !== undefined && !mayCross)
+    c.violate("Expected no outcome while the task, or one below it, is at work.", line, [working.delivery.line]);
+  else if (!isTrue && (outcome.status === "succeeded" || !isCut))
+    c.violate(
+      "Expected the worst status of the task's turns, and all their outputs in order.",
+      line,
+      [turns.findLast(({ delivery }) => delivery.result)?.delivery.result?.line, child.agent.workers.at(-1)?.exit],
+      { also: ["delivery:not-lost", "liveness:worker-lost"] },
+    );
+}
+
+function lastEnd({ turns }: Member): number {
+  return turns.findLast(({ delivery }) => delivery.result)?.delivery.result?.line.number ?? 0;
+}
+
+/** A puppet's wait has neither `any` nor a time limit, so its reply tells of tasks that have ended. */
+function judgeWait(c: HostChecker, request: Request, { result, line }: Reply): void {
+  if (result === undefined || request.turn.delivery.result || request.turn.cancel) return;
+  const { task: named, turn } = request;
+  const outcomes = listOf(result.outcomes).map((outcome) => fieldsOf(outcome).task_id);
+  const own = turn.member.tasks.filter(({ spawn }) => (acceptance(spawn)?.number ?? Infinity) < request.line.number);
+  const replies = turn.requests.flatMap((earlier) => earlier.replies.map((reply) => reply.line));
+  const isOutdated = ({ task: child, ack }: Handover): boolean =>
+    continuations(child).some(
+      (message) =>
+        message.line.number > (ack?.number ?? Infinity) &&
+        (acceptance(message)?.number ?? Infinity) < request.line.number,
+    );
+  // An outcome that this turn got and did not acknowledge is due again only once the turn has ended.
+  const hadIt = (child: Member): boolean =>
+    parentOf(child) === turn.member
+      ? child.handovers.some((handover) => (handover.ack ?? replies.includes(handover.line)) && !isOutdated(handover))
+      : listOf(result.delivered).includes(child.id);
+  const mayBePending = outcomes.length > 0 || mayBeCut(c.state, turn.member, line);
+  const missing = (named ? [named] : own).find(
+    (child) =>
+      !(outcomes.includes(child.id) || hadIt(child) || (mayBePending && listOf(result.pending).includes(child.id))),
+  );
+  if (missing !== undefined)
+    c.violate("Expected the outcome of each task that was waited for, since the agent has not had it.", line, [
+      request.line,
+      missing.spawn?.line,
+    ]);
+}
+
+/** How the end of a task reaches its parent. */
+export const treeOutcomeRules = hostRules({
+  id: "tree:outcome-once",
+  level: "MUST",
+  feature: "delegate",
+  text: "When a task has ended, its parent gets its outcome: by a wait, in a steer, or in a follow-up. That has the worst status of its turns since its last outcome, and their outputs in order. A task that is continued has a new outcome. An outcome that is not acknowledged when the turn ends is handed over again. One that is acknowledged never is.",
+  hint: "Keep outcomes in a mailbox of the parent, hand each over in one way at a time, and remove it only at request.ack, turn.steered or turn.started.",
+  unseen: "No task ended.",
+  scenarios: [
+    {
+      steps: [
+        ROOT,
+        task("a1", "t1"),
+        task("a1", "t2"),
+        ask("a1", "send", "t1"),
+        ask("a1", "send", "t2"),
+        on("t1", "release"),
+        on("t2", "crash"),
+        ask("a1", "wait"),
+        ask("a1", "send", "t1"),
+        ask("a1", "wait", "t1"),
+      ],
+    },
+    {
+      steps: [
+        ROOT,
+        errand("a1", "t1"),
+        ask("a1", "wait", "t1"),
+        ask("a1", "wait", "t1"),
+        errand("a1", "t2", { act: "fail" }),
+        ask("a1", "wait", "t2", { unacknowledged: true }),
+        RELEASE,
+        PAUSE,
+      ],
+    },
+    {
+      steps: [
+        root({ traits: ["steerable"] }),
+        errand("a1", "t1"),
+        task("a1", "t2"),
+        task("t2", "t3"),
+        on("t2", "release"),
+        ask("a1", "wait", "t3"),
+        on("t3", "release"),
+        ask("a1", "wait"),
+        RELEASE,
+        PAUSE,
+      ],
+    },
+    {
+      steps: [
+        ROOT,
+        errand("a1", "t1"),
+        task("a1", "t2"),
+        ask("a1", "wait", "t1"),
+        RELEASE,
+        KILL,
+        HOLD,
+        ask("a1", "wait"),
+      ],
+    },
+    {
+      steps: [
+        ROOT,
+        errand("a1", "t1"),
+        ask("a1", "wait", "t1", { unacknowledged: true }),
+        KILL,
+        HOLD,
+        ask("a1", "wait", "t1"),
+      ],
+    },
+  ],
+  check: (c) => ({
+    requested({ request }) {
+      if (ruleOfReply(c.state, request) === "tree:outcome-once") c.expect(replyObligation(c.state, request));
+    },
+    replied({ request, reply }) {
+      const { type, task: child } = request;
+      if (type === "task.wait" && !isForeign(request)) judgeWait(c, request, reply);
+      if (type === "task.spawn" && child !== undefined && acceptance(request))
+        c.expect(noticeObligation(c.state, child, request));
+    },
+    handed: ({ handover }) => judgeOutcome(c, handover),
+    outcomeTaken({ handover }) {
+      const { task: child, to, line } = handover;
+      const taken = child.handovers.filter((other) => other !== handover && other.ack !== undefined);
+      const earlier = taken[continuations(child).length];
+      if (earlier === undefined || parentOf(child) !== to.member) return;
+      if (isKnown(c.state, earlier.to.delivery))
+        c.violate("Expected an outcome that was acknowledged never to be handed over again.", line, [
+          earlier.line,
+          earlier.ack,
+        ]);
+    },
+  }),
+});

@@ -1,0 +1,122 @@
+// When a host must cut a turn of a tree short, and when it may. The specification leaves much between the two.
+import type { Line } from "../../../engine/evidence.js";
+import { GIVE_UP_TIMEOUTS, mayHaveRunOut } from "./excuses.js";
+import type { HostState, Member, Request, Turn } from "./state.js";
+import { acceptance, ancestorsOf, continuations, lacksPolicy, parentOf, requestsAbout, siblingsOf } from "./tree.js";
+
+const OTHER_TIMEOUTS = GIVE_UP_TIMEOUTS.filter((name) => name !== "stall_ms");
+
+/**
+ * Why a host may end a member's work: a request to cancel it, a sibling's failure, either of those further up, its
+ * limit on stalls, or a mishap about which the specification is silent, such as the loss of an ancestor's worker.
+ */
+export type Ground = "asked" | "sibling" | "above" | "stall" | "mishap";
+
+/** Why a member's turns must be canceled. */
+export interface Doom {
+  readonly ground: Exclude<Ground, "stall" | "mishap">;
+  readonly line: Line;
+}
+
+export function groundsToCut(state: HostState, member: Member, now: Line): Set<Ground> {
+  const above = ancestorsOf(member).flatMap((ancestor) => [
+    ...ownGrounds(state, ancestor, now).map((ground) => (ground === "mishap" || ground === "stall" ? ground : "above")),
+    ...(ancestor.turns.some(hasFailed) ? ["mishap" as const] : []),
+  ]);
+  return new Set([...ownGrounds(state, member, now), ...above]);
+}
+
+export function mayBeCut(state: HostState, member: Member, now: Line): boolean {
+  return groundsToCut(state, member, now).size > 0;
+}
+
+function ownGrounds(state: HostState, member: Member, now: Line): Ground[] {
+  const asked = requestsAbout(member, "task.cancel").length > 0 || member.agent.prompts.some(({ cancel }) => cancel);
+  const sibling =
+    parentOf(member)?.definition.sibling_policy === "cancel-siblings" &&
+    siblingsOf(member).some(
+      (other) => other.turns.some(mayHaveFailed) || hadMishap(state, other, now) || mayHaveStalled(state, other, now),
+    );
+  const grounds = [
+    asked && "asked",
+    sibling && "sibling",
+    mayHaveStalled(state, member, now) && "stall",
+    hadMishap(state, member, now) && "mishap",
+  ] as const;
+  return grounds.filter((ground) => ground !== false);
+}
+
+/** A host may count a worker as lost even if it ended that worker itself. */
+export function mayHaveFailed(turn: Turn): boolean {
+  return hasFailed(turn) || (turn.delivery.result === undefined && turn.delivery.worker.exit !== undefined);
+}
+
+function hadMishap(state: HostState, member: Member, now: Line): boolean {
+  const { agent, spawn, turns } = member;
+  const crashed = agent.workers.some(
+    ({ exit, killed, shutdown, dismissed }) => exit && !(killed || shutdown || dismissed),
+  );
+  // Only the status shows that a host which was killed had stored the end of a turn.
+  const unsettled =
+    spawn === undefined
+      ? turns.some(({ delivery }) => delivery.worker.life < state.life && !delivery.prompt?.succeeded)
+      : spawn.turn.delivery.worker.life < state.life;
+  return (
+    agent.stops.length > 0 ||
+    crashed ||
+    unsettled ||
+    lacksPolicy(member) ||
+    mayHaveRunOut(state, agent, now, OTHER_TIMEOUTS)
+  );
+}
+
+function mayHaveStalled(state: HostState, { agent }: Member, now: Line): boolean {
+  return mayHaveRunOut(state, agent, now, ["stall_ms"]);
+}
+
+export function hasFailed({ delivery }: Turn): boolean {
+  return delivery.result?.status === "failed";
+}
+
+/** A message that is accepted after a cancel continues the task. */
+export function doomOf(state: HostState, member: Member): Doom | undefined {
+  const doom = firstDoom(state, member);
+  const isLater = (request: Request): boolean => (acceptance(request)?.number ?? Infinity) > (doom?.line.number ?? 0);
+  return continuations(member).some(isLater) ? undefined : doom;
+}
+
+function firstDoom(state: HostState, member: Member): Doom | undefined {
+  const { spawn } = member;
+  if (spawn === undefined) return undefined;
+  const asked = requestsAbout(member, "task.cancel").find(acceptance);
+  if (asked !== undefined) return { ground: "asked", line: asked.line };
+  const failure = siblingFailure(state, member);
+  if (failure !== undefined) return { ground: "sibling", line: failure };
+  const line = rootCancel(state, spawn.turn) ?? doomOf(state, spawn.turn.member)?.line;
+  return line && { ground: "above", line };
+}
+
+/** The kit's cancel of a root's turn, if it came in time. It need reach only the tasks of that turn. */
+function rootCancel(state: HostState, { cancel, delivery: { prompt, result, worker } }: Turn): Line | undefined {
+  const hit = cancel !== undefined && worker.life === state.life && (result?.status ?? "canceled") === "canceled";
+  return hit ? prompt?.cancel : undefined;
+}
+
+/** The line at which a sibling failed beyond doubt, under `cancel-siblings` and after this task was accepted. */
+function siblingFailure(state: HostState, member: Member): Line | undefined {
+  const parent = parentOf(member);
+  const accepted = acceptance(member.spawn);
+  if (parent?.definition.sibling_policy !== "cancel-siblings" || accepted === undefined) return undefined;
+  for (const { turns, tasks, namedBy } of siblingsOf(member)) {
+    const [turn] = turns;
+    // With a task of its own or a message it may have another turn, and after a cancel it has not failed.
+    if (turn === undefined || turn.cancel || tasks.length > 0 || namedBy.some(({ type }) => type !== "task.wait"))
+      continue;
+    const { result, ack, worker } = turn.delivery;
+    if (worker.life < state.life || worker.killed || worker.shutdown || worker.dismissed) continue;
+    const line = hasFailed(turn) ? result?.line : result === undefined ? ack && worker.exit : undefined;
+    if (line && line.number > accepted.number && !mayBeCut(state, parent, line) && !parent.turns.some(hasFailed))
+      return line;
+  }
+  return undefined;
+}

@@ -1,0 +1,87 @@
+// Starting a real agent can take seconds, so scenarios share a process wherever that leaves their meaning unchanged.
+import type { Transport } from "@turnwire/protocol";
+import type { Scenario, Step } from "@turnwire/protocol/files";
+import type { Batch } from "../../../engine/search.js";
+import { legalise } from "./model.js";
+
+/** This step stands between two scenarios, and leaves the worker idle for the second. */
+const END_OPEN_TURN: Step = { do: "cancel", if_running: true };
+/** A failure in a batch makes all its members run again, and long batches can't run side by side. */
+const MAX_MEMBERS = 10;
+
+export function separatesScenarios(step: Step): boolean {
+  return step.do === "cancel" && step.if_running === true;
+}
+
+/** Joins each scenario to the ones before it, as long as they have the same launch and leave the worker running. */
+export function* batchScenarios(scenarios: Iterable<Scenario>, transport: Transport): Generator<Batch<Scenario>> {
+  let members: Scenario[] = [];
+  for (const scenario of scenarios) {
+    const last = members.at(-1);
+    if (last !== undefined && (members.length === MAX_MEMBERS || !canFollow(last, scenario, transport))) {
+      yield join(members);
+      members = [];
+    }
+    members.push(scenario);
+  }
+  if (members.length > 0) yield join(members);
+}
+
+/**
+ * Orders scenarios so that `batchScenarios` needs few processes. Each scenario that ends its worker costs a process
+ * anyway, so the others with the same launch are dealt out to run before those.
+ */
+export function orderForBatching(scenarios: readonly Scenario[], transport: Transport): Scenario[] {
+  const alone = scenarios.filter((scenario) => needsNewProcess(scenario));
+  const shared = scenarios.filter((scenario) => !needsNewProcess(scenario));
+  const ordered = [...new Set(shared.map(launchKey))].flatMap((key) => {
+    const group = shared.filter((scenario) => launchKey(scenario) === key);
+    const endings = group.filter((scenario) => endsProcess(scenario, transport));
+    // A command before any turn finds a worker in a state of its own, so those scenarios get the first places.
+    const others = group
+      .filter((scenario) => !endings.includes(scenario))
+      .toSorted((a, b) => Number(a.steps[0]?.do === "start") - Number(b.steps[0]?.do === "start"));
+    if (endings.length === 0) return others;
+    return endings.flatMap((ending, place) => [
+      ...others.filter((_, index) => index % endings.length === place),
+      ending,
+    ]);
+  });
+  return [...ordered, ...alone];
+}
+
+function canFollow(earlier: Scenario, later: Scenario, transport: Transport): boolean {
+  return launchKey(earlier) === launchKey(later) && !endsProcess(earlier, transport) && !needsNewProcess(later);
+}
+
+function launchKey({ launch = {} }: Scenario): string {
+  return JSON.stringify(launch, Object.keys(launch).sort());
+}
+
+/** A BOM is legal only at the start of a stream, and a stop as the first step is meant for a worker without a past. */
+function needsNewProcess({ steps }: Scenario): boolean {
+  return steps.some(({ quirk }) => quirk === "bom") || stopsWorker(steps.slice(0, 1));
+}
+
+function endsProcess({ steps }: Scenario, transport: Transport): boolean {
+  // On stdio, no host can attach after the last one has vanished.
+  return stopsWorker(steps) || (transport === "stdio" && steps.some((step) => step.do === "vanish"));
+}
+
+/** Whether a further step would need a restart first. */
+function stopsWorker(steps: readonly Step[]): boolean {
+  return legalise({ steps: [...steps, { do: "listen" }] }).steps.at(-2)?.do === "restart";
+}
+
+function join(members: Scenario[]): Batch<Scenario> {
+  const steps = members.flatMap((member, index) => (index === 0 ? member.steps : [END_OPEN_TURN, ...inNewRun(member)]));
+  return { joined: { ...members[0], steps }, members };
+}
+
+/** The scenarios before this one may have used up the run's turns. */
+function inNewRun({ launch, steps }: Scenario): Step[] {
+  const first = launch?.max_turns ? steps.find((step) => step.do === "start") : undefined;
+  return steps.map((step, index) =>
+    first !== undefined && index === steps.indexOf(first) ? { ...first, new_run: true } : step,
+  );
+}

@@ -1,0 +1,168 @@
+import { isUtf8 } from "node:buffer";
+import { formatScript, MAX_LINE_BYTES, type Script } from "@turnwire/protocol";
+import type { LineRecord, Step } from "@turnwire/protocol/files";
+import { DELEGATE, REAL_TOOL, TOOL } from "../rules/delegation-steps.js";
+import { areaOf } from "../tracking/course.js";
+import type { Request } from "../tracking/entities.js";
+import type { WorkerState } from "../tracking/state.js";
+import type { Context } from "./context.js";
+import { OUTCOME, replyFor } from "./replies.js";
+
+/** A worker that can't act out scripts may have a real model behind it, so it is asked for little. */
+const PLAIN_PROMPT = "Reply with the single word: ok";
+
+/** The steps that send a line. A reply may say which request it is `to`. */
+export type LineStep = Step & {
+  do: "start" | "resend" | "cancel" | "steer" | "reply" | "ack" | "attach" | "send" | "garbage";
+  to?: Request;
+};
+
+/** A line that is ready to be written: its bytes, cut into writes, and what the transcript says of it. */
+export interface Composed {
+  pieces: Buffer[];
+  record: Omit<LineRecord, "at">;
+}
+
+type Sent = { message_id: string };
+
+/** Turns steps into lines. */
+export class Composer {
+  readonly #agentId: string;
+  readonly #scripts: Context["scripts"];
+  #sent = 0;
+  #starts: Sent[] = [];
+  #steer: Sent | undefined;
+
+  constructor(agentId: string, scripts: Context["scripts"]) {
+    this.#agentId = agentId;
+    this.#scripts = scripts;
+  }
+
+  /** Call it when a process is ready. Only one with `dedupe` remembers a start from before its restart. */
+  restarted(remembers: boolean): void {
+    if (!remembers) this.#starts = [];
+    this.#steer = undefined;
+  }
+
+  /** Returns undefined for a step that has nothing to refer to. */
+  compose(step: LineStep, state: WorkerState): Composed | undefined {
+    const text = this.#text(step, state);
+    if (text === undefined) return undefined;
+    const line = `${step.quirk === "bom" ? "\ufeff" : ""}${text}${step.quirk === "crlf" ? "\r" : ""}`;
+    const written = Buffer.from(line, step.do === "garbage" && step.latin1 ? "latin1" : "utf8");
+    const body = Buffer.concat([written, Buffer.alloc(Math.max(0, (step.pad ?? 0) - written.length), " ")]);
+    const bytes = step.quirk === "no-lf" ? body : Buffer.concat([body, Buffer.from("\n")]);
+
+    const cuts = (step.cuts ?? [])
+      .map((back) => bytes.length - Math.floor(back))
+      .filter((at) => at > 0 && at < bytes.length);
+    const edges = [...new Set([0, ...cuts, bytes.length])].sort((a, b) => a - b);
+    const record: Composed["record"] = { from: "host", line: written.toString() };
+    // Padding is white space, so the line means the same without it.
+    if (body.length > written.length) record.bytes = body.length;
+    if (body.length > MAX_LINE_BYTES) record.fault = "too-long";
+    else if (!isUtf8(written)) record.fault = "not-utf8";
+    if (cuts.length > 0) record.split = true;
+    if (step.quirk === "no-lf") record.unterminated = true;
+    return { pieces: edges.slice(1).map((end, index) => bytes.subarray(edges[index], end)), record };
+  }
+
+  #text(step: LineStep, state: WorkerState): string | undefined {
+    if (step.do === "garbage") return step.text.repeat(step.times ?? 1);
+    const message = this.#message(step, state);
+    // Not `encode`: a worker has to cope with a host that leaves U+2028 raw.
+    return message && JSON.stringify(message);
+  }
+
+  #message(step: Exclude<LineStep, { do: "garbage" }>, state: WorkerState): object | undefined {
+    switch (step.do) {
+      case "start": {
+        const settled = step.settles ? this.#settle(state) : undefined;
+        const { script, policy, notice } = this.#withRealTool(step, state);
+        const coordinates = script.some(
+          (one) => areaOf(one) === "delegate" || ("tool" in one && one.tool === REAL_TOOL),
+        );
+        const payload = {
+          prompt: step.prompt ?? this.#prompt(script),
+          new_run: step.new_run,
+          settled,
+          policy,
+          delegates: coordinates || notice ? [{ name: DELEGATE, allow_persona: true }] : undefined,
+          outcomes: notice ? [OUTCOME] : undefined,
+        };
+        const message = this.#envelope(step, "turn.start", payload);
+        this.#starts.push(message);
+        return message;
+      }
+      case "resend":
+        return this.#starts.at(-1 - Math.min(step.back ?? 0, this.#starts.length - 1));
+      case "cancel":
+        return this.#envelope(step, "turn.cancel", { cause: step.cause }, turnNamed(step.turn, state));
+      case "steer":
+        if (!step.again || this.#steer === undefined)
+          this.#steer = this.#envelope(
+            step,
+            "turn.steer",
+            { text: step.text, outcomes: step.notice ? [OUTCOME] : undefined },
+            turnNamed(step.turn, state),
+          );
+        return this.#steer;
+      case "reply": {
+        const reply = replyFor(step, state, step.to);
+        return reply && this.#envelope(step, "request.reply", reply);
+      }
+      case "ack":
+      case "attach": {
+        if (state.sequence === undefined) return undefined;
+        const stored = Math.max(state.sequence.acked, state.sequence.highest - (step.back ?? 0));
+        return this.#envelope(step, `agent.${step.do}`, step.do === "ack" ? { seq: stored } : { after: stored });
+      }
+      case "send": {
+        const payload = step.payload === undefined ? {} : step.payload;
+        const message = { ...this.#envelope(step, step.type, payload), version: step.version ?? 1 };
+        // A worker with dedupe shows whether it has remembered a start that was not valid.
+        if (step.type === "turn.start" && message.version === 1 && state.memory !== undefined)
+          this.#starts.push(message);
+        return message;
+      }
+    }
+  }
+
+  #withRealTool(step: Step & { do: "start" }, state: WorkerState): Step & { do: "start" } {
+    if (this.#scripts !== "model" || !state.capabilities.includes("delegate")) return step;
+    return JSON.parse(JSON.stringify(step), (_, value) => (value === TOOL ? REAL_TOOL : value));
+  }
+
+  #prompt(script: Script): string {
+    if (this.#scripts === "none") return PLAIN_PROMPT;
+    // A model never sees a steer in the middle of its answer, so all that it can do is keep the turn running.
+    const held = (step: Script[number]): Script[number] => ("await_steer" in step ? { hold: true } : step);
+    return formatScript(this.#scripts === "model" ? script.map(held) : script);
+  }
+
+  /** A host never sends a settled start again. */
+  #settle(state: WorkerState): string[] | undefined {
+    const id = state.ended.at(-1)?.start?.id;
+    this.#starts = this.#starts.filter(({ message_id }) => message_id !== id);
+    return id ? [id] : undefined;
+  }
+
+  #envelope(step: LineStep, type: string, payload: unknown, turnId?: string): Sent & Record<string, unknown> {
+    const extra = step.extra ? { x_future: { since: 2, values: [1, "two", null] } } : {};
+    return {
+      version: 1,
+      type,
+      message_id: `c${++this.#sent}`,
+      agent_id: this.#agentId,
+      timestamp: new Date().toISOString(),
+      turn_id: turnId,
+      ...extra,
+      payload:
+        step.extra && typeof payload === "object" && !Array.isArray(payload) ? { ...extra, ...payload } : payload,
+    };
+  }
+}
+
+function turnNamed(turn: "running" | "stale" | undefined, state: WorkerState): string | undefined {
+  return turn === "stale" ? (state.ended.at(-1)?.id ?? "no-such-turn") : turn && state.running?.id;
+}

@@ -1,0 +1,52 @@
+import type { Launch, Transport } from "@turnwire/protocol";
+import type { Scenario, Step } from "@turnwire/protocol/files";
+import fc from "fast-check";
+import { sampleInTurn, weighted } from "../../../../engine/arbitraries.js";
+import { LONG_ORPHAN_MS } from "../../rules/steps.js";
+import { legalise } from "../model.js";
+import { capabilityMoves } from "./capabilities.js";
+import { action, delivered, launch, type Moves, one, series, stop } from "./core.js";
+import { departures, outputCaps, outputs } from "./themes.js";
+
+const MIXED = { coreWeight: 100, maxMoves: 16 };
+/** Mostly one capability's moves, which are longer. */
+const FOCUSED = { coreWeight: 6, maxMoves: 8 };
+
+function sequence(added: Moves, { coreWeight, maxMoves }: typeof MIXED): fc.Arbitrary<Step[]> {
+  const move = weighted<Step[]>([coreWeight, one(action)], ...added);
+  return fc.array(move, { minLength: 2, maxLength: maxMoves, size: "max" }).map((moves) => moves.flat());
+}
+
+function withLaunch(launch: Launch, sequences: Step[][]): Scenario[] {
+  return sequences.map((steps) => legalise({ launch, steps }));
+}
+
+/**
+ * The same seed, capabilities and transport give the same scenarios, and a longer run begins with those of a shorter
+ * one. They come in groups that have one launch, and of which only the last is meant to stop the worker, so that a
+ * group can share a process.
+ */
+export function* generateScenarios(
+  seed: number,
+  count: number,
+  capabilities: readonly unknown[] = [],
+  transport: Transport = "inbox",
+): Generator<Scenario> {
+  const groups = capabilityMoves(capabilities, transport);
+  const mixed = sequence(groups.flat(), MIXED);
+  const focused = groups.length === 0 ? mixed : fc.oneof(...groups.map((moves) => sequence(moves, FOCUSED)));
+  const last = series(focused, fc.array(delivered(stop), { maxLength: 2 }));
+  const orphan = capabilities.includes("replay") ? { orphan_ms: LONG_ORPHAN_MS } : {};
+  const working = fc
+    .tuple(launch, fc.tuple(mixed, focused, mixed, focused, mixed, focused, mixed, focused, last))
+    .map(([given, sequences]) => withLaunch({ ...given, ...orphan }, sequences));
+  const leaving = fc
+    .tuple(outputCaps, outputs, departures(capabilities))
+    .map(([caps, turns, departure]) => withLaunch({ ...caps, ...departure.launch }, [turns, departure.steps]));
+  let made = 0;
+  for (const group of sampleInTurn([working, leaving], seed, count)) {
+    yield* group.slice(0, count - made);
+    made += group.length;
+    if (made >= count) return;
+  }
+}

@@ -1,0 +1,64 @@
+// Sequences about one matter. Where all kinds of step are mixed, a fault that takes three of a rare kind hardly shows.
+import type { Launch } from "@turnwire/protocol";
+import type { Scenario, Step } from "@turnwire/protocol/files";
+import fc from "fast-check";
+import { sometimes, weighted } from "../../../../engine/arbitraries.js";
+import { HOLD, PING, SAY, shutdown, start } from "../../rules/steps.js";
+import { anyShutdown, maybe, one, series, stop } from "./core.js";
+
+const SHORT_MS = 50;
+
+const saying = fc.record({
+  say: fc.constantFrom("a", "é", "€", "😀", "a\n", "é\n€"),
+  times: weighted([3, fc.integer({ min: 1, max: 40 })], [1, fc.integer({ min: 2000, max: 3000 })]),
+});
+
+/** Caps that are small enough for `outputs` to reach. */
+export const outputCaps: fc.Arbitrary<Launch> = fc.record<Launch>({
+  max_output_bytes: weighted([4, fc.integer({ min: 24, max: 100 })], [1, fc.constant(undefined)]),
+  max_output_lines: sometimes(2, fc.integer({ min: 1, max: 4 })),
+});
+
+/** Outputs around the caps, with characters of every width at the cut. */
+export const outputs: fc.Arbitrary<Step[]> = fc.array(
+  fc.array(saying, { minLength: 1, maxLength: 2 }).map((script) => start(...script)),
+  { minLength: 4, maxLength: 10, size: "max" },
+);
+
+/** More than a pipe holds, to a host that is slow to read it. */
+const FLOOD: Step[] = [start({ say: "0123456789abcdef".repeat(64), times: 400 }, { hold: true }), { do: "stall" }];
+
+/** Input as a file would hold it. To take it is only advice, so nothing else rides on these lines. */
+const fromAFile = series(
+  maybe({ ...PING, quirk: "bom" }),
+  maybe({ ...PING, quirk: "crlf" }),
+  fc.constantFrom(null, {}).map((payload) => [{ ...shutdown(payload), quirk: "no-lf" }]),
+);
+
+/** Each way to be stopped or left, from each state. No new connection follows, so the wait for a host can be short. */
+export function departures(capabilities: readonly unknown[]): fc.Arbitrary<Scenario> {
+  const before = weighted<Step[]>([2, fc.constant([])], [4, fc.constant([HOLD])], [1, fc.constant([SAY])]);
+  const departure = weighted<Step[]>(
+    [4, one(fc.constantFrom({ do: "vanish" }, { do: "hang-up" }))],
+    [1, one(stop)],
+    [2, fc.tuple(anyShutdown, anyShutdown).map(([first, second]) => [{ ...first, wait: "same-write" }, second])],
+  );
+  const attached = capabilities.includes("replay") ? maybe({ do: "attach" }) : fc.constant<Step[]>([]);
+  const plain = fc.record({
+    launch: fc.record<Launch>({
+      orphan_ms: fc.constant(SHORT_MS),
+      state_dir: capabilities.includes("dedupe") ? sometimes(2, fc.constant("")) : fc.constant(undefined),
+    }),
+    steps: series(attached, before, departure),
+  });
+  const listening = fc.record({
+    launch: fc.constant({ orphan_ms: SHORT_MS, heartbeat_ms: SHORT_MS }),
+    steps: series(attached, before, fc.constant([{ do: "listen" }]), departure),
+  });
+  return weighted<Scenario>(
+    [5, plain],
+    [3, listening],
+    [1, anyShutdown.map((last) => ({ steps: [...FLOOD, last] }))],
+    [2, fc.record({ steps: fromAFile })],
+  );
+}

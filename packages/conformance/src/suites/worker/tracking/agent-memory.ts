@@ -1,0 +1,90 @@
+import type { Fields } from "../../../base/json.js";
+import { fieldsOf, textOf } from "../../../base/json.js";
+import type { Line } from "../../../engine/evidence.js";
+import type { Turn } from "./entities.js";
+
+/** A host sends again only what is recent. Past these limits the judge knows nothing of an id, and blames nobody. */
+const MAX_IDS = 64;
+const MAX_AGENTS = 256;
+
+/** What is compared of two results. A text counts by its size, which survives redaction. */
+export type Outline = Readonly<Record<string, string | number | undefined>>;
+
+/** A command id that was admitted, or refused for max_turns. */
+export interface UsedId {
+  readonly kind: "used";
+  /** The newest line that tells of it. */
+  line: Line;
+  turnId: string | undefined;
+  outline?: Outline;
+  /** Its turn, until that has a result. It outlives the process only if the turn was cut short. */
+  turn?: Turn | undefined;
+  /** It was cut short for certain, so no other result can have been written down. */
+  lost?: boolean;
+  /** The host has let the worker forget it. */
+  settled?: boolean;
+}
+
+/** `sent` has had no answer, so the worker may have written it down or not. */
+export type KnownId = UsedId | { readonly kind: "sent" | "refused"; readonly line: Line };
+
+/** What the processes of one agent with `dedupe` must remember between them. */
+export class AgentMemory {
+  /** Nothing has been dropped for lack of room. */
+  whole = true;
+  /** The newest start that listed ids as settled. */
+  lastSettled: Line | undefined;
+  readonly #ids = new Map<string, KnownId>();
+
+  get(id: string): KnownId | undefined {
+    return this.#ids.get(id);
+  }
+
+  used(id: string | undefined): UsedId | undefined {
+    const known = this.#ids.get(id ?? "");
+    return known?.kind === "used" ? known : undefined;
+  }
+
+  set(id: string, known: KnownId): void {
+    if (id !== "" && setBounded(this.#ids, id, known, MAX_IDS)) this.whole = false;
+  }
+}
+
+/** The memories of one transcript's agents. */
+export class AgentMemories {
+  readonly #agents = new Map<string, AgentMemory>();
+
+  /** A launch with another directory starts with nothing. */
+  of(agent: string | undefined, stateDir: string | undefined): AgentMemory {
+    const key = JSON.stringify([agent, stateDir]);
+    const memory = this.#agents.get(key) ?? new AgentMemory();
+    setBounded(this.#agents, key, memory, MAX_AGENTS);
+    return memory;
+  }
+}
+
+/** Says whether the oldest entry had to go. */
+function setBounded<Value>(map: Map<string, Value>, key: string, value: Value, limit: number): boolean {
+  map.delete(key);
+  return map.set(key, value).size > limit && map.delete(map.keys().next().value ?? "");
+}
+
+export function outlineOf(result: Fields): Outline {
+  const size = (text: unknown): number => Buffer.byteLength(textOf(text) ?? "");
+  const count = (value: unknown): number | undefined => (typeof value === "number" ? value : undefined);
+  const [error, usage] = [fieldsOf(result.error), fieldsOf(result.usage)];
+  return {
+    status: textOf(result.status),
+    output: size(result.output),
+    summary: size(result.summary),
+    cause: textOf(result.cause),
+    "error.code": textOf(error.code),
+    "error.message": size(error.message),
+    "usage.input_tokens": count(usage.input_tokens),
+    "usage.output_tokens": count(usage.output_tokens),
+  };
+}
+
+export function isLost(outline: Outline): boolean {
+  return outline.status === "failed" && outline["error.code"] === "worker_lost";
+}

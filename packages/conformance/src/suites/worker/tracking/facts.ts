@@ -1,0 +1,123 @@
+import type { Decoded, EventType } from "@turnwire/protocol";
+import type { LineRecord, ModelCall, OsRecord } from "@turnwire/protocol/files";
+import type { Fields } from "../../../base/json.js";
+import type { FactDispatcher } from "../../../engine/dispatcher.js";
+import type { Line } from "../../../engine/evidence.js";
+import type { Counts } from "../../wire/counts.js";
+import type { Outline, UsedId } from "./agent-memory.js";
+import type { Attach, Cancel, Repeat, Request, Start, Steer, Stop, Turn } from "./entities.js";
+
+/**
+ * What the records of a transcript mean, once commands and events have been matched to each other. Each fact is
+ * given to the rules after the state has taken it in.
+ */
+export interface Facts {
+  /** Any line from the host. */
+  command: { line: Line; record: LineRecord; decoded: Decoded };
+  start: { start: Start };
+  duplicate: { repeat: Repeat };
+  cancel: { cancel: Cancel; turn: Turn | undefined };
+  ping: { line: Line };
+  /** A line that a worker must answer with `error`. */
+  unreadable: {
+    line: Line;
+    why: "garbage" | "unknown-command" | "unknown-version" | "bad-shutdown" | "attach-on-stdio";
+    answered(): boolean;
+  };
+  steer: { steer: Steer };
+  /** The first reply to a request that its turn is waiting for. */
+  reply: { line: Line; request: Request; turn: Turn };
+  /** A well-formed reply that no turn is waiting for. */
+  strayReply: { line: Line };
+  ack: { line: Line };
+  attach: { attach: Attach };
+  stop: { stop: Stop };
+  connect: { line: Line; record: OsRecord };
+  /** The worker is in no test mode, and the prompts that follow are ordinary ones. */
+  production: { line: Line };
+  /** A request to the loopback model began or ended. */
+  model: { line: Line; record: OsRecord; call: ModelCall };
+
+  /** A line from the worker that is no message. */
+  garbage: { line: Line; record: LineRecord; reason: string };
+  /** Any message from the worker. `silentSince` is the message before it. */
+  message: {
+    line: Line;
+    envelope: Fields;
+    idUsedAt: number | undefined;
+    silentSince: Line | undefined;
+    rawSeparators: boolean;
+  };
+  /** A message of a known type, before its effect. `fault` is what its schema says against the payload. */
+  event: {
+    line: Line;
+    type: EventType;
+    envelope: Fields;
+    payload: Fields;
+    fault: { field: string; message: string } | undefined;
+  };
+  /**
+   * Any message after agent.ready from a worker with `replay`, before its effect. `highest` is the `seq` before it.
+   * `changed` is what differs from an earlier copy.
+   */
+  numbered: {
+    line: Line;
+    seq: number | undefined;
+    highest: number;
+    changed: "seq" | "message" | undefined;
+    connection: number | undefined;
+  };
+  /** Events are missing after an attach, so the worker's state can't be followed. No fact follows. */
+  gap: { line: Line };
+  ready: { line: Line; envelope: Fields; payload: Fields };
+  heartbeat: { line: Line; ping: Line | undefined };
+  admitted: { turn: Turn; before: Counts; reported: Counts; interrupted: Turn | undefined };
+  refused: { line: Line; start: Start | undefined; reason: unknown; turn: Turn | undefined };
+  /** A start was answered in any way. */
+  answered: { start: Start; line: Line; how: unknown };
+  /** An answer names a command id that was never sent, or one that had been used up at line `usedAt`. */
+  misdirected: { line: Line; usedAt: number | undefined; start: Start | undefined };
+  /** A turn.duplicate. `asked` is its command, which has a `start` if the id was new to this process. */
+  recalled: {
+    line: Line;
+    payload: Fields;
+    asked: Line | undefined;
+    start: Start | undefined;
+    before: UsedId | undefined;
+    outline: Outline | undefined;
+  };
+  /** A worker with `dedupe` gave a result for a turn for which it had given one before. */
+  retold: { line: Line; before: UsedId; outline: Outline };
+  /** A turn.steered or a steer_rejected. `earlier` is the answer that the steer had had already. */
+  steerAnswer: {
+    line: Line;
+    steer: Steer | undefined;
+    taken: boolean;
+    turn: Turn | undefined;
+    earlier: Line | undefined;
+  };
+  /** A request, when it first comes. `turnId` is that of its envelope. */
+  request: { request: Request; turnId: string | undefined; payload: Fields };
+  requestAck: { line: Line; request: Request | undefined };
+  /** A tool.started of the running turn. `running` counts it too. */
+  tool: { line: Line; turn: Turn; name: string; id: string | undefined; running: number };
+  /** A plain `error` that no command was owed. */
+  strayError: { line: Line };
+  /** A turn got its id. */
+  named: { line: Line; usedAt: number | undefined };
+  progress: { line: Line; turnId: string | undefined; delta: string | undefined };
+  result: { line: Line; turn: Turn; payload: Fields; misnamed: boolean };
+  /** A result that belongs to no open turn. */
+  extraResult: { line: Line; earlier: Turn | undefined };
+  failed: { line: Line; turn: Turn | undefined };
+  idle: { line: Line; turn: Turn | undefined; reported: Counts; before: Counts; misnamed: boolean };
+  exited: { line: Line; payload: Fields };
+  /** The process ended. `killed` means that it had no say in how. */
+  exit: { line: Line; record: OsRecord; killed: boolean };
+  /** The worker ended, or said that it would, though nobody had asked it to. No fact follows. */
+  crash: { line: Line };
+  /** Nothing more is on record of this process. */
+  end: { line: Line };
+}
+
+export type Emit = FactDispatcher<Facts>["emit"];

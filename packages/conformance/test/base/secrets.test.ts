@@ -1,0 +1,34 @@
+import { expect, test } from "vitest";
+import { isSecret } from "../../src/base/secrets/names.js";
+import { Secrets } from "../../src/base/secrets/secrets.js";
+
+const KEY = "sk-made-up/0123456789+abcdefghij";
+
+test.each(["OPENAI_API_KEY", "PGPASSWORD", "npm_config__authToken", "DB_PASS", "GH_PAT", "--client-secret"])(
+  "%s names a secret",
+  (name) => expect(isSecret(name, KEY)).toBe(true),
+);
+
+test.each([
+  ["GIT_AUTHOR_NAME", "An Author"],
+  ["GIT_CONFIG_KEY_0", "core.editor"],
+  ["TOKENIZERS_PARALLELISM", "disabled"],
+  ["MAX_TOKENS", "100000"],
+  ["AUTH_URL", "https://example.com/login"],
+  ["OLDPWD", "/home/someone"],
+  ["API_KEY", "none"],
+])("%s=%s is a setting", (name, value) => expect(isSecret(name, value)).toBe(false));
+
+test.each([
+  [`a ${KEY} b`, "a [masked] b"],
+  [`cut at the end: ${KEY.slice(0, 20)}`, "cut at the end: [masked]"],
+  [`${KEY.slice(9)} cut at the start`, "[masked] cut at the start"],
+  [`?key=${encodeURIComponent(KEY)}`, "?key=[masked]"],
+  ["p@ss w0rd, alone", "[masked], alone"],
+  ["amqp://guest:x1@unknown/", "amqp://guest:[masked]@unknown/"],
+  ["redis://:a@b@unknown", "redis://:[masked]@unknown"],
+  ["http://127.0.0.1:8080/a@b", "http://127.0.0.1:8080/a@b"],
+])("%s is shown as %s", (text, shown) => {
+  const secrets = new Secrets({ env: { A_KEY: KEY, DB: "postgres://me:p%40ss%20w0rd@db/main" } });
+  expect(secrets.mask(text)).toBe(shown);
+});
