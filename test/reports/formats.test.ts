@@ -120,7 +120,7 @@ describe("the command line", () => {
     expect([status, ...commandsIn(stdout)]).toEqual([
       1,
       expect.stringMatching(
-        /^::error title=frame%3Ajson-lines \(MUST\),file=logs\/a%2Cb%3Ac\.jsonl,line=4::.*%0AMend: /,
+        /^::error title=frame%3Ajson-lines \(MUST\),file=logs\/a%2Cb%3Ac\.jsonl,line=4::.*%0AFix: /,
       ),
     ]);
     expect(readFileSync(join(root, "summary"), "utf8")).toMatch(/^earlier\n## ❌ turnwire lint: FAIL/);
