@@ -36,6 +36,9 @@ const options: TypeDocOptions & PluginOptions = {
   hidePageHeader: true,
   hideBreadcrumbs: true,
   useCodeBlocks: true,
+  useHTMLAnchors: true,
+  // These tags are for the JSON Schemas, and Markdown would garble them.
+  excludeTags: ["@pattern", "@if", "@then"],
   expandParameters: true,
   parametersFormat: "table",
   interfacePropertiesFormat: "table",

@@ -15,19 +15,15 @@ test("every link between pages leads somewhere", () => {
   const pages = execFileSync("git", ["ls-files", "-co", "--exclude-standard", "*.md"], { cwd: ROOT, encoding: "utf8" })
     .trim()
     .split("\n");
-  // As on GitHub, a heading that repeats gets a number.
   const anchors = (file) =>
-    [...readFileSync(file, "utf8").matchAll(/^#+ (.*)$/gm)]
-      .map(([, title]) =>
+    [...readFileSync(file, "utf8").matchAll(/^#+ (.*)$|<a id="(.*?)">/gm)].map(
+      ([, title, id]) =>
+        id ??
         title
           .toLowerCase()
           .replace(/[^\w -]/g, "")
           .replaceAll(" ", "-"),
-      )
-      .map((name, index, all) => {
-        const earlier = all.slice(0, index).filter((other) => other === name).length;
-        return earlier === 0 ? name : `${name}-${earlier}`;
-      });
+    );
   const withoutCode = (page) => readFileSync(join(ROOT, page), "utf8").replace(/```.*?```|`[^`\n]*`/gs, "");
   const broken = pages.flatMap((page) =>
     [...withoutCode(page).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)].flatMap(([link, path, anchor]) => {
