@@ -75,11 +75,11 @@ describe("decisions", () => {
     [QUESTION, { action: "answer_question", questionId: "q", selected: ["red", "blue"] }, "one option"],
     [QUESTION, { action: "answer_question", questionId: "q" }, "empty"],
     [{ ...QUESTION, freeText: false }, { action: "answer_question", questionId: "q", text: "x" }, "no free text"],
-  ])("one that doesn't fit is refused, and the request stays (%#)", async (request, decision, mend) => {
+  ])("one that doesn't fit is refused, and the request stays (%#)", async (request, decision, fix) => {
     const { host, approval } = await asking(request);
     expect(await refusal(host.decide(approval.id, decision))).toEqual({
       code: "invalid_decision",
-      message: expect.stringContaining(mend),
+      message: expect.stringContaining(fix),
     });
     expect(await host.approvals()).toEqual([approval]);
   });
@@ -195,9 +195,9 @@ describe("plans", () => {
       ': "a" → "c" → "b" → "a".',
     ],
     [[], "invalid_request", "steps"],
-  ])("a faulty one is refused before anyone is asked (%#)", async (steps, code, mend, delegates = undefined) => {
+  ])("a faulty one is refused before anyone is asked (%#)", async (steps, code, fix, delegates = undefined) => {
     const { value, root } = await planning((_, plan) => refusal(plan(...steps)), echo, delegates);
-    expect(value).toEqual({ code, message: expect.stringContaining(mend) });
+    expect(value).toEqual({ code, message: expect.stringContaining(fix) });
     expect([(await root.info()).plan, (await logOf(root)).some(({ type }) => type === "approval.requested")]).toEqual([
       undefined,
       false,

@@ -52,9 +52,9 @@ describe("rosters", () => {
     [{ delegates: ["echo"] }, 'The roster is: "echo".'],
     [{ delegates: undefined }, "has no delegates"],
     [{ allowDelegation: false }, "has no delegates"],
-  ])("with %j, another agent is refused and nothing changes", async (root, mend) => {
+  ])("with %j, another agent is refused and nothing changes", async (root, fix) => {
     const { value, host } = await asRoot((turn) => refusal(turn.spawn("holder", "x")), { echo, holder }, { root });
-    expect(value).toEqual({ code: "not_in_roster", message: expect.stringContaining(mend) });
+    expect(value).toEqual({ code: "not_in_roster", message: expect.stringContaining(fix) });
     expect(await idsOf(host)).toEqual(["root"]);
   });
 

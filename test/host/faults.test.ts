@@ -49,10 +49,10 @@ describe("a worker that ends", () => {
   test("in the middle of a turn runs it again only as often as `retries` says", async () => {
     const dying = (until) =>
       `on["turn.start"] = (c) => { if (launch.epoch > ${until}) return whole(c); started(c); process.exit(1); }; ready();`;
-    const [mended, hopeless] = await Promise.all(
+    const [fixed, hopeless] = await Promise.all(
       [2, 9].map((until) => faulty(dying(until), { backoffMs: 1 }, { retries: 2 })),
     );
-    expect(await answer(mended, "hi")).toMatchObject({ status: "succeeded", output: "hi" });
+    expect(await answer(fixed, "hi")).toMatchObject({ status: "succeeded", output: "hi" });
     expect(await answer(hopeless, "hi")).toMatchObject({ error: { code: "worker_lost" } });
     expect((await hopeless.info()).epoch).toBe(3);
   });

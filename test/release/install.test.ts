@@ -151,7 +151,7 @@ describe.skipIf(skipped)("by a git URL (only in npm run test-install)", () => {
 });
 
 test.skipIf(skipped)(
-  "a global install by a git URL, which npm would leave broken, is refused with the mend",
+  "a global install by a git URL, which npm would leave broken, is refused with the fix",
   async () => {
     const folder = scratch();
     const install = `npm install --global --prefix ${folder}/global git+file://${await repositoryIn(folder)}`;

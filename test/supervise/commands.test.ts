@@ -310,7 +310,7 @@ describe("the config", () => {
     ['{"version": 2}', "newer turnwire"],
     ["[".repeat(100_000), "too deep"],
     [Buffer.from('{"stateDir": "\xe9"}', "latin1"), "not UTF-8"],
-  ])("that is wrong gets the cause and the mend (%#)", async (text, message) => {
+  ])("that is wrong gets the cause and the fix (%#)", async (text, message) => {
     expect(await project(text).tw("ps")).toMatchObject({ status: 2, stderr: containing(message) });
   });
 
@@ -321,7 +321,7 @@ describe("the config", () => {
     });
   });
 
-  test("has a schema that is what the code accepts (mend: npm run generate)", async () => {
+  test("has a schema that is what the code accepts (fix: npm run generate)", async () => {
     expect(JSON.parse((await turnwire(["schema", "config"])).stdout)).toEqual(configJsonSchema());
   });
 });

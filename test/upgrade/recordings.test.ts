@@ -18,6 +18,6 @@ test.each([
   ["replay.json", "budget:idle-after-reject", subject, "no-idle-after-refusal"],
   ["host-replay.json", "delivery:new-run", testHost, "drops-new-run"],
 ])("a version 1 %s still tells a subject that breaks %s from one that doesn't", async (file, rule, make, fault) => {
-  const [faulty, mended] = await Promise.all([fault, ""].map((switches) => replay(sample(file), make(switches))));
-  expect([violated(faulty), violated(mended), resultOf(mended, rule).verdict]).toEqual([[rule], [], "holds"]);
+  const [faulty, fixed] = await Promise.all([fault, ""].map((switches) => replay(sample(file), make(switches))));
+  expect([violated(faulty), violated(fixed), resultOf(fixed, rule).verdict]).toEqual([[rule], [], "holds"]);
 });

@@ -4,7 +4,7 @@
  */
 export interface BaselineEntry {
   /**
-   * Why it is accepted, or where its mend is tracked.
+   * Why it is accepted, or where its fix is tracked.
    * @pattern \S
    */
   reason: string;

@@ -31,7 +31,7 @@ export interface RuleResult {
   /** The file or scenario that shows the violation. */
   source?: string;
   exchange?: Evidence[];
-  /** How to mend the violation. */
+  /** How to fix the violation. */
   hint?: string;
   /** The end of the subject's standard error in that scenario. */
   stderr?: string;

@@ -9,7 +9,7 @@ import type { Loop } from "./loop.js";
 
 type Options = Pick<HostOptions, "onApproval" | "autoApprove">;
 
-/** Puts each pending approval to the host's handler, once. */
+/** Passes each pending approval to the user's `onApproval` callback, once. */
 export class Approver {
   readonly #loop: Loop;
   readonly #options: Options;
@@ -24,7 +24,10 @@ export class Approver {
     this.#logger = logger;
   }
 
-  /** Begins with those that an earlier host left. It is called again when a command wants its tree's approved. */
+  /**
+   * Starts handling approvals, beginning with those that are pending. It is called again when a command asks for
+   * automatic approval.
+   */
   start(isWanted = false): void {
     if (this.#options.onApproval === undefined && !this.#options.autoApprove && !isWanted) return;
     this.#loop.listener = (event) => this.#hear(event);
@@ -53,7 +56,8 @@ export class Approver {
     const controller = new AbortController();
     this.#asked.set(id, controller);
     try {
-      // Not from inside a commit, and not before `openHost` has returned the host that the handler may use.
+      // Don't call the handler from inside a commit, or before `openHost` has returned the host that the handler may
+      // use.
       await new Promise((resolve) => setImmediate(resolve));
       if (controller.signal.aborted) return;
       const given = await onApproval?.(approval, controller.signal);
@@ -66,7 +70,10 @@ export class Approver {
     }
   }
 
-  /** A person is not asked again because the disk was full for a while. */
+  /**
+   * Stores a decision, and retries while the store fails, so that a person is not asked again because the disk was
+   * full.
+   */
   async #store(id: string, decision: unknown): Promise<void> {
     for (;;) {
       try {

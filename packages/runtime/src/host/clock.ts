@@ -5,7 +5,7 @@ export const PULSE_MS = 100;
 /** A longer gap means that the host was suspended or blocked, and could not have heard its workers. */
 const PAUSE_MS = 500;
 
-/** Time that the host was there to see. */
+/** A clock that leaves out the time during which the host was suspended or blocked. */
 export class HostClock implements Clock {
   #real = performance.now();
   #now = 0;

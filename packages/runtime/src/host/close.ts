@@ -11,10 +11,13 @@ import { ANY_AGENT, type Loop } from "./loop.js";
 import type { Service } from "./service.js";
 import type { Workspaces } from "./workspaces.js";
 
-/** Thousands at once would hold all their last words in memory together. */
+/**
+ * How many workers are stopped in one turn of the event loop. Stopping thousands at once would hold all their last
+ * output in memory.
+ */
 const DISMISSED_AT_ONCE = 200;
 
-/** A host's `close`. It may be called again, and at any time; all callers wait for the same end. */
+/** Builds a host's `close`. It may be called several times, and all callers wait for the same shutdown. */
 export function closer(
   loop: Loop,
   service: Service,
@@ -26,10 +29,10 @@ export function closer(
   let closed: Promise<void> | undefined;
 
   const close = async (detach: boolean): Promise<void> => {
-    // What was asked before the close is still decided.
+    // Requests that were made before the close are still handled.
     await loop.request(() => {}).catch(() => {});
     service.closing = true;
-    // A worker that this host only found, and could not start again, is not this host's to end.
+    // Leave a worker running if this host only adopted it and could not start it again.
     const spare = ({ policy, record }: AgentState): boolean =>
       durable && (detach || !policy.launcher) && canDetach(record);
     for (const [index, id] of supervisor.close().entries()) {
@@ -57,7 +60,7 @@ export function closer(
       while (closed === undefined && hasWork(supervisor)) {
         await (supervisor.view.needsReconcile() ? loop.request(() => {}, signal) : loop.changed(ANY_AGENT, signal));
       }
-      // In the same task as the last look, so that no prompt is accepted only to be cut short.
+      // Refuse work in the same task as the last check, so that no prompt is accepted and then cut short.
       service.closing = true;
     }
     closed ??= close(detach === true);
@@ -69,7 +72,7 @@ export function closer(
 export function hasWork(supervisor: Supervisor): boolean {
   for (const { queue, policy, record } of supervisor.view.inMemory().values()) {
     const { task, tasks } = treeOf({ record });
-    // Its outcome is about to wake its parent.
+    // A task that is ending counts as work, because its outcome will wake its parent.
     const isEnding = task !== undefined && !task.ended && !tasks?.length;
     if (policy.lacksVariables && record.launch === undefined) continue;
     if ((queue.length > 0 || isEnding) && policy.launcher !== undefined) return true;

@@ -24,14 +24,19 @@ interface Asker {
   answer?: Answer;
 }
 
-/** Answers the calls of coordinators. Their waits live here, and end with the caller; all else is in the store. */
+/**
+ * Answers the calls of coordinators. Their open waits are kept here, and end with the caller. Everything else is in the
+ * store.
+ */
 export class Coordinators {
   readonly #loop: Loop;
   readonly #definitions: Definitions;
   readonly #admit: (session: string | undefined) => void;
   /** The tasks of each wait that is open. */
   readonly #awaited = new Set<Set<string>>();
-  /** Those who wait for a decision. The first to collect it does so for all who have asked the same thing. */
+  /**
+   * The callers that wait for a decision. The first to collect it shares it with all that have made the same request.
+   */
   readonly #askers = new Set<Asker>();
 
   constructor(loop: Loop, definitions: Definitions, admitWork: (session: string | undefined) => void) {
@@ -93,7 +98,7 @@ export class Coordinators {
 
   async #wait(id: string, request: TaskWait, signal: Signal): Promise<Answer> {
     const { supervisor } = this.#loop;
-    // After a spawn that was made just before it, and not awaited.
+    // This goes through the request queue, so that it sees a spawn that the caller made just before and didn't await.
     const wait = await this.#loop.request((transaction) => transaction.waitOf(transaction.find(id), request), signal);
     const taskIds = new Set(wait.taskIds);
     const isOwn = wait.taskIds.every((taskId) => supervisor.view.agent(taskId)?.spec.ancestors.length === 1);
@@ -115,7 +120,7 @@ export class Coordinators {
     } finally {
       clearTimeout(timer);
       this.#awaited.delete(taskIds);
-      // A stream may now have what this wait has left.
+      // An outcome that this wait didn't take may now go to an `outcomes` stream.
       this.#loop.notify(id);
     }
   }
@@ -142,7 +147,7 @@ export class Coordinators {
     }
   }
 
-  /** A caller that has given up takes nothing. Once it has taken something, it gets it. */
+  /** Runs `take` unless the caller has aborted. A value that was taken is always returned, so that it isn't lost. */
   async #take<Value>(
     signal: Signal,
     take: (transaction: Transaction) => Value | undefined,

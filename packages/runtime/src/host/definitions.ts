@@ -8,6 +8,7 @@ import { type Limits, resolveLimits } from "../base/limits.js";
 import type { AgentSpec, Policy } from "../core/agent/state.js";
 import type { AgentDefinition } from "../launchers/definitions.js";
 import { FLEET } from "../launchers/fleet.js";
+import { traitsOf } from "../launchers/traits.js";
 import type { AgentIdentity, Callers } from "./callers.js";
 import type { Variables } from "./environment.js";
 
@@ -80,7 +81,7 @@ export class Definitions {
   /** Returns the names of the definitions that run on the fleet. */
   onFleet(): string[] {
     return [...this.#own.named].flatMap(([name, definition]) =>
-      launcherOf(definition, this.#kind.fleet) === FLEET ? name : [],
+      traitsOf(launcherOf(definition, this.#kind.fleet)).isRemote ? name : [],
     );
   }
 
@@ -113,8 +114,9 @@ export class Definitions {
       throw new HostError("invalid_argument", `${has} Give each a state directory of its own.`);
     }
     const { passEnv = [], plainEnv = [] } = member.caller.flags ?? {};
-    if (passEnv.length + plainEnv.length === 0 || (launcher !== FLEET && launcher !== "in-process")) return;
-    const where = launcher === FLEET ? "on a node" : "in the host's own process";
+    const { isRemote } = traitsOf(launcher);
+    if (passEnv.length + plainEnv.length === 0 || (!isRemote && launcher !== "in-process")) return;
+    const where = isRemote ? "on a node" : "in the host's own process";
     const why = `${quote(member.name)} runs ${where}, so a command can't pass it variables.`;
     throw new HostError("invalid_argument", `${why} Set them there, and name them in its passEnv.`);
   }
@@ -134,7 +136,8 @@ export class Definitions {
     }
     const policy = this.#policies.get(definition) ?? this.#policy(definition, catalog);
     this.#policies.set(definition, policy);
-    if (!this.#kind.onDemand || policy.launcher === FLEET || this.callers.of(spec).env !== undefined) return policy;
+    const { isRemote } = traitsOf(policy.launcher);
+    if (!this.#kind.onDemand || isRemote || this.callers.of(spec).env !== undefined) return policy;
     return definition.passEnv?.length || definition.plainEnv?.length ? { ...policy, lacksVariables: true } : policy;
   }
 

@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import type { Launch } from "@turnwire/protocol";
 import { SECRETS_VARIABLE } from "../base/secrets.js";
 import type { AgentSpec } from "../core/agent/state.js";
@@ -59,14 +58,4 @@ export function inherited(names: string[], source: Source): Record<string, strin
 function spelledIn(source: Source, name: string): string {
   if (process.platform !== "win32") return name;
   return Object.keys(source).find((key) => key.toUpperCase() === name.toUpperCase()) ?? name;
-}
-
-/** The environment with which a process was started. It is empty where the system doesn't show that. */
-export function environmentOfProcess(pid: number | undefined): Record<string, string> {
-  try {
-    const entries = readFileSync(`/proc/${pid}/environ`, "utf8").split("\0");
-    return Object.fromEntries(entries.map((entry) => entry.split(/=(.*)/s, 2)));
-  } catch {
-    return {};
-  }
 }

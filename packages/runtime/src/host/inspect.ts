@@ -25,7 +25,10 @@ export type Inspector = Pick<Host, "get" | "list" | "events" | "approvals" | "ch
   damage(): string | undefined;
 };
 
-/** Reads a state directory without its lock, and writes nothing. Undefined if it has no store. Nothing is followed. */
+/**
+ * Opens a state directory for reading, without taking its lock. Returns undefined if it has no store. Its `events`
+ * doesn't wait for new ones.
+ */
 export function inspect(stateDir: string): Inspector | undefined {
   const directory = new StateDirectory(stateDir);
   const file = directory.storeFile;
@@ -39,7 +42,7 @@ export function inspect(stateDir: string): Inspector | undefined {
   const info = (id: string): AgentInfo => {
     const agent = store.agent(id);
     if (agent === undefined) throw new HostError("unknown_agent", `There is no agent ${quote(id)}.`);
-    const { spec, record, queue } = unwatched(agent, directory.identity);
+    const { spec, record, queue } = withCurrentProcessState(agent, directory.identity);
     return infoOf(spec, record, queue.length);
   };
   const answer = (method: string, params: object): unknown => {
@@ -48,7 +51,7 @@ export function inspect(stateDir: string): Inspector | undefined {
     if (method === "approvals") {
       const active = store.agentIds({ active: true }).flatMap((id) => store.agent(id) ?? []);
       const asking = active.filter(({ record }) => record.tree?.requests?.open.length);
-      const agents = asking.map((agent) => unwatched(agent, directory.identity));
+      const agents = asking.map((agent) => withCurrentProcessState(agent, directory.identity));
       return approvalsOf(agents, parse(CALLS.approvals, params, method).agentId);
     }
     if (method === "checkInvariants") return invariants.evaluate();
@@ -60,8 +63,11 @@ export function inspect(stateDir: string): Inspector | undefined {
   return { ...createHostHandle(call, async () => store.close()), damage: () => store.damage() };
 }
 
-/** The record is as old as the last host, so the worker is looked for before it is shown as alive. */
-function unwatched(agent: StoredAgent, home: string): StoredAgent {
+/**
+ * Corrects a stored agent by checking whether its worker still runs, because the record may date from a host that has
+ * died.
+ */
+function withCurrentProcessState(agent: StoredAgent, home: string): StoredAgent {
   const { spec, record } = agent;
   const { launch, epoch, tree } = record;
   if (launch === undefined) return agent;

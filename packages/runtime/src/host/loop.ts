@@ -12,14 +12,17 @@ import { Waits } from "./waits.js";
 /** The key of a wait for any agent. No id is empty. */
 export const ANY_AGENT = "";
 
-/** Drives a supervisor from the event loop: one commit for each turn of the loop, and a tick for each alarm. */
+/**
+ * Drives a supervisor from the event loop. It commits once in each turn of the loop, and wakes the supervisor when a
+ * timer is due.
+ */
 export class Loop {
   readonly supervisor: Supervisor;
   /** Why the last commit failed, until one succeeds. */
   failure: unknown;
   /** Set once the loop has stopped. */
   closed = false;
-  /** Hears each event once it is stored. */
+  /** Called with each event once it is stored. */
   listener: ((event: HostEvent) => void) | undefined;
   readonly #clock: HostClock;
   readonly #logger: Logger;
@@ -83,10 +86,11 @@ export class Loop {
     this.#flush = undefined;
     const ticking = this.#ticking;
     this.#ticking = false;
-    // This runs after the loop has polled, so whatever a worker said in time has been heard before it is judged.
+    // This runs after the event loop has polled for input, so a worker's timely message is handled before its timeout
+    // is checked.
     if (this.#clock.takePause()) this.supervisor.resumed();
     if (ticking) this.supervisor.tick();
-    // A store that is failing is tried for each caller, but otherwise only with the pulse.
+    // A failing store is retried for each caller's request, and otherwise only when the timer fires.
     if (this.failure === undefined || ticking || this.#asked) this.#commit();
     this.#setTimer();
   }

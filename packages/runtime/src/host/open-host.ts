@@ -29,31 +29,37 @@ import { Service } from "./service.js";
 import { Workers } from "./workers.js";
 import { Workspaces } from "./workspaces.js";
 
-/** Opens a supervisor. On a state directory it goes on with whatever the last one left. */
+/** Opens a host in this process. With a state directory, it continues the work that the previous host left there. */
 export function openHost(options: HostOptions = {}): Promise<Host> {
   return open(options, { passive: false });
 }
 
-/** A host that stores and stops, but launches nothing. For commands that work while no host is running. */
+/**
+ * Opens a host that can store prompts and stop agents, but launches nothing. Commands use it when no host is running.
+ */
 export function openPassiveHost(options: HostOptions = {}): Promise<Host> {
   return open(options, { passive: true });
 }
 
 /** Runs a host for commands, until `starter` is aborted, no command holds it and it has no work. */
 export async function serveOnDemand(options: HostOptions, onDemand: OnDemand, starter: AbortSignal): Promise<void> {
-  const demand = new IdleShutdown();
-  void demand.hold(starter);
-  const host = await open(options, { passive: false, onDemand }, demand);
+  const idleShutdown = new IdleShutdown();
+  void idleShutdown.hold(starter);
+  const host = await open(options, { passive: false, onDemand }, idleShutdown);
   if (!options.signal?.aborted) {
     await new Promise((resolve) => {
       options.signal?.addEventListener("abort", resolve);
-      void demand.ended.then(resolve);
+      void idleShutdown.ended.then(resolve);
     });
   }
   await host.close();
 }
 
-async function open(options: HostOptions, kind: Omit<HostKind, "fleet">, demand = new IdleShutdown()): Promise<Host> {
+async function open(
+  options: HostOptions,
+  kind: Omit<HostKind, "fleet">,
+  idleShutdown = new IdleShutdown(),
+): Promise<Host> {
   const { passive } = kind;
   const { stateDir, agents = {}, transcripts } = parse(hostOptions, options, "openHost");
   const limits = resolveLimits(options.limits);
@@ -96,10 +102,10 @@ async function open(options: HostOptions, kind: Omit<HostKind, "fleet">, demand 
     const approver = new Approver(loop, { onApproval, autoApprove: options.autoApprove }, callers, logger);
     opened.push(
       () => approver.close(),
-      () => demand.stop(),
+      () => idleShutdown.stop(),
     );
     opened.push(() => workspaces.files.close());
-    const service = new Service(loop, definitions, workspaces, { demand, approver });
+    const service = new Service(loop, definitions, workspaces, { idleShutdown, approver });
     const secrets = options.secrets?.bind(options);
     const fleet = await openFleet(options, supervisor, { directory, passive, agents: definitions.onFleet(), logger });
     opened.push(() => fleet?.close());
@@ -124,12 +130,12 @@ async function open(options: HostOptions, kind: Omit<HostKind, "fleet">, demand 
       loop.wake();
     });
     loop.wake();
-    // The first look for survivors comes within this, so that no dead worker is ever shown as alive.
+    // The first check of adopted workers happens during this wait, so that a dead worker is never shown as alive.
     if (supervisor.hasWorkers()) await sleep(2);
     approver.start();
 
     if (kind.onDemand) {
-      demand.watch({
+      idleShutdown.watch({
         hasWork: () => hasWork(supervisor),
         refuseWork() {
           service.closing = true;

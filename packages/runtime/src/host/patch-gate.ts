@@ -22,12 +22,12 @@ export function patchGate(
       tell(input);
       return;
     }
-    // The worker is not silent; it is the host that doesn't listen.
+    // Restart the worker's timeouts, because the host is holding its messages back.
     tell({ type: "resumed" });
     if (held.push(input) === 1) void release();
   };
   return (input) => {
-    // What came before the end is not held with it, or an acknowledgement would seem late.
+    // The events before the end are passed on at once, or an acknowledgement among them would seem late.
     const end = input.type === "events" ? input.events.findIndex(endsTurn) : -1;
     if (input.type !== "events" || end <= 0) take(input);
     else for (const events of [input.events.slice(0, end), input.events.slice(end)]) take({ ...input, events });

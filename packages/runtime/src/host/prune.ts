@@ -8,7 +8,7 @@ import type { Transaction } from "../core/supervisor/operations.js";
 import type { Loop } from "./loop.js";
 import type { Workspaces } from "./workspaces.js";
 
-/** One commit of a prune stays short enough not to hold up the agents. */
+/** The most agents removed in one commit, so that a prune doesn't delay running agents. */
 const BATCH = 500;
 
 export async function pruneAgents(
@@ -26,7 +26,7 @@ export async function pruneAgents(
   const removed = new Set<string>();
   const skipped = new Map<string, PruneObstacle>();
 
-  /** Gives the parents of the agents that have gone, which may now go too. */
+  /** Prunes some agents, and returns their parents, which may now be removable too. */
   const pruneBatch = async (ids: string[]): Promise<string[]> => {
     const chosen: AgentState[] = [];
     for (const id of ids) {
@@ -68,10 +68,10 @@ export async function pruneAgents(
     }
     round = [...parents];
   }
-  const isWorthTelling = (reason: PruneObstacle): boolean =>
+  const isReported = (reason: PruneObstacle): boolean =>
     agentId !== undefined || (reason !== "active" && reason !== "recent");
   return {
     removed: [...removed],
-    skipped: [...skipped].flatMap(([id, reason]) => (isWorthTelling(reason) ? { agentId: id, reason } : [])),
+    skipped: [...skipped].flatMap(([id, reason]) => (isReported(reason) ? { agentId: id, reason } : [])),
   };
 }

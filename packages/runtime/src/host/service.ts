@@ -33,14 +33,14 @@ type Methods = {
 
 /** Answers the calls of the API, by requests to the supervisor and waits for what follows from them. */
 export class Service implements Methods {
-  /** No more work is accepted. */
+  /** Once this is set, no more work is accepted. */
   closing = false;
   readonly #loop: Loop;
   readonly #definitions: Definitions;
-  /** Undefined is the host's close. */
+  /** The callers that wait for an outcome. They are given undefined if the host closes first. */
   readonly #outcomes = new Waits<Outcome | undefined>();
   readonly #steers = new Waits<string | undefined>();
-  readonly #demand: IdleShutdown;
+  readonly #idleShutdown: IdleShutdown;
   readonly #approver: Approver;
   readonly #stops: Stops;
   readonly #coordinators: Coordinators;
@@ -49,11 +49,10 @@ export class Service implements Methods {
   constructor(
     loop: Loop,
     definitions: Definitions,
-
     workspaces: Workspaces,
-    { demand, approver }: { demand: IdleShutdown; approver: Approver },
+    { idleShutdown, approver }: { idleShutdown: IdleShutdown; approver: Approver },
   ) {
-    this.#demand = demand;
+    this.#idleShutdown = idleShutdown;
     this.#approver = approver;
     this.#coordinators = new Coordinators(loop, definitions, (session) => this.#admit(session));
     this.#workspaces = workspaces;
@@ -70,7 +69,7 @@ export class Service implements Methods {
     return (this as Methods)[method](checked, signal);
   };
 
-  /** Takes the effects that answer a caller. */
+  /** Performs the effects that answer a waiting caller. */
   perform({ id }: AgentSpec, effect: Effect): void {
     if (effect.type === "outcome") this.#outcomes.give(`${id}\n${effect.turn.commandId}`, effect.outcome);
     if (effect.type === "steered") this.#steers.give(effect.id, effect.refusal);
@@ -257,18 +256,18 @@ export class Service implements Methods {
   }
 
   hold(_params: Params<"hold">, signal: Signal): Promise<null> {
-    return this.#demand.hold(signal).then(() => null);
+    return this.#idleShutdown.hold(signal).then(() => null);
   }
 
   linger({ ms }: Params<"linger">): null {
-    this.#demand.linger(ms);
+    this.#idleShutdown.linger(ms);
     return null;
   }
 
   async closeIfIdle(_params: Params<"closeIfIdle">, signal: Signal): Promise<number | null> {
-    // What follows from the caller's last turn is decided first.
+    // Let the supervisor first handle whatever follows from the caller's last turn.
     await this.#loop.request(() => {}, signal);
-    return this.#demand.closeIfIdle() ? process.pid : null;
+    return this.#idleShutdown.closeIfIdle() ? process.pid : null;
   }
 
   #requireRunnable(member: AgentIdentity, cwd: string | undefined): void {
@@ -304,7 +303,10 @@ export class Service implements Methods {
   }
 }
 
-/** `randomUUID` gives a string that is a tree of its pieces, and several times the size of a flat one. */
+/**
+ * Returns a UUID as a flat string. V8 keeps the result of `randomUUID` as joined pieces, which use several times the
+ * memory.
+ */
 function newId(): string {
   return randomUUID().toLowerCase();
 }

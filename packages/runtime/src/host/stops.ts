@@ -5,7 +5,7 @@ import type { Loop } from "./loop.js";
 /** Stores a stop, and then waits until its workers and their worktrees have gone. */
 export class Stops {
   readonly #loop: Loop;
-  /** One for each stop of a session that is under way. */
+  /** This has one entry for each `stopSession` call that is in progress. */
   readonly #underWay = new Set<{ session: string }>();
 
   constructor(loop: Loop) {
@@ -26,7 +26,8 @@ export class Stops {
     const mark = { session };
     try {
       const { ids, going } = await this.#loop.request((transaction) => {
-        // Inside the transaction, so that a prompt which came before the stop is canceled, and not refused.
+        // Mark the session inside the transaction, so that a prompt which came before the stop is canceled instead of
+        // refused.
         this.#underWay.add(mark);
         return transaction.stopSession(session);
       });

@@ -15,7 +15,7 @@ import { type MaskedOutput, WorkerMasking } from "./worker-masking.js";
 /** What one launch needs of the host. */
 export interface WorkerLinkDependencies {
   agentId: string;
-  /** Begins the ids of this host's messages to this launch. */
+  /** The prefix of the ids of this host's messages to this worker. */
   idPrefix: string;
   transcript: Transcript | undefined;
   tell(input: Observation): void;
@@ -23,9 +23,12 @@ export interface WorkerLinkDependencies {
   standing(agentId: string): Standing;
 }
 
-/** One launch, from the decision to its end. It turns commands into lines, and a launcher's news into inputs. */
+/**
+ * The host's side of one launch. It encodes commands as lines, and turns the launcher's callbacks into inputs for the
+ * agent.
+ */
 export class WorkerLink implements FleetListener {
-  readonly #around: WorkerLinkDependencies;
+  readonly #dependencies: WorkerLinkDependencies;
   #link: Link | undefined;
   readonly #stderr = new StderrTail();
   readonly #masked: MaskedOutput = {
@@ -41,12 +44,12 @@ export class WorkerLink implements FleetListener {
   #killed = false;
   #over = false;
 
-  constructor(around: WorkerLinkDependencies) {
-    this.#around = around;
+  constructor(dependencies: WorkerLinkDependencies) {
+    this.#dependencies = dependencies;
   }
 
   get transcript(): Transcript | undefined {
-    return this.#around.transcript;
+    return this.#dependencies.transcript;
   }
 
   /** Whether the launch was given up while it was being prepared. */
@@ -54,7 +57,7 @@ export class WorkerLink implements FleetListener {
     return this.#over;
   }
 
-  /** Takes the link once the launcher has one. A failure to get it is the launch's end. */
+  /** Keeps the link once the launcher has made it. If the launcher fails, the launch ends with that error. */
   hold(link: Promise<Link | undefined>): void {
     link.then(
       (held) => {
@@ -69,7 +72,7 @@ export class WorkerLink implements FleetListener {
     this.#masking = new WorkerMasking(secrets, this.#masked);
   }
 
-  /** The warning goes to the log as standard error does, but it is no part of what the worker said last. */
+  /** Adds a warning to the agent's log as standard error. It is left out of the tail that explains a crash. */
   warn(text: string): void {
     this.#tell({ type: "stderr", text: `turnwire: ${text}\n` });
   }
@@ -79,7 +82,7 @@ export class WorkerLink implements FleetListener {
   }
 
   write({ type, payload, id, turnId }: Command): void {
-    const { agentId, idPrefix } = this.#around;
+    const { agentId, idPrefix } = this.#dependencies;
     const message_id = id ?? `${idPrefix}-${++this.#messages}`;
     const turn_id = turnId || undefined;
     const line = encode({ version: 1, type, message_id, agent_id: agentId, timestamp: timestamp(), turn_id, payload });
@@ -118,7 +121,7 @@ export class WorkerLink implements FleetListener {
   }
 
   standing(): Standing {
-    return this.#around.standing(this.#around.agentId);
+    return this.#dependencies.standing(this.#dependencies.agentId);
   }
 
   lines(frames: Frame[]): void {
@@ -139,7 +142,7 @@ export class WorkerLink implements FleetListener {
   }
 
   stored(): Promise<void> {
-    return this.#around.stored();
+    return this.#dependencies.stored();
   }
 
   gone(exit: Exit): void {
@@ -153,6 +156,6 @@ export class WorkerLink implements FleetListener {
   }
 
   #tell(input: Observation): void {
-    if (!this.#over) this.#around.tell(input);
+    if (!this.#over) this.#dependencies.tell(input);
   }
 }

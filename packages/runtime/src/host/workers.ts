@@ -13,16 +13,17 @@ import { standingOf } from "../core/agent/scheduling.js";
 import type { AgentSpec, AgentState } from "../core/agent/state.js";
 import { locate, requirePortable, type Standing } from "../core/launcher.js";
 import { commandOf } from "../core/supervisor/commands.js";
-import { FLEET, type FleetLauncher } from "../launchers/fleet.js";
+import type { FleetLauncher } from "../launchers/fleet.js";
 import { inProcessLauncher } from "../launchers/in-process.js";
 import type { Launcher, LaunchPlan, Link } from "../launchers/launcher.js";
 import { subprocessLauncher } from "../launchers/subprocess.js";
 import { threadLauncher } from "../launchers/thread.js";
 import { traitsOf } from "../launchers/traits.js";
+import { environmentOfProcess } from "../processes/table.js";
 import { digest, type StateDirectory } from "../stores/state-directory.js";
 import { TEMPORARY_STATE_VARIABLE } from "../worker/durable-file.js";
 import type { Definitions } from "./definitions.js";
-import { environmentOf, environmentOfProcess, inherited } from "./environment.js";
+import { environmentOf, inherited } from "./environment.js";
 import type { Loop } from "./loop.js";
 import { patchGate } from "./patch-gate.js";
 import { Transcript } from "./transcript.js";
@@ -46,30 +47,30 @@ export interface WorkersDependencies extends Pick<HostOptions, "secrets" | "tran
   logger: Logger;
 }
 
-/** The same for every host on this directory, and for no other launch. */
+/** Returns a launch's id. Every host on one state directory computes the same id, and no other launch has it. */
 export function launchToken(home: string, spec: AgentSpec, epoch: number): string {
   return digest([home, spec.id, spec.createdAt, epoch]);
 }
 
 /** Performs the effects that concern workers. */
 export class Workers {
-  readonly #setting: WorkersDependencies;
+  readonly #dependencies: WorkersDependencies;
   readonly #links = new Map<string, WorkerLink>();
   readonly #hostId = randomBytes(6).toString("hex");
   readonly #home: string;
-  readonly #stored = (): Promise<void> => this.#setting.loop.committed();
+  readonly #stored = (): Promise<void> => this.#dependencies.loop.committed();
   readonly #standing = (id: string): Standing => {
-    const state = this.#setting.loop.supervisor.view.inMemory().get(id);
+    const state = this.#dependencies.loop.supervisor.view.inMemory().get(id);
     return state === undefined ? "leaving" : standingOf(state);
   };
 
-  constructor(setting: WorkersDependencies) {
-    this.#setting = setting;
-    this.#home = setting.directory?.identity ?? this.#hostId;
+  constructor(dependencies: WorkersDependencies) {
+    this.#dependencies = dependencies;
+    this.#home = dependencies.directory?.identity ?? this.#hostId;
   }
 
   perform({ id }: AgentSpec, effect: Effect): void {
-    const { view } = this.#setting.loop.supervisor;
+    const { view } = this.#dependencies.loop.supervisor;
     const state = view.inMemory().get(id);
     const link = this.#links.get(id);
     if (state === undefined) return;
@@ -88,7 +89,7 @@ export class Workers {
         link?.write(commandOf(view.store, effect));
         return;
       case "discard":
-        this.#setting.workspaces.discard(state.spec).catch(() => {});
+        this.#dependencies.workspaces.discard(state.spec).catch(() => {});
         return;
       case "ack":
         if (effect.epoch === state.record.epoch) link?.write({ type: "agent.ack", payload: { seq: effect.seq } });
@@ -110,8 +111,8 @@ export class Workers {
   }
 
   #create({ spec }: AgentState, epoch: number): WorkerLink {
-    const { loop, definitions, logger, workspaces } = this.#setting;
-    const transcripts = definitions.callers.of(spec).caller?.transcripts ?? this.#setting.transcripts;
+    const { loop, definitions, logger, workspaces } = this.#dependencies;
+    const transcripts = definitions.callers.of(spec).caller?.transcripts ?? this.#dependencies.transcripts;
     const tell = (input: Observation): void => {
       if (input.type === "gone") this.#links.delete(spec.id);
       loop.observe(spec.id, epoch, input);
@@ -130,11 +131,11 @@ export class Workers {
 
   async #launch(state: AgentState, launch: Effect & { type: "launch" }, link: WorkerLink): Promise<Link | undefined> {
     const { spec, policy } = state;
-    const { definitions, directory, workspaces } = this.#setting;
+    const { definitions, directory, workspaces } = this.#dependencies;
     const definition = definitions.of(spec);
     const launcher = this.#launcher(policy.launcher);
     const { isRemote } = traitsOf(policy.launcher);
-    // It may have been spawned by a host without a fleet.
+    // The agent may have been spawned by a host without a fleet, which didn't check this.
     if (isRemote) requirePortable(spec, spec.worktree ? undefined : workspaces.chosenFor(spec.id));
     if (spec.worktree !== undefined) await workspaces.prepare(spec);
     const secrets = await this.#secrets(state);
@@ -174,7 +175,7 @@ export class Workers {
     link.maskSecrets(masked);
     for (const name of masked.tooShort) {
       const warning = tooShortWarning(name);
-      this.#setting.logger.warn({ agentId: spec.id, variable: name }, warning);
+      this.#dependencies.logger.warn({ agentId: spec.id, variable: name }, warning);
       link.warn(warning);
     }
     if (directory === undefined && settings.state_dir !== undefined) env[TEMPORARY_STATE_VARIABLE] = settings.state_dir;
@@ -189,16 +190,16 @@ export class Workers {
 
   /** A thread has the host's working directory, which may not be that of the command that it runs for. */
   #workspaceOfThread(spec: AgentSpec, launcher: string | undefined): string | undefined {
-    const directory = launcher === "thread" ? this.#setting.definitions.directoryOf(spec) : undefined;
+    const directory = launcher === "thread" ? this.#dependencies.definitions.directoryOf(spec) : undefined;
     return directory === process.cwd() ? undefined : directory;
   }
 
   #launcher(name = ""): Launcher | FleetLauncher | undefined {
-    return name === FLEET ? this.#setting.fleet : LAUNCHERS[name];
+    return traitsOf(name).isRemote ? this.#dependencies.fleet : LAUNCHERS[name];
   }
 
   async #secrets({ spec, record, queue }: AgentState): Promise<Record<string, string>> {
-    const { secrets } = this.#setting;
+    const { secrets } = this.#dependencies;
     if (secrets === undefined) return {};
     try {
       return parse(environment, (await secrets(infoOf(spec, record, queue.length))) ?? {}, "its result");
@@ -207,11 +208,14 @@ export class Workers {
     }
   }
 
-  /** A worker of an earlier host has the values of its launch, which this host may never have been given. */
-  #secretsOfSurvivor(spec: AgentSpec, { pid, node }: { pid?: number; node?: string }): Secrets {
+  /**
+   * Collects the secrets of an adopted worker. It has the values from its launch, which this host may never have been
+   * given.
+   */
+  #secretsOfAdopted(spec: AgentSpec, { pid, node }: { pid?: number; node?: string }): Secrets {
     if (node !== undefined) return new Secrets();
-    const { definitions } = this.#setting;
-    const secrets = Secrets.fromEnvironment(environmentOfProcess(pid));
+    const { definitions } = this.#dependencies;
+    const secrets = Secrets.fromEnvironment(pid === undefined ? {} : environmentOfProcess(pid));
     secrets.addAll(new Secrets(inherited(definitions.of(spec)?.passEnv ?? [], definitions.variablesOf(spec).passed)));
     return secrets;
   }
@@ -219,11 +223,11 @@ export class Workers {
   #adopt({ spec, record, policy }: AgentState, attach: boolean, link: WorkerLink): void {
     for (const channel of ["commands", "events"] as const) link.transcript?.os({ event: "disconnect", channel });
     const { launcher = "", handle } = record.launch ?? {};
-    link.maskSecrets(this.#secretsOfSurvivor(spec, locate(record.launch)));
+    link.maskSecrets(this.#secretsOfAdopted(spec, locate(record.launch)));
     const token = launchToken(this.#home, spec, record.epoch);
-    const stateDir = this.#setting.directory?.agentDirectory(spec);
-    const survivor = { token, handle, attach, stateDir, reconnectMs: policy.limits.reconnectMs };
-    const held = this.#launcher(launcher)?.adopt?.(survivor, link);
+    const stateDir = this.#dependencies.directory?.agentDirectory(spec);
+    const stored = { token, handle, attach, stateDir, reconnectMs: policy.limits.reconnectMs };
+    const held = this.#launcher(launcher)?.adopt?.(stored, link);
     link.hold(Promise.resolve(held));
     if (held === undefined) queueMicrotask(() => link.gone(traitsOf(launcher).isRemote ? { lost: {} } : {}));
   }

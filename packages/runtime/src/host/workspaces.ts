@@ -18,7 +18,7 @@ import { AgentFiles } from "./agent-files.js";
 import type { Definitions } from "./definitions.js";
 import type { Loop } from "./loop.js";
 
-/** Where each agent works, and the worktrees among those places. */
+/** Decides each agent's working directory, and creates, saves and removes worktrees. */
 export class Workspaces implements WorkspaceProvider {
   readonly files: AgentFiles;
   readonly #loop: Loop;
@@ -27,7 +27,10 @@ export class Workspaces implements WorkspaceProvider {
   /** The mark of the git commands, which is the same for every host on the state directory. */
   #mark: Mark | undefined;
   #home: string | undefined;
-  /** One job at a time: git's commands on the worktrees of one repository are not safe together. */
+  /**
+   * The queue of git jobs. They run one at a time, because git's worktree commands on one repository are not safe
+   * together.
+   */
   #jobs: Promise<unknown> = Promise.resolve();
   #open = 0;
 
@@ -58,12 +61,15 @@ export class Workspaces implements WorkspaceProvider {
 
   /** Resolves once the agent has its worktree, and the store knows of it. */
   async prepare(spec: AgentSpec): Promise<void> {
-    await this.#change(spec, async (place, earlier) => {
+    await this.#change(spec, async (location, earlier) => {
       if (earlier?.path !== undefined && existsSync(earlier.path)) return { ...earlier, kept: undefined };
       // A checkout that a crash cuts short must not be taken for the worktree that the store knows.
       if (earlier?.path !== undefined) await this.#store(spec, { ...earlier, path: undefined });
       try {
-        return await checkOut(place, earlier ?? (await takeBase(place, this.#sourceOf(spec), spec.worktree?.base)));
+        return await checkOut(
+          location,
+          earlier ?? (await takeBase(location, this.#sourceOf(spec), spec.worktree?.base)),
+        );
       } catch (error) {
         throw new Error(`No worktree could be made for the agent. ${messageOf(error)}.`);
       }
@@ -72,19 +78,21 @@ export class Workspaces implements WorkspaceProvider {
   }
 
   capture(spec: AgentSpec): Promise<void> {
-    return this.#change(spec, async (place, worktree) => (worktree?.path ? capture(place, worktree) : worktree));
+    return this.#change(spec, async (location, worktree) => (worktree?.path ? capture(location, worktree) : worktree));
   }
 
   discard(spec: AgentSpec): Promise<void> {
     const store = (worktree: Worktree): Promise<void> => this.#store(spec, worktree);
-    return this.#change(spec, async (place, worktree) => (worktree?.path ? discard(place, worktree, store) : worktree));
+    return this.#change(spec, async (location, worktree) =>
+      worktree?.path ? discard(location, worktree, store) : worktree,
+    );
   }
 
   async hasUnappliedPatch(state: AgentState): Promise<boolean> {
     const { worktree } = treeOf(state);
     if (worktree?.patch === undefined) return false;
-    const place = this.#placeOf(state.spec);
-    return !(await isApplied(place, relocate(place, worktree)));
+    const location = this.#locationOf(state.spec);
+    return !(await isApplied(location, relocate(location, worktree)));
   }
 
   /** Removes all the files of an agent that has been pruned. */
@@ -92,8 +100,8 @@ export class Workspaces implements WorkspaceProvider {
     await this.files.remove(state.spec);
     const { worktree } = treeOf(state);
     if (worktree === undefined) return;
-    const place = this.#placeOf(state.spec);
-    await this.#enqueue(() => forget(place, relocate(place, worktree)));
+    const location = this.#locationOf(state.spec);
+    await this.#enqueue(() => forget(location, relocate(location, worktree)));
   }
 
   #store(spec: AgentSpec, worktree: Worktree): Promise<void> {
@@ -116,28 +124,28 @@ export class Workspaces implements WorkspaceProvider {
 
   #change(
     spec: AgentSpec,
-    job: (place: WorktreeLocation, worktree?: Worktree) => Promise<Worktree | undefined>,
+    job: (location: WorktreeLocation, worktree?: Worktree) => Promise<Worktree | undefined>,
   ): Promise<void> {
     const { supervisor } = this.#loop;
     return this.#enqueue(async () => {
       const before = this.#loop.closed ? undefined : supervisor.view.agent(spec.id);
       if (before === undefined) return;
-      const place = this.#placeOf(spec);
+      const location = this.#locationOf(spec);
       const stored = treeOf(before).worktree;
-      const worktree = await job(place, stored && (await followMove(place, stored)));
+      const worktree = await job(location, stored && (await followMove(location, stored)));
       if (!this.#loop.closed) supervisor.observeWorktree(spec.id, worktree);
       this.#loop.wake();
     });
   }
 
-  /** The parent's working tree, or else the agent's own. */
+  /** Returns the directory that a worktree is copied from: the parent's, or else the agent's own. */
   #sourceOf(spec: AgentSpec): string {
     const parent = this.#loop.supervisor.view.agent(spec.ancestors.at(-1) ?? "");
     const owner = parent === undefined || parent.spec.coordinator ? spec : parent.spec;
     return spec.cwd ?? this.chosenFor(spec.ancestors.at(-1)) ?? this.#definitions.directoryOf(owner);
   }
 
-  #placeOf(spec: AgentSpec): WorktreeLocation {
+  #locationOf(spec: AgentSpec): WorktreeLocation {
     this.#home ??= mkdtempSync(join(tmpdir(), "turnwire-"));
     return { home: this.#home, name: fileNameOf(spec) };
   }

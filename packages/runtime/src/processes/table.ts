@@ -79,6 +79,13 @@ export function entryOf(pid: number): ProcessEntry[] {
   return [{ pid, born, parent: Number(parent), group: Number(group), session: Number(session), environment }];
 }
 
+/** Returns the environment that a process was started with. It is empty outside Linux, and if the process has ended. */
+export function environmentOfProcess(pid: number): Record<string, string> {
+  const variables = entryOf(pid)[0]?.environment() ?? [];
+  // The table reads bytes, and a secret must be masked as the text that it is.
+  return Object.fromEntries(variables.map((bytes) => Buffer.from(bytes, "latin1").toString().split(/=(.*)/s, 2)));
+}
+
 function fromProc(firstPid: number): ProcessEntry[] {
   const list = (): number[] => readdirSync("/proc").flatMap((name) => (Number(name) >= firstPid ? Number(name) : []));
   const pids = new Set(list());
