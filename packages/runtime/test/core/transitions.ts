@@ -6,6 +6,8 @@ import { Context } from "../../src/core/ledger/context.js";
 const stagesOf = ({ record }) => ({ process: record.process, delivery: record.delivery?.stage ?? "unsent" });
 
 export function checkStep(before, input, after) {
+  // An input must be plain data, and this throws for a function.
+  structuredClone(input);
   const from = stagesOf(before);
   for (const [part, to] of Object.entries(stagesOf(after))) {
     if (to === from[part] || TRANSITIONS[part][from[part]][to]?.includes(input.type)) continue;

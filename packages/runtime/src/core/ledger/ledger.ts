@@ -128,7 +128,7 @@ export class Ledger {
     };
     const lastEvent = events.at(-1);
     const cursor = this.#cursor;
-    const untended = this.#agents.dirty.size > 0 ? [...this.#agents.dirty] : [];
+    const dirtyBefore = this.#agents.dirty.size > 0 ? [...this.#agents.dirty] : [];
     const undo = new Map<string, AgentState | undefined>();
     this.#undo = undo;
     try {
@@ -136,7 +136,7 @@ export class Ledger {
       return this.#commit();
     } catch (error) {
       for (const [id, state] of undo) this.#agents.set(id, state, this.#clock.now());
-      for (const id of untended) this.#agents.dirty.add(id);
+      for (const id of dirtyBefore) this.#agents.dirty.add(id);
       // The transaction has only appended to these lists, except that it may have joined output to the last event.
       const kept = lastEvent === undefined ? [] : [...events.slice(0, before.events - 1), lastEvent];
       this.#batch = { ...emptyBatch(), outcomes: outcomes.slice(0, before.outcomes), events: kept, sync };

@@ -59,7 +59,7 @@ export class Scheduler {
   update(id: string, state: AgentState | undefined): void {
     const slot = state?.live.slot ?? false;
     const launch = state?.record.launch;
-    const ticket = state && queuePositionOf(state);
+    const position = state && queuePositionOf(state);
     const yielded = launch !== undefined && state?.record.delivery?.yielded === true;
     const spare = launch !== undefined && launch.leaving === undefined && !slot && !yielded;
     include(this.holders, id, slot);
@@ -70,9 +70,9 @@ export class Scheduler {
     include(this.#deliverable, id, state !== undefined && canDeliver(state));
     include(this.#unused, id, spare && state?.queue.length === 0);
     include(this.#withQueuedTurns, id, spare && state?.queue.length !== 0);
-    this.#waiting.set(id, ticket);
+    this.#waiting.set(id, position);
     const parent = state?.spec.ancestors.at(-1) ?? this.#parentOf.get(id);
-    if (parent !== undefined) this.#updateSiblings(id, parent, slot, ticket);
+    if (parent !== undefined) this.#updateSiblings(id, parent, slot, position);
   }
 
   /** The caller makes the move, and calls `update`, before it asks again. */
@@ -90,10 +90,10 @@ export class Scheduler {
 
   #nextWaiting(): string | undefined {
     for (let first = this.#waiting.first(); first !== undefined; first = this.#waiting.first()) {
-      const [id, ticket] = first;
-      const family = this.#siblings.get(this.#parentOf.get(id) ?? "");
-      if (family === undefined || family.holders.size < family.slots) return id;
-      family.parked.set(id, ticket);
+      const [id, position] = first;
+      const siblings = this.#siblings.get(this.#parentOf.get(id) ?? "");
+      if (siblings === undefined || siblings.holders.size < siblings.slots) return id;
+      siblings.parked.set(id, position);
       this.#waiting.set(id, undefined);
     }
     return undefined;
@@ -105,18 +105,18 @@ export class Scheduler {
     return { slots, holders: new Set(), parked: new Map() };
   }
 
-  #updateSiblings(id: string, parent: string, slot: boolean, ticket: number | undefined): void {
-    if (slot || ticket !== undefined) this.#parentOf.set(id, parent);
+  #updateSiblings(id: string, parent: string, slot: boolean, position: number | undefined): void {
+    if (slot || position !== undefined) this.#parentOf.set(id, parent);
     else this.#parentOf.delete(id);
-    const family = this.#siblings.get(parent) ?? (slot ? this.#newSiblings(parent) : undefined);
-    if (family === undefined) return;
-    family.parked.delete(id);
-    include(family.holders, id, slot);
-    if (family.holders.size < family.slots) {
-      for (const [sibling, place] of family.parked) this.#waiting.set(sibling, place);
-      family.parked.clear();
+    const siblings = this.#siblings.get(parent) ?? (slot ? this.#newSiblings(parent) : undefined);
+    if (siblings === undefined) return;
+    siblings.parked.delete(id);
+    include(siblings.holders, id, slot);
+    if (siblings.holders.size < siblings.slots) {
+      for (const [sibling, place] of siblings.parked) this.#waiting.set(sibling, place);
+      siblings.parked.clear();
     }
-    if (family.holders.size > 0) this.#siblings.set(parent, family);
+    if (siblings.holders.size > 0) this.#siblings.set(parent, siblings);
     else this.#siblings.delete(parent);
   }
 }

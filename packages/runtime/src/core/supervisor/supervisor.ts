@@ -173,16 +173,16 @@ export class Supervisor {
 
 /** Reads from the log what the turn in flight had streamed when the last host ended. */
 function readStreamedText(store: StoreReader, { spec, record, queue, policy }: AgentState): string {
-  let said = "";
+  let text = "";
   let after = record.delivery?.logAfter;
-  while (after !== undefined && said.length <= textLimit(policy.limits)) {
+  while (after !== undefined && text.length <= textLimit(policy.limits)) {
     const page = store.events(after, spec.id, LOG_PAGE);
     for (const event of page) {
-      if (event.type === "output" && event.commandId === queue[0]?.commandId) said += event.text;
+      if (event.type === "output" && event.commandId === queue[0]?.commandId) text += event.text;
     }
     after = page.length < LOG_PAGE ? undefined : page.at(-1)?.cursor;
   }
-  return said.slice(0, textLimit(policy.limits) + 1);
+  return text.slice(0, textLimit(policy.limits) + 1);
 }
 
 export function createSupervisor(dependencies: CoreDependencies): Supervisor {

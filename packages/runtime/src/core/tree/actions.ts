@@ -30,33 +30,33 @@ export function admit(
   request: { kind: RequestType; payload: object; problem?: string },
 ): ValidRequest {
   if (request.problem !== undefined) throw new HostError("invalid_request", `${request.kind}: ${request.problem}.`);
-  const asked = request as ValidRequest;
+  const valid = request as ValidRequest;
   const { denied = [], disabled = [] } = treeOf(state);
-  const tool = COORDINATOR_TOOLS[asked.kind === "approval.request" ? asked.payload.kind : asked.kind];
+  const tool = COORDINATOR_TOOLS[valid.kind === "approval.request" ? valid.payload.kind : valid.kind];
   if (tool !== undefined && (denied.includes(tool) || disabled.includes(tool))) {
     throw new HostError("tool_denied", denial(tool, denied.includes(tool)));
   }
-  const fields = asked.kind === "approval.request" ? {} : { ...asked.payload, prompt: undefined, text: undefined };
+  const fields = valid.kind === "approval.request" ? {} : { ...valid.payload, prompt: undefined, text: undefined };
   if (JSON.stringify(fields).length > MAX_FIELDS_UNITS) {
     throw new HostError("request_too_large", "Beside its prompt, a request may have 128 KiB. Make it shorter.");
   }
-  return asked;
+  return valid;
 }
 
-export function act(context: Context, id: string, asked: ImmediateRequest): object {
-  switch (asked.kind) {
+export function act(context: Context, id: string, valid: ImmediateRequest): object {
+  switch (valid.kind) {
     case "task.spawn":
-      return spawnTask(context, find(context, id), asked.payload);
+      return spawnTask(context, find(context, id), valid.payload);
     case "task.send":
-      message(context, id, asked.payload);
+      message(context, id, valid.payload);
       return {};
     case "task.cancel":
-      cancelTask(context, requireOwnTask(context, id, asked.payload.task_id).spec.id, asked.payload.reason);
+      cancelTask(context, requireOwnTask(context, id, valid.payload.task_id).spec.id, valid.payload.reason);
       return {};
     case "task.list":
       return { tasks: descendantsOf(context, id).flatMap((taskId) => entryOf(find(context, taskId))) };
     case "plan.step":
-      return updateStep(context, id, asked.payload);
+      return updateStep(context, id, valid.payload);
     case "usage.report":
       throw new HostError("invalid_request", "Only a worker's turn reports its usage.");
   }

@@ -1,4 +1,4 @@
-// Deciding what a running turn has asked, and the slot that it gives up while it waits.
+// Deciding what a running turn has valid, and the slot that it gives up while it waits.
 
 import { HostError, isRefusal } from "../../base/errors.js";
 import type { ReadRequest } from "../agent/read-event.js";
@@ -68,19 +68,19 @@ export function answerOpen(context: Context, id: string): void {
 function decide(context: Context, state: AgentState, request: ReadRequest): void {
   const { id } = state.spec;
   try {
-    const asked = admit(state, request);
-    if (asked.kind === "approval.request") {
-      openApproval(context, state, request.id, asked.payload);
-    } else if (asked.kind === "task.wait") {
+    const valid = admit(state, request);
+    if (valid.kind === "approval.request") {
+      openApproval(context, state, request.id, valid.payload);
+    } else if (valid.kind === "task.wait") {
       if ((treeOf(state).requests?.open.filter(({ wait }) => wait).length ?? 0) >= MAX_OPEN_WAITS) {
         const fix = "Wait for several tasks in one request.";
         throw new HostError("too_many_requests", `A turn may have ${MAX_OPEN_WAITS} waits open. ${fix}`);
       }
-      const wait = waitOf(context, state, asked.payload);
-      context.apply(id, { type: "openWait", requestId: request.id, wait, timeoutMs: asked.payload.timeout_ms });
+      const wait = waitOf(context, state, valid.payload);
+      context.apply(id, { type: "openWait", requestId: request.id, wait, timeoutMs: valid.payload.timeout_ms });
     } else {
-      const result = act(context, id, asked);
-      const readOnly = asked.kind === "task.list" || asked.kind === "plan.step";
+      const result = act(context, id, valid);
+      const readOnly = valid.kind === "task.list" || valid.kind === "plan.step";
       context.apply(id, { type: "answer", requestId: request.id, answer: { result }, readOnly });
     }
   } catch (error) {

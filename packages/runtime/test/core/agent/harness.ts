@@ -116,14 +116,14 @@ export class Agent {
     return this.schedule();
   }
 
-  /** Lets time go by, and rings each alarm when it is due. */
+  /** Lets time go by, and fires each alarm when it is due. */
   pass(ms: number) {
     const end = this.now + ms;
     const steps = [];
     while (this.now + this.due <= end) {
       this.#advance(Math.max(this.due, 0));
       steps.push(this.#step({ type: "tick" }));
-      assert.ok(this.due > 0, "An alarm is still due after it has rung.");
+      assert.ok(this.due > 0, "An alarm is still due after it has fired.");
     }
     this.#advance(end - this.now);
     return traceOf(steps);

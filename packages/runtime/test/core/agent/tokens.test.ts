@@ -5,7 +5,7 @@ import { NOTHING, running, sent, spawned } from "./harness.js";
 const BUDGET = { tokenBudget: 100, capabilities: ["policy"] };
 const DEDUPE = { tokenBudget: 100, capabilities: ["policy", "dedupe"] };
 const usage = (input, output) => ({ usage: { input_tokens: input, output_tokens: output } });
-const purse = (changes = {}) => ({
+const account = (changes = {}) => ({
   budget: 100,
   spent: 0,
   reserved: 0,
@@ -14,9 +14,9 @@ const purse = (changes = {}) => ({
   forfeited: 0,
   ...changes,
 });
-const FORFEITED = purse({ spent: 100, free: 0, forfeited: 100 });
+const FORFEITED = account({ spent: 100, free: 0, forfeited: 100 });
 
-describe("a purse", () => {
+describe("a token account", () => {
   test.each([
     [
       "out of what was set aside",
@@ -26,12 +26,12 @@ describe("a purse", () => {
     ["then out of what is free", { spent: 50, covered: 40, forfeited: 0 }, { spent: 50, reserved: 0, free: 50 }],
     ["and the rest is overshoot", { spent: 130, covered: 40, forfeited: 0 }, { spent: 130, free: 0, overshoot: 30 }],
   ])("pays a descendant's charge %s", (_, charge, after) => {
-    expect(applyCharge(purse({ reserved: 40, free: 60 }), charge)).toEqual(purse(after));
+    expect(applyCharge(account({ reserved: 40, free: 60 }), charge)).toEqual(account(after));
   });
 
   test("that was granted owes its parent the sum of its charges, and nothing for none", () => {
     const granted = newTokenAccount(100, true);
-    expect(applyCharge(granted, { spent: 0, covered: 0, forfeited: 0 })).toEqual(purse({ granted: true }));
+    expect(applyCharge(granted, { spent: 0, covered: 0, forfeited: 0 })).toEqual(account({ granted: true }));
     const once = applyCharge({ ...granted, reserved: 10, free: 90 }, { spent: 30, covered: 10, forfeited: 4 });
     expect(applyCharge(once, { spent: 90, covered: 0, forfeited: 3 }).owed).toEqual({
       spent: 120,
@@ -41,11 +41,11 @@ describe("a purse", () => {
   });
 
   test("charges a turn only for what it has not accounted for before", () => {
-    const after = chargeUsage(chargeUsage(purse({ turn: { allowed: 100, accounted: 0 } }), 20), 50);
-    expect(after).toEqual(purse({ spent: 50, free: 50, turn: { allowed: 100, accounted: 50 } }));
+    const after = chargeUsage(chargeUsage(account({ turn: { allowed: 100, accounted: 0 } }), 20), 50);
+    expect(after).toEqual(account({ spent: 50, free: 50, turn: { allowed: 100, accounted: 50 } }));
     expect(chargeUsage(after, 10)).toEqual(after);
     expect(chargeUsage(after, Number.MAX_SAFE_INTEGER).spent).toBe(2 ** 40);
-    expect(chargeUsage(purse(), 10)).toEqual(purse());
+    expect(chargeUsage(account(), 10)).toEqual(account());
   });
 
   test.each([
@@ -54,7 +54,7 @@ describe("a purse", () => {
     [{ allowed: 500, accounted: 20 }, 100],
     [{ allowed: 50, accounted: 70 }, 0],
   ])("lets the turn %j use %d more unseen", (turn, tokens) => {
-    expect(unaccounted(purse({ turn }))).toBe(tokens);
+    expect(unaccounted(account({ turn }))).toBe(tokens);
   });
 
   test.each([
@@ -69,7 +69,7 @@ describe("a purse", () => {
       { budget: 110, spent: 130, free: 0, overshoot: 20 },
     ],
   ])("%s", (_, before, budget, after) => {
-    expect(resize(purse(before), budget)).toEqual(purse(after));
+    expect(resize(account(before), budget)).toEqual(account(after));
   });
 });
 
@@ -77,10 +77,10 @@ describe("a budget", () => {
   test.each([
     [{ tokenBudget: 100, spec: { tokenBudget: 40 } }, 40],
     [{ tokenBudget: 100, spec: { tokenBudget: 400 } }, 100],
-    [{ tokenBudget: 100, tree: { tokens: purse({ budget: 30, free: 30, granted: true }) } }, 30],
-    [{ tree: { tokens: purse() } }, 100],
+    [{ tokenBudget: 100, tree: { tokens: account({ budget: 30, free: 30, granted: true }) } }, 30],
+    [{ tree: { tokens: account() } }, 100],
   ])("under %j is %d", (setup, budget) => {
-    expect(spawned(setup).info.tokens).toEqual(purse({ budget, free: budget }));
+    expect(spawned(setup).info.tokens).toEqual(account({ budget, free: budget }));
   });
 
   test("follows a later host's definition, once no turn is using it", () => {
@@ -88,7 +88,7 @@ describe("a budget", () => {
     agent.nextHost({ tokenBudget: 300 });
     expect(agent.info.tokens.budget).toBe(100);
     agent.ends("succeeded", usage(10, 0));
-    expect(agent.info.tokens).toEqual(purse({ budget: 300, spent: 10, free: 290 }));
+    expect(agent.info.tokens).toEqual(account({ budget: 300, spent: 10, free: 290 }));
     expect(agent.feed({ type: "tick" })).toMatchObject(NOTHING);
   });
 
@@ -113,7 +113,7 @@ describe("a budget", () => {
       did: ["c1 succeeded", "c2 canceled cause=budget", "c3 canceled cause=budget"],
       notes: Array(2).fill("The agent has no tokens left (tokenBudget), so the turn is not started."),
     });
-    expect(agent.info.tokens).toEqual(purse({ spent: 120, free: 0, overshoot: 20 }));
+    expect(agent.info.tokens).toEqual(account({ spent: 120, free: 0, overshoot: 20 }));
   });
 });
 
@@ -138,7 +138,7 @@ describe("a turn", () => {
   ])("costs nothing if it %s", (_, begin, setup, story) => {
     const agent = begin(setup);
     story(agent);
-    expect(agent.info.tokens).toEqual(purse());
+    expect(agent.info.tokens).toEqual(account());
   });
 
   test.each([

@@ -18,7 +18,7 @@ describe("slots", () => {
     expect(turnsOf(a, c)).toEqual(["queued", "running"]);
   });
 
-  test("a turn that was canceled in line gives up its place", () => {
+  test("a turn that was canceled while it waited gives up its place", () => {
     const host = new Host({ maxRunning: 1 });
     const [a, b, c] = ["a", "b", "c"].map((id) => host.start(id));
     b.cancel();

@@ -65,7 +65,7 @@ describe("facts", () => {
 });
 
 describe("time", () => {
-  test("each alarm rings when it is due, and the earliest is the next", () => {
+  test("each alarm fires when it is due, and the earliest is the next", () => {
     const host = new Host({ stallMs: 100 });
     expect(host.supervisor.nextDue()).toBeUndefined();
     const a = host.start("a");
@@ -78,7 +78,7 @@ describe("time", () => {
     expect(turnsOf(a, b)).toEqual(["failed", "running"]);
   });
 
-  test("an alarm that was put off rings at its new time", () => {
+  test("an alarm that was put off fires at its new time", () => {
     const host = new Host({ stallMs: 100 });
     const agent = host.start("a");
     host.pass(50);

@@ -136,3 +136,13 @@ describe("its approvals", () => {
     expect([ask("new"), ask("checkpoint")]).toEqual([{ result: { action: "approve_plan" } }, { result: CONTINUE }]);
   });
 });
+
+test("only its unfinished tasks, and all that they have spawned, count towards maxTreeSize", () => {
+  const main = new Host({ maxTreeSize: 3 }).coordinator();
+  for (let round = 0; round < 5; round++) main.task().finish();
+  const lead = main.task("lead");
+  lead.task().finish();
+  for (const parent of [main, lead]) expect(refusal(() => parent.task())).toMatch("tree_exceeded");
+  lead.finish().finish();
+  expect(main.task().info.turn).toBe("running");
+});

@@ -58,7 +58,7 @@ describe("send", () => {
   });
 
   test.each([
-    ["letters", "x".repeat(18), "x"],
+    ["entries", "x".repeat(18), "x"],
     ["characters of two bytes", "é".repeat(9), "x"],
     ["escapes", "\0".repeat(3), "x"],
   ])("a prompt of %s is measured as JSON", (_, text, more) => {
