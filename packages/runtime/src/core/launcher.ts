@@ -1,6 +1,7 @@
-// What the core knows of launchers: the handle that each stores for a worker, and what can be read from that handle.
-// None of it needs a live launcher, so a store can be read without a host.
+// The interface between the core and the launchers, which start workers. The functions here need no live launcher, so
+// a store can be read without a host.
 
+import type { Frame } from "@turnwire/protocol";
 import { HostError } from "../base/errors.js";
 import type { Identity } from "../processes/table.js";
 
@@ -91,4 +92,56 @@ export function requirePortable(
   if ((spec.cwd ?? workspace) !== undefined)
     refuse("A node chooses the working directory, so an agent can't be given a cwd, or inherit one.");
   if (Object.keys(spec.env ?? {}).length > 0) refuse("A node chooses the variables, so use config in place of env.");
+}
+
+/**
+ * The callbacks by which a launcher reports on one worker. They are never called from inside a call to the launcher,
+ * and `gone` is the last.
+ */
+export interface Listener {
+  /**
+   * Reports the handle by which a later host can find the worker. Only a launcher that can adopt workers calls this.
+   */
+  started(handle: LaunchHandle | undefined): void;
+  lines(frames: Frame[]): void;
+  stderr(text: string): void;
+  /** There is a new connection, and commands may have been lost with the one before. */
+  reconnected(): void;
+  unreachable(): void;
+  /** Resolves once the host has stored what it has been told so far. */
+  stored(): Promise<void>;
+  /** The worker and all that it started have ended, and its output has been read. */
+  gone(exit: Exit): void;
+}
+
+/** The host's means of controlling one worker. */
+export interface Link {
+  /** Connects to a worker that has sent agent.ready. Returns false if its transport needs no connection. */
+  connect(): boolean;
+  /** Sends one line to the worker. `commandId` is given if the line is a turn.start. */
+  write(line: string, commandId?: string): void;
+  /** Stops or resumes reading the worker's output, which then has to wait. */
+  pause?(paused: boolean): void;
+  /** Kills the worker. The listener's `gone` is called afterwards. */
+  kill(): void;
+  /** Disconnects from a worker that keeps running. The listener is not called again. */
+  release(): void;
+}
+
+/** What the store holds of a launch by an earlier host. */
+export interface StoredLaunch {
+  token: string;
+  /** The handle is undefined if the earlier host died before storing one. */
+  handle: LaunchHandle | undefined;
+  /** Whether to connect to the worker. Otherwise the worker is asked to stop. */
+  attach: boolean;
+  stateDir: string | undefined;
+  reconnectMs: number;
+}
+
+/** Starts workers of one kind. It throws only if nothing was started. */
+export interface Launcher<Plan> {
+  start(plan: Plan, listener: Listener): Link | Promise<Link>;
+  /** Takes over a launch of an earlier host, or ends the processes that it left. */
+  adopt?(survivor: StoredLaunch, listener: Listener): Link;
 }

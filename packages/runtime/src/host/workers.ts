@@ -11,11 +11,12 @@ import { infoOf } from "../core/agent/info.js";
 import type { Observation } from "../core/agent/machine.js";
 import { standingOf } from "../core/agent/scheduling.js";
 import type { AgentSpec, AgentState } from "../core/agent/state.js";
+import type { Launcher, Link } from "../core/launcher.js";
 import { locate, requirePortable, type Standing } from "../core/launcher.js";
 import { commandOf } from "../core/supervisor/commands.js";
 import type { FleetLauncher } from "../launchers/fleet.js";
 import { inProcessLauncher } from "../launchers/in-process.js";
-import type { Launcher, LaunchPlan, Link } from "../launchers/launcher.js";
+import type { LaunchPlan } from "../launchers/launcher.js";
 import { subprocessLauncher } from "../launchers/subprocess.js";
 import { threadLauncher } from "../launchers/thread.js";
 import { traitsOf } from "../launchers/traits.js";
@@ -31,7 +32,7 @@ import { WorkerLink } from "./worker-link.js";
 import type { Workspaces } from "./workspaces.js";
 
 /** By the name that the store has for each. */
-const LAUNCHERS: Record<string, Launcher> = {
+const LAUNCHERS: Record<string, Launcher<LaunchPlan>> = {
   subprocess: subprocessLauncher,
   thread: threadLauncher,
   "in-process": inProcessLauncher,
@@ -194,7 +195,7 @@ export class Workers {
     return directory === process.cwd() ? undefined : directory;
   }
 
-  #launcher(name = ""): Launcher | FleetLauncher | undefined {
+  #launcher(name = ""): Launcher<LaunchPlan> | FleetLauncher | undefined {
     return traitsOf(name).isRemote ? this.#dependencies.fleet : LAUNCHERS[name];
   }
 

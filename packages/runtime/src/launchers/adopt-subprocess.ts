@@ -1,10 +1,9 @@
 import { removeSocket } from "../base/socket-path.js";
-import type { SubprocessHandle } from "../core/launcher.js";
+import type { Link, Listener, StoredLaunch, SubprocessHandle } from "../core/launcher.js";
 import { poll, pollSoon } from "../processes/poll.js";
 import { ProcessTree } from "../processes/process-tree.js";
 import { signalProcess } from "../processes/signals.js";
 import { InboxClient } from "./inbox-client.js";
-import type { Link, Listener, StoredLaunch } from "./launcher.js";
 
 /**
  * Returns the handle if it belongs to this launch. A handle with another token comes from the state directory of which

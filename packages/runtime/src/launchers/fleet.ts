@@ -1,8 +1,8 @@
 // The launcher whose workers are on other machines. It has a connection to open, and more to ask of the host.
 
 import type { Logger } from "../base/logger.js";
-import type { LaunchHandle, Standing } from "../core/launcher.js";
-import type { LaunchPlan, Link, Listener, StoredLaunch } from "./launcher.js";
+import type { LaunchHandle, Link, Listener, Standing, StoredLaunch } from "../core/launcher.js";
+import type { LaunchPlan } from "./launcher.js";
 
 /** The name under which the store records this launcher. */
 export const FLEET = "fleet";

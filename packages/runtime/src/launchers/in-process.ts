@@ -1,6 +1,6 @@
 import { LineSplitter } from "@turnwire/protocol";
 import { Secrets } from "../base/secrets.js";
-import type { Exit } from "../core/launcher.js";
+import type { Exit, Launcher } from "../core/launcher.js";
 import { type Mark, markVariable } from "../processes/marks.js";
 import { ProcessTree } from "../processes/process-tree.js";
 import { EventStream } from "../worker/event-stream.js";
@@ -8,10 +8,10 @@ import { Session } from "../worker/session.js";
 import type { Handler } from "../worker/turn.js";
 import { adoptSubprocess } from "./adopt-subprocess.js";
 import type { FactoryDefinition, HandlerDefinition } from "./definitions.js";
-import type { Launcher } from "./launcher.js";
+import type { LaunchPlan } from "./launcher.js";
 
 /** Runs the SDK on the host's own event loop. It speaks the same lines as any other worker. */
-export const inProcessLauncher: Launcher = {
+export const inProcessLauncher: Launcher<LaunchPlan> = {
   adopt: adoptSubprocess,
   async start({ token, definition, settings, cwd, env: given, stateCell }, listener) {
     const mark: Mark = { kind: "launch", id: token };

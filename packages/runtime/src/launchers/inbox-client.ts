@@ -1,7 +1,7 @@
 import { closeSync, openSync } from "node:fs";
 import { Socket } from "node:net";
 import { devNull } from "node:os";
-import type { Listener } from "./launcher.js";
+import type { Listener } from "../core/launcher.js";
 import { PacedLines } from "./paced-lines.js";
 import { isOutOfDescriptors } from "./start-failure.js";
 

@@ -4,14 +4,14 @@ import spawn from "cross-spawn";
 import type { CommandDefinition } from "../base/definitions.js";
 import { quote } from "../base/errors.js";
 import { removeSocket } from "../base/socket-path.js";
-import type { Exit, SubprocessHandle } from "../core/launcher.js";
+import type { Exit, Launcher, Link, Listener, SubprocessHandle } from "../core/launcher.js";
 import { markVariable } from "../processes/marks.js";
 import { ProcessTree } from "../processes/process-tree.js";
 import { signalGroup } from "../processes/signals.js";
 import { identify } from "../processes/table.js";
 import { adoptSubprocess } from "./adopt-subprocess.js";
 import { InboxClient } from "./inbox-client.js";
-import { fillPlaceholders, type Launcher, type LaunchPlan, type Link, type Listener } from "./launcher.js";
+import { fillPlaceholders, type LaunchPlan } from "./launcher.js";
 import { PacedLines } from "./paced-lines.js";
 import { whyNotStarted } from "./start-failure.js";
 
@@ -24,7 +24,7 @@ const DRAIN_MS = 1000;
 const MAX_UNREAD_BYTES = 64 * 1024 * 1024;
 
 /** Runs each worker as the leader of a process group of its own. */
-export const subprocessLauncher: Launcher = { start, adopt: adoptSubprocess };
+export const subprocessLauncher: Launcher<LaunchPlan> = { start, adopt: adoptSubprocess };
 
 async function start(plan: LaunchPlan, listener: Listener): Promise<Link> {
   const { settings, cwd, token } = plan;

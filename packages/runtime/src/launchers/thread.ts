@@ -1,13 +1,14 @@
 import { Worker } from "node:worker_threads";
 import { LineSplitter } from "@turnwire/protocol";
+import type { Launcher } from "../core/launcher.js";
 import { type Mark, markVariable } from "../processes/marks.js";
 import { ProcessTree } from "../processes/process-tree.js";
 import { adoptSubprocess } from "./adopt-subprocess.js";
 import type { ThreadDefinition } from "./definitions.js";
-import type { Launcher } from "./launcher.js";
+import type { LaunchPlan } from "./launcher.js";
 
 /** Runs each worker in a thread. The SDK's `serve` finds that out by itself. */
-export const threadLauncher: Launcher = {
+export const threadLauncher: Launcher<LaunchPlan> = {
   adopt: adoptSubprocess,
   start(plan, listener) {
     const mark: Mark = { kind: "launch", id: plan.token };

@@ -1,8 +1,8 @@
 import { randomBytes } from "node:crypto";
 import { messageOf } from "../../base/errors.js";
-import type { Exit, FleetHandle } from "../../core/launcher.js";
+import type { Exit, FleetHandle, Link } from "../../core/launcher.js";
 import type { FleetListener } from "../../launchers/fleet.js";
-import type { LaunchPlan, Link } from "../../launchers/launcher.js";
+import type { LaunchPlan } from "../../launchers/launcher.js";
 import { FULL_ADVICE } from "../bus.js";
 import type { News, Order } from "../messages.js";
 import { applyChanges, StateFiles } from "../state-files.js";
