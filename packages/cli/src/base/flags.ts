@@ -73,7 +73,7 @@ export function configOption(): Option {
 }
 
 export function formatOption(formats: readonly string[] = FORMATS): Option {
-  return new Option("--format <format>", "what goes to standard output").choices(formats).default("text");
+  return new Option("--format <format>", "the format of standard output").choices(formats).default("text");
 }
 
 export function addReportFlags(command: Command): Command {

@@ -6,11 +6,11 @@ export function defineNode(program: Command): void {
     .command("node")
     .description("offer this machine's slots to a host, for the agents of the config, until it is interrupted");
   addNatsFlags(node)
-    .option("--name <name>", "what ps shows (default: the machine's name)")
-    .option("--slots <count>", "workers at once (default: 8)", parseWholeNumber)
+    .option("--name <name>", "the node's name, which ps shows (default: the machine's name)")
+    .option("--slots <count>", "how many workers it runs at once (default: 8)", parseWholeNumber)
     .option(
       "--drain <duration>",
-      "on the way out, kill the turns that still run after this (default: 20m)",
+      "when interrupted, how long to wait before running turns are killed (default: 20m)",
       parseDuration,
     )
     .addOption(configOption())

@@ -33,15 +33,15 @@ export function defineSupervision(program: Command): void {
   const serve = define("serve", "run a host until it is interrupted")
     .option(
       "--detach",
-      "on the way out, leave workers on nodes, and inbox workers that have replay, running for the next host",
+      "at exit, leave workers running for the next host: those on nodes, and inbox workers that have replay",
     )
-    .option("--exit-when-idle <duration>", "exit after so long with no open turn", parseDuration)
+    .option("--exit-when-idle <duration>", "exit once no turn has been open for this long", parseDuration)
     .addOption(new Option("--on-demand").hideHelp());
   addStateFlags(addHostFlags(serve)).action(async (flags) => (await import("../supervise/serve.js")).serve(flags));
 
   const ps = define("ps", "list the agents, as trees")
     .option("-a, --all", "every agent (default: those with a worker or open turns, and the 20 newest)")
-    .option("--session <id>", "only this session's");
+    .option("--session <id>", "list only the agents of this session");
   addStateFlags(ps).action(async (flags) => (await import("../supervise/ps.js")).ps(flags));
 
   const logs = define("logs", "print what an agent has done, or all agents")
@@ -52,7 +52,7 @@ export function defineSupervision(program: Command): void {
 
   const send = define("send", "send an agent a follow-up")
     .argument("<agent>", "an id from ps")
-    .argument("<prompt>", "- reads standard input")
+    .argument("<prompt>", "the prompt, or - to read it from standard input")
     .option("-w, --wait", "stream the turn's output, as run does")
     .option("--command-id <id>", "makes it safe to repeat this command")
     .option("--same-run", "count the turn against the current run's budget")
@@ -71,7 +71,7 @@ export function defineSupervision(program: Command): void {
     new Option(flags, description).conflicts([...others, "deny", "modify", "select", "text"]);
   const approve = define("approve", "list the requests that wait for a decision, or answer one")
     .argument("[request]", "an id from the list; alone, it approves the request as it stands")
-    .option("--agent <id>", "list only those of this agent and its descendants")
+    .option("--agent <id>", "list only the requests of this agent and its descendants")
     .addOption(alone("--reject <feedback>", "reject a plan, or all the calls under review", ["pause", "abort"]))
     .option("--deny <call>", "deny this call, and approve the others; repeatable", append)
     .option("--modify <call=json>", "give this call a new input, and approve the others; repeatable", parseVariable)

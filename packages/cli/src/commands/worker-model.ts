@@ -5,7 +5,7 @@ import type { ModelFlags } from "../bridges/model.js";
 export function defineWorkerModel(worker: Command): void {
   worker
     .command("model")
-    .description("an agent loop on any endpoint in the style of OpenAI, Anthropic or Google")
+    .description("run an agent loop on any endpoint in the style of OpenAI, Anthropic or Google")
     .requiredOption("--model <name>", "the model's name at the endpoint")
     .addOption(
       new Option("--api <style>", "the endpoint's API (default: openai, which is chat completions)").choices([
@@ -24,7 +24,7 @@ export function defineWorkerModel(worker: Command): void {
       "the variable that holds the key (default: OPENAI_API_KEY, ANTHROPIC_API_KEY or GEMINI_API_KEY)",
     )
     .option("--instructions <text>", "the system prompt, to which a persona is added")
-    .addOption(new Option("--instructions-file <file>", "the same, from a file").conflicts("instructions"))
+    .addOption(new Option("--instructions-file <file>", "read the system prompt from a file").conflicts("instructions"))
     .option("--tools <module>", "a module whose default export is your own tools")
     .option("--mcp-config <file>", "a JSON file with mcpServers, whose tools the model gets")
     .option("--review <tool>", "ask a person before each call to this tool, or with * to any; repeatable", append)
@@ -32,7 +32,7 @@ export function defineWorkerModel(worker: Command): void {
     .option("--max-calls <count>", "the most model calls in one turn (default: 100)", parseWholeNumber)
     .option(
       "--retries <count>",
-      "further attempts after a 429, a 5xx or no connection (default: for two minutes)",
+      "how often to retry after a 429, a 5xx or no connection (default: for two minutes)",
       parseWholeNumber,
     )
     .option("--max-history <characters>", "past this, older turns are summarised (default: 400000)", parseWholeNumber)

@@ -8,7 +8,7 @@ import { defineWorkerModule } from "./worker-module.js";
 export function defineWorker(program: Command): void {
   const worker = program
     .command("worker")
-    .description("be a worker that passes its turns to a model, an agent or a command")
+    .description("run a worker that passes its turns to a model, an agent or a command")
     .enablePositionalOptions();
   for (const define of BRIDGES) define(worker);
 }

@@ -1,3 +1,4 @@
+// Opens the connection to NATS, retries requests on it, and explains its errors.
 import { setTimeout as sleep } from "node:timers/promises";
 import {
   JetStreamApiCodes,

@@ -1,3 +1,4 @@
+// Receives the host's commands, from standard input or from the inbox, which is a socket that the worker listens on.
 import { chmodSync, lstatSync, unlinkSync } from "node:fs";
 import { connect, createServer, type Server, type Socket } from "node:net";
 import type { Readable } from "node:stream";

@@ -1,3 +1,4 @@
+// Writes files so that they survive a crash or a power cut.
 import { closeSync, fdatasyncSync, fsyncSync, mkdirSync, openSync, renameSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 

@@ -1,3 +1,4 @@
+// Reads the settings that a host passes to a worker when it launches it.
 import { LAUNCH_DEFAULTS, type Launch, validate } from "@turnwire/protocol";
 
 /** Launch settings with their defaults filled in. */

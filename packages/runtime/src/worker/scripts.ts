@@ -1,3 +1,4 @@
+// Runs the conformance kit's scripts, which are prompts that tell a worker exactly what to do.
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseScript, type ScriptStep } from "@turnwire/protocol";
 import type { ApprovalRequest } from "../base/delegation-values.js";

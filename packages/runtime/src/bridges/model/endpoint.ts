@@ -1,3 +1,4 @@
+// Finds the URL and the key of a model's API, and loads the provider that speaks it.
 import type { LanguageModelV3 } from "@ai-sdk/provider";
 import { HostError } from "../../base/errors.js";
 import { loadPeers } from "../../base/optional-peers.js";

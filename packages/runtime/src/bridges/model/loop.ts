@@ -1,3 +1,4 @@
+// The agent loop of the model worker: model calls and tool calls in turn.
 import type { Answer } from "./answer.js";
 import { textOf } from "./answer-parts.js";
 import type { TurnContext } from "./context.js";

@@ -1,3 +1,4 @@
+// Creates and configures the streams, buckets and queues of a fleet's namespace.
 import { AckPolicy, RetentionPolicy, type StreamConfig } from "@nats-io/jetstream";
 import { Kvm } from "@nats-io/kv";
 import { Objm } from "@nats-io/obj";

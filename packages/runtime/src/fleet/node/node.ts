@@ -1,3 +1,4 @@
+// Starts a node, and has it join the fleet again whenever its lease has ended.
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
