@@ -1,6 +1,6 @@
 // Usage: npm run chart -- FILE. Puts what `npm run bench -- peers --json FILE` wrote in the docs: chart and table.
 import { readFileSync, writeFileSync } from "node:fs";
-import { type Figure, type Results, TABLE_HEAD, tableRow } from "./measure.js";
+import { type Figure, median, type Results } from "./measure.js";
 
 const IMAGE = new URL("../docs/images/peers.svg", import.meta.url);
 const PAGE = new URL("../docs/performance.md", import.meta.url);
@@ -28,6 +28,8 @@ const STYLE = `
 
 const escaped = (text: string): string => text.replace(/[&<>]/g, (mark) => `&#${mark.charCodeAt(0)};`);
 
+const rounded = (value: number): string => value.toLocaleString("en", { maximumSignificantDigits: 3 });
+
 function kindOf(name: string): string {
   if (/^(turnwire|SDK worker)/.test(name)) return "ours";
   return /^(bare|`node)/.test(name) ? "floor" : "peer";
@@ -36,12 +38,11 @@ function kindOf(name: string): string {
 function bar({ name, median, values }: Figure, y: number, most: number): string {
   const length = (value: number): number => Math.round((10 * BAR * Math.min(value, most)) / most) / 10;
   const [low, high] = [LABEL + length(Math.min(...values)), LABEL + length(Math.max(...values))];
-  const shown = median.toLocaleString("en", { maximumSignificantDigits: 3 });
   return [
     `<text x="${LABEL - 8}" y="${y + 11}" text-anchor="end">${escaped(name.replaceAll("`", ""))}</text>`,
     `<rect class="${kindOf(name)}" x="${LABEL}" y="${y}" width="${length(median)}" height="14"/>`,
     `<path class="range" d="M${low} ${y + 7}H${high}"/>`,
-    `<text x="${high + 6}" y="${y + 11}">${median > most ? "… " : ""}${shown}</text>`,
+    `<text x="${high + 6}" y="${y + 11}">${median > most ? "… " : ""}${rounded(median)}</text>`,
   ].join("");
 }
 
@@ -82,7 +83,15 @@ function chart({ machine, rows }: Results): string {
 function table({ size, rounds, rows }: Results): string {
   const scaled = size === 1 ? "" : `, at ${size} of the sizes below`;
   const caption = `Taken in up to ${rounds} rounds${scaled}.`;
-  return [`\n${caption}\n`, TABLE_HEAD, ...rows.filter(({ figure }) => figure).map(tableRow), "\n"].join("\n");
+  const lines = rows.flatMap(({ figure, target, met }) => {
+    if (figure === undefined) return [];
+    // Only the first side of a group has no ratio, and that row names the work.
+    const work = figure.ratios === undefined ? `${figure.work}, ${figure.unit}` : "";
+    const ratio = figure.ratios === undefined ? "" : median(figure.ratios).toFixed(2);
+    return `| ${work} | ${figure.name} | ${rounded(figure.median)} | ${ratio} | ${target}${met ? "" : ": MISSED"} |`;
+  });
+  const head = "| Work | Side | Median | Ratio | Target |\n|---|---|---|---|---|";
+  return [`\n${caption}\n`, head, ...lines, "\n"].join("\n");
 }
 
 const [file] = process.argv.slice(2);
