@@ -6,8 +6,7 @@ import { join } from "node:path";
 import { pack } from "../pack.js";
 import { ROOT } from "../run-step.js";
 import { API_FOLDER, apiReports, entryPoints } from "./api-reports.js";
-import { breakingChanges } from "./compare-schemas.js";
-import { currentSchemas, releasedSchemas } from "./released-schemas.js";
+import { breaksSince, currentSchemas, releasedSchemas } from "./released-schemas.js";
 
 const RENEW = "If that is meant, run `npm run snapshots`, and read the diff of api/.";
 
@@ -25,7 +24,7 @@ function faultsOf(tool: string, ...args: string[]): string[] {
 
 const [released, current] = [releasedSchemas(), currentSchemas()];
 judge(`The schemas only add to those of ${released.release}`, [
-  ...breakingChanges(released.schemas, current.schemas),
+  ...breaksSince(released, current),
   ...(released.release === current.release ? [] : [`The version is now ${current.release}. ${RENEW}`]),
 ]);
 

@@ -12,6 +12,17 @@ const SOURCES = ["validation", "files"].map((folder) =>
   fileURLToPath(new URL(`../src/${folder}/schema-types.ts`, import.meta.url)),
 );
 
+const NEEDS_TURN_ID: Schema = { required: ["turn_id"] };
+const IS_NESTED: Schema = { required: ["nested_turn"], properties: { nested_turn: { const: true } } };
+
+/** The events whose envelope must name their turn. A nested turn.started is progress, so it need not. */
+const TURN_ID_DEMANDS: Record<string, Schema> = {
+  "turn.started": { anyOf: [NEEDS_TURN_ID, { properties: { payload: IS_NESTED } }] },
+  "turn.result": NEEDS_TURN_ID,
+  "turn.failed": NEEDS_TURN_ID,
+  "agent.idle": NEEDS_TURN_ID,
+};
+
 /** The text of every schema file, by file name. */
 export function generateSchemas(): Map<string, string> {
   const options = { strict: true, target: "es2022", module: "nodenext", types: [], skipLibCheck: true };
@@ -28,7 +39,7 @@ export function generateSchemas(): Map<string, string> {
     ...named.envelope,
     description,
     allOf: Object.entries(payloads).map(([type, payload]) =>
-      when("type", { const: type }, { properties: { payload } }),
+      when("type", { const: type }, { properties: { payload }, ...TURN_ID_DEMANDS[type] }),
     ),
   });
   const schemas: Record<string, Schema> = {

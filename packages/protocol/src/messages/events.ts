@@ -27,8 +27,8 @@ export interface TurnStarted extends Counters {
   turn_id: Id;
   /** The `message_id` of the turn.start; empty for a task given at launch. */
   command_id: string;
-  /** The turn's number, for display. */
-  step: Count;
+  /** Any number, for display. It is usually `lifetime_turns`. */
+  step: number;
   nested_turn?: false;
 }
 

@@ -37,7 +37,7 @@ describe("message vectors", () => {
     for (const { name, schema, value, valid } of messages) {
       expect(ajv.validate(`${schema}.json`, value), name).toBe(valid);
       const side = isCommandType(schema) ? "command" : isEventType(schema) && "event";
-      const whole = { ...messages[0].value, type: schema, payload: value };
+      const whole = { ...messages[0].value, type: schema, turn_id: "t1", payload: value };
       if (side) expect(ajv.validate(`${side}.json`, whole), name).toBe(valid);
     }
   });

@@ -35,7 +35,7 @@ rule("envelope:payload", "log", {
     "a field is missing": ["run a; !result a status=-", "In the payload of turn.result, status is missing."],
     "a counter is missing": ["run a; result a; !idle a lifetime=-", "lifetime_turns is missing"],
     "max_turns is no count": ["spawn; !ready max_turns=-1", "max_turns must be >= 0"],
-    "the step is no count": ["start a; !started a step=1.5", "step must be of type integer", "counter:range"],
+    "the step is no number": ["start a; !started a step=one", "step must be of type number", "counter:range"],
     "the payload is empty": ["run a; !worker message.delta", "delta is missing", "envelope:complete"],
     "an origin is no string": ["shutdown; !exited shutdown 42", "origin must be"],
     "the reason is unknown beside a good origin": ["shutdown session; !exited bored session", "reason must be one of"],
