@@ -8,7 +8,11 @@ export function defineMcp(program: Command): void {
     .option("--id <id>", "the coordinator that owns the tasks, and their session", "mcp")
     .option("--agent <name>", "offer this agent of the config; repeatable (default: all)", append)
     .option("--deny-tool <name>", "deny a tool to the client and to every task; repeatable", append)
-    .option("--token-budget <tokens>", "the total number of tokens that the coordinator's tasks may use", parseWholeNumber)
+    .option(
+      "--token-budget <tokens>",
+      "the total number of tokens that the coordinator's tasks may use",
+      parseWholeNumber,
+    )
     .addOption(
       new Option("--max-wait <duration>", "the longest that a call waits; keep it under the client's timeout")
         .argParser(parseDuration)

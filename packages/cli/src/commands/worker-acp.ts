@@ -9,7 +9,10 @@ export function defineWorkerAcp(worker: Command): void {
     .argument("<command...>", "the agent, with the arguments that start its ACP mode")
     .passThroughOptions()
     .addOption(
-      new Option("--permissions <answer>", "how to answer the agent's requests for permission; with ask, a person decides")
+      new Option(
+        "--permissions <answer>",
+        "how to answer the agent's requests for permission; with ask, a person decides",
+      )
         .choices(["ask", "allow", "deny"])
         .default("ask"),
     )
