@@ -181,12 +181,18 @@ importers:
 
   packages/conformance:
     dependencies:
+      '@agentclientprotocol/sdk':
+        specifier: ^2.12.1
+        version: 2.12.1(@modelcontextprotocol/server@2.6.0)(zod@4.6.7)
       '@exodus/bytes':
         specifier: ^1.16.0
         version: 1.16.0
       '@turnwire/protocol':
         specifier: workspace:*
         version: link:../protocol
+      ajv:
+        specifier: ^8.20.0
+        version: 8.20.0
       cross-spawn:
         specifier: ^7.0.6
         version: 7.1.2

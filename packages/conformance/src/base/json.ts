@@ -3,14 +3,19 @@
 /** This depth is above the limit for a message, which a record may wrap, and far below what overflows the stack. */
 export const MAX_DEPTH = 512;
 
-/** The JSON object that a text is, if it is one and nests no deeper than `MAX_DEPTH`. */
-export function parseObject(text: string): Fields | undefined {
+/** The JSON value that a text is, if it is one and nests no deeper than `MAX_DEPTH`. */
+export function parseValue(text: string): unknown {
   try {
-    const value = text.startsWith("{") ? fieldsOf(JSON.parse(text)) : undefined;
+    const value: unknown = JSON.parse(text);
     return text.length > 2 * MAX_DEPTH && nestsDeeper(value, MAX_DEPTH) ? undefined : value;
   } catch {
     return undefined;
   }
+}
+
+/** Does what `parseValue` does, for a text that must be an object. */
+export function parseObject(text: string): Fields | undefined {
+  return text.startsWith("{") ? (parseValue(text) as Fields | undefined) : undefined;
 }
 
 function nestsDeeper(value: unknown, room: number): boolean {

@@ -20,6 +20,8 @@ export interface RuleInfo {
   readonly text: string;
   /** How a violation is usually fixed. */
   readonly hint: string;
+  /** The URL of the rule's place in its specification, if that is not turnwire's own. */
+  readonly spec?: string;
   /** The capability that a worker must list for the rule to bind it. */
   readonly capability?: string;
   /** The feature that a host must declare for the rule to bind it. A core rule needs neither. */

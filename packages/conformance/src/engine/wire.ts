@@ -5,6 +5,8 @@ import type { Fields } from "../base/json.js";
 
 /** How the records of one protocol are masked, described and read. The suites of one protocol share it. */
 export interface Wire {
+  /** What the protocol calls the two sides, if not host and worker. */
+  readonly partyNames?: PartyNames;
   /** Masks the user's text in a record, without changing any verdict. */
   redact(record: TranscriptRecord): TranscriptRecord;
   /** Puts the records that show a violation into words. */
@@ -29,6 +31,8 @@ export interface LogReader {
 
 /** A column of a report's diagram. The `host` starts and commands the `worker`, and the `kit` may drive the host. */
 export type Party = "kit" | "host" | "worker";
+
+export type PartyNames = Readonly<Partial<Record<Party, string>>>;
 
 /** One record in words. Its texts still come from the subject, and need escaping. */
 export interface DescribedRecord extends Evidence {

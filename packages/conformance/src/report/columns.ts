@@ -15,7 +15,7 @@ export function renderExchange(rule: DescribedResult, width: number, paint: Pain
   const right = width - GUTTER - 3 - left;
   const row = (gutter: string, host: string, bar: string, worker: string): string =>
     `${gutter.padStart(GUTTER - 1)} ${host}${" ".repeat(Math.max(0, left - [...host].length))} ${bar} ${worker}`.trimEnd();
-  const rows = [paint.dim(row("line", "host", "│", "worker"))];
+  const rows = [paint.dim(row("line", rule.parties.host, "│", rule.parties.worker))];
   for (const { line_number: number, offending, actor, onWire, owner, label, body } of rule.steps) {
     const byWorker = actor === "worker";
     const parts = (onWire ? [label, body] : [`(${`${label} ${body}`.trimEnd()})`]).filter(Boolean);

@@ -1,6 +1,6 @@
 import type { Report, RuleResult } from "@turnwire/protocol/files";
 import type { Judging } from "../engine/judge.js";
-import type { DescribedRecord } from "../engine/wire.js";
+import type { DescribedRecord, Party } from "../engine/wire.js";
 
 /** A rule's result, with what its suite says about it. */
 export interface DescribedResult extends RuleResult {
@@ -8,6 +8,8 @@ export interface DescribedResult extends RuleResult {
   text: string;
   /** The records of `exchange`, in words. */
   steps: DescribedRecord[];
+  /** The heading of each party's column. */
+  parties: Record<Party, string>;
 }
 
 /** A report with all that the formats show, so that no format has to know a suite. */
@@ -26,7 +28,8 @@ export function describeReport(suites: readonly [Judging, ...Judging[]], report:
     // A report from a later version may have rules that this one doesn't know.
     rules: report.rules.map((result) => {
       const { suite = checked, text = "" } = known.get(result.id) ?? {};
-      return { ...result, text, steps: suite.wire.describe(result) };
+      const parties = { kit: "kit", host: "host", worker: "worker", ...suite.wire.partyNames };
+      return { ...result, text, steps: suite.wire.describe(result), parties };
     }),
   };
 }

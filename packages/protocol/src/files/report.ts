@@ -10,7 +10,7 @@ export type Verdict = "holds" | "violated" | "unknown";
 export type Level = "MUST" | "SHOULD";
 
 /** Whom a rule binds. */
-export type Side = "worker" | "host";
+export type Side = "worker" | "host" | "acp-agent" | "acp-client";
 
 /** A transcript record that shows a violation. Long lines are shortened. */
 export interface Evidence {

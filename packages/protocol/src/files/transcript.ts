@@ -45,9 +45,12 @@ export interface StrayMark {
   repeated?: boolean;
 }
 
-/** One line that the host or the worker wrote; or, in a check of a host, the kit or the driver. */
+/**
+ * One line that the host or the worker wrote; or, in a check of a host, the kit or the driver. A line from a client or
+ * an agent is in the Agent Client Protocol (ACP).
+ */
 export interface LineRecord extends Observed {
-  from: "host" | "worker" | "kit" | "driver";
+  from: "host" | "worker" | "kit" | "driver" | "client" | "agent";
   /** The raw text, without its LF. */
   line: string;
   /** The line's true size, when `line` is not the whole of it or was redacted. */

@@ -24,18 +24,18 @@ export function diagram(rule: DescribedResult, room: number): Markup {
   const share = Math.floor(room / steps.length) - STEP_BYTES;
   const left = all.length - steps.length;
   return markup`<figure class="diagram${withKit && " with-kit"}">
-<div class="lanes" aria-hidden="true"><span class="number">line</span><span class="stage">${lanes.map((lane) => markup`<b class="${lane}">${lane}</b>`)}</span></div>
-<ol>${onLines(steps.map((described) => step(described, lanes, share)))}</ol>
+<div class="lanes" aria-hidden="true"><span class="number">line</span><span class="stage">${lanes.map((lane) => markup`<b class="${lane}">${rule.parties[lane]}</b>`)}</span></div>
+<ol>${onLines(steps.map((described) => step(described, lanes, rule.parties, share)))}</ol>
 <figcaption>Choose a step to see its JSON.${left > 0 && ` ${left} more are in the JSON report.`}</figcaption></figure>`;
 }
 
-function step(described: DescribedRecord, lanes: Party[], room: number): Markup {
+function step(described: DescribedRecord, lanes: Party[], names: Record<Party, string>, room: number): Markup {
   const { record, target, owner, offending } = described;
   const actor = lanes.includes(described.actor) ? described.actor : "host";
   const aimed = target !== undefined && target !== actor;
   const shape = aimed ? `arrow ${actor}-${target}${record.from === "os" ? " dashed" : ""}` : `event ${actor}`;
   const words = [
-    markup`<span class="unseen">${actor}${aimed && ` to ${target}`}: </span>`,
+    markup`<span class="unseen">${names[actor]}${aimed && ` to ${names[target]}`}: </span>`,
     offending && markup`<mark>at fault</mark> `,
     owner !== "" && markup`<u>${clip(owner, 60)}</u> `,
     gist(described),

@@ -10,6 +10,8 @@ const LINES: Record<LineRecord["from"], [Party, Party]> = {
   worker: ["worker", "host"],
   kit: ["kit", "host"],
   driver: ["host", "kit"],
+  client: ["host", "worker"],
+  agent: ["worker", "host"],
 };
 const EVENTS = new Map<string, { parties: [Party, Party?]; label?: string }>([
   ["spawn", { parties: ["host", "worker"], label: "launches the worker" }],
