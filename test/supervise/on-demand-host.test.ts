@@ -49,3 +49,18 @@ test("an unattended run with --auto-approve doesn't wait for the answer to a que
   const { status, stderr } = await project().tw("run", ...flags, prompt, "--", ...REFERENCE);
   expect([status, stderr.match(/Nobody is here/g)?.length]).toEqual([1, 2]);
 });
+
+test("serve takes over from a host that a command started, once that host's turn has ended", async () => {
+  const wait = `async (turn) => {
+    await turn.say("working");
+    const { existsSync } = await import("node:fs");
+    while (!existsSync("go")) await new Promise((resolve) => setTimeout(resolve, 20));
+  }`;
+  const { cwd, start, tw } = project({ agents: { it: sdkWorker(wait) } });
+  const run = await start("working", "run", "it", "hi");
+  const serve = await start("Waiting for the host", "serve");
+  writeFileSync(join(cwd, "go"), "");
+  await serve.printed("Serving");
+  expect(await run.done).toMatchObject({ status: 0 });
+  expect(await tw("serve")).toMatchObject({ status: 2, stderr: expect.stringContaining("is held by") });
+});

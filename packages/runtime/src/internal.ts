@@ -13,7 +13,7 @@ export {
 } from "./api/schemas.js";
 export type { Caller, CallerContext } from "./base/caller.js";
 export { parse, strict } from "./base/parse.js";
-export { type CommandClient, connectCommand } from "./control/command-client.js";
+export { type CommandClient, connectCommand, retireOnDemandHost } from "./control/command-client.js";
 export { fleetFields, NATS_FIELDS } from "./fleet/options.js";
 export { type Inspector, inspect } from "./host/inspect.js";
 export { openPassiveHost, serveOnDemand } from "./host/open-host.js";

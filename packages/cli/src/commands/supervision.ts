@@ -84,6 +84,11 @@ export function defineSupervision(program: Command): void {
   const doctor = define("doctor", "check the config, the state directory and the host's invariants");
   addStateFlags(addNatsFlags(doctor)).action(async (flags) => (await import("../supervise/doctor.js")).doctor(flags));
 
+  const apply = define("apply", "merge an agent's changes into your files, or change nothing if they conflict");
+  addStateFlags(apply.argument("<agent>", "the id of an agent that worked in a worktree")).action(
+    async (agent, flags) => (await import("../supervise/apply.js")).apply(agent, flags),
+  );
+
   const prune = define("prune", "remove agents that have no worker and no open turn, with their logs and files")
     .argument("[agent]", "remove only this agent and its descendants")
     .addOption(

@@ -145,19 +145,25 @@ async function follow(
   }
 }
 
-async function report(ids: object, outcome: Outcome, format: Format, toldStderr: boolean): Promise<void> {
+async function report(
+  ids: { agentId?: string; commandId: string },
+  outcome: Outcome,
+  format: Format,
+  toldStderr: boolean,
+): Promise<void> {
   if (format !== "json" && outcome.value !== undefined) await print(json(outcome.value));
   if (format === "json") await print(json({ ...ids, ...outcome }));
-  else conclude(outcome, toldStderr);
+  else conclude(ids.agentId, outcome, toldStderr);
 }
 
-function conclude(outcome: Outcome, toldStderr: boolean): void {
+function conclude(agentId: string | undefined, outcome: Outcome, toldStderr: boolean): void {
   const ending = describe(outcome);
   if (outcome.status !== "succeeded")
     printNotice(toldStderr ? ending.replace(/ Its standard error ends:\n.*/s, "") : ending);
   if (outcome.truncated)
     printNotice("Part of the output is missing. Raise maxLogBytes and maxOutputBytes, or have the agent write a file.");
-  if (outcome.patch !== undefined) printNotice(`Its changes are in a patch, for git apply: ${outcome.patch.path}`);
+  if (outcome.patch !== undefined)
+    printNotice(`Its changes are in a patch, for turnwire apply ${agentId} or git apply: ${outcome.patch.path}`);
   if (outcome.keptFiles !== undefined) printNotice(`The files that no patch can hold are in ${outcome.keptFiles}`);
 }
 

@@ -13,7 +13,7 @@ import {
 import type { Setup } from "../config/host-options.js";
 
 /** Each try waits half a second for the lock. A closing host may hold it for ten seconds while its workers stop. */
-const OPEN_TRIES = 60;
+export const OPEN_TRIES = 60;
 
 /** A host, and whether this process is it. */
 export interface HostAccess {

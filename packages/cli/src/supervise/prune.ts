@@ -13,7 +13,7 @@ const ADVICE: Record<PruneObstacle, string> = {
   has_children: "it has a child that stays.",
   outcome_not_taken: "its parent has not taken its outcome. Stop the parent first.",
   has_worktree: "it has a worktree. Stop it first, or give --force to delete that work.",
-  patch_not_applied: "its patch is not applied. Apply it, or give --force to delete that work.",
+  patch_not_applied: "its patch is not applied. Run turnwire apply, or give --force to delete that work.",
 };
 
 interface PruneFlags extends StateFlags {

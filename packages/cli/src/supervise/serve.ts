@@ -1,5 +1,4 @@
 import { once } from "node:events";
-import { openHost } from "@turnwire/runtime";
 import { serveOnDemand } from "@turnwire/runtime/internal";
 import type { StateFlags } from "../base/flags.js";
 import { interruptibly } from "../base/interrupt.js";
@@ -9,6 +8,7 @@ import { hostLimits } from "../config/schema.js";
 import { loggerFor } from "../output/logger.js";
 import { closeWhenIdle } from "./idle.js";
 import { limitsOf } from "./input.js";
+import { openAfterOnDemandHost } from "./take-over.js";
 
 interface Flags extends StateFlags {
   onDemand?: boolean;
@@ -31,12 +31,13 @@ export function serve(flags: Flags): Promise<void> {
   }
   const logger = loggerFor(flags.format);
   return interruptibly(async (signal) => {
-    const host = await openHost({
-      ...setup,
-      autoApprove: flags.autoApprove ?? setup.autoApprove,
-      limits: { ...setup.limits, ...limits },
-      logger,
+    const autoApprove = flags.autoApprove ?? setup.autoApprove;
+    const options = { ...setup, autoApprove, limits: { ...setup.limits, ...limits }, logger, signal };
+    const onWait = (): void => logger.info({}, "Waiting for the host that a command started to finish its turns.");
+    const host = await openAfterOnDemandHost(options, onWait).catch((error: unknown) => {
+      if (!signal.aborted) throw error;
     });
+    if (host === undefined) return;
     const { stateDir, agents } = setup;
     const names = Object.keys(agents);
     logger.info(

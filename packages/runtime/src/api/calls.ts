@@ -32,6 +32,8 @@ export interface CallResults {
   introduce: null;
   hold: null;
   linger: null;
+  /** Whether the host was started on demand, and so will close. */
+  retire: boolean;
   /** The id of the host's process, if it is closing. */
   closeIfIdle: number | null;
   prune: { removed: string[]; skipped: SkippedAgent[] };

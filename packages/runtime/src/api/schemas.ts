@@ -210,6 +210,7 @@ export const CALLS = {
   introduce: strict({ agentId, introduction }),
   hold: strict({}),
   linger: strict({ ms: count }),
+  retire: strict({}),
   closeIfIdle: strict({}),
   checkInvariants: strict({}),
 };

@@ -2,8 +2,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Call } from "../api/calls.js";
 import { createHostHandle } from "../api/handles.js";
 import type { Host } from "../api/host.js";
+import { abortable } from "../base/abortable.js";
 import type { CallerContext } from "../base/caller.js";
-import { connectCalls } from "./connect-host.js";
+import { HostError } from "../base/errors.js";
+import { type Connection, connectCalls } from "./connect-host.js";
 
 const EXIT_POLL_MS = 5;
 /** A process that has exited can be signalled until its parent reaps it, which in a container may be never. */
@@ -58,6 +60,30 @@ export async function connectCommand(
       for (let polls = 0; polls < EXIT_POLLS && exists(pid); polls++) await sleep(EXIT_POLL_MS);
     },
   });
+}
+
+/**
+ * Asks a host that was started on demand to close once it is idle, and waits for that. Returns the kind of host that it
+ * found on the state directory.
+ */
+export async function retireOnDemandHost(
+  stateDir: string,
+  onWait: () => void,
+  signal: AbortSignal | undefined,
+): Promise<"on-demand" | "permanent" | "none"> {
+  let connection: Connection | undefined;
+  try {
+    connection = await connectCalls({ stateDir, signal });
+    if (!(await connection.call("retire", {}, signal))) return "permanent";
+    onWait();
+    await abortable(connection.closed, signal);
+    return "on-demand";
+  } catch (error) {
+    signal?.throwIfAborted();
+    return error instanceof HostError && ["no_host", "host_closed"].includes(error.code) ? "none" : "permanent";
+  } finally {
+    await connection?.close();
+  }
 }
 
 function exists(pid: number): boolean {

@@ -20,6 +20,7 @@ export class IdleShutdown {
   #lingerMs = 0;
   #busyAt = 0;
   #timer: NodeJS.Timeout | undefined;
+  #isRetiring = false;
   #isClosing = false;
 
   /** Starts checking whether the host is idle. Until this is called, the host stays open. */
@@ -47,12 +48,18 @@ export class IdleShutdown {
     this.#busyAt = performance.now();
   }
 
+  /** Makes the host close as soon as it is idle, without lingering. Returns false if it was not started on demand. */
+  retire(): boolean {
+    this.#isRetiring = true;
+    return this.#activity !== undefined;
+  }
+
   /** Starts closing the host if it is idle, and returns whether it is closing. */
   closeIfIdle(): boolean {
     if (this.#activity === undefined) return false;
     if (this.#isClosing) return true;
     if (this.#holds > 0 || this.#activity.hasWork()) this.#busyAt = performance.now();
-    else if (performance.now() - this.#busyAt >= this.#lingerMs) {
+    else if (this.#isRetiring || performance.now() - this.#busyAt >= this.#lingerMs) {
       this.stop();
       // Refuse work in the same task as the check, so that no prompt is accepted and then cut short.
       this.#activity.refuseWork();

@@ -15,6 +15,7 @@ import { hasSurvived } from "../launchers/adopt-subprocess.js";
 import { SqliteReader } from "../stores/sqlite-reader.js";
 import { StateDirectory } from "../stores/state-directory.js";
 import { openChecked, toStoreError } from "../stores/store-file.js";
+import { type AppliedPatch, applyPatch } from "./apply.js";
 import { readPage } from "./event-pages.js";
 import { mayRunOnFleet } from "./fleet.js";
 import { launchToken } from "./workers.js";
@@ -23,6 +24,8 @@ import { launchToken } from "./workers.js";
 export type Inspector = Pick<Host, "get" | "list" | "events" | "approvals" | "checkInvariants" | "close"> & {
   /** Reads the whole store, and says what is wrong with it. */
   damage(): string | undefined;
+  /** Merges an agent's patch into the user's files. It resolves to undefined if there is no such agent. */
+  applyPatch(agentId: string, cwd: string): Promise<AppliedPatch | undefined>;
 };
 
 /**
@@ -60,7 +63,14 @@ export function inspect(stateDir: string): Inspector | undefined {
     return readPage(store, after, agentId);
   };
   const call = (async (method, params) => answer(method, params)) as Call;
-  return { ...createHostHandle(call, async () => store.close()), damage: () => store.damage() };
+  return {
+    ...createHostHandle(call, async () => store.close()),
+    damage: () => store.damage(),
+    async applyPatch(agentId, cwd) {
+      const agent = store.agent(agentId);
+      return agent && applyPatch(directory.path, agent, cwd);
+    },
+  };
 }
 
 /**

@@ -259,6 +259,10 @@ export class Service implements Methods {
     return this.#idleShutdown.hold(signal).then(() => null);
   }
 
+  retire(): boolean {
+    return this.#idleShutdown.retire();
+  }
+
   linger({ ms }: Params<"linger">): null {
     this.#idleShutdown.linger(ms);
     return null;

@@ -13,6 +13,12 @@ const TIMEOUT_MS = 10 * 60_000;
 const MAX_STDERR_UNITS = 2000;
 /** A host that was started from a git hook has these, and they would point every command at that repository. */
 const REPOSITORY_VARIABLES = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|NAMESPACE|OBJECT_DIRECTORY)$/;
+const AUTHOR = {
+  GIT_AUTHOR_NAME: "turnwire",
+  GIT_AUTHOR_EMAIL: "",
+  GIT_COMMITTER_NAME: "turnwire",
+  GIT_COMMITTER_EMAIL: "",
+};
 
 /** The options of one git command. */
 export interface GitOptions {
@@ -45,6 +51,12 @@ export async function withGitMark<Result>(mark: Mark, job: () => Promise<Result>
 /** Runs a command whose output is fields that each end in a NUL, such as the names of files. */
 export async function gitList(cwd: string, args: string[], options: GitOptions = {}): Promise<string[]> {
   return (await git(cwd, args, { ...options, encoding: BYTES })).split("\0").slice(0, -1);
+}
+
+/** Makes a commit that is on no branch, and returns its id. */
+export function commitTree(cwd: string, tree: string, parents: string[], message: string): Promise<string> {
+  const args = ["commit-tree", "--no-gpg-sign", ...parents.flatMap((parent) => ["-p", parent]), "-m", message, tree];
+  return git(cwd, args, { env: AUTHOR });
 }
 
 /** The input of a command that takes `-z --stdin`. */

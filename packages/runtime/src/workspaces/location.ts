@@ -15,6 +15,11 @@ export const keptFilesOf = (location: WorktreeLocation): string => join(patchesO
 /** The ref that keeps the base from being collected while a patch needs it. */
 export const refOf = ({ name }: WorktreeLocation): string => `refs/turnwire/${name}`;
 
+/** The form of a patch that matches what git stores, in which a Git LFS file is a pointer. */
+export function storedForm(patchPath: string): string {
+  return existsSync(`${patchPath}.pointers`) ? `${patchPath}.pointers` : patchPath;
+}
+
 /**
  * The stored worktree with the paths that it has now. A state directory may have been moved or copied since, and a
  * host on a copy must not touch the original's files.

@@ -7,7 +7,8 @@ import type { Worktree } from "../core/agent/tree-state.js";
 import { BYTES } from "./files.js";
 import { type GitOptions, git } from "./git.js";
 import { withLfsContent } from "./lfs.js";
-import { patchesOf, pathOf, type WorktreeLocation } from "./location.js";
+import { patchesOf, pathOf, storedForm, type WorktreeLocation } from "./location.js";
+import { containsPatch } from "./merge.js";
 import { type Change, EVERY_SUBMODULE } from "./snapshot.js";
 
 /** Writes the patch from `base` to `tree`, and gives its path. A patch never changes, since an outcome may name it. */
@@ -29,28 +30,38 @@ export async function writePatch(
   return file;
 }
 
-/** The form of a patch that matches what git stores, in which a Git LFS file is a pointer. */
-export function storedForm(patchPath: string): string {
-  return existsSync(`${patchPath}.pointers`) ? `${patchPath}.pointers` : patchPath;
-}
-
 /** Whether the patch's changes are in one of the user's working trees, or were committed. In doubt, they are not. */
 export async function isApplied(location: WorktreeLocation, { repository, base, patch }: Worktree): Promise<boolean> {
   // A patch that the user has deleted is no work to keep.
   if (patch === undefined || !existsSync(patch.path)) return true;
   const file = storedForm(patch.path);
   try {
-    const ours = await realpath(dirname(pathOf(location)));
-    for (const [, top = ""] of (await git(repository, ["worktree", "list", "--porcelain"])).matchAll(
-      /^worktree (.*)$/gm,
-    )) {
-      if (dirname(resolve(top)) === ours) continue;
+    for (const top of await workingTreesOfUser(location, repository)) {
       if ((await applies(top, file, "--reverse")) && !(await applies(top, file))) return true;
+      // After a three-way merge, the lines around the changes may differ from those in the patch.
+      if (await containsPatch(top, patch).catch(() => false)) return true;
     }
     return await wasCommitted(repository, base, file);
   } catch {
     return false;
   }
+}
+
+/** Lists the repository's working trees, without the agents' worktrees. */
+export async function workingTreesOfUser(location: WorktreeLocation, repository: string): Promise<string[]> {
+  const agents = join(await realpath(location.home), "worktrees");
+  const tops: string[] = [];
+  for (const [, path = ""] of (await git(repository, ["worktree", "list", "--porcelain"])).matchAll(
+    /^worktree (.*)$/gm,
+  )) {
+    if (dirname(resolve(path)) === agents) continue;
+    // The list also has a bare repository and deleted worktrees, and it names a submodule by its git directory.
+    await git(path, ["rev-parse", "--show-toplevel"]).then(
+      (top) => tops.push(top),
+      () => {},
+    );
+  }
+  return tops;
 }
 
 function applies(top: string, file: string, ...flags: string[]): Promise<boolean> {

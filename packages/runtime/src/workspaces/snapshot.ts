@@ -21,11 +21,13 @@ export interface Change {
   name: string;
   oldMode: string;
   mode: string;
+  /** The id of its new content. */
+  id: string;
 }
 
 /** The tree of the files that an agent is to start from. What git can't add, such as a new repository, is left out. */
 export function startingTree(location: WorktreeLocation, top: string): Promise<string> {
-  return withStagedFiles(location, top, async (options) => {
+  return withStagedFiles(`${pathOf(location)}.index`, top, async (options) => {
     const home = relative(top, await realpath(location.home));
     if (!home.startsWith("..") && !isAbsolute(home)) {
       // A state directory that has the user's files too has no .gitignore of ours.
@@ -43,7 +45,7 @@ export async function workedTree(
   base: string,
 ): Promise<{ tree: string; others: string[] }> {
   const files = await listFiles(top);
-  return withStagedFiles(location, top, async (options) => {
+  return withStagedFiles(`${pathOf(location)}.index`, top, async (options) => {
     const inner: string[] = [];
     for (const { name, oldMode, mode } of await changesOf(top, ["diff-index", "--cached", base], options)) {
       if (mode !== GITLINK || oldMode === GITLINK) continue;
@@ -67,19 +69,19 @@ export async function changesOf(top: string, command: string[], options: GitOpti
   const fields = await gitList(top, [...command, "-z", EVERY_SUBMODULE], options);
   const changes: Change[] = [];
   for (let at = 0; at < fields.length; at += 2) {
-    const [oldMode = "", mode = ""] = (fields[at] ?? "").slice(1).split(" ");
-    changes.push({ name: fields[at + 1] ?? "", oldMode, mode });
+    const [oldMode = "", mode = "", , id = ""] = (fields[at] ?? "").slice(1).split(" ");
+    changes.push({ name: fields[at + 1] ?? "", oldMode, mode, id });
   }
   return changes;
 }
 
-async function withStagedFiles<Result>(
-  location: WorktreeLocation,
+/** Stages the whole working tree in `copy`, a copy of its index, and calls `use` with the options that select that. */
+export async function withStagedFiles<Result>(
+  copy: string,
   top: string,
   use: (options: GitOptions) => Promise<Result>,
 ): Promise<Result> {
   const real = resolve(top, await git(top, ["rev-parse", "--git-path", "index"]));
-  const copy = `${pathOf(location)}.index`;
   const options = { env: { GIT_INDEX_FILE: copy }, config: STAGE_EVERYTHING };
   try {
     await Promise.all([copy, `${copy}.lock`].map((left) => rm(left, { force: true })));

@@ -5,19 +5,13 @@ import { dirname, join, resolve } from "node:path";
 import { messageOf, quote } from "../base/errors.js";
 import type { Worktree } from "../core/agent/tree-state.js";
 import { BYTES, linkFiles, listFiles, mirrorFiles, pathIn, removeTree } from "./files.js";
-import { git, gitList, nameList } from "./git.js";
+import { commitTree, git, gitList, nameList } from "./git.js";
 import { findFilesInEmptySubmodule } from "./hidden-work.js";
 import { filteredFiles } from "./lfs.js";
-import { keptFilesOf, patchesOf, pathOf, refOf, relocate, type WorktreeLocation } from "./location.js";
-import { storedForm, writePatch } from "./patch.js";
+import { keptFilesOf, patchesOf, pathOf, refOf, relocate, storedForm, type WorktreeLocation } from "./location.js";
+import { writePatch } from "./patch.js";
 import { changesOf, EVERY_SUBMODULE, GITLINK, STAGE_EVERYTHING, startingTree, workedTree } from "./snapshot.js";
 
-const AUTHOR = {
-  GIT_AUTHOR_NAME: "turnwire",
-  GIT_AUTHOR_EMAIL: "",
-  GIT_COMMITTER_NAME: "turnwire",
-  GIT_COMMITTER_EMAIL: "",
-};
 /** A Git LFS file whose content can't be had stays a pointer. */
 const CHECKOUT = { config: ["lfs.skipDownloadErrors=true"] };
 const MAX_NAME_BYTES = 255;
@@ -195,7 +189,5 @@ async function snapshot(location: WorktreeLocation, repository: string): Promise
   const head = await commitOf(repository, "HEAD");
   const tree = await startingTree(location, repository);
   if (head !== undefined && tree === (await git(repository, ["rev-parse", `${head}^{tree}`]))) return head;
-  const parents = head === undefined ? [] : ["-p", head];
-  const message = "The working tree that an agent started from";
-  return git(repository, ["commit-tree", "--no-gpg-sign", ...parents, "-m", message, tree], { env: AUTHOR });
+  return commitTree(repository, tree, head === undefined ? [] : [head], "The working tree that an agent started from");
 }

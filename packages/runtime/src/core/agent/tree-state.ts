@@ -119,7 +119,7 @@ export interface Coordination {
 }
 
 export interface Worktree {
-  /** The top of the working tree that it was made from. */
+  /** The git directory of the repository that it was made from. */
   repository: string;
   base: string;
   /** The agent's working directory, relative to the top of the worktree. */
