@@ -8,3 +8,7 @@ export { InboxSocket } from "./process/inbox-socket.js";
 export { json, printable, quoted, wrap } from "./report/terminal.js";
 export { redact } from "./suites/wire/redact.js";
 export { logsIn } from "./transcript/folder.js";
+
+/** Loads the program behind `turnwire reference acp-agent`. */
+export const loadReferenceAgent = (): Promise<typeof import("./suites/acp-client/agent/reference.js")> =>
+  import("./suites/acp-client/agent/reference.js");

@@ -1,3 +1,4 @@
+import type { AcpScript } from "./acp-script.js";
 import type { Baseline } from "./baseline.js";
 import type { DriverAnswer, DriverGreeting, DriverRequest } from "./driver.js";
 import type { HostReplay } from "./host-replay.js";
@@ -13,6 +14,7 @@ export interface FileTypes {
   baseline: Baseline;
   replay: Replay;
   "host-replay": HostReplay;
+  "acp-script": AcpScript;
   "driver-greeting": DriverGreeting;
   "driver-request": DriverRequest;
   "driver-answer": DriverAnswer;

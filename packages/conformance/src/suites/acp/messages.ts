@@ -24,7 +24,16 @@ export interface ParsedLine {
 }
 
 /** The error codes of JSON-RPC and ACP that the kit sends or looks for. */
-export const ERROR_CODES = { methodNotFound: -32601, authRequired: -32000, requestCancelled: -32800 } as const;
+export const ERROR_CODES = {
+  parseError: -32700,
+  invalidRequest: -32600,
+  methodNotFound: -32601,
+  invalidParams: -32602,
+  internalError: -32603,
+  notFound: -32002,
+  authRequired: -32000,
+  requestCancelled: -32800,
+} as const;
 
 export function otherSide(sender: Sender): Sender {
   return sender === "client" ? "agent" : "client";
