@@ -3,13 +3,11 @@ import { Secrets } from "../base/secrets/secrets.js";
 import { conclude } from "./conclude.js";
 import { explore, type Plan, planOf } from "./explore.js";
 import { DEFAULT_TIMEOUT_MS } from "./judge.js";
-import type { CheckOptions } from "./options.js";
-import { commandOf } from "./options.js";
+import { type CheckOptions, commandOf } from "./options.js";
 import { saveReplays } from "./replay-file.js";
 import type { RuleInfo } from "./rule.js";
 import { liveResults } from "./rule-results.js";
-import type { SearchContext } from "./search.js";
-import { Search } from "./search.js";
+import { Search, type SearchContext } from "./search.js";
 import { Selection } from "./selection.js";
 import type { AnyScenario, Suite } from "./suite.js";
 

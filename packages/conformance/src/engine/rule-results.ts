@@ -24,14 +24,8 @@ export function ruleResults(
     if (finding !== undefined)
       return { id, level, verdict: "violated", detail: finding.detail, exchange: exchangeOf(finding), hint };
     const cause = blockedBy.get(id);
-    if (cause !== undefined)
-      return {
-        id,
-        level,
-        verdict: "unknown",
-        detail: `It can't be judged until ${cause} is fixed.`,
-        blocked_by: cause,
-      };
+    const blocked = `It can't be judged until ${cause} is fixed.`;
+    if (cause !== undefined) return { id, level, verdict: "unknown", detail: blocked, blocked_by: cause };
     if (held.has(id)) return { id, level, verdict: "holds", detail: `The situation arose, and the ${side} did right.` };
     return { id, level, verdict: "unknown", detail: whyUnknown?.(rule) ?? unseen };
   });

@@ -1,8 +1,7 @@
 import type { Line } from "./evidence.js";
 import { type Finding, Findings } from "./findings.js";
 import type { RunContext } from "./options.js";
-import type { RuleInfo } from "./rule.js";
-import { adviceAmong } from "./rule.js";
+import { adviceAmong, type RuleInfo } from "./rule.js";
 import { ShortWaits } from "./short-waits.js";
 import { shrink } from "./shrink.js";
 

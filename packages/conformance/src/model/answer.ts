@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import type { ServerResponse } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { AnswerPlan } from "./answer-plan.js";
 import type { Answer, AnswerWriter, Api, Call } from "./apis/api.js";
-import type { Scene } from "./scene.js";
 
 /** Agents read server-sent events with line limits as low as 64 KiB. */
 const PIECES = /.{1,8192}/gsu;
@@ -12,7 +12,7 @@ const MAX_CALLS = 1000;
 const ERROR_GAP_MS = 50;
 
 /** How to deliver one answer. */
-export interface Delivery {
+interface AnswerFormat {
   readonly api: Api;
   readonly writer: AnswerWriter;
   readonly stream: boolean;
@@ -23,24 +23,28 @@ export function sendJson(response: ServerResponse, status: number, body: object)
   response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(body));
 }
 
-/** Acts out a scene as a model's answer, and resolves to that if it was given whole. Rejects if the agent hangs up. */
-export async function actOut(response: ServerResponse, scene: Scene, delivery: Delivery): Promise<Answer | undefined> {
-  const { steps, calls, finish, usage } = scene;
-  const { api, writer } = delivery;
+/** Sends a planned answer, and resolves to it if it was sent whole. Rejects if the agent hangs up. */
+export async function sendAnswer(
+  response: ServerResponse,
+  plan: AnswerPlan,
+  format: AnswerFormat,
+): Promise<Answer | undefined> {
+  const { steps, calls, finish, usage } = plan;
+  const { api, writer } = format;
   const hungUp = new AbortController();
   const { signal } = hungUp;
   response.on("close", () => hungUp.abort());
   // The status is 400, because agents retry a 500.
   const fail = (message: string): undefined => void sendJson(response, 400, api.error(message));
-  const excess = excessOf(scene);
+  const excess = limitExceededBy(plan);
   if (excess !== undefined) return fail(excess);
 
   // A failure is a status, and that has to come before any text.
   const ending = steps.find((step) => !("say" in step || "sleep" in step));
-  const streaming = delivery.stream && !(ending !== undefined && "fail" in ending);
+  const streaming = format.stream && !(ending !== undefined && "fail" in ending);
   if (streaming) {
     response.writeHead(200, { "content-type": "text/event-stream", "cache-control": "no-cache" }).flushHeaders();
-    response.write(writer.open(scene));
+    response.write(writer.open(plan));
   }
   let text = "";
   for (const step of steps) {
@@ -63,21 +67,15 @@ export async function actOut(response: ServerResponse, scene: Scene, delivery: D
       return undefined;
     }
   }
-  const made: Call[] =
-    calls === undefined
-      ? []
-      : Array.from({ length: calls.times }, (_, at) => ({
-          id: delivery.callId(at),
-          name: calls.name,
-          args: calls.args,
-        }));
+  const { name = "", args = {}, times = 0 } = calls ?? {};
+  const made = Array.from({ length: times }, (_, index): Call => ({ id: format.callId(index), name, args }));
   const answer: Answer = { text, calls: made, finish, usage };
   if (streaming) response.end(writer.close(answer));
   else sendJson(response, 200, writer.whole(answer));
   return answer;
 }
 
-function excessOf({ steps, calls }: Scene): string | undefined {
+function limitExceededBy({ steps, calls }: AnswerPlan): string | undefined {
   let bytes = 0;
   for (const step of steps) if ("say" in step) bytes += Buffer.byteLength(step.say) * (step.times ?? 1);
   if (bytes > MAX_ANSWER_BYTES) return "The script says more than 64 MiB.";

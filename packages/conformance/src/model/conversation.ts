@@ -1,5 +1,5 @@
 import { parseScript, type Script } from "@turnwire/protocol";
-import type { Message, Query } from "./apis/api.js";
+import type { Message } from "./apis/api.js";
 
 const SCRIPT_START = /turnwire:\[/g;
 /** Matches a JSON string, or a bracket that is outside of any string. */
@@ -21,7 +21,7 @@ export interface Conversation {
 }
 
 /** The id of a tool call. It says which answer made it, since an agent may split one answer into several messages. */
-export function callId(request: number, round: number, index: number): string {
+export function callId(request: number, round: number | "last", index: number): string {
   return `call_tw${request}_${round}_${index}`;
 }
 
@@ -29,7 +29,8 @@ export function callId(request: number, round: number, index: number): string {
  * An agent may wrap a prompt in its own text, add a note after it, or join it to a prompt that got no answer, so this
  * takes the last script since the model last spoke. If there is none and tool results have come, the last one goes on.
  */
-export function readConversation({ messages, tools }: Pick<Query, "messages" | "tools">): Conversation {
+export function readConversation(all: readonly Message[], tools: readonly string[]): Conversation {
+  const messages = all.slice(all.findLastIndex(({ calls }) => calls?.[0]?.includes("_last_")) + 1);
   const unanswered = messages.findLastIndex(({ role }) => role === "assistant") + 1;
   const toolResults = messages.slice(unanswered).flatMap(({ results = [] }) => results);
   const from = toolResults.length > 0 ? startOfToolLoop(messages) : unanswered;
@@ -43,7 +44,7 @@ export function readConversation({ messages, tools }: Pick<Query, "messages" | "
   const firstCalls = messages.slice(at + 1).flatMap(({ calls = [] }) => calls.slice(0, 1));
   const counted = /^call_tw\d+_(\d+)_/.exec(firstCalls.at(-1) ?? "")?.[1];
   const textFrom = (...roles: Message["role"][]): string =>
-    messages.flatMap(({ role, text }) => (roles.includes(role) && text !== "" ? text : [])).join("\n");
+    all.flatMap(({ role, text }) => (roles.includes(role) && text !== "" ? text : [])).join("\n");
   return {
     script,
     rounds: counted === undefined ? firstCalls.length : Number(counted) + 1,

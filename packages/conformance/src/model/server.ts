@@ -2,17 +2,17 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import type { Script } from "@turnwire/protocol";
-import type { Fields } from "../base/json.js";
-import { fieldsOf } from "../base/json.js";
-import { actOut, sendJson } from "./answer.js";
+import { type Fields, fieldsOf } from "../base/json.js";
+import { sendAnswer, sendJson } from "./answer.js";
+import { planAnswer } from "./answer-plan.js";
 import { anthropic } from "./apis/anthropic.js";
 import { gemini } from "./apis/gemini.js";
 import { openAiChat } from "./apis/openai-chat.js";
 import { openAiResponses } from "./apis/openai-responses.js";
 import { type Conversation, callId, readConversation } from "./conversation.js";
 import { metadataFor } from "./metadata.js";
-import { sceneOf } from "./scene.js";
 import { StoredAnswers } from "./stored-answers.js";
+import { inDemandedForm } from "./structured-output.js";
 
 const APIS = [openAiChat, openAiResponses, anthropic, gemini];
 const SERVED = "POST /chat/completions, /responses, /messages and /models/{id}:generateContent, and GET /models";
@@ -67,22 +67,20 @@ export async function startLoopbackModel({ onRequest }: LoopbackModelOptions = {
       if (unserved.size < MAX_UNSERVED) unserved.add(`${method} ${path.slice(0, 200)}`);
       return sendJson(response, 404, openAiChat.error(`The loopback model serves ${SERVED}.`));
     }
-    const query = api.read(body, path);
-    if (query === undefined)
+    if (!Array.isArray(body[api.messagesField]) && typeof body.input !== "string")
       return sendJson(response, 400, api.error("The body must be JSON with messages, in 64 MiB at most."));
 
+    const query = api.read(body, path);
     const serial = ++requests;
     const messages = stored.messagesOf(query);
-    const conversation = readConversation({ messages, tools: query.tools });
+    const toolNames = query.tools.map(({ name }) => name);
+    const conversation = readConversation(messages, toolNames);
     if (conversation.script !== undefined) scriptsActed++;
     const fallback = onRequest?.({ ...conversation, serial, path, ended });
     const writer = api.writer(serial, body, path);
-    const answer = await actOut(response, sceneOf({ ...conversation, script: conversation.script ?? fallback }), {
-      api,
-      writer,
-      stream: query.stream,
-      callId: (index) => callId(serial, conversation.rounds, index),
-    });
+    const plan = inDemandedForm(planAnswer({ ...conversation, script: conversation.script ?? fallback }), query);
+    const idOf = (index: number): string => callId(serial, plan.calls?.endsTurn ? "last" : conversation.rounds, index);
+    const answer = await sendAnswer(response, plan, { api, writer, stream: query.stream, callId: idOf });
     if (answer !== undefined && api === openAiResponses) stored.store(writer.id, messages, answer);
   };
 

@@ -1,8 +1,7 @@
 import type { Report } from "@turnwire/protocol/files";
 import { InputError } from "../base/input-error.js";
 import type { Judging } from "../engine/judge.js";
-import type { DescribedReport } from "./described.js";
-import { describeReport } from "./described.js";
+import { type DescribedReport, describeReport } from "./described.js";
 import { badge } from "./formats/badge.js";
 import { github } from "./formats/github.js";
 import { html } from "./formats/html.js";

@@ -3,8 +3,7 @@ import type { FileResult, Report, RuleResult, Side } from "@turnwire/protocol/fi
 import { InputError } from "../base/input-error.js";
 import { Secrets } from "../base/secrets/secrets.js";
 import { conclude } from "../engine/conclude.js";
-import type { Judging } from "../engine/judge.js";
-import { Judge } from "../engine/judge.js";
+import { Judge, type Judging } from "../engine/judge.js";
 import type { RuleInfo } from "../engine/rule.js";
 import { ruleResults } from "../engine/rule-results.js";
 import { Selection, type VerdictOptions } from "../engine/selection.js";

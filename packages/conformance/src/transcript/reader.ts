@@ -2,8 +2,7 @@ import { type Frame, LineSplitter, MAX_LINE_BYTES } from "@turnwire/protocol";
 import { validateFile } from "@turnwire/protocol/files";
 import { asUtf8 } from "../base/encoding.js";
 import { InputError } from "../base/input-error.js";
-import type { Fields } from "../base/json.js";
-import { MAX_DEPTH, parseObject } from "../base/json.js";
+import { type Fields, MAX_DEPTH, parseObject } from "../base/json.js";
 import type { Judge } from "../engine/judge.js";
 import type { LogReader, Wire } from "../engine/wire.js";
 

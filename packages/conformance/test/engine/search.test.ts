@@ -150,5 +150,5 @@ test("a simpler scenario that never ends is given up, and the finding is kept", 
   const search = new Search({ rules: [], run, simplify: () => [{ steps: [] }], endsAtFault: false }, () => true, 5);
   const context = { timeoutMs: 5, shortWaits: new ShortWaits(), signal: new AbortController().signal };
   await search.addShrunk(context, failing({ steps: ["first"] }), "a sequence", 0);
-  expect([...search.findings.found.values()].map(({ outcome }) => outcome.scenario)).toEqual([{ steps: ["first"] }]);
+  expect([...search.findings.found.values()].map(({ trial }) => trial.scenario)).toEqual([{ steps: ["first"] }]);
 });

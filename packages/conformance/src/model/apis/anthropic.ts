@@ -1,30 +1,18 @@
-import type { Fields } from "../../base/json.js";
-import { textOf } from "../../base/json.js";
-import {
-  type Answer,
-  type AnswerWriter,
-  type Api,
-  type Call,
-  type Message,
-  modelOf,
-  namedEvent,
-  namesOf,
-  objectsIn,
-  plainText,
-  roleOf,
-} from "./api.js";
+import { type Fields, fieldsOf, textOf } from "../../base/json.js";
+import type { Answer, AnswerWriter, Api, Call, Message } from "./api.js";
+import { formatOf, modelOf, mustCallOf, namedEvent, objectsIn, plainText, roleOf, toolsOf } from "./api.js";
 
 /** Anthropic's messages. */
 export const anthropic: Api = {
   path: /\/messages$/,
-  read: ({ system, messages, tools, stream }) =>
-    Array.isArray(messages)
-      ? {
-          messages: [{ role: "system", text: plainText(system) }, ...objectsIn(messages).map(readMessage)],
-          tools: namesOf(objectsIn(tools)),
-          stream: stream === true,
-        }
-      : undefined,
+  messagesField: "messages",
+  read: (body) => ({
+    messages: [{ role: "system", text: plainText(body.system) }, ...objectsIn(body.messages).map(readMessage)],
+    tools: toolsOf(objectsIn(body.tools)),
+    mustCall: mustCallOf(body.tool_choice),
+    format: formatOf(fieldsOf(body.output_config).format ?? body.output_format),
+    stream: body.stream === true,
+  }),
   writer,
   error: (message) => ({ type: "error", error: { type: "invalid_request_error", message } }),
 };

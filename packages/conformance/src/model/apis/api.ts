@@ -1,6 +1,5 @@
 import type { Usage } from "@turnwire/protocol";
-import type { Fields } from "../../base/json.js";
-import { fieldsOf, textOf } from "../../base/json.js";
+import { type Fields, fieldsOf, textOf } from "../../base/json.js";
 
 /** One message of a request, in the same form for every API. */
 export interface Message {
@@ -15,8 +14,11 @@ export interface Message {
 /** What an agent has asked of the model. */
 export interface Query {
   readonly messages: readonly Message[];
-  /** The names of the tools on offer. */
-  readonly tools: readonly string[];
+  readonly tools: readonly { name: string; schema: Fields }[];
+  /** The answer must call one of the tools with these names, or any tool. */
+  readonly mustCall: readonly string[] | "any" | undefined;
+  /** The answer must be JSON that fits this schema. */
+  readonly format: Fields | undefined;
   readonly stream: boolean;
   /** The id of an earlier answer, whose conversation comes before `messages`. */
   readonly continues?: string | undefined;
@@ -55,8 +57,9 @@ export interface AnswerWriter {
 export interface Api {
   /** Matches the end of a path, because clients differ on whether a base URL has the version in it. */
   readonly path: RegExp;
-  /** Returns undefined for a body that has no messages. */
-  read(body: Fields, path: string): Query | undefined;
+  /** The field of the body that has the messages, without which a request is refused. */
+  readonly messagesField: string;
+  read(body: Fields, path: string): Query;
   /** `serial` counts the model's requests. */
   writer(serial: number, body: Fields, path: string): AnswerWriter;
   /** The body of a response with the status 400. */
@@ -77,8 +80,24 @@ export function plainText(content: unknown): string {
   );
 }
 
-export function namesOf(tools: readonly Fields[]): string[] {
-  return tools.flatMap(({ name }) => textOf(name) ?? []);
+export function toolsOf(declared: readonly Fields[]): Query["tools"] {
+  return declared.flatMap(({ name, ...tool }) => {
+    const schema = tool.parameters ?? tool.input_schema ?? tool.parametersJsonSchema ?? tool.parameters_json_schema;
+    return typeof name === "string" ? { name, schema: fieldsOf(schema) } : [];
+  });
+}
+
+/** Reads the `tool_choice` of OpenAI's APIs or of Anthropic's. */
+export function mustCallOf(choice: unknown): Query["mustCall"] {
+  const { type, name, function: named } = fieldsOf(choice);
+  const forced = textOf(name ?? fieldsOf(named).name);
+  return choice === "required" || type === "any" ? "any" : forced === undefined ? undefined : [forced];
+}
+
+/** Reads the format of the output in OpenAI's APIs or in Anthropic's. */
+export function formatOf(format: unknown): Query["format"] {
+  const { type, schema, json_schema: wrapped } = fieldsOf(format);
+  return type === "json_schema" || type === "json_object" ? fieldsOf(schema ?? fieldsOf(wrapped).schema) : undefined;
 }
 
 export function roleOf(role: unknown): Message["role"] {

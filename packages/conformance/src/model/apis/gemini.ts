@@ -1,33 +1,25 @@
-import type { Fields } from "../../base/json.js";
-import { fieldsOf, textOf } from "../../base/json.js";
-import {
-  type Answer,
-  type AnswerWriter,
-  type Api,
-  dataEvent,
-  type Finish,
-  type Message,
-  namesOf,
-  objectsIn,
-  plainText,
-  roleOf,
-} from "./api.js";
+import { type Fields, fieldsOf, textOf } from "../../base/json.js";
+import type { Answer, AnswerWriter, Api, Finish, Message } from "./api.js";
+import { dataEvent, objectsIn, plainText, roleOf, toolsOf } from "./api.js";
 
 const PATH = /\/([^/]+):(generateContent|streamGenerateContent)$/;
 const FINISH_REASONS: Record<Finish, string> = { complete: "STOP", "token-limit": "MAX_TOKENS", refusal: "SAFETY" };
 
-/** Google's Gemini API. It takes the fields of a request in camelCase and in snake_case. */
+/** Google's Gemini API. */
 export const gemini: Api = {
   path: PATH,
+  messagesField: "contents",
   read(body, path) {
-    if (!Array.isArray(body.contents)) return undefined;
-    const instructions = fieldsOf(body.systemInstruction ?? body.system_instruction);
-    const declarations = objectsIn(body.tools).flatMap((tool) =>
-      objectsIn(tool.functionDeclarations ?? tool.function_declarations),
-    );
+    const instructions = plainText(field(body, "systemInstruction", "parts"));
+    const calling = field(body, "toolConfig", "functionCallingConfig");
+    const allowed = field(calling, "allowedFunctionNames");
+    const config = field(body, "generationConfig");
+    const schema = field(config, "responseJsonSchema") ?? field(config, "responseSchema");
     return {
-      messages: [{ role: "system", text: plainText(instructions.parts) }, ...objectsIn(body.contents).map(readContent)],
-      tools: namesOf(declarations),
+      messages: [{ role: "system", text: instructions }, ...objectsIn(body.contents).map(readContent)],
+      tools: toolsOf(objectsIn(body.tools).flatMap((tool) => objectsIn(field(tool, "functionDeclarations")))),
+      mustCall: field(calling, "mode") !== "ANY" ? undefined : Array.isArray(allowed) ? allowed : "any",
+      format: field(config, "responseMimeType") === "application/json" ? fieldsOf(schema) : undefined,
       stream: path.endsWith(":streamGenerateContent"),
     };
   },
@@ -35,14 +27,19 @@ export const gemini: Api = {
   error: (message) => ({ error: { code: 400, message, status: "INVALID_ARGUMENT" } }),
 };
 
+/** Follows a path of fields, each of which Google takes in camelCase and in snake_case. */
+function field(value: unknown, ...path: string[]): unknown {
+  const snake = (name: string): string => name.replace(/[A-Z]/g, "_$&").toLowerCase();
+  return path.reduce((parent, name) => fieldsOf(parent)[name] ?? fieldsOf(parent)[snake(name)], value);
+}
+
 function readContent({ role, parts }: Fields): Message {
-  const inParts = (camel: string, snake: string): Fields[] =>
-    objectsIn(objectsIn(parts).flatMap((part) => part[camel] ?? part[snake] ?? []));
+  const inParts = (name: string): Fields[] => objectsIn(objectsIn(parts).flatMap((part) => field(part, name) ?? []));
   return {
     role: roleOf(role),
     text: plainText(parts),
-    calls: inParts("functionCall", "function_call").map(({ id }) => textOf(id) ?? ""),
-    results: inParts("functionResponse", "function_response").map(({ response }) => JSON.stringify(response ?? {})),
+    calls: inParts("functionCall").map(({ id }) => textOf(id) ?? ""),
+    results: inParts("functionResponse").map(({ response }) => JSON.stringify(response ?? {})),
   };
 }
 

@@ -1,31 +1,19 @@
 import type { Usage } from "@turnwire/protocol";
-import type { Fields } from "../../base/json.js";
-import { fieldsOf, textOf } from "../../base/json.js";
-import {
-  type Answer,
-  type AnswerWriter,
-  type Api,
-  type Call,
-  dataEvent,
-  type Message,
-  modelOf,
-  namesOf,
-  objectsIn,
-  plainText,
-  roleOf,
-} from "./api.js";
+import { type Fields, fieldsOf, textOf } from "../../base/json.js";
+import type { Answer, AnswerWriter, Api, Call, Message } from "./api.js";
+import { dataEvent, formatOf, modelOf, mustCallOf, objectsIn, plainText, roleOf, toolsOf } from "./api.js";
 
 /** OpenAI's chat completions, which most other servers offer too. */
 export const openAiChat: Api = {
   path: /\/chat\/completions$/,
-  read: ({ messages, tools, stream }) =>
-    Array.isArray(messages)
-      ? {
-          messages: objectsIn(messages).map(readMessage),
-          tools: namesOf(objectsIn(tools).map((tool) => fieldsOf(tool.function))),
-          stream: stream === true,
-        }
-      : undefined,
+  messagesField: "messages",
+  read: (body) => ({
+    messages: objectsIn(body.messages).map(readMessage),
+    tools: toolsOf(objectsIn(body.tools).map((tool) => fieldsOf(tool.function))),
+    mustCall: mustCallOf(body.tool_choice),
+    format: formatOf(body.response_format),
+    stream: body.stream === true,
+  }),
   writer,
   error: (message) => ({ error: { message, type: "invalid_request_error", param: null, code: null } }),
 };

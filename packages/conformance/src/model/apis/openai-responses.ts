@@ -1,18 +1,6 @@
-import type { Fields } from "../../base/json.js";
-import { textOf } from "../../base/json.js";
-import {
-  type Answer,
-  type AnswerWriter,
-  type Api,
-  type Call,
-  type Message,
-  modelOf,
-  namedEvent,
-  namesOf,
-  objectsIn,
-  plainText,
-  roleOf,
-} from "./api.js";
+import { type Fields, fieldsOf, textOf } from "../../base/json.js";
+import type { Answer, AnswerWriter, Api, Call, Message } from "./api.js";
+import { formatOf, modelOf, mustCallOf, namedEvent, objectsIn, plainText, roleOf, toolsOf } from "./api.js";
 import { openAiChat } from "./openai-chat.js";
 
 const CALL_ITEM_PREFIX = "fc_";
@@ -20,14 +8,16 @@ const CALL_ITEM_PREFIX = "fc_";
 /** OpenAI's Responses API. */
 export const openAiResponses: Api = {
   path: /\/responses$/,
-  read({ instructions, input, tools, stream, previous_response_id: continues }) {
-    if (typeof input !== "string" && !Array.isArray(input)) return undefined;
+  messagesField: "input",
+  read({ instructions, input, ...body }) {
     const items = typeof input === "string" ? [{ role: "user", content: input }] : objectsIn(input);
     return {
       messages: [{ role: "system", text: plainText(instructions) }, ...items.flatMap(readItem)],
-      tools: namesOf(objectsIn(tools)),
-      stream: stream === true,
-      continues: textOf(continues),
+      tools: toolsOf(objectsIn(body.tools)),
+      mustCall: mustCallOf(body.tool_choice),
+      format: formatOf(fieldsOf(body.text).format),
+      stream: body.stream === true,
+      continues: textOf(body.previous_response_id),
     };
   },
   writer,

@@ -2,7 +2,7 @@ import type { DescribedReport, DescribedResult } from "../described.js";
 import { type Markup, markup, onLines } from "../markup.js";
 import { areasOf, notableFilesOf, standingOf } from "../outline.js";
 import { clip } from "./clip.js";
-import { icon, sentenceOf, toneOf } from "./marks.js";
+import { colorClassOf, icon, ruleText } from "./marks.js";
 
 /** Every rule, by area. An area starts open if something in it is wrong. */
 export function areas(report: DescribedReport): Markup {
@@ -16,7 +16,7 @@ ${onLines([...areasOf(report)].map(([name, rules]) => area(name, rules)))}
 function area(name: string, rules: DescribedResult[]): Markup {
   const open = rules.some(({ verdict, fails }) => verdict === "violated" || fails);
   const held = rules.filter(({ verdict }) => verdict === "holds").length;
-  const dots = rules.map((rule) => markup`<i class="${toneOf(rule)}"></i>`);
+  const dots = rules.map((rule) => markup`<i class="${colorClassOf(rule)}"></i>`);
   return markup`<details class="area" data-group${open && " open"}>
 <summary><b>${name}</b><span class="dots" aria-hidden="true">${dots}</span><span class="count">${held} of ${rules.length} hold</span></summary>
 <ul>${onLines(rules.map(row))}</ul></details>`;
@@ -30,7 +30,7 @@ function row(rule: DescribedResult): Markup {
     rule.baseline && `In the baseline${rule.baseline.flaky ? ", as flaky" : ""}: ${rule.baseline.reason}`,
     rule.fails && rule.verdict !== "violated" && "This fails the run.",
   ];
-  return markup`<li class="rule ${toneOf(rule)}" data-standing="${standing}">${icon(standing)}
+  return markup`<li class="rule ${colorClassOf(rule)}" data-standing="${standing}">${icon(standing)}
 <p data-words><code>${name}</code> <span class="level">${rule.level}</span></p>
-<div data-words><p>${sentenceOf(rule)}</p> ${notes.map((note) => note && markup`<p class="note">${clip(note, 600)}</p> `)}</div></li>`;
+<div data-words><p>${ruleText(rule)}</p> ${notes.map((note) => note && markup`<p class="note">${clip(note, 600)}</p> `)}</div></li>`;
 }

@@ -4,8 +4,8 @@ import { parseObject } from "../../base/json.js";
 import type { DescribedRecord, Party } from "../../engine/wire.js";
 import type { DescribedResult } from "../described.js";
 import { type Content, type Markup, markup, onLines, sourceOf } from "../markup.js";
+import { arrowLabel } from "./arrow-label.js";
 import { clip } from "./clip.js";
-import { gist } from "./gist.js";
 
 /** About how many bytes one step takes, without its JSON. */
 const STEP_BYTES = 1000;
@@ -38,7 +38,7 @@ function step(described: DescribedRecord, lanes: Party[], names: Record<Party, s
     markup`<span class="unseen">${names[actor]}${aimed && ` to ${names[target]}`}: </span>`,
     offending && markup`<mark>at fault</mark> `,
     owner !== "" && markup`<u>${clip(owner, 60)}</u> `,
-    gist(described),
+    arrowLabel(described),
   ];
   return markup`<li><details${offending && markup` class="offending"`}><summary><span class="number">${described.line_number}</span><span class="stage"><span class="${shape}">${words}</span></span></summary>
 <div class="json"><p>Line ${described.line_number}, at ${Math.round(record.at)} ms${sizeOf(record)}</p><pre>${source(record, room)}</pre></div></details></li>`;

@@ -4,7 +4,7 @@ import { type Markup, markup, onLines } from "../markup.js";
 import { rulesThatAre, staleEntriesOf, standingOf, stderrOf } from "../outline.js";
 import { clip } from "./clip.js";
 import { diagram } from "./diagram.js";
-import { icon, sentenceOf, toneOf } from "./marks.js";
+import { colorClassOf, icon, ruleText } from "./marks.js";
 
 /** How many bytes of a subject's text all the violations together may put on the page. */
 const ROOM = 900_000;
@@ -32,11 +32,11 @@ function card(rule: DescribedResult, room: number, look: Look): Markup {
   const replay = replayCommand(rule, look);
   const stderr = stderrOf(rule).map((line) => clip(line, Math.floor(room / 50)));
   const field = (name: string, value: Markup): Markup => markup`<dt>${name}</dt><dd>${value}</dd>`;
-  return markup`<article class="card failure ${toneOf(rule)}" id="${rule.id}" data-standing="${standing}">
+  return markup`<article class="card failure ${colorClassOf(rule)}" id="${rule.id}" data-standing="${standing}">
 <div class="title"><h3 data-words>${icon(standing)}<code>${rule.id}</code> <span class="level">${rule.level}</span></h3>
 ${rule.source !== undefined && markup`<p class="source">in ${clip(rule.source, 400)}</p>`}</div>
 <p class="detail" data-words>${clip(rule.detail)}</p>
-<p class="text" data-words>${sentenceOf(rule)}</p>
+<p class="text" data-words>${ruleText(rule)}</p>
 ${diagram(rule, room)}
 <dl>${[
     rule.baseline && field("Excused", markup`<span data-words>${clip(rule.baseline.reason)}</span>`),

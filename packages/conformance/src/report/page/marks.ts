@@ -11,13 +11,13 @@ export const STANDINGS: readonly { standing: Standing; word: string }[] = [
 ];
 
 /** The class that colours a rule. A violation that doesn't fail the run is only a warning. */
-export function toneOf(rule: DescribedResult): string {
+export function colorClassOf(rule: DescribedResult): string {
   const standing = standingOf(rule);
   return standing === "violated" && !rule.fails && rule.level === "SHOULD" ? "violated mild" : standing;
 }
 
 /** A rule's sentence of specification, with what is between backticks as code. */
-export function sentenceOf({ text }: DescribedResult): Content {
+export function ruleText({ text }: DescribedResult): Content {
   return text.split("`").map((part, index) => (index % 2 === 0 ? part : markup`<code>${part}</code>`));
 }
 

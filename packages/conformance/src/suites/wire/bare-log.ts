@@ -1,7 +1,6 @@
 import { isCommandType } from "@turnwire/protocol";
 import type { LineRecord } from "@turnwire/protocol/files";
-import type { Fields } from "../../base/json.js";
-import { textOf } from "../../base/json.js";
+import { type Fields, textOf } from "../../base/json.js";
 import type { LogReader, RecordSink } from "../../engine/wire.js";
 
 /** Reads a log of envelopes as a transcript: a message's type gives its direction, and its timestamp the time. */

@@ -10,8 +10,7 @@ import {
   type ScriptStep,
 } from "@turnwire/protocol";
 import type { LineRecord, TranscriptHeader, TranscriptRecord } from "@turnwire/protocol/files";
-import type { Fields } from "../../base/json.js";
-import { fieldsOf, parseObject } from "../../base/json.js";
+import { type Fields, fieldsOf, parseObject } from "../../base/json.js";
 import { ENVELOPE_FIELDS } from "./envelope-fields.js";
 import { mask } from "./mask.js";
 import { envelopeOf } from "./messages.js";

@@ -1,9 +1,7 @@
 import type { ScriptMode } from "@turnwire/protocol/files";
 import { InputError } from "../../../base/input-error.js";
-import type { CheckOptions, SubjectOptions } from "../../../engine/options.js";
-import { commandOf, runContextOf } from "../../../engine/options.js";
-import type { LoopbackModel } from "../../../model/server.js";
-import { startLoopbackModel } from "../../../model/server.js";
+import { type CheckOptions, commandOf, runContextOf, type SubjectOptions } from "../../../engine/options.js";
+import { type LoopbackModel, startLoopbackModel } from "../../../model/server.js";
 import type { Context } from "./context.js";
 import { usesPlaceholder } from "./target.js";
 

@@ -1,7 +1,6 @@
 import { decode } from "@turnwire/protocol";
 import type { ScriptMode } from "@turnwire/protocol/files";
-import type { Fields } from "../../../base/json.js";
-import { fieldsOf, textOf } from "../../../base/json.js";
+import { type Fields, fieldsOf, textOf } from "../../../base/json.js";
 import type { LoopbackModel } from "../../../model/server.js";
 import { envelopeOf } from "../../wire/messages.js";
 import type { Context } from "./context.js";

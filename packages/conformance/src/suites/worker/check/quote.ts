@@ -1,5 +1,4 @@
-import type { Fields } from "../../../base/json.js";
-import { fieldsOf, textOf } from "../../../base/json.js";
+import { type Fields, fieldsOf, textOf } from "../../../base/json.js";
 import { excerpt } from "../../../base/wording.js";
 import { mask } from "../../wire/mask.js";
 

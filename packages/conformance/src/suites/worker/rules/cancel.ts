@@ -1,6 +1,5 @@
 import { CAUSES } from "@turnwire/protocol";
-import type { Fields } from "../../../base/json.js";
-import { textOf } from "../../../base/json.js";
+import { type Fields, textOf } from "../../../base/json.js";
 import type { Cancel, Turn } from "../tracking/entities.js";
 import type { Facts } from "../tracking/facts.js";
 import { plotFor } from "../tracking/script-text.js";

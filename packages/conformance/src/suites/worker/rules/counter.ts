@@ -1,6 +1,5 @@
 import { isCount } from "@turnwire/protocol";
-import type { Counts } from "../../wire/counts.js";
-import { comparable, countsOf, describeCounts, differ } from "../../wire/counts.js";
+import { type Counts, comparable, countsOf, describeCounts, differ } from "../../wire/counts.js";
 import { type WorkerBlame, workerRules } from "./rule.js";
 import { CANCEL, HOLD, OVER_BUDGET, SAY, TWO_TURNS } from "./steps.js";
 

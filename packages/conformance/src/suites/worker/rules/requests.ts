@@ -1,8 +1,7 @@
 // What holds for every request. A worker may list `delegate` or `approve` alone, so each has these rules.
 import type { ScriptStep } from "@turnwire/protocol";
 import type { Scenario } from "@turnwire/protocol/files";
-import type { Fields } from "../../../base/json.js";
-import { fieldsOf } from "../../../base/json.js";
+import { type Fields, fieldsOf } from "../../../base/json.js";
 import type { Line } from "../../../engine/evidence.js";
 import { asksFor, courseOf, isUndisturbed } from "../tracking/course.js";
 import type { Area, Request } from "../tracking/entities.js";

@@ -188,14 +188,11 @@ export const turnAdmissionRules = workerRules(
     check: (c) => ({
       admitted({ turn }) {
         // A start that is sent again may get the id that it had before, since it is the same turn to the host.
-        const earlier = c.state.turnsBeforeRestart.find(
-          ({ id, start }) => id !== undefined && id === turn.id && start?.id !== turn.start?.id,
-        );
-        if (earlier !== undefined)
-          c.violate("Expected a new turn_id, but the process before used this one.", turn.opened, [earlier.opened], {
-            also: ["turn:fresh-id"],
-          });
-        else if (c.state.turnsBeforeRestart.length > 0) c.hold();
+        const earlier = c.state.turnsBeforeRestart.find(({ id }) => id !== undefined && id === turn.id);
+        const detail = "Expected a new turn_id, but the process before used this one.";
+        if (earlier === undefined && c.state.turnsBeforeRestart.length > 0) c.hold();
+        else if (earlier !== undefined && earlier.start?.id !== turn.start?.id)
+          c.violate(detail, turn.opened, [earlier.opened], { also: ["turn:fresh-id"] });
       },
     }),
   },

@@ -1,5 +1,4 @@
-import type { Fields } from "../../../base/json.js";
-import { textOf } from "../../../base/json.js";
+import { type Fields, textOf } from "../../../base/json.js";
 import { pushBounded, remove } from "../../../base/lists.js";
 import type { Line } from "../../../engine/evidence.js";
 import { countsOf } from "../../wire/counts.js";

@@ -1,7 +1,6 @@
 import { decode, parseScript, validate } from "@turnwire/protocol";
 import type { LineRecord } from "@turnwire/protocol/files";
-import type { Fields } from "../../../base/json.js";
-import { fieldsOf, textOf } from "../../../base/json.js";
+import { type Fields, fieldsOf, textOf } from "../../../base/json.js";
 import { pushBounded, remove } from "../../../base/lists.js";
 import type { Line } from "../../../engine/evidence.js";
 import type { Cancel, OwedError, Start, Turn } from "./entities.js";

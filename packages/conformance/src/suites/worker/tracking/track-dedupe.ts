@@ -1,5 +1,4 @@
-import type { Fields } from "../../../base/json.js";
-import { fieldsOf, textOf } from "../../../base/json.js";
+import { type Fields, fieldsOf, textOf } from "../../../base/json.js";
 import { pushBounded, remove } from "../../../base/lists.js";
 import type { Line } from "../../../engine/evidence.js";
 import { isLost, outlineOf, type UsedId } from "./agent-memory.js";

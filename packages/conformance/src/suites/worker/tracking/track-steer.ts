@@ -1,6 +1,5 @@
 import { validate } from "@turnwire/protocol";
-import type { Fields } from "../../../base/json.js";
-import { fieldsOf, textOf } from "../../../base/json.js";
+import { type Fields, fieldsOf, textOf } from "../../../base/json.js";
 import { pushBounded } from "../../../base/lists.js";
 import type { Line } from "../../../engine/evidence.js";
 import type { Steer, Turn } from "./entities.js";

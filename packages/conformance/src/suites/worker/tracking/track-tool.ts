@@ -1,5 +1,4 @@
-import type { Fields } from "../../../base/json.js";
-import { textOf } from "../../../base/json.js";
+import { type Fields, textOf } from "../../../base/json.js";
 import type { Line } from "../../../engine/evidence.js";
 import { Calls } from "./entities.js";
 import type { Tracker } from "./tracker.js";

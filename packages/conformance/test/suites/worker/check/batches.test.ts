@@ -65,7 +65,7 @@ async function exploreLetters(fails, options = {}, cutShort = false) {
         .filter((members) => members.length > 0)
         .map((members) => ({ joined: { steps: members.flatMap(({ steps }) => steps) }, members })),
   });
-  const failures = [...search.findings.found.values()].map(({ outcome }) => outcome.scenario.steps.join(""));
+  const failures = [...search.findings.found.values()].map(({ trial }) => trial.scenario.steps.join(""));
   return { ...result, ran, failures };
 }
 

@@ -1,7 +1,6 @@
 import { decode, LAUNCH_DEFAULTS, type Launch } from "@turnwire/protocol";
 import type { Scenario } from "@turnwire/protocol/files";
-import type { Fields } from "../../../../base/json.js";
-import { fieldsOf } from "../../../../base/json.js";
+import { type Fields, fieldsOf } from "../../../../base/json.js";
 import { Recorder } from "../../../../engine/recorder.js";
 import { ShortWaits } from "../../../../engine/short-waits.js";
 import { startLoopbackModel } from "../../../../model/server.js";

@@ -8,7 +8,7 @@ const MAX_BYTES = 450;
 const UUID = /\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{6}([\da-f]{6})\b/gi;
 
 /** What is written on a step's arrow: its name, and as many of its fields as fit. The JSON below it has the rest. */
-export function gist({ label, body, offending }: DescribedRecord): Content {
+export function arrowLabel({ label, body, offending }: DescribedRecord): Content {
   const fields = parseObject(body);
   const words = fields === undefined ? clip(body, MAX_BYTES) : fieldsOf(fields, offending ? 200 : 120);
   return [

@@ -13,14 +13,16 @@ const ASKING_TOOLS = new Map<unknown, string>([
 ]);
 
 /** The calls that end an answer. */
-export interface Calls {
+interface Calls {
   readonly name: string;
   readonly args: object;
   readonly times: number;
+  /** The call is the answer that the request demanded, and no step of the script. */
+  readonly endsTurn?: boolean;
 }
 
 /** The part of a script that one model call acts out: up to and including its next step that calls a tool. */
-export interface Scene {
+export interface AnswerPlan {
   /** The steps that decide what the model says, how long it takes, and whether it holds or fails. */
   readonly steps: Script;
   readonly calls: Calls | undefined;
@@ -28,7 +30,7 @@ export interface Scene {
   readonly usage: Usage;
 }
 
-export function sceneOf({ script = [{ say: "ok" }], rounds, instructions, tools }: Conversation): Scene {
+export function planAnswer({ script = [{ say: "ok" }], rounds, instructions, tools }: Conversation): AnswerPlan {
   const steps: Script = [];
   let calls: Calls | undefined;
   let finish: Finish = "complete";
