@@ -4,6 +4,7 @@ import type { DriverAnswer, DriverOperation, HostScenario, PuppetDefinition } fr
 import { InputError } from "../../../base/input-error.js";
 import type { Wait } from "../../../engine/ledger.js";
 import { ProcessTree } from "../../../process/process-tree.js";
+import { PUPPET_PROGRAM } from "../../../process/puppet/link.js";
 import { Scratch } from "../../../process/scratch.js";
 import type { HostObligation } from "../rules/rule.js";
 import { type Agent, MISSING_PROGRAM } from "../tracking/state.js";
@@ -12,7 +13,7 @@ import { capabilitiesOf, definitionOf, type Entrance, isEntrance } from "./cast.
 import type { HostContext } from "./context.js";
 import { type Asking, LiveDriver } from "./live-driver.js";
 import type { Role } from "./puppet/role.js";
-import { PUPPET_PROGRAM, Stage } from "./puppet/stage.js";
+import { Stage } from "./puppet/stage.js";
 import { Timeline } from "./timeline.js";
 
 const MIN_POLL_MS = 10;

@@ -1,6 +1,6 @@
 import { type Launch, validate } from "@turnwire/protocol";
 import { parseObject } from "../../../../base/json.js";
-import type { Hello } from "./strings.js";
+import type { Hello } from "../../../../process/puppet/orders.js";
 
 const FLAG = "--turnwire";
 const NUMERIC = /_(turns|ms|bytes|lines)$|^epoch$/;

@@ -3,9 +3,9 @@ import { type Counters, decode, type Frame, type Launch, LineSplitter, ORIGINS }
 import { lineRecord, type Phase, type Stray } from "@turnwire/protocol/files";
 import type { Fields } from "../../../../base/json.js";
 import { fieldsOf, textOf } from "../../../../base/json.js";
+import type { Link, Sensation } from "../../../../process/puppet/link.js";
 import { play, refusal, SLOW_MS } from "./acts.js";
 import { Desk } from "./desk.js";
-import type { Link, Sensation } from "./link.js";
 import type { Cue, Role } from "./role.js";
 import type { Speech } from "./speech.js";
 import { strayLine } from "./strays.js";

@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { MAX_LINE_BYTES } from "@turnwire/protocol";
 import type { LineRecord, StrayMark } from "@turnwire/protocol/files";
-import type { Piece } from "./strings.js";
+import type { Piece } from "../../../../process/puppet/orders.js";
 
 /** Long enough for a host that is not busy to read each piece by itself. */
 const PIECE_PAUSE_MS = 8;

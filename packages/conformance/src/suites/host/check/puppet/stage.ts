@@ -1,20 +1,14 @@
 import { once } from "node:events";
 import { createServer, type Server } from "node:net";
-import { fileURLToPath } from "node:url";
 import { LAUNCH_DEFAULTS } from "@turnwire/protocol";
 import type { Trait } from "@turnwire/protocol/files";
 import { causeOf, InputError } from "../../../../base/input-error.js";
+import { Link, PUPPET_PROGRAM } from "../../../../process/puppet/link.js";
+import type { Hello } from "../../../../process/puppet/orders.js";
 import { readLaunch } from "./launch.js";
-import { Link } from "./link.js";
 import { Puppet } from "./puppet.js";
 import type { Role } from "./role.js";
-import type { Hello } from "./strings.js";
 import type { Untimed } from "./voice.js";
-
-/** The built file, whether this module runs from `dist` or, under test, from `src`. */
-export const PUPPET_PROGRAM = fileURLToPath(
-  new URL("../../../../../dist/suites/host/check/puppet/main.js", import.meta.url),
-);
 
 /** Who hears from a stage. */
 export interface Audience {

@@ -1,7 +1,7 @@
 import type { LineRecord, OsRecord } from "@turnwire/protocol/files";
-import type { Link } from "./link.js";
+import type { Link } from "../../../../process/puppet/link.js";
+import type { Piece } from "../../../../process/puppet/orders.js";
 import { render, type Speech } from "./speech.js";
-import type { Piece } from "./strings.js";
 
 /** A record that the scenario has yet to give its time. */
 export type Untimed = Omit<LineRecord, "at"> | Omit<OsRecord, "at">;

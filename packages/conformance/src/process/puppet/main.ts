@@ -1,4 +1,4 @@
-// The process that a host launches. It only moves bytes: the kit decides everything, and records it in one order.
+// The process that a subject launches. It only moves bytes: the kit decides everything, and records it in one order.
 // It loads nothing but Node's own modules, because a check starts it hundreds of times.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
@@ -7,7 +7,7 @@ import { connect, createServer } from "node:net";
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { News, Order, Piece } from "./strings.js";
+import type { News, Order, Piece } from "./orders.js";
 
 const CHILD = "--child-of=";
 const [script = "", address = "", marker = "", ...args] = process.argv.slice(1);
@@ -56,6 +56,7 @@ async function carryOut(order: Order): Promise<void> {
     if (process.platform !== "win32") rmSync(order.inbox, { force: true });
     await once(createServer((socket) => relay(socket, ++streams)).listen(order.inbox), "listening");
   } else if (order.order === "read") relay(process.stdin, 0);
+  else if (order.order === "ignore-sigint") process.on("SIGINT", () => {});
 }
 
 // An ordinary exit would wait for a write that is blocked.

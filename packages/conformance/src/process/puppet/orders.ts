@@ -8,6 +8,7 @@ export type Order =
   | { order: "read"; inbox: string | undefined }
   | { order: "write"; fd: 1 | 2; pieces: Piece[]; thenExit?: number | undefined }
   | { order: "fork" }
+  | { order: "ignore-sigint" }
   | { order: "sync" };
 
 export interface Hello {
