@@ -6,6 +6,8 @@ export { readJsonFile, readTextFile } from "./base/user-files/json-file.js";
 export { assertWritable, realPathOf } from "./base/user-files/writable.js";
 export { InboxSocket } from "./process/inbox-socket.js";
 export { json, printable, quoted, wrap } from "./report/terminal.js";
+export { withoutCredentials } from "./suites/acp/credentials.js";
+export { redact as redactAcp } from "./suites/acp/redact.js";
 export { redact } from "./suites/wire/redact.js";
 export { logsIn } from "./transcript/folder.js";
 

@@ -10,7 +10,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
-import { causeOf, InputError, redact } from "@turnwire/conformance/internal";
+import { causeOf, InputError, redact, redactAcp, withoutCredentials } from "@turnwire/conformance/internal";
 import { encode, type Frame, type Launch } from "@turnwire/protocol";
 import {
   type LineRecord,
@@ -19,6 +19,10 @@ import {
   type TranscriptHeader,
   type TranscriptRecord,
 } from "@turnwire/protocol/files";
+import { protocolOf } from "./protocol.js";
+
+/** A program that has written this many lines before any message is recorded as a worker. */
+const MAX_EARLY_RECORDS = 100;
 
 /** The transcript that a tap writes. Each record is on disk before its line is passed on, so a SIGKILL loses none. */
 export class TranscriptFile {
@@ -27,6 +31,10 @@ export class TranscriptFile {
   readonly #redact: boolean;
   readonly #started = performance.now();
   #fd: number | undefined;
+  /** The first message tells the protocol. Until then, lines are recorded as those of a host and a worker. */
+  #protocol: "turnwire" | "acp" | undefined;
+  /** What has been written before the first message. */
+  #early: (TranscriptRecord | TranscriptHeader)[] = [];
 
   /** Opens the file, and leaves what it holds until `begin`. */
   constructor(output: string, redacted: boolean) {
@@ -62,6 +70,7 @@ export class TranscriptFile {
   }
 
   lines(from: LineRecord["from"], frames: Frame[]): void {
+    if (this.#protocol === undefined) this.#detect(frames);
     this.#write(frames.map((frame) => lineRecord(from, this.#now(), frame)));
   }
 
@@ -69,13 +78,31 @@ export class TranscriptFile {
     this.#write([{ from: "os", at: this.#now(), ...record }]);
   }
 
+  #detect(frames: Frame[]): void {
+    this.#protocol = frames.map(protocolOf).find((protocol) => protocol !== undefined);
+    if (this.#early.length > MAX_EARLY_RECORDS) this.#protocol ??= "turnwire";
+    if (this.#protocol === undefined) return;
+    const early = this.#early.splice(0);
+    if (this.#protocol !== "acp" || !early.some((item) => "line" in item)) return;
+    // An agent's banner has been recorded as a worker's line, so the transcript is written again.
+    this.#use((fd) => fstatSync(fd).isFile() && ftruncateSync(fd));
+    this.#write(early);
+  }
+
   #now(): number {
     return Math.floor(performance.now() - this.#started);
   }
 
   #write(items: (TranscriptRecord | TranscriptHeader)[]): void {
+    if (this.#protocol === undefined) this.#early.push(...items);
     if (items.length > 0)
-      this.#use((fd) => writeFileSync(fd, items.map((item) => encode(this.#redact ? redact(item) : item)).join("")));
+      this.#use((fd) => writeFileSync(fd, items.map((item) => encode(this.#toStore(item))).join("")));
+  }
+
+  #toStore(item: TranscriptRecord | TranscriptHeader): TranscriptRecord | TranscriptHeader {
+    if (this.#protocol !== "acp" || !("line" in item)) return this.#redact ? redact(item) : item;
+    const record = withoutCredentials({ ...item, from: item.from === "host" ? "client" : "agent" });
+    return this.#redact ? redactAcp(record) : record;
   }
 
   /** A full disk ends the recording, and not the worker that somebody depends on. */

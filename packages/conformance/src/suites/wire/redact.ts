@@ -12,7 +12,7 @@ import {
 import type { LineRecord, TranscriptHeader, TranscriptRecord } from "@turnwire/protocol/files";
 import { type Fields, fieldsOf, parseObject } from "../../base/json.js";
 import { ENVELOPE_FIELDS } from "./envelope-fields.js";
-import { mask } from "./mask.js";
+import { hide, mask } from "./mask.js";
 import { envelopeOf } from "./messages.js";
 import { contentOf } from "./seen-ids.js";
 
@@ -159,14 +159,6 @@ function maskStep(step: ScriptStep): ScriptStep {
 /** Masks the values, and the keys of any object inside. */
 function maskValue(value: unknown): unknown {
   return fieldsOf(value) === value ? mapFields(fieldsOf(value), (_, inner) => hide(inner)) : hide(value);
-}
-
-function hide(value: unknown): unknown {
-  if (typeof value === "string") return mask(value);
-  if (typeof value === "number") return 0;
-  if (typeof value !== "object" || value === null) return value;
-  if (Array.isArray(value)) return value.map(hide);
-  return Object.fromEntries(Object.values(value).map((inner, index) => [`x${index}`, hide(inner)]));
 }
 
 function mapFields(object: object, change: (key: string, value: unknown) => unknown): object {
