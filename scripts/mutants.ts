@@ -1,7 +1,8 @@
 // Gives every mutant a whole check, and demands that it names the mutant's rule and no other.
-// Usage: npm run mutants -- [--runs N] [--timeout-ms N] [--side worker|host] [--transport stdio|inbox] [SWITCH_OR_RULE...]
+// Usage: npm run mutants -- [--runs N] [--timeout-ms N] [--side worker|host|acp-client] [--transport stdio|inbox] [SWITCH_OR_RULE...]
 import { parseArgs } from "node:util";
-import { checkHost, checkWorker, formatReport } from "@turnwire/conformance";
+import { checkAcpClient, checkHost, checkWorker, formatReport } from "@turnwire/conformance";
+import { CLIENT_MUTANTS, testClient } from "../packages/conformance/test/acp-clients/index.js";
 import { HOST_MUTANTS, testHost } from "../packages/conformance/test/hosts/index.js";
 import { MUTANTS, subject } from "../packages/conformance/test/subjects/index.js";
 
@@ -20,15 +21,18 @@ const transport = (["stdio", "inbox"] as const).find((known) => known === values
 let wrong = 0;
 let total = 0;
 let slowest = 0;
-for (const [rule, mutants] of Object.entries({ ...MUTANTS, ...HOST_MUTANTS })) {
-  const side = rule in HOST_MUTANTS ? "host" : "worker";
+const checks = {
+  worker: (mutant: string) => checkWorker({ ...subject(mutant), runs, timeoutMs }),
+  host: (mutant: string) => checkHost({ ...testHost(mutant), runs, timeoutMs, transport }),
+  "acp-client": (mutant: string) => checkAcpClient({ ...testClient(mutant), runs, timeoutMs }),
+};
+for (const [rule, mutants] of Object.entries({ ...MUTANTS, ...HOST_MUTANTS, ...CLIENT_MUTANTS })) {
+  const side = rule in HOST_MUTANTS ? "host" : rule in CLIENT_MUTANTS ? "acp-client" : "worker";
   if ((values.side ?? side) !== side) continue;
   for (const mutant of mutants) {
     if (chosen.length > 0 && !chosen.includes(rule) && !chosen.includes(mutant)) continue;
     const started = performance.now();
-    const report = await (side === "host"
-      ? checkHost({ ...testHost(mutant), runs, timeoutMs, transport })
-      : checkWorker({ ...subject(mutant), runs, timeoutMs }));
+    const report = await checks[side](mutant);
     const seconds = (performance.now() - started) / 1000;
     const violated = report.rules.filter(({ verdict }) => verdict === "violated").map(({ id }) => id);
     const right = violated.join() === rule;

@@ -16,6 +16,7 @@ function section(rule: RuleInfo): string {
     ".",
     rule.needsScripts ? " A live check needs [scripts](../scripts.md) for it." : "",
     rule.needsModel ? " Only [the loopback model](../scripts.md#the-loopback-model) can see it." : "",
+    rule.needs === undefined ? "" : ` A live check needs ${rule.needs}.`,
   ];
   return `## ${rule.id}\n\n${facts.join("")}\n\n${rule.text}\n\n*Mend:* ${rule.hint}\n`;
 }

@@ -25,7 +25,7 @@ interface Change {
 }
 
 /** Only turnwire reads these, so a newer one may accept more. Others' programs read all the rest. */
-const READ_BY_US = /^(config|baseline|replay|host-replay)$/;
+const READ_BY_US = /^(config|baseline|replay|host-replay|acp-.*)$/;
 
 /** One line for each change that would break a peer, a tool or a stored file. Both hold schemas by name. */
 export function breakingChanges(released: Record<string, Schema>, current: Record<string, Schema>): string[] {

@@ -91,14 +91,18 @@ describe.skipIf(!hasPython)("XML", () => {
   });
 });
 
-test("with every rule violated at length, each format keeps within its limit", () => {
-  const report = worstReport(rules);
-  const bytes = (format) => Buffer.byteLength(formatReport(report, { format }));
-  expect(bytes("html")).toBeLessThan(2e6);
-  expect(bytes("markdown")).toBeLessThan(3e5);
-  const errors = commandsIn(formatReport(report, { format: "github" })).filter((line) => line.startsWith("::error"));
-  expect([errors.length, errors.at(-1)]).toEqual([10, expect.stringContaining(`${rules.length - 9} more`)]);
-});
+test.each(["turnwire", "ACP"])(
+  "with every rule of %s violated at length, each format keeps within its limit",
+  (wire) => {
+    const own = rules.filter(({ side }) => side.startsWith("acp-") === (wire === "ACP"));
+    const report = worstReport(own);
+    const bytes = (format) => Buffer.byteLength(formatReport(report, { format }));
+    expect(bytes("html")).toBeLessThan(2e6);
+    expect(bytes("markdown")).toBeLessThan(3e5);
+    const errors = commandsIn(formatReport(report, { format: "github" })).filter((line) => line.startsWith("::error"));
+    expect([errors.length, errors.at(-1)]).toEqual([10, expect.stringContaining(`${own.length - 9} more`)]);
+  },
+);
 
 test("a transcript's length doesn't reach the page", async () => {
   const sizeOf = async (turns) => {

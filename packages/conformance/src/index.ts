@@ -7,6 +7,8 @@ import { replayWith } from "./engine/replay.js";
 import type { RuleInfo } from "./engine/rule.js";
 import type { FormatOptions } from "./report/format.js";
 import { formatWith } from "./report/format.js";
+import type { CheckAcpClientOptions } from "./suites/acp-client/check/options.js";
+import { acpClientSuite } from "./suites/acp-client/suite.js";
 import type { CheckHostOptions } from "./suites/host/check/options.js";
 import { hostSuite } from "./suites/host/suite.js";
 import { ALL_RULES, SUITES, suitesFor } from "./suites/index.js";
@@ -28,6 +30,7 @@ export {
   startLoopbackModel,
 } from "./model/server.js";
 export type { FormatOptions, ReportFormat } from "./report/format.js";
+export type { CheckAcpClientOptions } from "./suites/acp-client/check/options.js";
 export type { CheckHostOptions } from "./suites/host/check/options.js";
 export type { CheckWorkerOptions, ToolCall, WorkerOptions } from "./suites/worker/check/options.js";
 export type { LintInput, LintOptions } from "./transcript/lint.js";
@@ -45,14 +48,22 @@ export function checkHost(options: CheckHostOptions): Promise<Report> {
   return check(hostSuite, ALL_RULES, options);
 }
 
-/** Runs a saved failure of a worker or a host again. The report fails if that rule, or any MUST, is violated. */
+/**
+ * Checks a client of the Agent Client Protocol, by playing its agent. Rejects with an `InputError` if the command
+ * doesn't start the agent, send it one prompt and exit.
+ */
+export function checkAcpClient(options: CheckAcpClientOptions): Promise<Report> {
+  return check(acpClientSuite, ALL_RULES, options);
+}
+
+/** Runs a saved failure of any check again. The report fails if that rule, or any MUST, is violated. */
 export function replay(path: string, options: ReplayOptions = {}): Promise<Report> {
   return replayWith(SUITES, path, options);
 }
 
 /** Judges transcripts or bare logs, each by itself. Rejects with an `InputError` if one can't be read as such. */
 export async function lint(inputs: readonly LintInput[], options: LintOptions = {}): Promise<Report> {
-  return lintWith(suitesFor(options.side ?? "worker"), ALL_RULES, inputs, options);
+  return lintWith(suitesFor(options.side), SUITES, inputs, options);
 }
 
 /** A report as the whole text of a file. In every format, what a subject wrote stays text. */
@@ -62,14 +73,16 @@ export function formatReport(report: Report, options: FormatOptions = {}): strin
 
 /** Every rule, in the order of the specification. */
 export const rules: readonly RuleInfo[] = ALL_RULES.map(
-  ({ id, side, level, text, hint, capability, feature, needsScripts = false, needsModel = false }) => ({
+  ({ id, side, level, text, hint, spec, capability, feature, needs, needsScripts = false, needsModel = false }) => ({
     id,
     side,
     level,
     text,
     hint,
+    spec,
     capability,
     feature,
+    needs,
     needsScripts,
     needsModel,
   }),

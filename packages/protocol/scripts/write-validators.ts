@@ -56,4 +56,8 @@ write("wire", ["envelope", "counters", "launch", "script", ...commandTypes, ...e
   eventTypes,
 });
 const stored = ["transcript-header", "transcript-record", "report", "baseline", "replay", "host-replay"];
-write("files", [...stored, "acp-script", "driver-greeting", "driver-request", "driver-answer"], {});
+write(
+  "files",
+  [...stored, "acp-client-replay", "acp-script", "driver-greeting", "driver-request", "driver-answer"],
+  {},
+);

@@ -107,8 +107,12 @@ export function addLaunchFlags(
   subject = "worker",
   transport = "how commands reach the worker (default: stdio)",
 ): Command {
+  command.addOption(new Option("--transport <transport>", transport).choices(["stdio", "inbox"]));
+  return addProcessFlags(command, subject);
+}
+
+export function addProcessFlags(command: Command, subject: string): Command {
   return command
-    .addOption(new Option("--transport <transport>", transport).choices(["stdio", "inbox"]))
     .option("--env <name=value>", `add to the ${subject}'s environment; repeatable`, parseVariable)
     .option("--cwd <folder>", `the ${subject}'s working directory`);
 }

@@ -2,6 +2,7 @@ import type { ToolCall } from "@turnwire/conformance";
 import { type Command, Option } from "commander";
 import {
   addLaunchFlags,
+  addProcessFlags,
   addReportFlags,
   addVerdictFlags,
   append,
@@ -42,6 +43,13 @@ const DRIVERS = `
 A driver is a small program of yours that passes the kit's requests to your host. "turnwire schema driver-request"
 lists them. To see a check pass: turnwire check host -- turnwire reference host`;
 
+const ACP_CLIENT_PLACEHOLDERS = `
+In the command and in --env values, these are replaced: {agent}, the agent's program, which takes no arguments;
+{prompt}; and {workspace} and {state_dir}, two empty folders. Without {prompt}, the prompt is a line on standard input.
+For example: turnwire check acp-client -- acpx --agent {agent} --cwd {workspace} --approve-all exec {prompt}`;
+
+const CHECKS = { worker: "checkWorker", host: "checkHost", "acp-client": "checkAcpClient" } as const;
+
 export function defineCheck(program: Command): void {
   const check = program.command("check").description("check a live subject");
 
@@ -72,6 +80,15 @@ export function defineCheck(program: Command): void {
     .addHelpText("after", DRIVERS);
   addLaunchFlags(host, "driver", "check this one alone (default: each that the driver declares)");
   addReportFlags(addVerdictFlags(host)).action(run("host"));
+
+  const acpClient = check
+    .command("acp-client")
+    .description("play the agent for a client of the Agent Client Protocol, and find the rules that it breaks")
+    .argument("[command...]", "a command that starts {agent}, sends it one prompt and exits");
+  addSearchFlags(acpClient, "20", "clients run at once (default: 3 for each core, 12 at most)")
+    .addOption(passEnvOption())
+    .addHelpText("after", ACP_CLIENT_PLACEHOLDERS);
+  addReportFlags(addVerdictFlags(addProcessFlags(acpClient, "client"))).action(run("acp-client"));
 }
 
 function addSearchFlags(command: Command, runs: string, jobs: string): Command {
@@ -89,10 +106,10 @@ function addSearchFlags(command: Command, runs: string, jobs: string): Command {
     .option("--replay-dir <folder>", "where failures are saved", ".turnwire/replays");
 }
 
-function run(side: "worker" | "host"): (command: string[], flags: Flags) => Promise<void> {
+function run(side: keyof typeof CHECKS): (command: string[], flags: Flags) => Promise<void> {
   return (command, flags) =>
     interruptibly(async (signal) => {
-      const [{ checkHost, checkWorker }, { deliverReport, filesOf }] = await Promise.all([
+      const [kit, { deliverReport, filesOf }] = await Promise.all([
         import("@turnwire/conformance"),
         import("../output/reports.js"),
       ]);
@@ -107,7 +124,7 @@ function run(side: "worker" | "host"): (command: string[], flags: Flags) => Prom
         onProgress: progress.update,
       };
       await deliverReport(flags, [flags.baseline, configFile(flags.config), ...filesOf(command, flags.cwd)], () =>
-        (side === "worker" ? checkWorker : checkHost)(options).finally(progress.clear),
+        kit[CHECKS[side]](options).finally(progress.clear),
       );
     });
 }

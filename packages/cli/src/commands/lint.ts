@@ -1,14 +1,17 @@
+import type { LintOptions } from "@turnwire/conformance";
 import { type Command, Option } from "commander";
 import { addReportFlags, addVerdictFlags, type ReportFlags, type VerdictFlags } from "../base/flags.js";
 
-type Flags = ReportFlags & VerdictFlags & { side: "worker" | "host" | "both" };
+type Flags = ReportFlags & VerdictFlags & Pick<LintOptions, "side">;
+
+const SIDES = ["worker", "host", "acp-agent", "acp-client", "both"];
 
 export function defineLint(program: Command): void {
   const command = program
     .command("lint")
     .description("judge recorded transcripts")
-    .argument("<file...>", "transcripts, folders of them, or bare logs of envelopes; - is standard input")
-    .addOption(new Option("--side <side>", "whom to judge").choices(["worker", "host", "both"]).default("worker"));
+    .argument("<file...>", "transcripts, folders of them, or bare logs of messages; - is standard input")
+    .addOption(new Option("--side <side>", "whom to judge (default: the worker, or both sides of ACP)").choices(SIDES));
   addReportFlags(addVerdictFlags(command)).action(async (files: string[], flags: Flags) => {
     const [{ lint }, { logsIn }, { deliverReport }] = await Promise.all([
       import("@turnwire/conformance"),

@@ -21,6 +21,7 @@ export function defineRules(program: Command): void {
           rule.feature && `a host with the feature ${rule.feature}`,
           rule.needsScripts && "a worker that acts out scripts",
           rule.needsModel && "a worker that calls the loopback model",
+          rule.needs,
         ].filter(Boolean);
         const paragraphs = [
           rule.text,

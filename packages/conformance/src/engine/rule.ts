@@ -30,6 +30,8 @@ export interface RuleInfo {
   readonly needsScripts?: boolean;
   /** Only the loopback model can see it, so it is unknown for a worker that calls no model. It is no core rule. */
   readonly needsModel?: boolean;
+  /** The kind of subject in which alone the situation can arise, as in "a client that…". It is no core rule. */
+  readonly needs?: string;
 }
 
 /** All that is known of a rule without running it. */

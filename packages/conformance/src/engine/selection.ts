@@ -59,8 +59,8 @@ export class Selection {
   }
 }
 
-function isCore({ capability, feature, needsModel }: RuleInfo): boolean {
-  return !(capability ?? feature ?? needsModel);
+function isCore({ capability, feature, needsModel, needs }: RuleInfo): boolean {
+  return !(capability ?? feature ?? needsModel ?? needs);
 }
 
 function matches(glob: string, option: string, judged: readonly RuleInfo[], all: readonly RuleInfo[]): string[] {

@@ -7,6 +7,8 @@ import type { Fields } from "../base/json.js";
 export interface Wire {
   /** What the protocol calls the two sides, if not host and worker. */
   readonly partyNames?: PartyNames;
+  /** The values of `from` in the records of this protocol's lines. */
+  readonly senders: readonly LineRecord["from"][];
   /** Masks the user's text in a record, without changing any verdict. */
   redact(record: TranscriptRecord): TranscriptRecord;
   /** Puts the records that show a violation into words. */

@@ -3,8 +3,8 @@ import { validateFile } from "@turnwire/protocol/files";
 import { asUtf8 } from "../base/encoding.js";
 import { InputError } from "../base/input-error.js";
 import { type Fields, MAX_DEPTH, parseObject } from "../base/json.js";
-import type { Judge } from "../engine/judge.js";
-import type { LogReader, Wire } from "../engine/wire.js";
+import type { LogReader } from "../engine/wire.js";
+import type { FileJudge } from "./file-judge.js";
 
 /** A record holds a line of up to 16 MiB, in which JSON may write each byte as six. */
 const MAX_RECORD_BYTES = 6 * MAX_LINE_BYTES + 1024;
@@ -13,12 +13,11 @@ const MAX_PREAMBLE = 100;
 
 /** Feeds a transcript or a bare log to the judge. Resolves to warnings. */
 export async function readInto(
-  judge: Judge,
-  wire: Wire,
+  judge: FileJudge,
   name: string,
   source: AsyncIterable<Uint8Array | string>,
 ): Promise<string[]> {
-  const reader = new Reader(judge, wire, name);
+  const reader = new Reader(judge, name);
   const splitter = new LineSplitter(MAX_RECORD_BYTES);
   for await (const chunk of asUtf8(source)) for (const frame of splitter.push(chunk)) reader.push(frame);
   for (const frame of splitter.end()) reader.push(frame);
@@ -26,8 +25,7 @@ export async function readInto(
 }
 
 class Reader {
-  readonly #judge: Judge;
-  readonly #wire: Wire;
+  readonly #judge: FileJudge;
   readonly #name: string;
   readonly #warnings: string[] = [];
   readonly #preamble: { text: string; number: number }[] = [];
@@ -35,8 +33,7 @@ class Reader {
   #number = 0;
   #records = 0;
 
-  constructor(judge: Judge, wire: Wire, name: string) {
-    this.#wire = wire;
+  constructor(judge: FileJudge, name: string) {
     this.#judge = judge;
     this.#name = name;
   }
@@ -72,18 +69,18 @@ class Reader {
   }
 
   #detect(text: string, value: Fields | undefined): "transcript" | LogReader | undefined {
-    if (
-      value?.format === "turnwire-transcript" ||
-      ["host", "worker", "os", "kit", "driver"].includes(value?.from as string)
-    ) {
+    const { wires } = this.#judge;
+    const senders: unknown[] = ["os", ...wires.flatMap((wire) => wire.senders)];
+    if (value?.format === "turnwire-transcript" || senders.includes(value?.from)) {
       const [stray] = this.#preamble;
       if (stray === undefined) return "transcript";
       throw new InputError(
         `${this.#name}, line ${stray.number}: it is not a transcript record. Fix or remove that line.`,
       );
     }
-    if (value !== undefined && this.#wire.isMessage(value)) {
-      const log = this.#wire.readLog(this.#judge);
+    const wire = value && wires.find((each) => each.isMessage(value));
+    if (wire !== undefined) {
+      const log = wire.readLog(this.#judge.use(wire));
       for (const line of this.#preamble) log.push(line.text, parseObject(line.text), line.number);
       return log;
     }
@@ -121,7 +118,7 @@ class Reader {
       return new InputError(
         `${this.#name} is not a transcript: it has NUL bytes, as UTF-16 without a BOM does. Save it as UTF-8.`,
       );
-    const isReplay = this.#preamble.some(({ text }) => /"turnwire-(host-)?replay"/.test(text));
+    const isReplay = this.#preamble.some(({ text }) => /"turnwire-[a-z-]*replay"/.test(text));
     const fix = isReplay
       ? 'It is a replay file: run it with "turnwire replay".'
       : 'Expected JSON Lines of records or of envelopes, as "turnwire tap" writes.';

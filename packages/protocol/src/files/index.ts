@@ -2,6 +2,7 @@ import { validators } from "../../generated/files.js";
 import { runValidator, type Validated } from "../validation/explain.js";
 import type { FileTypes } from "./schema-types.js";
 
+export type * from "./acp-client-replay.js";
 export type * from "./acp-script.js";
 export type { Baseline, BaselineEntry } from "./baseline.js";
 export type * from "./driver.js";

@@ -1,3 +1,4 @@
+import type { AcpClientReplay } from "./acp-client-replay.js";
 import type { AcpScript } from "./acp-script.js";
 import type { Baseline } from "./baseline.js";
 import type { DriverAnswer, DriverGreeting, DriverRequest } from "./driver.js";
@@ -14,6 +15,7 @@ export interface FileTypes {
   baseline: Baseline;
   replay: Replay;
   "host-replay": HostReplay;
+  "acp-client-replay": AcpClientReplay;
   "acp-script": AcpScript;
   "driver-greeting": DriverGreeting;
   "driver-request": DriverRequest;

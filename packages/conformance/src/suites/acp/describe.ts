@@ -18,6 +18,18 @@ const EVENTS = new Map<string, [Parties, string | ((record: OsRecord) => string)
   ["disconnect", [[CLIENT, AGENT], "closes the agent's input"]],
   ["signal", [[CLIENT, AGENT], ({ signal }) => `sends ${signal}`]],
   ["exit", [[AGENT], ending]],
+  ["client-spawn", [[CLIENT], "the client starts"]],
+  ["client-signal", [[CLIENT], ({ signal }) => `the kit sends ${signal} to the client`]],
+  ["client-exit", [[CLIENT], (record) => `the client ${ending(record)}`]],
+  ["ignores-end-of-input", [[AGENT], "will ignore the end of its input"]],
+  ["ignores-sigterm", [[AGENT], "will ignore SIGTERM"]],
+  ["child-spawn", [[AGENT], "starts a process that shares its output"]],
+  ["log-start", [[AGENT], "begins a long write to standard error"]],
+  ["log-end", [[AGENT], "ends that write"]],
+  ["file-matches", [[CLIENT], "the file holds the text"]],
+  ["file-differs", [[CLIENT], "the file doesn't hold the text"]],
+  ["command-spawn", [[CLIENT], "the terminal's command starts"]],
+  ["command-exit", [[CLIENT], "the terminal's command ends"]],
   ["waited", [[CLIENT], "the kit stops waiting"]],
 ]);
 

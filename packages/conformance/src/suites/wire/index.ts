@@ -5,6 +5,7 @@ import { redact } from "./redact.js";
 
 /** The turnwire protocol, which the worker suite and the host suite share. */
 export const TURNWIRE: Wire = {
+  senders: ["host", "worker", "kit", "driver"],
   redact,
   describe: describeExchange,
   isMessage: (value) =>

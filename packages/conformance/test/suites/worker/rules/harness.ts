@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { Judge } from "../../../../src/engine/judge.js";
 import { suitesFor } from "../../../../src/suites/index.js";
+import { TURNWIRE } from "../../../../src/suites/wire/index.js";
 import { exchange } from "./exchange.js";
 
 const words = (text = "") => text.split(" ").filter(Boolean);
@@ -8,7 +9,10 @@ const sorted = (items) => [...new Set(items)].sort();
 
 /** A judge that has read these transcripts, and has not finished. */
 export function judging(transcripts, options = {}) {
-  const judge = new Judge(suitesFor(options.side ?? "worker"), options);
+  const judge = new Judge(
+    suitesFor(options.side).filter(({ wire }) => wire === TURNWIRE),
+    options,
+  );
   for (const { header, records } of transcripts) {
     judge.begin(header);
     for (const [index, record] of records.entries()) judge.push(record, index + 1);
