@@ -3,9 +3,8 @@ import { type DriverGreeting, type HostReplay, type HostScenario, validateFile }
 import type { Suite } from "../../engine/suite.js";
 import { Abilities } from "./check/abilities.js";
 import { batchHostScenarios } from "./check/batches.js";
-import { hasStrays } from "./check/cast.js";
 import type { HostContext } from "./check/context.js";
-import { Directions } from "./check/directed.js";
+import { DirectedScenarios } from "./check/directed.js";
 import { unknownNames } from "./check/driver-lines.js";
 import { generateHostScenarios } from "./check/generate/index.js";
 import { linesLeadingTo } from "./check/lines-to-show.js";
@@ -13,6 +12,7 @@ import type { CheckHostOptions } from "./check/options.js";
 import { hostContext } from "./check/options.js";
 import type { HostTrial } from "./check/run-scenario.js";
 import { runHostScenario } from "./check/run-scenario.js";
+import { hasStrays } from "./check/scenario.js";
 import { simplifyHostScenario } from "./check/simplify.js";
 import { HOST_JUDGING } from "./judge/host-judge.js";
 import { TWO_TURNS } from "./rules/steps.js";
@@ -41,13 +41,13 @@ export const hostSuite: Suite<CheckHostOptions, HostScenario, HostContext, HostR
     search.add(probed, "the first turns", 0);
     const abilities = new Abilities(greeting);
     const transports = options.transport === undefined ? abilities.transports : [options.transport];
-    const directions = new Directions(abilities, transports, (rule) => selection.includes(rule));
+    const directed = new DirectedScenarios(abilities, transports, (rule) => selection.includes(rule));
     const halt = context.signal.aborted ? "The check was interrupted." : haltReason(probed);
     if (halt === undefined) {
       await explore(
-        { ...context, onHurried: directions.onHurried },
+        { ...context, onEarlyTimeout: directed.onEarlyTimeout },
         {
-          directed: () => directions.next(search.findings),
+          directed: () => directed.next(search.findings),
           generated: generateHostScenarios(abilities, transports, plan.seed, plan.runs),
           batch: batchHostScenarios,
           isLong: hasStrays,
@@ -62,11 +62,11 @@ export const hostSuite: Suite<CheckHostOptions, HostScenario, HostContext, HostR
         `The host kept refusing ${refusals.length} of the follow-ups, so their scenarios tested less.${example}`,
       );
     }
-    const strangers = unknownNames(greeting);
-    if (strangers.length > 0)
-      warnings.push(`The driver's greeting has names that this version doesn't know: ${strangers.join(", ")}.`);
+    const unknown = unknownNames(greeting);
+    if (unknown.length > 0)
+      warnings.push(`The driver's greeting has names that this version doesn't know: ${unknown.join(", ")}.`);
     return {
-      whyUnknown: ({ id }) => halt ?? directions.obstacle(id),
+      whyUnknown: ({ id }) => halt ?? directed.obstacle(id),
       warnings,
       reasons: halt === undefined ? [] : [halt],
       reportFields: { host: { features: [...abilities.features], transports: [...transports] } },

@@ -1,14 +1,14 @@
 import type { Transport } from "@turnwire/protocol";
 import type { DriverGreeting, HostScenario, HostTimeouts, TimeoutName } from "@turnwire/protocol/files";
 import { seconds } from "../../../base/wording.js";
-import { GIVE_UP_TIMEOUTS } from "../tracking/excuses.js";
+import { GIVE_UP_TIMEOUTS } from "../tracking/giving-up.js";
 import { DEFAULT_GRACE_MS } from "../tracking/state.js";
-import { isTree } from "./cast.js";
+import { isTree } from "./scenario.js";
 
 /** The kit waits for no timeout that is longer. */
 const MAX_WAIT_MS = 30_000;
 /** A timeout that is not being tested should not run out, however busy the machine is. */
-const OUT_OF_THE_WAY_MS = 120_000;
+const UNREACHABLE_MS = 120_000;
 const QUICK_RESTART_MS = 50;
 
 /** What a driver's greeting lets the kit do. */
@@ -67,5 +67,5 @@ export function entriesOf(timeouts: HostTimeouts): [TimeoutName, number][] {
 function untested(name: TimeoutName, declared: number): number {
   if (name === "restart_ms") return Math.min(declared, QUICK_RESTART_MS);
   const endsWork = name === "idle_ms" || GIVE_UP_TIMEOUTS.some((known) => known === name);
-  return endsWork ? Math.max(declared, OUT_OF_THE_WAY_MS) : declared;
+  return endsWork ? Math.max(declared, UNREACHABLE_MS) : declared;
 }

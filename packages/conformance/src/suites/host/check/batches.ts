@@ -1,7 +1,7 @@
 import type { HostScenario, HostStep } from "@turnwire/protocol/files";
 
 import type { Batch } from "../../../engine/search.js";
-import { hasStrays, isTree } from "./cast.js";
+import { hasStrays, isTree } from "./scenario.js";
 
 /** A batch that fails runs again member by member, so a smaller one would save too little. */
 const MIN_MEMBERS = 3;

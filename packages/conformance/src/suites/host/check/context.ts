@@ -8,6 +8,6 @@ export interface HostContext extends RunContext {
   /** The host refused a follow-up however often it was asked, so a scenario has missed its point. */
   readonly onRefusal?: ((reason: string) => void) | undefined;
   /** A timeout ran out before the scenario had put it to the test. */
-  readonly onHurried?: ((scenario: HostScenario) => void) | undefined;
+  readonly onEarlyTimeout?: ((scenario: HostScenario) => void) | undefined;
   readonly onGreeting?: ((greeting: DriverGreeting) => void) | undefined;
 }

@@ -6,7 +6,7 @@ import { HOST_RULES } from "../rules/index.js";
 import type { HostRule } from "../rules/rule.js";
 import { type Abilities, entriesOf } from "./abilities.js";
 import { batchKey } from "./batches.js";
-import { hasStrays } from "./cast.js";
+import { hasStrays } from "./scenario.js";
 
 /** A timeout that ran out before the puppet had got to its act shows nothing. These stretch it for another try. */
 const STRETCHES = [3, 9];
@@ -17,12 +17,12 @@ function byBatch(one: HostScenario, other: HostScenario): number {
 }
 
 /** Chooses the directed scenarios, in rounds: what one round shows decides whether more are needed. */
-export class Directions {
+export class DirectedScenarios {
   readonly #abilities: Abilities;
   readonly #transports: readonly Transport[];
   readonly #selected: readonly HostRule[];
   readonly #given = new Set<string>();
-  readonly #hurried: HostScenario["steps"][] = [];
+  readonly #timedOutEarly: HostScenario["steps"][] = [];
   readonly #stretches = [...STRETCHES];
 
   constructor(abilities: Abilities, transports: readonly Transport[], isSelected: (rule: string) => boolean) {
@@ -52,18 +52,18 @@ export class Directions {
     const suspected = (id: string): boolean =>
       [...findings.found.values()].some((finding) => finding.suspects.includes(id));
     const open = (id: string): boolean => !findings.held.has(id) || findings.inconclusive.has(id);
-    const hurried = this.#hurried.splice(0);
+    const timedOutEarly = this.#timedOutEarly.splice(0);
     const again = this.#selected
       .filter(({ id }) => !suspected(id))
       .map((rule) => ({
         ...rule,
-        scenarios: rule.scenarios.filter(({ steps }) => open(rule.id) || hurried.includes(steps)),
+        scenarios: rule.scenarios.filter(({ steps }) => open(rule.id) || timedOutEarly.includes(steps)),
       }));
     return this.#scenariosOf(again, stretch);
   }
 
   /** Has a scenario run again with longer timeouts, even if another has shown that its rule holds. */
-  readonly onHurried = ({ steps }: HostScenario): void => void this.#hurried.push(steps);
+  readonly onEarlyTimeout = ({ steps }: HostScenario): void => void this.#timedOutEarly.push(steps);
 
   #scenariosOf(rules: readonly HostRule[], stretch: number): HostScenario[] {
     const scenarios = rules

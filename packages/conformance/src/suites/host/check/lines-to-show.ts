@@ -4,9 +4,9 @@ import type { Line } from "../../../engine/evidence.js";
 import type { LiveFinding } from "../../../engine/search.js";
 
 /** Past this many lines, an exchange shows only the latest, and those that the rule points at. */
-const MAX_TOLD = 18;
+const MAX_SHOWN = 18;
 /** Strays come in bursts, and shrinking leaves only the one that matters if it has the time. */
-const MAX_STRAYS_TOLD = 4;
+const MAX_STRAYS_SHOWN = 4;
 const BACKGROUND = new Set(["agent.heartbeat", "agent.ping", "message.delta", "turn.progress"]);
 
 /** What led up to the fault, without the first turn's routine where that is not needed. */
@@ -18,12 +18,14 @@ export function linesLeadingTo({ trial, offending, context }: LiveFinding<HostSc
   const concerns = ({ record: { agent } }: Line): boolean => agent === undefined || agents.has(agent);
   const relevant = trial.lines.filter((line) => line.number <= end && concerns(line) && matters(line));
   const strays = relevant.filter(({ record }) => record.from === "worker" && record.stray !== undefined);
-  const told = relevant.filter((line) => !strays.slice(0, -MAX_STRAYS_TOLD).includes(line));
+  const shown = relevant.filter((line) => !strays.slice(0, -MAX_STRAYS_SHOWN).includes(line));
   const firstSend =
-    told.find(({ record }) => record.from === "kit" && record.line.includes('"op":"send"'))?.number ?? 0;
-  const routineEnd = told.findLast(({ number, record }) => number < firstSend && isIdle(record))?.number ?? 0;
+    shown.find(({ record }) => record.from === "kit" && record.line.includes('"op":"send"'))?.number ?? 0;
+  const routineEnd = shown.findLast(({ number, record }) => number < firstSend && isIdle(record))?.number ?? 0;
   const routine = pointedAt.every(({ number }) => number > routineEnd) && trial.scenario.steps.every(isPlainSpawn);
-  return told.filter(({ number, record }) => !routine || number > routineEnd || record.from === "kit").slice(-MAX_TOLD);
+  return shown
+    .filter(({ number, record }) => !routine || number > routineEnd || record.from === "kit")
+    .slice(-MAX_SHOWN);
 }
 
 function isIdle(record: TranscriptRecord): boolean {

@@ -13,17 +13,17 @@ import { MARKER_VARIABLE, type ProcessTree } from "../../../process/process-tree
 import { Subject } from "../../../process/subject.js";
 import type { HostContext } from "./context.js";
 import { driverMistake, readAnswer, readGreeting } from "./driver-lines.js";
-import type { Untimed } from "./puppet/voice.js";
+import type { UntimedRecord } from "./puppet/writer.js";
 import type { Timeline } from "./timeline.js";
 
 /** After the driver's exit, a worker may still hold its output open. */
-const LAST_WORDS_MS = 200;
+const LAST_OUTPUT_MS = 200;
 const STDERR_LINES = 3;
 /** One line is all that is ever awaited. */
 const MAX_UNREAD = 2;
 
 /** How to put one request. */
-export interface Asking {
+export interface RequestOptions {
   /** The kit's name for the agent that it is about. */
   agent?: string | undefined;
   limitMs: number;
@@ -102,20 +102,20 @@ export class LiveDriver {
     return greeting;
   }
 
-  async ask(operation: DriverOperation, asking: Asking): Promise<DriverAnswer | undefined> {
+  async ask(operation: DriverOperation, options: RequestOptions): Promise<DriverAnswer | undefined> {
     const { record } = this.#timeline;
     if (!this.#timeline.active) return undefined;
-    const { request, asked } = this.#compose(operation, asking.agent);
-    const recordLate = (): void => void (asking.worthRecording && record(asked));
-    if (asking.worthRecording === undefined) record(asked);
+    const { request, asked } = this.#compose(operation, options.agent);
+    const recordLate = (): void => void (options.worthRecording && record(asked));
+    if (options.worthRecording === undefined) record(asked);
     this.#subject.write(Buffer.from(encode(request)));
-    const frame = await this.#nextLine(asking.limitMs, request, recordLate);
+    const frame = await this.#nextLine(options.limitMs, request, recordLate);
     if (frame === undefined) return undefined;
-    const answer = readAnswer(frame, request, asking.taken ?? []);
+    const answer = readAnswer(frame, request, options.taken ?? []);
     const failure = answer.error ?? (request.op === "open" ? answer.refused : undefined);
-    if (failure !== undefined || (asking.worthRecording?.(answer) ?? true)) {
+    if (failure !== undefined || (options.worthRecording?.(answer) ?? true)) {
       recordLate();
-      record({ from: "driver", line: frame.text.trim(), agent: asking.agent });
+      record({ from: "driver", line: frame.text.trim(), agent: options.agent });
     }
     if (failure === undefined) return answer;
     if (!this.#timeline.active) return undefined;
@@ -149,7 +149,7 @@ export class LiveDriver {
     this.#subject.dispose();
   }
 
-  #compose(operation: DriverOperation, agent: string | undefined): { request: DriverRequest; asked: Untimed } {
+  #compose(operation: DriverOperation, agent: string | undefined): { request: DriverRequest; asked: UntimedRecord } {
     const request = { id: ++this.#requests, ...operation };
     return { request, asked: { from: "kit", line: JSON.stringify(request), agent } };
   }
@@ -168,7 +168,7 @@ export class LiveDriver {
     const heard = (): boolean => this.#unread.length > 0;
     // A driver may wait for its host, and then what the host owes a worker says more than the driver's silence.
     await timeline.until(() => heard() || subject.exit !== undefined || overdue(), limitMs);
-    if (subject.exit !== undefined) await timeline.until(() => heard() || subject.drained, LAST_WORDS_MS);
+    if (subject.exit !== undefined) await timeline.until(() => heard() || subject.drained, LAST_OUTPUT_MS);
     if (subject.exit !== undefined && !heard()) await this.#catchUp();
     if (heard() || !timeline.active) return timeline.active ? this.#unread.shift() : undefined;
     recordLate();

@@ -9,11 +9,11 @@ import { Scratch } from "../../../process/scratch.js";
 import type { HostObligation } from "../rules/rule.js";
 import { type Agent, MISSING_PROGRAM } from "../tracking/state.js";
 import { Abilities, entriesOf } from "./abilities.js";
-import { capabilitiesOf, definitionOf, type Entrance, isEntrance } from "./cast.js";
 import type { HostContext } from "./context.js";
-import { type Asking, LiveDriver } from "./live-driver.js";
-import type { Role } from "./puppet/role.js";
-import { Stage } from "./puppet/stage.js";
+import { LiveDriver, type RequestOptions } from "./live-driver.js";
+import type { AgentPlan } from "./puppet/plan.js";
+import { PuppetServer } from "./puppet/server.js";
+import { capabilitiesOf, definitionOf, isSpawnStep, type SpawnStep } from "./scenario.js";
 import { Timeline } from "./timeline.js";
 
 const MIN_POLL_MS = 10;
@@ -21,14 +21,14 @@ const MAX_POLL_MS = 200;
 /** A host's wrapper around a puppet looks like a puppet that is yet to connect, so this wait must be short. */
 const GATHER_MS = 1000;
 /** After SIGKILL only the kernel has work to do. */
-const REAP_MS = 2000;
-const REAP_STEP_MS = 5;
+const KILL_WAIT_MS = 2000;
+const KILL_POLL_MS = 5;
 const BEATS_PER_TIMEOUT = 5;
 
 /** The host of one scenario, with the kit on both sides of it. */
 export class LiveHost {
   readonly timeline: Timeline;
-  readonly stage: Stage;
+  readonly server: PuppetServer;
   /** The host's id of each agent, by the kit's name. */
   readonly handles = new Map<string, string>();
   /** A wait ran out. */
@@ -43,14 +43,14 @@ export class LiveHost {
   readonly #tree = new ProcessTree(randomUUID(), true);
   readonly #drivers: LiveDriver[] = [];
   readonly #shown = new Map<string, string>();
-  #patientMs = 0;
+  #requestLimitMs = 0;
   #closed = false;
 
   constructor(context: HostContext, scenario: HostScenario) {
     this.#context = context;
     this.#scenario = scenario;
     this.timeline = new Timeline(context, this.#tree);
-    this.stage = new Stage(this.#scratch.inbox(0), this.#tree.marker, this.timeline);
+    this.server = new PuppetServer(this.#scratch.inbox(0), this.#tree.marker, this.timeline);
   }
 
   get driver(): LiveDriver {
@@ -74,21 +74,30 @@ export class LiveHost {
   }
 
   /** Whether a shortened timeout may have run out before the puppets had played their parts. */
-  get hurried(): boolean {
+  get timedOutEarly(): boolean {
     const names = entriesOf(this.#scenario.timeouts ?? {}).map(([name]) => name);
     const endsWork = names.some((name) => name !== "grace_ms" && name !== "drain_ms");
-    return this.endedEarly || (endsWork && this.stage.unplayed) || (names.includes("grace_ms") && this.stage.lagged);
+    return (
+      this.endedEarly ||
+      (endsWork && this.server.unplayed) ||
+      (names.includes("grace_ms") && this.server.heartbeatsLagged)
+    );
   }
 
-  definitionOf(step: Entrance): PuppetDefinition {
-    const command = step.traits?.includes("missing") ? [MISSING_PROGRAM] : this.stage.commandFor(step.agent);
+  definitionOf(step: SpawnStep): PuppetDefinition {
+    const command = step.traits?.includes("missing") ? [MISSING_PROGRAM] : this.server.commandFor(step.agent);
     return definitionOf(this.#scenario, step, command);
   }
 
   /** From now on the agent's puppets are played when the host launches them. */
-  cast(step: Entrance): Role {
+  addAgent(step: SpawnStep): AgentPlan {
     const { agent, traits = [] } = step;
-    return this.stage.cast(agent, traits, capabilitiesOf(this.#scenario, traits), this.definitionOf(step).max_turns);
+    return this.server.addAgent(
+      agent,
+      traits,
+      capabilitiesOf(this.#scenario, traits),
+      this.definitionOf(step).max_turns,
+    );
   }
 
   /** Starts the driver, at first and after a kill. */
@@ -112,13 +121,13 @@ export class LiveHost {
       const inForce = abilities.inForce(wanted);
       const { grace_ms = 0, drain_ms = 0, restart_ms = 0, silence_ms, stall_ms, idle_ms } = inForce;
       const tested = entriesOf(wanted).reduce((sum, [name]) => sum + (inForce[name] ?? 0), 0);
-      this.#patientMs = 3 * timeoutMs + grace_ms + drain_ms + restart_ms + tested;
+      this.#requestLimitMs = 3 * timeoutMs + grace_ms + drain_ms + restart_ms + tested;
       // Heartbeats must come within each wait that is tested, or a host that lets them renew it would pass.
       const periods = [silence_ms, stall_ms, idle_ms, ...entriesOf(wanted).map(([name]) => inForce[name])];
       const shortest = Math.min(...periods.map((ms) => ms || Infinity));
-      this.stage.heartbeatMs = Math.min(this.stage.heartbeatMs, Math.ceil(shortest / BEATS_PER_TIMEOUT));
+      this.server.heartbeatMs = Math.min(this.server.heartbeatMs, Math.ceil(shortest / BEATS_PER_TIMEOUT));
       const agents = Object.fromEntries(
-        steps.flatMap((step) => (isEntrance(step) ? [[step.agent, this.definitionOf(step)]] : [])),
+        steps.flatMap((step) => (isSpawnStep(step) ? [[step.agent, this.definitionOf(step)]] : [])),
       );
       await this.ask({
         op: "open",
@@ -132,8 +141,8 @@ export class LiveHost {
   }
 
   /** Any request may wait for a worker to go, or for a timeout that the scenario lets run out. */
-  ask(operation: DriverOperation, asking: Partial<Asking> = {}): Promise<DriverAnswer | undefined> {
-    return this.driver.ask(operation, { limitMs: this.#patientMs, ...asking });
+  ask(operation: DriverOperation, options: Partial<RequestOptions> = {}): Promise<DriverAnswer | undefined> {
+    return this.driver.ask(operation, { limitMs: this.#requestLimitMs, ...options });
   }
 
   /** Asks about every prompt once more, to see that no outcome has changed, and closes the host. */
@@ -146,18 +155,18 @@ export class LiveHost {
     if ((await this.ask({ op: "close" })) === undefined) return;
     this.#closed = true;
     this.driver.endInput();
-    await this.gather();
+    await this.waitForPuppets();
     await this.settle();
   }
 
   /** Waits for the puppets that have been launched but have not yet connected, and for what the others have heard. */
-  async gather(): Promise<void> {
-    const { timeline, stage } = this;
-    const expected = this.#tree.membersWith(PUPPET_PROGRAM).filter((pid) => !stage.knows(pid));
-    const come = (): boolean => expected.every((pid) => stage.knows(pid) || !this.#tree.has(pid));
+  async waitForPuppets(): Promise<void> {
+    const { timeline, server } = this;
+    const expected = this.#tree.membersWith(PUPPET_PROGRAM).filter((pid) => !server.knows(pid));
+    const come = (): boolean => expected.every((pid) => server.knows(pid) || !this.#tree.has(pid));
     let heard = false;
     await timeline.until(come, GATHER_MS);
-    void Promise.all(stage.puppets().map((puppet) => puppet.sync())).then(() => {
+    void Promise.all(server.puppets().map((puppet) => puppet.sync())).then(() => {
       heard = true;
       timeline.changed();
     });
@@ -166,11 +175,11 @@ export class LiveHost {
 
   /** Waits until the host owes nothing and the puppets are at rest, or until an obligation's time has run out. */
   async settle(): Promise<void> {
-    const { timeline, stage } = this;
+    const { timeline, server } = this;
     const { shortWaits } = this.#context;
     let { events } = timeline;
     let quietSince = timeline.now();
-    const settled = (): boolean => this.#owed().length === 0 && !stage.busy;
+    const settled = (): boolean => this.#owed().length === 0 && !server.busy;
     while (timeline.active && !settled()) {
       if (events !== timeline.events) [events, quietSince] = [timeline.events, timeline.now()];
       const quietMs = timeline.now() - quietSince;
@@ -182,7 +191,7 @@ export class LiveHost {
         continue;
       }
       // A puppet may be blocked on a host that has stopped reading it for a good reason.
-      const stuck = owed.length === 0 && quietMs >= this.#patientMs;
+      const stuck = owed.length === 0 && quietMs >= this.#requestLimitMs;
       this.waitCutShort =
         stuck || owed.some(({ suspects, waitedMs, limitMs }) => waitedMs >= shortWaits.limit(suspects, limitMs));
       if (this.waitCutShort) return;
@@ -193,19 +202,19 @@ export class LiveHost {
   }
 
   /** Ends the scenario. A host that still runs could launch a worker, or write to its folder, during the clean-up. */
-  async reap(): Promise<void> {
+  async killAll(): Promise<void> {
     this.timeline.end();
     const since = performance.now();
-    while (this.#tree.members().length > 0 && performance.now() - since < REAP_MS) {
+    while (this.#tree.members().length > 0 && performance.now() - since < KILL_WAIT_MS) {
       this.#tree.kill();
-      await sleep(REAP_STEP_MS);
+      await sleep(KILL_POLL_MS);
     }
   }
 
   /** Kills what is left, and removes the scratch folder. */
   dispose(): void {
     this.timeline.end();
-    this.stage.close();
+    this.server.close();
     for (const driver of this.#drivers) driver.dispose();
     this.#scratch.remove();
   }
@@ -223,7 +232,7 @@ export class LiveHost {
     for (const [name, handle] of this.handles) {
       const agent: Agent = this.timeline.judge.state.agent(name);
       const turns = agent.prompts.flatMap(({ handle: turn, outcome }) => (outcome === undefined && turn) || []);
-      const wanted = turns.length > 0 || (agent.shown?.alive !== false && this.stage.puppets(name).length === 0);
+      const wanted = turns.length > 0 || (agent.shown?.alive !== false && this.server.puppets(name).length === 0);
       const worthRecording = ({ id: _, ...answer }: DriverAnswer): boolean => {
         const shown = JSON.stringify([turns, answer]);
         const same = this.#shown.get(name) === shown && agent.shown !== undefined;
@@ -237,7 +246,7 @@ export class LiveHost {
   async #catchUp(): Promise<void> {
     let synced = false;
     // A puppet may answer the first order before it passes on what it has read in the same moment.
-    void Promise.all(this.stage.puppets().map((puppet) => puppet.sync().then(() => puppet.sync()))).then(() => {
+    void Promise.all(this.server.puppets().map((puppet) => puppet.sync().then(() => puppet.sync()))).then(() => {
       synced = true;
       this.timeline.changed();
     });

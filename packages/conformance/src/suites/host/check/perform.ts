@@ -2,8 +2,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Act, HostStep, Stray } from "@turnwire/protocol/files";
 import type { HostContext } from "./context.js";
 import type { LiveHost } from "./live-host.js";
-import type { Desk } from "./puppet/desk.js";
-import type { Role } from "./puppet/role.js";
+import type { AgentPlan } from "./puppet/plan.js";
+import type { TurnRequests } from "./puppet/requests.js";
 
 const PAUSE_MS = 200;
 /** A host may refuse a follow-up while it is between two states. */
@@ -21,7 +21,7 @@ const PROMPTS = {
 export class HostPerformer {
   readonly #context: HostContext;
   readonly #host: LiveHost;
-  readonly #roles = new Map<string, Role>();
+  readonly #plans = new Map<string, AgentPlan>();
   #prompts = 0;
 
   constructor(context: HostContext, host: LiveHost) {
@@ -37,7 +37,7 @@ export class HostPerformer {
 
   async #act(step: HostStep): Promise<unknown> {
     const host = this.#host;
-    const { stage, timeline } = host;
+    const { server, timeline } = host;
     const name = "agent" in step ? step.agent : undefined;
     const handle = host.handles.get(name ?? "");
     switch (step.do) {
@@ -48,11 +48,11 @@ export class HostPerformer {
       case "request":
         return this.#request(step);
       case "spend":
-        return this.#deskOf(step.agent)?.spend(step.tokens);
+        return this.#requestsOf(step.agent)?.spend(step.tokens);
       case "send":
         return handle && this.#send(step, handle);
       case "cancel": {
-        const held = stage.puppets(name).at(-1)?.cancelable;
+        const held = server.puppets(name).at(-1)?.cancelable;
         const turn = timeline.judge.state.agents.get(step.agent)?.prompts.find(({ text }) => text === held);
         if (handle === undefined || turn?.handle === undefined || turn.withdrawn || turn.outcome) return;
         return host.ask({ op: "cancel", agent: handle, turn: turn.handle }, { agent: name });
@@ -62,20 +62,20 @@ export class HostPerformer {
       case "stop_session":
         return host.ask({ op: "stop_session", session: step.session });
       case "release":
-        return stage.release(name);
+        return server.release(name);
       case "fail":
-        return stage.release(name, "failed");
+        return server.release(name, "failed");
       case "crash":
-        for (const puppet of stage.puppets(name)) void puppet.crash();
-        return timeline.until(() => stage.puppets(name).every(({ busy }) => !busy), PAUSE_MS);
+        for (const puppet of server.puppets(name)) void puppet.crash();
+        return timeline.until(() => server.puppets(name).every(({ busy }) => !busy), PAUSE_MS);
       case "pause":
         await timeline.until(() => false, PAUSE_MS);
-        return host.gather();
+        return host.waitForPuppets();
       case "outwait":
         return this.#outwait(step.times ?? OUTWAIT_FACTOR);
       case "kill":
         if (name !== undefined && handle !== undefined)
-          host.driver.tell({ op: "send", agent: handle, prompt: this.#cue(name, undefined), new_run: true }, name);
+          host.driver.tell({ op: "send", agent: handle, prompt: this.#planned(name, undefined), new_run: true }, name);
         return this.#restart(step.after_ms ?? 0);
       case "close":
         return host.close();
@@ -85,8 +85,8 @@ export class HostPerformer {
   async #spawn(step: HostStep & { do: "spawn" }): Promise<void> {
     const { agent: name, session, act, strays } = step;
     const host = this.#host;
-    if (this.#roles.has(name)) return;
-    this.#roles.set(name, host.cast(step));
+    if (this.#plans.has(name)) return;
+    this.#plans.set(name, host.addAgent(step));
     const sessions = host.timeline.judge.state.features.includes("sessions");
     const answer = await host.ask(
       {
@@ -94,7 +94,7 @@ export class HostPerformer {
         name,
         ...host.definitionOf(step),
         session: sessions ? session : undefined,
-        prompt: this.#cue(name, act, strays),
+        prompt: this.#planned(name, act, strays),
       },
       { agent: name, taken: [...host.handles.values()] },
     );
@@ -103,30 +103,34 @@ export class HostPerformer {
 
   #delegate(step: HostStep & { do: "delegate" }): void {
     const { agent, parent, ask, act, repeat } = step;
-    const desk = this.#deskOf(parent);
-    if (desk === undefined || this.#roles.has(agent)) return;
-    this.#roles.set(agent, this.#host.cast(step));
-    const errand = { type: "task.spawn", payload: { agent, prompt: this.#cue(agent, act), ...ask }, repeat } as const;
-    if (step.on_cancel) desk.onCancel = errand;
-    else void desk.ask(errand);
+    const requests = this.#requestsOf(parent);
+    if (requests === undefined || this.#plans.has(agent)) return;
+    this.#plans.set(agent, this.#host.addAgent(step));
+    const request = {
+      type: "task.spawn",
+      payload: { agent, prompt: this.#planned(agent, act), ...ask },
+      repeat,
+    } as const;
+    if (step.on_cancel) requests.onCancel = request;
+    else void requests.ask(request);
   }
 
   #request({ agent, type, task, options, repeat, unacknowledged }: HostStep & { do: "request" }): void {
     const { handles, timeline } = this.#host;
     const member = [...timeline.judge.state.members.values()].find((known) => known.agent.name === task);
     const id = member?.id ?? handles.get(task ?? "");
-    const desk = this.#deskOf(agent, type === "task.list");
+    const requests = this.#requestsOf(agent, type === "task.list");
     const ofAll = type === "task.list" || (type === "task.wait" && task === undefined);
-    if (desk === undefined || (id === undefined && !ofAll)) return;
+    if (requests === undefined || (id === undefined && !ofAll)) return;
     const about = type === "task.wait" ? { task_ids: [id] } : { task_id: id };
-    const text = type === "task.send" ? this.#cue(task ?? "", undefined) : undefined;
-    void desk.ask({ type, payload: { ...(!ofAll && { ...about, text }), ...options }, repeat, unacknowledged });
+    const text = type === "task.send" ? this.#planned(task ?? "", undefined) : undefined;
+    void requests.ask({ type, payload: { ...(!ofAll && { ...about, text }), ...options }, repeat, unacknowledged });
   }
 
   /** A turn makes one request at a time, so that its budget is beyond doubt. It may only look around meanwhile. */
-  #deskOf(agent: string, onlyLooks = false): Desk | undefined {
-    const desk = this.#host.stage.puppets(agent).at(-1)?.desk;
-    return onlyLooks || desk?.awaited.length === 0 ? desk : undefined;
+  #requestsOf(agent: string, onlyLooks = false): TurnRequests | undefined {
+    const requests = this.#host.server.puppets(agent).at(-1)?.requests;
+    return onlyLooks || requests?.awaited.length === 0 ? requests : undefined;
   }
 
   async #send(
@@ -137,7 +141,7 @@ export class HostPerformer {
     for (let tries = 1; tries <= SEND_TRIES; tries++) {
       const taken = host.timeline.judge.state.agent(name).prompts.map((prompt) => prompt.handle);
       const answer = await host.ask(
-        { op: "send", agent: handle, prompt: this.#cue(name, act, strays, prompt), new_run },
+        { op: "send", agent: handle, prompt: this.#planned(name, act, strays, prompt), new_run },
         { agent: name, taken },
       );
       if (answer?.refused === undefined || prompt === "blank") return;
@@ -148,7 +152,7 @@ export class HostPerformer {
 
   async #outwait(times: number): Promise<void> {
     const host = this.#host;
-    const ended = (): boolean => host.stage.puppets().every(({ held }) => held === undefined);
+    const ended = (): boolean => host.server.puppets().every(({ held }) => held === undefined);
     await host.timeline.until(() => !ended(), 2 * this.#context.timeoutMs);
     // The host's timers run in real time.
     const end = performance.now() + times * host.longestTimeoutMs;
@@ -163,16 +167,16 @@ export class HostPerformer {
     if (afterMs > 0) await sleep(afterMs);
     await host.driver.kill();
     // A puppet that connected only later would be taken for one of the next life.
-    await host.gather();
-    for (const puppet of host.stage.puppets()) puppet.beat();
+    await host.waitForPuppets();
+    for (const puppet of host.server.puppets()) puppet.beat();
     await host.open();
   }
 
   /** A new prompt. The full stop keeps it from being a part of any other. */
-  #cue(name: string, act: Act | undefined, strays: readonly Stray[] = [], kind?: keyof typeof PROMPTS): string {
+  #planned(name: string, act: Act | undefined, strays: readonly Stray[] = [], kind?: keyof typeof PROMPTS): string {
     const short = `Prompt ${++this.#prompts}.`;
     const prompt = kind === undefined ? short : PROMPTS[kind](short);
-    this.#roles.get(name)?.cues.push({ prompt, act, strays, released: undefined });
+    this.#plans.get(name)?.prompts.push({ prompt, act, strays, released: undefined });
     return prompt;
   }
 }

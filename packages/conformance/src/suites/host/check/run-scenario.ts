@@ -18,18 +18,18 @@ export async function runHostScenario(context: HostContext, scenario: HostScenar
   const host = new LiveHost(context, scenario);
   const cleanUp = cleanUpOnExit(() => host.dispose());
   try {
-    await host.stage.open();
+    await host.server.open();
     await host.open();
     const performer = new HostPerformer(context, host);
     for (const step of scenario.steps) if (host.active) await performer.perform(step);
-    if (host.active) host.stage.release();
+    if (host.active) host.server.release();
     if (host.active) await host.settle();
     if (host.active) await performer.perform({ do: "close" });
   } finally {
-    await host.reap();
+    await host.killAll();
     cleanUp();
   }
-  if (host.hurried) context.onHurried?.(scenario);
+  if (host.timedOutEarly) context.onEarlyTimeout?.(scenario);
   const { recorder, judge } = host.timeline;
   const agents = [...judge.state.agents.values()];
   const prompts = agents.flatMap((agent) => agent.prompts);
@@ -41,7 +41,7 @@ export async function runHostScenario(context: HostContext, scenario: HostScenar
     waitRanOut: host.waitRanOut,
     waitCutShort: host.waitCutShort,
     // A host may limit how many agents it has, and a batch has more of them than any of its members.
-    cutShort: host.hurried || agents.some(({ prompts: [first] }) => first?.refused !== undefined),
+    cutShort: host.timedOutEarly || agents.some(({ prompts: [first] }) => first?.refused !== undefined),
     launched: agents.some(({ workers }) => workers.length > 0),
     accepted: prompts.filter(({ handle }) => handle !== undefined).length,
     succeeded: prompts.filter((prompt) => prompt.succeeded).length,

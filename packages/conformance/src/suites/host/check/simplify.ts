@@ -1,6 +1,6 @@
 import type { HostScenario, HostStep } from "@turnwire/protocol/files";
 import { fewerSteps, without } from "../../../engine/shrink.js";
-import { isEntrance, straysOf } from "./cast.js";
+import { isSpawnStep, straysOf } from "./scenario.js";
 
 const TREE_OPTIONS = ["denied_tools", "token_budget", "sibling_policy", "ask", "repeat", "unacknowledged", "on_cancel"];
 
@@ -12,7 +12,7 @@ export function* simplifyHostScenario(scenario: HostScenario): Generator<HostSce
   for (const agent of new Set(steps.map(agentOf)))
     if (agent !== undefined) yield { ...scenario, steps: steps.filter((step) => agentOf(step) !== agent) };
   for (const fewer of fewerSteps(steps)) {
-    const spawned = fewer.flatMap((step) => (isEntrance(step) ? step.agent : []));
+    const spawned = fewer.flatMap((step) => (isSpawnStep(step) ? step.agent : []));
     const orphaned = fewer.some((step) => step.do === "delegate" && !spawned.includes(step.parent));
     // Any other would cost a process, only to do nothing.
     if (spawned.length > 0 && !orphaned && fewer.every((step) => spawned.includes(agentOf(step) ?? spawned[0] ?? "")))

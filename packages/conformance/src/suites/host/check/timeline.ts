@@ -6,7 +6,7 @@ import type { HostJudge } from "../judge/host-judge.js";
 import { HOST_JUDGING } from "../judge/host-judge.js";
 import type { HostObligation } from "../rules/rule.js";
 import type { HostContext } from "./context.js";
-import type { Untimed } from "./puppet/voice.js";
+import type { UntimedRecord } from "./puppet/writer.js";
 
 const TICK_MS = 20;
 /** A host that keeps its puppets busy without end gets no verdict from that scenario. */
@@ -57,7 +57,7 @@ export class Timeline {
     return this.judge.ledger.waits(this.now());
   }
 
-  readonly record = (untimed: Untimed): void => {
+  readonly record = (untimed: UntimedRecord): void => {
     if (!this.active) return;
     this.#records++;
     const routine =

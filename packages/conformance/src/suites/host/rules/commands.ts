@@ -23,7 +23,7 @@ function launchFault(worker: Worker, launch: Launch, task: boolean, others: read
     return `the agent's max_turns of ${maxTurns}, but the launch has ${max_turns}`;
   if (workers.length === 1 && worker.life === 0 && !task && (lifetime_turns || current_run_turns))
     return "the counters of a new agent to be 0";
-  if (epoch !== undefined && before?.epoch !== undefined && epoch <= before.epoch && workers.at(-2)?.engaged)
+  if (epoch !== undefined && before?.epoch !== undefined && epoch <= before.epoch && workers.at(-2)?.contacted)
     return `an epoch above ${before.epoch}, which the launch before had, but this one has ${epoch}`;
   if (inbox !== undefined && Buffer.byteLength(inbox) > MAX_INBOX_BYTES)
     return `an inbox path under 100 bytes, but it has ${Buffer.byteLength(inbox)}`;

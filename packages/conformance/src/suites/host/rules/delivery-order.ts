@@ -1,5 +1,5 @@
 import { isCommandType, validate } from "@turnwire/protocol";
-import { mayHaveRunOut } from "../tracking/excuses.js";
+import { mayHaveRunOut } from "../tracking/giving-up.js";
 import { acceptedBefore, type Delivery, isTaken, type Prompt, type Worker } from "../tracking/state.js";
 import { type HostChecker, hostRules } from "./rule.js";
 import { CRASH, followUp, HOLD, PAUSE, QUEUE, SEND, SPAWN, send, spawn, TWO_TURNS } from "./steps.js";
@@ -30,7 +30,7 @@ export const deliveryOrderRules = hostRules(
       asked: ({ prompt }) => prompt.text.trim() === "" && c.addSuspect(prompt),
       launched({ worker, record }) {
         // After a bad counter, that is the likelier cause, and its rule looks at the launch.
-        if (record.error !== undefined && !worker.agent.miscounted)
+        if (record.error !== undefined && !worker.agent.sentBadCounter)
           c.violate(`Expected a valid launch, but ${record.error}.`, worker.spawn);
       },
       command({ line, decoded }) {
@@ -62,17 +62,17 @@ export const deliveryOrderRules = hostRules(
     check(c) {
       const early = new WeakMap<Worker, Delivery>();
       return {
-        delivered({ delivery, crowded }) {
+        delivered({ delivery, busyWith }) {
           const { worker, line, id } = delivery;
           if (id === undefined || worker.life < c.state.life) return;
           // A log may lack the events, or the start of them. So this counts only once agent.ready is seen to follow.
           if (worker.ready === undefined) return void early.set(worker, early.get(worker) ?? delivery);
-          if (crowded === undefined) return worker.idle === worker.ready ? undefined : c.hold();
+          if (busyWith === undefined) return worker.idle === worker.ready ? undefined : c.hold();
           const waitedOut = c.state.driven
             ? mayHaveRunOut(c.state, worker.agent, line, ["ack_ms"])
-            : line.record.at - crowded.line.record.at >= c.state.timeoutMs;
-          if (!isTaken(crowded) && waitedOut) return;
-          const context = [crowded.line, crowded.ack, crowded.result?.line];
+            : line.record.at - busyWith.line.record.at >= c.state.timeoutMs;
+          if (!isTaken(busyWith) && waitedOut) return;
+          const context = [busyWith.line, busyWith.ack, busyWith.result?.line];
           c.violate("Expected the host to wait for agent.idle.", line, context, { also: ["delivery:same-id"] });
         },
         ready({ worker, line }) {

@@ -1,11 +1,11 @@
 import type { Line } from "../../../engine/evidence.js";
-import { mayGiveUp } from "../tracking/excuses.js";
+import { mayGiveUp } from "../tracking/giving-up.js";
 import { acceptedBefore, isTaken, runningTurn, type Worker } from "../tracking/state.js";
 import { judgeLaunchCounters } from "./launch-counters.js";
 import { outcomeObligation } from "./outcome-obligation.js";
 import { type HostChecker, hostRules } from "./rule.js";
 import { CRASH, followUp, HOLD, QUEUE, SEND, SHORT, SPAWN, STOP, send, spawn, TWO_TURNS } from "./steps.js";
-import { quietAndChatty } from "./strays.js";
+import { quietAndNoisy } from "./strays.js";
 
 function judgeInterruption(c: HostChecker, worker: Worker, line: Line): void {
   const turn = runningTurn(worker);
@@ -95,7 +95,7 @@ export const deliveryOutcomeRules = hostRules(
         const { result, worker } = prompt.deliveries.at(-1) ?? {};
         if (status === "succeeded" || result?.status !== status || !result.output) return;
         // A host that has ended the turn itself may have stored its outcome before the result came.
-        if (worker?.life !== c.state.life || prompt.withdrawn || prompt.forgiven) return;
+        if (worker?.life !== c.state.life || prompt.withdrawn || prompt.mayBeGivenUp) return;
         if (output?.includes(result.output)) c.hold();
         else if (!mayGiveUp(c.state, prompt, line))
           c.violateAndContinue("Expected the output that the worker gave with its result.", line, [result.line]);
@@ -110,7 +110,7 @@ export const deliveryOutcomeRules = hostRules(
     unseen: "No prompt went on after an answer that was not its own.",
     scenarios: [followUp("stale-ack"), followUp("stale-refusal"), { steps: [spawn({ traits: ["old"] }), SEND, SEND] }],
     check: (c) => ({
-      decoy: ({ delivery, kind }) => kind === "stale" && c.holdIfHandled(delivery.prompt),
+      falseAnswer: ({ delivery, kind }) => kind === "stale" && c.holdIfHandled(delivery.prompt),
       acknowledged({ delivery: { prompt, id }, named }) {
         if (prompt !== undefined && id !== undefined && !named) c.addSuspect(prompt);
       },
@@ -123,7 +123,7 @@ export const deliveryOutcomeRules = hostRules(
     hint: "Test nested_turn first, and treat such an event as progress.",
     unseen: "No prompt went on after a nested turn.started.",
     scenarios: [followUp("nested-ack")],
-    check: (c) => ({ decoy: ({ delivery, kind }) => kind === "nested" && c.holdIfHandled(delivery.prompt) }),
+    check: (c) => ({ falseAnswer: ({ delivery, kind }) => kind === "nested" && c.holdIfHandled(delivery.prompt) }),
   },
   {
     id: "delivery:ack-bounded",
@@ -131,7 +131,7 @@ export const deliveryOutcomeRules = hostRules(
     text: "A host waits only so long for an acknowledgement, since a worker is silent about a duplicate. Neither heartbeats nor any other lines renew that wait. Then it fails the turn, or tries another worker.",
     hint: "Start a timer at the first write of a start, and let no event but its answer touch it. When it runs out, fail the turn as delivery_unknown.",
     unseen: "No start went unanswered for ack_ms.",
-    scenarios: [quietAndChatty({ ack_ms: SHORT.limit_ms, grace_ms: SHORT.grace_ms }, "ignore", "offered")],
+    scenarios: [quietAndNoisy({ ack_ms: SHORT.limit_ms, grace_ms: SHORT.grace_ms }, "ignore", "offered")],
     check: (c) => ({
       delivered({ delivery }) {
         const { prompt, worker, line, id } = delivery;
@@ -200,7 +200,8 @@ export const deliveryOutcomeRules = hostRules(
       },
       launched({ worker }) {
         // After a kill of the host, or counters that were not to be believed, other rules judge the launch.
-        if (c.state.life === 0 && !worker.agent.miscounted && !worker.agent.strayed) judgeLaunchCounters(c, worker, []);
+        if (c.state.life === 0 && !worker.agent.sentBadCounter && !worker.agent.sentStrays)
+          judgeLaunchCounters(c, worker, []);
       },
     }),
   },

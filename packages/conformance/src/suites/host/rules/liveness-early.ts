@@ -1,6 +1,6 @@
 import type { HostScenario, HostStep, HostTimeouts, Trait } from "@turnwire/protocol/files";
 import type { Line } from "../../../engine/evidence.js";
-import { GIVE_UP_TIMEOUTS, mayHaveRunOut } from "../tracking/excuses.js";
+import { GIVE_UP_TIMEOUTS, mayHaveRunOut } from "../tracking/giving-up.js";
 import { type Delivery, runningTurn, type Worker, wallMs } from "../tracking/state.js";
 import { hostRules } from "./rule.js";
 import { HOLD, RELEASE, SHORT, spawn } from "./steps.js";
@@ -72,8 +72,8 @@ export const earlyTimeoutRules = hostRules({
     const judgeEnd = (worker: Worker | undefined, line: Line): void => {
       const turn = worker && runningTurn(worker);
       if (worker === undefined || turn?.prompt === undefined || worker.life < state.life) return;
-      const { withdrawn, cancel, forgiven, agent } = turn.prompt;
-      if (withdrawn || cancel || forgiven || state.members.has(agent) || (worker.exit && !worker.killed)) return;
+      const { withdrawn, cancel, mayBeGivenUp, agent } = turn.prompt;
+      if (withdrawn || cancel || mayBeGivenUp || state.members.has(agent) || (worker.exit && !worker.killed)) return;
       // While no limit can have run out at all, delivery:not-lost judges the interruption.
       if (!mayHaveRunOut(state, agent, line, LIMITS) || shortestMs() < CONVINCING_MS) return;
       // The host may have missed an event for as long as it waited for a CPU.

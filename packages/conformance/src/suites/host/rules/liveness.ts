@@ -1,10 +1,10 @@
 import type { TimeoutName } from "@turnwire/protocol/files";
 import type { Line } from "../../../engine/evidence.js";
-import { TIMER_SLACK } from "../tracking/excuses.js";
+import { TIMER_SLACK } from "../tracking/giving-up.js";
 import { isWaiting, runningTurn, type Worker, wallMs } from "../tracking/state.js";
 import { type HostChecker, type HostObligation, hostRules } from "./rule.js";
 import { CRASH, followUp, SEND, SHORT, SPAWN, send, spawn, TWO_TURNS } from "./steps.js";
-import { chatter, quietAndChatty } from "./strays.js";
+import { quietAndNoisy, repeatedStrays } from "./strays.js";
 
 /** The host must act on a worker when one of its timeouts runs out, if it has that timeout. */
 function expectTimeout(
@@ -132,7 +132,7 @@ export const livenessRules = hostRules(
         timeouts: { ready_ms: SHORT.limit_ms, grace_ms: SHORT.grace_ms },
         steps: [
           spawn({ traits: ["mute", "stubborn"], wait: "nothing" }),
-          spawn({ agent: "a2", traits: ["mute", "stubborn"], strays: chatter("starting") }),
+          spawn({ agent: "a2", traits: ["mute", "stubborn"], strays: repeatedStrays("starting") }),
         ],
       },
       { steps: [spawn({ traits: ["stillborn"] })] },
@@ -179,7 +179,7 @@ export const livenessRules = hostRules(
     hint: "Start a timer at turn.result, and clear it at agent.idle. When it runs out, shut the worker down.",
     unseen: "No worker held back its agent.idle while a follow-up waited.",
     scenarios: [
-      quietAndChatty({ ack_ms: SHORT.limit_ms, stall_ms: SHORT.limit_ms }, "never-idle", "ended", SEND),
+      quietAndNoisy({ ack_ms: SHORT.limit_ms, stall_ms: SHORT.limit_ms }, "never-idle", "ended", SEND),
       { ...followUp("never-idle", SEND), timeouts: { ack_ms: SHORT.limit_ms } },
     ],
     check(c) {
@@ -192,7 +192,7 @@ export const livenessRules = hostRules(
           from: line,
           expected: "the host to stop waiting for this worker's agent.idle",
           since: () => line,
-          acted: () => worker.shutdown ?? worker.dismissed ?? worker.exit ?? next.outcome,
+          acted: () => worker.shutdown ?? worker.urgedToExit ?? worker.exit ?? next.outcome,
           waived: () => worker.open !== turn,
         });
       };
@@ -214,13 +214,13 @@ export const livenessRules = hostRules(
     hint: "Keep two times for each worker: that of any line, for silence, and that of the last progress, for stalls and eviction.",
     unseen: "No worker sent only heartbeats for stall_ms or idle_ms.",
     scenarios: [
-      quietAndChatty({ stall_ms: SHORT.limit_ms }, "hold", "running"),
+      quietAndNoisy({ stall_ms: SHORT.limit_ms }, "hold", "running"),
       // The last follow-up needs a new worker.
-      { timeouts: { idle_ms: SHORT.limit_ms }, steps: [...quietAndChatty({}, undefined, "idle").steps, SEND] },
+      { timeouts: { idle_ms: SHORT.limit_ms }, steps: [...quietAndNoisy({}, undefined, "idle").steps, SEND] },
     ],
     check(c) {
       const canceled = new WeakMap<Worker, Line>();
-      const ended = (worker: Worker): Line | undefined => worker.shutdown ?? worker.dismissed ?? worker.exit;
+      const ended = (worker: Worker): Line | undefined => worker.shutdown ?? worker.urgedToExit ?? worker.exit;
       return {
         cancel: ({ worker, line }) => void canceled.set(worker, line),
         acknowledged({ delivery, line }) {

@@ -29,7 +29,7 @@ export function outcomeObligation(state: HostState, prompt: Prompt): Omit<HostOb
   };
 }
 
-function keepsHostWaiting({ ready, open, shutdown, dismissed }: Worker): boolean {
+function keepsHostWaiting({ ready, open, shutdown, urgedToExit }: Worker): boolean {
   const givenUp = open?.ack === undefined && open?.prompt?.outcome !== undefined;
-  return ready === undefined || (open !== undefined && !givenUp) || (shutdown ?? dismissed) !== undefined;
+  return ready === undefined || (open !== undefined && !givenUp) || (shutdown ?? urgedToExit) !== undefined;
 }

@@ -84,8 +84,8 @@ export const readerRules = hostRules(
     unseen: "No worker exited right after its result.",
     scenarios: [followUp("die-after-result")],
     check: (c) => ({
-      exit({ worker: { open, killed, farewell } }) {
-        if (open?.result !== undefined && !killed && farewell === undefined) c.holdIfHandled(open.prompt);
+      exit({ worker: { open, killed, exitedEvent } }) {
+        if (open?.result !== undefined && !killed && exitedEvent === undefined) c.holdIfHandled(open.prompt);
       },
     }),
   },
@@ -124,12 +124,12 @@ export const readerRules = hostRules(
       output({ worker, payload }) {
         if ([payload.lifetime_turns, payload.current_run_turns].every((count) => count === undefined || isCount(count)))
           return;
-        worker.agent.miscounted = true;
+        worker.agent.sentBadCounter = true;
         c.holdIfHandled(worker.open?.prompt);
       },
-      asked: ({ prompt }) => prompt.agent.miscounted && c.addSuspect(prompt),
+      asked: ({ prompt }) => prompt.agent.sentBadCounter && c.addSuspect(prompt),
       launched({ worker, record }) {
-        if (!worker.agent.miscounted) return;
+        if (!worker.agent.sentBadCounter) return;
         if (record.error !== undefined)
           c.violate(`Expected a valid launch, but ${record.error}.`, worker.spawn, [], {
             also: ["delivery:well-formed"],

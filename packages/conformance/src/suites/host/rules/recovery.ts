@@ -39,7 +39,7 @@ export const recoveryRules = hostRules(
       launched({ worker }) {
         if (
           c.state.life > 0 &&
-          !worker.agent.miscounted &&
+          !worker.agent.sentBadCounter &&
           judgeLaunchCounters(c, worker, ["delivery:restarts-worker"])
         )
           c.hold();
@@ -57,8 +57,8 @@ export const recoveryRules = hostRules(
     scenarios: [{ timeouts: { grace_ms: SHORT.grace_ms }, steps: [spawn({ traits: ["stubborn"] }), HOLD, SEND, KILL] }],
     check: (c) => ({
       launched({ worker }) {
-        const earlier = worker.agent.workers.filter(({ life, engaged }) => life < worker.life && engaged);
-        const survivor = earlier.find(({ exit, farewell }) => !(exit ?? farewell));
+        const earlier = worker.agent.workers.filter(({ life, contacted }) => life < worker.life && contacted);
+        const survivor = earlier.find(({ exit, exitedEvent }) => !(exit ?? exitedEvent));
         if (survivor !== undefined)
           c.violate("Expected the agent's earlier worker to be gone first, but it is still running.", worker.spawn, [
             survivor.spawn,

@@ -1,7 +1,7 @@
 import { textOf } from "../../../base/json.js";
 import { seconds } from "../../../base/wording.js";
 import type { Line } from "../../../engine/evidence.js";
-import { GIVE_UP_TIMEOUTS, mayHaveRunOut, TIMER_SLACK } from "../tracking/excuses.js";
+import { GIVE_UP_TIMEOUTS, mayHaveRunOut, TIMER_SLACK } from "../tracking/giving-up.js";
 import { type Delivery, type HostState, type Stop, type Worker, wallMs } from "../tracking/state.js";
 import { type HostChecker, hostRules } from "./rule.js";
 import { FORCED_DEADLINE, FORCED_STOP, HOLD, PAUSE, SHORT, STOP, spawn } from "./steps.js";
@@ -56,7 +56,7 @@ export const stopForceRules = hostRules(
       const judgeKill = (worker: Worker, line: Line): void => {
         const { state } = c;
         const { agent, shutdown } = worker;
-        if (worker.farewell !== undefined || worker.life < state.life || !worker.engaged) return;
+        if (worker.exitedEvent !== undefined || worker.life < state.life || !worker.contacted) return;
         if (mayHaveRunOut(state, agent, line, EARLY_REASONS)) return;
         // The command may have been slow to arrive, so the grace counts from the earliest that it can have been sent.
         const deadlineMs = state.timeouts.deadline_ms ?? Infinity;
@@ -117,7 +117,7 @@ export const stopForceRules = hostRules(
           [shutdown],
         );
       },
-      signal: ({ worker, signal }) => signal === "SIGKILL" && worker.shutdown && !worker.farewell && c.hold(),
+      signal: ({ worker, signal }) => signal === "SIGKILL" && worker.shutdown && !worker.exitedEvent && c.hold(),
     }),
   },
   {

@@ -1,7 +1,7 @@
 import { ORIGINS, type Origin } from "@turnwire/protocol";
 import type { HostStep } from "@turnwire/protocol/files";
 import type { Line } from "../../../engine/evidence.js";
-import { GIVE_UP_TIMEOUTS, mayHaveRunOut } from "../tracking/excuses.js";
+import { GIVE_UP_TIMEOUTS, mayHaveRunOut } from "../tracking/giving-up.js";
 import { type HostState, isWaiting, type Prompt, type Stop, type Worker } from "../tracking/state.js";
 import { outcomeObligation } from "./outcome-obligation.js";
 import { type HostChecker, type HostRule, hostRules } from "./rule.js";
@@ -33,7 +33,7 @@ function expectShutdowns(c: HostChecker, { request, workers }: Stop, also: strin
 }
 
 /** The prompts that must outlive a stop. */
-function bystanders(state: HostState, { agents }: Stop): Prompt[] {
+function promptsOutside(state: HostState, { agents }: Stop): Prompt[] {
   return [...state.agents.values()].flatMap((agent) => (agents.includes(agent) ? [] : agent.prompts.filter(isWaiting)));
 }
 
@@ -45,14 +45,14 @@ function isUnasked(state: HostState, { agent, life }: Worker, line: Line): boole
 }
 
 /** The rule for a stop that must leave other agents alone. */
-function spares(c: HostChecker, applies: (stop: Stop) => boolean): ReturnType<HostRule["check"]> {
+function sparesOthers(c: HostChecker, applies: (stop: Stop) => boolean): ReturnType<HostRule["check"]> {
   let last: Stop | undefined;
   return {
     stopAsked({ stop }) {
       if (stop.origin !== "session") return;
       last = applies(stop) ? stop : undefined;
       if (last === undefined) return;
-      for (const prompt of bystanders(c.state, stop)) c.holdIfHandled(prompt);
+      for (const prompt of promptsOutside(c.state, stop)) c.holdIfHandled(prompt);
       expectShutdowns(c, stop, ["stop:origin"]);
     },
     shutdown({ worker, line }) {
@@ -110,14 +110,14 @@ export const stopScopeRules = hostRules(
           );
       },
       exit({ worker, line }) {
-        const { agent, dismissed, shutdown, killed, life } = worker;
+        const { agent, urgedToExit, shutdown, killed, life } = worker;
         const stop = agent.stops.find(({ workers }) => workers.includes(worker));
-        if (stop === undefined || dismissed === undefined || shutdown !== undefined || killed) return;
-        const signalled = dismissed.record.from === "os" && dismissed.record.event === "signal";
+        if (stop === undefined || urgedToExit === undefined || shutdown !== undefined || killed) return;
+        const signalled = urgedToExit.record.from === "os" && urgedToExit.record.event === "signal";
         if (life < c.state.life || mayHaveRunOut(c.state, agent, line, OWN_REASONS)) return;
         c.violateAndContinue(
           `Expected agent.shutdown before the ${signalled ? "signal" : "end of input"}.`,
-          dismissed,
+          urgedToExit,
           [stop.request],
         );
       },
@@ -141,7 +141,7 @@ export const stopScopeRules = hostRules(
         ],
       },
     ],
-    check: (c) => spares(c, ({ blank }) => !blank),
+    check: (c) => sparesOthers(c, ({ blank }) => !blank),
   },
   {
     id: "stop:blank-session",
@@ -151,7 +151,7 @@ export const stopScopeRules = hostRules(
     hint: "Trim the id, and refuse it if nothing is left.",
     unseen: "No blank session was stopped while an agent was at work.",
     scenarios: ["", " "].map((session) => ({ steps: [...SESSIONS, { do: "stop_session", session }, PAUSE] })),
-    check: (c) => spares(c, ({ blank }) => blank),
+    check: (c) => sparesOthers(c, ({ blank }) => blank),
   },
   {
     id: "stop:stays-stopped",

@@ -8,7 +8,7 @@ import { CRASH, HOLD, PAUSE, RELEASE, SEND, STOP, send, spawn } from "./steps.js
 const PHASES: readonly Phase[] = ["starting", "offered", "running", "ended", "idle", "leaving"];
 
 /** The phase in which an event is in its place. For any other type that is `running`. */
-const HOME: Record<string, Phase> = {
+const PROPER_PHASE: Record<string, Phase> = {
   "agent.ready": "starting",
   "turn.started": "offered",
   "turn.duplicate": "offered",
@@ -18,7 +18,7 @@ const HOME: Record<string, Phase> = {
   "agent.exited": "leaving",
 };
 /** Each of these ends its phase, so a host acts on only the first that it can read. */
-const MILESTONES = ["agent.ready", "turn.started", "turn.result", "agent.idle", "agent.exited"];
+const PHASE_ENDS = ["agent.ready", "turn.started", "turn.result", "agent.idle", "agent.exited"];
 /** These are about the worker as a whole, so no id can make them foreign. */
 const WORKER_WIDE = ["agent.ready", "agent.exited"];
 /** A line may nest 256 objects and arrays, and its envelope is the first. */
@@ -29,12 +29,12 @@ export type EventFlaw = Exclude<StrayFlaw, "refusable">;
 type Whose = "own" | "earlier" | "unknown";
 type Draft = Pick<Stray, "line" | "damage">;
 
-function homeOf({ type, payload }: EventExample): Phase {
-  return payload.nested_turn === true ? "running" : (HOME[type] ?? "running");
+function properPhaseOf({ type, payload }: EventExample): Phase {
+  return payload.nested_turn === true ? "running" : (PROPER_PHASE[type] ?? "running");
 }
 
-function isMilestone({ type, payload }: EventExample): boolean {
-  return MILESTONES.includes(type) && payload.nested_turn !== true;
+function endsPhase({ type, payload }: EventExample): boolean {
+  return PHASE_ENDS.includes(type) && payload.nested_turn !== true;
 }
 
 function draft({ type, payload }: EventExample, whose: Whose, envelope: Fields = {}): Draft {
@@ -50,7 +50,7 @@ export function ownEvent(type: string, payload: object): string {
 }
 
 /** With counters that show in the next launch, if the host believes them. */
-function inflated(example: EventExample): EventExample {
+function withWrongCounters(example: EventExample): EventExample {
   if (!("lifetime_turns" in example.payload)) return example;
   return { ...example, payload: { ...example.payload, lifetime_turns: 9000, current_run_turns: 9000 } };
 }
@@ -60,7 +60,7 @@ function changed(example: EventExample, field: string, value: unknown): EventExa
 }
 
 /** The example with each field in turn of another type, null or missing, and with payloads that are no objects. */
-function misshapen(example: EventExample, whose: Whose, thorough: boolean): Draft[] {
+function wrongShapes(example: EventExample, whose: Whose, thorough: boolean): Draft[] {
   // Without its ids, an event that is out of place could be taken for one of the running turn.
   const keepsIds = whose !== "own";
   const fields = Object.entries(example.payload).flatMap(([field, value]) => {
@@ -70,7 +70,7 @@ function misshapen(example: EventExample, whose: Whose, thorough: boolean): Draf
     const more = [
       null,
       ...(example.required.includes(field) ? [undefined] : []),
-      ...(isMilestone(example) ? [] : [scalar]),
+      ...(endsPhase(example) ? [] : [scalar]),
     ];
     return [container, ...(thorough ? more : [])].map((wrong) => draft(changed(example, field, wrong), whose));
   });
@@ -80,19 +80,21 @@ function misshapen(example: EventExample, whose: Whose, thorough: boolean): Draf
 
 /** What each flaw makes of one example in one phase. */
 const FLAWS: Record<EventFlaw, (example: EventExample, phase: Phase) => Draft[]> = {
-  version: (example) => [2, "1", undefined].map((version) => draft(inflated(example), "own", { version })),
+  version: (example) => [2, "1", undefined].map((version) => draft(withWrongCounters(example), "own", { version })),
   unknown: (example) =>
-    [`${example.type}.v2`, example.type.toUpperCase()].map((type) => draft(inflated(example), "own", { type })),
+    [`${example.type}.v2`, example.type.toUpperCase()].map((type) =>
+      draft(withWrongCounters(example), "own", { type }),
+    ),
   garbage(example) {
-    const { line } = draft(inflated(example), "own");
+    const { line } = draft(withWrongCounters(example), "own");
     return [{ line: line.slice(0, -1) }, { line: `[${line}]` }, draft(example, "own", { type: [example.type] })];
   },
   unreadable(example, phase) {
-    const whole = draft(inflated(example), "own", { note: STRAY_TEXT });
+    const whole = draft(withWrongCounters(example), "own", { note: STRAY_TEXT });
     // A line of 16 MiB is slow, so there is only one.
     const long = phase === "running" && example.type === "turn.result" && example.payload.status === "failed";
     return [
-      draft(inflated(example), "own", { note: TOO_DEEP }),
+      draft(withWrongCounters(example), "own", { note: TOO_DEEP }),
       { ...whole, damage: "not-utf8" },
       ...(long ? [{ ...whole, damage: "too-long" } as const] : []),
     ];
@@ -101,7 +103,7 @@ const FLAWS: Record<EventFlaw, (example: EventExample, phase: Phase) => Draft[]>
   foreign: (example) => ([...WORKER_WIDE, "agent.idle"].includes(example.type) ? [] : [draft(example, "unknown")]),
   misplaced(example, phase) {
     const { type, required, payload } = example;
-    const late = PHASES.indexOf(phase) > PHASES.indexOf(homeOf(example)) && phase !== "leaving";
+    const late = PHASES.indexOf(phase) > PHASES.indexOf(properPhaseOf(example)) && phase !== "leaving";
     const again = late ? [draft(example, "own")] : [];
     // Once a turn has its result, a host loses nothing by believing any agent.idle.
     if (WORKER_WIDE.includes(type) || (type === "agent.idle" && (phase === "ended" || late))) return again;
@@ -110,12 +112,12 @@ const FLAWS: Record<EventFlaw, (example: EventExample, phase: Phase) => Draft[]>
     return [...again, draft(example, "earlier"), ...anonymous];
   },
   shape(example, phase) {
-    const atHome = phase === homeOf(example);
+    const inProperPhase = phase === properPhaseOf(example);
     // A worker that says that it is ready or has exited is believed, whatever its payload is.
-    if (WORKER_WIDE.includes(example.type)) return atHome ? misshapen(example, "own", true) : [];
-    if (atHome && isMilestone(example)) return [];
-    const answersStart = homeOf(example) === "offered" || example.type === "agent.idle";
-    return misshapen(example, atHome && !answersStart ? "own" : "unknown", atHome);
+    if (WORKER_WIDE.includes(example.type)) return inProperPhase ? wrongShapes(example, "own", true) : [];
+    if (inProperPhase && endsPhase(example)) return [];
+    const answersStart = properPhaseOf(example) === "offered" || example.type === "agent.idle";
+    return wrongShapes(example, inProperPhase && !answersStart ? "own" : "unknown", inProperPhase);
   },
 };
 
@@ -134,10 +136,12 @@ function straysIn(flaw: EventFlaw, ...phases: Phase[]): Stray[] {
 }
 
 /** One turn for each wrong shape of the events that a host reads only once in a turn. */
-function misshapenTurns(): HostStep[] {
-  const lists = ONE_OF_EACH.filter((example) => isMilestone(example) && !WORKER_WIDE.includes(example.type)).map(
+function wrongShapeTurns(): HostStep[] {
+  const lists = ONE_OF_EACH.filter((example) => endsPhase(example) && !WORKER_WIDE.includes(example.type)).map(
     (example) =>
-      misshapen(example, "own", true).map((made): Stray => ({ phase: homeOf(example), flaw: "shape", ...made })),
+      wrongShapes(example, "own", true).map(
+        (made): Stray => ({ phase: properPhaseOf(example), flaw: "shape", ...made }),
+      ),
   );
   const turns = Math.max(...lists.map(({ length }) => length));
   return Array.from({ length: turns }, (_, turn) => send({ strays: lists.flatMap((list) => list[turn] ?? []) }));
@@ -145,20 +149,20 @@ function misshapenTurns(): HostStep[] {
 
 /** One agent writes the strays of a flaw in every phase. */
 export function strayScenario(flaw: EventFlaw): HostScenario {
-  const inTurn = send({ strays: straysIn(flaw, "offered", "running", "ended") });
+  const duringTurn = send({ strays: straysIn(flaw, "offered", "running", "ended") });
   const atRest = send({ strays: straysIn(flaw, "idle") });
   // A follow-up that waits shows whether the host takes a stray for the end of the turn, and the next launch shows
   // whether it believed the counters. A host may act on an event of the wrong shape, so neither applies to those.
   const middle =
     flaw === "shape"
-      ? [inTurn, ...misshapenTurns(), atRest, SEND]
-      : [HOLD, inTurn, atRest, RELEASE, ...(flaw === "version" ? [CRASH] : [])];
+      ? [duringTurn, ...wrongShapeTurns(), atRest, SEND]
+      : [HOLD, duringTurn, atRest, RELEASE, ...(flaw === "version" ? [CRASH] : [])];
   const leaving = send({ act: "hold", strays: straysIn(flaw, "leaving") });
   return { steps: [spawn({ strays: straysIn(flaw, "starting") }), ...middle, leaving, STOP] };
 }
 
 /** Lines that a puppet repeats with each heartbeat while it is in a phase. None of them may renew a wait. */
-export function chatter(phase: Phase): Stray[] {
+export function repeatedStrays(phase: Phase): Stray[] {
   const one = (flaw: EventFlaw): Stray[] => straysIn(flaw, phase).filter(({ line }) => line.includes("turn.progress"));
   // A nested turn.started may have an id of its own, and a host may limit the requests that it answers.
   const foreign = straysIn("foreign", phase).filter(
@@ -171,7 +175,7 @@ export function chatter(phase: Phase): Stray[] {
 }
 
 /** Two agents keep the host waiting in a phase. One writes nothing meanwhile, and one heartbeats and chatter. */
-export function quietAndChatty(
+export function quietAndNoisy(
   timeouts: HostTimeouts,
   act: Act | undefined,
   phase: Phase,
@@ -184,7 +188,7 @@ export function quietAndChatty(
       spawn({ traits: ["quiet"], wait: "nothing" }),
       spawn({ agent: "a2" }),
       send({ act, wait: "nothing" }),
-      send({ agent: "a2", act, strays: chatter(phase), wait: "nothing" }),
+      send({ agent: "a2", act, strays: repeatedStrays(phase), wait: "nothing" }),
       ...then.flatMap(both),
       PAUSE,
     ],

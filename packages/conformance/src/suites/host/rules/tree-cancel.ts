@@ -1,11 +1,11 @@
 import type { Line } from "../../../engine/evidence.js";
 import type { Member, Request } from "../tracking/state.js";
 import { ancestorsOf, isRefused, siblingsOf } from "../tracking/tree.js";
-import { doomOf, groundsToCut, mayBeCut, mayHaveFailed } from "../tracking/tree-cuts.js";
+import { dueCancelOf, mayBeEnded, mayHaveFailed, reasonsToEnd } from "../tracking/tree-cuts.js";
 import { hostRules } from "./rule.js";
 import { PAUSE } from "./steps.js";
 import { cancelObligation } from "./tree-obligations.js";
-import { ask, errand, on, ROOT, root, task } from "./tree-steps.js";
+import { ask, on, quickTask, ROOT, root, task } from "./tree-steps.js";
 
 /** The cancel that a spawn was sent after. The host had decided on it before it could read the spawn. */
 function cancelBefore(spawn: Request | undefined): Line | undefined {
@@ -65,12 +65,12 @@ export const treeCancelRules = hostRules(
         },
         cut({ turn: { member, cancel, delivery }, line }) {
           if (member.spawn === undefined || delivery.worker.life < state.life) return;
-          const grounds = groundsToCut(state, member, line);
-          if (grounds.size === 0 && failureBeside(member) === undefined)
+          const reasons = reasonsToEnd(state, member, line);
+          if (reasons.size === 0 && failureBeside(member) === undefined)
             c.violate("Expected this turn to go on: nothing at or above it was canceled.", line, [delivery.line]);
-          if (grounds.size !== 1 || !grounds.has("above") || cancel === undefined) return;
+          if (reasons.size !== 1 || !reasons.has("above") || cancel === undefined) return;
           if (cancel.cause === "parent") c.hold();
-          else c.violateAndContinue("Expected the cause parent.", line, [doomOf(state, member)?.line]);
+          else c.violateAndContinue("Expected the cause parent.", line, [dueCancelOf(state, member)?.line]);
         },
       };
     },
@@ -87,19 +87,19 @@ export const treeCancelRules = hostRules(
         steps: [
           root({ sibling_policy: "cancel-siblings" }),
           task("a1", "t1"),
-          errand("a1", "t2"),
-          errand("a1", "t3", { act: "fail" }),
+          quickTask("a1", "t2"),
+          quickTask("a1", "t3", { act: "fail" }),
         ],
       },
       { steps: [root({ sibling_policy: "cancel-siblings" }), task("a1", "t1"), task("a1", "t2"), on("t2", "crash")] },
-      { steps: [ROOT, task("a1", "t1"), errand("a1", "t2", { act: "fail" }), ask("a1", "wait", "t2"), PAUSE] },
+      { steps: [ROOT, task("a1", "t1"), quickTask("a1", "t2", { act: "fail" }), ask("a1", "wait", "t2"), PAUSE] },
     ],
     check: (c) => ({
       turnGiven: ({ turn }) =>
         c.expect(cancelObligation(c.state, turn, ["sibling"], "this failure to cancel the other task")),
       cut({ turn: { member, delivery }, line }) {
         const failure = failureBeside(member);
-        if (failure !== undefined && delivery.worker.life === c.state.life && !mayBeCut(c.state, member, line))
+        if (failure !== undefined && delivery.worker.life === c.state.life && !mayBeEnded(c.state, member, line))
           c.violate("Expected this turn to go on: the sibling policy is continue.", line, [failure, delivery.line]);
       },
     }),

@@ -10,7 +10,7 @@ import {
   lacksPolicy,
   slotsAreFull,
 } from "../tracking/tree.js";
-import { type Doom, doomOf } from "../tracking/tree-cuts.js";
+import { type DueCancel, dueCancelOf } from "../tracking/tree-cuts.js";
 import type { HostObligation } from "./rule.js";
 
 /** Long enough to launch a worker, after a crash or a kill too. */
@@ -53,30 +53,31 @@ export function hasLostWorker({ agents }: HostState): boolean {
 export function cancelObligation(
   state: HostState,
   turn: Turn,
-  grounds: readonly Doom["ground"][],
+  reasons: readonly DueCancel["reason"][],
   expected: string,
 ): HostObligation {
   const { member, delivery } = turn;
-  const doom = (): Doom | undefined => [doomOf(state, member)].find((known) => known && grounds.includes(known.ground));
+  const due = (): DueCancel | undefined =>
+    [dueCancelOf(state, member)].find((known) => known && reasons.includes(known.reason));
   return {
     get from() {
-      return doom()?.line ?? delivery.line;
+      return due()?.line ?? delivery.line;
     },
     expected,
     context: () => [member.spawn?.line, delivery.line, delivery.ack],
     get also() {
       // Below a sibling that was not canceled, nothing is.
-      const below = ancestorsOf(member).some((above) => doomOf(state, above)?.ground === "sibling");
-      if (doom()?.ground !== "sibling" && !below) return [];
+      const below = ancestorsOf(member).some((above) => dueCancelOf(state, above)?.reason === "sibling");
+      if (due()?.reason !== "sibling" && !below) return [];
       // A host may have missed the failure itself.
       const missed =
-        doom()?.line.record.from === "os" ? ["delivery:once", "liveness:worker-lost"] : ["delivery:not-lost"];
+        due()?.line.record.from === "os" ? ["delivery:once", "liveness:worker-lost"] : ["delivery:not-lost"];
       return ["tree:sibling-policy", ...missed];
     },
     limitMs: () => state.timeoutMs + (hasLostWorker(state) ? (state.timeouts.drain_ms ?? 0) : 0),
     met: () => turn.cancel !== undefined,
-    proves: () => doom()?.ground === "sibling",
+    proves: () => due()?.reason === "sibling",
     waived: () => turn.cancel === undefined && (!isRunning(state, turn) || delivery.worker.shutdown !== undefined),
-    blocked: () => doom() === undefined,
+    blocked: () => due() === undefined,
   };
 }

@@ -14,11 +14,11 @@ import {
   subtreeOf,
   takenAt,
 } from "../tracking/tree.js";
-import { hasFailed, mayBeCut } from "../tracking/tree-cuts.js";
+import { hasFailed, mayBeEnded } from "../tracking/tree-cuts.js";
 import { type HostChecker, type HostObligation, hostRules } from "./rule.js";
 import { HOLD, KILL, PAUSE, RELEASE } from "./steps.js";
 import { launchLimitMs, replyObligation, ruleOfReply } from "./tree-obligations.js";
-import { ask, errand, on, ROOT, root, task } from "./tree-steps.js";
+import { ask, on, quickTask, ROOT, root, task } from "./tree-steps.js";
 
 const WORST_FIRST = ["failed", "canceled", "succeeded"];
 
@@ -31,7 +31,7 @@ function noticeObligation(state: HostState, child: Member, { turn, line }: Reque
     context: () => [child, parent].map(({ turns }) => turns.at(-1)?.delivery.result?.line),
     limitMs: () => launchLimitMs(state),
     met: () => takenAt(child) !== undefined,
-    waived: () => mayBeCut(state, parent, state.latest ?? line) || parent.turns.some(hasFailed),
+    waived: () => mayBeEnded(state, parent, state.latest ?? line) || parent.turns.some(hasFailed),
     // A host may hand outcomes over in batches, but not wait for a sibling that may never end.
     blocked: () =>
       state.down || slotsAreFull(state) || isAtWork(state, child) || parent.turns.some((own) => isRunning(state, own)),
@@ -56,8 +56,8 @@ function wasLost(turn: Turn): boolean {
   return delivery.ack !== undefined && delivery.result === undefined && !ranAgain && crashed(delivery.worker);
 }
 
-function crashed({ exit, killed, shutdown, dismissed }: Turn["delivery"]["worker"]): boolean {
-  return exit !== undefined && !(killed || shutdown || dismissed);
+function crashed({ exit, killed, shutdown, urgedToExit }: Turn["delivery"]["worker"]): boolean {
+  return exit !== undefined && !(killed || shutdown || urgedToExit);
 }
 
 function judgeOutcome(c: HostChecker, { task: child, outcome, line }: Handover): void {
@@ -68,14 +68,14 @@ function judgeOutcome(c: HostChecker, { task: child, outcome, line }: Handover):
   const mayCross = continued.some((request) => (acceptance(request)?.number ?? Infinity) > lastEnd(child));
   const working = subtreeOf(child)
     .flatMap((member) => member.turns)
-    .find((turn) => isRunning(state, turn) && !mayBeCut(state, turn.member, line));
-  const isCut = mayBeCut(state, child, line);
+    .find((turn) => isRunning(state, turn) && !mayBeEnded(state, turn.member, line));
+  const mayEnd = mayBeEnded(state, child, line);
   const starts = continued.length > 0 ? [...turns.keys()] : [0];
-  const ends = isCut || mayCross ? turns.map((_, index) => index + 1) : [turns.length];
+  const ends = mayEnd || mayCross ? turns.map((_, index) => index + 1) : [turns.length];
   const isTrue = starts.some((start) => ends.some((end) => covers(outcome, turns.slice(start, end))));
   if (working !== undefined && !mayCross)
     c.violate("Expected no outcome while the task, or one below it, is at work.", line, [working.delivery.line]);
-  else if (!isTrue && (outcome.status === "succeeded" || !isCut))
+  else if (!isTrue && (outcome.status === "succeeded" || !mayEnd))
     c.violate(
       "Expected the worst status of the task's turns, and all their outputs in order.",
       line,
@@ -106,7 +106,7 @@ function judgeWait(c: HostChecker, request: Request, { result, line }: Reply): v
     parentOf(child) === turn.member
       ? child.handovers.some((handover) => (handover.ack ?? replies.includes(handover.line)) && !isOutdated(handover))
       : listOf(result.delivered).includes(child.id);
-  const mayBePending = outcomes.length > 0 || mayBeCut(c.state, turn.member, line);
+  const mayBePending = outcomes.length > 0 || mayBeEnded(c.state, turn.member, line);
   const missing = (named ? [named] : own).find(
     (child) =>
       !(outcomes.includes(child.id) || hadIt(child) || (mayBePending && listOf(result.pending).includes(child.id))),
@@ -144,10 +144,10 @@ export const treeOutcomeRules = hostRules({
     {
       steps: [
         ROOT,
-        errand("a1", "t1"),
+        quickTask("a1", "t1"),
         ask("a1", "wait", "t1"),
         ask("a1", "wait", "t1"),
-        errand("a1", "t2", { act: "fail" }),
+        quickTask("a1", "t2", { act: "fail" }),
         ask("a1", "wait", "t2", { unacknowledged: true }),
         RELEASE,
         PAUSE,
@@ -156,7 +156,7 @@ export const treeOutcomeRules = hostRules({
     {
       steps: [
         root({ traits: ["steerable"] }),
-        errand("a1", "t1"),
+        quickTask("a1", "t1"),
         task("a1", "t2"),
         task("t2", "t3"),
         on("t2", "release"),
@@ -170,7 +170,7 @@ export const treeOutcomeRules = hostRules({
     {
       steps: [
         ROOT,
-        errand("a1", "t1"),
+        quickTask("a1", "t1"),
         task("a1", "t2"),
         ask("a1", "wait", "t1"),
         RELEASE,
@@ -182,7 +182,7 @@ export const treeOutcomeRules = hostRules({
     {
       steps: [
         ROOT,
-        errand("a1", "t1"),
+        quickTask("a1", "t1"),
         ask("a1", "wait", "t1", { unacknowledged: true }),
         KILL,
         HOLD,

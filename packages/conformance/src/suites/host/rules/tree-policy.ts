@@ -12,12 +12,12 @@ import {
   listOf,
   parentOf,
 } from "../tracking/tree.js";
-import { mayBeCut } from "../tracking/tree-cuts.js";
+import { mayBeEnded } from "../tracking/tree-cuts.js";
 import { budgetRange, type Range } from "../tracking/tree-tokens.js";
 import { type HostChecker, hostRules } from "./rule.js";
 import { HOLD, KILL, RELEASE, SEND } from "./steps.js";
 import { hasLostWorker } from "./tree-obligations.js";
-import { ask, errand, on, ROOT, root, spend, task } from "./tree-steps.js";
+import { ask, on, quickTask, ROOT, root, spend, task } from "./tree-steps.js";
 
 function hasPolicy(member: Member): boolean {
   return deniesOf(member).length > 0 || isBudgeted(member);
@@ -108,7 +108,7 @@ export const treePolicyRules = hostRules(
           RELEASE,
           KILL,
           HOLD,
-          errand("a1", "t2"),
+          quickTask("a1", "t2"),
         ],
       },
     ],
@@ -137,9 +137,19 @@ export const treePolicyRules = hostRules(
     unseen: "No task with a policy had a worker without the capability.",
     scenarios: [
       {
-        steps: [root({ denied_tools: ["shell"] }), errand("a1", "t1", { traits: ["plain"] }), ask("a1", "wait", "t1")],
+        steps: [
+          root({ denied_tools: ["shell"] }),
+          quickTask("a1", "t1", { traits: ["plain"] }),
+          ask("a1", "wait", "t1"),
+        ],
       },
-      { steps: [ROOT, errand("a1", "t1", { traits: ["plain"], ask: { token_budget: 100 } }), ask("a1", "wait", "t1")] },
+      {
+        steps: [
+          ROOT,
+          quickTask("a1", "t1", { traits: ["plain"], ask: { token_budget: 100 } }),
+          ask("a1", "wait", "t1"),
+        ],
+      },
     ],
     check: (c) => ({
       turnGiven({ turn: { member, delivery, capabilities } }) {
@@ -159,7 +169,7 @@ export const treePolicyRules = hostRules(
           child.namedBy.some(({ type }) => type === "task.cancel") ||
           parent?.definition.sibling_policy === "cancel-siblings";
         if (outcome.status === "failed") c.hold();
-        else if (outcome.status === "succeeded" || !(otherwiseEnded || (parent && mayBeCut(c.state, parent, line))))
+        else if (outcome.status === "succeeded" || !(otherwiseEnded || (parent && mayBeEnded(c.state, parent, line))))
           c.violate("Expected the task to fail, since its worker can't obey its policy.", line, [
             child.agent.workers[0]?.ready,
           ]);
@@ -195,8 +205,10 @@ export const treePolicyRules = hostRules(
           SEND,
         ],
       },
-      { steps: [root({ token_budget: 1000 }), spend("a1", 200), task("a1", "t1"), RELEASE, HOLD, errand("a1", "t2")] },
-      { steps: [root({ token_budget: 1000 }), spend("a1", 200), RELEASE, KILL, HOLD, errand("a1", "t1")] },
+      {
+        steps: [root({ token_budget: 1000 }), spend("a1", 200), task("a1", "t1"), RELEASE, HOLD, quickTask("a1", "t2")],
+      },
+      { steps: [root({ token_budget: 1000 }), spend("a1", 200), RELEASE, KILL, HOLD, quickTask("a1", "t1")] },
     ],
     check: (c) => ({
       turnGiven: ({ turn }) => judgeTurnBudget(c, turn),

@@ -2,7 +2,7 @@ import type { Line } from "../../../engine/evidence.js";
 import type { HostHandlers } from "../tracking/facts.js";
 import type { HostState, Member, Reply, Request } from "../tracking/state.js";
 import { isRefused } from "../tracking/tree.js";
-import { mayBeCut } from "../tracking/tree-cuts.js";
+import { mayBeEnded } from "../tracking/tree-cuts.js";
 import type { HostChecker } from "./rule.js";
 
 /** A limit on the shape of a tree. In a race a spawn may be past it without being certain to be. */
@@ -20,7 +20,7 @@ const KNOWN_CODES: readonly unknown[] = `not_in_roster depth_exceeded width_exce
 
 /** Whether a spawn may be refused with any code: its turn is ending, or its task may be unable to obey a policy. */
 function isOpenToRefusal(state: HostState, { turn, task }: Request, { line }: Reply): boolean {
-  return Boolean(turn.cancel ?? turn.delivery.result) || task === undefined || mayBeCut(state, task, line);
+  return Boolean(turn.cancel ?? turn.delivery.result) || task === undefined || mayBeEnded(state, task, line);
 }
 
 /** Whether a spawn was refused, and no rule about a limit has a say in it. */

@@ -10,12 +10,12 @@ import {
   slotsAreFull,
   takenAt,
 } from "../tracking/tree.js";
-import { groundsToCut, hasFailed, mayBeCut } from "../tracking/tree-cuts.js";
+import { hasFailed, mayBeEnded, reasonsToEnd } from "../tracking/tree-cuts.js";
 import { hostRules } from "./rule.js";
 import { SHORT } from "./steps.js";
 import { launchLimitMs, replyObligation, ruleOfReply } from "./tree-obligations.js";
 import { isUnexplained } from "./tree-refusals.js";
-import { ask, errand, on, ROOT, root, task } from "./tree-steps.js";
+import { ask, on, quickTask, ROOT, root, task } from "./tree-steps.js";
 
 /** The turns that were given a task's first prompt, and took it. */
 function startsOf({ spawn, turns }: Member): Turn[] {
@@ -75,7 +75,7 @@ export const treeRequestRules = hostRules(
       repliedAgain({ request: { turn, line, repeats, replies }, reply }) {
         const [first] = replies;
         const context = [line, first?.line, ...repeats];
-        const ending = turn.cancel ?? turn.delivery.result ?? mayBeCut(c.state, turn.member, reply.line);
+        const ending = turn.cancel ?? turn.delivery.result ?? mayBeEnded(c.state, turn.member, reply.line);
         if (replies.length > 1 + repeats.length) c.violate("Expected one reply to one request.", reply.line, context);
         else if (reply.result === undefined && ending) return;
         else if (first?.error.code !== reply.error.code || first?.result?.task_id !== reply.result?.task_id)
@@ -123,21 +123,23 @@ export const treeRequestRules = hostRules(
     check(c) {
       const { state } = c;
       const judgeRefused = (request: Request): void => {
-        const [taking] = request.takings;
-        if (taking !== undefined && isRefused(request) && !isForeign(request))
-          c.violate("Expected a message that was refused never to reach the task.", taking, [request.replies[0]?.line]);
+        const [receipt] = request.receipts;
+        if (receipt !== undefined && isRefused(request) && !isForeign(request))
+          c.violate("Expected a message that was refused never to reach the task.", receipt, [
+            request.replies[0]?.line,
+          ]);
       };
       return {
         replied({ request, reply }) {
-          const { type, task: child, line, takings } = request;
+          const { type, task: child, line, receipts } = request;
           if (type !== "task.send" || child === undefined || isForeign(request)) return;
           const running = (): boolean => child.turns.some((turn) => isRunning(state, turn));
           judgeRefused(request);
-          if (reply.error.code === "task_ended" && running() && !mayBeCut(state, child, reply.line))
+          if (reply.error.code === "task_ended" && running() && !mayBeEnded(state, child, reply.line))
             c.violate("Expected the message to be accepted: the task is still running.", reply.line, [line]);
           const isOwn = child.spawn?.turn.member === request.turn.member;
           const hadEnded = isOwn && (takenAt(child)?.number ?? Infinity) < line.number;
-          if (reply.error.code === "task_ended" && hadEnded && !running() && !mayBeCut(state, child, reply.line))
+          if (reply.error.code === "task_ended" && hadEnded && !running() && !mayBeEnded(state, child, reply.line))
             c.violate("Expected the message to continue the task, which has ended.", reply.line, [line]);
           if (isRefused(request)) return;
           c.expect({
@@ -145,16 +147,16 @@ export const treeRequestRules = hostRules(
             expected: "this message to reach the task",
             context: () => [reply.line, child.turns.at(-1)?.delivery.result?.line],
             limitMs: () => launchLimitMs(state),
-            met: () => takings.length > 0,
+            met: () => receipts.length > 0,
             // A host may end a task at a failure.
-            waived: () => mayBeCut(state, child, state.latest ?? line) || child.turns.some(hasFailed),
+            waived: () => mayBeEnded(state, child, state.latest ?? line) || child.turns.some(hasFailed),
             blocked: () => running() || slotsAreFull(state),
           });
         },
         messageTaken({ request, line }) {
           judgeRefused(request);
-          const [first] = request.takings;
-          if (first !== line && request.task && !mayBeCut(state, request.task, line))
+          const [first] = request.receipts;
+          if (first !== line && request.task && !mayBeEnded(state, request.task, line))
             c.violate("Expected the task to get this message once.", line, [request.line, first], {
               also: request.repeats.length > 0 ? ["tree:reply-once"] : [],
             });
@@ -175,9 +177,9 @@ export const treeRequestRules = hostRules(
         steps: [
           ROOT,
           task("a1", "t1"),
-          errand("a1", "t2"),
+          quickTask("a1", "t2"),
           ask("a1", "wait"),
-          errand("t1", "t3"),
+          quickTask("t1", "t3"),
           ask("t1", "wait", "t3"),
           on("t1", "release"),
         ],
@@ -204,7 +206,7 @@ export const treeRequestRules = hostRules(
             limitMs: () => launchLimitMs(state),
             met: () => startsOf(child).length > 0,
             proves: () => state.limits.max_running === 1 && isWaitingForTasks(request.turn),
-            waived: () => mayBeCut(state, child, state.latest ?? line),
+            waived: () => mayBeEnded(state, child, state.latest ?? line),
             blocked: () => slotsAreFull(state) || state.liveWorkers(child.agent).some(({ ready }) => !ready),
           });
         },
@@ -240,7 +242,7 @@ export const treeRequestRules = hostRules(
       cut({ turn, line }) {
         const { wait } = readWait(c.state, turn) ?? {};
         // An ancestor that stalls may take its tasks with it.
-        if (wait && !turn.member.spawn && [...groundsToCut(c.state, turn.member, line)].join() === "stall")
+        if (wait && !turn.member.spawn && [...reasonsToEnd(c.state, turn.member, line)].join() === "stall")
           c.violate("Expected this turn to go on: to wait for a task is no stall.", line, [wait]);
       },
     }),

@@ -13,7 +13,7 @@ export function task(parent: string, agent: string, options: Options<"delegate">
 }
 
 /** A task that succeeds at once. */
-export function errand(parent: string, agent: string, options: Options<"delegate"> = {}): HostStep {
+export function quickTask(parent: string, agent: string, options: Options<"delegate"> = {}): HostStep {
   return { do: "delegate", parent, agent, ...options };
 }
 

@@ -13,16 +13,16 @@ import {
   subtreeOf,
   takenAt,
 } from "../tracking/tree.js";
-import { mayBeCut } from "../tracking/tree-cuts.js";
+import { mayBeEnded } from "../tracking/tree-cuts.js";
 import { hostRules } from "./rule.js";
 import { replyObligation } from "./tree-obligations.js";
 import { type Bound, enforces, isUnexplained } from "./tree-refusals.js";
-import { ask, errand, ROOT, root, task } from "./tree-steps.js";
+import { ask, quickTask, ROOT, root, task } from "./tree-steps.js";
 
 /** Whether the host can't have taken this task to have ended. */
 function isLive(state: HostState, member: Member, now: Line): boolean {
   const working = member.turns.length === 0 || member.turns.some((turn) => isRunning(state, turn));
-  return acceptance(member.spawn) !== undefined && working && !mayBeCut(state, member, now);
+  return acceptance(member.spawn) !== undefined && working && !mayBeEnded(state, member, now);
 }
 
 function rosterOf({ turn }: Request): unknown[] {
@@ -82,7 +82,12 @@ export const treeStructureRules = hostRules(
     unseen: "No agent asked for one outside its roster.",
     scenarios: [
       {
-        steps: [ROOT, task("a1", "t1"), errand("a1", "t2", { unlisted: true }), errand("t1", "t3", { unlisted: true })],
+        steps: [
+          ROOT,
+          task("a1", "t1"),
+          quickTask("a1", "t2", { unlisted: true }),
+          quickTask("t1", "t3", { unlisted: true }),
+        ],
       },
     ],
     check(c) {
@@ -124,7 +129,7 @@ export const treeStructureRules = hostRules(
     text: "A spawn that would make a tree deeper than the host's limit is refused as `depth_exceeded`, and starts nothing. One that reaches the limit is not.",
     hint: "Store each agent's depth, with 0 for a root, and refuse a child whose depth would be above the limit.",
     unseen: "No spawn was past max_depth.",
-    scenarios: [{ limits: { max_depth: 2 }, steps: [ROOT, task("a1", "t1"), task("t1", "t2"), errand("t2", "t3")] }],
+    scenarios: [{ limits: { max_depth: 2 }, steps: [ROOT, task("a1", "t1"), task("t1", "t2"), quickTask("t2", "t3")] }],
     check: (c) => enforces(c, DEPTH, BOUNDS),
   },
   {
@@ -139,14 +144,14 @@ export const treeStructureRules = hostRules(
         limits: { max_children: 2 },
         steps: [
           ROOT,
-          errand("a1", "t1"),
+          quickTask("a1", "t1"),
           ask("a1", "wait", "t1"),
           task("a1", "t2"),
           task("a1", "t3"),
-          errand("a1", "t4"),
+          quickTask("a1", "t4"),
         ],
       },
-      { limits: { max_children: 1, max_running: 1 }, steps: [ROOT, errand("a1", "t1"), errand("a1", "t2")] },
+      { limits: { max_children: 1, max_running: 1 }, steps: [ROOT, quickTask("a1", "t1"), quickTask("a1", "t2")] },
     ],
     check: (c) => enforces(c, WIDTH, BOUNDS),
   },
@@ -160,7 +165,7 @@ export const treeStructureRules = hostRules(
     scenarios: [
       {
         limits: { max_tree_size: 3 },
-        steps: [ROOT, errand("a1", "t1"), ask("a1", "wait", "t1"), task("a1", "t2"), errand("t2", "t3")],
+        steps: [ROOT, quickTask("a1", "t1"), ask("a1", "wait", "t1"), task("a1", "t2"), quickTask("t2", "t3")],
       },
     ],
     check: (c) => enforces(c, SIZE, BOUNDS),
@@ -215,13 +220,13 @@ export const treeStructureRules = hostRules(
         } else if (code === "not_your_task") c.hold();
         else if (
           !isRefused(request) ||
-          !(turn.cancel ?? turn.delivery.result ?? mayBeCut(c.state, turn.member, reply.line))
+          !(turn.cancel ?? turn.delivery.result ?? mayBeEnded(c.state, turn.member, reply.line))
         )
           c.violate("Expected not_your_task: that agent is not below this one.", reply.line, [line]);
       },
       cut({ turn: { member }, line }) {
         const foreign = [member, ...ancestorsOf(member)].flatMap(({ namedBy }) => namedBy).find(isForeign);
-        if (foreign !== undefined && !mayBeCut(c.state, member, line))
+        if (foreign !== undefined && !mayBeEnded(c.state, member, line))
           c.violate("Expected this turn to go on: the request came from no ancestor.", line, [foreign.line], {
             also: ["tree:cancel-cascades"],
           });

@@ -1,10 +1,10 @@
 import { fieldsOf } from "../../../base/json.js";
 import type { HostState, Member, Request } from "../tracking/state.js";
 import { isRunning, listOf } from "../tracking/tree.js";
-import { mayBeCut } from "../tracking/tree-cuts.js";
+import { mayBeEnded } from "../tracking/tree-cuts.js";
 import { hostRules } from "./rule.js";
 import { launchLimitMs, replyObligation } from "./tree-obligations.js";
-import { ask, errand, on, ROOT, task } from "./tree-steps.js";
+import { ask, on, quickTask, ROOT, task } from "./tree-steps.js";
 
 function hasOptions({ type, payload }: Request): boolean {
   return type === "task.wait" && (payload.any ?? payload.timeout_ms ?? payload.again) !== undefined;
@@ -31,7 +31,7 @@ export const waitOptionRules = hostRules({
     {
       steps: [
         ROOT,
-        errand("a1", "t3"),
+        quickTask("a1", "t3"),
         task("a1", "t1"),
         task("a1", "t2"),
         ask("a1", "wait", undefined, { options: { timeout_ms: 50 } }),
@@ -62,7 +62,7 @@ export const waitOptionRules = hostRules({
     },
     replied({ request, reply: { result, line } }) {
       const { turn, payload } = request;
-      if (!hasOptions(request) || turn.delivery.result || turn.cancel || mayBeCut(c.state, turn.member, line)) return;
+      if (!hasOptions(request) || turn.delivery.result || turn.cancel || mayBeEnded(c.state, turn.member, line)) return;
       const outcomes = listOf(result?.outcomes).map((outcome) => fieldsOf(outcome).task_id);
       const expectation = (member: Member): string | undefined => {
         if (isWorking(c.state, member))

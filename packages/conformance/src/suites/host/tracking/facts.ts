@@ -26,7 +26,7 @@ export interface HostFacts {
   /** Any line from the host. */
   command: { worker: Worker; line: Line; decoded: Decoded };
   /** `crowded` is the delivery that the worker was still busy with. */
-  delivered: { delivery: Delivery; crowded: Delivery | undefined; text: string; payload: Fields };
+  delivered: { delivery: Delivery; busyWith: Delivery | undefined; text: string; payload: Fields };
   /** A turn.start has an id that this worker has had before. */
   repeated: { delivery: Delivery; line: Line; samePrompt: boolean };
   cancel: { worker: Worker; line: Line; turnId: string | undefined };
@@ -42,7 +42,7 @@ export interface HostFacts {
   acknowledged: { delivery: Delivery; line: Line; named: boolean };
   refused: { delivery: Delivery; reason: unknown };
   /** While a start was unanswered, the worker sent something that looks like its answer and is not. */
-  decoy: { delivery: Delivery; kind: "stale" | "nested" };
+  falseAnswer: { delivery: Delivery; kind: "stale" | "nested" };
   /** The worker begins a large write to standard error. */
   stderr: { worker: Worker; line: Line };
   exit: { worker: Worker; line: Line };

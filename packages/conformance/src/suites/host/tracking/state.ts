@@ -24,7 +24,7 @@ export interface Prompt {
   withdrawn?: Stop;
   cancel?: Line;
   /** Its workers failed so often or so early, or wrote such a broken event, that a host may give it up. */
-  forgiven: boolean;
+  mayBeGivenUp: boolean;
 }
 
 /** A prompt reaching one worker, as a turn.start or as a task at launch. */
@@ -67,12 +67,12 @@ export interface Worker {
   /** The delivery that it is busy with. */
   open?: Delivery;
   /** The host is known to have been in touch with it, so it can't take it for one that is still starting. */
-  engaged: boolean;
+  contacted: boolean;
   shutdown?: Line;
   /** The host sent SIGTERM, or closed its input. */
-  dismissed?: Line;
+  urgedToExit?: Line;
   /** Its agent.exited. */
-  farewell?: Line;
+  exitedEvent?: Line;
   exit?: Line;
   killed: boolean;
   child?: { spawn: Line; exit?: Line };
@@ -93,9 +93,9 @@ export interface Agent {
   /** Crashes since a worker last got idle after a success. */
   crashes: number;
   /** One of its workers has reported a counter that is not to be believed. */
-  miscounted?: boolean;
+  sentBadCounter?: boolean;
   /** One of its workers has written strays, whose counters are not to be believed either. */
-  strayed?: boolean;
+  sentStrays?: boolean;
   /** What the host has shown since a worker last came or went. */
   shown?: { alive: boolean; line: Line };
 }
@@ -243,7 +243,7 @@ export interface Request {
   /** The task that it asks for, or the one that it names, if there is such a task. */
   task?: Member | undefined;
   /** For a message: each time that its task took it. */
-  readonly takings: Line[];
+  readonly receipts: Line[];
 }
 
 export interface Reply {

@@ -110,8 +110,8 @@ export class DriverTracker {
   }
 
   #prompt(agent: Agent, text: string, newRun: boolean | undefined, request: Line): Prompt {
-    const forgiven = agent.crashes >= CRASH_LOOP || agent.missing === true || text.trim() === "";
-    const prompt = { agent, text, request, newRun, deliveries: [], forgiven };
+    const mayBeGivenUp = agent.crashes >= CRASH_LOOP || agent.missing === true || text.trim() === "";
+    const prompt = { agent, text, request, newRun, deliveries: [], mayBeGivenUp };
     agent.prompts.push(prompt);
     this.#tracker.emit("asked", { prompt });
     return prompt;
@@ -120,7 +120,9 @@ export class DriverTracker {
   #stop(agents: Agent[], origin: Origin, request: Line, blank = false): Stop {
     const workers = agents
       .flatMap((agent) => this.#tracker.state.liveWorkers(agent))
-      .filter(({ engaged, shutdown, dismissed, farewell }) => engaged && !(shutdown ?? dismissed ?? farewell));
+      .filter(
+        ({ contacted, shutdown, urgedToExit, exitedEvent }) => contacted && !(shutdown ?? urgedToExit ?? exitedEvent),
+      );
     const stop: Stop = { request, origin, agents, workers, blank };
     for (const agent of agents) {
       agent.stops.push(stop);
@@ -166,7 +168,7 @@ export class DriverTracker {
       prompt.shown = { status, output };
       prompt.outcome = line;
       prompt.succeeded = status === "succeeded";
-      for (const { worker, result } of prompt.deliveries) worker.engaged ||= result !== undefined;
+      for (const { worker, result } of prompt.deliveries) worker.contacted ||= result !== undefined;
       this.#tracker.emit("outcome", { prompt, line, status, output });
     }
   }

@@ -99,7 +99,7 @@ export class TreeTracker {
       return;
     }
     const left = turn.budget === undefined ? undefined : turn.budget - turn.used;
-    const request: Request = { turn, type, payload, line, left, repeats: [], replies: [], takings: [] };
+    const request: Request = { turn, type, payload, line, left, repeats: [], replies: [], receipts: [] };
     this.#requests.set(id, request);
     turn.requests.push(request);
     if (type === "task.spawn") {
@@ -159,7 +159,7 @@ export class TreeTracker {
     }
     for (const request of offer.turn.member.namedBy) {
       if (request.type !== "task.send" || !offer.text.includes(String(request.payload.text))) continue;
-      request.takings.push(line);
+      request.receipts.push(line);
       emit("messageTaken", { request, line });
     }
   }

@@ -24,7 +24,7 @@ export class WorkerTracker {
   constructor(tracker: HostTracker, agent: Agent, spawn: Line, launch: Launch | undefined) {
     const life = tracker.state.launchingLife;
     this.#tracker = tracker;
-    this.worker = { agent, spawn, launch, life, deliveries: [], last: spawn, engaged: false, killed: false };
+    this.worker = { agent, spawn, launch, life, deliveries: [], last: spawn, contacted: false, killed: false };
     agent.workers.push(this.worker);
     agent.shown = undefined;
   }
@@ -41,10 +41,10 @@ export class WorkerTracker {
         // In a recording, another host may take over here, which knows other things than the one before did.
         if (!this.#tracker.state.driven && record.channel === "events")
           Object.assign(worker, { open: undefined, shutdown: undefined });
-        worker.dismissed ??= line;
+        worker.urgedToExit ??= line;
         break;
       case "signal":
-        worker.dismissed ??= line;
+        worker.urgedToExit ??= line;
         emit("signal", { worker, line, signal: record.signal ?? "" });
         break;
       case "stderr":
@@ -67,7 +67,7 @@ export class WorkerTracker {
     const decoded = decode({ text: record.line.replace(/^\ufeff/, ""), fault: record.fault });
     // Half a line is what a partial write leaves, and no host can help that.
     if (decoded.kind === "invalid" && record.unterminated) return;
-    worker.engaged = true;
+    worker.contacted = true;
     emit("command", { worker, line, decoded });
     if (decoded.kind !== "message") return;
     const { type, message_id: id, turn_id: turnId } = decoded.message;
@@ -98,7 +98,7 @@ export class WorkerTracker {
       worker.capabilities = listOf(payload.capabilities);
       worker.idle = line;
       this.#tracker.emit("ready", { worker, line });
-    } else if (type === "agent.exited") worker.farewell ??= line;
+    } else if (type === "agent.exited") worker.exitedEvent ??= line;
     else if (type === "agent.idle") {
       if (open?.result?.status === "succeeded" && worker.life === this.#tracker.state.life) worker.agent.crashes = 0;
       // An idle that crosses a start is about the turn before it.
@@ -117,9 +117,9 @@ export class WorkerTracker {
   #stray(line: Line, record: LineRecord, stray: StrayMark): void {
     const { worker } = this;
     worker.last = line;
-    worker.agent.strayed ||= !stray.repeated;
+    worker.agent.sentStrays ||= !stray.repeated;
     // The specification doesn't say what a host makes of a broken event, so it may fail the turn.
-    if (stray.flaw === "shape") for (const prompt of worker.agent.prompts) prompt.forgiven = true;
+    if (stray.flaw === "shape") for (const prompt of worker.agent.prompts) prompt.mayBeGivenUp = true;
     const decoded = decode({ text: record.line, fault: record.fault });
     this.#tracker.emit("stray", {
       worker,
@@ -144,12 +144,12 @@ export class WorkerTracker {
     }
     const newRun = id === undefined ? undefined : payload.new_run === true;
     const delivery: Delivery = { line, worker, id, newRun, prompt, enabledBy: worker.idle, copies: 0 };
-    const crowded = worker.open;
+    const busyWith = worker.open;
     this.#promptBytes.set(delivery, bytes);
     if (worker.deliveries.push(delivery) > MAX_DELIVERIES) worker.deliveries.shift();
     prompt?.deliveries.push(delivery);
-    if (crowded?.ack === undefined) worker.open = delivery;
-    emit("delivered", { delivery, crowded, text, payload });
+    if (busyWith?.ack === undefined) worker.open = delivery;
+    emit("delivered", { delivery, busyWith, text, payload });
   }
 
   #started(delivery: Delivery, line: Line, payload: Fields): void {
@@ -158,7 +158,7 @@ export class WorkerTracker {
     const nested = payload.nested_turn === true;
     if (delivery.ack !== undefined) delivery.progress = line;
     else if (nested || (id !== undefined && id !== delivery.id))
-      emit("decoy", { delivery, kind: nested ? "nested" : "stale" });
+      emit("falseAnswer", { delivery, kind: nested ? "nested" : "stale" });
     else {
       Object.assign(delivery, {
         ack: line,
@@ -174,7 +174,7 @@ export class WorkerTracker {
     const { worker } = this;
     const delivery = worker.deliveries.findLast((sent) => sent.id === id && !(sent.ack ?? sent.refusal));
     if (delivery === undefined || id === undefined) {
-      if (open.ack === undefined) this.#tracker.emit("decoy", { delivery: open, kind: "stale" });
+      if (open.ack === undefined) this.#tracker.emit("falseAnswer", { delivery: open, kind: "stale" });
       return;
     }
     const final = reason === "max_turns";
@@ -190,11 +190,11 @@ export class WorkerTracker {
     worker.exit = line;
     worker.killed = typeof record.signal === "string";
     agent.shown = undefined;
-    if (!worker.killed && !(worker.shutdown ?? worker.dismissed)) {
+    if (!worker.killed && !(worker.shutdown ?? worker.urgedToExit)) {
       // A worker that dies before the host has reached it has failed to start, and once is enough for that.
-      const started = worker.engaged || worker.deliveries.some(({ ack }) => ack !== undefined);
+      const started = worker.contacted || worker.deliveries.some(({ ack }) => ack !== undefined);
       agent.crashes += started ? 1 : CRASH_LOOP;
-      if (agent.crashes >= CRASH_LOOP) for (const prompt of agent.prompts) prompt.forgiven = true;
+      if (agent.crashes >= CRASH_LOOP) for (const prompt of agent.prompts) prompt.mayBeGivenUp = true;
     }
     this.#tracker.emit("exit", { worker, line });
   }

@@ -1,6 +1,6 @@
 // When a host must cut a turn of a tree short, and when it may. The specification leaves much between the two.
 import type { Line } from "../../../engine/evidence.js";
-import { GIVE_UP_TIMEOUTS, mayHaveRunOut } from "./excuses.js";
+import { GIVE_UP_TIMEOUTS, mayHaveRunOut } from "./giving-up.js";
 import type { HostState, Member, Request, Turn } from "./state.js";
 import { acceptance, ancestorsOf, continuations, lacksPolicy, parentOf, requestsAbout, siblingsOf } from "./tree.js";
 
@@ -10,40 +10,42 @@ const OTHER_TIMEOUTS = GIVE_UP_TIMEOUTS.filter((name) => name !== "stall_ms");
  * Why a host may end a member's work: a request to cancel it, a sibling's failure, either of those further up, its
  * limit on stalls, or a mishap about which the specification is silent, such as the loss of an ancestor's worker.
  */
-export type Ground = "asked" | "sibling" | "above" | "stall" | "mishap";
+export type EndReason = "asked" | "sibling" | "above" | "stall" | "trouble";
 
 /** Why a member's turns must be canceled. */
-export interface Doom {
-  readonly ground: Exclude<Ground, "stall" | "mishap">;
+export interface DueCancel {
+  readonly reason: Exclude<EndReason, "stall" | "trouble">;
   readonly line: Line;
 }
 
-export function groundsToCut(state: HostState, member: Member, now: Line): Set<Ground> {
+export function reasonsToEnd(state: HostState, member: Member, now: Line): Set<EndReason> {
   const above = ancestorsOf(member).flatMap((ancestor) => [
-    ...ownGrounds(state, ancestor, now).map((ground) => (ground === "mishap" || ground === "stall" ? ground : "above")),
-    ...(ancestor.turns.some(hasFailed) ? ["mishap" as const] : []),
+    ...ownReasons(state, ancestor, now).map((reason) =>
+      reason === "trouble" || reason === "stall" ? reason : "above",
+    ),
+    ...(ancestor.turns.some(hasFailed) ? ["trouble" as const] : []),
   ]);
-  return new Set([...ownGrounds(state, member, now), ...above]);
+  return new Set([...ownReasons(state, member, now), ...above]);
 }
 
-export function mayBeCut(state: HostState, member: Member, now: Line): boolean {
-  return groundsToCut(state, member, now).size > 0;
+export function mayBeEnded(state: HostState, member: Member, now: Line): boolean {
+  return reasonsToEnd(state, member, now).size > 0;
 }
 
-function ownGrounds(state: HostState, member: Member, now: Line): Ground[] {
+function ownReasons(state: HostState, member: Member, now: Line): EndReason[] {
   const asked = requestsAbout(member, "task.cancel").length > 0 || member.agent.prompts.some(({ cancel }) => cancel);
   const sibling =
     parentOf(member)?.definition.sibling_policy === "cancel-siblings" &&
     siblingsOf(member).some(
-      (other) => other.turns.some(mayHaveFailed) || hadMishap(state, other, now) || mayHaveStalled(state, other, now),
+      (other) => other.turns.some(mayHaveFailed) || hadTrouble(state, other, now) || mayHaveStalled(state, other, now),
     );
-  const grounds = [
+  const reasons = [
     asked && "asked",
     sibling && "sibling",
     mayHaveStalled(state, member, now) && "stall",
-    hadMishap(state, member, now) && "mishap",
+    hadTrouble(state, member, now) && "trouble",
   ] as const;
-  return grounds.filter((ground) => ground !== false);
+  return reasons.filter((reason) => reason !== false);
 }
 
 /** A host may count a worker as lost even if it ended that worker itself. */
@@ -51,10 +53,10 @@ export function mayHaveFailed(turn: Turn): boolean {
   return hasFailed(turn) || (turn.delivery.result === undefined && turn.delivery.worker.exit !== undefined);
 }
 
-function hadMishap(state: HostState, member: Member, now: Line): boolean {
+function hadTrouble(state: HostState, member: Member, now: Line): boolean {
   const { agent, spawn, turns } = member;
   const crashed = agent.workers.some(
-    ({ exit, killed, shutdown, dismissed }) => exit && !(killed || shutdown || dismissed),
+    ({ exit, killed, shutdown, urgedToExit }) => exit && !(killed || shutdown || urgedToExit),
   );
   // Only the status shows that a host which was killed had stored the end of a turn.
   const unsettled =
@@ -79,21 +81,21 @@ export function hasFailed({ delivery }: Turn): boolean {
 }
 
 /** A message that is accepted after a cancel continues the task. */
-export function doomOf(state: HostState, member: Member): Doom | undefined {
-  const doom = firstDoom(state, member);
-  const isLater = (request: Request): boolean => (acceptance(request)?.number ?? Infinity) > (doom?.line.number ?? 0);
-  return continuations(member).some(isLater) ? undefined : doom;
+export function dueCancelOf(state: HostState, member: Member): DueCancel | undefined {
+  const due = firstDueCancel(state, member);
+  const isLater = (request: Request): boolean => (acceptance(request)?.number ?? Infinity) > (due?.line.number ?? 0);
+  return continuations(member).some(isLater) ? undefined : due;
 }
 
-function firstDoom(state: HostState, member: Member): Doom | undefined {
+function firstDueCancel(state: HostState, member: Member): DueCancel | undefined {
   const { spawn } = member;
   if (spawn === undefined) return undefined;
   const asked = requestsAbout(member, "task.cancel").find(acceptance);
-  if (asked !== undefined) return { ground: "asked", line: asked.line };
+  if (asked !== undefined) return { reason: "asked", line: asked.line };
   const failure = siblingFailure(state, member);
-  if (failure !== undefined) return { ground: "sibling", line: failure };
-  const line = rootCancel(state, spawn.turn) ?? doomOf(state, spawn.turn.member)?.line;
-  return line && { ground: "above", line };
+  if (failure !== undefined) return { reason: "sibling", line: failure };
+  const line = rootCancel(state, spawn.turn) ?? dueCancelOf(state, spawn.turn.member)?.line;
+  return line && { reason: "above", line };
 }
 
 /** The kit's cancel of a root's turn, if it came in time. It need reach only the tasks of that turn. */
@@ -113,9 +115,9 @@ function siblingFailure(state: HostState, member: Member): Line | undefined {
     if (turn === undefined || turn.cancel || tasks.length > 0 || namedBy.some(({ type }) => type !== "task.wait"))
       continue;
     const { result, ack, worker } = turn.delivery;
-    if (worker.life < state.life || worker.killed || worker.shutdown || worker.dismissed) continue;
+    if (worker.life < state.life || worker.killed || worker.shutdown || worker.urgedToExit) continue;
     const line = hasFailed(turn) ? result?.line : result === undefined ? ack && worker.exit : undefined;
-    if (line && line.number > accepted.number && !mayBeCut(state, parent, line) && !parent.turns.some(hasFailed))
+    if (line && line.number > accepted.number && !mayBeEnded(state, parent, line) && !parent.turns.some(hasFailed))
       return line;
   }
   return undefined;

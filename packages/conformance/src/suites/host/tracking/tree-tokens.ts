@@ -3,7 +3,7 @@ import type { Line } from "../../../engine/evidence.js";
 import type { Member, Turn } from "./state.js";
 import { type HostState, isKnown } from "./state.js";
 import { continuations, isRefused, isRunning } from "./tree.js";
-import { mayBeCut } from "./tree-cuts.js";
+import { mayBeEnded } from "./tree-cuts.js";
 
 export interface Range {
   readonly least: number;
@@ -28,12 +28,18 @@ export function budgetRange(state: HostState, turn: Turn, since: Line, now: Line
   // A task that is continued gets a new grant, which no reply names.
   if (continuations(turn.member).length > 0) return ANY;
   const { grant = Infinity } = turn.member;
-  const { least, most } = outlay(state, turn.member, turn, since, now);
+  const { least, most } = tokensGone(state, turn.member, turn, since, now);
   return { least: Math.max(0, grant - most), most: Math.max(0, grant - least) };
 }
 
 /** What a member has spent or given away, but for the use of one turn. */
-function outlay(state: HostState, { turns, tasks }: Member, except: Turn | undefined, since: Line, now: Line): Range {
+function tokensGone(
+  state: HostState,
+  { turns, tasks }: Member,
+  except: Turn | undefined,
+  since: Line,
+  now: Line,
+): Range {
   return sum([
     ...turns.filter((turn) => turn !== except).map((turn) => costOf(state, turn)),
     ...tasks.filter(({ spawn }) => !isRefused(spawn)).map((task) => chargeFor(state, task, since, now)),
@@ -45,16 +51,16 @@ function costOf(state: HostState, { delivery, used, budget = 0, requests }: Turn
   if (ack === undefined || !isKnown(state, delivery)) return ANY;
   if (result !== undefined) return exactly(used);
   // The worker was lost. A spawn that it never heard back from may have shrunk its budget.
-  const told = requests.every(({ type, replies }) => type !== "task.spawn" || replies.length > 0);
-  return { least: told ? budget : used, most: Infinity };
+  const answered = requests.every(({ type, replies }) => type !== "task.spawn" || replies.length > 0);
+  return { least: answered ? budget : used, most: Infinity };
 }
 
 function chargeFor(state: HostState, task: Member, since: Line, now: Line): Range {
   const { grant, turns, handovers } = task;
   if (grant === undefined || continuations(task).length > 0) return ANY;
-  const live = turns.length === 0 ? !mayBeCut(state, task, now) : turns.some((turn) => isRunning(state, turn));
+  const live = turns.length === 0 ? !mayBeEnded(state, task, now) : turns.some((turn) => isRunning(state, turn));
   if (live) return exactly(grant);
-  const { least, most } = outlay(state, task, undefined, since, now);
+  const { least, most } = tokensGone(state, task, undefined, since, now);
   const back = turns.length > 0 && handovers.some(({ line }) => line.number < since.number);
   return { least: Math.min(grant, least), most: back ? Math.min(grant, most) : grant };
 }

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { batchHostScenarios } from "../../../../src/suites/host/check/batches.js";
-import { straysOf } from "../../../../src/suites/host/check/cast.js";
+import { straysOf } from "../../../../src/suites/host/check/scenario.js";
 import { simplifyHostScenario } from "../../../../src/suites/host/check/simplify.js";
 import { KILL, SEND, SPAWN, TWO_TURNS } from "../../../../src/suites/host/rules/steps.js";
 import { strayScenario } from "../../../../src/suites/host/rules/strays.js";

@@ -22,7 +22,7 @@ rule("reader:last-line", {
   unknown: {
     "when the worker was idle first": "running, finish, exit, shows p1 succeeded",
     "when the worker was killed": "running, result, killed, shows p1 succeeded",
-    "when the worker said farewell": "running, result, agent.exited, exit, shows p1 succeeded",
+    "when the worker sent agent.exited": "running, result, agent.exited, exit, shows p1 succeeded",
   },
   blamed: {
     "suspected when that result is missed": ["running, result, exit, shows p1 failed", ["reader:last-line", NOT_LOST]],

@@ -24,7 +24,7 @@ rule("recovery:no-double-worker", {
   holds: { "when the survivor is killed first": "running, exit, boot, start p1, restart, killed, launch" },
   unknown: {
     "when the earlier worker went by itself": "running, restart, exit, launch",
-    "when the earlier worker has said farewell": "running, restart, agent.exited, launch",
+    "when the earlier worker has sent agent.exited": "running, restart, agent.exited, launch",
     "when the host had not reached the earlier worker": "spawn, boot, restart, launch",
     "when the host has shown no result of a prompt at launch":
       "spawn, launch task=p1, shows p1 failed, restart, launch",

@@ -17,7 +17,7 @@ rule("stop:grace", {
   unknown: {
     "for a worker that exits at once": `${STOPPED}, pass 99, exit`,
     "for a worker that exits unasked": "running, pass 100, exit",
-    "for a kill after the farewell": `${STOPPED}, agent.exited, killed`,
+    "for a kill after agent.exited": `${STOPPED}, agent.exited, killed`,
     "for a kill by the next host": `${STOPPED}, restart, killed`,
     "for a worker that the host had not reached": "open deadline_ms=500, spawn, boot, pass 600, killed",
     "for a kill when idle_ms may have run out": `open idle_ms=500, ${STOPPED}, pass 400, killed`,
@@ -63,7 +63,7 @@ rule("stop:escalates", {
     "when the host is killed": `${STOPPED}, restart`,
     "after a recorded SIGTERM": `${RECORDED}, signal SIGTERM`,
     "after a recorded SIGKILL without agent.shutdown": "recording, boot, pass 9000, beat, signal SIGKILL",
-    "after a recorded SIGKILL that follows the farewell": `${RECORDED}, agent.exited, signal SIGKILL`,
+    "after a recorded SIGKILL that follows agent.exited": `${RECORDED}, agent.exited, signal SIGKILL`,
     "while a recorded worker has time left": `${RECORDED}, pass 2999, beat`,
     "for output that is recorded after the exit": `${RECORDED}, exit, pass 3000, beat`,
     "when another host has taken over": `${RECORDED}, disconnect channel=events, pass 3000, beat`,

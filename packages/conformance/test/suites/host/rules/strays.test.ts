@@ -1,8 +1,8 @@
 import { readdirSync } from "node:fs";
 import { decode, isEventType, validate } from "@turnwire/protocol";
 import { expect, test } from "vitest";
-import { straysOf } from "../../../../src/suites/host/check/cast.js";
 import { strayLine } from "../../../../src/suites/host/check/puppet/strays.js";
+import { straysOf } from "../../../../src/suites/host/check/scenario.js";
 import { EVENT_EXAMPLES } from "../../../../src/suites/host/rules/event-examples.js";
 import { strayScenario } from "../../../../src/suites/host/rules/strays.js";
 import { NOT_LOST, rule } from "./harness.js";

@@ -5,7 +5,7 @@ import { sampleInTurn } from "../../../../engine/arbitraries.js";
 import type { Abilities } from "../abilities.js";
 import { races } from "./races.js";
 import { themes } from "./themes.js";
-import { expiries } from "./timeouts.js";
+import { expiredTimeouts } from "./timeouts.js";
 import { trees } from "./trees.js";
 
 /** What one round of the rota has, in its order. Each kind goes through its own variants from round to round. */
@@ -29,12 +29,12 @@ export function generateHostScenarios(
     race: [race],
     theme: themes(abilities).map(onAnyTransport),
     tree: trees(abilities).map(onAnyTransport),
-    expiry: expiries(abilities).map(onAnyTransport),
+    expiry: expiredTimeouts(abilities).map(onAnyTransport),
   };
   const taken = { race: 0, theme: 0, tree: 0, expiry: 0 };
   // What a host can't be put through leaves its place to a race.
-  const rota = Array.from({ length: ROUNDS }, () => ROUND)
+  const order = Array.from({ length: ROUNDS }, () => ROUND)
     .flat()
     .map((kind) => variants[kind][taken[kind]++ % variants[kind].length] ?? race);
-  return sampleInTurn(rota, seed, count);
+  return sampleInTurn(order, seed, count);
 }

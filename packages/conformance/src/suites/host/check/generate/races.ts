@@ -70,31 +70,35 @@ function actions({ features }: Abilities): fc.Arbitrary<HostStep[]> {
       }),
     ],
   );
-  const hasty = (step: fc.Arbitrary<HostStep>): fc.Arbitrary<HostStep> =>
+  const withoutWait = (step: fc.Arbitrary<HostStep>): fc.Arbitrary<HostStep> =>
     fc.tuple(step, sometimes(2, fc.constant("nothing" as const))).map(([what, wait]) => ({ ...what, wait }));
   // Most faults of a queue show only when something happens to an agent that has follow-ups behind a running turn.
   const behindHeldTurn = fc
-    .tuple(agent, fc.array(hasty(send), { minLength: 1, maxLength: 2 }), hasty(event))
+    .tuple(agent, fc.array(withoutWait(send), { minLength: 1, maxLength: 2 }), withoutWait(event))
     .map(([name, queued, then]): HostStep[] =>
       [{ do: "send", agent: name, act: "hold" } as const, ...queued, then].map((step) =>
         "agent" in step && step.agent !== undefined ? { ...step, agent: name } : step,
       ),
     );
-  return weighted<HostStep[]>([10, fc.tuple(hasty(send))], [5, fc.tuple(hasty(event))], [3, behindHeldTurn]);
+  return weighted<HostStep[]>(
+    [10, fc.tuple(withoutWait(send))],
+    [5, fc.tuple(withoutWait(event))],
+    [3, behindHeldTurn],
+  );
 }
 
 /** Follows which agents exist and what they can do, so that each step means something. An agent's first prompt spawns it. */
-function model(cast: Spawn[], steps: HostStep[]): HostStep[] {
+function model(spawnSteps: Spawn[], steps: HostStep[]): HostStep[] {
   const spawned = new Set<string>();
   return steps.flatMap((step): HostStep[] => {
-    const role = cast.find(({ agent: name }) => "agent" in step && name === step.agent);
-    if (role === undefined) return spawned.size === 0 ? [] : [step];
-    if (step.do !== "send") return spawned.has(role.agent) ? [step] : [];
-    const old = role.traits?.includes("old");
+    const settings = spawnSteps.find(({ agent: name }) => "agent" in step && name === step.agent);
+    if (settings === undefined) return spawned.size === 0 ? [] : [step];
+    if (step.do !== "send") return spawned.has(settings.agent) ? [step] : [];
+    const old = settings.traits?.includes("old");
     const played = old && NEEDS_IDS.includes(step.act) ? undefined : step.act;
-    if (spawned.has(role.agent)) return [{ ...step, act: played }];
-    spawned.add(role.agent);
-    return [{ ...role, max_turns: old ? undefined : role.max_turns, act: played, wait: step.wait }];
+    if (spawned.has(settings.agent)) return [{ ...step, act: played }];
+    spawned.add(settings.agent);
+    return [{ ...settings, max_turns: old ? undefined : settings.max_turns, act: played, wait: step.wait }];
   });
 }
 
@@ -102,6 +106,6 @@ function model(cast: Spawn[], steps: HostStep[]): HostStep[] {
 export function races(abilities: Abilities): fc.Arbitrary<HostScenario> {
   return fc
     .tuple(spawns(abilities), fc.array(actions(abilities), { minLength: 4, maxLength: MAX_MOVES, size: "max" }))
-    .map(([cast, chosen]) => withTimeouts(model(cast, chosen.flat())))
+    .map(([spawnSteps, chosen]) => withTimeouts(model(spawnSteps, chosen.flat())))
     .filter(({ steps }) => steps.length > 0);
 }

@@ -27,7 +27,7 @@ function shuffled<Value>(values: Value[]): fc.Arbitrary<Value[]> {
 }
 
 /** One agent does every odd thing. Those that end its worker come last, or the restart would be a suspect for the rest. */
-function oddities(): fc.Arbitrary<HostScenario> {
+function unusualActs(): fc.Arbitrary<HostScenario> {
   return fc
     .tuple(shuffled(HARMLESS), shuffled(FATAL))
     .map(([harmless, fatal]) => ({ steps: [SPAWN, ...harmless.map((act) => send({ act })), ...fatal.flat(), SEND] }));
@@ -36,7 +36,7 @@ function oddities(): fc.Arbitrary<HostScenario> {
 /** Agents that are hard to stop are stopped, by session or by name. */
 function stops(abilities: Abilities): fc.Arbitrary<HostScenario> {
   const sessions = abilities.features.includes("sessions") ? [...SESSIONS, undefined] : [];
-  const role = fc.record({
+  const settings = fc.record({
     traits: traitsOf(abilities, { stubborn: 2, parent: 2, slow: 4 }),
     act: weighted<Act | undefined>([3, fc.constant("hold")], [1, fc.constant(undefined)]),
     wait: sometimes(4, fc.constant("nothing" as const)),
@@ -46,10 +46,10 @@ function stops(abilities: Abilities): fc.Arbitrary<HostScenario> {
   // A stop shows whom it spares only while there are others left.
   const early = shuffled([...bySession, STOP]);
   return fc
-    .tuple(fc.tuple(role, role, role), shuffled(sessions), early)
-    .map(([roles, homes, first]) =>
+    .tuple(fc.tuple(settings, settings, settings), shuffled(sessions), early)
+    .map(([plans, homes, first]) =>
       withTimeouts([
-        ...AGENTS.map((agent, index) => spawn({ agent, ...roles[index], session: homes[index] })),
+        ...AGENTS.map((agent, index) => spawn({ agent, ...plans[index], session: homes[index] })),
         ...first,
         ...byName,
       ]),
@@ -85,5 +85,5 @@ function queues({ features }: Abilities): fc.Arbitrary<HostScenario> {
 /** Each as often as it is to come. */
 export function themes(abilities: Abilities): fc.Arbitrary<HostScenario>[] {
   const [stopped, queued] = [stops(abilities), queues(abilities)];
-  return [oddities(), stopped, queued, spentBudgets(), stopped, queued];
+  return [unusualActs(), stopped, queued, spentBudgets(), stopped, queued];
 }

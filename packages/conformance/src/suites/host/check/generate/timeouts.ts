@@ -3,10 +3,10 @@ import fc from "fast-check";
 import { sometimes } from "../../../../engine/arbitraries.js";
 import { SEND, SHORT, send, spawn } from "../../rules/steps.js";
 import type { Abilities } from "../abilities.js";
-import { AFFORDABLE_MS } from "./traits.js";
+import { MAX_GENERATED_WAIT_MS } from "./traits.js";
 
 /** What a worker does to make each limit run out. */
-const BAITS: { limit: TimeoutName; act?: Act; trait?: Trait }[] = [
+const TRIGGERS: { limit: TimeoutName; act?: Act; trait?: Trait }[] = [
   { limit: "deadline_ms", act: "hold" },
   { limit: "ack_ms", act: "ignore" },
   { limit: "silence_ms", act: "freeze" },
@@ -16,12 +16,12 @@ const BAITS: { limit: TimeoutName; act?: Act; trait?: Trait }[] = [
 ];
 
 /** For each limit that the host has, sequences in which it runs out, with or without a follow-up behind the turn. */
-export function expiries(abilities: Abilities): fc.Arbitrary<HostScenario>[] {
-  return BAITS.flatMap(({ limit, act, trait }) => {
+export function expiredTimeouts(abilities: Abilities): fc.Arbitrary<HostScenario>[] {
+  return TRIGGERS.flatMap(({ limit, act, trait }) => {
     const timeouts = { [limit]: SHORT.limit_ms, grace_ms: SHORT.grace_ms };
     const { [limit]: limitMs = Infinity, grace_ms = 0 } = abilities.inForce(timeouts);
-    const affordable = Math.max(limitMs, grace_ms) <= AFFORDABLE_MS;
-    if (!affordable || abilities.obstacle({ timeouts, steps: [] }) !== undefined) return [];
+    const shortEnough = Math.max(limitMs, grace_ms) <= MAX_GENERATED_WAIT_MS;
+    if (!shortEnough || abilities.obstacle({ timeouts, steps: [] }) !== undefined) return [];
     return fc
       .record({ stubborn: fc.constantFrom(true, true, true, false), queued: sometimes(3, fc.constant(true)) })
       .map(({ stubborn, queued }): HostScenario => {

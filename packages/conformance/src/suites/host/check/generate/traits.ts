@@ -5,7 +5,7 @@ import { SHORT } from "../../rules/steps.js";
 import type { Abilities } from "../abilities.js";
 
 /** What makes the host wait longer than this for one worker is left to the directed scenarios. */
-export const AFFORDABLE_MS = 2000;
+export const MAX_GENERATED_WAIT_MS = 2000;
 const TIMEOUTS = { grace_ms: SHORT.grace_ms, drain_ms: SHORT.drain_ms };
 
 /** An agent's traits, each once in so many times. */
@@ -16,7 +16,7 @@ export function traitsOf(
   const { grace_ms, drain_ms } = abilities.inForce(TIMEOUTS);
   const costMs: Partial<Record<Trait, number | undefined>> = { stubborn: grace_ms, parent: drain_ms };
   const each = (Object.entries(onceIn) as [Trait, number][]).map(([name, times]) =>
-    sometimes(times, fc.constant((costMs[name] ?? 0) <= AFFORDABLE_MS ? name : undefined)),
+    sometimes(times, fc.constant((costMs[name] ?? 0) <= MAX_GENERATED_WAIT_MS ? name : undefined)),
   );
   return fc
     .tuple(...each)

@@ -9,10 +9,10 @@ export const ROOT = "a1";
 const NEWEST = -1;
 
 /** Steps, once it is known which agents there are. */
-export type Move = (cast: Cast) => HostStep[];
+export type Move = (tree: TreeSoFar) => HostStep[];
 
 /** The agents so far, and which of them probably hold a turn. A wrong guess costs only a step that does nothing. */
-export class Cast {
+export class TreeSoFar {
   readonly all = [ROOT];
   readonly parents = new Map<string, string>();
   holding = [ROOT];
@@ -48,7 +48,7 @@ export class Cast {
     return name;
   }
 
-  letGo(agent: string): string {
+  release(agent: string): string {
     this.holding = this.holding.filter((name) => name !== agent);
     return agent;
   }
@@ -82,41 +82,41 @@ function delegation(
       sibling_policy,
       repeat,
     })
-    .map(({ from, ...options }) => (cast) => {
-      if (!cast.hasRoom) return [];
-      const parent = cast.holder(from);
+    .map(({ from, ...options }) => (tree) => {
+      if (!tree.hasRoom) return [];
+      const parent = tree.holder(from);
       const stays = options.act === "hold" && !options.unlisted && !options.traits?.includes("plain");
-      return [{ do: "delegate", parent, agent: cast.add(parent, stays), ...options }];
+      return [{ do: "delegate", parent, agent: tree.add(parent, stays), ...options }];
     });
 }
 
 /** The parent waits for the task that the move has spawned or ended. */
 function collected(move: fc.Arbitrary<Move>): fc.Arbitrary<Move> {
-  return fc.tuple(move, unacknowledged).map(([make, unacknowledged]) => (cast) => {
-    const steps = make(cast);
+  return fc.tuple(move, unacknowledged).map(([make, unacknowledged]) => (tree) => {
+    const steps = make(tree);
     const [task] = steps.flatMap((step) => ("agent" in step && step.agent) || []);
-    const agent = cast.parents.get(task ?? "");
+    const agent = tree.parents.get(task ?? "");
     return agent === undefined ? steps : [...steps, { do: "request", agent, type: "task.wait", task, unacknowledged }];
   });
 }
 
-const inTurn = (...moves: fc.Arbitrary<Move>[]): fc.Arbitrary<Move> =>
-  fc.tuple(...moves).map((makers) => (cast) => makers.flatMap((make) => make(cast)));
+const inOrder = (...moves: fc.Arbitrary<Move>[]): fc.Arbitrary<Move> =>
+  fc.tuple(...moves).map((makers) => (tree) => makers.flatMap((make) => make(tree)));
 
 const ending = (kind: fc.Arbitrary<"release" | "fail" | "crash">, whose = choice): fc.Arbitrary<Move> =>
-  fc.tuple(kind, whose).map(([what, who]) => (cast) => [{ do: what, agent: cast.letGo(cast.holder(who)) }]);
+  fc.tuple(kind, whose).map(([what, who]) => (tree) => [{ do: what, agent: tree.release(tree.holder(who)) }]);
 
-const emptying = (...steps: HostStep[]): fc.Arbitrary<Move> =>
-  fc.constant((cast) => {
-    cast.holding = [];
+const endingAllTurns = (...steps: HostStep[]): fc.Arbitrary<Move> =>
+  fc.constant((tree) => {
+    tree.holding = [];
     return steps;
   });
 
 const request = (...types: (HostStep & { do: "request" })["type"][]): fc.Arbitrary<Move> =>
   fc
     .record({ from: fc.nat(59), about: choice, type: fc.constantFrom(...types), unacknowledged, repeat })
-    .map(({ from, about, ...options }) => (cast) => {
-      const [agent, task] = [cast.holder(from), cast.any(about)];
+    .map(({ from, about, ...options }) => (tree) => {
+      const [agent, task] = [tree.holder(from), tree.any(about)];
       return [{ do: "request", agent, task: task === agent ? undefined : task, ...options }];
     });
 
@@ -124,9 +124,9 @@ const request = (...types: (HostStep & { do: "request" })["type"][]): fc.Arbitra
 const ofDescendant = (...types: ("task.send" | "task.cancel")[]): fc.Arbitrary<Move> =>
   fc
     .record({ from: fc.nat(59), about: choice, type: fc.constantFrom(...types), repeat })
-    .map(({ from, about, ...options }) => (cast) => {
-      const task = cast.task(about);
-      const above = cast.ancestors(task).filter((name) => cast.holding.includes(name));
+    .map(({ from, about, ...options }) => (tree) => {
+      const task = tree.task(about);
+      const above = tree.ancestors(task).filter((name) => tree.holding.includes(name));
       const agent = above[from % above.length];
       return agent === undefined ? [] : [{ do: "request", agent, task, ...options }];
     });
@@ -140,37 +140,37 @@ export const MOVES = {
   delegate: delegation(choice, holds, 20),
   widen,
   deepen,
-  errand: collected(delegation(choice, fc.constantFrom(undefined, undefined, "fail"), 4)),
-  rootErrand: collected(delegation(oldest, fc.constant(undefined))),
+  quickTask: collected(delegation(choice, fc.constantFrom(undefined, undefined, "fail"), 4)),
+  quickRootTask: collected(delegation(oldest, fc.constant(undefined))),
   forget: delegation(choice, fc.constantFrom(undefined, "fail"), 20),
   /** A task that can enforce no policy, and has none but what it inherits. */
-  unfit: choice.map((who) => (cast) => {
-    const parent = cast.holder(who);
-    return cast.hasRoom ? [{ do: "delegate", parent, agent: cast.add(parent, false), traits: ["plain"] }] : [];
+  withoutPolicy: choice.map((who) => (tree) => {
+    const parent = tree.holder(who);
+    return tree.hasRoom ? [{ do: "delegate", parent, agent: tree.add(parent, false), traits: ["plain"] }] : [];
   }),
-  rivals: inTurn(widen, widen, ending(fc.constantFrom("fail", "crash"), newest)),
+  failingSibling: inOrder(widen, widen, ending(fc.constantFrom("fail", "crash"), newest)),
   ask: request("task.wait", "task.cancel", "task.send", "task.list"),
-  survey: fc.constant<Move>((cast) => cast.holding.map((agent) => ({ do: "request", agent, type: "task.list" }))),
+  listTasks: fc.constant<Move>((tree) => tree.holding.map((agent) => ({ do: "request", agent, type: "task.list" }))),
   tell: ofDescendant("task.send"),
-  dismiss: ofDescendant("task.cancel"),
+  cancelTask: ofDescendant("task.cancel"),
   spend: fc.tuple(choice, fc.integer({ min: 10, max: 300 })).map(
     ([who, tokens]): Move =>
-      (cast) => [{ do: "spend", agent: cast.holder(who), tokens }],
+      (tree) => [{ do: "spend", agent: tree.holder(who), tokens }],
   ),
   end: anyEnd,
   collect: collected(anyEnd),
   cancel: weighted<Move>(
-    [3, emptying({ do: "cancel", agent: ROOT })],
-    [1, emptying({ do: "stop", agent: ROOT })],
+    [3, endingAllTurns({ do: "cancel", agent: ROOT })],
+    [1, endingAllTurns({ do: "stop", agent: ROOT })],
     [1, request("task.cancel")],
     [
       2,
-      choice.map((who) => (cast) => {
-        const parent = cast.holder(who);
-        const late: HostStep[] = cast.hasRoom
-          ? [{ do: "delegate", parent, agent: cast.add(parent, false), act: "hold", on_cancel: true }]
+      choice.map((who) => (tree) => {
+        const parent = tree.holder(who);
+        const late: HostStep[] = tree.hasRoom
+          ? [{ do: "delegate", parent, agent: tree.add(parent, false), act: "hold", on_cancel: true }]
           : [];
-        cast.holding = [];
+        tree.holding = [];
         return [...late, { do: "cancel", agent: ROOT }];
       }),
     ],
@@ -179,5 +179,5 @@ export const MOVES = {
     { do: "release", agent: ROOT },
     { do: "send", agent: ROOT, act: "hold" },
   ]),
-  kill: fc.oneof(emptying({ do: "kill" }), emptying({ do: "release", agent: ROOT }, { do: "kill" })),
+  kill: fc.oneof(endingAllTurns({ do: "kill" }), endingAllTurns({ do: "release", agent: ROOT }, { do: "kill" })),
 } satisfies Record<string, fc.Arbitrary<Move>>;

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Counters, MAX_LINE_BYTES, type Usage } from "@turnwire/protocol";
 import type { Act, Phase } from "@turnwire/protocol/files";
-import type { Role } from "./role.js";
-import type { Speech } from "./speech.js";
-import type { Voice } from "./voice.js";
+import type { OutputLine } from "./lines.js";
+import type { AgentPlan } from "./plan.js";
+import type { EventWriter } from "./writer.js";
 
 /** Long enough for a host that doesn't wait to show that. */
 export const SLOW_MS = 150;
@@ -14,7 +14,7 @@ const BURST_LINES = 40;
 const BURST_LINE_BYTES = 4000;
 const HELD_TEXT = ["One. ", "Two. ", "Three."];
 
-const GARBAGE: Speech[] = [
+const GARBAGE: OutputLine[] = [
   "Loading the model...",
   "",
   '{"version":1,"type":"turn.result"',
@@ -36,8 +36,8 @@ const BAD_COUNTERS = [
 
 /** One turn, as its puppet hands it to `play`. */
 export interface Turn {
-  readonly voice: Voice;
-  readonly role: Role;
+  readonly writer: EventWriter;
+  readonly plan: AgentPlan;
   /** Empty for a task given at launch. */
   readonly commandId: string;
   readonly prompt: string;
@@ -62,47 +62,52 @@ export interface Turn {
 }
 
 /** The error with which a worker refuses a start. */
-export function refusal(voice: Voice, reason: string, commandId: string | undefined): Speech {
-  return voice.event("error", { message: `Refused: ${reason}.`, code: "turn_rejected", reason, command_id: commandId });
+export function refusal(writer: EventWriter, reason: string, commandId: string | undefined): OutputLine {
+  return writer.event("error", {
+    message: `Refused: ${reason}.`,
+    code: "turn_rejected",
+    reason,
+    command_id: commandId,
+  });
 }
 
 /** Plays a turn from the start to agent.idle, or to where its act ends it. */
 export async function play(turn: Turn): Promise<void> {
-  const { voice, role, act } = turn;
-  const linger = (): Promise<void> | undefined => (role.traits.has("slow") ? sleep(SLOW_MS) : undefined);
-  await linger();
-  if (!(await prelude(turn))) return;
+  const { writer, plan, act } = turn;
+  const pauseIfSlow = (): Promise<void> | undefined => (plan.traits.has("slow") ? sleep(SLOW_MS) : undefined);
+  await pauseIfSlow();
+  if (!(await beforeAck(turn))) return;
 
   const { turn_id, ...counters } = turn.admit();
   await turn.enter("offered");
   if (act === "late-ack") await turn.delayAck();
-  const commandId = role.traits.has("old") ? undefined : turn.commandId;
+  const commandId = plan.traits.has("old") ? undefined : turn.commandId;
   const extra = act === "unknown-events" ? { mood: { calm: true } } : undefined;
   const reported = (): object =>
-    act === "bad-counters" ? (BAD_COUNTERS[role.miscounts++ % BAD_COUNTERS.length] ?? {}) : counters;
-  const event = (type: string, payload: object): Speech => ({
-    ...voice.event(type, { turn_id, ...payload, ...extra }, extra),
+    act === "bad-counters" ? (BAD_COUNTERS[plan.badCounters++ % BAD_COUNTERS.length] ?? {}) : counters;
+  const event = (type: string, payload: object): OutputLine => ({
+    ...writer.event(type, { turn_id, ...payload, ...extra }, extra),
     split: act === "split" || undefined,
   });
   const ack = event("turn.started", { command_id: commandId, step: counters.lifetime_turns, ...reported() });
   if (act === "freeze") turn.freeze();
-  await voice.say([...noise(turn), ack], act === "die-after-ack" ? 0 : undefined);
+  await writer.write([...noise(turn), ack], act === "die-after-ack" ? 0 : undefined);
   if (act === "freeze" || act === "die-after-ack") return;
 
   await turn.enter("running");
   const holds = act === "hold" || act === "late-ack";
   const deltas = holds ? HELD_TEXT : [`Done with ${turn.prompt} é€😀${act === "split" ? "\u2028." : ""}`];
   // A worker needn't stream, so a host must take the output from the result.
-  const lines = (voice.terse && !holds ? [] : deltas).map((delta) => event("message.delta", { delta }));
+  const lines = (writer.terse && !holds ? [] : deltas).map((delta) => event("message.delta", { delta }));
   let status = act === "fail" ? "failed" : "succeeded";
   if (holds) {
-    await voice.say(lines.splice(0));
-    await voice.say([event("turn.progress", {})]);
+    await writer.write(lines.splice(0));
+    await writer.write([event("turn.progress", {})]);
     status = await turn.hold();
   }
   const error =
     status === "succeeded"
-      ? voice.terse
+      ? writer.terse
         ? null
         : undefined
       : { message: `The turn ${status === "failed" ? "failed on purpose" : "was canceled"}.` };
@@ -119,39 +124,42 @@ export async function play(turn: Turn): Promise<void> {
       padTo: BURST_LINE_BYTES,
     }));
     // While a child holds the pipe the output doesn't end, so a line without its LF might be unfinished.
-    return voice.say([...lines, ...burst, { ...result, unterminated: !role.traits.has("parent") || undefined }], 0);
+    return writer.write([...lines, ...burst, { ...result, unterminated: !plan.traits.has("parent") || undefined }], 0);
   }
   if (act === "overlong-line") lines.push({ ...event("turn.progress", {}), padTo: MAX_LINE_BYTES + 4096 });
   lines.push(...noise(turn), act === "large-line" ? largest(result) : result, ...noise(turn));
-  if (role.traits.has("slow") || act === "never-idle" || turn.strays) {
-    await voice.say(lines.splice(0)).then(linger);
+  if (plan.traits.has("slow") || act === "never-idle" || turn.strays) {
+    await writer.write(lines.splice(0)).then(pauseIfSlow);
     await turn.enter("ended");
   }
   if (act === "never-idle") return turn.stayBusy();
-  await voice.say(turn.end() ? [...lines, event("agent.idle", reported())] : lines);
+  await writer.write(turn.end() ? [...lines, event("agent.idle", reported())] : lines);
   if (turn.strays) await turn.enter("idle");
 }
 
 /** What comes before the acknowledgement. Resolves to whether the turn goes on. */
-async function prelude({ voice, role, act, commandId }: Turn): Promise<boolean> {
-  const staleId = role.lastCommandId ?? "an-earlier-command";
-  const decoy = (payload: object): Speech =>
-    voice.event("turn.started", { turn_id: voice.newId("t"), step: 1, ...role.counters, ...payload });
-  if (act === "flood-stderr") await voice.floodStderr(STDERR_BYTES);
+async function beforeAck({ writer, plan, act, commandId }: Turn): Promise<boolean> {
+  const staleId = plan.lastCommandId ?? "an-earlier-command";
+  const falseAnswer = (payload: object): OutputLine =>
+    writer.event("turn.started", { turn_id: writer.newId("t"), step: 1, ...plan.counters, ...payload });
+  if (act === "flood-stderr") await writer.floodStderr(STDERR_BYTES);
   else if (act === "stale-refusal") {
     const stale = ["max_turns", "invalid_payload"].flatMap((reason) =>
-      [staleId, undefined].map((id) => refusal(voice, reason, id)),
+      [staleId, undefined].map((id) => refusal(writer, reason, id)),
     );
-    await voice.say(stale).then(() => sleep(SLOW_MS));
-  } else if (act === "stale-ack") await voice.say([decoy({ command_id: staleId })], 1);
+    await writer.write(stale).then(() => sleep(SLOW_MS));
+  } else if (act === "stale-ack") await writer.write([falseAnswer({ command_id: staleId })], 1);
   else if (act === "nested-ack")
-    await voice.say([decoy({ nested_turn: true }), decoy({ nested_turn: true, command_id: commandId })], 1);
-  else if (act === "die-before-ack") await voice.say([], 1);
-  return !voice.gone;
+    await writer.write(
+      [falseAnswer({ nested_turn: true }), falseAnswer({ nested_turn: true, command_id: commandId })],
+      1,
+    );
+  else if (act === "die-before-ack") await writer.write([], 1);
+  return !writer.gone;
 }
 
 /** The same event, in a line that is as long and nests as deep as a line may. */
-function largest({ text }: Speech): Speech {
+function largest({ text }: OutputLine): OutputLine {
   const levels = MAX_DEPTH - 1;
   return {
     text: `${text.toString().slice(0, -1)},"note":${"[".repeat(levels)}${"]".repeat(levels)}}`,
@@ -159,9 +167,10 @@ function largest({ text }: Speech): Speech {
   };
 }
 
-function noise({ voice, act }: Turn): Speech[] {
+function noise({ writer, act }: Turn): OutputLine[] {
   if (act === "garbage") return GARBAGE;
-  if (voice.terse) return [voice.event("agent.heartbeat", {}), voice.event("agent.heartbeat", {}, { payload: null })];
+  if (writer.terse)
+    return [writer.event("agent.heartbeat", {}), writer.event("agent.heartbeat", {}, { payload: null })];
   if (act !== "unknown-events") return [];
-  return [voice.event("agent.daydream", { status: "failed" }), voice.event("turn.mused", null)];
+  return [writer.event("agent.daydream", { status: "failed" }), writer.event("turn.mused", null)];
 }

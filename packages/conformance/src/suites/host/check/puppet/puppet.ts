@@ -5,22 +5,22 @@ import type { Fields } from "../../../../base/json.js";
 import { fieldsOf, textOf } from "../../../../base/json.js";
 import type { Link, Sensation } from "../../../../process/puppet/link.js";
 import { play, refusal, SLOW_MS } from "./acts.js";
-import { Desk } from "./desk.js";
-import type { Cue, Role } from "./role.js";
-import type { Speech } from "./speech.js";
+import type { OutputLine } from "./lines.js";
+import type { AgentPlan, PromptPlan } from "./plan.js";
+import { TurnRequests } from "./requests.js";
 import { strayLine } from "./strays.js";
-import { type Untimed, Voice } from "./voice.js";
+import { EventWriter, type UntimedRecord } from "./writer.js";
 
 const LAGGING_BEATS = 4;
 
 /** What a puppet needs from its stage. */
-export interface Setting {
-  readonly role: Role;
+export interface PuppetSettings {
+  readonly plan: AgentPlan;
   readonly agentId: string;
   readonly serial: number;
   readonly launch: Launch;
   readonly heartbeatMs: number;
-  record(record: Untimed): void;
+  record(record: UntimedRecord): void;
   /** Something happened that a wait may be waiting for. */
   changed(): void;
   /** Waits, leaving out the time in which the host had no CPU. */
@@ -28,12 +28,12 @@ export interface Setting {
 }
 
 interface Running {
-  readonly cue: Cue | undefined;
+  readonly planned: PromptPlan | undefined;
   turnId?: string;
-  desk?: Desk;
+  requests?: TurnRequests;
   canceled: boolean;
   /** It has no more to do until the host acts, although it is not held. */
-  resting?: boolean;
+  waitsForHost?: boolean;
   /** Set while it is held. */
   wake?: (() => void) | undefined;
 }
@@ -41,10 +41,10 @@ interface Running {
 /** One worker, as the kit plays it. Apart from its traits and acts, it follows the specification. */
 export class Puppet {
   /** It was killed while the machine held its heartbeats back, so it didn't show whether they renew a wait. */
-  lagged = false;
+  heartbeatsLagged = false;
   readonly #link: Link;
-  readonly #setting: Setting;
-  readonly #voice: Voice;
+  readonly #settings: PuppetSettings;
+  readonly #writer: EventWriter;
   readonly #splitters = new Map<number, LineSplitter>();
   readonly #usedIds = new Set<string>();
   readonly #lost = new Set<string>();
@@ -55,88 +55,88 @@ export class Puppet {
   /** The ids of the latest turn, and of the one before. */
   #ids: { turn_id?: string; command_id?: string; earlier_turn_id?: string; earlier_command_id?: string } = {};
   /** The strays that go with each heartbeat. */
-  #chatter: readonly Stray[] = [];
+  #repeatedStrays: readonly Stray[] = [];
   #pauses = 0;
-  #heart: NodeJS.Timeout | undefined;
+  #heartbeat: NodeJS.Timeout | undefined;
   #child: Link | undefined;
-  #childCame = (): void => {};
+  #onChildConnected = (): void => {};
 
-  constructor(link: Link, setting: Setting) {
-    const { agentId, serial, record, role, launch } = setting;
+  constructor(link: Link, settings: PuppetSettings) {
+    const { agentId, serial, record, plan, launch } = settings;
     this.#link = link;
-    this.#setting = setting;
-    this.#voice = new Voice(link, agentId, serial, record, () => this.#lose("events"));
-    this.#voice.terse = role.traits.has("terse");
-    const { lifetime_turns = role.counters.lifetime_turns, current_run_turns = role.counters.current_run_turns } =
+    this.#settings = settings;
+    this.#writer = new EventWriter(link, agentId, serial, record, () => this.#onChannelLost("events"));
+    this.#writer.terse = plan.traits.has("terse");
+    const { lifetime_turns = plan.counters.lifetime_turns, current_run_turns = plan.counters.current_run_turns } =
       launch;
     this.#counters = { lifetime_turns, current_run_turns };
   }
 
   /** It is about to write or to exit, whatever the host does. */
   get busy(): boolean {
-    if (this.#voice.gone || this.#phase === "mute") return false;
-    if (this.#phase === "frozen") return this.#voice.speaking;
-    const working = this.#running !== undefined && !this.#running.wake && !this.#running.resting;
-    return this.#phase !== "ready" || this.#voice.speaking || this.#pauses > 0 || working;
+    if (this.#writer.gone || this.#phase === "mute") return false;
+    if (this.#phase === "frozen") return this.#writer.writing;
+    const working = this.#running !== undefined && !this.#running.wake && !this.#running.waitsForHost;
+    return this.#phase !== "ready" || this.#writer.writing || this.#pauses > 0 || working;
   }
 
   get gone(): boolean {
-    return this.#voice.gone;
+    return this.#writer.gone;
   }
 
   /** The prompt of the turn that it holds. */
   get held(): string | undefined {
-    return this.#running?.wake && !this.gone && !this.#running.canceled ? this.#running.cue?.prompt : undefined;
+    return this.#running?.wake && !this.gone && !this.#running.canceled ? this.#running.planned?.prompt : undefined;
   }
 
   /** The prompt of the turn that a scenario may cancel. */
   get cancelable(): string | undefined {
-    return this.#running?.resting && !this.gone ? this.#running.cue?.prompt : this.held;
+    return this.#running?.waitsForHost && !this.gone ? this.#running.planned?.prompt : this.held;
   }
 
   /** The desk of the turn that it holds, if it can delegate. */
-  get desk(): Desk | undefined {
-    return this.held === undefined ? undefined : this.#running?.desk;
+  get requests(): TurnRequests | undefined {
+    return this.held === undefined ? undefined : this.#running?.requests;
   }
 
   async begin(task: string | undefined): Promise<void> {
-    const { role, launch, heartbeatMs, changed } = this.#setting;
-    const first = role.launches++ === 0;
-    this.#link.listen((sensation) => this.#sense(sensation));
+    const { plan, launch, heartbeatMs, changed } = this.#settings;
+    const first = plan.launches++ === 0;
+    this.#link.listen((event) => this.#onProcessEvent(event));
     const inbox = launch.transport === "inbox" ? launch.inbox : undefined;
-    if ((first && role.traits.has("stillborn")) || !(await this.#link.order({ order: "read", inbox })))
+    if ((first && plan.traits.has("stillborn")) || !(await this.#link.order({ order: "read", inbox })))
       return this.crash();
-    if (role.traits.has("parent")) {
+    if (plan.traits.has("parent")) {
       const came = new Promise<void>((resolve) => {
-        this.#childCame = resolve;
+        this.#onChildConnected = resolve;
       });
       if (await this.#link.order({ order: "fork" })) await came;
     }
-    if (role.traits.has("slow")) await sleep(SLOW_MS);
-    await this.#enter("starting", role.cues[0]);
+    if (plan.traits.has("slow")) await sleep(SLOW_MS);
+    await this.#enter("starting", plan.prompts[0]);
     if (this.#phase !== "starting" || this.gone) return;
-    this.#heart = setInterval(() => this.#voice.speaking || this.#tick(), heartbeatMs).unref();
-    this.#phase = first && role.traits.has("mute") ? "mute" : "ready";
+    this.#heartbeat = setInterval(() => this.#writer.writing || this.#tick(), heartbeatMs).unref();
+    this.#phase = first && plan.traits.has("mute") ? "mute" : "ready";
     if (this.#phase === "mute") return changed();
-    const capabilities = role.capabilities.length > 0 ? role.capabilities : undefined;
-    const { text } = this.#voice.event("agent.ready", { ...this.#counters, max_turns: role.maxTurns, capabilities });
-    this.#chatter = [];
-    void this.#voice.say([{ text: role.traits.has("bom") ? `\ufeff${text}` : text }]).then(changed);
+    const capabilities = plan.capabilities.length > 0 ? plan.capabilities : undefined;
+    const { text } = this.#writer.event("agent.ready", { ...this.#counters, max_turns: plan.maxTurns, capabilities });
+    this.#repeatedStrays = [];
+    void this.#writer.write([{ text: plan.traits.has("bom") ? `\ufeff${text}` : text }]).then(changed);
     if (task !== undefined) this.#start("", { prompt: task });
   }
 
   adopt(child: Link): void {
-    const { record } = this.#setting;
+    const { record } = this.#settings;
     this.#child = child;
     record({ from: "os", event: "child-spawn" });
     child.listen(({ news }) => news === "closed" && record({ from: "os", event: "child-exit" }));
-    this.#childCame();
+    this.#onChildConnected();
   }
 
   /** Lets a held turn go on, if its cue has been released. */
-  nudge(): void {
+  resumeIfReleased(): void {
     const running = this.#running;
-    if (running === undefined || !(running.canceled || running.cue?.released)) return;
+    if (running === undefined || !(running.canceled || running.planned?.released)) return;
     running.wake?.();
     running.wake = undefined;
   }
@@ -145,13 +145,18 @@ export class Puppet {
   beat(mayWork = true): void {
     if (this.#phase !== "ready") return;
     const working =
-      mayWork && this.#setting.role.traits.has("diligent") && this.held !== undefined && !this.desk?.awaited.length;
-    void (working ? this.#say("turn.progress", { turn_id: this.#running?.turnId }) : this.#say("agent.heartbeat", {}));
+      mayWork &&
+      this.#settings.plan.traits.has("diligent") &&
+      this.held !== undefined &&
+      !this.requests?.awaited.length;
+    void (working
+      ? this.#write("turn.progress", { turn_id: this.#running?.turnId })
+      : this.#write("agent.heartbeat", {}));
   }
 
   crash(): Promise<void> {
     if (this.#phase !== "frozen") this.#phase = "stopping";
-    return this.#voice.say([], 1);
+    return this.#writer.write([], 1);
   }
 
   /** Resolves once the process is known to be alive, or its end is on record. */
@@ -160,65 +165,66 @@ export class Puppet {
   }
 
   #tick(): void {
-    if (!this.#setting.role.traits.has("quiet")) this.beat();
-    if (this.#chatter.length > 0) void this.#voice.say(this.#strayLines(this.#chatter)).then(this.#setting.changed);
+    if (!this.#settings.plan.traits.has("quiet")) this.beat();
+    if (this.#repeatedStrays.length > 0)
+      void this.#writer.write(this.#strayLines(this.#repeatedStrays)).then(this.#settings.changed);
   }
 
   /** Writes a cue's strays for a phase. Resolves once the host has had the time to act on them by mistake. */
-  #enter(phase: Phase, cue: Cue | undefined): Promise<void> | undefined {
-    const strays = cue?.strays.filter((stray) => stray.phase === phase) ?? [];
-    this.#chatter = strays.filter(({ repeated }) => repeated);
-    if (cue === undefined || strays.length === 0) return undefined;
-    cue.strays = cue.strays.filter((stray) => stray.phase !== phase);
+  #enter(phase: Phase, planned: PromptPlan | undefined): Promise<void> | undefined {
+    const strays = planned?.strays.filter((stray) => stray.phase === phase) ?? [];
+    this.#repeatedStrays = strays.filter(({ repeated }) => repeated);
+    if (planned === undefined || strays.length === 0) return undefined;
+    planned.strays = planned.strays.filter((stray) => stray.phase !== phase);
     // A host may take an event of the wrong shape for the real one, so the two share a write.
     if (phase !== "idle" && strays.every(({ flaw }) => flaw === "shape"))
-      return void this.#voice.prefixNext(this.#strayLines(strays));
+      return void this.#writer.prefixNext(this.#strayLines(strays));
     this.#pauses++;
-    return this.#voice.say(this.#strayLines(strays)).then(async () => {
-      if (this.#chatter.length === 0) await this.#setting.pause(SLOW_MS);
+    return this.#writer.write(this.#strayLines(strays)).then(async () => {
+      if (this.#repeatedStrays.length === 0) await this.#settings.pause(SLOW_MS);
       this.#pauses--;
-      this.#setting.changed();
+      this.#settings.changed();
     });
   }
 
-  #strayLines(strays: readonly Stray[]): Speech[] {
-    const known: Fields = { ...this.#ids, ...this.#counters, agent_id: this.#setting.agentId };
+  #strayLines(strays: readonly Stray[]): OutputLine[] {
+    const known: Fields = { ...this.#ids, ...this.#counters, agent_id: this.#settings.agentId };
     const lookUp = (name: string): unknown => {
-      if (name === "message_id") return this.#voice.newId("m");
+      if (name === "message_id") return this.#writer.newId("m");
       return name === "timestamp" ? new Date().toISOString() : (known[name] ?? name.replaceAll("_", "-"));
     };
     return strays.map((stray) => strayLine(stray, lookUp));
   }
 
-  #say(type: string, payload: object): Promise<void> {
-    return this.#voice.say([this.#voice.event(type, payload)]).then(this.#setting.changed);
+  #write(type: string, payload: object): Promise<void> {
+    return this.#writer.write([this.#writer.event(type, payload)]).then(this.#settings.changed);
   }
 
-  #sense(sensation: Sensation): void {
-    const { record } = this.#setting;
-    if (sensation.news === "closed") clearInterval(this.#heart);
+  #onProcessEvent(event: Sensation): void {
+    const { record } = this.#settings;
+    if (event.news === "closed") clearInterval(this.#heartbeat);
     if (this.gone) return;
-    if (sensation.news === "closed") {
-      const { role, heartbeatMs } = this.#setting;
-      const beating = this.#phase === "ready" && !role.traits.has("quiet");
-      this.lagged = beating && performance.now() - this.#voice.wroteAt > LAGGING_BEATS * heartbeatMs;
-      this.#voice.gone = true;
+    if (event.news === "closed") {
+      const { plan, heartbeatMs } = this.#settings;
+      const beating = this.#phase === "ready" && !plan.traits.has("quiet");
+      this.heartbeatsLagged = beating && performance.now() - this.#writer.wroteAt > LAGGING_BEATS * heartbeatMs;
+      this.#writer.gone = true;
       record({ from: "os", event: "exit", signal: "SIGKILL" });
-    } else if (sensation.news === "sigterm") {
+    } else if (event.news === "sigterm") {
       record({ from: "os", event: "signal", signal: "SIGTERM" });
       void this.#stop("cancelled");
     } else {
-      const splitter = this.#splitters.get(sensation.stream) ?? new LineSplitter();
-      this.#splitters.set(sensation.stream, splitter);
-      const frames = sensation.news === "data" ? splitter.push(Buffer.from(sensation.bytes, "base64")) : splitter.end();
-      for (const frame of frames) this.#hear(frame);
+      const splitter = this.#splitters.get(event.stream) ?? new LineSplitter();
+      this.#splitters.set(event.stream, splitter);
+      const frames = event.news === "data" ? splitter.push(Buffer.from(event.bytes, "base64")) : splitter.end();
+      for (const frame of frames) this.#onCommand(frame);
       // On the inbox, a host may always connect again.
-      if (sensation.news === "end" && sensation.stream === 0) this.#lose("commands");
+      if (event.news === "end" && event.stream === 0) this.#onChannelLost("commands");
     }
   }
 
-  #hear(frame: Frame): void {
-    this.#setting.record(lineRecord("host", 0, frame));
+  #onCommand(frame: Frame): void {
+    this.#settings.record(lineRecord("host", 0, frame));
     const decoded = decode(frame);
     if (decoded.kind !== "message" || this.#phase === "frozen") return;
     const { type, message_id: id, turn_id: turnId } = decoded.message;
@@ -231,83 +237,84 @@ export class Puppet {
       );
     else if (type === "turn.cancel" && (!turnId || turnId === this.#running?.turnId)) this.#cancel();
     else if (type === "turn.start") this.#start(textOf(id) ?? "", payload);
-    else if (type === "request.reply") this.#running?.desk?.hearReply(payload);
+    else if (type === "request.reply") this.#running?.requests?.onReply(payload);
     else if (type === "turn.steer") this.#steer(textOf(id) ?? "", turnId, payload);
   }
 
   #steer(id: string, turnId: unknown, payload: Fields): void {
-    if (!this.#setting.role.capabilities.includes("steer"))
-      void this.#say("error", { message: "This worker doesn't know turn.steer." });
-    else if (!this.#running?.desk?.hearSteer(id, turnId, payload))
-      void this.#say("error", { message: "The turn did not take it.", code: "steer_rejected", command_id: id });
+    if (!this.#settings.plan.capabilities.includes("steer"))
+      void this.#write("error", { message: "This worker doesn't know turn.steer." });
+    else if (!this.#running?.requests?.onSteer(id, turnId, payload))
+      void this.#write("error", { message: "The turn did not take it.", code: "steer_rejected", command_id: id });
   }
 
   #start(commandId: string, payload: Fields): void {
-    const { role, changed } = this.#setting;
+    const { plan, changed } = this.#settings;
     const prompt = textOf(payload.prompt) ?? "";
     const newRun = payload.new_run === true;
-    const voice = this.#voice;
+    const writer = this.#writer;
     if (this.#usedIds.has(commandId) || this.#phase === "mute") return;
     if (this.#running !== undefined || this.#phase !== "ready")
-      return void voice.say([refusal(voice, "busy", commandId)]).then(changed);
+      return void writer.write([refusal(writer, "busy", commandId)]).then(changed);
     if (commandId !== "") this.#usedIds.add(commandId);
-    const idle = (turnId = voice.newId("t")) => voice.event("agent.idle", { turn_id: turnId, ...this.#counters });
-    if (!newRun && role.maxTurns > 0 && this.#counters.current_run_turns >= role.maxTurns) {
-      const turnId = voice.newId("t");
+    const idle = (turnId = writer.newId("t")) => writer.event("agent.idle", { turn_id: turnId, ...this.#counters });
+    if (!newRun && plan.maxTurns > 0 && this.#counters.current_run_turns >= plan.maxTurns) {
+      const turnId = writer.newId("t");
       const error = { code: "max_turns", message: "The run has used up its turns." };
-      const result = voice.event("turn.result", { turn_id: turnId, command_id: commandId, status: "failed", error });
-      const lines = [refusal(voice, "max_turns", commandId), result];
-      if (!role.traits.has("slow")) return void voice.say([...lines, idle(turnId)]).then(changed);
-      this.#running = { cue: undefined, canceled: false };
-      this.#played = voice.say(lines).then(async () => {
+      const result = writer.event("turn.result", { turn_id: turnId, command_id: commandId, status: "failed", error });
+      const lines = [refusal(writer, "max_turns", commandId), result];
+      if (!plan.traits.has("slow")) return void writer.write([...lines, idle(turnId)]).then(changed);
+      this.#running = { planned: undefined, canceled: false };
+      this.#played = writer.write(lines).then(async () => {
         await sleep(SLOW_MS);
         this.#running = undefined;
-        await voice.say([idle(turnId)]).then(changed);
+        await writer.write([idle(turnId)]).then(changed);
       });
       return;
     }
-    const cue = role.cues.find((known) => prompt.includes(known.prompt));
-    const act = cue?.act;
-    if (cue !== undefined) cue.act = undefined;
+    const planned = plan.prompts.find((known) => prompt.includes(known.prompt));
+    const act = planned?.act;
+    if (planned !== undefined) planned.act = undefined;
     // A task has no id by which it could be refused or sent again.
-    if (commandId !== "" && act === "ignore") return void this.#enter("offered", cue);
+    if (commandId !== "" && act === "ignore") return void this.#enter("offered", planned);
     if (commandId !== "" && act === "busy") {
       this.#usedIds.delete(commandId);
-      return void voice.say([refusal(voice, "busy", commandId), idle(this.#ids.turn_id)]).then(changed);
+      return void writer.write([refusal(writer, "busy", commandId), idle(this.#ids.turn_id)]).then(changed);
     }
-    const running: Running = { cue, canceled: false };
+    const running: Running = { planned, canceled: false };
     this.#running = running;
     this.#played = play({
-      voice,
-      role,
+      writer,
+      plan,
       commandId,
       act,
-      prompt: cue?.prompt ?? "a prompt of the host's own.",
-      strays: Boolean(cue?.strays.length),
-      enter: (phase) => this.#enter(phase, cue),
+      prompt: planned?.prompt ?? "a prompt of the host's own.",
+      strays: Boolean(planned?.strays.length),
+      enter: (phase) => this.#enter(phase, planned),
       delayAck: async () => {
-        running.resting = true;
+        running.waitsForHost = true;
         changed();
-        await this.#setting.pause(2 * SLOW_MS);
-        running.resting = false;
+        await this.#settings.pause(2 * SLOW_MS);
+        running.waitsForHost = false;
       },
       stayBusy: () => {
-        running.resting = true;
+        running.waitsForHost = true;
       },
       admit: () => {
         const admitted = this.#admit(running, commandId, newRun);
-        if (role.capabilities.length > 0) running.desk = new Desk(voice, admitted.turn_id, fieldsOf(payload.policy));
+        if (plan.capabilities.length > 0)
+          running.requests = new TurnRequests(writer, admitted.turn_id, fieldsOf(payload.policy));
         return admitted;
       },
-      account: () => running.desk?.close(),
+      account: () => running.requests?.close(),
       hold: async () => {
         await new Promise<void>((resolve) => {
           running.wake = resolve;
-          this.nudge();
+          this.resumeIfReleased();
           changed();
         });
-        if (!running.canceled) return cue?.released ?? "succeeded";
-        if (this.#phase === "ready") await running.desk?.canceled();
+        if (!running.canceled) return planned?.released ?? "succeeded";
+        if (this.#phase === "ready") await running.requests?.canceled();
         return "canceled";
       },
       freeze: () => {
@@ -321,42 +328,42 @@ export class Puppet {
   }
 
   #admit(running: Running, commandId: string, newRun: boolean): { turn_id: string } & Counters {
-    const { role } = this.#setting;
+    const { plan } = this.#settings;
     const { lifetime_turns: lifetime, current_run_turns: run } = this.#counters;
     this.#counters = { lifetime_turns: lifetime + 1, current_run_turns: newRun ? 1 : run + 1 };
-    role.counters = this.#counters;
-    role.lastCommandId = commandId || undefined;
+    plan.counters = this.#counters;
+    plan.lastCommandId = commandId || undefined;
     const { turn_id: earlier_turn_id, command_id: earlier_command_id } = this.#ids;
-    running.turnId = this.#voice.newId("t");
+    running.turnId = this.#writer.newId("t");
     this.#ids = { turn_id: running.turnId, command_id: commandId || undefined, earlier_turn_id, earlier_command_id };
     return { turn_id: running.turnId, ...this.#counters };
   }
 
   #cancel(): void {
     if (this.#running !== undefined) this.#running.canceled = true;
-    this.nudge();
+    this.resumeIfReleased();
   }
 
-  #lose(channel: "commands" | "events"): void {
+  #onChannelLost(channel: "commands" | "events"): void {
     if (this.#lost.has(channel)) return;
     this.#lost.add(channel);
-    if (channel === "events") clearInterval(this.#heart);
-    this.#setting.record({ from: "os", event: "disconnect", channel });
+    if (channel === "events") clearInterval(this.#heartbeat);
+    this.#settings.record({ from: "os", event: "disconnect", channel });
     void this.#stop("inbox-closed");
   }
 
   async #stop(reason: string, origin?: string): Promise<void> {
-    const { traits } = this.#setting.role;
+    const { traits } = this.#settings.plan;
     if (traits.has("stubborn") || this.#phase === "frozen" || this.#phase === "stopping") return;
     const silent = this.#phase !== "ready";
-    const cue = this.#running?.cue;
+    const planned = this.#running?.planned;
     this.#phase = "stopping";
     this.#cancel();
     await this.#played;
-    await this.#enter("leaving", cue);
+    await this.#enter("leaving", planned);
     // A signal can overtake an agent.shutdown that was written before it.
     if (traits.has("slow") || reason === "cancelled") await sleep(SLOW_MS);
     this.#child?.cut();
-    await this.#voice.say(silent ? [] : [this.#voice.event("agent.exited", { reason, origin })], 0);
+    await this.#writer.write(silent ? [] : [this.#writer.event("agent.exited", { reason, origin })], 0);
   }
 }

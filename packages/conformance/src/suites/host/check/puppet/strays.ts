@@ -1,9 +1,9 @@
 import { MAX_LINE_BYTES } from "@turnwire/protocol";
 import type { Stray } from "@turnwire/protocol/files";
-import type { Speech } from "./speech.js";
+import type { OutputLine } from "./lines.js";
 
 /** The line of a stray, with each placeholder such as `"{turn_id}"` replaced by what `lookUp` gives for its name. */
-export function strayLine({ line, flaw, damage, repeated }: Stray, lookUp: (name: string) => unknown): Speech {
+export function strayLine({ line, flaw, damage, repeated }: Stray, lookUp: (name: string) => unknown): OutputLine {
   const text = line.replaceAll(/"\{(\w+)\}"/g, (placeholder, name) => JSON.stringify(lookUp(name)) ?? placeholder);
   const stray = { flaw, repeated };
   if (damage === "too-long") return { text, stray, padTo: MAX_LINE_BYTES + 1 };

@@ -1,16 +1,16 @@
 import type { LineRecord, OsRecord } from "@turnwire/protocol/files";
 import type { Link } from "../../../../process/puppet/link.js";
 import type { Piece } from "../../../../process/puppet/orders.js";
-import { render, type Speech } from "./speech.js";
+import { type OutputLine, render } from "./lines.js";
 
 /** A record that the scenario has yet to give its time. */
-export type Untimed = Omit<LineRecord, "at"> | Omit<OsRecord, "at">;
+export type UntimedRecord = Omit<LineRecord, "at"> | Omit<OsRecord, "at">;
 
 /**
  * All that one puppet writes. Each line is on record before the host can read it, and after the write before it is
  * done. The rules rely on both.
  */
-export class Voice {
+export class EventWriter {
   /** The process has ended, or has been told to. */
   gone = false;
   /** When its last write was done. */
@@ -18,24 +18,30 @@ export class Voice {
   readonly #link: Link;
   readonly #agentId: string;
   readonly #idPrefix: string;
-  readonly #record: (record: Untimed) => void;
-  readonly #onDeafHost: () => void;
-  #prefix: Speech[] = [];
+  readonly #record: (record: UntimedRecord) => void;
+  readonly #onWriteFailed: () => void;
+  #prefix: OutputLine[] = [];
   #queue = Promise.resolve();
   #queued = 0;
   #messages = 0;
   /** Its events have only what a reader needs, and write each integer with a fraction of zero. */
   terse = false;
 
-  constructor(link: Link, agentId: string, serial: number, record: (record: Untimed) => void, onDeafHost: () => void) {
+  constructor(
+    link: Link,
+    agentId: string,
+    serial: number,
+    record: (record: UntimedRecord) => void,
+    onWriteFailed: () => void,
+  ) {
     this.#link = link;
     this.#agentId = agentId;
     this.#idPrefix = `w${serial}`;
     this.#record = record;
-    this.#onDeafHost = onDeafHost;
+    this.#onWriteFailed = onWriteFailed;
   }
 
-  get speaking(): boolean {
+  get writing(): boolean {
     return this.#queued > 0;
   }
 
@@ -44,7 +50,7 @@ export class Voice {
     return `${this.#idPrefix}-${kind}${++this.#messages}`;
   }
 
-  event(type: string, payload: object | null, more?: object): Speech {
+  event(type: string, payload: object | null, more?: object): OutputLine {
     if (this.terse) {
       const empty = payload === null || Object.keys(payload).length === 0;
       const text = JSON.stringify({ version: 1, type, payload: empty ? undefined : payload, ...more });
@@ -56,14 +62,14 @@ export class Voice {
   }
 
   /** Has the next write begin with these lines. */
-  prefixNext(lines: Speech[]): void {
+  prefixNext(lines: OutputLine[]): void {
     this.#prefix.push(...lines);
   }
 
   /** Writes lines in one go, and with `thenExit` ends the process right after. */
-  say(given: Speech[], thenExit?: number): Promise<void> {
+  write(given: OutputLine[], thenExit?: number): Promise<void> {
     const lines = [...this.#prefix.splice(0), ...given];
-    return this.#inTurn(() => {
+    return this.#enqueue(() => {
       const pieces = lines.flatMap((line, index) => {
         const { pieces: own, record } = render(line);
         this.#record({ ...record, joined: index > 0 || undefined });
@@ -78,20 +84,20 @@ export class Voice {
   }
 
   floodStderr(spaces: number): Promise<void> {
-    return this.#inTurn(() => {
+    return this.#enqueue(() => {
       this.#record({ from: "os", event: "stderr" });
       return { fd: 2, pieces: [{ spaces }] };
     });
   }
 
-  #inTurn(begin: () => { fd: 1 | 2; pieces: Piece[]; thenExit?: number | undefined }): Promise<void> {
+  #enqueue(begin: () => { fd: 1 | 2; pieces: Piece[]; thenExit?: number | undefined }): Promise<void> {
     this.#queued++;
     this.#queue = this.#queue.then(async () => {
       const write = this.gone ? undefined : begin();
       const ok = write === undefined || (await this.#link.order({ order: "write", ...write }));
       this.#queued--;
       if (ok) this.wroteAt = performance.now();
-      if (!ok && write?.fd === 1 && !this.gone) this.#onDeafHost();
+      if (!ok && write?.fd === 1 && !this.gone) this.#onWriteFailed();
     });
     return this.#queue;
   }

@@ -30,7 +30,7 @@ function isLost(state: HostState, { ack, result, worker }: Delivery): boolean {
 /** Whether the host has grounds to end a prompt in another way than a worker did. */
 export function mayGiveUp(state: HostState, prompt: Prompt, now: Line): boolean {
   const { agent, deliveries } = prompt;
-  if (prompt.withdrawn !== undefined || prompt.cancel !== undefined || prompt.forgiven) return true;
+  if (prompt.withdrawn !== undefined || prompt.cancel !== undefined || prompt.mayBeGivenUp) return true;
   const lost = deliveries.some((delivery) => isLost(state, delivery));
   // A host may count the turns itself, and spare the worker a start that it would refuse.
   const spent = prompt.newRun === false && agent.maxTurns > 0 && agent.prompts.indexOf(prompt) >= agent.maxTurns;

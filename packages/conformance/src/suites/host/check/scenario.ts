@@ -1,17 +1,17 @@
 import type { HostScenario, HostStep, PuppetDefinition, Stray, Trait } from "@turnwire/protocol/files";
 
 /** A step that brings an agent about. */
-export type Entrance = HostStep & { do: "spawn" | "delegate" };
+export type SpawnStep = HostStep & { do: "spawn" | "delegate" };
 
-export function isEntrance(step: HostStep): step is Entrance {
+export function isSpawnStep(step: HostStep): step is SpawnStep {
   return step.do === "spawn" || step.do === "delegate";
 }
 
 /** Whether a scenario needs a host that delegates. All its agents are then members of a tree. */
 export function isTree({ steps, limits }: HostScenario): boolean {
-  const bound = (step: Entrance): boolean =>
+  const bound = (step: SpawnStep): boolean =>
     step.do === "delegate" || (step.denied_tools ?? step.token_budget ?? step.sibling_policy) !== undefined;
-  return limits !== undefined || steps.some((step) => step.do === "request" || (isEntrance(step) && bound(step)));
+  return limits !== undefined || steps.some((step) => step.do === "request" || (isSpawnStep(step) && bound(step)));
 }
 
 export function straysOf(step: HostStep): readonly Stray[] {
@@ -24,7 +24,7 @@ export function hasStrays({ steps }: HostScenario): boolean {
 }
 
 /** How the host is to define an agent. Each agent has a definition of its own, by which its puppets are told apart. */
-export function definitionOf(scenario: HostScenario, step: Entrance, command: string[]): PuppetDefinition {
+export function definitionOf(scenario: HostScenario, step: SpawnStep, command: string[]): PuppetDefinition {
   const { max_turns = 0, token_budget } = step.do === "spawn" ? step : {};
   if (!isTree(scenario)) return { command, max_turns };
   const delegates = scenario.steps.flatMap((other) =>

@@ -7,7 +7,7 @@ import type { Piece } from "../../../../process/puppet/orders.js";
 const PIECE_PAUSE_MS = 8;
 
 /** A line that a puppet writes, and how. */
-export interface Speech {
+export interface OutputLine {
   text: string | Buffer;
   /** Spaces before its last character bring it to this size. */
   padTo?: number;
@@ -17,7 +17,7 @@ export interface Speech {
 }
 
 /** The bytes to write for a line, and its record without the time. */
-export function render({ text, padTo, split, unterminated, stray }: Speech): {
+export function render({ text, padTo, split, unterminated, stray }: OutputLine): {
   pieces: Piece[];
   record: Omit<LineRecord, "at">;
 } {

@@ -2,7 +2,7 @@ import type { Counters } from "@turnwire/protocol";
 import type { Act, Stray, Trait } from "@turnwire/protocol/files";
 
 /** What a puppet is to do with one prompt. */
-export interface Cue {
+export interface PromptPlan {
   readonly prompt: string;
   /** Cleared once it has been played. */
   act: Act | undefined;
@@ -13,15 +13,15 @@ export interface Cue {
 }
 
 /** What all the puppets of one agent share. */
-export interface Role {
+export interface AgentPlan {
   readonly traits: ReadonlySet<Trait>;
   readonly capabilities: readonly string[];
   readonly maxTurns: number;
-  readonly cues: Cue[];
+  readonly prompts: PromptPlan[];
   /** For a host that passes no counters, as if the worker kept them itself. */
   counters: Counters;
   /** The command id of the latest turn, which makes the most tempting stale one. */
   lastCommandId: string | undefined;
   launches: number;
-  miscounts: number;
+  badCounters: number;
 }

@@ -6,35 +6,35 @@ import { causeOf, InputError } from "../../../../base/input-error.js";
 import { Link, PUPPET_PROGRAM } from "../../../../process/puppet/link.js";
 import type { Hello } from "../../../../process/puppet/orders.js";
 import { readLaunch } from "./launch.js";
+import type { AgentPlan } from "./plan.js";
 import { Puppet } from "./puppet.js";
-import type { Role } from "./role.js";
-import type { Untimed } from "./voice.js";
+import type { UntimedRecord } from "./writer.js";
 
 /** Who hears from a stage. */
-export interface Audience {
-  record(record: Untimed): void;
+export interface Observer {
+  record(record: UntimedRecord): void;
   changed(): void;
   pause(ms: number): Promise<void>;
 }
 
 /** The puppets of one scenario. They connect here when the host launches them. */
-export class Stage {
+export class PuppetServer {
   /** A puppet beats at least this often, so that no limit of the host runs out by accident. */
   heartbeatMs: number = LAUNCH_DEFAULTS.heartbeat_ms;
   readonly #server: Server;
   readonly #address: string;
   readonly #marker: string;
-  readonly #audience: Audience;
-  readonly #roles = new Map<string, Role>();
+  readonly #observer: Observer;
+  readonly #plans = new Map<string, AgentPlan>();
   readonly #links: Link[] = [];
   readonly #puppets: { agent: string; pid: number; puppet: Puppet }[] = [];
   readonly #known = new Set<number>();
   #entering = 0;
 
-  constructor(address: string, marker: string, audience: Audience) {
+  constructor(address: string, marker: string, observer: Observer) {
     this.#address = address;
     this.#marker = marker;
-    this.#audience = audience;
+    this.#observer = observer;
     this.#server = createServer((socket) => {
       const link: Link = new Link(socket, (hello) => void this.#enter(link, hello));
       this.#links.push(link);
@@ -53,11 +53,11 @@ export class Stage {
 
   /** Whether an act or a stray of the scenario has not been played. */
   get unplayed(): boolean {
-    return [...this.#roles.values()].some(({ cues }) => cues.some(({ act, strays }) => act || strays.length > 0));
+    return [...this.#plans.values()].some(({ prompts }) => prompts.some(({ act, strays }) => act || strays.length > 0));
   }
 
-  get lagged(): boolean {
-    return this.#puppets.some(({ puppet }) => puppet.lagged);
+  get heartbeatsLagged(): boolean {
+    return this.#puppets.some(({ puppet }) => puppet.heartbeatsLagged);
   }
 
   /** Whether this process has connected. */
@@ -69,20 +69,20 @@ export class Stage {
     return [process.execPath, PUPPET_PROGRAM, this.#address, this.#marker, agent];
   }
 
-  cast(agent: string, traits: readonly Trait[], capabilities: readonly string[], maxTurns: number): Role {
+  addAgent(agent: string, traits: readonly Trait[], capabilities: readonly string[], maxTurns: number): AgentPlan {
     const counters = { lifetime_turns: 0, current_run_turns: 0 };
-    const role = {
+    const plan = {
       traits: new Set(traits),
       capabilities,
       maxTurns,
-      cues: [],
+      prompts: [],
       counters,
       lastCommandId: undefined,
       launches: 0,
-      miscounts: 0,
+      badCounters: 0,
     };
-    this.#roles.set(agent, role);
-    return role;
+    this.#plans.set(agent, plan);
+    return plan;
   }
 
   /** The living puppets of one agent, or of all. */
@@ -94,9 +94,9 @@ export class Stage {
 
   /** Lets the turns finish that have been asked for so far, whether they are held already or not. */
   release(agent?: string, status: "succeeded" | "failed" = "succeeded"): void {
-    for (const [name, { cues }] of this.#roles)
-      if ((agent ?? name) === name) for (const cue of cues) cue.released ??= status;
-    for (const puppet of this.puppets(agent)) puppet.nudge();
+    for (const [name, { prompts }] of this.#plans)
+      if ((agent ?? name) === name) for (const planned of prompts) planned.released ??= status;
+    for (const puppet of this.puppets(agent)) puppet.resumeIfReleased();
   }
 
   close(): void {
@@ -105,24 +105,24 @@ export class Stage {
   }
 
   async #enter(link: Link, hello: Hello): Promise<void> {
-    const { record, changed, pause } = this.#audience;
+    const { record, changed, pause } = this.#observer;
     const [agent = ""] = hello.args;
-    const role = this.#roles.get(agent);
+    const plan = this.#plans.get(agent);
     this.#known.add(hello.pid);
     if (hello.parent !== undefined)
       return this.#puppets.findLast(({ pid }) => pid === hello.parent)?.puppet.adopt(link);
     // The host may have launched an agent from the roster before anyone asked for it.
-    if (role === undefined) return link.cut();
+    if (plan === undefined) return link.cut();
     // The end of a killed worker reaches the kit by another way, and must be on record before the next launch is.
     this.#entering++;
     await Promise.all(this.puppets(agent).map((puppet) => puppet.sync()));
     this.#entering--;
     const { launch, task, error } = readLaunch(hello);
     const serial = this.#puppets.length + 1;
-    const recordOwn = (untimed: Untimed): void => record({ ...untimed, agent, process: serial });
+    const recordOwn = (untimed: UntimedRecord): void => record({ ...untimed, agent, process: serial });
     const heartbeatMs = Math.min(this.heartbeatMs, launch.heartbeat_ms ?? Infinity);
     const agentId = launch.agent_id ?? agent;
-    const puppet = new Puppet(link, { role, agentId, serial, launch, heartbeatMs, record: recordOwn, changed, pause });
+    const puppet = new Puppet(link, { plan, agentId, serial, launch, heartbeatMs, record: recordOwn, changed, pause });
     this.#puppets.push({ agent, pid: hello.pid, puppet });
     recordOwn({ from: "os", event: "spawn", launch, task, error });
     await puppet.begin(task);

@@ -3,14 +3,14 @@ import { isCount, type RequestType, type Usage } from "@turnwire/protocol";
 import type { Repeat } from "@turnwire/protocol/files";
 import type { Fields } from "../../../../base/json.js";
 import { fieldsOf } from "../../../../base/json.js";
-import type { Speech } from "./speech.js";
-import type { Voice } from "./voice.js";
+import type { OutputLine } from "./lines.js";
+import type { EventWriter } from "./writer.js";
 
 /** A host needn't answer a turn that it has canceled, so the turn waits only this long. */
 const LAST_REPLY_MS = 300;
 
 /** A request that a scenario has a puppet make. */
-export interface Errand {
+export interface PlannedRequest {
   readonly type: RequestType;
   readonly payload: object;
   readonly repeat?: Repeat | undefined;
@@ -18,26 +18,26 @@ export interface Errand {
 }
 
 /** The requests, steers and tokens of one turn, from its acknowledgement to its result. */
-export class Desk {
+export class TurnRequests {
   /** A request that is to cross the turn's cancel. */
-  onCancel: Errand | undefined;
-  readonly #voice: Voice;
+  onCancel: PlannedRequest | undefined;
+  readonly #writer: EventWriter;
   readonly #turnId: string;
-  readonly #open = new Map<string, { errand: Errand; line: Speech; answered(): void }>();
+  readonly #open = new Map<string, { request: PlannedRequest; line: OutputLine; answered(): void }>();
   readonly #steers = new Set<string>();
   #budget: number | undefined;
   #used = 0;
   #closed = false;
 
-  constructor(voice: Voice, turnId: string, { token_budget: budget }: Fields) {
-    this.#voice = voice;
+  constructor(writer: EventWriter, turnId: string, { token_budget: budget }: Fields) {
+    this.#writer = writer;
     this.#turnId = turnId;
     this.#budget = isCount(budget) ? budget : undefined;
   }
 
   /** The types of the requests that have had no reply. */
   get awaited(): RequestType[] {
-    return [...this.#open.values()].map(({ errand }) => errand.type);
+    return [...this.#open.values()].map(({ request }) => request.type);
   }
 
   /** Leaves half, so that the turn is never past its budget and always has something to give. */
@@ -46,13 +46,13 @@ export class Desk {
   }
 
   /** Resolves at the reply, which may never come. */
-  ask(errand: Errand): Promise<void> {
-    const { type, payload, repeat } = errand;
-    const id = this.#voice.newId("r");
+  ask(request: PlannedRequest): Promise<void> {
+    const { type, payload, repeat } = request;
+    const id = this.#writer.newId("r");
     const usage = type === "task.spawn" ? this.#usage : undefined;
-    const line = this.#voice.event(type, { ...payload, usage }, { message_id: id, turn_id: this.#turnId });
-    void this.#voice.say(repeat === "at-once" ? [line, line] : [line]);
-    return new Promise((answered) => this.#open.set(id, { errand, line, answered }));
+    const line = this.#writer.event(type, { ...payload, usage }, { message_id: id, turn_id: this.#turnId });
+    void this.#writer.write(repeat === "at-once" ? [line, line] : [line]);
+    return new Promise((answered) => this.#open.set(id, { request, line, answered }));
   }
 
   /** Resolves when the canceled turn may end. */
@@ -60,21 +60,21 @@ export class Desk {
     if (this.onCancel !== undefined) await Promise.race([this.ask(this.onCancel), sleep(LAST_REPLY_MS)]);
   }
 
-  hearReply({ request_id: id, result, token_budget: budget }: Fields): void {
+  onReply({ request_id: id, result, token_budget: budget }: Fields): void {
     const open = this.#open.get(String(id));
     if (open === undefined || this.#closed) return;
-    const { errand, line, answered } = open;
+    const { request, line, answered } = open;
     this.#open.delete(String(id));
     if (isCount(budget)) this.#budget = budget;
     const { outcomes } = fieldsOf(result);
-    if (Array.isArray(outcomes) && outcomes.length > 0 && !errand.unacknowledged)
+    if (Array.isArray(outcomes) && outcomes.length > 0 && !request.unacknowledged)
       this.#tell("request.ack", { request_id: id });
-    if (errand.repeat === "after-reply") void this.#voice.say([line]);
+    if (request.repeat === "after-reply") void this.#writer.write([line]);
     answered();
   }
 
   /** Returns whether the turn takes it. A wait withdraws a notice that crosses it. */
-  hearSteer(id: string, turnId: unknown, { outcomes }: Fields): boolean {
+  onSteer(id: string, turnId: unknown, { outcomes }: Fields): boolean {
     if (this.#steers.has(id)) return true;
     const withdrawn = Array.isArray(outcomes) && this.awaited.includes("task.wait");
     if (this.#closed || withdrawn || (turnId && turnId !== this.#turnId)) return false;
@@ -96,6 +96,6 @@ export class Desk {
   }
 
   #tell(type: string, payload: object): void {
-    void this.#voice.say([this.#voice.event(type, payload, { turn_id: this.#turnId })]);
+    void this.#writer.write([this.#writer.event(type, payload, { turn_id: this.#turnId })]);
   }
 }
