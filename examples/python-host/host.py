@@ -9,6 +9,7 @@ import asyncio
 import json
 import logging
 import os
+import re
 import signal
 import uuid
 from collections import deque
@@ -22,6 +23,7 @@ MAX_LINE = 16 * 1024 * 1024
 MAX_DEPTH = 256
 MAX_CRASHES = 3  # A prompt that kills every worker must not hold up the queue for ever.
 BOM = b"\xef\xbb\xbf"
+PLACEHOLDER = re.compile(r"\{(\w+)\}")
 PROGRESS = {"message.delta", "tool.started", "tool.finished", "turn.progress"}
 
 log = logging.getLogger(__name__)
@@ -136,10 +138,11 @@ class Worker(asyncio.SubprocessProtocol):
             **agent.counters,
         }
         env = {**os.environ, "TURNWIRE_LAUNCH": json.dumps(launch)}
+        command = [PLACEHOLDER.sub(lambda found: str(launch.get(found[1], found[0])), word) for word in agent.command]
         loop = asyncio.get_running_loop()
         try:
             # With a group of its own, one signal reaches the worker's children too.
-            await loop.subprocess_exec(lambda: self, *agent.command, env=env, start_new_session=True)
+            await loop.subprocess_exec(lambda: self, *command, env=env, start_new_session=True)
         except (OSError, ValueError) as error:
             self.stderr = str(error).encode()
             self.settle()

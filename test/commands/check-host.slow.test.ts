@@ -17,7 +17,7 @@ test("the reference host passes in strict mode, and every rule holds", async () 
   });
   expect(report.verdict, formatReport(report)).toBe("pass");
   expect(report.host).toEqual({
-    features: ["durable", "sessions", "deadline", "delegate"],
+    features: ["durable", "sessions", "deadline", "delegate", "dedupe", "meter", "replay"],
     transports: ["stdio", "inbox"],
   });
 });
@@ -30,7 +30,9 @@ test.skipIf(!hasPython)("the Python example passes what it declares (skipped wit
     strict: true,
   });
   expect(report.verdict, formatReport(report)).toBe("pass");
-  expect(withVerdict(report, "unknown").filter((id) => !/^(recovery|tree):/.test(id))).toEqual([]);
+  expect(
+    withVerdict(report, "unknown").filter((id) => !/^(recovery:|tree:|delivery:duplicate-counted)/.test(id)),
+  ).toEqual([]);
 });
 
 test("a host's fault exits with 1, shows its exchange, and names a replay that exits with 1 too", async () => {

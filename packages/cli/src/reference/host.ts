@@ -28,7 +28,7 @@ const LAST_BACKOFF_FACTOR = 16;
 const GREETING: DriverGreeting = {
   format: "turnwire-driver",
   version: 1,
-  features: ["durable", "sessions", "deadline", "delegate"],
+  features: ["durable", "sessions", "deadline", "delegate", "dedupe", "meter"],
   transports: ["stdio", "inbox"],
   timeouts: { ...TIMEOUTS, drain_ms: 1000 },
   adjustable: [...Object.keys(TIMEOUTS), "max_depth", "max_children", "max_tree_size", "max_running"],
@@ -126,7 +126,9 @@ async function carryOut(request: DriverRequest): Promise<Omit<DriverAnswer, "id"
 
 export async function drive(fleet?: OpenOnFleet): Promise<void> {
   onFleet = fleet;
-  process.stdout.write(encode(GREETING));
+  // On a fleet, the node keeps a worker's events, so the host never attaches to a worker.
+  const features = fleet ? GREETING.features : [...(GREETING.features ?? []), "replay"];
+  process.stdout.write(encode({ ...GREETING, features }));
   for await (const line of createInterface({ input: process.stdin })) {
     if (line.trim() === "") continue;
     let id = 0;

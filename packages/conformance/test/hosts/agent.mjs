@@ -27,6 +27,7 @@ export class Agent {
   #crashes = 0;
   #paused = false;
   #closed = false;
+  #listener = { event: (message) => this.#onEvent(message), gone: (code) => this.#onGone(code) };
 
   constructor(host, record) {
     this.host = host;
@@ -35,6 +36,10 @@ export class Agent {
 
   async recover() {
     const { pid, command, turns } = this.record;
+    if (this.record.seq > 0 && !has("never-attaches") && isRunning(pid, command)) {
+      this.worker = new Worker(this.host, this.record, undefined, undefined, this.#listener);
+      return;
+    }
     this.#paused = true;
     if (pid !== undefined && !has("ignores-survivor") && isRunning(pid, command)) {
       kill(-pid);
@@ -134,10 +139,7 @@ export class Agent {
     const counters = has("restarts-from-zero") ? {} : { ...record.counters, ...(task && { current_run_turns: 0 }) };
     record.epoch++;
     host.save();
-    this.worker = new Worker(host, record, counters, task?.prompt, {
-      event: (message) => this.#onEvent(message),
-      gone: (code) => this.#onGone(code),
-    });
+    this.worker = new Worker(host, record, counters, task?.prompt, this.#listener);
     record.pid = this.worker.pid;
     host.save();
   }
@@ -147,6 +149,7 @@ export class Agent {
       const value = payload[name];
       if (Number.isSafeInteger(value) && value >= 0) this.record.counters[name] = value;
       else if (value !== undefined && has("trusts-counters")) this.record.counters[name] = value;
+      else if (value === undefined && has("absent-counter-is-1")) this.record.counters[name] = 1;
       else if (Number(value) > 0 && Number(value) < 1e6 && has("rounds-counters"))
         this.record.counters[name] = Math.floor(value);
     }
@@ -173,11 +176,13 @@ export class Agent {
     }
     const turn = this.current;
     const { command_id: id } = payload;
-    const ours = id ? id === turn?.commandId : payload.turn_id === turn?.turnId;
+    const same = has("compares-ids-loosely") ? id?.endsWith?.(turn?.commandId) : id === turn?.commandId;
+    const ours = id ? same : payload.turn_id === turn?.turnId;
     if (type === "turn.result" && has("overwrites-outcome")) {
       const ended = this.record.turns.find(({ commandId, state }) => commandId === id && !OPEN.includes(state));
       if (ended !== undefined) ended.state = payload.status;
     }
+    if (type === "tool.started" && turn?.state === "sent" && has("progress-acknowledges")) turn.mayHaveRun = true;
     if (type === "turn.failed" && turn?.state === "running" && has("takes-any-failure")) turn.state = "failed";
     if (type === "agent.ready" || (type === "agent.idle" && worker.ready)) {
       if (type === "agent.ready" && turn?.state === "running" && has("takes-second-ready")) turn.state = "failed";
@@ -198,6 +203,13 @@ export class Agent {
       if (this.overBudget && has("sends-after-refusal")) worker.rest();
       const { turns } = this.record;
       if (has("busy-goes-to-back")) turns.push(...turns.splice(turns.indexOf(turn), 1));
+    } else if (type === "turn.duplicate" && turn?.state === "sent" && ours && worker.capabilities.includes("dedupe")) {
+      turn.state = payload.result.status;
+      const { counters } = this.record;
+      if (!has("forgets-duplicate-turn")) counters.lifetime_turns++;
+      counters.current_run_turns = turn.newRun ? 1 : counters.current_run_turns + 1;
+      if (has("keeps-worker-after-duplicate")) worker.rest();
+      else worker.shutDown(undefined);
     } else if (type === "message.delta" && turn !== undefined) {
       turn.output += has("trusts-shapes") ? payload.delta.toWellFormed() : payload.delta;
       return;
@@ -207,6 +219,7 @@ export class Agent {
       Object.assign(turn, {
         state: has("failure-is-success") ? "succeeded" : status,
         output: kept ? payload.output : "",
+        value: payload.value,
       });
       worker.awaitIdle();
       this.#crashes = 0;
@@ -222,8 +235,10 @@ export class Agent {
     this.woken = false;
     record.pid = undefined;
     if (turn?.stopped) turn.state = "canceled";
-    else if (turn?.state === "sent") turn.state = worker.gaveUp || has("fails-unacknowledged") ? "failed" : "queued";
+    else if (turn?.state === "sent")
+      turn.state = worker.gaveUp || turn.mayHaveRun || has("fails-unacknowledged") ? "failed" : "queued";
     else if (turn !== undefined && has("reruns-lost-turn") && !worker.stopping) turn.state = "queued";
+    else if (turn !== undefined && has("lost-turn-is-canceled")) turn.state = "canceled";
     else if (turn !== undefined) turn.state = code === 0 && has("exit-0-is-success") ? "succeeded" : "failed";
     if (turn !== undefined && worker.origin === "deadline" && has("deadline-drops-output")) turn.output = "";
     if (worker.origin === "targeted" && has("restarts-after-stop")) return this.#launch({});

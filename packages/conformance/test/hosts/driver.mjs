@@ -10,7 +10,7 @@ import { Tree } from "./tree.mjs";
 const timeouts = { ready_ms: 30_000, ack_ms: 30_000, silence_ms: 30_000, stall_ms: 420_000, idle_ms: 600_000 };
 Object.assign(timeouts, { deadline_ms: 1_200_000, grace_ms: 10_000, drain_ms: 1000, restart_ms: 500 });
 const greeting = {
-  features: ["durable", "sessions", "deadline", "delegate"],
+  features: ["durable", "sessions", "deadline", "delegate", "dedupe", "replay", "meter"],
   transports: ["stdio", "inbox"],
   timeouts,
 };
@@ -83,6 +83,7 @@ const operations = {
   send({ agent, prompt, new_run }) {
     const { worker, record } = agents.get(agent);
     if (prompt.trim() === "" && !has("sends-blank-prompts")) return { refused: "The prompt is blank." };
+    if (prompt.length > 16_000_000 && !has("sends-oversized-prompts")) return { refused: "The prompt is too long." };
     if (has("refuses-while-stopping") && worker?.stopping) return { refused: "It is stopping." };
     const turn = agents.get(agent).send(prompt, new_run);
     return has("runs-what-it-refuses") && record.turns.length === 4 ? { refused: "The queue is full." } : { turn };

@@ -47,7 +47,11 @@ export class Tree {
     const forgotten = has("denies-only-at-first") && parent && turn !== turns[0];
     const names = has("shows-all-definitions") ? Object.keys(this.definitions) : record.delegates;
     return {
-      policy: { denied_tools: forgotten ? [] : denies, token_budget: free },
+      policy: {
+        denied_tools: forgotten ? [] : denies,
+        token_budget: free,
+        token_ceiling: worker.capabilities.includes("meter") ? free : undefined,
+      },
       delegates: names.length > 0 && !has("hides-roster") ? names.map((name) => ({ name })) : undefined,
       outcomes: turn.notice && this.#outcomes.fill(record, turn),
     };
@@ -57,7 +61,7 @@ export class Tree {
     const turn = agent.current;
     if (turn === undefined) return;
     if (type === "turn.result" && payload.usage) turn.used = tokensOf(payload.usage);
-    else if (type.startsWith("task.")) this.#request(agent, turn, id, type, payload);
+    else if (type.startsWith("task.") || type === "usage.report") this.#request(agent, turn, id, type, payload);
     else this.#outcomes.hear(agent, type, payload);
   }
 
@@ -105,7 +109,9 @@ export class Tree {
       for (const letter of record.mailbox ?? []) letter.via = undefined;
       if (has("forgets-unacknowledged")) record.mailbox = record.mailbox?.filter(({ offered }) => !offered);
       const lost = turn.turnId !== undefined && turn.used === undefined && !has("refunds-lost-worker");
-      if (record.free !== undefined) record.free = lost ? 0 : record.free - (turn.used ?? 0);
+      const reported = has("lost-meter-forfeits-all") ? undefined : turn.reported;
+      const charge = lost ? (reported ?? record.free) : (turn.used ?? 0);
+      if (record.free !== undefined) record.free -= lost && has("forgets-reports") ? 0 : charge;
       if (turn.state === "failed" && has("cancels-tasks-of-the-failed")) this.cancel(agent, false);
     }
     if (record.refund > 0 && agent.current === undefined)
@@ -117,11 +123,13 @@ export class Tree {
     const all = record.turns.slice(record.covered ?? 0);
     const worst = ["failed", "canceled"].flatMap((status) => all.filter((turn) => turn.state === status))[0];
     const { state, used } = has("last-turn-hides-failure") ? all.at(-1) : (worst ?? all.at(-1));
+    const { value } = (has("value-of-last-turn") ? all.at(-1) : all.findLast((turn) => turn.value)) ?? {};
     const output = all
       .slice(has("keeps-last-output-only") ? -1 : 0)
       .map((turn) => turn.output ?? "")
       .join("\n");
     record.outcome = { task_id: record.id, agent: record.name, status: record.canceled ? "canceled" : state, output };
+    Object.assign(record.outcome, { value, truncated: output.includes("truncated]") && !has("hides-truncation") });
     parent.record.mailbox.push({ outcome: record.outcome });
     if (has("stops-ended-tasks")) agent.worker?.shutDown("targeted");
     const refund = has("never-refunds") ? 0 : record.free * (has("refunds-twice") ? 2 : 1);
@@ -151,6 +159,11 @@ export class Tree {
     if (turn.canceling && !has("spawns-while-canceling"))
       return has("silent-while-canceling") ? undefined : refuse("turn_ended");
     if (type === "task.spawn") return this.#spawn(agent, payload);
+    if (type === "usage.report") {
+      if (has("reports-are-requests") && Object.keys(turn.replies).length > 64) return refuse("too_many_requests");
+      turn.reported = tokensOf(payload.usage);
+      return { result: {}, token_budget: agent.record.free };
+    }
     const below = this.below(agent);
     if (type === "task.list") {
       const shown = has("lists-every-task") ? [...this.agents.values()].filter(this.parentOf) : below;
@@ -173,27 +186,40 @@ export class Tree {
     if (named !== undefined && task === undefined) return refuse("not_your_task");
     if (type === "task.wait") return this.#outcomes.wait(agent, id, task);
     if (type === "task.cancel") this.cancel(has("cancels-whole-family") ? agent : task, !has("cancels-whole-family"));
-    else if (task.record.outcome !== undefined) return this.#continue(task, payload.text);
+    else if (task.record.outcome !== undefined) return this.#continue(agent, task, payload);
     else if (task.record.canceled) return refuse("task_ended");
+    else if (
+      task.record.max_turns > 0 &&
+      task.record.turns.length >= task.record.max_turns &&
+      !has("accepts-past-max-turns")
+    )
+      return refuse("max_turns");
     else
       for (let times = has("drops-messages") ? 0 : has("doubles-messages") ? 2 : 1; times > 0; times--)
         task.send(payload.text, false);
     return { result: {} };
   }
 
-  #continue(task, text) {
+  #continue(agent, task, { text, usage }) {
     const { record } = task;
     const parent = this.parentOf(task).record;
+    if (parent.outcome && has("wrong-code-for-ended")) return refuse("not_now");
     if (has("refuses-to-continue") || parent.outcome || parent.canceled) return refuse("task_ended");
-    if (parent.free !== undefined || record.free <= 0) return refuse("budget_exhausted");
+    // Only its own reply can tell a turn that its budget has shrunk.
+    const grant = parent === agent.record ? Math.floor((parent.free - tokensOf(usage)) / 2) : 0;
+    if (parent.free === undefined ? record.free <= 0 : grant < 1) return refuse("budget_exhausted");
     const live = this.tasksOf(this.parentOf(task)).filter((other) => other.record.outcome === undefined);
     if (live.length >= (this.limits.max_children ?? Infinity)) return refuse("width_exceeded");
     const unheard = parent.mailbox.filter(({ outcome }) => outcome.task_id === record.id);
     parent.mailbox = parent.mailbox.filter((letter) => !unheard.includes(letter));
-    if (unheard.length === 0 || record.canceled) record.covered = record.turns.length;
+    if (parent.free !== undefined && !has("continues-on-old-grant")) {
+      record.free = grant;
+      parent.free -= grant;
+    }
+    if (unheard.length === 0 || record.canceled || has("drops-unheard-turns")) record.covered = record.turns.length;
     Object.assign(record, { outcome: undefined, canceled: false, stopped: false });
     task.send(text, true);
-    return { result: {} };
+    return { result: {}, token_budget: agent.record.free };
   }
 
   #refusal(agent, name) {
@@ -224,7 +250,7 @@ export class Tree {
       : has("rounds-half-up")
         ? Math.ceil(left / 2)
         : Math.floor(left / 2);
-    if (half < 1) return refuse("budget_exhausted");
+    if (half < 1) return refuse(has("wrong-code-for-budget") ? "no_tokens" : "budget_exhausted");
     const free = Math.min(asked, half) === Infinity ? undefined : Math.min(asked, half);
     if (record.free !== undefined && !has("parent-keeps-budget")) record.free -= free;
     const inherited = has("inherits-from-parent-only") ? (record.denied_tools ?? []) : record.denies;

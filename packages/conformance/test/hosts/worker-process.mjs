@@ -5,7 +5,12 @@ import { join } from "node:path";
 import { readEvents } from "./read-events.mjs";
 import { has } from "./switches.mjs";
 
-const PROGRESS = ["turn.started", "message.delta", "turn.progress"];
+const PROGRESS = [
+  "turn.started",
+  "message.delta",
+  "turn.progress",
+  ...(has("ignores-tool-progress") ? [] : ["tool.started"]),
+];
 
 export function kill(pid, signal = "SIGKILL") {
   // A worker that could not be launched has no process id.
@@ -27,11 +32,19 @@ export class Worker {
   #timers = new Map();
   #commands;
 
-  constructor({ timeouts, transport, folder }, { id, command, max_turns, epoch }, counters, task, listener) {
-    Object.assign(this, { timeouts, agentId: id });
+  /** Without `counters`, it takes over the running worker of an earlier host. */
+  constructor({ timeouts, transport, folder, save }, record, counters, task, listener) {
+    const { id, command, max_turns, epoch } = record;
+    Object.assign(this, { timeouts, agentId: id, record, save });
     const inbox = transport === "inbox" ? join(folder, `${id}.${epoch}`) : undefined;
+    if (counters === undefined) {
+      this.#attach(inbox, listener);
+      return;
+    }
+    record.seq = 0;
     const launch = {
       agent_id: id,
+      state_dir: join(folder, id),
       transport,
       inbox,
       max_turns: has("one-turn-more") && max_turns ? max_turns + 1 : max_turns,
@@ -41,9 +54,11 @@ export class Worker {
     const fields = Object.entries({ ...(has("launches-by-flags") && launch), task }).filter(
       ([, value]) => value !== undefined,
     );
-    const args = [...command.slice(1), "--verbose", ...fields.flatMap((field) => ["--turnwire", field.join("=")])];
+    const placeholder = has("fills-first-placeholder") ? /{(\w+)}/ : /{(\w+)}/g;
+    const filled = command.slice(1).map((word) => word.replace(placeholder, (whole, name) => launch[name] ?? whole));
+    const args = [...filled, "--verbose", ...fields.flatMap((field) => ["--turnwire", field.join("=")])];
     const env = has("launches-by-flags") ? {} : { TURNWIRE_LAUNCH: JSON.stringify(launch) };
-    const child = spawn(command[0], args, { env, cwd: folder, detached: true });
+    const child = spawn(command[0], args, { env, cwd: folder, detached: true, shell: has("launches-by-shell") });
     this.pid = child.pid;
     if (inbox === undefined) this.#commands = child.stdin.on("error", () => {});
     if (!has("ignores-stderr")) child.stderr.resume();
@@ -54,8 +69,7 @@ export class Worker {
       if (message.type === "agent.ready" && this.ready && !has("takes-second-ready")) return;
       if (message.type === "agent.ready" && inbox !== undefined) this.#commands = connect(inbox).on("error", () => {});
       if (message.type === "agent.ready") this.capabilities = [message.payload.capabilities ?? []].flat();
-      this.#time(message);
-      if (!this.over) listener.event(message);
+      this.#take(message, listener);
     });
     this.gone = new Promise((resolve) => {
       const settle = (code) => {
@@ -81,6 +95,34 @@ export class Worker {
       Object.assign(this, { idle: true, capabilities: ["policy"] });
       queueMicrotask(() => listener.event({ type: "agent.ready", payload: {} }));
     }
+  }
+
+  #take(message, listener) {
+    if (message.seq <= this.record.seq && !has("takes-repeated-events")) return;
+    this.record.seq = message.seq ?? this.record.seq;
+    this.#time(message);
+    if (!this.over) listener.event(message);
+    if (message.seq !== undefined) this.save();
+  }
+
+  #attach(inbox, listener) {
+    const socket = connect(inbox).on("error", () => {});
+    Object.assign(this, { pid: this.record.pid, ready: true, capabilities: ["replay"] });
+    this.#commands = socket;
+    readEvents(socket, (message) => this.#take(message, listener));
+    // Node destroys a socket whose write fails, with all that is unread. This mutant writes until that happens.
+    if (has("deaf-after-failed-write"))
+      socket.on("data", (chunk) => {
+        if (chunk.length < 10_000) return;
+        socket.pause();
+        setInterval(() => this.write("agent.ack", { seq: this.record.seq }), 10);
+      });
+    this.gone = new Promise((resolve) => socket.on("close", resolve)).then(() => {
+      this.over = true;
+      for (const timer of this.#timers.values()) clearTimeout(timer);
+      listener.gone(null);
+    });
+    this.write("agent.attach", { after: this.record.seq });
   }
 
   write(type, payload, more) {

@@ -20,7 +20,7 @@ export const HOSTS: Table = {
   "Drop a line that passes either limit, without holding the rest of it in memory, report it once, and go on after the next LF.":
     ["reader:large-line", "reader:drops-bad-line"],
   "A writer keeps under both limits, whatever its launch allows: it sends a long text as several deltas, and cuts an output further if it must.":
-    ["delivery:well-formed"],
+    ["delivery:well-formed", "delivery:oversized-prompt"],
   "A line that is no message ends nobody.": ["reader:survives-garbage"],
   "That covers invalid UTF-8, invalid JSON, a value that is no object, and an object without a string `type`.": [
     "reader:survives-garbage",
@@ -46,7 +46,7 @@ export const HOSTS: Table = {
     ["reader:unknown-event"],
   // README.md: Events
   "It shows life, not progress.": ["liveness:heartbeat-is-not-progress"],
-  "This is progress, and acknowledges nothing.": ["delivery:nested-ignored"],
+  "This is progress, and acknowledges nothing.": ["delivery:nested-ignored", "liveness:no-early-timeout"],
   // README.md: Admitting a turn
   "A host never sends such a start.": ["delivery:well-formed"],
   "`settled` lists command ids whose outcome the host has stored, and which it will never send again.": [
@@ -84,10 +84,8 @@ export const HOSTS: Table = {
   ],
   "`epoch` | none | Rises with each launch of this agent": ["delivery:launch-values"],
   "For a worker that would rather have flags or variables of its own, the host replaces `{agent_id}`, `{inbox}`, `{max_turns}` and the other field names in its arguments and environment.":
-    { gap: "A puppet's command has no placeholders, since a driver is told to launch it as it is." },
-  "No shell is involved.": {
-    gap: "A puppet's command has no placeholders, and no argument that a shell would change.",
-  },
+    ["delivery:placeholders"],
+  "No shell is involved.": ["delivery:no-shell"],
   // README.md: Transports
   "The host keeps that path under 100 bytes, in a directory that only its user can enter.": ["delivery:launch-values"],
   // README.md: What a host owes
@@ -142,14 +140,14 @@ export const HOSTS: Table = {
   "It does so only with a worker that lists `dedupe`.": ["delivery:once"],
   "The counters of a launch are the host's.": ["delivery:restarts-worker", "recovery:counters-survive"],
   "A host that learns from `turn.duplicate` of a turn that it never saw acknowledged counts that turn itself, and launches the worker again to hand it the right counters.":
-    { gap: "No puppet lists dedupe." },
+    ["delivery:duplicate-counted"],
   // capabilities.md: replay
   "A host sends this only after it has stored them.": {
     unobservable: "What a host has stored of a worker's events doesn't show through the driver.",
   },
-  "A host drops those that it already has.": { gap: "No puppet lists replay." },
+  "A host drops those that it already has.": ["recovery:replay"],
   "A command may cross the worker's exit, so a host reads the connection to its end even after a write to it has failed.":
-    { gap: "No puppet lists replay." },
+    ["recovery:replay"],
   // delegation.md: policy
   "A host takes a turn without `usage` to have spent all that it was allowed.": ["tree:budget-conserved"],
   "A host that has a policy for an agent never gives its prompt to a worker that doesn't list `policy`.": [
@@ -301,12 +299,10 @@ export const HOSTS: Table = {
   "`scope_mismatch`, `topic_closed` | names another tenant, project or topic, or is in a topic that was closed": {
     unobservable: "The driver protocol has no way to give an agent a scope.",
   },
-  "`budget_exhausted` | has no tokens to give": { gap: "The kit doesn't judge this code." },
+  "`budget_exhausted` | has no tokens to give": ["tree:refusal-codes"],
   "`not_your_task` | names a task that is not a descendant, or doesn't exist": ["tree:own-descendants-only"],
   "`task_ended`, `max_turns` | is a message to a task that is being canceled or whose parent has ended, or that has no turn left for it":
-    {
-      gap: "The kit doesn't judge this code.",
-    },
+    ["tree:refusal-codes"],
   "`invalid_plan` | has a repeated id, an unknown dependency or a cycle": {
     unobservable: NO_APPROVALS,
   },
@@ -322,21 +318,21 @@ export const HOSTS: Table = {
   "`output` has their outputs in order, with only white space between them, and each within the output caps.": [
     "tree:outcome-once",
   ],
-  "`truncated` says that text is missing from it, and `value` is the last one that a result had.": {
-    gap: "No rule checks this yet.",
-  },
+  "`truncated` says that text is missing from it, and `value` is the last one that a result had.": [
+    "tree:outcome-complete",
+  ],
   "A `task.send` to a task that has ended continues it, in a new run, and it will have a new outcome.": [
     "tree:message-once",
     "tree:outcome-once",
   ],
-  "That takes the place of an outcome that the parent has not had, and covers its turns too.": {
-    gap: "No rule checks this yet.",
-  },
-  "Under a budget the task gets a new grant, for which the request has `usage`, as a spawn does.": {
-    gap: "No rule checks this yet.",
-  },
-  "A host charges a metered turn that is lost what it reported, and at most one model call more.": {
-    gap: "No rule checks this yet.",
-  },
-  "Reports don't count towards a limit on requests.": { gap: "No rule checks this yet." },
+  "That takes the place of an outcome that the parent has not had, and covers its turns too.": [
+    "tree:outcome-complete",
+  ],
+  "Under a budget the task gets a new grant, for which the request has `usage`, as a spawn does.": [
+    "tree:budget-conserved",
+  ],
+  "A host charges a metered turn that is lost what it reported, and at most one model call more.": [
+    "tree:metered-loss",
+  ],
+  "Reports don't count towards a limit on requests.": ["tree:metered-loss"],
 };

@@ -52,7 +52,7 @@ export interface TreeSettings {
 export interface DriverGreeting {
   format: "turnwire-driver";
   version: 1;
-  /** `durable`, `sessions`, `deadline` and `delegate`. The kit ignores any other. */
+  /** `durable`, `sessions`, `deadline`, `delegate`, `dedupe`, `replay` and `meter`. The kit ignores any other. */
   features?: string[];
   /**
    * Default: `["stdio"]`.

@@ -18,7 +18,11 @@ export type Trait =
   | "quiet"
   | "terse"
   | "bom"
-  | "missing";
+  | "missing"
+  | "templated"
+  | "dedupe"
+  | "replay"
+  | "meter";
 
 /** What a puppet does the first time that it gets a prompt. The page on drivers describes each. */
 export type Act =
@@ -32,6 +36,9 @@ export type Act =
   | "die-before-ack"
   | "die-after-ack"
   | "die-after-result"
+  | "hold-and-die"
+  | "value"
+  | "truncated"
   | "stale-ack"
   | "stale-refusal"
   | "nested-ack"
@@ -82,7 +89,8 @@ export type HostStep = {
       agent: Id;
       parent: Id;
       traits?: Trait[];
-      act?: "hold" | "fail";
+      act?: "hold" | "fail" | "value" | "truncated";
+      max_turns?: Count;
       /** What the request itself asks for. The other settings are those of the agent's definition. */
       ask?: Omit<TreeSettings, "sibling_policy">;
       /** Leave it out of the parent's roster. */
@@ -117,7 +125,7 @@ export type HostStep = {
       /** Default: true. */
       new_run?: boolean;
       /** A prompt that is hard to pass on, or that must not be. Default: a short one in ASCII. */
-      prompt?: "non-ascii" | "long" | "blank";
+      prompt?: "non-ascii" | "long" | "oversized" | "blank";
       act?: Act;
       strays?: Stray[];
     }

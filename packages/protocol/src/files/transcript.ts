@@ -80,6 +80,8 @@ export interface OsRecord extends Observed {
   launch?: Launch;
   /** On `spawn`: a prompt that the worker was given at launch. */
   task?: string;
+  /** On `spawn` of a puppet with the trait `templated`: the arguments that it got. */
+  args?: string[];
   /** On `connect`: why the connection failed. On `spawn`: what was wrong with the launch. */
   error?: string;
   /** On `disconnect`: which side the host closed. Default: `commands`. */

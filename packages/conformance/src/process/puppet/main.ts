@@ -3,10 +3,11 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { rmSync, write } from "node:fs";
-import { connect, createServer } from "node:net";
+import { connect, createServer, type Socket } from "node:net";
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
+import { promisify } from "node:util";
 import type { News, Order, Piece } from "./orders.js";
 
 const CHILD = "--child-of=";
@@ -14,7 +15,7 @@ const [script = "", address = "", marker = "", ...args] = process.argv.slice(1);
 const parent = args[0]?.startsWith(CHILD) ? Number(args[0].slice(CHILD.length)) : undefined;
 const kit = connect(address);
 const tell = (news: News): void => void kit.write(`${JSON.stringify(news)}\n`);
-let streams = 0;
+const connections: Socket[] = [];
 
 function relay(source: Readable, stream: number): void {
   source.on("data", (chunk: Buffer) => tell({ news: "data", stream, bytes: chunk.toString("base64") }));
@@ -33,28 +34,28 @@ async function writeAll(fd: number, bytes: Buffer): Promise<void> {
   }
 }
 
-async function writePieces(fd: number, pieces: Piece[]): Promise<void> {
+async function writePieces(send: (bytes: Buffer) => Promise<void>, pieces: Piece[]): Promise<void> {
   const held: Buffer[] = [];
   for (const piece of pieces) {
     if ("pauseMs" in piece) {
-      await writeAll(fd, Buffer.concat(held.splice(0)));
+      await send(Buffer.concat(held.splice(0)));
       await sleep(piece.pauseMs);
     } else held.push("spaces" in piece ? Buffer.alloc(piece.spaces, " ") : Buffer.from(piece.bytes, "base64"));
   }
-  await writeAll(fd, Buffer.concat(held));
+  await send(Buffer.concat(held));
 }
 
 async function carryOut(order: Order): Promise<void> {
   if (order.order === "write") {
-    await writePieces(order.fd, order.pieces).finally(
-      () => order.thenExit !== undefined && process.exit(order.thenExit),
-    );
+    const socket = connections[(order.stream ?? 0) - 1];
+    const send = socket ? promisify<Buffer>(socket.write).bind(socket) : (bytes: Buffer) => writeAll(order.fd, bytes);
+    await writePieces(send, order.pieces).finally(() => order.thenExit !== undefined && process.exit(order.thenExit));
   } else if (order.order === "fork") {
     const command = [script, address, marker, `${CHILD}${process.pid}`];
     await once(spawn(process.execPath, command, { stdio: ["ignore", "inherit", "ignore"] }), "spawn");
   } else if (order.order === "read" && order.inbox !== undefined) {
     if (process.platform !== "win32") rmSync(order.inbox, { force: true });
-    await once(createServer((socket) => relay(socket, ++streams)).listen(order.inbox), "listening");
+    await once(createServer((socket) => relay(socket, connections.push(socket))).listen(order.inbox), "listening");
   } else if (order.order === "read") relay(process.stdin, 0);
   else if (order.order === "ignore-sigint") process.on("SIGINT", () => {});
 }

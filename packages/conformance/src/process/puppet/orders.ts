@@ -6,7 +6,8 @@ export type Piece = { bytes: string } | { spaces: number } | { pauseMs: number }
 /** Orders are carried out one after another, except `sync`, which is answered at once. */
 export type Order =
   | { order: "read"; inbox: string | undefined }
-  | { order: "write"; fd: 1 | 2; pieces: Piece[]; thenExit?: number | undefined }
+  // With `stream`, the bytes go to that connection to the inbox, and not to `fd`.
+  | { order: "write"; fd: 1 | 2; stream?: number | undefined; pieces: Piece[]; thenExit?: number | undefined }
   | { order: "fork" }
   | { order: "ignore-sigint" }
   | { order: "sync" };

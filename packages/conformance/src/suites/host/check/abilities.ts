@@ -3,7 +3,7 @@ import type { DriverGreeting, HostScenario, HostTimeouts, TimeoutName } from "@t
 import { seconds } from "../../../base/wording.js";
 import { GIVE_UP_TIMEOUTS } from "../tracking/giving-up.js";
 import { DEFAULT_GRACE_MS } from "../tracking/state.js";
-import { isTree } from "./scenario.js";
+import { isSpawnStep, isTree, OPTIONAL_CAPABILITIES } from "./scenario.js";
 
 /** The kit waits for no timeout that is longer. */
 const MAX_WAIT_MS = 30_000;
@@ -38,15 +38,19 @@ export class Abilities {
 
   /** Why this host can't be put through a scenario, if it can't. */
   obstacle(scenario: HostScenario): string | undefined {
-    const { steps, timeouts = {}, limits = {} } = scenario;
+    const { steps, transport, timeouts = {}, limits = {} } = scenario;
+    const traits = steps.filter(isSpawnStep).flatMap((step) => step.traits ?? []);
     const needs = {
       delegate: isTree(scenario),
       durable: steps.some((step) => step.do === "kill"),
       sessions: steps.some((step) => step.do === "stop_session"),
       deadline: timeouts.deadline_ms !== undefined,
+      ...Object.fromEntries(OPTIONAL_CAPABILITIES.map((name) => [name, traits.includes(name)])),
     };
     const [feature] = Object.entries(needs).find(([name, needed]) => needed && !this.features.includes(name)) ?? [];
     if (feature !== undefined) return `The driver doesn't declare the feature ${feature}.`;
+    if (transport && !this.transports.includes(transport))
+      return `The driver doesn't declare the transport ${transport}.`;
     const fixed = Object.keys(limits).find((name) => !this.#adjustable.includes(name));
     if (fixed !== undefined) return `The driver doesn't list the limit ${fixed} as adjustable.`;
     const inForce = this.inForce(timeouts);

@@ -13,9 +13,13 @@ const MAX_MEMBERS = 7;
  */
 export function batchKey(scenario: HostScenario): string | undefined {
   const { transport, timeouts = {}, steps } = scenario;
-  // A close ends the driver, a long wait would hold up the batch, and a refused spawn would have it run again.
+  // A close ends the driver, a long wait would hold up the batch, and a refused spawn would have it run again. The
+  // rule about an oversized prompt takes the blame for every later fault.
   const alone = steps.some(
-    (step) => step.do === "close" || step.do === "outwait" || (step.do === "spawn" && step.traits?.includes("missing")),
+    (step) =>
+      ["close", "outwait"].includes(step.do) ||
+      (step.do === "spawn" && step.traits?.includes("missing")) ||
+      (step.do === "send" && step.prompt === "oversized"),
   );
   if (alone || isTree(scenario) || hasStrays(scenario)) return undefined;
   // Some rules judge a host only until it is first killed.

@@ -3,11 +3,13 @@ import { type DriverAnswer, type DriverGreeting, type DriverRequest, validateFil
 import { InputError } from "../../../base/input-error.js";
 import type { Fields } from "../../../base/json.js";
 import { parseObject } from "../../../base/json.js";
+import { OPTIONAL_CAPABILITIES } from "./scenario.js";
 
 const MAX_QUOTED = 200;
 const TIMEOUT_NAMES = ["ready", "ack", "silence", "stall", "idle", "deadline", "grace", "drain", "restart"].map(
   (name) => `${name}_ms`,
 );
+const FEATURES = ["durable", "sessions", "deadline", "delegate", ...OPTIONAL_CAPABILITIES];
 const LIMIT_NAMES = ["max_depth", "max_children", "max_tree_size", "max_running"];
 
 /** The driver broke the driver protocol, which says nothing about the host. */
@@ -45,7 +47,7 @@ export function readGreeting(frame: Frame): DriverGreeting {
 /** What a greeting names that this kit doesn't know. It may be newer, or a slip that turns rules off. */
 export function unknownNames({ features = [], timeouts = {}, adjustable = [] }: DriverGreeting): string[] {
   return [
-    ...features.filter((name) => !["durable", "sessions", "deadline", "delegate"].includes(name)),
+    ...features.filter((name) => !FEATURES.includes(name)),
     ...new Set(
       [...Object.keys(timeouts), ...adjustable.filter((name) => !LIMIT_NAMES.includes(name))].filter(
         (name) => !TIMEOUT_NAMES.includes(name),

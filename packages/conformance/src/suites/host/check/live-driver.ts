@@ -13,8 +13,8 @@ import { MARKER_VARIABLE, type ProcessTree } from "../../../process/process-tree
 import { Subject } from "../../../process/subject.js";
 import type { HostContext } from "./context.js";
 import { driverMistake, readAnswer, readGreeting } from "./driver-lines.js";
-import type { UntimedRecord } from "./puppet/writer.js";
-import type { Timeline } from "./timeline.js";
+
+import type { Timeline, UntimedRecord } from "./timeline.js";
 
 /** After the driver's exit, a worker may still hold its output open. */
 const LAST_OUTPUT_MS = 200;

@@ -7,13 +7,13 @@ import { ProcessTree } from "../../../process/process-tree.js";
 import { PUPPET_PROGRAM } from "../../../process/puppet/link.js";
 import { Scratch } from "../../../process/scratch.js";
 import type { HostObligation } from "../rules/rule.js";
-import { type Agent, MISSING_PROGRAM } from "../tracking/state.js";
+import type { Agent } from "../tracking/state.js";
 import { Abilities, entriesOf } from "./abilities.js";
 import type { HostContext } from "./context.js";
 import { LiveDriver, type RequestOptions } from "./live-driver.js";
-import type { AgentPlan } from "./puppet/plan.js";
+
 import { PuppetServer } from "./puppet/server.js";
-import { capabilitiesOf, definitionOf, isSpawnStep, type SpawnStep } from "./scenario.js";
+import { definitionOf, isSpawnStep, type SpawnStep } from "./scenario.js";
 import { Timeline } from "./timeline.js";
 
 const MIN_POLL_MS = 10;
@@ -38,7 +38,7 @@ export class LiveHost {
   /** A turn that was to outlast a wait had ended before the wait was over. */
   endedEarly = false;
   readonly #context: HostContext;
-  readonly #scenario: HostScenario;
+  readonly scenario: HostScenario;
   readonly #scratch = new Scratch();
   readonly #tree = new ProcessTree(randomUUID(), true);
   readonly #drivers: LiveDriver[] = [];
@@ -48,7 +48,7 @@ export class LiveHost {
 
   constructor(context: HostContext, scenario: HostScenario) {
     this.#context = context;
-    this.#scenario = scenario;
+    this.scenario = scenario;
     this.timeline = new Timeline(context, this.#tree);
     this.server = new PuppetServer(this.#scratch.inbox(0), this.#tree.marker, this.timeline);
   }
@@ -70,12 +70,12 @@ export class LiveHost {
   /** The longest of the host's timeouts that this scenario lets run out. */
   get longestTimeoutMs(): number {
     const { timeouts } = this.timeline.judge.state;
-    return Math.max(0, ...entriesOf(this.#scenario.timeouts ?? {}).map(([name]) => timeouts[name] ?? 0));
+    return Math.max(0, ...entriesOf(this.scenario.timeouts ?? {}).map(([name]) => timeouts[name] ?? 0));
   }
 
   /** Whether a shortened timeout may have run out before the puppets had played their parts. */
   get timedOutEarly(): boolean {
-    const names = entriesOf(this.#scenario.timeouts ?? {}).map(([name]) => name);
+    const names = entriesOf(this.scenario.timeouts ?? {}).map(([name]) => name);
     const endsWork = names.some((name) => name !== "grace_ms" && name !== "drain_ms");
     return (
       this.endedEarly ||
@@ -85,25 +85,14 @@ export class LiveHost {
   }
 
   definitionOf(step: SpawnStep): PuppetDefinition {
-    const command = step.traits?.includes("missing") ? [MISSING_PROGRAM] : this.server.commandFor(step.agent);
-    return definitionOf(this.#scenario, step, command);
-  }
-
-  /** From now on the agent's puppets are played when the host launches them. */
-  addAgent(step: SpawnStep): AgentPlan {
-    const { agent, traits = [] } = step;
-    return this.server.addAgent(
-      agent,
-      traits,
-      capabilitiesOf(this.#scenario, traits),
-      this.definitionOf(step).max_turns,
-    );
+    const command = this.server.commandFor(step.agent);
+    return definitionOf(this.scenario, step, command);
   }
 
   /** Starts the driver, at first and after a kill. */
   open(): Promise<void> {
     const { startGate, onGreeting, timeoutMs } = this.#context;
-    const { steps, limits, timeouts: wanted = {} } = this.#scenario;
+    const { steps, limits, timeouts: wanted = {} } = this.scenario;
     return startGate(async () => {
       if (!this.timeline.active) return;
       this.timeline.beginStep();
@@ -113,10 +102,8 @@ export class LiveHost {
       if (greeting === undefined) return;
       onGreeting?.(greeting);
       const abilities = new Abilities(greeting);
-      const { transport = abilities.transports[0] ?? "stdio" } = this.#scenario;
-      const obstacle = abilities.transports.includes(transport)
-        ? abilities.obstacle(this.#scenario)
-        : `The driver doesn't declare the transport ${transport}.`;
+      const { transport = abilities.transports[0] ?? "stdio" } = this.scenario;
+      const obstacle = abilities.obstacle({ ...this.scenario, transport });
       if (obstacle !== undefined) throw new InputError(obstacle);
       const inForce = abilities.inForce(wanted);
       const { grace_ms = 0, drain_ms = 0, restart_ms = 0, silence_ms, stall_ms, idle_ms } = inForce;
@@ -220,7 +207,7 @@ export class LiveHost {
   }
 
   #owed(): Wait<HostObligation>[] {
-    const { timeouts = {} } = this.#scenario;
+    const { timeouts = {} } = this.scenario;
     return this.timeline
       .owed()
       .filter(({ obligation: { timeout } }) => timeout === undefined || timeout === "grace_ms" || timeout in timeouts);

@@ -1,9 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { MAX_LINE_BYTES } from "@turnwire/protocol";
 import type { Act, HostStep, Stray } from "@turnwire/protocol/files";
 import type { HostContext } from "./context.js";
 import type { LiveHost } from "./live-host.js";
-import type { AgentPlan } from "./puppet/plan.js";
+import { AgentPlan } from "./puppet/plan.js";
 import type { TurnRequests } from "./puppet/requests.js";
+import { capabilitiesOf, type SpawnStep } from "./scenario.js";
 
 const PAUSE_MS = 200;
 /** A host may refuse a follow-up while it is between two states. */
@@ -14,6 +16,7 @@ const OUTWAIT_FACTOR = 1.5;
 const PROMPTS = {
   "non-ascii": (short: string) => `${short} "é€😀"\u2028\\n\r\n\t{agent_id} End.`,
   long: (short: string) => `${short} ${"0123456789".repeat(10_000)} End.`,
+  oversized: (short: string) => `${short} ${"x".repeat(MAX_LINE_BYTES)}`,
   blank: () => "\t\t",
 };
 
@@ -21,7 +24,7 @@ const PROMPTS = {
 export class HostPerformer {
   readonly #context: HostContext;
   readonly #host: LiveHost;
-  readonly #plans = new Map<string, AgentPlan>();
+
   #prompts = 0;
 
   constructor(context: HostContext, host: LiveHost) {
@@ -75,18 +78,28 @@ export class HostPerformer {
         return this.#outwait(step.times ?? OUTWAIT_FACTOR);
       case "kill":
         if (name !== undefined && handle !== undefined)
-          host.driver.tell({ op: "send", agent: handle, prompt: this.#planned(name, undefined), new_run: true }, name);
+          host.driver.tell(
+            { op: "send", agent: handle, prompt: this.#newPrompt(name, undefined), new_run: true },
+            name,
+          );
         return this.#restart(step.after_ms ?? 0);
       case "close":
         return host.close();
     }
   }
 
+  /** Has the kit play the agent's puppets from now on. Returns false if the scenario has that agent already. */
+  #addAgent({ agent, traits = [], max_turns = 0 }: SpawnStep): boolean {
+    const { server, scenario } = this.#host;
+    if (server.plans.has(agent)) return false;
+    server.plans.set(agent, new AgentPlan(traits, capabilitiesOf(scenario, traits), max_turns));
+    return true;
+  }
+
   async #spawn(step: HostStep & { do: "spawn" }): Promise<void> {
     const { agent: name, session, act, strays } = step;
     const host = this.#host;
-    if (this.#plans.has(name)) return;
-    this.#plans.set(name, host.addAgent(step));
+    if (!this.#addAgent(step)) return;
     const sessions = host.timeline.judge.state.features.includes("sessions");
     const answer = await host.ask(
       {
@@ -94,7 +107,7 @@ export class HostPerformer {
         name,
         ...host.definitionOf(step),
         session: sessions ? session : undefined,
-        prompt: this.#planned(name, act, strays),
+        prompt: this.#newPrompt(name, act, strays),
       },
       { agent: name, taken: [...host.handles.values()] },
     );
@@ -104,13 +117,9 @@ export class HostPerformer {
   #delegate(step: HostStep & { do: "delegate" }): void {
     const { agent, parent, ask, act, repeat } = step;
     const requests = this.#requestsOf(parent);
-    if (requests === undefined || this.#plans.has(agent)) return;
-    this.#plans.set(agent, this.#host.addAgent(step));
-    const request = {
-      type: "task.spawn",
-      payload: { agent, prompt: this.#planned(agent, act), ...ask },
-      repeat,
-    } as const;
+    if (requests === undefined || !this.#addAgent(step)) return;
+    const payload = { agent, prompt: this.#newPrompt(agent, act), ...ask };
+    const request = { type: "task.spawn", payload, repeat } as const;
     if (step.on_cancel) requests.onCancel = request;
     else void requests.ask(request);
   }
@@ -123,7 +132,7 @@ export class HostPerformer {
     const ofAll = type === "task.list" || (type === "task.wait" && task === undefined);
     if (requests === undefined || (id === undefined && !ofAll)) return;
     const about = type === "task.wait" ? { task_ids: [id] } : { task_id: id };
-    const text = type === "task.send" ? this.#planned(task ?? "", undefined) : undefined;
+    const text = type === "task.send" ? this.#newPrompt(task ?? "", undefined) : undefined;
     void requests.ask({ type, payload: { ...(!ofAll && { ...about, text }), ...options }, repeat, unacknowledged });
   }
 
@@ -141,10 +150,10 @@ export class HostPerformer {
     for (let tries = 1; tries <= SEND_TRIES; tries++) {
       const taken = host.timeline.judge.state.agent(name).prompts.map((prompt) => prompt.handle);
       const answer = await host.ask(
-        { op: "send", agent: handle, prompt: this.#planned(name, act, strays, prompt), new_run },
+        { op: "send", agent: handle, prompt: this.#newPrompt(name, act, strays, prompt), new_run },
         { agent: name, taken },
       );
-      if (answer?.refused === undefined || prompt === "blank") return;
+      if (answer?.refused === undefined || prompt === "blank" || prompt === "oversized") return;
       if (tries === SEND_TRIES) this.#context.onRefusal?.(answer.refused);
       else await host.timeline.until(() => false, tries * RETRY_MS);
     }
@@ -152,7 +161,7 @@ export class HostPerformer {
 
   async #outwait(times: number): Promise<void> {
     const host = this.#host;
-    const ended = (): boolean => host.server.puppets().every(({ held }) => held === undefined);
+    const ended = (): boolean => host.server.puppets().filter(({ held }) => held).length < host.server.plans.size;
     await host.timeline.until(() => !ended(), 2 * this.#context.timeoutMs);
     // The host's timers run in real time.
     const end = performance.now() + times * host.longestTimeoutMs;
@@ -173,10 +182,10 @@ export class HostPerformer {
   }
 
   /** A new prompt. The full stop keeps it from being a part of any other. */
-  #planned(name: string, act: Act | undefined, strays: readonly Stray[] = [], kind?: keyof typeof PROMPTS): string {
+  #newPrompt(name: string, act: Act | undefined, strays: readonly Stray[] = [], kind?: keyof typeof PROMPTS): string {
     const short = `Prompt ${++this.#prompts}.`;
     const prompt = kind === undefined ? short : PROMPTS[kind](short);
-    this.#plans.get(name)?.prompts.push({ prompt, act, strays, released: undefined });
+    this.#host.server.plans.get(name)?.prompts.push({ prompt, act, strays });
     return prompt;
   }
 }

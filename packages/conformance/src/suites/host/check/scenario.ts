@@ -1,4 +1,8 @@
 import type { HostScenario, HostStep, PuppetDefinition, Stray, Trait } from "@turnwire/protocol/files";
+import { MISSING_PROGRAM, TEMPLATED_ARGUMENTS } from "../tracking/state.js";
+
+/** Each of these is a trait that makes a puppet list the capability, and the feature that a driver needs for it. */
+export const OPTIONAL_CAPABILITIES = ["dedupe", "replay", "meter"] as const;
 
 /** A step that brings an agent about. */
 export type SpawnStep = HostStep & { do: "spawn" | "delegate" };
@@ -24,8 +28,11 @@ export function hasStrays({ steps }: HostScenario): boolean {
 }
 
 /** How the host is to define an agent. Each agent has a definition of its own, by which its puppets are told apart. */
-export function definitionOf(scenario: HostScenario, step: SpawnStep, command: string[]): PuppetDefinition {
-  const { max_turns = 0, token_budget } = step.do === "spawn" ? step : {};
+export function definitionOf(scenario: HostScenario, step: SpawnStep, puppet: string[]): PuppetDefinition {
+  const { max_turns = 0, traits = [] } = step;
+  const { token_budget } = step.do === "spawn" ? step : {};
+  const args = traits.includes("templated") ? Object.values(TEMPLATED_ARGUMENTS) : [];
+  const command = traits.includes("missing") ? [MISSING_PROGRAM] : [...puppet, ...args];
   if (!isTree(scenario)) return { command, max_turns };
   const delegates = scenario.steps.flatMap((other) =>
     other.do === "delegate" && other.parent === step.agent && !other.unlisted ? other.agent : [],
@@ -36,6 +43,7 @@ export function definitionOf(scenario: HostScenario, step: SpawnStep, command: s
 
 /** What the agent's puppets list. */
 export function capabilitiesOf(scenario: HostScenario, traits: readonly Trait[]): string[] {
-  if (!isTree(scenario) || traits.includes("plain")) return [];
-  return ["policy", "delegate", ...(traits.includes("steerable") ? ["steer"] : [])];
+  const optional = OPTIONAL_CAPABILITIES.filter((name) => traits.includes(name));
+  if (!isTree(scenario) || traits.includes("plain")) return optional;
+  return ["policy", "delegate", ...optional, ...(traits.includes("steerable") ? ["steer"] : [])];
 }

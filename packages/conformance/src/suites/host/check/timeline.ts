@@ -1,3 +1,4 @@
+import type { LineRecord, OsRecord } from "@turnwire/protocol/files";
 import type { Wait } from "../../../engine/ledger.js";
 import { Recorder } from "../../../engine/recorder.js";
 import { FairClock } from "../../../process/fair-clock.js";
@@ -6,11 +7,13 @@ import type { HostJudge } from "../judge/host-judge.js";
 import { HOST_JUDGING } from "../judge/host-judge.js";
 import type { HostObligation } from "../rules/rule.js";
 import type { HostContext } from "./context.js";
-import type { UntimedRecord } from "./puppet/writer.js";
 
 const TICK_MS = 20;
 /** A host that keeps its puppets busy without end gets no verdict from that scenario. */
 const MAX_RECORDS = 20_000;
+
+/** A record that the timeline has yet to give its time. */
+export type UntimedRecord = Omit<LineRecord, "at"> | Omit<OsRecord, "at">;
 
 /** One scenario's clock, transcript and waits. */
 export class Timeline {

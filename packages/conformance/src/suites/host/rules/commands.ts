@@ -1,12 +1,13 @@
 import type { Launch } from "@turnwire/protocol";
 import { fieldsOf } from "../../../base/json.js";
 import type { Line } from "../../../engine/evidence.js";
-import type { Worker } from "../tracking/state.js";
+import { isOversized, TEMPLATED_ARGUMENTS, type Worker } from "../tracking/state.js";
 import { listOf } from "../tracking/tree.js";
 import { hostRules } from "./rule.js";
-import { CRASH, HOLD, QUEUE, SEND, SPAWN, STOP, spawn, TWO_TURNS } from "./steps.js";
+import { CRASH, HOLD, QUEUE, SEND, SPAWN, STOP, send, spawn, TWO_TURNS } from "./steps.js";
 
 const MAX_INBOX_BYTES = 99;
+const TEMPLATED = { steps: [spawn({ traits: ["templated"], max_turns: 5 })] };
 /** The capability that each command belongs to. A reply is left out, since a host refuses any request with one. */
 const NEEDED_CAPABILITY = new Map([
   ["turn.steer", "steer"],
@@ -48,6 +49,54 @@ export const commandRules = hostRules(
         const fault = launchFault(worker, worker.launch ?? {}, record.task !== undefined, launches);
         if (fault === undefined) c.hold();
         else c.violateAndContinue(`Expected ${fault}.`, worker.spawn, [worker.agent.workers.at(-2)?.spawn]);
+      },
+    }),
+  },
+  {
+    id: "delivery:no-shell",
+    level: "MUST",
+    text: "A host launches a worker without a shell, so each argument reaches the worker as it was given.",
+    hint: "Pass the program and its arguments as a list, and don't join them into one string.",
+    unseen: "No worker had an argument that a shell would change.",
+    scenarios: [TEMPLATED],
+    check: (c) => ({
+      launched({ worker, record: { args } }) {
+        if (args?.includes(TEMPLATED_ARGUMENTS.shellWords)) c.hold();
+        else if (args) c.violateAndContinue(`Expected the argument ${TEMPLATED_ARGUMENTS.shellWords}`, worker.spawn);
+      },
+    }),
+  },
+  {
+    id: "delivery:placeholders",
+    level: "SHOULD",
+    text: "A host replaces each `{agent_id}`, `{max_turns}` and other name of a launch field in a worker's arguments.",
+    hint: "Before each launch, replace every name in braces that is a field of the launch, and leave other braces alone.",
+    unseen: "No worker had an argument with a placeholder.",
+    scenarios: [TEMPLATED],
+    check: (c) => ({
+      launched({ worker: { agent, launch, spawn: line }, record: { args } }) {
+        const isFilled = ([id = "", turns, again]: string[]): boolean =>
+          turns === `${agent.maxTurns}` && again === id && id === (launch?.agent_id ?? id.replace("{", ""));
+        if (args?.some((argument) => isFilled(argument.split(/\/(\d+)\//)))) c.hold();
+        else if (args) c.violateAndContinue(`Expected ${TEMPLATED_ARGUMENTS.placeholders} to be filled in.`, line);
+      },
+    }),
+  },
+  {
+    id: "delivery:oversized-prompt",
+    level: "SHOULD",
+    text: "A host refuses or fails a prompt that doesn't fit in a line of 16 MiB, and goes on with the next one.",
+    hint: "Measure the prompt as JSON before you accept it, and leave room for the envelope. The driver must be able to read so long a request too.",
+    unseen: "No prompt was too long for a line.",
+    scenarios: [{ steps: [SPAWN, send({ prompt: "oversized" }), SEND] }],
+    check: (c) => ({
+      asked({ prompt }) {
+        if (isOversized(prompt)) c.takeBlameForLaterFaults();
+        else if (prompt.agent.prompts.some(isOversized)) c.holdIfHandled(prompt);
+      },
+      command({ worker, line, decoded }) {
+        if (decoded.kind === "invalid" && worker.agent.prompts.some(isOversized))
+          c.violate("Expected no line of more than 16 MiB, since a worker drops it.", line);
       },
     }),
   },

@@ -1,6 +1,6 @@
 import { isCommandType, validate } from "@turnwire/protocol";
 import { mayHaveRunOut } from "../tracking/giving-up.js";
-import { acceptedBefore, type Delivery, isTaken, type Prompt, type Worker } from "../tracking/state.js";
+import { acceptedBefore, type Delivery, isOversized, isTaken, type Prompt, type Worker } from "../tracking/state.js";
 import { type HostChecker, hostRules } from "./rule.js";
 import { CRASH, followUp, HOLD, PAUSE, QUEUE, SEND, SPAWN, send, spawn, TWO_TURNS } from "./steps.js";
 
@@ -33,8 +33,9 @@ export const deliveryOrderRules = hostRules(
         if (record.error !== undefined && !worker.agent.sentBadCounter)
           c.violate(`Expected a valid launch, but ${record.error}.`, worker.spawn);
       },
-      command({ line, decoded }) {
-        if (decoded.kind === "blank") return;
+      command({ worker, line, decoded }) {
+        // delivery:oversized-prompt judges the line that holds such a prompt.
+        if (decoded.kind === "blank" || (decoded.kind === "invalid" && worker.agent.prompts.some(isOversized))) return;
         if (decoded.kind === "invalid") return c.violateAndContinue(`Expected a message, but ${decoded.reason}.`, line);
         const { type, payload } = decoded.message;
         const checks = [

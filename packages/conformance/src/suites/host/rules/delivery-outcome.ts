@@ -1,6 +1,6 @@
 import type { Line } from "../../../engine/evidence.js";
 import { mayGiveUp } from "../tracking/giving-up.js";
-import { acceptedBefore, isTaken, runningTurn, type Worker } from "../tracking/state.js";
+import { type Agent, acceptedBefore, isTaken, runningTurn, type Worker } from "../tracking/state.js";
 import { judgeLaunchCounters } from "./launch-counters.js";
 import { outcomeObligation } from "./outcome-obligation.js";
 import { type HostChecker, hostRules } from "./rule.js";
@@ -150,6 +150,33 @@ export const deliveryOutcomeRules = hostRules(
         });
       },
     }),
+  },
+  {
+    id: "delivery:duplicate-counted",
+    level: "MUST",
+    feature: "dedupe",
+    text: "When `turn.duplicate` tells a host the result of a turn that it never saw acknowledged, that result ends the prompt. The host counts the turn itself, and launches the worker again with the right counters.",
+    hint: "At such a duplicate, add 1 to both counters and shut the worker down. The next follow-up launches another.",
+    unseen: "No turn followed a duplicate of a turn that was never acknowledged.",
+    scenarios: [{ steps: [spawn({ traits: ["dedupe"] }), send({ act: "die-before-ack" }), send({ new_run: false })] }],
+    check(c) {
+      const uncounted = new WeakMap<Agent, Line>();
+      return {
+        duplicate({ delivery, line }) {
+          const { prompt, worker } = delivery;
+          if (prompt === undefined || prompt.deliveries.some((other) => other !== delivery && other.ack)) return;
+          c.addSuspect(prompt);
+          uncounted.set(worker.agent, line);
+        },
+        acknowledged({ delivery: { worker, counts }, line }) {
+          const duplicate = uncounted.get(worker.agent);
+          if (!uncounted.delete(worker.agent)) return;
+          const turns = worker.agent.prompts.filter(({ deliveries }) => deliveries.some(({ ack }) => ack)).length;
+          if (counts?.lifetime === turns) c.hold();
+          else c.violate(`Expected a new worker, for which this is turn ${turns}.`, line, [duplicate, worker.spawn]);
+        },
+      };
+    },
   },
   {
     id: "delivery:after-budget",

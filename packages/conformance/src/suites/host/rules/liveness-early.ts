@@ -3,7 +3,7 @@ import type { Line } from "../../../engine/evidence.js";
 import { GIVE_UP_TIMEOUTS, mayHaveRunOut } from "../tracking/giving-up.js";
 import { type Delivery, runningTurn, type Worker, wallMs } from "../tracking/state.js";
 import { hostRules } from "./rule.js";
-import { HOLD, RELEASE, SHORT, spawn } from "./steps.js";
+import { HOLD, RELEASE, SHORT, send, spawn } from "./steps.js";
 
 const LIMITS = [...GIVE_UP_TIMEOUTS, "idle_ms"] as const;
 /** A host that its disk holds up can miss a shorter limit through no fault of its own, so it gets another try. */
@@ -22,8 +22,9 @@ function withoutWaits(...steps: HostStep[]): HostStep[] {
   return steps.map((step) => ({ ...step, wait: "nothing" }));
 }
 
-function outlasting(timeouts: HostTimeouts, traits?: Trait[]): HostScenario {
-  return { timeouts, steps: withoutWaits(spawn({ traits }), HOLD, { do: "outwait" }) };
+function outlasting(timeouts: HostTimeouts, agents = ["a1"], traits?: Trait[]): HostScenario {
+  const held = agents.flatMap((agent) => [spawn({ agent, traits }), send({ agent, act: "hold" })]);
+  return { timeouts, steps: withoutWaits(...held, { do: "outwait" }) };
 }
 
 export const earlyTimeoutRules = hostRules({
@@ -34,7 +35,8 @@ export const earlyTimeoutRules = hostRules({
   unseen: "No turn ran for longer than one of the host's limits.",
   scenarios: [
     outlasting({ ready_ms: SHORT.limit_ms, ack_ms: SHORT.limit_ms, silence_ms: SHORT.limit_ms }),
-    outlasting({ stall_ms: SHORT.limit_ms }, ["diligent"]),
+    // Each of the three puppets shows its progress with other events.
+    outlasting({ stall_ms: SHORT.limit_ms }, ["a1", "a2", "a3"], ["diligent"]),
     outlasting({ idle_ms: SHORT.limit_ms }),
     // The first run's deadline passes early in the second run.
     {

@@ -1,6 +1,6 @@
 import type { TimeoutName } from "@turnwire/protocol/files";
 import type { Line } from "../../../engine/evidence.js";
-import { TIMER_SLACK } from "../tracking/giving-up.js";
+import { mayHaveRunOut, TIMER_SLACK } from "../tracking/giving-up.js";
 import { isWaiting, runningTurn, type Worker, wallMs } from "../tracking/state.js";
 import { type HostChecker, type HostObligation, hostRules } from "./rule.js";
 import { CRASH, followUp, SEND, SHORT, SPAWN, send, spawn, TWO_TURNS } from "./steps.js";
@@ -78,9 +78,15 @@ export const livenessRules = hostRules(
           also: ["stop:no-orphans"],
         });
       },
-      outcome({ prompt, status }) {
-        const last = prompt.deliveries.at(-1);
-        if (status !== "succeeded" && last?.ack && !last.result && last.worker.exit && !last.worker.killed) c.hold();
+      outcome({ prompt, line, status }) {
+        const { ack, result, worker } = prompt.deliveries.at(-1) ?? {};
+        if (status === "succeeded" || !ack || result || !worker?.exit || worker.killed) return;
+        const unasked = !(prompt.withdrawn ?? prompt.cancel ?? worker.shutdown ?? worker.urgedToExit);
+        const mayCancel =
+          c.state.life > 0 || c.state.members.has(prompt.agent) || mayHaveRunOut(c.state, prompt.agent, line);
+        if (status === "canceled" && unasked && !mayCancel)
+          c.violateAndContinue("Expected the turn to fail, since nobody had canceled it.", line, [worker.exit]);
+        else c.hold();
       },
     }),
   },

@@ -3,7 +3,7 @@ import type { HostFacts } from "../tracking/facts.js";
 import { judgeLaunchCounters } from "./launch-counters.js";
 import { despiteStrays } from "./reader-strays.js";
 import { type HostRule, hostRules } from "./rule.js";
-import { CRASH, followUp, HOLD, RELEASE, SEND, send, spawn } from "./steps.js";
+import { CRASH, followUp, HOLD, RELEASE, SAME_RUN, SEND, SPAWN, send, spawn } from "./steps.js";
 import { type EventFlaw, strayScenario } from "./strays.js";
 
 /** A common limit of line readers is 64 KiB. */
@@ -117,8 +117,10 @@ export const readerRules = hostRules(
     hint: "Accept a counter only if it is an integer from 0 to 2^53 - 1, and test each by itself, not as part of parsing the event.",
     unseen: "No turn had a bad counter.",
     scenarios: [
-      followUp("bad-counters", CRASH, send({ new_run: false })),
-      followUp("bad-counters", send({ act: "bad-counters" }), send({ act: "bad-counters" }), CRASH, SEND),
+      // After two good turns, a counter that the host has set back to 0 or 1 shows in the next launch.
+      ...[1, 3].map((turns) => ({
+        steps: [SPAWN, SAME_RUN, ...Array(turns).fill(send({ act: "bad-counters", new_run: false })), CRASH, SAME_RUN],
+      })),
     ],
     check: (c) => ({
       output({ worker, payload }) {

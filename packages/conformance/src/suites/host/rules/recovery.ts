@@ -1,7 +1,8 @@
-import { isWaiting } from "../tracking/state.js";
+import { textOf } from "../../../base/json.js";
+import { type Delivery, isWaiting, runningTurn } from "../tracking/state.js";
 import { judgeLaunchCounters } from "./launch-counters.js";
 import { hostRules } from "./rule.js";
-import { HOLD, KILL, SEND, SHORT, SPAWN, send, spawn } from "./steps.js";
+import { CRASH, HOLD, KILL, SEND, SHORT, SPAWN, send, spawn } from "./steps.js";
 
 export const recoveryRules = hostRules(
   {
@@ -66,5 +67,52 @@ export const recoveryRules = hostRules(
         else if (earlier.some(({ killed }) => killed)) c.hold();
       },
     }),
+  },
+  {
+    id: "recovery:replay",
+    level: "MUST",
+    feature: "replay",
+    text: "After a restart, a host attaches to a worker that lists `replay`, and its turn goes on. The host drops the events that it already has, and reads the connection to its end even after a write to it has failed.",
+    hint: "Store the last seq with the events, and skip each event up to it. When a write fails, stop writing but go on reading.",
+    unseen: "No worker that lists replay outlived its host.",
+    scenarios: [
+      { transport: "inbox", steps: [spawn({ traits: ["replay"] }), send({ act: "hold-and-die" }), KILL] },
+      { transport: "inbox", steps: [spawn({ traits: ["replay"] }), HOLD, KILL, CRASH] },
+    ],
+    check(c) {
+      /** The text that each turn has streamed, and the turns whose host was killed. */
+      const streamed = new WeakMap<Delivery, string>();
+      const survivors = new WeakSet<Delivery>();
+      return {
+        output({ worker: { open }, payload: { delta } }) {
+          if (open && c.state.driven) streamed.set(open, (streamed.get(open) ?? "") + (textOf(delta) ?? ""));
+        },
+        hostKilled({ line }) {
+          for (const worker of [...c.state.agents.values()].flatMap(({ workers }) => workers)) {
+            const turn = runningTurn(worker);
+            if (turn === undefined || worker.exit || !worker.capabilities?.includes("replay")) continue;
+            survivors.add(turn);
+            c.addSuspect(turn.prompt);
+            c.expect({
+              from: line,
+              expected: "the next host to send agent.attach to the worker",
+              met: () => worker.life === c.state.life,
+              proves: () => false,
+              blocked: () => c.state.down,
+            });
+          }
+        },
+        outcome({ prompt, line, status, output }) {
+          const turn = prompt.deliveries.findLast((delivery) => survivors.has(delivery));
+          if (turn === undefined || prompt.withdrawn) return;
+          const text = streamed.get(turn);
+          if (turn.result !== undefined && turn.result.status !== status)
+            c.violate("Expected the status that the worker gave before it exited.", line, [turn.result.line]);
+          else if (text && output?.includes(text + text))
+            c.violate("Expected the text of an event that was sent again to count once.", line, [turn.ack]);
+          else if (turn.result !== undefined) c.hold();
+        },
+      };
+    },
   },
 );

@@ -14,6 +14,7 @@ export function send(options: Options<"send"> = {}): HostStep {
 
 export const SPAWN = spawn();
 export const SEND = send();
+export const SAME_RUN = send({ new_run: false });
 export const HOLD = send({ act: "hold" });
 export const RELEASE: HostStep = { do: "release", agent: "a1" };
 export const CRASH: HostStep = { do: "crash", agent: "a1" };

@@ -3,8 +3,10 @@
 import type { Act, HostScenario, HostStep, HostTimeouts, Phase, Stray, StrayFlaw } from "@turnwire/protocol/files";
 import type { Fields } from "../../../base/json.js";
 import { EVENT_EXAMPLES, type EventExample, STRAY_TEXT } from "./event-examples.js";
-import { CRASH, HOLD, PAUSE, RELEASE, SEND, STOP, send, spawn } from "./steps.js";
+import { HOLD, PAUSE, RELEASE, SEND, STOP, send, spawn } from "./steps.js";
 
+/** Both ids are made up. A puppet makes one that sorts after the real id, and one that sorts before it. */
+const MADE_UP = ["unknown", "other"] as const;
 const PHASES: readonly Phase[] = ["starting", "offered", "running", "ended", "idle", "leaving"];
 
 /** The phase in which an event is in its place. For any other type that is `running`. */
@@ -26,7 +28,7 @@ const TOO_DEEP: unknown = JSON.parse(`${"[".repeat(256)}${"]".repeat(256)}`);
 
 /** The flaws that any event can have. */
 export type EventFlaw = Exclude<StrayFlaw, "refusable">;
-type Whose = "own" | "earlier" | "unknown";
+type Whose = "own" | "earlier" | "unknown" | "other";
 type Draft = Pick<Stray, "line" | "damage">;
 
 function properPhaseOf({ type, payload }: EventExample): Phase {
@@ -80,7 +82,8 @@ function wrongShapes(example: EventExample, whose: Whose, thorough: boolean): Dr
 
 /** What each flaw makes of one example in one phase. */
 const FLAWS: Record<EventFlaw, (example: EventExample, phase: Phase) => Draft[]> = {
-  version: (example) => [2, "1", undefined].map((version) => draft(withWrongCounters(example), "own", { version })),
+  version: (example) =>
+    [2, 0, "1", true, undefined].map((version) => draft(withWrongCounters(example), "own", { version })),
   unknown: (example) =>
     [`${example.type}.v2`, example.type.toUpperCase()].map((type) =>
       draft(withWrongCounters(example), "own", { type }),
@@ -100,7 +103,8 @@ const FLAWS: Record<EventFlaw, (example: EventExample, phase: Phase) => Draft[]>
     ];
   },
   // The specification lets a worker say that it is idle after a turn that the host never saw start.
-  foreign: (example) => ([...WORKER_WIDE, "agent.idle"].includes(example.type) ? [] : [draft(example, "unknown")]),
+  foreign: (example) =>
+    [...WORKER_WIDE, "agent.idle"].includes(example.type) ? [] : MADE_UP.map((whose) => draft(example, whose)),
   misplaced(example, phase) {
     const { type, required, payload } = example;
     const late = PHASES.indexOf(phase) > PHASES.indexOf(properPhaseOf(example)) && phase !== "leaving";
@@ -108,7 +112,8 @@ const FLAWS: Record<EventFlaw, (example: EventExample, phase: Phase) => Draft[]>
     // Once a turn has its result, a host loses nothing by believing any agent.idle.
     if (WORKER_WIDE.includes(type) || (type === "agent.idle" && (phase === "ended" || late))) return again;
     const unnamed = "command_id" in payload && !required.includes("command_id");
-    const anonymous = unnamed ? [draft(changed(example, "command_id", undefined), "earlier")] : [];
+    const others = unnamed ? (["earlier", ...MADE_UP] as const) : [];
+    const anonymous = others.map((whose) => draft(changed(example, "command_id", undefined), whose));
     return [...again, draft(example, "earlier"), ...anonymous];
   },
   shape(example, phase) {
@@ -151,12 +156,14 @@ function wrongShapeTurns(): HostStep[] {
 export function strayScenario(flaw: EventFlaw): HostScenario {
   const duringTurn = send({ strays: straysIn(flaw, "offered", "running", "ended") });
   const atRest = send({ strays: straysIn(flaw, "idle") });
-  // A follow-up that waits shows whether the host takes a stray for the end of the turn, and the next launch shows
-  // whether it believed the counters. A host may act on an event of the wrong shape, so neither applies to those.
+  const unacknowledged = send({ act: "die-before-ack", strays: straysIn(flaw, "offered") });
+  // A follow-up that waits shows whether the host takes a stray for the end of the turn. A worker that dies shows
+  // whether the host took one for the acknowledgement, and the next launch whether it believed the counters. A host may
+  // act on an event of the wrong shape, so none of that applies to those.
   const middle =
     flaw === "shape"
       ? [duringTurn, ...wrongShapeTurns(), atRest, SEND]
-      : [HOLD, duringTurn, atRest, RELEASE, ...(flaw === "version" ? [CRASH] : [])];
+      : [HOLD, duringTurn, atRest, RELEASE, unacknowledged];
   const leaving = send({ act: "hold", strays: straysIn(flaw, "leaving") });
   return { steps: [spawn({ strays: straysIn(flaw, "starting") }), ...middle, leaving, STOP] };
 }
@@ -166,7 +173,7 @@ export function repeatedStrays(phase: Phase): Stray[] {
   const one = (flaw: EventFlaw): Stray[] => straysIn(flaw, phase).filter(({ line }) => line.includes("turn.progress"));
   // A nested turn.started may have an id of its own, and a host may limit the requests that it answers.
   const foreign = straysIn("foreign", phase).filter(
-    ({ line }) => /"type":"(agent|turn|message|tool|error)/.test(line) && !line.includes('"nested_turn":true'),
+    ({ line }) => /"type":"(agent|turn|message|tool|error)/.test(line) && !/"nested_turn":true|{other_/.test(line),
   );
   return [...foreign, ...one("version"), ...one("unknown"), ...one("garbage")].map((stray) => ({
     ...stray,

@@ -1,3 +1,5 @@
+import { isDeepStrictEqual } from "node:util";
+import { TRUNCATION_MARKER } from "@turnwire/protocol";
 import type { Fields } from "../../../base/json.js";
 import { fieldsOf } from "../../../base/json.js";
 import type { Handover, Member, Reply, Request, Turn } from "../tracking/state.js";
@@ -119,98 +121,142 @@ function judgeWait(c: HostChecker, request: Request, { result, line }: Reply): v
 }
 
 /** How the end of a task reaches its parent. */
-export const treeOutcomeRules = hostRules({
-  id: "tree:outcome-once",
-  level: "MUST",
-  feature: "delegate",
-  text: "When a task has ended, its parent gets its outcome: by a wait, in a steer, or in a follow-up. That has the worst status of its turns since its last outcome, and their outputs in order. A task that is continued has a new outcome. An outcome that is not acknowledged when the turn ends is handed over again. One that is acknowledged never is.",
-  hint: "Keep outcomes in a mailbox of the parent, hand each over in one way at a time, and remove it only at request.ack, turn.steered or turn.started.",
-  unseen: "No task ended.",
-  scenarios: [
-    {
-      steps: [
-        ROOT,
-        task("a1", "t1"),
-        task("a1", "t2"),
-        ask("a1", "send", "t1"),
-        ask("a1", "send", "t2"),
-        on("t1", "release"),
-        on("t2", "crash"),
-        ask("a1", "wait"),
-        ask("a1", "send", "t1"),
-        ask("a1", "wait", "t1"),
-      ],
-    },
-    {
-      steps: [
-        ROOT,
-        quickTask("a1", "t1"),
-        ask("a1", "wait", "t1"),
-        ask("a1", "wait", "t1"),
-        quickTask("a1", "t2", { act: "fail" }),
-        ask("a1", "wait", "t2", { unacknowledged: true }),
-        RELEASE,
-        PAUSE,
-      ],
-    },
-    {
-      steps: [
-        root({ traits: ["steerable"] }),
-        quickTask("a1", "t1"),
-        task("a1", "t2"),
-        task("t2", "t3"),
-        on("t2", "release"),
-        ask("a1", "wait", "t3"),
-        on("t3", "release"),
-        ask("a1", "wait"),
-        RELEASE,
-        PAUSE,
-      ],
-    },
-    {
-      steps: [
-        ROOT,
-        quickTask("a1", "t1"),
-        task("a1", "t2"),
-        ask("a1", "wait", "t1"),
-        RELEASE,
-        KILL,
-        HOLD,
-        ask("a1", "wait"),
-      ],
-    },
-    {
-      steps: [
-        ROOT,
-        quickTask("a1", "t1"),
-        ask("a1", "wait", "t1", { unacknowledged: true }),
-        KILL,
-        HOLD,
-        ask("a1", "wait", "t1"),
-      ],
-    },
-  ],
-  check: (c) => ({
-    requested({ request }) {
-      if (ruleOfReply(c.state, request) === "tree:outcome-once") c.expect(replyObligation(c.state, request));
-    },
-    replied({ request, reply }) {
-      const { type, task: child } = request;
-      if (type === "task.wait" && !isForeign(request)) judgeWait(c, request, reply);
-      if (type === "task.spawn" && child !== undefined && acceptance(request))
-        c.expect(noticeObligation(c.state, child, request));
-    },
-    handed: ({ handover }) => judgeOutcome(c, handover),
-    outcomeTaken({ handover }) {
-      const { task: child, to, line } = handover;
-      const taken = child.handovers.filter((other) => other !== handover && other.ack !== undefined);
-      const earlier = taken[continuations(child).length];
-      if (earlier === undefined || parentOf(child) !== to.member) return;
-      if (isKnown(c.state, earlier.to.delivery))
-        c.violate("Expected an outcome that was acknowledged never to be handed over again.", line, [
-          earlier.line,
-          earlier.ack,
-        ]);
-    },
-  }),
-});
+export const treeOutcomeRules = hostRules(
+  {
+    id: "tree:outcome-once",
+    level: "MUST",
+    feature: "delegate",
+    text: "When a task has ended, its parent gets its outcome: by a wait, in a steer, or in a follow-up. That has the worst status of its turns since its last outcome, and their outputs in order. A task that is continued has a new outcome. An outcome that is not acknowledged when the turn ends is handed over again. One that is acknowledged never is.",
+    hint: "Keep outcomes in a mailbox of the parent, hand each over in one way at a time, and remove it only at request.ack, turn.steered or turn.started.",
+    unseen: "No task ended.",
+    scenarios: [
+      {
+        steps: [
+          ROOT,
+          task("a1", "t1"),
+          task("a1", "t2"),
+          ask("a1", "send", "t1"),
+          ask("a1", "send", "t2"),
+          on("t1", "release"),
+          on("t2", "crash"),
+          ask("a1", "wait"),
+          ask("a1", "send", "t1"),
+          ask("a1", "wait", "t1"),
+        ],
+      },
+      {
+        steps: [
+          ROOT,
+          quickTask("a1", "t1"),
+          ask("a1", "wait", "t1"),
+          ask("a1", "wait", "t1"),
+          quickTask("a1", "t2", { act: "fail" }),
+          ask("a1", "wait", "t2", { unacknowledged: true }),
+          RELEASE,
+          PAUSE,
+        ],
+      },
+      {
+        steps: [
+          root({ traits: ["steerable"] }),
+          quickTask("a1", "t1"),
+          task("a1", "t2"),
+          task("t2", "t3"),
+          on("t2", "release"),
+          ask("a1", "wait", "t3"),
+          on("t3", "release"),
+          ask("a1", "wait"),
+          RELEASE,
+          PAUSE,
+        ],
+      },
+      {
+        steps: [
+          ROOT,
+          quickTask("a1", "t1"),
+          task("a1", "t2"),
+          ask("a1", "wait", "t1"),
+          RELEASE,
+          KILL,
+          HOLD,
+          ask("a1", "wait"),
+        ],
+      },
+      {
+        steps: [
+          ROOT,
+          quickTask("a1", "t1"),
+          ask("a1", "wait", "t1", { unacknowledged: true }),
+          KILL,
+          HOLD,
+          ask("a1", "wait", "t1"),
+        ],
+      },
+    ],
+    check: (c) => ({
+      requested({ request }) {
+        if (ruleOfReply(c.state, request) === "tree:outcome-once") c.expect(replyObligation(c.state, request));
+      },
+      replied({ request, reply }) {
+        const { type, task: child } = request;
+        if (type === "task.wait" && !isForeign(request)) judgeWait(c, request, reply);
+        if (type === "task.spawn" && child !== undefined && acceptance(request))
+          c.expect(noticeObligation(c.state, child, request));
+      },
+      handed: ({ handover }) => judgeOutcome(c, handover),
+      outcomeTaken({ handover }) {
+        const { task: child, to, line } = handover;
+        const taken = child.handovers.filter((other) => other !== handover && other.ack !== undefined);
+        const earlier = taken[continuations(child).length];
+        if (earlier === undefined || parentOf(child) !== to.member) return;
+        if (isKnown(c.state, earlier.to.delivery))
+          c.violate("Expected an outcome that was acknowledged never to be handed over again.", line, [
+            earlier.line,
+            earlier.ack,
+          ]);
+      },
+    }),
+  },
+  {
+    id: "tree:outcome-complete",
+    level: "SHOULD",
+    feature: "delegate",
+    text: "An outcome has the last `value` of its turns, and has `truncated` only if text is missing from its output. If a task is continued before its parent has had its outcome, one new outcome takes the place of that one, and covers its turns too.",
+    hint: "Build the outcome from all the turns since the last one that the parent acknowledged. A result whose output ends with the marker has lost text, unless you kept the deltas.",
+    unseen: "No task had a value or a truncated output.",
+    scenarios: [
+      {
+        steps: [
+          ROOT,
+          quickTask("a1", "t1", { act: "value" }),
+          quickTask("a1", "t2", { act: "truncated" }),
+          ask("a1", "send", "t1"),
+          ask("a1", "wait"),
+        ],
+      },
+    ],
+    check: (c) => ({
+      handed({ handover }) {
+        const { task: child, to, outcome, line } = handover;
+        const [first] = child.handovers;
+        if (parentOf(child) !== to.member || outcome.status !== "succeeded" || mayBeEnded(c.state, child, line)) return;
+        if (first !== handover) {
+          if (first?.line === line) c.violateAndContinue("Expected one outcome for each task.", line);
+          return;
+        }
+        // The outcome may have crossed a message that continues the task, and then covers only its earlier turns.
+        const end = child.turns.findIndex((_, index) => covers(outcome, child.turns.slice(0, index + 1)));
+        const results = child.turns.slice(0, end + 1).flatMap(({ delivery }) => delivery.result ?? []);
+        const value = results.findLast((result) => result.value !== undefined)?.value;
+        const truncated = results.some(({ output }) => output?.endsWith(TRUNCATION_MARKER));
+        const fault =
+          (end === -1 && "the outcome to cover the turns that the parent has not heard of") ||
+          (!isDeepStrictEqual(outcome.value ?? undefined, value) && "the last value that a result of the task had") ||
+          (truncated !== (outcome.truncated === true) && "truncated to say whether text is missing from the output");
+        const context = child.turns.map(({ delivery }) => delivery.result?.line);
+        if (fault) c.violateAndContinue(`Expected ${fault}.`, line, context, { also: ["tree:outcome-once"] });
+        else if (truncated || value !== undefined) c.hold();
+      },
+    }),
+  },
+);

@@ -1,6 +1,7 @@
 import { isCount } from "@turnwire/protocol";
 import { fieldsOf } from "../../../base/json.js";
 import type { Line } from "../../../engine/evidence.js";
+import { mayHaveRunOut } from "../tracking/giving-up.js";
 import type { Member, Reply, Request, Turn } from "../tracking/state.js";
 import {
   acceptance,
@@ -11,13 +12,17 @@ import {
   lacksPolicy,
   listOf,
   parentOf,
+  takenAt,
 } from "../tracking/tree.js";
 import { mayBeEnded } from "../tracking/tree-cuts.js";
 import { budgetRange, type Range } from "../tracking/tree-tokens.js";
 import { type HostChecker, hostRules } from "./rule.js";
-import { HOLD, KILL, RELEASE, SEND } from "./steps.js";
+import { CRASH, HOLD, KILL, RELEASE, SEND } from "./steps.js";
 import { hasLostWorker } from "./tree-obligations.js";
 import { ask, on, quickTask, ROOT, root, spend, task } from "./tree-steps.js";
+
+/** A host that counts usage reports as requests is found out if its limit on requests is below this. */
+const REPORTS = 100;
 
 function hasPolicy(member: Member): boolean {
   return deniesOf(member).length > 0 || isBudgeted(member);
@@ -50,6 +55,8 @@ function judgeTurnBudget(c: HostChecker, turn: Turn): void {
   const { member, delivery, payload, capabilities } = turn;
   const { line, prompt } = delivery;
   if (member.grant === undefined || !capabilities.includes("policy") || delivery.worker.life < c.state.life) return;
+  if (isMetered(turn)) return;
+  judgeNewGrant(c, turn);
   const range =
     member.turns[0] === turn
       ? { least: member.grant, most: member.grant }
@@ -63,6 +70,24 @@ function judgeTurnBudget(c: HostChecker, turn: Turn): void {
     accountOf(member),
   );
   if (right && range.least === range.most && member.tasks.some(({ handovers }) => handovers.length > 0)) c.hold();
+}
+
+/** A task that its parent continues gets a new grant. No reply names it, so it shows only in the task's turn. */
+function judgeNewGrant(c: HostChecker, { member, text, payload, delivery }: Turn): void {
+  const message = continuations(member).find((request) => text.includes(String(request.payload.text)));
+  const parent = parentOf(member);
+  if (message === undefined || message.turn.member !== parent || parent.grant === undefined) return;
+  const hadEnded = (takenAt(member)?.number ?? Infinity) < message.line.number && continuations(member)[0] === message;
+  if (!hadEnded || continuations(parent).length > 0) return;
+  const { input_tokens: input = 0, output_tokens: output = 0 } = fieldsOf(message.payload.usage);
+  const most = Math.ceil((parent.grant - Number(input) - Number(output)) / 2);
+  const given = fieldsOf(payload.policy).token_budget;
+  judgeTokens(c, "the continued task's token_budget", given, { least: 1, most }, delivery.line, [message.line]);
+}
+
+/** The host may move the tokens of such a turn at any time. */
+function isMetered({ capabilities }: Turn): boolean {
+  return capabilities.includes("meter");
 }
 
 function judgeGrant(c: HostChecker, request: Request, child: Member, reply: Reply): void {
@@ -180,7 +205,7 @@ export const treePolicyRules = hostRules(
     id: "tree:budget-conserved",
     level: "MUST",
     feature: "delegate",
-    text: "A task gets the smaller of what was asked and half of what its parent has left, and the parent's budget shrinks by that at once. What the task is known not to have spent returns once, by the parent's next turn. A lost worker without `meter` forfeits what it had not accounted for.",
+    text: "A task gets the smaller of what was asked and half of what its parent has left, and the parent's budget shrinks by that at once. What the task is known not to have spent returns once, by the parent's next turn. A task that is continued gets a new grant in the same way. A lost worker without `meter` forfeits what it had not accounted for.",
     hint: "Keep spent, reserved and free for each agent. Take the usage in task.spawn into account, count input and output, and settle a task in the step that ends it.",
     unseen: "No parent had another turn after a task with a budget had ended.",
     scenarios: [
@@ -208,13 +233,22 @@ export const treePolicyRules = hostRules(
       {
         steps: [root({ token_budget: 1000 }), spend("a1", 200), task("a1", "t1"), RELEASE, HOLD, quickTask("a1", "t2")],
       },
+      {
+        steps: [
+          root({ token_budget: 1000 }),
+          quickTask("a1", "t1"),
+          ask("a1", "wait", "t1"),
+          spend("a1", 200),
+          ask("a1", "send", "t1"),
+        ],
+      },
       { steps: [root({ token_budget: 1000 }), spend("a1", 200), RELEASE, KILL, HOLD, quickTask("a1", "t1")] },
     ],
     check: (c) => ({
       turnGiven: ({ turn }) => judgeTurnBudget(c, turn),
       replied({ request, reply }) {
         const { type, turn, task: child, line, left } = request;
-        if (turn.delivery.worker.life < c.state.life || turn.delivery.result !== undefined) return;
+        if (turn.delivery.worker.life < c.state.life || turn.delivery.result || isMetered(turn)) return;
         const spawned = type === "task.spawn" && !isRefused(request) ? child : undefined;
         if (spawned !== undefined && isBudgeted(spawned) && isBudgeted(turn.member) === (left !== undefined))
           judgeGrant(c, request, spawned, reply);
@@ -233,6 +267,55 @@ export const treePolicyRules = hostRules(
           line,
           ...accountOf(turn.member),
         ]);
+      },
+    }),
+  },
+  {
+    id: "tree:metered-loss",
+    level: "MUST",
+    feature: "meter",
+    text: "A host accepts every `usage.report` of a metered turn, however many there are. If the worker is lost, the host charges the turn what it reported, and at most one model call more.",
+    hint: "Store the usage of each report before you reply, and leave reports out of your count of requests. Charge a lost turn that usage, and the size of its last call.",
+    unseen: "No turn followed a metered turn that was lost.",
+    scenarios: [
+      {
+        steps: [root({ traits: ["meter"], token_budget: 5000 }), ...Array(REPORTS).fill(spend("a1", 10)), CRASH, SEND],
+      },
+    ],
+    check: (c) => ({
+      replied({ request, reply }) {
+        if (
+          request.type === "usage.report" &&
+          isRefused(request) &&
+          !(request.turn.cancel ?? request.turn.delivery.result)
+        )
+          c.violate("Expected this report to be accepted.", reply.line, [request.line]);
+      },
+      turnGiven({ turn }) {
+        const { grant, turns, tasks, spawn } = turn.member;
+        if (!isMetered(turn) || grant === undefined || spawn || tasks.length > 0 || c.state.life > 0) return;
+        const earlier = turns.slice(0, -1);
+        const lost = earlier.filter(({ delivery }) => delivery.result === undefined);
+        const most = earlier.reduce((left, { used }) => left - used, grant);
+        // The scenario's model calls are all of one size.
+        const least = lost.reduce((left, { used, requests }) => left - Math.ceil(used / (requests.length || 1)), most);
+        const ceiling = fieldsOf(turn.payload.policy).token_ceiling;
+        const right = judgeTokens(
+          c,
+          "the turn's token_ceiling",
+          ceiling,
+          { least, most },
+          turn.delivery.line,
+          accountOf(turn.member),
+        );
+        if (right && lost.length > 0) c.hold();
+      },
+      outcome({ prompt, line }) {
+        const [turn] = c.state.members.get(prompt.agent)?.turns ?? [];
+        if (!turn || !isMetered(turn) || prompt.deliveries.length > 0 || prompt.withdrawn || prompt.mayBeGivenUp)
+          return;
+        if (!mayHaveRunOut(c.state, prompt.agent, line))
+          c.violate("Expected this prompt to run, since the agent had tokens left.", line, [turn.delivery.worker.exit]);
       },
     }),
   },

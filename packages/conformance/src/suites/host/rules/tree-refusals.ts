@@ -26,7 +26,12 @@ function isOpenToRefusal(state: HostState, { turn, task }: Request, { line }: Re
 /** Whether a spawn was refused, and no rule about a limit has a say in it. */
 export function isUnexplained(state: HostState, request: Request, reply: Reply): boolean {
   const refused = request.type === "task.spawn" && isRefused(request);
-  return refused && !KNOWN_CODES.includes(reply.error.code) && !isOpenToRefusal(state, request, reply);
+  return (
+    refused &&
+    !KNOWN_CODES.includes(reply.error.code) &&
+    (request.left ?? Infinity) >= 2 &&
+    !isOpenToRefusal(state, request, reply)
+  );
 }
 
 /** The checker of the rule for one bound. Where a spawn is past several of `all`, any of their codes will do. */

@@ -40,6 +40,8 @@ export interface HostFacts {
   output: { worker: Worker; line: Line; record: LineRecord; decoded: Decoded; payload: Fields };
   ready: { worker: Worker; line: Line };
   acknowledged: { delivery: Delivery; line: Line; named: boolean };
+  /** A worker answered a start with turn.duplicate, and gave the result that an earlier start had. */
+  duplicate: { delivery: Delivery; line: Line };
   refused: { delivery: Delivery; reason: unknown };
   /** While a start was unanswered, the worker sent something that looks like its answer and is not. */
   falseAnswer: { delivery: Delivery; kind: "stale" | "nested" };

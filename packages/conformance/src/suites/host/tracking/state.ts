@@ -1,4 +1,4 @@
-import type { Launch, Origin, RequestType } from "@turnwire/protocol";
+import { type Launch, MAX_LINE_BYTES, type Origin, type RequestType } from "@turnwire/protocol";
 import type { HostTimeouts, PuppetDefinition, TreeLimits, TurnStatus } from "@turnwire/protocol/files";
 import type { Fields } from "../../../base/json.js";
 import type { Line } from "../../../engine/evidence.js";
@@ -43,7 +43,7 @@ export interface Delivery {
   turnId?: string | undefined;
   counts?: Counts;
   refusal?: { line: Line; reason: unknown };
-  result?: { line: Line; status: unknown; output: string | undefined };
+  result?: { line: Line; status: unknown; output: string | undefined; value: unknown };
   /** Its latest progress, or its acknowledgement. */
   progress?: Line;
 }
@@ -53,8 +53,8 @@ export interface Worker {
   readonly agent: Agent;
   readonly spawn: Line;
   readonly launch: Launch | undefined;
-  /** The life of the host that launched it. */
-  readonly life: number;
+  /** The life of the host that launched the worker, or that has attached to it since. */
+  life: number;
   /** The latest, for a recording that goes on for days. */
   readonly deliveries: Delivery[];
   ready?: Line;
@@ -158,12 +158,20 @@ export class HostState {
 /** The command of an agent whose worker can't be launched. */
 export const MISSING_PROGRAM = "/nonexistent/turnwire-puppet";
 
-/** The specification's. */
+/** The arguments that the trait `templated` adds to a puppet's command. */
+export const TEMPLATED_ARGUMENTS = { placeholders: "{agent_id}/{max_turns}/{agent_id}", shellWords: "'two  words' $0" };
+
+/** The grace period that the specification gives. */
 export const DEFAULT_GRACE_MS = 10_000;
 
 /** The time that really passed between two records. A host's own timers run by it. */
 export function wallMs({ record: from }: Line, { record: to }: Line): number {
   return (to.wall ?? to.at) - (from.wall ?? from.at);
+}
+
+/** Whether a prompt is too long for any line. */
+export function isOversized({ text }: Pick<Prompt, "text">): boolean {
+  return text.length > MAX_LINE_BYTES;
 }
 
 /** Whether the host still owes this prompt an outcome, and has not been told to drop it. */

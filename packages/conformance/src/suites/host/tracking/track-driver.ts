@@ -10,7 +10,7 @@ import { parseObject } from "../../../base/json.js";
 import type { Line } from "../../../engine/evidence.js";
 import { describeEnd } from "../../wire/messages.js";
 import type { HostTracker } from "./facts.js";
-import { type Agent, MISSING_PROGRAM, type Prompt, type Stop } from "./state.js";
+import { type Agent, isOversized, MISSING_PROGRAM, type Prompt, type Stop } from "./state.js";
 import { CRASH_LOOP } from "./track-worker.js";
 
 interface Asked {
@@ -110,7 +110,8 @@ export class DriverTracker {
   }
 
   #prompt(agent: Agent, text: string, newRun: boolean | undefined, request: Line): Prompt {
-    const mayBeGivenUp = agent.crashes >= CRASH_LOOP || agent.missing === true || text.trim() === "";
+    const mayBeGivenUp =
+      agent.crashes >= CRASH_LOOP || agent.missing === true || text.trim() === "" || isOversized({ text });
     const prompt = { agent, text, request, newRun, deliveries: [], mayBeGivenUp };
     agent.prompts.push(prompt);
     this.#tracker.emit("asked", { prompt });

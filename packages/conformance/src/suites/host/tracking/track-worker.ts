@@ -1,4 +1,4 @@
-import { decode, type Launch } from "@turnwire/protocol";
+import { decode, isCount, type Launch } from "@turnwire/protocol";
 import type { LineRecord, OsRecord, StrayMark } from "@turnwire/protocol/files";
 import type { Fields } from "../../../base/json.js";
 import { fieldsOf, textOf } from "../../../base/json.js";
@@ -20,6 +20,8 @@ export class WorkerTracker {
   readonly #tracker: HostTracker;
   /** Sizes, because redaction keeps those. */
   readonly #promptBytes = new WeakMap<Delivery, number>();
+
+  #seq = 0;
 
   constructor(tracker: HostTracker, agent: Agent, spawn: Line, launch: Launch | undefined) {
     const life = tracker.state.launchingLife;
@@ -73,6 +75,8 @@ export class WorkerTracker {
     const { type, message_id: id, turn_id: turnId } = decoded.message;
     const payload = fieldsOf(decoded.message.payload);
     if (type === "turn.start") this.#deliver(line, textOf(id) ?? "", textOf(payload.prompt) ?? "", payload);
+    // A host that attaches to the worker of an earlier life makes it its own.
+    else if (type === "agent.attach") worker.life = this.#tracker.state.life;
     else if (type === "turn.cancel") emit("cancel", { worker, line, turnId: textOf(turnId) });
     else if (type === "agent.shutdown" && worker.shutdown === undefined) {
       worker.shutdown = line;
@@ -88,6 +92,12 @@ export class WorkerTracker {
     }
     const decoded = decode({ text: record.line.replace(/^\ufeff/, ""), fault: record.fault });
     const payload = decoded.kind === "message" ? fieldsOf(decoded.message.payload) : {};
+    const seq = decoded.kind === "message" ? decoded.message.seq : undefined;
+    // An event that a puppet sends again has had its effect.
+    if (this.#tracker.state.driven && isCount(seq)) {
+      if (seq <= this.#seq) return;
+      this.#seq = seq;
+    }
     this.#tracker.emit("output", { worker, line, record, decoded, payload });
     worker.last = line;
     if (decoded.kind !== "message") return;
@@ -109,8 +119,11 @@ export class WorkerTracker {
     else if (type === "error" && payload.code === "turn_rejected") this.#refused(open, line, payload);
     else if (type === "turn.duplicate" && payload.command_id === open.id) {
       open.ack ??= line;
-      if (payload.result) worker.open = undefined;
-    } else if (type === "turn.result") open.result ??= { line, status: payload.status, output: textOf(payload.output) };
+      if (!payload.result) return;
+      open.result ??= resultOf(line, fieldsOf(payload.result));
+      worker.open = undefined;
+      this.#tracker.emit("duplicate", { delivery: open, line });
+    } else if (type === "turn.result") open.result ??= resultOf(line, payload);
     else if (PROGRESS.has(type)) open.progress = line;
   }
 
@@ -198,4 +211,8 @@ export class WorkerTracker {
     }
     this.#tracker.emit("exit", { worker, line });
   }
+}
+
+function resultOf(line: Line, { status, output, value }: Fields): Delivery["result"] {
+  return { line, status, output: textOf(output), value };
 }

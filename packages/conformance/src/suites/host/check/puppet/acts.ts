@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Counters, MAX_LINE_BYTES, type Usage } from "@turnwire/protocol";
+import { type Counters, MAX_LINE_BYTES, TRUNCATION_MARKER, type Usage } from "@turnwire/protocol";
 import type { Act, Phase } from "@turnwire/protocol/files";
 import type { OutputLine } from "./lines.js";
 import type { AgentPlan } from "./plan.js";
@@ -79,7 +79,11 @@ export async function play(turn: Turn): Promise<void> {
   if (!(await beforeAck(turn))) return;
 
   const { turn_id, ...counters } = turn.admit();
+  const remember = (result: object): void =>
+    void (turn.commandId && plan.results.set(turn.commandId, { turn_id, command_id: turn.commandId, ...result }));
+  remember({ status: "failed", error: { code: "worker_lost", message: "The worker died during this turn." } });
   await turn.enter("offered");
+  if (act === "die-before-ack") return writer.write([], 1);
   if (act === "late-ack") await turn.delayAck();
   const commandId = plan.traits.has("old") ? undefined : turn.commandId;
   const extra = act === "unknown-events" ? { mood: { calm: true } } : undefined;
@@ -95,36 +99,35 @@ export async function play(turn: Turn): Promise<void> {
   if (act === "freeze" || act === "die-after-ack") return;
 
   await turn.enter("running");
-  const holds = act === "hold" || act === "late-ack";
+  const terse = plan.traits.has("terse");
+  const holds = act === "hold" || act === "hold-and-die" || act === "late-ack";
   const deltas = holds ? HELD_TEXT : [`Done with ${turn.prompt} é€😀${act === "split" ? "\u2028." : ""}`];
   // A worker needn't stream, so a host must take the output from the result.
-  const lines = (writer.terse && !holds ? [] : deltas).map((delta) => event("message.delta", { delta }));
+  const lines = (terse && !holds ? [] : deltas).map((delta) => event("message.delta", { delta }));
   let status = act === "fail" ? "failed" : "succeeded";
   if (holds) {
     await writer.write(lines.splice(0));
     await writer.write([event("turn.progress", {})]);
     status = await turn.hold();
   }
-  const error =
-    status === "succeeded"
-      ? writer.terse
-        ? null
-        : undefined
-      : { message: `The turn ${status === "failed" ? "failed on purpose" : "was canceled"}.` };
-  const result = event("turn.result", {
-    command_id: commandId,
+  const message = `The turn ${status === "failed" ? "failed on purpose" : "was canceled"}.`;
+  const payload = {
     status,
-    output: deltas.join(""),
-    error,
+    output: deltas.join("") + (act === "truncated" ? TRUNCATION_MARKER : ""),
+    value: act === "value" ? { numbers: [1, 2.5], nothing: null } : undefined,
+    error: status !== "succeeded" ? { message } : terse ? null : undefined,
     usage: turn.account(),
-  });
-  if (act === "die-after-result") {
+  };
+  remember(payload);
+  const result = event("turn.result", { command_id: commandId, ...payload });
+  if (act === "die-after-result" || act === "hold-and-die") {
     const burst = Array.from({ length: BURST_LINES }, () => ({
       ...event("turn.progress", {}),
       padTo: BURST_LINE_BYTES,
     }));
-    // While a child holds the pipe the output doesn't end, so a line without its LF might be unfinished.
-    return writer.write([...lines, ...burst, { ...result, unterminated: !plan.traits.has("parent") || undefined }], 0);
+    // A host may take a line without its LF for unfinished while a child holds the pipe, or on a connection.
+    const unterminated = !(plan.traits.has("parent") || plan.traits.has("replay")) || undefined;
+    return writer.write([...lines, ...burst, { ...result, unterminated }], 0);
   }
   if (act === "overlong-line") lines.push({ ...event("turn.progress", {}), padTo: MAX_LINE_BYTES + 4096 });
   lines.push(...noise(turn), act === "large-line" ? largest(result) : result, ...noise(turn));
@@ -139,7 +142,8 @@ export async function play(turn: Turn): Promise<void> {
 
 /** What comes before the acknowledgement. Resolves to whether the turn goes on. */
 async function beforeAck({ writer, plan, act, commandId }: Turn): Promise<boolean> {
-  const staleId = plan.lastCommandId ?? "an-earlier-command";
+  // The command id of the latest turn is the stale one that a host is most likely to accept.
+  const staleId = [...plan.results.keys()].findLast((id) => id !== commandId) ?? "an-earlier-command";
   const falseAnswer = (payload: object): OutputLine =>
     writer.event("turn.started", { turn_id: writer.newId("t"), step: 1, ...plan.counters, ...payload });
   if (act === "flood-stderr") await writer.floodStderr(STDERR_BYTES);
@@ -154,7 +158,7 @@ async function beforeAck({ writer, plan, act, commandId }: Turn): Promise<boolea
       [falseAnswer({ nested_turn: true }), falseAnswer({ nested_turn: true, command_id: commandId })],
       1,
     );
-  else if (act === "die-before-ack") await writer.write([], 1);
+
   return !writer.gone;
 }
 
@@ -167,9 +171,9 @@ function largest({ text }: OutputLine): OutputLine {
   };
 }
 
-function noise({ writer, act }: Turn): OutputLine[] {
+function noise({ writer, plan, act }: Turn): OutputLine[] {
   if (act === "garbage") return GARBAGE;
-  if (writer.terse)
+  if (plan.traits.has("terse"))
     return [writer.event("agent.heartbeat", {}), writer.event("agent.heartbeat", {}, { payload: null })];
   if (act !== "unknown-events") return [];
   return [writer.event("agent.daydream", { status: "failed" }), writer.event("turn.mused", null)];

@@ -4,24 +4,31 @@ import type { Act, Stray, Trait } from "@turnwire/protocol/files";
 /** What a puppet is to do with one prompt. */
 export interface PromptPlan {
   readonly prompt: string;
-  /** Cleared once it has been played. */
+  /** The act is cleared once a puppet has played it. */
   act: Act | undefined;
-  /** Those of a phase are taken out when a puppet gets to it. */
+  /** The strays of a phase are removed when a puppet gets to that phase. */
   strays: readonly Stray[];
-  /** How a held turn ends, once it may. */
-  released: "succeeded" | "failed" | undefined;
+  /** The status with which a held turn ends, once the scenario has released it. */
+  released?: "succeeded" | "failed";
 }
 
 /** What all the puppets of one agent share. */
-export interface AgentPlan {
+export class AgentPlan {
+  readonly prompts: PromptPlan[] = [];
+  /** The result for each command id that a puppet has admitted. A puppet that lists `dedupe` answers from it. */
+  readonly results = new Map<string, { turn_id: string; command_id: string }>();
+  /** A puppet starts from these counters if its host passes none, as if the worker had stored them. */
+  counters: Counters = { lifetime_turns: 0, current_run_turns: 0 };
+  launches = 0;
+  /** How many bad counters have been sent, so that the next one is of another kind. */
+  badCounters = 0;
   readonly traits: ReadonlySet<Trait>;
   readonly capabilities: readonly string[];
   readonly maxTurns: number;
-  readonly prompts: PromptPlan[];
-  /** For a host that passes no counters, as if the worker kept them itself. */
-  counters: Counters;
-  /** The command id of the latest turn, which makes the most tempting stale one. */
-  lastCommandId: string | undefined;
-  launches: number;
-  badCounters: number;
+
+  constructor(traits: readonly Trait[], capabilities: readonly string[], maxTurns: number) {
+    this.traits = new Set(traits);
+    this.capabilities = capabilities;
+    this.maxTurns = maxTurns;
+  }
 }

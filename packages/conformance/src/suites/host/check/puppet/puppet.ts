@@ -6,21 +6,27 @@ import { fieldsOf, textOf } from "../../../../base/json.js";
 import type { Link, Sensation } from "../../../../process/puppet/link.js";
 import { play, refusal, SLOW_MS } from "./acts.js";
 import type { OutputLine } from "./lines.js";
-import type { AgentPlan, PromptPlan } from "./plan.js";
+import type { PromptPlan } from "./plan.js";
 import { TurnRequests } from "./requests.js";
 import { strayLine } from "./strays.js";
-import { EventWriter, type UntimedRecord } from "./writer.js";
+import { EventWriter, type WriterSettings } from "./writer.js";
 
 const LAGGING_BEATS = 4;
+/** The ways to show progress that add no text to a turn. Each `diligent` puppet keeps to one, so that each is tested. */
+const PROGRESS: ((id: string) => [type: string, payload: object][])[] = [
+  () => [["turn.progress", {}]],
+  () => [["turn.started", { nested_turn: true }]],
+  (id) => [
+    ["tool.started", { id, name: "think", args: {} }],
+    ["tool.finished", { id, is_error: false, content: "" }],
+  ],
+];
 
 /** What a puppet needs from its stage. */
-export interface PuppetSettings {
-  readonly plan: AgentPlan;
-  readonly agentId: string;
-  readonly serial: number;
+export interface PuppetSettings extends WriterSettings {
   readonly launch: Launch;
   readonly heartbeatMs: number;
-  record(record: UntimedRecord): void;
+
   /** Something happened that a wait may be waiting for. */
   changed(): void;
   /** Waits, leaving out the time in which the host had no CPU. */
@@ -45,6 +51,7 @@ export class Puppet {
   readonly #link: Link;
   readonly #settings: PuppetSettings;
   readonly #writer: EventWriter;
+  readonly #capabilities: readonly string[];
   readonly #splitters = new Map<number, LineSplitter>();
   readonly #usedIds = new Set<string>();
   readonly #lost = new Set<string>();
@@ -62,11 +69,12 @@ export class Puppet {
   #onChildConnected = (): void => {};
 
   constructor(link: Link, settings: PuppetSettings) {
-    const { agentId, serial, record, plan, launch } = settings;
+    const { plan, launch } = settings;
     this.#link = link;
     this.#settings = settings;
-    this.#writer = new EventWriter(link, agentId, serial, record, () => this.#onChannelLost("events"));
-    this.#writer.terse = plan.traits.has("terse");
+    this.#writer = new EventWriter(link, settings, () => this.#onChannelLost("events"));
+    // Without a state_dir, a worker has no place for its command ids.
+    this.#capabilities = plan.capabilities.filter((name) => name !== "dedupe" || launch.state_dir !== undefined);
     const { lifetime_turns = plan.counters.lifetime_turns, current_run_turns = plan.counters.current_run_turns } =
       launch;
     this.#counters = { lifetime_turns, current_run_turns };
@@ -118,8 +126,12 @@ export class Puppet {
     this.#heartbeat = setInterval(() => this.#writer.writing || this.#tick(), heartbeatMs).unref();
     this.#phase = first && plan.traits.has("mute") ? "mute" : "ready";
     if (this.#phase === "mute") return changed();
-    const capabilities = plan.capabilities.length > 0 ? plan.capabilities : undefined;
-    const { text } = this.#writer.event("agent.ready", { ...this.#counters, max_turns: plan.maxTurns, capabilities });
+    const { text } = this.#writer.event("agent.ready", {
+      ...this.#counters,
+      max_turns: plan.maxTurns,
+      capabilities: this.#capabilities.length > 0 ? this.#capabilities : undefined,
+      replay_bytes: plan.traits.has("replay") ? Number.MAX_SAFE_INTEGER : undefined,
+    });
     this.#repeatedStrays = [];
     void this.#writer.write([{ text: plan.traits.has("bom") ? `\ufeff${text}` : text }]).then(changed);
     if (task !== undefined) this.#start("", { prompt: task });
@@ -144,14 +156,11 @@ export class Puppet {
   /** A heartbeat is also how a worker finds out that nobody reads it any more. */
   beat(mayWork = true): void {
     if (this.#phase !== "ready") return;
-    const working =
-      mayWork &&
-      this.#settings.plan.traits.has("diligent") &&
-      this.held !== undefined &&
-      !this.requests?.awaited.length;
-    void (working
-      ? this.#write("turn.progress", { turn_id: this.#running?.turnId })
-      : this.#write("agent.heartbeat", {}));
+    const { plan, serial } = this.#settings;
+    const working = mayWork && plan.traits.has("diligent") && this.held && !this.requests?.awaited.length;
+    if (!working) return void this.#write("agent.heartbeat", {});
+    const events = PROGRESS[(serial - 1) % PROGRESS.length]?.(this.#writer.newId("call")) ?? [];
+    for (const [type, payload] of events) void this.#write(type, { turn_id: this.#running?.turnId, ...payload });
   }
 
   crash(): Promise<void> {
@@ -191,6 +200,9 @@ export class Puppet {
     const known: Fields = { ...this.#ids, ...this.#counters, agent_id: this.#settings.agentId };
     const lookUp = (name: string): unknown => {
       if (name === "message_id") return this.#writer.newId("m");
+      // Each made-up id contains the real one. One sorts after it and one before, for a host that compares loosely.
+      const [, whose, id = ""] = /^(unknown|other)_(.*)/.exec(name) ?? [];
+      if (whose !== undefined) return whose === "other" ? `!other-${known[id] ?? ""}` : `${known[id] ?? ""}-unknown`;
       return name === "timestamp" ? new Date().toISOString() : (known[name] ?? name.replaceAll("_", "-"));
     };
     return strays.map((stray) => strayLine(stray, lookUp));
@@ -206,7 +218,7 @@ export class Puppet {
     if (this.gone) return;
     if (event.news === "closed") {
       const { plan, heartbeatMs } = this.#settings;
-      const beating = this.#phase === "ready" && !plan.traits.has("quiet");
+      const beating = this.#phase === "ready" && !plan.traits.has("quiet") && !this.#lost.has("events");
       this.heartbeatsLagged = beating && performance.now() - this.#writer.wroteAt > LAGGING_BEATS * heartbeatMs;
       this.#writer.gone = true;
       record({ from: "os", event: "exit", signal: "SIGKILL" });
@@ -217,32 +229,35 @@ export class Puppet {
       const splitter = this.#splitters.get(event.stream) ?? new LineSplitter();
       this.#splitters.set(event.stream, splitter);
       const frames = event.news === "data" ? splitter.push(Buffer.from(event.bytes, "base64")) : splitter.end();
-      for (const frame of frames) this.#onCommand(frame);
+      for (const frame of frames) this.#onCommand(frame, event.stream);
       // On the inbox, a host may always connect again.
       if (event.news === "end" && event.stream === 0) this.#onChannelLost("commands");
     }
   }
 
-  #onCommand(frame: Frame): void {
+  #onCommand(frame: Frame, stream: number): void {
     this.#settings.record(lineRecord("host", 0, frame));
     const decoded = decode(frame);
     if (decoded.kind !== "message" || this.#phase === "frozen") return;
     const { type, message_id: id, turn_id: turnId } = decoded.message;
     const payload = fieldsOf(decoded.message.payload);
+    const origin = ORIGINS.find((known) => known === payload.origin);
     if (type === "agent.ping") this.beat(false);
-    else if (type === "agent.shutdown")
-      void this.#stop(
-        "shutdown",
-        ORIGINS.find((known) => known === payload.origin),
-      );
+    else if (type === "agent.shutdown") void this.#stop("shutdown", origin);
+    else if (type === "agent.attach") this.#attach(stream);
     else if (type === "turn.cancel" && (!turnId || turnId === this.#running?.turnId)) this.#cancel();
     else if (type === "turn.start") this.#start(textOf(id) ?? "", payload);
     else if (type === "request.reply") this.#running?.requests?.onReply(payload);
     else if (type === "turn.steer") this.#steer(textOf(id) ?? "", turnId, payload);
   }
 
+  #attach(stream: number): void {
+    if (stream > 0 && this.#capabilities.includes("replay")) void this.#writer.attach(stream);
+    else void this.#write("error", { message: "This worker can't be attached to." });
+  }
+
   #steer(id: string, turnId: unknown, payload: Fields): void {
-    if (!this.#settings.plan.capabilities.includes("steer"))
+    if (!this.#capabilities.includes("steer"))
       void this.#write("error", { message: "This worker doesn't know turn.steer." });
     else if (!this.#running?.requests?.onSteer(id, turnId, payload))
       void this.#write("error", { message: "The turn did not take it.", code: "steer_rejected", command_id: id });
@@ -253,6 +268,11 @@ export class Puppet {
     const prompt = textOf(payload.prompt) ?? "";
     const newRun = payload.new_run === true;
     const writer = this.#writer;
+    const result = this.#capabilities.includes("dedupe") ? plan.results.get(commandId) : undefined;
+    if (result !== undefined) {
+      const ended = this.#running?.turnId === result.turn_id ? undefined : result;
+      return void this.#write("turn.duplicate", { command_id: commandId, turn_id: result.turn_id, result: ended });
+    }
     if (this.#usedIds.has(commandId) || this.#phase === "mute") return;
     if (this.#running !== undefined || this.#phase !== "ready")
       return void writer.write([refusal(writer, "busy", commandId)]).then(changed);
@@ -302,7 +322,7 @@ export class Puppet {
       },
       admit: () => {
         const admitted = this.#admit(running, commandId, newRun);
-        if (plan.capabilities.length > 0)
+        if (this.#capabilities.includes("delegate"))
           running.requests = new TurnRequests(writer, admitted.turn_id, fieldsOf(payload.policy));
         return admitted;
       },
@@ -332,7 +352,7 @@ export class Puppet {
     const { lifetime_turns: lifetime, current_run_turns: run } = this.#counters;
     this.#counters = { lifetime_turns: lifetime + 1, current_run_turns: newRun ? 1 : run + 1 };
     plan.counters = this.#counters;
-    plan.lastCommandId = commandId || undefined;
+
     const { turn_id: earlier_turn_id, command_id: earlier_command_id } = this.#ids;
     running.turnId = this.#writer.newId("t");
     this.#ids = { turn_id: running.turnId, command_id: commandId || undefined, earlier_turn_id, earlier_command_id };
@@ -345,7 +365,8 @@ export class Puppet {
   }
 
   #onChannelLost(channel: "commands" | "events"): void {
-    if (this.#lost.has(channel)) return;
+    // A worker that lists `replay` waits for the next host.
+    if (this.#lost.has(channel) || (this.#capabilities.includes("replay") && this.#settings.launch.inbox)) return;
     this.#lost.add(channel);
     if (channel === "events") clearInterval(this.#heartbeat);
     this.#settings.record({ from: "os", event: "disconnect", channel });

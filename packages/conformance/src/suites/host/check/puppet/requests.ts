@@ -26,10 +26,12 @@ export class TurnRequests {
   readonly #open = new Map<string, { request: PlannedRequest; line: OutputLine; answered(): void }>();
   readonly #steers = new Set<string>();
   #budget: number | undefined;
+  readonly #metered: boolean;
   #used = 0;
   #closed = false;
 
-  constructor(writer: EventWriter, turnId: string, { token_budget: budget }: Fields) {
+  constructor(writer: EventWriter, turnId: string, { token_budget: budget, token_ceiling: ceiling }: Fields) {
+    this.#metered = ceiling !== undefined;
     this.#writer = writer;
     this.#turnId = turnId;
     this.#budget = isCount(budget) ? budget : undefined;
@@ -43,13 +45,14 @@ export class TurnRequests {
   /** Leaves half, so that the turn is never past its budget and always has something to give. */
   spend(tokens: number): void {
     this.#used += Math.max(0, Math.min(tokens, Math.floor(((this.#budget ?? Infinity) - this.#used) / 2)));
+    if (this.#metered) void this.ask({ type: "usage.report", payload: {} });
   }
 
   /** Resolves at the reply, which may never come. */
   ask(request: PlannedRequest): Promise<void> {
     const { type, payload, repeat } = request;
     const id = this.#writer.newId("r");
-    const usage = type === "task.spawn" ? this.#usage : undefined;
+    const usage = ["task.spawn", "task.send", "usage.report"].includes(type) ? this.#usage : undefined;
     const line = this.#writer.event(type, { ...payload, usage }, { message_id: id, turn_id: this.#turnId });
     void this.#writer.write(repeat === "at-once" ? [line, line] : [line]);
     return new Promise((answered) => this.#open.set(id, { request, line, answered }));

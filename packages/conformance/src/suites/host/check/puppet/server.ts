@@ -1,40 +1,34 @@
 import { once } from "node:events";
 import { createServer, type Server } from "node:net";
 import { LAUNCH_DEFAULTS } from "@turnwire/protocol";
-import type { Trait } from "@turnwire/protocol/files";
+
 import { causeOf, InputError } from "../../../../base/input-error.js";
 import { Link, PUPPET_PROGRAM } from "../../../../process/puppet/link.js";
 import type { Hello } from "../../../../process/puppet/orders.js";
+import type { Timeline, UntimedRecord } from "../timeline.js";
 import { readLaunch } from "./launch.js";
 import type { AgentPlan } from "./plan.js";
 import { Puppet } from "./puppet.js";
-import type { UntimedRecord } from "./writer.js";
-
-/** Who hears from a stage. */
-export interface Observer {
-  record(record: UntimedRecord): void;
-  changed(): void;
-  pause(ms: number): Promise<void>;
-}
 
 /** The puppets of one scenario. They connect here when the host launches them. */
 export class PuppetServer {
   /** A puppet beats at least this often, so that no limit of the host runs out by accident. */
   heartbeatMs: number = LAUNCH_DEFAULTS.heartbeat_ms;
+  /** The plan of each agent that the scenario has asked for so far, by name. */
+  readonly plans = new Map<string, AgentPlan>();
   readonly #server: Server;
   readonly #address: string;
   readonly #marker: string;
-  readonly #observer: Observer;
-  readonly #plans = new Map<string, AgentPlan>();
+  readonly #timeline: Timeline;
   readonly #links: Link[] = [];
   readonly #puppets: { agent: string; pid: number; puppet: Puppet }[] = [];
   readonly #known = new Set<number>();
   #entering = 0;
 
-  constructor(address: string, marker: string, observer: Observer) {
+  constructor(address: string, marker: string, timeline: Timeline) {
     this.#address = address;
     this.#marker = marker;
-    this.#observer = observer;
+    this.#timeline = timeline;
     this.#server = createServer((socket) => {
       const link: Link = new Link(socket, (hello) => void this.#enter(link, hello));
       this.#links.push(link);
@@ -53,7 +47,7 @@ export class PuppetServer {
 
   /** Whether an act or a stray of the scenario has not been played. */
   get unplayed(): boolean {
-    return [...this.#plans.values()].some(({ prompts }) => prompts.some(({ act, strays }) => act || strays.length > 0));
+    return [...this.plans.values()].some(({ prompts }) => prompts.some(({ act, strays }) => act || strays.length > 0));
   }
 
   get heartbeatsLagged(): boolean {
@@ -69,22 +63,6 @@ export class PuppetServer {
     return [process.execPath, PUPPET_PROGRAM, this.#address, this.#marker, agent];
   }
 
-  addAgent(agent: string, traits: readonly Trait[], capabilities: readonly string[], maxTurns: number): AgentPlan {
-    const counters = { lifetime_turns: 0, current_run_turns: 0 };
-    const plan = {
-      traits: new Set(traits),
-      capabilities,
-      maxTurns,
-      prompts: [],
-      counters,
-      lastCommandId: undefined,
-      launches: 0,
-      badCounters: 0,
-    };
-    this.#plans.set(agent, plan);
-    return plan;
-  }
-
   /** The living puppets of one agent, or of all. */
   puppets(agent?: string): Puppet[] {
     return this.#puppets.flatMap((entry) =>
@@ -94,7 +72,7 @@ export class PuppetServer {
 
   /** Lets the turns finish that have been asked for so far, whether they are held already or not. */
   release(agent?: string, status: "succeeded" | "failed" = "succeeded"): void {
-    for (const [name, { prompts }] of this.#plans)
+    for (const [name, { prompts }] of this.plans)
       if ((agent ?? name) === name) for (const planned of prompts) planned.released ??= status;
     for (const puppet of this.puppets(agent)) puppet.resumeIfReleased();
   }
@@ -105,9 +83,9 @@ export class PuppetServer {
   }
 
   async #enter(link: Link, hello: Hello): Promise<void> {
-    const { record, changed, pause } = this.#observer;
+    const { record, changed, pause } = this.#timeline;
     const [agent = ""] = hello.args;
-    const plan = this.#plans.get(agent);
+    const plan = this.plans.get(agent);
     this.#known.add(hello.pid);
     if (hello.parent !== undefined)
       return this.#puppets.findLast(({ pid }) => pid === hello.parent)?.puppet.adopt(link);
@@ -124,7 +102,14 @@ export class PuppetServer {
     const agentId = launch.agent_id ?? agent;
     const puppet = new Puppet(link, { plan, agentId, serial, launch, heartbeatMs, record: recordOwn, changed, pause });
     this.#puppets.push({ agent, pid: hello.pid, puppet });
-    recordOwn({ from: "os", event: "spawn", launch, task, error });
+    recordOwn({
+      from: "os",
+      event: "spawn",
+      launch,
+      task,
+      error,
+      args: plan.traits.has("templated") ? hello.args : undefined,
+    });
     await puppet.begin(task);
   }
 }

@@ -1,43 +1,42 @@
-import type { LineRecord, OsRecord } from "@turnwire/protocol/files";
 import type { Link } from "../../../../process/puppet/link.js";
-import type { Piece } from "../../../../process/puppet/orders.js";
+import type { Order, Piece } from "../../../../process/puppet/orders.js";
+import type { UntimedRecord } from "../timeline.js";
 import { type OutputLine, render } from "./lines.js";
+import type { AgentPlan } from "./plan.js";
 
-/** A record that the scenario has yet to give its time. */
-export type UntimedRecord = Omit<LineRecord, "at"> | Omit<OsRecord, "at">;
+/** What a writer needs to know of its puppet. */
+export interface WriterSettings {
+  readonly plan: AgentPlan;
+  readonly agentId: string;
+  /** The puppets of a scenario are numbered from 1, in the order of their launches. */
+  readonly serial: number;
+  record(record: UntimedRecord): void;
+}
 
 /**
- * All that one puppet writes. Each line is on record before the host can read it, and after the write before it is
- * done. The rules rely on both.
+ * Writes the output of one puppet. Each line is recorded after the write before it has finished, and before the host
+ * can read it. The rules rely on that order.
  */
 export class EventWriter {
   /** The process has ended, or has been told to. */
   gone = false;
-  /** When its last write was done. */
+  /** When the last write finished. */
   wroteAt = performance.now();
   readonly #link: Link;
-  readonly #agentId: string;
-  readonly #idPrefix: string;
-  readonly #record: (record: UntimedRecord) => void;
+  readonly #settings: WriterSettings;
+  /** The events that have been numbered for the capability `replay`. */
+  readonly #kept: OutputLine[] = [];
+  /** The connection to the inbox on which a host has attached. */
+  #stream: number | undefined;
   readonly #onWriteFailed: () => void;
   #prefix: OutputLine[] = [];
   #queue = Promise.resolve();
   #queued = 0;
   #messages = 0;
-  /** Its events have only what a reader needs, and write each integer with a fraction of zero. */
-  terse = false;
 
-  constructor(
-    link: Link,
-    agentId: string,
-    serial: number,
-    record: (record: UntimedRecord) => void,
-    onWriteFailed: () => void,
-  ) {
+  constructor(link: Link, settings: WriterSettings, onWriteFailed: () => void) {
     this.#link = link;
-    this.#agentId = agentId;
-    this.#idPrefix = `w${serial}`;
-    this.#record = record;
+    this.#settings = settings;
     this.#onWriteFailed = onWriteFailed;
   }
 
@@ -47,17 +46,18 @@ export class EventWriter {
 
   /** An id that no other puppet of the scenario uses. */
   newId(kind: string): string {
-    return `${this.#idPrefix}-${kind}${++this.#messages}`;
+    return `w${this.#settings.serial}-${kind}${++this.#messages}`;
   }
 
   event(type: string, payload: object | null, more?: object): OutputLine {
-    if (this.terse) {
+    const { plan, agentId } = this.#settings;
+    if (plan.traits.has("terse")) {
       const empty = payload === null || Object.keys(payload).length === 0;
       const text = JSON.stringify({ version: 1, type, payload: empty ? undefined : payload, ...more });
       return { text: text.replaceAll(/(?<=":\d+)(?=[,}])/g, ".0") };
     }
     const turnId = payload !== null && "turn_id" in payload ? payload.turn_id : undefined;
-    const sender = { message_id: this.newId("m"), agent_id: this.#agentId, timestamp: new Date().toISOString() };
+    const sender = { message_id: this.newId("m"), agent_id: agentId, timestamp: new Date().toISOString() };
     return { text: JSON.stringify({ version: 1, type, ...sender, turn_id: turnId, payload, ...more }) };
   }
 
@@ -66,31 +66,48 @@ export class EventWriter {
     this.#prefix.push(...lines);
   }
 
+  /** Writes all numbered events again, and every later one, on this connection to the inbox. */
+  attach(stream: number): Promise<void> {
+    this.#stream = stream;
+    return this.#enqueue(() => ({ fd: 1, stream, pieces: this.#recorded(this.#kept) }));
+  }
+
   /** Writes lines in one go, and with `thenExit` ends the process right after. */
   write(given: OutputLine[], thenExit?: number): Promise<void> {
     const lines = [...this.#prefix.splice(0), ...given];
     return this.#enqueue(() => {
-      const pieces = lines.flatMap((line, index) => {
-        const { pieces: own, record } = render(line);
-        this.#record({ ...record, joined: index > 0 || undefined });
-        return own;
-      });
+      const pieces = this.#recorded(lines.map((line) => this.#numbered(line)));
       if (thenExit !== undefined) {
         this.gone = true;
-        this.#record({ from: "os", event: "exit", code: thenExit });
+        this.#settings.record({ from: "os", event: "exit", code: thenExit });
       }
-      return { fd: 1, pieces, thenExit };
+      return { fd: 1, stream: this.#stream, pieces, thenExit };
     });
   }
 
   floodStderr(spaces: number): Promise<void> {
     return this.#enqueue(() => {
-      this.#record({ from: "os", event: "stderr" });
+      this.#settings.record({ from: "os", event: "stderr" });
       return { fd: 2, pieces: [{ spaces }] };
     });
   }
 
-  #enqueue(begin: () => { fd: 1 | 2; pieces: Piece[]; thenExit?: number | undefined }): Promise<void> {
+  #numbered(line: OutputLine): OutputLine {
+    if (!this.#settings.plan.traits.has("replay") || line.stray !== undefined) return line;
+    const numbered = { ...line, text: line.text.toString().replace(/}$/, `,"seq":${this.#kept.length + 1}}`) };
+    this.#kept.push(numbered);
+    return numbered;
+  }
+
+  #recorded(lines: readonly OutputLine[]): Piece[] {
+    return lines.flatMap((line, index) => {
+      const { pieces, record } = render(line);
+      this.#settings.record({ ...record, joined: index > 0 || undefined });
+      return pieces;
+    });
+  }
+
+  #enqueue(begin: () => Omit<Order & { order: "write" }, "order">): Promise<void> {
     this.#queued++;
     this.#queue = this.#queue.then(async () => {
       const write = this.gone ? undefined : begin();
