@@ -51,9 +51,10 @@ export class ProcessTree {
     else send(-this.#leader, name);
   }
 
-  kill(): void {
+  /** Sends SIGKILL to every member. Returns whether one of them had yet to end. */
+  kill(): boolean {
     this.signal("SIGKILL");
-    for (const pid of this.members()) send(pid, "SIGKILL");
+    return this.members().filter((pid) => send(pid, "SIGKILL")).length > 0;
   }
 
   /**

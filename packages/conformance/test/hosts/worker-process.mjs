@@ -210,7 +210,7 @@ export class Worker {
     if (type === "agent.ready") {
       this.ready = true;
       if (!has("keeps-ready-timer")) this.#clear("ready_ms");
-      this.onStarted();
+      this.onStarted?.();
     }
     const beat = type === "agent.heartbeat";
     if (!has("waits-in-silence") && !(beat && has("ignores-heartbeats"))) this.#set("silence_ms", () => this.#giveUp());

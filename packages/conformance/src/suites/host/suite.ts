@@ -3,15 +3,12 @@ import { type DriverGreeting, type HostReplay, type HostScenario, validateFile }
 import type { Suite } from "../../engine/suite.js";
 import { Abilities } from "./check/abilities.js";
 import { batchHostScenarios } from "./check/batches.js";
-import type { HostContext } from "./check/context.js";
 import { DirectedScenarios } from "./check/directed.js";
 import { unknownNames } from "./check/driver-lines.js";
 import { generateHostScenarios } from "./check/generate/index.js";
 import { linesLeadingTo } from "./check/lines-to-show.js";
-import type { CheckHostOptions } from "./check/options.js";
-import { hostContext } from "./check/options.js";
-import type { HostTrial } from "./check/run-scenario.js";
-import { runHostScenario } from "./check/run-scenario.js";
+import { type CheckHostOptions, type HostContext, hostContext } from "./check/options.js";
+import { type HostTrial, runHostScenario } from "./check/run-scenario.js";
 import { hasStrays } from "./check/scenario.js";
 import { simplifyHostScenario } from "./check/simplify.js";
 import { HOST_JUDGING } from "./judge/host-judge.js";
@@ -79,7 +76,7 @@ export const hostSuite: Suite<CheckHostOptions, HostScenario, HostContext, HostR
   },
 };
 
-/** Every scenario begins with plain turns. A host that fails at those would only fail each in the same way. */
+/** Why the check stops after the probe. Every scenario begins with plain turns, and would fail in the same way. */
 function haltReason({ launched, accepted, succeeded, findings }: HostTrial): string | undefined {
   if (!launched) return accepted === 0 ? "The host refused to spawn an agent." : "The host never started a worker.";
   if (succeeded === 0) return "The host did not get through one plain turn.";

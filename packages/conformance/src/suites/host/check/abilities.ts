@@ -5,7 +5,7 @@ import { GIVE_UP_TIMEOUTS } from "../tracking/giving-up.js";
 import { DEFAULT_GRACE_MS } from "../tracking/state.js";
 import { isSpawnStep, isTree, OPTIONAL_CAPABILITIES } from "./scenario.js";
 
-/** The kit waits for no timeout that is longer. */
+/** The kit doesn't wait for a host's timeout that is longer than this. */
 const MAX_WAIT_MS = 30_000;
 /** A timeout that is not being tested should not run out, however busy the machine is. */
 const UNREACHABLE_MS = 120_000;
@@ -25,13 +25,13 @@ export class Abilities {
     this.#adjustable = adjustable;
   }
 
-  /** The values for `open`, in a scenario that lets the `wanted` timeouts run out. */
+  /** The timeouts to send in `open`, for a scenario that lets the `wanted` ones run out. */
   settings(wanted: HostTimeouts = {}): HostTimeouts {
     const adjustable = entriesOf(this.#declared).filter(([name]) => this.#adjustable.includes(name));
     return Object.fromEntries(adjustable.map(([name, declared]) => [name, wanted[name] ?? untested(name, declared)]));
   }
 
-  /** The timeouts that the host then has. */
+  /** The timeouts that the host has once it is opened with `settings(wanted)`. */
   inForce(wanted: HostTimeouts | undefined): HostTimeouts {
     return { ...this.#declared, ...this.settings(wanted) };
   }

@@ -3,7 +3,7 @@ import type { HostScenario, HostStep } from "@turnwire/protocol/files";
 import type { Batch } from "../../../engine/search.js";
 import { hasStrays, isTree } from "./scenario.js";
 
-/** A batch that fails runs again member by member, so a smaller one would save too little. */
+/** A batch that fails runs again member by member, so a batch with fewer members than this would save too little. */
 const MIN_MEMBERS = 3;
 const MAX_MEMBERS = 7;
 
@@ -26,7 +26,7 @@ export function batchKey(scenario: HostScenario): string | undefined {
   return JSON.stringify([transport, timeouts, steps.some((step) => step.do === "kill")]);
 }
 
-/** Joins neighbours that can share a driver. */
+/** Joins neighbouring scenarios that can share a driver. */
 export function* batchHostScenarios(scenarios: Iterable<HostScenario>): Generator<Batch<HostScenario>> {
   let members: HostScenario[] = [];
   let key: string | undefined;
@@ -47,7 +47,7 @@ function batchesOf(members: HostScenario[]): Batch<HostScenario>[] {
   return [{ joined: { ...members[0], steps: members.flatMap(stepsAsMember) }, members }];
 }
 
-/** Each member has agents of its own. It ends as a scenario does, with a stop of them in place of the close. */
+/** The steps of a batch's member. Its agents get their own names, and are stopped before the next member begins. */
 function stepsAsMember({ steps }: HostScenario, index: number, members: readonly HostScenario[]): HostStep[] {
   const own = steps.map((step) =>
     "agent" in step && step.agent ? { ...step, agent: `${step.agent}-${index + 1}` } : step,

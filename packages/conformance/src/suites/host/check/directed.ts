@@ -1,5 +1,5 @@
 import type { Transport } from "@turnwire/protocol";
-import type { HostScenario } from "@turnwire/protocol/files";
+import type { HostScenario, HostTimeouts } from "@turnwire/protocol/files";
 import type { Findings } from "../../../engine/findings.js";
 import type { LiveFinding } from "../../../engine/search.js";
 import { HOST_RULES } from "../rules/index.js";
@@ -8,12 +8,16 @@ import { type Abilities, entriesOf } from "./abilities.js";
 import { batchKey } from "./batches.js";
 import { hasStrays } from "./scenario.js";
 
-/** A timeout that ran out before the puppet had got to its act shows nothing. These stretch it for another try. */
+/** A timeout that runs out before a puppet has played its act shows nothing. Retries multiply it by these factors. */
 const STRETCHES = [3, 9];
 
 /** Puts the scenarios that can share a driver next to each other, and first, since a batch takes longest. */
 function byBatch(one: HostScenario, other: HostScenario): number {
   return (batchKey(other) ?? "").localeCompare(batchKey(one) ?? "");
+}
+
+function stretched(timeouts: HostTimeouts, factor: number): HostTimeouts {
+  return Object.fromEntries(entriesOf(timeouts).map(([name, ms]) => [name, ms * factor]));
 }
 
 /** Chooses the directed scenarios, in rounds: what one round shows decides whether more are needed. */
@@ -33,14 +37,12 @@ export class DirectedScenarios {
 
   /** Why no scenario of a rule can be run, if none can. */
   obstacle(id: string): string | undefined {
-    const obstacles = HOST_RULES.find((rule) => rule.id === id)?.scenarios.map((scenario) =>
-      this.#abilities.obstacle(scenario),
-    );
     // The first scenario is the one that can show the rule to hold.
-    return obstacles?.[0];
+    const scenario = HOST_RULES.find((rule) => rule.id === id)?.scenarios[0];
+    return scenario && this.#abilities.obstacle(scenario);
   }
 
-  /** The next round. It is empty when there is nothing more to try. */
+  /** Returns the next round of scenarios, which is empty when there is nothing more to try. */
   next(findings: Findings<LiveFinding<HostScenario>>): HostScenario[] {
     // A fault can be given to the right rule only if each suspect has had its own plain test, selected or not.
     const suspects = [...findings.found.values()].flatMap((finding) =>
@@ -62,26 +64,20 @@ export class DirectedScenarios {
     return this.#scenariosOf(again, stretch);
   }
 
-  /** Has a scenario run again with longer timeouts, even if another has shown that its rule holds. */
+  /** Marks a scenario to run again with longer timeouts, even if another has shown that its rule holds. */
   readonly onEarlyTimeout = ({ steps }: HostScenario): void => void this.#timedOutEarly.push(steps);
 
   #scenariosOf(rules: readonly HostRule[], stretch: number): HostScenario[] {
     const scenarios = rules
       .flatMap((rule) =>
-        rule.scenarios.flatMap((scenario, index) =>
-          this.#transports
-            .slice(0, rule.everyTransport && index === 0 ? undefined : 1)
-            .map((transport) => ({ transport, ...scenario })),
+        rule.scenarios.flatMap(({ transport: own, timeouts, limits, steps }, index) =>
+          (own ? [own] : this.#transports.slice(0, rule.everyTransport && index === 0 ? undefined : 1)).map(
+            (transport) => ({ transport, timeouts: timeouts && stretched(timeouts, stretch), limits, steps }),
+          ),
         ),
       )
-      .map(({ transport, timeouts, limits, steps }) => ({
-        transport,
-        timeouts: timeouts && Object.fromEntries(entriesOf(timeouts).map(([name, ms]) => [name, ms * stretch])),
-        limits,
-        steps,
-      }))
       .filter((scenario) => this.#abilities.obstacle(scenario) === undefined)
-      // Those that wait for a timeout should run beside the rest, not after it.
+      // Scenarios that wait for a timeout start first, so that they wait while the others run.
       .toSorted((a, b) => Number(b.timeouts !== undefined) - Number(a.timeouts !== undefined) || byBatch(a, b));
     const keyed = new Map(scenarios.map((scenario) => [`${stretch} ${JSON.stringify(scenario)}`, scenario]));
     const fresh = [...keyed].filter(([key]) => !this.#given.has(key));

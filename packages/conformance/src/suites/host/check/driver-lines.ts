@@ -1,8 +1,7 @@
 import type { Frame } from "@turnwire/protocol";
 import { type DriverAnswer, type DriverGreeting, type DriverRequest, validateFile } from "@turnwire/protocol/files";
 import { InputError } from "../../../base/input-error.js";
-import type { Fields } from "../../../base/json.js";
-import { parseObject } from "../../../base/json.js";
+import { type Fields, parseObject } from "../../../base/json.js";
 import { OPTIONAL_CAPABILITIES } from "./scenario.js";
 
 const MAX_QUOTED = 200;
@@ -44,19 +43,14 @@ export function readGreeting(frame: Frame): DriverGreeting {
   return greeting.value;
 }
 
-/** What a greeting names that this kit doesn't know. It may be newer, or a slip that turns rules off. */
+/** The names in a greeting that this kit doesn't know. Each is newer than the kit, or a typo that turns rules off. */
 export function unknownNames({ features = [], timeouts = {}, adjustable = [] }: DriverGreeting): string[] {
-  return [
-    ...features.filter((name) => !FEATURES.includes(name)),
-    ...new Set(
-      [...Object.keys(timeouts), ...adjustable.filter((name) => !LIMIT_NAMES.includes(name))].filter(
-        (name) => !TIMEOUT_NAMES.includes(name),
-      ),
-    ),
-  ];
+  const settings = [...Object.keys(timeouts), ...adjustable.filter((name) => !LIMIT_NAMES.includes(name))];
+  const unknown = settings.filter((name) => !TIMEOUT_NAMES.includes(name));
+  return [...features.filter((name) => !FEATURES.includes(name)), ...new Set(unknown)];
 }
 
-/** `taken` has the ids that the new agent or turn must differ from. */
+/** Parses and validates a driver's answer. `taken` has the ids that a new agent or turn must differ from. */
 export function readAnswer(frame: Frame, request: DriverRequest, taken: readonly (string | undefined)[]): DriverAnswer {
   const wrong = (why: string): InputError =>
     driverMistake(

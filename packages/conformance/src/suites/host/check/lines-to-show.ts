@@ -3,13 +3,13 @@ import type { HostScenario, HostStep, TranscriptRecord } from "@turnwire/protoco
 import type { Line } from "../../../engine/evidence.js";
 import type { LiveFinding } from "../../../engine/search.js";
 
-/** Past this many lines, an exchange shows only the latest, and those that the rule points at. */
+/** A report shows only this many of the latest lines, beside those that the rule points at. */
 const MAX_SHOWN = 18;
-/** Strays come in bursts, and shrinking leaves only the one that matters if it has the time. */
+/** A report shows only this many strays. They come in bursts, and shrinking may lack the time to remove them. */
 const MAX_STRAYS_SHOWN = 4;
 const BACKGROUND = new Set(["agent.heartbeat", "agent.ping", "message.delta", "turn.progress"]);
 
-/** What led up to the fault, without the first turn's routine where that is not needed. */
+/** The lines that led up to a fault. An agent's uneventful first turn is left out if the fault doesn't involve it. */
 export function linesLeadingTo({ trial, offending, context }: LiveFinding<HostScenario>): Line[] {
   const pointedAt = [offending, ...context];
   const agents = new Set(pointedAt.map(({ record }) => record.agent));

@@ -11,20 +11,21 @@ import { seconds } from "../../../base/wording.js";
 import { withoutSecrets } from "../../../process/environment.js";
 import { MARKER_VARIABLE, type ProcessTree } from "../../../process/process-tree.js";
 import { Subject } from "../../../process/subject.js";
-import type { HostContext } from "./context.js";
 import { driverMistake, readAnswer, readGreeting } from "./driver-lines.js";
+import type { HostContext } from "./options.js";
 
+import type { PuppetServer } from "./puppet/server.js";
 import type { Timeline, UntimedRecord } from "./timeline.js";
 
-/** After the driver's exit, a worker may still hold its output open. */
+/** How long to read a driver's output after its exit. A worker may hold the pipe open for longer. */
 const LAST_OUTPUT_MS = 200;
 const STDERR_LINES = 3;
-/** One line is all that is ever awaited. */
+/** The kit awaits one line at a time, so it keeps no more than this of a driver that floods its output. */
 const MAX_UNREAD = 2;
 
-/** How to put one request. */
+/** How to send one request to a driver. */
 export interface RequestOptions {
-  /** The kit's name for the agent that it is about. */
+  /** The kit's name for the agent that the request is about. */
   agent?: string | undefined;
   limitMs: number;
   /** Ids that the answer must not give out again. */
@@ -33,30 +34,25 @@ export interface RequestOptions {
   worthRecording?(answer: DriverAnswer): boolean;
 }
 
-/** What a driver needs of its scenario. */
-interface Surroundings {
-  tmpDir: string | undefined;
-  /** Resolves once all that the host has written to its puppets is on record. */
-  catchUp(): Promise<void>;
-}
-
-/** One life of the driver. It tells the driver's mistakes, which end the check, from the host's faults. */
+/** One process of the driver. It tells the driver's mistakes, which end the check, from the host's faults. */
 export class LiveDriver {
   readonly #context: HostContext;
   readonly #timeline: Timeline;
-  readonly #subject: Subject;
-  readonly #unread: Frame[];
-  readonly #catchUp: Surroundings["catchUp"];
+  readonly #unread: Frame[] = [];
+  readonly #server: PuppetServer;
+  #subject!: Subject;
   #requests = 0;
 
-  static async start(
-    context: HostContext,
-    timeline: Timeline,
-    tree: ProcessTree,
-    { tmpDir, catchUp }: Surroundings,
-  ): Promise<LiveDriver> {
-    const { command, cwd, env, passEnv } = context.driver;
-    const unread: Frame[] = [];
+  constructor(context: HostContext, timeline: Timeline, server: PuppetServer) {
+    this.#context = context;
+    this.#timeline = timeline;
+    this.#server = server;
+  }
+
+  /** Starts the driver's process. Call it before any other method. */
+  async start(tree: ProcessTree, tmpDir: string | undefined): Promise<this> {
+    const { command, cwd, env, passEnv } = this.#context.driver;
+    const unread = this.#unread;
     // A host that is killed can't remove its temporary files.
     const fullEnv = {
       ...withoutSecrets(passEnv),
@@ -65,35 +61,21 @@ export class LiveDriver {
       TURNWIRE_LAUNCH: undefined,
       [MARKER_VARIABLE]: tree.marker,
     };
-    const subject = await Subject.start({ argv: command, env: fullEnv, cwd }, tree, {
+    this.#subject = await Subject.start({ argv: command, env: fullEnv, cwd }, tree, {
       lines(frames) {
         for (const frame of frames) if (unread.length < MAX_UNREAD && frame.text.trim() !== "") unread.push(frame);
       },
-      changed: timeline.changed,
+      changed: this.#timeline.changed,
     });
-    timeline.record({ from: "os", event: "driver-spawn" });
-    return new LiveDriver(context, timeline, subject, unread, catchUp);
-  }
-
-  private constructor(
-    context: HostContext,
-    timeline: Timeline,
-    subject: Subject,
-    unread: Frame[],
-    catchUp: Surroundings["catchUp"],
-  ) {
-    this.#context = context;
-    this.#timeline = timeline;
-    this.#subject = subject;
-    this.#unread = unread;
-    this.#catchUp = catchUp;
+    this.#timeline.record({ from: "os", event: "driver-spawn" });
+    return this;
   }
 
   get stderr(): string {
     return this.#subject.stderr;
   }
 
-  /** Resolves to undefined if the scenario has ended meanwhile, as does `ask`. */
+  /** Waits for the greeting. Like `ask`, it resolves to undefined if the scenario has ended meanwhile. */
   async greeting(): Promise<DriverGreeting | undefined> {
     const frame = await this.#nextLine(2 * this.#context.timeoutMs, undefined, () => {});
     if (frame === undefined) return undefined;
@@ -162,14 +144,12 @@ export class LiveDriver {
     const timeline = this.#timeline;
     const subject = this.#subject;
     const overdue = (): boolean =>
-      timeline
-        .owed()
-        .some((obligation) => !obligation.obligation.needsStatus && obligation.waitedMs >= obligation.limitMs);
+      timeline.owed().some(({ obligation, waitedMs, limitMs }) => !obligation.needsStatus && waitedMs >= limitMs);
     const heard = (): boolean => this.#unread.length > 0;
-    // A driver may wait for its host, and then what the host owes a worker says more than the driver's silence.
+    // A driver may be waiting for its host. An overdue obligation then explains more than the driver's silence does.
     await timeline.until(() => heard() || subject.exit !== undefined || overdue(), limitMs);
     if (subject.exit !== undefined) await timeline.until(() => heard() || subject.drained, LAST_OUTPUT_MS);
-    if (subject.exit !== undefined && !heard()) await this.#catchUp();
+    if (subject.exit !== undefined && !heard()) await this.#server.catchUp(this.#context.timeoutMs);
     if (heard() || !timeline.active) return timeline.active ? this.#unread.shift() : undefined;
     recordLate();
     const { exit } = subject;
@@ -179,17 +159,14 @@ export class LiveDriver {
     return undefined;
   }
 
-  /** The driver failed while no rule was being put to the test. */
+  /** The error for a driver that exited or hung while no rule was being tested. */
   #unexplained(limitMs: number, request: DriverRequest | undefined): InputError {
     const { exit, stderr } = this.#subject;
-    const tail = this.#context.redact
-      ? ""
-      : stderr
-          .trim()
-          .split(/\s*\n\s*/)
-          .slice(-STDERR_LINES)
-          .join(" | ");
-    const evidence = tail === "" ? "" : ` The end of its standard error: ${tail}`;
+    const tail = stderr
+      .trim()
+      .split(/\s*\n\s*/)
+      .slice(-STDERR_LINES);
+    const evidence = this.#context.redact || !tail[0] ? "" : ` The end of its standard error: ${tail.join(" | ")}`;
     const awaited = request === undefined ? "greet" : `answer ${request.op}`;
     const what =
       exit === undefined

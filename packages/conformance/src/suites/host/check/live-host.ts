@@ -9,8 +9,8 @@ import { Scratch } from "../../../process/scratch.js";
 import type { HostObligation } from "../rules/rule.js";
 import type { Agent } from "../tracking/state.js";
 import { Abilities, entriesOf } from "./abilities.js";
-import type { HostContext } from "./context.js";
 import { LiveDriver, type RequestOptions } from "./live-driver.js";
+import type { HostContext } from "./options.js";
 
 import { PuppetServer } from "./puppet/server.js";
 import { definitionOf, isSpawnStep, type SpawnStep } from "./scenario.js";
@@ -18,9 +18,9 @@ import { Timeline } from "./timeline.js";
 
 const MIN_POLL_MS = 10;
 const MAX_POLL_MS = 200;
-/** A host's wrapper around a puppet looks like a puppet that is yet to connect, so this wait must be short. */
-const GATHER_MS = 1000;
-/** After SIGKILL only the kernel has work to do. */
+/** How long to wait for launched puppets to connect. It is short, as a wrapper around a puppet looks like one. */
+const CONNECT_WAIT_MS = 1000;
+/** How long to wait for processes to end after SIGKILL. */
 const KILL_WAIT_MS = 2000;
 const KILL_POLL_MS = 5;
 const BEATS_PER_TIMEOUT = 5;
@@ -31,11 +31,11 @@ export class LiveHost {
   readonly server: PuppetServer;
   /** The host's id of each agent, by the kit's name. */
   readonly handles = new Map<string, string>();
-  /** A wait ran out. */
+  /** Whether the time of an obligation has run out. */
   waitRanOut = false;
-  /** A wait for a fault that is known already was cut short. */
+  /** Whether the kit has cut a wait short, because it could only have shown a known fault. */
   waitCutShort = false;
-  /** A turn that was to outlast a wait had ended before the wait was over. */
+  /** Whether a turn that was to outlast a timeout ended before the step `outwait` was over. */
   endedEarly = false;
   readonly #context: HostContext;
   readonly scenario: HostScenario;
@@ -85,8 +85,7 @@ export class LiveHost {
   }
 
   definitionOf(step: SpawnStep): PuppetDefinition {
-    const command = this.server.commandFor(step.agent);
-    return definitionOf(this.scenario, step, command);
+    return definitionOf(this.scenario, step, this.server.commandFor(step.agent));
   }
 
   /** Starts the driver, at first and after a kill. */
@@ -96,8 +95,8 @@ export class LiveHost {
     return startGate(async () => {
       if (!this.timeline.active) return;
       this.timeline.beginStep();
-      const surroundings = { tmpDir: this.#scratch.tmpDir, catchUp: () => this.#catchUp() };
-      this.#drivers.push(await LiveDriver.start(this.#context, this.timeline, this.#tree, surroundings));
+      const driver = new LiveDriver(this.#context, this.timeline, this.server);
+      this.#drivers.push(await driver.start(this.#tree, this.#scratch.tmpDir));
       const greeting = await this.driver.greeting();
       if (greeting === undefined) return;
       onGreeting?.(greeting);
@@ -113,21 +112,13 @@ export class LiveHost {
       const periods = [silence_ms, stall_ms, idle_ms, ...entriesOf(wanted).map(([name]) => inForce[name])];
       const shortest = Math.min(...periods.map((ms) => ms || Infinity));
       this.server.heartbeatMs = Math.min(this.server.heartbeatMs, Math.ceil(shortest / BEATS_PER_TIMEOUT));
-      const agents = Object.fromEntries(
-        steps.flatMap((step) => (isSpawnStep(step) ? [[step.agent, this.definitionOf(step)]] : [])),
-      );
-      await this.ask({
-        op: "open",
-        state_dir: this.#scratch.stateDir,
-        transport,
-        timeouts: abilities.settings(wanted),
-        limits,
-        agents,
-      });
+      const agents = Object.fromEntries(steps.filter(isSpawnStep).map((step) => [step.agent, this.definitionOf(step)]));
+      const timeouts = abilities.settings(wanted);
+      await this.ask({ op: "open", state_dir: this.#scratch.stateDir, transport, timeouts, limits, agents });
     });
   }
 
-  /** Any request may wait for a worker to go, or for a timeout that the scenario lets run out. */
+  /** Sends a request. Its time limit lets the host wait for a worker's exit, or for a timeout that is being tested. */
   ask(operation: DriverOperation, options: Partial<RequestOptions> = {}): Promise<DriverAnswer | undefined> {
     return this.driver.ask(operation, { limitMs: this.#requestLimitMs, ...options });
   }
@@ -146,18 +137,13 @@ export class LiveHost {
     await this.settle();
   }
 
-  /** Waits for the puppets that have been launched but have not yet connected, and for what the others have heard. */
+  /** Waits until each launched puppet has connected, and all that the host has written to the puppets is recorded. */
   async waitForPuppets(): Promise<void> {
     const { timeline, server } = this;
     const expected = this.#tree.membersWith(PUPPET_PROGRAM).filter((pid) => !server.knows(pid));
     const come = (): boolean => expected.every((pid) => server.knows(pid) || !this.#tree.has(pid));
-    let heard = false;
-    await timeline.until(come, GATHER_MS);
-    void Promise.all(server.puppets().map((puppet) => puppet.sync())).then(() => {
-      heard = true;
-      timeline.changed();
-    });
-    await timeline.until(() => heard, GATHER_MS);
+    await timeline.until(come, CONNECT_WAIT_MS);
+    await server.catchUp(CONNECT_WAIT_MS);
   }
 
   /** Waits until the host owes nothing and the puppets are at rest, or until an obligation's time has run out. */
@@ -188,14 +174,11 @@ export class LiveHost {
     }
   }
 
-  /** Ends the scenario. A host that still runs could launch a worker, or write to its folder, during the clean-up. */
+  /** Ends the scenario and its processes. A living host could launch a worker or write files during the clean-up. */
   async killAll(): Promise<void> {
     this.timeline.end();
     const since = performance.now();
-    while (this.#tree.members().length > 0 && performance.now() - since < KILL_WAIT_MS) {
-      this.#tree.kill();
-      await sleep(KILL_POLL_MS);
-    }
+    while (this.#tree.kill() && performance.now() - since < KILL_WAIT_MS) await sleep(KILL_POLL_MS);
   }
 
   /** Kills what is left, and removes the scratch folder. */
@@ -213,7 +196,7 @@ export class LiveHost {
       .filter(({ obligation: { timeout } }) => timeout === undefined || timeout === "grace_ms" || timeout in timeouts);
   }
 
-  /** An answer that repeats the one before is left out of the transcript, unless an obligation is about to be judged by it. */
+  /** Asks for the status. A repeated answer is not recorded, unless `always` says that a verdict needs it. */
   async #poll(always: boolean): Promise<void> {
     if (this.#closed) return;
     for (const [name, handle] of this.handles) {
@@ -228,15 +211,5 @@ export class LiveHost {
       };
       if (wanted) await this.ask({ op: "status", agent: handle, turns }, { agent: name, worthRecording });
     }
-  }
-
-  async #catchUp(): Promise<void> {
-    let synced = false;
-    // A puppet may answer the first order before it passes on what it has read in the same moment.
-    void Promise.all(this.server.puppets().map((puppet) => puppet.sync().then(() => puppet.sync()))).then(() => {
-      synced = true;
-      this.timeline.changed();
-    });
-    await this.timeline.until(() => synced, this.#context.timeoutMs);
   }
 }

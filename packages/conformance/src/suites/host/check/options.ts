@@ -1,6 +1,7 @@
 import type { Transport } from "@turnwire/protocol";
-import { type CheckOptions, commandOf, runContextOf } from "../../../engine/options.js";
-import type { HostContext } from "./context.js";
+import type { DriverGreeting, HostScenario } from "@turnwire/protocol/files";
+import { type CheckOptions, commandOf, type RunContext, runContextOf } from "../../../engine/options.js";
+import type { SubjectCommand } from "../../../process/command.js";
 
 /** What `checkHost` takes. */
 export interface CheckHostOptions extends CheckOptions {
@@ -18,6 +19,16 @@ export interface CheckHostOptions extends CheckOptions {
   runs?: number | undefined;
   /** How many drivers may run at once. Default: three for each core, and 12 at most. */
   jobs?: number | undefined;
+}
+
+/** What every scenario of one check of a host shares. */
+export interface HostContext extends RunContext {
+  readonly driver: SubjectCommand;
+  /** Called when the host has refused a follow-up at every try, so that a scenario tested less than it should. */
+  readonly onRefusal?: ((reason: string) => void) | undefined;
+  /** Called when a shortened timeout ran out before the scenario had tested it. */
+  readonly onEarlyTimeout?: ((scenario: HostScenario) => void) | undefined;
+  readonly onGreeting?: ((greeting: DriverGreeting) => void) | undefined;
 }
 
 export function hostContext(options: CheckHostOptions): HostContext {

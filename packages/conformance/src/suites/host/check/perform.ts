@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { MAX_LINE_BYTES } from "@turnwire/protocol";
 import type { Act, HostStep, Stray } from "@turnwire/protocol/files";
-import type { HostContext } from "./context.js";
 import type { LiveHost } from "./live-host.js";
+import type { HostContext } from "./options.js";
 import { AgentPlan } from "./puppet/plan.js";
 import type { TurnRequests } from "./puppet/requests.js";
 import { capabilitiesOf, type SpawnStep } from "./scenario.js";
@@ -20,7 +20,7 @@ const PROMPTS = {
   blank: () => "\t\t",
 };
 
-/** Carries out a scenario's steps. One that makes no sense when its time comes is left out, so any list is legal. */
+/** Carries out a scenario's steps. A step that makes no sense when its time comes is skipped, so any list is legal. */
 export class HostPerformer {
   readonly #context: HostContext;
   readonly #host: LiveHost;
@@ -136,7 +136,10 @@ export class HostPerformer {
     void requests.ask({ type, payload: { ...(!ofAll && { ...about, text }), ...options }, repeat, unacknowledged });
   }
 
-  /** A turn makes one request at a time, so that its budget is beyond doubt. It may only look around meanwhile. */
+  /**
+   * The requests of an agent's held turn, if it may make one now. Only a `task.list` may overlap another request, so
+   * that the turn's budget is always known.
+   */
   #requestsOf(agent: string, onlyLooks = false): TurnRequests | undefined {
     const requests = this.#host.server.puppets(agent).at(-1)?.requests;
     return onlyLooks || requests?.awaited.length === 0 ? requests : undefined;
@@ -175,13 +178,13 @@ export class HostPerformer {
     const host = this.#host;
     if (afterMs > 0) await sleep(afterMs);
     await host.driver.kill();
-    // A puppet that connected only later would be taken for one of the next life.
+    // A puppet that connected after the restart would be taken for one that the new host has launched.
     await host.waitForPuppets();
     for (const puppet of host.server.puppets()) puppet.beat();
     await host.open();
   }
 
-  /** A new prompt. The full stop keeps it from being a part of any other. */
+  /** Makes a new prompt, and plans its act. The full stop keeps "Prompt 1." from being part of "Prompt 10.". */
   #newPrompt(name: string, act: Act | undefined, strays: readonly Stray[] = [], kind?: keyof typeof PROMPTS): string {
     const short = `Prompt ${++this.#prompts}.`;
     const prompt = kind === undefined ? short : PROMPTS[kind](short);

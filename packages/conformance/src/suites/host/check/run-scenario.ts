@@ -1,8 +1,8 @@
 import type { HostScenario } from "@turnwire/protocol/files";
 import type { Trial } from "../../../engine/search.js";
 import { cleanUpOnExit } from "../../../process/cleanup.js";
-import type { HostContext } from "./context.js";
 import { LiveHost } from "./live-host.js";
+import type { HostContext } from "./options.js";
 import { HostPerformer } from "./perform.js";
 
 /** What one scenario showed of a host. */

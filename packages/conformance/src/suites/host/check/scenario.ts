@@ -4,7 +4,7 @@ import { MISSING_PROGRAM, TEMPLATED_ARGUMENTS } from "../tracking/state.js";
 /** Each of these is a trait that makes a puppet list the capability, and the feature that a driver needs for it. */
 export const OPTIONAL_CAPABILITIES = ["dedupe", "replay", "meter"] as const;
 
-/** A step that brings an agent about. */
+/** A step that creates an agent: a root through the driver, or a task through its parent. */
 export type SpawnStep = HostStep & { do: "spawn" | "delegate" };
 
 export function isSpawnStep(step: HostStep): step is SpawnStep {
@@ -22,7 +22,7 @@ export function straysOf(step: HostStep): readonly Stray[] {
   return ("strays" in step && step.strays) || [];
 }
 
-/** Such a scenario tries many things at once, so its failure is shrunk as that of a generated one is. */
+/** A scenario with strays tries many things at once, so its failure is shrunk as that of a generated one is. */
 export function hasStrays({ steps }: HostScenario): boolean {
   return steps.some((step) => straysOf(step).length > 0);
 }
@@ -41,7 +41,7 @@ export function definitionOf(scenario: HostScenario, step: SpawnStep, puppet: st
   return { command, max_turns, delegates: [...new Set(delegates)], denied_tools, token_budget, sibling_policy };
 }
 
-/** What the agent's puppets list. */
+/** The capabilities that an agent's puppets list. */
 export function capabilitiesOf(scenario: HostScenario, traits: readonly Trait[]): string[] {
   const optional = OPTIONAL_CAPABILITIES.filter((name) => traits.includes(name));
   if (!isTree(scenario) || traits.includes("plain")) return optional;

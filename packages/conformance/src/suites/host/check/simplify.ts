@@ -14,7 +14,7 @@ export function* simplifyHostScenario(scenario: HostScenario): Generator<HostSce
   for (const fewer of fewerSteps(steps)) {
     const spawned = fewer.flatMap((step) => (isSpawnStep(step) ? step.agent : []));
     const orphaned = fewer.some((step) => step.do === "delegate" && !spawned.includes(step.parent));
-    // Any other would cost a process, only to do nothing.
+    // A scenario whose steps name an agent that it never spawns would cost a process, only to do nothing.
     if (spawned.length > 0 && !orphaned && fewer.every((step) => spawned.includes(agentOf(step) ?? spawned[0] ?? "")))
       yield { ...scenario, steps: fewer };
   }
@@ -24,11 +24,11 @@ export function* simplifyHostScenario(scenario: HostScenario): Generator<HostSce
   }
 }
 
-/** With no strays, and then with each half of them. A follow-up that has lost all of its strays goes too. */
+/** Yields the scenario without strays, and then with each half of them. A follow-up left with none is removed. */
 function* withFewerStrays(scenario: HostScenario): Generator<HostScenario> {
   const all = scenario.steps.flatMap(straysOf);
   const middle = Math.ceil(all.length / 2);
-  // If the fault is still there without them, they are not its cause.
+  // If the fault still shows without any strays, they are not its cause.
   if (all.length > 0) yield { ...scenario, steps: scenario.steps.map((step) => without(step, "strays")) };
   if (all.length < 2) return;
   for (const half of [new Set(all.slice(0, middle)), new Set(all.slice(middle))]) {
@@ -45,12 +45,9 @@ function* withFewerStrays(scenario: HostScenario): Generator<HostScenario> {
 
 function* simplerSteps(step: HostStep): Generator<HostStep> {
   const optional = ["traits", "act", "wait", "new_run", "prompt", "max_turns", "after_ms", ...TREE_OPTIONS];
-  for (const key of [
-    ...optional,
-    ...(step.do === "spawn" ? ["session"] : []),
-    ...(step.do === "kill" ? ["agent"] : []),
-  ])
-    if (key in step) yield without(step, key);
+  // A stop needs its session, and every step but a kill needs its agent.
+  if (step.do === "spawn" || step.do === "kill") optional.push(step.do === "spawn" ? "session" : "agent");
+  for (const key of optional) if (key in step) yield without(step, key);
   if (step.do !== "spawn" || step.traits === undefined || step.traits.length < 2) return;
   for (const index of step.traits.keys()) yield { ...step, traits: step.traits.toSpliced(index, 1) };
 }

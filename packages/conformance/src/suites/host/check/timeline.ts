@@ -3,10 +3,9 @@ import type { Wait } from "../../../engine/ledger.js";
 import { Recorder } from "../../../engine/recorder.js";
 import { FairClock } from "../../../process/fair-clock.js";
 import type { ProcessTree } from "../../../process/process-tree.js";
-import type { HostJudge } from "../judge/host-judge.js";
-import { HOST_JUDGING } from "../judge/host-judge.js";
+import { HOST_JUDGING, type HostJudge } from "../judge/host-judge.js";
 import type { HostObligation } from "../rules/rule.js";
-import type { HostContext } from "./context.js";
+import type { HostContext } from "./options.js";
 
 const TICK_MS = 20;
 /** A host that keeps its puppets busy without end gets no verdict from that scenario. */
@@ -19,7 +18,7 @@ export type UntimedRecord = Omit<LineRecord, "at"> | Omit<OsRecord, "at">;
 export class Timeline {
   readonly recorder: Recorder<HostJudge>;
   readonly judge: HostJudge;
-  /** Counts the records, but for heartbeats, the strays that go with them, and status. */
+  /** Counts the records, except for heartbeats, repeated strays and the polling of the status. */
   events = 0;
   readonly #clock = new FairClock();
   readonly #began = performance.now();
@@ -42,7 +41,7 @@ export class Timeline {
     }, TICK_MS);
   }
 
-  /** Whether there is any point in going on. */
+  /** Whether the scenario goes on. It ends at an interruption, or at a fault that could cause others. */
   get active(): boolean {
     return !this.#ended && !this.#signal.aborted && !this.judge.ledger.halted && this.#records < MAX_RECORDS;
   }
@@ -51,7 +50,7 @@ export class Timeline {
     return this.#clock.now();
   }
 
-  /** Looking at the scheduler has its cost, so the clock does it only in a step that takes long. */
+  /** Call this before each step. The clock reads the scheduler's costly statistics only in a step that takes long. */
   beginStep(): void {
     this.#clock.beginWait();
   }
@@ -71,7 +70,7 @@ export class Timeline {
     this.changed();
   };
 
-  /** Wakes the wait, once the code that is running has finished what it does. */
+  /** Makes `until` test its condition again, once the code that is running has finished. */
   readonly changed = (): void => queueMicrotask(() => this.#wake?.());
 
   /** Resolves after this much of the scenario's time, and never if the scenario ends first. */
@@ -89,7 +88,7 @@ export class Timeline {
     return done();
   }
 
-  /** Nothing is recorded after this. */
+  /** Stops the clock and the recording. */
   end(): void {
     this.#ended = true;
     clearInterval(this.#ticker);

@@ -58,7 +58,7 @@ export class HostJudge implements SuiteJudge {
     this.ledger.closeMet();
   }
 
-  /** Output that is recorded after the exit says nothing about the host, and must not keep a worker in memory. */
+  /** Output after a worker's exit says nothing about the host, and must not keep that worker in memory. */
   #output(line: Line, record: LineRecord): void {
     if (this.#workers.has(processKey(record)) || record.line.includes("agent.ready"))
       this.#workerOf(line, record).event(line, record);

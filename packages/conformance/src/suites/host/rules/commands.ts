@@ -32,7 +32,7 @@ function launchFault(worker: Worker, launch: Launch, task: boolean, others: read
   return others.some((other) => other.state_dir === state_dir) ? "a state_dir that no other agent has" : undefined;
 }
 
-/** What the values in a host's launches and commands must be, beyond their schemas. */
+/** The rules on the values in a host's launches and commands, beyond their schemas. */
 export const commandRules = hostRules(
   {
     id: "delivery:launch-values",

@@ -2,14 +2,14 @@ import { isCommandType, validate } from "@turnwire/protocol";
 import { mayHaveRunOut } from "../tracking/giving-up.js";
 import { acceptedBefore, type Delivery, isOversized, isTaken, type Prompt, type Worker } from "../tracking/state.js";
 import { type HostChecker, hostRules } from "./rule.js";
-import { CRASH, followUp, HOLD, PAUSE, QUEUE, SEND, SPAWN, send, spawn, TWO_TURNS } from "./steps.js";
+import { CRASH, followUp, HOLD, PAUSE, QUEUE, SAME_RUN, SEND, SPAWN, send, spawn, TWO_TURNS } from "./steps.js";
 
 /** The delivery of the same prompt before this one. */
 function previous(delivery: Delivery): Delivery | undefined {
   return delivery.prompt?.deliveries.at(-2);
 }
 
-/** The refusal and the acknowledgement come by different ways, in either order. */
+/** Runs at a refusal and at an acknowledgement, since the two reach the kit by different routes in either order. */
 function judgeRefused(c: HostChecker, prompt: Prompt | undefined): void {
   const run = prompt?.deliveries.find(({ ack }) => ack !== undefined);
   // A spawn may fail after its worker has begun.
@@ -17,7 +17,7 @@ function judgeRefused(c: HostChecker, prompt: Prompt | undefined): void {
   c.violate("Expected a follow-up that was refused never to reach a worker.", run.line, [prompt.refused]);
 }
 
-/** What a host writes, and when. A recording shows most of it. */
+/** The rules on what a host writes, and when. A recording shows most of that. */
 export const deliveryOrderRules = hostRules(
   {
     id: "delivery:well-formed",
@@ -58,7 +58,7 @@ export const deliveryOrderRules = hostRules(
     scenarios: [
       { steps: [spawn({ traits: ["slow"], wait: "nothing" }), send({ wait: "nothing" }), SEND] },
       QUEUE,
-      { steps: [spawn({ traits: ["slow"], max_turns: 1 }), HOLD, send({ new_run: false }), SEND] },
+      { steps: [spawn({ traits: ["slow"], max_turns: 1 }), HOLD, SAME_RUN, SEND] },
     ],
     check(c) {
       const early = new WeakMap<Worker, Delivery>();
@@ -110,7 +110,7 @@ export const deliveryOrderRules = hostRules(
             ]);
           return;
         }
-        // One that is run again, or after a stop, or though it was refused, breaks another rule.
+        // A prompt that is run again, or after a stop, or although it was refused, violates another rule.
         if (prompt.deliveries.some(isTaken) || prompt.withdrawn || prompt.refused) return;
         const { prompts } = prompt.agent;
         const place = prompts.indexOf(prompt);
@@ -186,7 +186,7 @@ export const deliveryOrderRules = hostRules(
     text: "A follow-up that begins a new run, as one from a person does, is sent with `new_run: true`. No other follow-up is.",
     hint: "Store new_run with the follow-up, so that it survives the queue and a second try.",
     unseen: "No follow-up was delivered.",
-    scenarios: [{ steps: [SPAWN, SEND, send({ new_run: false }), HOLD, SEND, send({ new_run: false })] }],
+    scenarios: [{ steps: [SPAWN, SEND, SAME_RUN, HOLD, SEND, SAME_RUN] }],
     check: (c) => ({
       delivered({ delivery: { prompt, newRun, line } }) {
         if (prompt?.newRun === undefined || newRun === undefined) return;

@@ -4,7 +4,7 @@ import { type Agent, acceptedBefore, isTaken, runningTurn, type Worker } from ".
 import { judgeLaunchCounters } from "./launch-counters.js";
 import { outcomeObligation } from "./outcome-obligation.js";
 import { type HostChecker, hostRules } from "./rule.js";
-import { CRASH, followUp, HOLD, QUEUE, SEND, SHORT, SPAWN, STOP, send, spawn, TWO_TURNS } from "./steps.js";
+import { CRASH, followUp, HOLD, QUEUE, SAME_RUN, SEND, SHORT, SPAWN, STOP, send, spawn, TWO_TURNS } from "./steps.js";
 import { quietAndNoisy } from "./strays.js";
 
 function judgeInterruption(c: HostChecker, worker: Worker, line: Line): void {
@@ -18,7 +18,7 @@ function judgeInterruption(c: HostChecker, worker: Worker, line: Line): void {
   );
 }
 
-/** What becomes of a prompt. Only a live check shows that. */
+/** The rules on what becomes of a prompt. Only a live check shows that. */
 export const deliveryOutcomeRules = hostRules(
   {
     id: "delivery:not-lost",
@@ -158,7 +158,7 @@ export const deliveryOutcomeRules = hostRules(
     text: "When `turn.duplicate` tells a host the result of a turn that it never saw acknowledged, that result ends the prompt. The host counts the turn itself, and launches the worker again with the right counters.",
     hint: "At such a duplicate, add 1 to both counters and shut the worker down. The next follow-up launches another.",
     unseen: "No turn followed a duplicate of a turn that was never acknowledged.",
-    scenarios: [{ steps: [spawn({ traits: ["dedupe"] }), send({ act: "die-before-ack" }), send({ new_run: false })] }],
+    scenarios: [{ steps: [spawn({ traits: ["dedupe"] }), send({ act: "die-before-ack" }), SAME_RUN] }],
     check(c) {
       const uncounted = new WeakMap<Agent, Line>();
       return {
@@ -185,8 +185,8 @@ export const deliveryOutcomeRules = hostRules(
     hint: "Take the refused follow-up off the queue, and treat the agent.idle after its result like any other.",
     unseen: "No follow-up came after a run had used up its turns.",
     scenarios: [
-      { steps: [spawn({ max_turns: 1 }), HOLD, send({ new_run: false }), SEND] },
-      { steps: [spawn({ max_turns: 1 }), send({ new_run: false }), SEND] },
+      { steps: [spawn({ max_turns: 1 }), HOLD, SAME_RUN, SEND] },
+      { steps: [spawn({ max_turns: 1 }), SAME_RUN, SEND] },
     ],
     check: (c) => ({
       refused({ delivery: { prompt }, reason }) {
@@ -210,7 +210,7 @@ export const deliveryOutcomeRules = hostRules(
     explainsOnlyOutcomes: true,
     everyTransport: true,
     scenarios: [
-      { steps: [SPAWN, SEND, CRASH, send({ new_run: false })] },
+      { steps: [SPAWN, SEND, CRASH, SAME_RUN] },
       { steps: [SPAWN, HOLD, SEND, CRASH] },
       { steps: [SPAWN, STOP, SEND] },
     ],

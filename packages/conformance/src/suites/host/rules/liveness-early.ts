@@ -6,9 +6,9 @@ import { hostRules } from "./rule.js";
 import { HOLD, RELEASE, SHORT, send, spawn } from "./steps.js";
 
 const LIMITS = [...GIVE_UP_TIMEOUTS, "idle_ms"] as const;
-/** A host that its disk holds up can miss a shorter limit through no fault of its own, so it gets another try. */
+/** A host with a slow disk can miss a limit below this through no fault of its own, so it gets a longer one. */
 const CONVINCING_MS = 3 * SHORT.limit_ms;
-/** No machine that still runs the kit and the puppets keeps a host from an event for half of such a limit. */
+/** With a limit this long, no wait for a CPU excuses the host, as long as the kit and the puppets still run. */
 const CERTAIN_MS = 9 * SHORT.limit_ms;
 
 /** The longest times for which a worker has written nothing, and no progress. */
@@ -17,7 +17,7 @@ interface Gaps {
   stall_ms: number;
 }
 
-/** The kit would otherwise wait after each step for the very timeout that must not run out. */
+/** Makes steps follow each other at once. The kit would otherwise wait for the very timeout that must not run out. */
 function withoutWaits(...steps: HostStep[]): HostStep[] {
   return steps.map((step) => ({ ...step, wait: "nothing" }));
 }

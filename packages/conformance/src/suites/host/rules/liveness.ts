@@ -1,7 +1,7 @@
 import type { TimeoutName } from "@turnwire/protocol/files";
 import type { Line } from "../../../engine/evidence.js";
 import { mayHaveRunOut, TIMER_SLACK } from "../tracking/giving-up.js";
-import { isWaiting, runningTurn, type Worker, wallMs } from "../tracking/state.js";
+import { hasCrashed, isWaiting, runningTurn, type Worker, wallMs } from "../tracking/state.js";
 import { type HostChecker, type HostObligation, hostRules } from "./rule.js";
 import { CRASH, followUp, SEND, SHORT, SPAWN, send, spawn, TWO_TURNS } from "./steps.js";
 import { quietAndNoisy, repeatedStrays } from "./strays.js";
@@ -26,7 +26,7 @@ function expectTimeout(
     // A host may ask with a signal first, and kill only after the grace.
     limitMs: () => limitMs + state.timeoutMs + (timeout === "ready_ms" || timeout === "silence_ms" ? state.graceMs : 0),
     met: () => obligation.acted() !== undefined,
-    // Its timer may have started a little before the kit saw anything, but not before the agent was asked for.
+    // The host's timer may have started before the kit saw anything, but not before the agent was asked for.
     proves: () =>
       wallMs(worker.agent.created ?? obligation.from, obligation.acted() ?? obligation.from) >= TIMER_SLACK * limitMs,
     waived: () =>
@@ -81,7 +81,7 @@ export const livenessRules = hostRules(
       outcome({ prompt, line, status }) {
         const { ack, result, worker } = prompt.deliveries.at(-1) ?? {};
         if (status === "succeeded" || !ack || result || !worker?.exit || worker.killed) return;
-        const unasked = !(prompt.withdrawn ?? prompt.cancel ?? worker.shutdown ?? worker.urgedToExit);
+        const unasked = hasCrashed(worker) && !(prompt.withdrawn ?? prompt.cancel);
         const mayCancel =
           c.state.life > 0 || c.state.members.has(prompt.agent) || mayHaveRunOut(c.state, prompt.agent, line);
         if (status === "canceled" && unasked && !mayCancel)

@@ -2,7 +2,7 @@ import { type HostState, isWaiting, type Prompt, type Worker } from "../tracking
 import { slotsAreFull } from "../tracking/tree.js";
 import type { HostObligation } from "./rule.js";
 
-/** A host may pause before each of a few restarts. */
+/** The time for an outcome allows for this many restarts, since a host may pause before each. */
 const RESTARTS = 3;
 
 /** The host owes a prompt an outcome. Its time runs only while no worker and no earlier prompt holds it up. */

@@ -1,7 +1,7 @@
 import type { HostHandlers } from "../tracking/facts.js";
 import type { Agent } from "../tracking/state.js";
 import { judgeLaunchCounters } from "./launch-counters.js";
-import { type HostChecker, hostRules } from "./rule.js";
+import { type HostChecker, type HostRule, hostRules } from "./rule.js";
 import { type EventFlaw, strayScenario } from "./strays.js";
 
 /** The rule holds if an agent's prompts end as they should although its worker wrote strays with this flaw. */
@@ -21,11 +21,11 @@ export function despiteStrays(c: HostChecker, flaw: EventFlaw): HostHandlers {
   };
 }
 
-function strayRule(flaw: EventFlaw): Pick<Parameters<typeof hostRules>[0], "scenarios" | "check"> {
+function strayRule(flaw: EventFlaw): Pick<HostRule, "scenarios" | "check"> {
   return { scenarios: [strayScenario(flaw)], check: (c) => despiteStrays(c, flaw) };
 }
 
-/** Events that look real, and that a host must not act on. */
+/** The rules on events that look real, and that a host must not act on. */
 export const readerStrayRules = hostRules(
   {
     id: "reader:other-version",

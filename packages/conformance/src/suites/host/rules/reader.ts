@@ -6,7 +6,7 @@ import { type HostRule, hostRules } from "./rule.js";
 import { CRASH, followUp, HOLD, RELEASE, SAME_RUN, SEND, SPAWN, send, spawn } from "./steps.js";
 import { type EventFlaw, strayScenario } from "./strays.js";
 
-/** A common limit of line readers is 64 KiB. */
+/** A line counts as large above this size, which is a common limit of line readers. */
 const LARGE_BYTES = 65_536;
 
 /** The rule holds if a turn ends as it should although its worker wrote such a line, or strays with this flaw. */
@@ -46,7 +46,7 @@ export const readerRules = hostRules(
     text: "A host needs only `version` and `type` in an envelope. It takes a missing payload for `{}`, a null `error` for none, and `1.0` for an integer.",
     hint: "Read the ids from the payload, give the payload a default, and compare numbers by their value.",
     unseen: "No worker left out the optional parts of its envelopes.",
-    scenarios: [{ steps: [spawn({ traits: ["terse"] }), HOLD, SEND, RELEASE, CRASH, send({ new_run: false })] }],
+    scenarios: [{ steps: [spawn({ traits: ["terse"] }), HOLD, SEND, RELEASE, CRASH, SAME_RUN] }],
     check: despite(({ decoded }) => decoded.kind === "message" && decoded.message.message_id === undefined),
   },
   {

@@ -2,7 +2,7 @@ import { textOf } from "../../../base/json.js";
 import { type Delivery, isWaiting, runningTurn } from "../tracking/state.js";
 import { judgeLaunchCounters } from "./launch-counters.js";
 import { hostRules } from "./rule.js";
-import { CRASH, HOLD, KILL, SEND, SHORT, SPAWN, send, spawn } from "./steps.js";
+import { CRASH, HOLD, KILL, SAME_RUN, SEND, SHORT, SPAWN, send, spawn } from "./steps.js";
 
 export const recoveryRules = hostRules(
   {
@@ -32,10 +32,7 @@ export const recoveryRules = hostRules(
     text: "After a restart of the host, an agent's next worker starts from the counters that the agent had reached.",
     hint: "Store the counters with each acknowledgement, and put them in the launch.",
     unseen: "No worker was launched with counters after a restart of the host.",
-    scenarios: [
-      { steps: [SPAWN, send({ new_run: false }), KILL, send({ new_run: false })] },
-      { steps: [SPAWN, SEND, KILL, SEND] },
-    ],
+    scenarios: [{ steps: [SPAWN, SAME_RUN, KILL, SAME_RUN] }, { steps: [SPAWN, SEND, KILL, SEND] }],
     check: (c) => ({
       launched({ worker }) {
         if (

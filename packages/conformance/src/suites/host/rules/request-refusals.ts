@@ -7,9 +7,8 @@ import { continuations, isForeign, isRefused, isRunning, parentOf, takenAt } fro
 import { mayBeEnded } from "../tracking/tree-cuts.js";
 import { EVENT_EXAMPLES } from "./event-examples.js";
 import { hostRules } from "./rule.js";
-import { RELEASE } from "./steps.js";
+import { ask, on, quickTask, RELEASE, ROOT, root, task } from "./steps.js";
 import { ownEvent } from "./strays.js";
-import { ask, on, quickTask, ROOT, root, task } from "./tree-steps.js";
 
 /** The coordinator tool that the scenario denies. Its request has no field that could be wrong too. */
 const DENIED = { tool: "agent_task_list", type: "task.list" };
@@ -94,7 +93,6 @@ export const requestRefusalRules = hostRules({
         c.expect({
           from: line,
           expected: `this request to be refused as ${codes.join(" or ")}`,
-          limitMs: () => c.state.timeoutMs,
           met: () => !asked.has(message.message_id),
           proves: () => false,
           waived: () => turn === undefined || turn.result !== undefined || worker.exit !== undefined,

@@ -1,6 +1,5 @@
+// The steps that the rules' scenarios are made of.
 import type { Act, HostScenario, HostStep } from "@turnwire/protocol/files";
-
-/** The steps that the rules' scenarios are made of. */
 
 type Options<Kind> = Partial<HostStep & { do: Kind }>;
 
@@ -22,10 +21,10 @@ export const STOP: HostStep = { do: "stop", agent: "a1" };
 export const PAUSE: HostStep = { do: "pause" };
 export const KILL: HostStep = { do: "kill" };
 
-/** What the kit asks for where it lets a timeout run out. If that proves too short for the machine, it tries longer. */
+/** The timeouts that a scenario lets run out. If they prove too short for the machine, it tries longer ones. */
 export const SHORT = { grace_ms: 400, drain_ms: 1000, limit_ms: 1000 };
 
-/** The first prompt goes well, because some hosts pass it at launch. The act is that of the second. */
+/** A scenario whose second prompt has an act. The first is plain, because some hosts pass it at launch. */
 export function followUp(act: Act, ...then: HostStep[]): HostScenario {
   return { steps: [SPAWN, send({ act }), ...then] };
 }
@@ -40,3 +39,37 @@ export const FORCED_DEADLINE: HostScenario = {
   timeouts: { deadline_ms: SHORT.limit_ms, grace_ms: SHORT.grace_ms },
   steps: [spawn({ traits: ["stubborn"], act: "hold" })],
 };
+
+// The agents of a tree hold their turns, so that later steps can have them make requests.
+
+export function root(options: Options<"spawn"> = {}): HostStep {
+  return spawn({ act: "hold", ...options });
+}
+
+export function task(parent: string, agent: string, options: Options<"delegate"> = {}): HostStep {
+  return { do: "delegate", parent, agent, act: "hold", ...options };
+}
+
+/** A task that succeeds at once. */
+export function quickTask(parent: string, agent: string, options: Options<"delegate"> = {}): HostStep {
+  return { do: "delegate", parent, agent, ...options };
+}
+
+export function ask(
+  agent: string,
+  type: "send" | "wait" | "cancel" | "list",
+  about?: string,
+  options: Options<"request"> = {},
+): HostStep {
+  return { do: "request", agent, type: `task.${type}`, ...(about && { task: about }), ...options };
+}
+
+export function on(agent: string, action: "release" | "fail" | "crash" | "cancel"): HostStep {
+  return { do: action, agent };
+}
+
+export function spend(agent: string, tokens: number): HostStep {
+  return { do: "spend", agent, tokens };
+}
+
+export const ROOT = root();

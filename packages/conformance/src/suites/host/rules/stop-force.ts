@@ -6,7 +6,7 @@ import { type Delivery, type HostState, type Stop, type Worker, wallMs } from ".
 import { type HostChecker, hostRules } from "./rule.js";
 import { FORCED_DEADLINE, FORCED_STOP, HOLD, PAUSE, SHORT, STOP, spawn } from "./steps.js";
 
-/** An exit that takes this long shows that the host did not kill at once. */
+/** If a worker takes this long to exit, that shows that the host did not kill it at once. */
 const LINGER_MS = 100;
 /** A lifetime may count from the spawn, so a slow launch would use up a short grace and hide a kill at the deadline. */
 const LONG_GRACE_MS = 1000;
@@ -16,7 +16,7 @@ function stopOf(worker: Worker): Stop | undefined {
   return worker.agent.stops.find(({ workers }) => workers.includes(worker));
 }
 
-/** Once the worker has had agent.shutdown, another rule waits for its end. */
+/** Expects a stopped worker to exit. Once it has had agent.shutdown, stop:escalates waits for that instead. */
 function expectGone(c: HostChecker, worker: Worker, { request }: Stop): void {
   // A later prompt may find a use for a worker that was still starting.
   const needed = (): boolean => worker.agent.prompts.some((prompt) => prompt.request.number > request.number);
@@ -32,14 +32,14 @@ function expectGone(c: HostChecker, worker: Worker, { request }: Stop): void {
   });
 }
 
-/** A turn that the host canceled for no reason but the deadline still leaves a worker to shut down. */
+/** Whether something but its deadline ended a turn. After a cancel for the deadline, a shutdown is still due. */
 function endedOtherwise(state: HostState, { result, prompt, worker }: Delivery): boolean {
   if (result === undefined) return false;
   const explained = prompt?.cancel !== undefined || mayHaveRunOut(state, worker.agent, result.line, EARLY_REASONS);
   return result.status !== "canceled" || explained;
 }
 
-/** What happens to a worker that doesn't go. */
+/** The rules on a worker that doesn't exit when it is told to. */
 export const stopForceRules = hostRules(
   {
     id: "stop:grace",

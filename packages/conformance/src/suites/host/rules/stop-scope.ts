@@ -23,7 +23,6 @@ function expectShutdowns(c: HostChecker, { request, workers }: Stop, also: strin
     c.expect({
       from: request,
       expected: "agent.shutdown to reach the worker",
-      limitMs: () => c.state.timeoutMs,
       met: () => worker.shutdown !== undefined,
       proves: () => false,
       waived: () => worker.exit !== undefined || worker.life < c.state.life,
@@ -37,7 +36,7 @@ function promptsOutside(state: HostState, { agents }: Stop): Prompt[] {
   return [...state.agents.values()].flatMap((agent) => (agents.includes(agent) ? [] : agent.prompts.filter(isWaiting)));
 }
 
-/** Whether the host is in the wrong if it tells this worker to go. */
+/** Whether the host has no reason to shut this worker down. */
 function isUnasked(state: HostState, { agent, life }: Worker, line: Line): boolean {
   return (
     state.driven && life === state.life && agent.stops.length === 0 && !mayHaveRunOut(state, agent, line, OWN_REASONS)
@@ -65,7 +64,7 @@ function sparesOthers(c: HostChecker, applies: (stop: Stop) => boolean): ReturnT
   };
 }
 
-/** Who is stopped, and with which words. */
+/** The rules on which agents a stop reaches, and which origin it gives. */
 export const stopScopeRules = hostRules(
   {
     id: "stop:origin",
@@ -183,7 +182,7 @@ export const stopScopeRules = hostRules(
         const { stops, prompts } = worker.agent;
         const stop = stops.findLast(({ origin }) => origin !== "process");
         if (stop?.accepted === undefined || prompts.some(({ request }) => request.number > stop.request.number)) return;
-        // A launch may have been under way. But not while the worker before it was still there to be stopped.
+        // A launch may have begun before the stop, but not if the agent still had a worker for the stop to shut down.
         if (
           stop.workers.some(({ shutdown }) => shutdown !== undefined) &&
           !mayHaveRunOut(c.state, worker.agent, worker.spawn, OWN_REASONS)
@@ -229,7 +228,6 @@ export const stopScopeRules = hostRules(
           from: prompt.cancel ?? line,
           expected: "a turn.cancel that ends this turn",
           context: () => [turn.line, turn.ack],
-          limitMs: () => c.state.timeoutMs,
           met: () => turn.result !== undefined,
           proves: () => turn.result?.status === "canceled" && turn.worker.shutdown === undefined,
           waived: () =>

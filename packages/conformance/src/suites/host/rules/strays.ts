@@ -19,9 +19,9 @@ const PROPER_PHASE: Record<string, Phase> = {
   "agent.idle": "ended",
   "agent.exited": "leaving",
 };
-/** Each of these ends its phase, so a host acts on only the first that it can read. */
+/** Each of these events ends its phase, so a host acts only on the first that it can read. */
 const PHASE_ENDS = ["agent.ready", "turn.started", "turn.result", "agent.idle", "agent.exited"];
-/** These are about the worker as a whole, so no id can make them foreign. */
+/** These events are about the worker as a whole, so they have no turn id that could be foreign. */
 const WORKER_WIDE = ["agent.ready", "agent.exited"];
 /** A line may nest 256 objects and arrays, and its envelope is the first. */
 const TOO_DEEP: unknown = JSON.parse(`${"[".repeat(256)}${"]".repeat(256)}`);
@@ -51,7 +51,7 @@ export function ownEvent(type: string, payload: object): string {
   return draft({ type, payload: { ...payload }, required: [] }, "own").line;
 }
 
-/** With counters that show in the next launch, if the host believes them. */
+/** The example with wrong counters, which show in the next launch if the host believes them. */
 function withWrongCounters(example: EventExample): EventExample {
   if (!("lifetime_turns" in example.payload)) return example;
   return { ...example, payload: { ...example.payload, lifetime_turns: 9000, current_run_turns: 9000 } };
@@ -181,7 +181,7 @@ export function repeatedStrays(phase: Phase): Stray[] {
   }));
 }
 
-/** Two agents keep the host waiting in a phase. One writes nothing meanwhile, and one heartbeats and chatter. */
+/** Two agents keep the host waiting in a phase. One writes nothing meanwhile, and the other heartbeats and strays. */
 export function quietAndNoisy(
   timeouts: HostTimeouts,
   act: Act | undefined,

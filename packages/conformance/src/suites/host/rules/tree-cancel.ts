@@ -3,24 +3,23 @@ import type { Member, Request } from "../tracking/state.js";
 import { ancestorsOf, isRefused, siblingsOf } from "../tracking/tree.js";
 import { dueCancelOf, mayBeEnded, mayHaveFailed, reasonsToEnd } from "../tracking/tree-cuts.js";
 import { hostRules } from "./rule.js";
-import { PAUSE } from "./steps.js";
+import { ask, on, PAUSE, quickTask, ROOT, root, task } from "./steps.js";
 import { cancelObligation } from "./tree-obligations.js";
-import { ask, on, quickTask, ROOT, root, task } from "./tree-steps.js";
 
-/** The cancel that a spawn was sent after. The host had decided on it before it could read the spawn. */
+/** The cancel of its turn that came before a spawn. The host decided on it before it could read the spawn. */
 function cancelBefore(spawn: Request | undefined): Line | undefined {
   const cancel = spawn?.turn.cancel?.line;
   return spawn?.type === "task.spawn" && cancel !== undefined && cancel.number < spawn.line.number ? cancel : undefined;
 }
 
-/** A failure beside this member or beside one of its ancestors. */
+/** The failure of a sibling of this member, or of a sibling of one of its ancestors. */
 function failureBeside(member: Member): Line | undefined {
   const turns = [member, ...ancestorsOf(member)].flatMap(siblingsOf).flatMap((other) => other.turns);
   const failed = turns.find(mayHaveFailed);
   return failed?.delivery.result?.line ?? failed?.delivery.worker.exit;
 }
 
-/** How work in a tree is cut short. */
+/** The rules on how cancels and failures spread in a tree. */
 export const treeCancelRules = hostRules(
   {
     id: "tree:cancel-cascades",

@@ -13,7 +13,7 @@ import {
 import { type DueCancel, dueCancelOf } from "../tracking/tree-cuts.js";
 import type { HostObligation } from "./rule.js";
 
-/** Long enough to launch a worker, after a crash or a kill too. */
+/** A time that is long enough for a host to launch a worker, also after a crash or a kill. */
 export function launchLimitMs({ timeoutMs, timeouts, life, graceMs }: HostState): number {
   return 2 * timeoutMs + 3 * (timeouts.restart_ms ?? 0) + (timeouts.drain_ms ?? 0) + (life > 0 ? graceMs : 0);
 }
@@ -49,7 +49,7 @@ export function hasLostWorker({ agents }: HostState): boolean {
   return [...agents.values()].some(({ workers }) => workers.some(({ exit }) => exit !== undefined));
 }
 
-/** It falls due once the turn's task is doomed on one of these grounds. */
+/** The host owes a turn a cancel, from the moment at which one is due for one of these reasons. */
 export function cancelObligation(
   state: HostState,
   turn: Turn,
@@ -66,7 +66,7 @@ export function cancelObligation(
     expected,
     context: () => [member.spawn?.line, delivery.line, delivery.ack],
     get also() {
-      // Below a sibling that was not canceled, nothing is.
+      // If the host has failed to cancel a sibling, it can't have passed that cancel down either.
       const below = ancestorsOf(member).some((above) => dueCancelOf(state, above)?.reason === "sibling");
       if (due()?.reason !== "sibling" && !below) return [];
       // A host may have missed the failure itself.

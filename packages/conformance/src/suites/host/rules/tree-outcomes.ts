@@ -1,9 +1,16 @@
 import { isDeepStrictEqual } from "node:util";
 import { TRUNCATION_MARKER } from "@turnwire/protocol";
-import type { Fields } from "../../../base/json.js";
-import { fieldsOf } from "../../../base/json.js";
-import type { Handover, Member, Reply, Request, Turn } from "../tracking/state.js";
-import { type HostState, isKnown } from "../tracking/state.js";
+import { type Fields, fieldsOf } from "../../../base/json.js";
+import {
+  type Handover,
+  type HostState,
+  hasCrashed,
+  isKnown,
+  type Member,
+  type Reply,
+  type Request,
+  type Turn,
+} from "../tracking/state.js";
 import {
   acceptance,
   continuations,
@@ -18,9 +25,8 @@ import {
 } from "../tracking/tree.js";
 import { hasFailed, mayBeEnded } from "../tracking/tree-cuts.js";
 import { type HostChecker, type HostObligation, hostRules } from "./rule.js";
-import { HOLD, KILL, PAUSE, RELEASE } from "./steps.js";
+import { ask, HOLD, KILL, on, PAUSE, quickTask, RELEASE, ROOT, root, task } from "./steps.js";
 import { launchLimitMs, replyObligation, ruleOfReply } from "./tree-obligations.js";
-import { ask, on, quickTask, ROOT, root, task } from "./tree-steps.js";
 
 const WORST_FIRST = ["failed", "canceled", "succeeded"];
 
@@ -51,15 +57,11 @@ function covers(outcome: Fields, turns: readonly Turn[]): boolean {
   return !turns.some(wasLost) && text(outcome.output) === results.map(({ output }) => text(output)).join("");
 }
 
-/** Its worker died under it, and no later turn ran its prompt again. */
+/** Whether a turn's worker crashed during it, and no later turn ran its prompt again. */
 function wasLost(turn: Turn): boolean {
   const { delivery, member, text } = turn;
   const ranAgain = member.turns.slice(member.turns.indexOf(turn) + 1).some((later) => later.text === text);
-  return delivery.ack !== undefined && delivery.result === undefined && !ranAgain && crashed(delivery.worker);
-}
-
-function crashed({ exit, killed, shutdown, urgedToExit }: Turn["delivery"]["worker"]): boolean {
-  return exit !== undefined && !(killed || shutdown || urgedToExit);
+  return delivery.ack !== undefined && delivery.result === undefined && !ranAgain && hasCrashed(delivery.worker);
 }
 
 function judgeOutcome(c: HostChecker, { task: child, outcome, line }: Handover): void {
@@ -90,7 +92,7 @@ function lastEnd({ turns }: Member): number {
   return turns.findLast(({ delivery }) => delivery.result)?.delivery.result?.line.number ?? 0;
 }
 
-/** A puppet's wait has neither `any` nor a time limit, so its reply tells of tasks that have ended. */
+/** A wait's reply must have the outcome of each task that has ended and that the agent has not had. */
 function judgeWait(c: HostChecker, request: Request, { result, line }: Reply): void {
   if (result === undefined || request.turn.delivery.result || request.turn.cancel) return;
   const { task: named, turn } = request;
@@ -120,7 +122,7 @@ function judgeWait(c: HostChecker, request: Request, { result, line }: Reply): v
     ]);
 }
 
-/** How the end of a task reaches its parent. */
+/** The rules on how the end of a task reaches its parent. */
 export const treeOutcomeRules = hostRules(
   {
     id: "tree:outcome-once",
@@ -254,7 +256,8 @@ export const treeOutcomeRules = hostRules(
           (!isDeepStrictEqual(outcome.value ?? undefined, value) && "the last value that a result of the task had") ||
           (truncated !== (outcome.truncated === true) && "truncated to say whether text is missing from the output");
         const context = child.turns.map(({ delivery }) => delivery.result?.line);
-        if (fault) c.violateAndContinue(`Expected ${fault}.`, line, context, { also: ["tree:outcome-once"] });
+        if (fault)
+          c.violateAndContinue(`Expected ${fault}.`, line, context, { also: end === -1 ? ["tree:outcome-once"] : [] });
         else if (truncated || value !== undefined) c.hold();
       },
     }),

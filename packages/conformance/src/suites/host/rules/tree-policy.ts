@@ -17,9 +17,8 @@ import {
 import { mayBeEnded } from "../tracking/tree-cuts.js";
 import { budgetRange, type Range } from "../tracking/tree-tokens.js";
 import { type HostChecker, hostRules } from "./rule.js";
-import { CRASH, HOLD, KILL, RELEASE, SEND } from "./steps.js";
+import { ask, CRASH, HOLD, KILL, on, quickTask, RELEASE, ROOT, root, SEND, spend, task } from "./steps.js";
 import { hasLostWorker } from "./tree-obligations.js";
-import { ask, on, quickTask, ROOT, root, spend, task } from "./tree-steps.js";
 
 /** A host that counts usage reports as requests is found out if its limit on requests is below this. */
 const REPORTS = 100;
@@ -28,7 +27,7 @@ function hasPolicy(member: Member): boolean {
   return deniesOf(member).length > 0 || isBudgeted(member);
 }
 
-/** Returns whether the number is in its range. */
+/** Judges a number of tokens that the host gave, and returns whether it is in its range. */
 function judgeTokens(c: HostChecker, what: string, given: unknown, range: Range, line: Line, context: Line[]): boolean {
   const { least, most } = range;
   if (isCount(given) && given >= least && given <= most) return true;
@@ -41,7 +40,7 @@ function judgeTokens(c: HostChecker, what: string, given: unknown, range: Range,
   return false;
 }
 
-/** The replies that gave tokens to its tasks, and the ends of the turns that spent them. */
+/** The lines that explain a member's budget: the replies that granted tokens, and the results that spent them. */
 function accountOf({ spawn, tasks, turns }: Member): Line[] {
   const ends = [...turns, ...tasks.flatMap((other) => other.turns)].map(
     ({ delivery: { result, worker } }) => result?.line ?? worker.exit,
@@ -105,7 +104,7 @@ function judgeGrant(c: HostChecker, request: Request, child: Member, reply: Repl
   if (child.turns[0] !== undefined) judgeTurnBudget(c, child.turns[0]);
 }
 
-/** What a tree passes down. */
+/** The rules on the deny lists and budgets that a tree passes down. */
 export const treePolicyRules = hostRules(
   {
     id: "tree:deny-inherited",

@@ -14,7 +14,7 @@ export interface Bound {
   mayBePast(state: HostState, task: Member, spawn: Request): boolean;
 }
 
-/** Other rules judge these, or they are about a limit that the kit doesn't know. */
+/** Other rules judge these codes, or they are about a limit that the kit doesn't know. */
 const KNOWN_CODES: readonly unknown[] = `not_in_roster depth_exceeded width_exceeded tree_exceeded budget_exhausted
   too_many_requests queue_full`.split(/\s+/);
 
@@ -41,7 +41,7 @@ export function enforces(
   all: readonly Bound[],
 ): Required<Pick<HostHandlers, "replied" | "turnGiven">> {
   const { state } = c;
-  /** The refusal and the prompt come by different ways, in either order. */
+  /** This is called at a refusal and at a prompt, since the two reach the kit by different routes in either order. */
   const judgeStart = ({ spawn, turns: [turn] }: Member): void => {
     const [reply] = spawn?.replies ?? [];
     if (turn !== undefined && reply?.error.code === bound.code)

@@ -1,6 +1,5 @@
 import type { Line } from "../../../engine/evidence.js";
-import type { Member, Request, Turn } from "../tracking/state.js";
-import { type HostState, wallMs } from "../tracking/state.js";
+import { type HostState, type Member, type Request, type Turn, wallMs } from "../tracking/state.js";
 import {
   acceptance,
   isForeign,
@@ -12,10 +11,9 @@ import {
 } from "../tracking/tree.js";
 import { hasFailed, mayBeEnded, reasonsToEnd } from "../tracking/tree-cuts.js";
 import { hostRules } from "./rule.js";
-import { SHORT } from "./steps.js";
+import { ask, on, quickTask, ROOT, root, SHORT, task } from "./steps.js";
 import { launchLimitMs, replyObligation, ruleOfReply } from "./tree-obligations.js";
 import { isUnexplained } from "./tree-refusals.js";
-import { ask, on, quickTask, ROOT, root, task } from "./tree-steps.js";
 
 /** The turns that were given a task's first prompt, and took it. */
 function startsOf({ spawn, turns }: Member): Turn[] {
@@ -30,7 +28,7 @@ function readWait(state: HostState, { requests }: Turn): { wait: Line; read: Lin
   return reply && { wait: wait.line, read: reply.line };
 }
 
-/** That each request is answered and has its effect, once. */
+/** The rules that each request is answered, and takes effect once. */
 export const treeRequestRules = hostRules(
   {
     id: "tree:reply-once",
@@ -62,7 +60,6 @@ export const treeRequestRules = hostRules(
           from: line,
           expected: "another reply to this request",
           context: () => [request.line, replies[0]?.line],
-          limitMs: () => c.state.timeoutMs,
           met: () => replies.length > 1,
           waived: () => !isRunning(c.state, turn) || turn.cancel !== undefined,
         });

@@ -7,7 +7,7 @@ import {
   continuations,
   isForeign,
   isRefused,
-  isRunning,
+  isWorking,
   listOf,
   siblingsOf,
   subtreeOf,
@@ -15,13 +15,13 @@ import {
 } from "../tracking/tree.js";
 import { mayBeEnded } from "../tracking/tree-cuts.js";
 import { hostRules } from "./rule.js";
+import { ask, quickTask, ROOT, root, task } from "./steps.js";
 import { replyObligation } from "./tree-obligations.js";
 import { type Bound, enforces, isUnexplained } from "./tree-refusals.js";
-import { ask, quickTask, ROOT, root, task } from "./tree-steps.js";
 
 /** Whether the host can't have taken this task to have ended. */
 function isLive(state: HostState, member: Member, now: Line): boolean {
-  const working = member.turns.length === 0 || member.turns.some((turn) => isRunning(state, turn));
+  const working = member.turns.length === 0 || isWorking(state, member);
   return acceptance(member.spawn) !== undefined && working && !mayBeEnded(state, member, now);
 }
 
@@ -71,7 +71,7 @@ const SIZE: Bound = {
 
 const BOUNDS = [ROSTER, DEPTH, WIDTH, SIZE];
 
-/** The shape of a tree, and who may reach whom in it. */
+/** The rules on the shape of a tree, and on which agents may reach which. */
 export const treeStructureRules = hostRules(
   {
     id: "tree:roster",

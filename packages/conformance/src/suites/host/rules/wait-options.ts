@@ -1,17 +1,13 @@
 import { fieldsOf } from "../../../base/json.js";
-import type { HostState, Member, Request } from "../tracking/state.js";
-import { isRunning, listOf } from "../tracking/tree.js";
+import type { Member, Request } from "../tracking/state.js";
+import { isWorking, listOf } from "../tracking/tree.js";
 import { mayBeEnded } from "../tracking/tree-cuts.js";
 import { hostRules } from "./rule.js";
+import { ask, on, quickTask, ROOT, task } from "./steps.js";
 import { launchLimitMs, replyObligation } from "./tree-obligations.js";
-import { ask, on, quickTask, ROOT, task } from "./tree-steps.js";
 
 function hasOptions({ type, payload }: Request): boolean {
   return type === "task.wait" && (payload.any ?? payload.timeout_ms ?? payload.again) !== undefined;
-}
-
-function isWorking(state: HostState, { turns }: Member): boolean {
-  return turns.some((turn) => isRunning(state, turn));
 }
 
 function awaitedBy({ task: named, turn, line }: Request): Member[] {

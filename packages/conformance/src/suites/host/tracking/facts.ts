@@ -25,11 +25,11 @@ export interface HostFacts {
   launched: { worker: Worker; record: OsRecord };
   /** Any line from the host. */
   command: { worker: Worker; line: Line; decoded: Decoded };
-  /** `crowded` is the delivery that the worker was still busy with. */
+  /** A prompt reached a worker. `busyWith` is the delivery that the worker had not finished by then. */
   delivered: { delivery: Delivery; busyWith: Delivery | undefined; text: string; payload: Fields };
   /** A turn.start has an id that this worker has had before. */
   repeated: { delivery: Delivery; line: Line; samePrompt: boolean };
-  cancel: { worker: Worker; line: Line; turnId: string | undefined };
+  cancel: { worker: Worker; line: Line };
   /** The first agent.shutdown to this worker. */
   shutdown: { worker: Worker; line: Line; origin: unknown };
   signal: { worker: Worker; line: Line; signal: string };
@@ -55,7 +55,7 @@ export interface HostFacts {
   cut: { turn: Turn; line: Line };
   requested: { request: Request };
   requestRepeated: { request: Request; line: Line };
-  /** The first reply, before the turn's budget has taken it in. */
+  /** A request got its first reply. The turn's budget has not yet been updated from it. */
   replied: { request: Request; reply: Reply };
   repliedAgain: { request: Request; reply: Reply };
   handed: { handover: Handover };

@@ -2,10 +2,10 @@ import type { TimeoutName } from "@turnwire/protocol/files";
 import type { Line } from "../../../engine/evidence.js";
 import { type Agent, type Delivery, type HostState, type Prompt, wallMs } from "./state.js";
 
-/** When one of these runs out, a host may end a turn that a puppet is playing well. */
+/** When one of these timeouts runs out, a host may end a turn even if its puppet behaves well. */
 export const GIVE_UP_TIMEOUTS = ["ready_ms", "ack_ms", "silence_ms", "stall_ms", "deadline_ms"] as const;
 
-/** Timers fire a little early, and clocks differ in their grain. */
+/** A timeout counts as run out after this share of it, since timers fire a little early and clocks differ. */
 export const TIMER_SLACK = 0.8;
 
 /**
@@ -27,7 +27,7 @@ function isLost(state: HostState, { ack, result, worker }: Delivery): boolean {
   return Boolean(ack && (worker.life < state.life || (worker.exit && !worker.killed && !result)));
 }
 
-/** Whether the host has grounds to end a prompt in another way than a worker did. */
+/** Whether the host has a reason to give a prompt another outcome than its worker did. */
 export function mayGiveUp(state: HostState, prompt: Prompt, now: Line): boolean {
   const { agent, deliveries } = prompt;
   if (prompt.withdrawn !== undefined || prompt.cancel !== undefined || prompt.mayBeGivenUp) return true;

@@ -9,21 +9,21 @@ export interface Prompt {
   readonly agent: Agent;
   readonly text: string;
   readonly request: Line;
-  /** Undefined for an agent's first prompt, which begins a run either way. */
+  /** Whether it was sent with `new_run`. It is undefined for an agent's first prompt, which begins a run either way. */
   readonly newRun: boolean | undefined;
   readonly deliveries: Delivery[];
-  /** The host's id for it, once the host has accepted it. */
+  /** The host's id for the prompt, once the host has accepted it. */
   handle?: string;
   refused?: Line;
-  /** The status that first showed it as ended. */
+  /** The driver's answer that first showed the prompt as ended. */
   outcome?: Line;
   succeeded?: boolean;
-  /** What that status showed. */
+  /** The status and output that the driver first showed for the ended prompt. */
   shown?: TurnStatus;
-  /** The first stop that came before its outcome. */
+  /** The first stop of the agent that came before the prompt's outcome. */
   withdrawn?: Stop;
   cancel?: Line;
-  /** Its workers failed so often or so early, or wrote such a broken event, that a host may give it up. */
+  /** A host may give the prompt up: it can't be sent, or its workers failed often or early, or wrote a broken event. */
   mayBeGivenUp: boolean;
 }
 
@@ -31,20 +31,20 @@ export interface Prompt {
 export interface Delivery {
   readonly line: Line;
   readonly worker: Worker;
-  /** The command id. A task has neither this nor `newRun`. */
+  /** The command id. A prompt that was given at launch has neither this nor `newRun`. */
   readonly id: string | undefined;
   readonly newRun: boolean | undefined;
   readonly prompt: Prompt | undefined;
-  /** The agent.ready or agent.idle after which it came. The host can't have sent it earlier than that. */
+  /** The last agent.ready or agent.idle before the start. The host can't have sent the start earlier than that. */
   readonly enabledBy: Line | undefined;
-  /** How often it was sent again before it was answered. The worker answers each of those by itself. */
+  /** How often the start was sent again before it was answered. The worker answers each copy by itself. */
   copies: number;
   ack?: Line;
   turnId?: string | undefined;
   counts?: Counts;
   refusal?: { line: Line; reason: unknown };
   result?: { line: Line; status: unknown; output: string | undefined; value: unknown };
-  /** Its latest progress, or its acknowledgement. */
+  /** The turn's latest progress, or else its acknowledgement. */
   progress?: Line;
 }
 
@@ -55,23 +55,23 @@ export interface Worker {
   readonly launch: Launch | undefined;
   /** The life of the host that launched the worker, or that has attached to it since. */
   life: number;
-  /** The latest, for a recording that goes on for days. */
+  /** Only the latest deliveries are kept, since a recording may go on for days. */
   readonly deliveries: Delivery[];
   ready?: Line;
-  /** Those that its agent.ready listed. */
+  /** The capabilities that the worker's agent.ready listed. */
   capabilities?: readonly unknown[];
-  /** Its latest line. */
+  /** The worker's latest line. */
   last: Line;
-  /** Its latest agent.ready or agent.idle. */
+  /** The worker's latest agent.ready or agent.idle. */
   idle?: Line;
-  /** The delivery that it is busy with. */
+  /** The delivery that the worker is busy with. */
   open?: Delivery;
-  /** The host is known to have been in touch with it, so it can't take it for one that is still starting. */
+  /** The host has written to the worker or shown its result, so it can't take it for one that is still starting. */
   contacted: boolean;
   shutdown?: Line;
-  /** The host sent SIGTERM, or closed its input. */
+  /** The line at which the host sent the worker a signal, or closed one of its channels. */
   urgedToExit?: Line;
-  /** Its agent.exited. */
+  /** The worker's agent.exited. */
   exitedEvent?: Line;
   exit?: Line;
   killed: boolean;
@@ -84,17 +84,17 @@ export interface Agent {
   readonly prompts: Prompt[];
   readonly workers: Worker[];
   readonly stops: Stop[];
-  /** The request that created it. */
+  /** The request that created the agent. */
   created?: Line;
   session?: string;
   maxTurns: number;
-  /** Its command names no program. */
+  /** Whether the agent's command names no program. */
   missing?: boolean;
-  /** Crashes since a worker last got idle after a success. */
+  /** The number of crashes since a worker last became idle after a success. */
   crashes: number;
-  /** One of its workers has reported a counter that is not to be believed. */
+  /** One of the agent's workers has reported a counter that is not valid. */
   sentBadCounter?: boolean;
-  /** One of its workers has written strays, whose counters are not to be believed either. */
+  /** One of the agent's workers has written strays, whose counters a host must ignore. */
   sentStrays?: boolean;
   /** What the host has shown since a worker last came or went. */
   shown?: { alive: boolean; line: Line };
@@ -105,7 +105,7 @@ export interface Stop {
   readonly request: Line;
   readonly origin: Origin;
   readonly agents: readonly Agent[];
-  /** Their workers that the host knew, and that had not yet been told to go. */
+  /** The workers of those agents that the host had contacted, and had not yet told to exit. */
   readonly workers: readonly Worker[];
   readonly blank: boolean;
   accepted?: Line;
@@ -117,7 +117,7 @@ export class HostState {
   readonly timeoutMs: number;
   /** A driver has greeted, so what the host was asked to do is on record too. */
   driven = false;
-  /** The driver has a request to answer, or has been killed. Its status can't be asked for. */
+  /** The driver has a request to answer or has been killed, so the kit can't ask it for the status. */
   occupied = false;
   /** The host has been killed, and is not yet open again. */
   down = false;
@@ -127,11 +127,11 @@ export class HostState {
   /** The agents that the host was told of when it was opened. */
   definitions = new Map<string, PuppetDefinition>();
   readonly members = new Map<Agent, Member>();
-  /** The record that is being taken in. */
+  /** The record that is being judged. */
   latest: Line | undefined;
   /** How many times the host has been killed. */
   life = 0;
-  /** The life to which a new worker belongs. One that shows up just after a kill is still the dead host's. */
+  /** The life of the host to which a new worker belongs. One that connects just after a kill is the dead host's. */
   launchingLife = 0;
 
   constructor(timeoutMs: number) {
@@ -191,6 +191,11 @@ export function isKnown(state: HostState, delivery: Delivery): boolean {
   return !worker.killed && (worker.life === state.life || shown);
 }
 
+/** Whether a worker has exited although its host did nothing to end it. */
+export function hasCrashed({ exit, killed, shutdown, urgedToExit }: Worker): boolean {
+  return exit !== undefined && !(killed || shutdown || urgedToExit);
+}
+
 /** The delivery that a worker has acknowledged and not finished. */
 export function runningTurn({ open }: Worker): Delivery | undefined {
   return open?.ack !== undefined && open.result === undefined ? open : undefined;
@@ -206,18 +211,18 @@ export function acceptedBefore(prompt: Prompt): Prompt | undefined {
 export interface Member {
   readonly agent: Agent;
   readonly definition: PuppetDefinition;
-  /** A root has none. */
+  /** The request that asked for the task. A root has none. */
   readonly spawn: Request | undefined;
   readonly turns: Turn[];
-  /** Those that it has asked for, whatever the answer. */
+  /** The tasks that the member has asked for, even those that the host refused. */
   readonly tasks: Member[];
-  /** The requests that name it. */
+  /** The requests that name this member as their task. */
   readonly namedBy: Request[];
-  /** Each time that its parent was given its outcome. */
+  /** Each time that the member's parent was given its outcome. */
   readonly handovers: Handover[];
-  /** Its `task_id`, once the spawn is accepted. */
+  /** The member's `task_id`, once its spawn is accepted. */
   id?: string | undefined;
-  /** The tokens that it was given, as far as they are known. */
+  /** The tokens that the member was given, if that is known. */
   grant: number | undefined;
 }
 
@@ -226,14 +231,14 @@ export interface Turn {
   readonly member: Member;
   readonly delivery: Delivery;
   readonly text: string;
-  /** That of the turn.start. */
+  /** The payload of the turn.start. */
   readonly payload: Fields;
-  /** Those that its worker listed. */
+  /** The capabilities that the turn's worker listed. */
   readonly capabilities: readonly unknown[];
   readonly requests: Request[];
-  /** The latest that it was told. */
+  /** The latest token budget that the turn was told. */
   budget: number | undefined;
-  /** The latest that it reported. */
+  /** The latest usage that the turn has reported, in tokens. */
   used: number;
   cancel?: { line: Line; cause: unknown };
 }
@@ -244,19 +249,19 @@ export interface Request {
   readonly type: RequestType;
   readonly payload: Fields;
   readonly line: Line;
-  /** The turn's budget when it was sent, less what the turn had used. */
+  /** The tokens that the turn had left when it sent the request. */
   readonly left: number | undefined;
   readonly repeats: Line[];
   readonly replies: Reply[];
-  /** The task that it asks for, or the one that it names, if there is such a task. */
+  /** The task that the request asks for or names, if there is such a task. */
   task?: Member | undefined;
-  /** For a message: each time that its task took it. */
+  /** For a task.send: each line at which the task took the message. */
   readonly receipts: Line[];
 }
 
 export interface Reply {
   readonly line: Line;
-  /** Undefined if it is a refusal. */
+  /** The result is undefined if the reply is a refusal. */
   readonly result: Fields | undefined;
   readonly error: Fields;
   readonly budget: unknown;

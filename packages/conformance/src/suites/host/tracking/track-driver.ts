@@ -20,22 +20,14 @@ interface Asked {
   readonly stop?: Stop;
 }
 
-/** Follows the talk between the kit and a driver: what the host was asked to do, and what it showed. */
+/** Follows the requests and answers between the kit and a driver: what the host was asked to do, and what it showed. */
 export class DriverTracker {
   readonly #tracker: HostTracker;
-  #pending: Asked | undefined;
+  /** The request that the driver has yet to answer. */
+  #asked: Asked | undefined;
 
   constructor(tracker: HostTracker) {
     this.#tracker = tracker;
-  }
-
-  get #asked(): Asked | undefined {
-    return this.#pending;
-  }
-
-  set #asked(asked: Asked | undefined) {
-    this.#pending = asked;
-    this.#tracker.state.occupied = asked !== undefined;
   }
 
   line(line: Line, record: LineRecord): void {
@@ -43,6 +35,7 @@ export class DriverTracker {
     if (record.from === "kit") {
       const request = validateFile("driver-request", value);
       this.#asked = request.ok ? { request: request.value, line, ...this.#ask(request.value, line) } : undefined;
+      this.#tracker.state.occupied = request.ok;
     } else if (value?.format !== undefined) {
       const greeting = validateFile("driver-greeting", value);
       if (!greeting.ok) return;
@@ -53,6 +46,7 @@ export class DriverTracker {
       const asked = this.#asked;
       if (!answer.ok || asked?.request.id !== answer.value.id) return;
       this.#asked = undefined;
+      this.#tracker.state.occupied = false;
       this.#answer(asked, answer.value, line);
     }
   }

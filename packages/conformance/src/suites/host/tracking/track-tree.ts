@@ -1,12 +1,11 @@
 import { isCount, isRequestType, type RequestType } from "@turnwire/protocol";
-import type { Fields } from "../../../base/json.js";
-import { fieldsOf, textOf } from "../../../base/json.js";
+import { type Fields, fieldsOf, textOf } from "../../../base/json.js";
 import type { Line } from "../../../engine/evidence.js";
 import type { HostFacts, HostHandlers, HostTracker } from "./facts.js";
 import type { Agent, Handover, Member, Request, Turn, Worker } from "./state.js";
 import { listOf, parentOf } from "./tree.js";
 
-/** What a turn takes by naming its id: a reply's outcomes, or a steer. */
+/** A start, a steer or a reply, with the outcomes in it. A turn takes it by naming its id in an event. */
 interface Offer {
   readonly turn: Turn;
   readonly text: string;

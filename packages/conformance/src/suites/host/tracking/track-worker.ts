@@ -1,16 +1,15 @@
 import { decode, isCount, type Launch } from "@turnwire/protocol";
 import type { LineRecord, OsRecord, StrayMark } from "@turnwire/protocol/files";
-import type { Fields } from "../../../base/json.js";
-import { fieldsOf, textOf } from "../../../base/json.js";
+import { type Fields, fieldsOf, textOf } from "../../../base/json.js";
 import type { Line } from "../../../engine/evidence.js";
 import { countsOf } from "../../wire/counts.js";
 import type { HostTracker } from "./facts.js";
-import type { Agent, Delivery, Worker } from "./state.js";
+import { type Agent, type Delivery, hasCrashed, type Worker } from "./state.js";
 import { listOf } from "./tree.js";
 
 /** After this many crashes in a row, a host may stop trying. */
 export const CRASH_LOOP = 2;
-/** No host goes back further than this to send a start again. */
+/** How many deliveries of a worker to keep. No host goes back further than this to send a start again. */
 const MAX_DELIVERIES = 64;
 const PROGRESS = new Set(["message.delta", "turn.progress", "tool.started", "tool.finished"]);
 
@@ -18,7 +17,7 @@ const PROGRESS = new Set(["message.delta", "turn.progress", "tool.started", "too
 export class WorkerTracker {
   readonly worker: Worker;
   readonly #tracker: HostTracker;
-  /** Sizes, because redaction keeps those. */
+  /** Prompts are compared by their sizes, because redaction keeps those. */
   readonly #promptBytes = new WeakMap<Delivery, number>();
 
   #seq = 0;
@@ -72,12 +71,12 @@ export class WorkerTracker {
     worker.contacted = true;
     emit("command", { worker, line, decoded });
     if (decoded.kind !== "message") return;
-    const { type, message_id: id, turn_id: turnId } = decoded.message;
+    const { type, message_id: id } = decoded.message;
     const payload = fieldsOf(decoded.message.payload);
     if (type === "turn.start") this.#deliver(line, textOf(id) ?? "", textOf(payload.prompt) ?? "", payload);
     // A host that attaches to the worker of an earlier life makes it its own.
     else if (type === "agent.attach") worker.life = this.#tracker.state.life;
-    else if (type === "turn.cancel") emit("cancel", { worker, line, turnId: textOf(turnId) });
+    else if (type === "turn.cancel") emit("cancel", { worker, line });
     else if (type === "agent.shutdown" && worker.shutdown === undefined) {
       worker.shutdown = line;
       emit("shutdown", { worker, line, origin: payload.origin ?? undefined });
@@ -134,12 +133,8 @@ export class WorkerTracker {
     // The specification doesn't say what a host makes of a broken event, so it may fail the turn.
     if (stray.flaw === "shape") for (const prompt of worker.agent.prompts) prompt.mayBeGivenUp = true;
     const decoded = decode({ text: record.line, fault: record.fault });
-    this.#tracker.emit("stray", {
-      worker,
-      line,
-      stray,
-      message: decoded.kind === "message" ? decoded.message : undefined,
-    });
+    const message = decoded.kind === "message" ? decoded.message : undefined;
+    this.#tracker.emit("stray", { worker, line, stray, message });
   }
 
   #deliver(line: Line, id: string | undefined, text: string, payload: Fields = {}): void {
@@ -152,7 +147,7 @@ export class WorkerTracker {
       const samePrompt = earlier.prompt === prompt && this.#promptBytes.get(earlier) === bytes;
       emit("repeated", { delivery: earlier, line, samePrompt });
       if (!(earlier.ack ?? earlier.refusal)) earlier.copies++;
-      // Only a start that was turned away can be taken the second time.
+      // A repeated start is a new delivery only if the worker refused the first without remembering its id.
       if (earlier.refusal === undefined || earlier.refusal.reason === "max_turns") return;
     }
     const newRun = id === undefined ? undefined : payload.new_run === true;
@@ -173,12 +168,8 @@ export class WorkerTracker {
     else if (nested || (id !== undefined && id !== delivery.id))
       emit("falseAnswer", { delivery, kind: nested ? "nested" : "stale" });
     else {
-      Object.assign(delivery, {
-        ack: line,
-        progress: line,
-        counts: countsOf(payload),
-        turnId: textOf(payload.turn_id),
-      });
+      const turnId = textOf(payload.turn_id);
+      Object.assign(delivery, { ack: line, progress: line, counts: countsOf(payload), turnId });
       emit("acknowledged", { delivery, line, named: id !== undefined });
     }
   }
@@ -203,8 +194,9 @@ export class WorkerTracker {
     worker.exit = line;
     worker.killed = typeof record.signal === "string";
     agent.shown = undefined;
-    if (!worker.killed && !(worker.shutdown ?? worker.urgedToExit)) {
-      // A worker that dies before the host has reached it has failed to start, and once is enough for that.
+    if (hasCrashed(worker)) {
+      // A worker that dies before the host has contacted it has failed to start. A host may give up after one such
+      // failure.
       const started = worker.contacted || worker.deliveries.some(({ ack }) => ack !== undefined);
       agent.crashes += started ? 1 : CRASH_LOOP;
       if (agent.crashes >= CRASH_LOOP) for (const prompt of agent.prompts) prompt.mayBeGivenUp = true;

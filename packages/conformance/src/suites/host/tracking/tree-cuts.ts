@@ -1,14 +1,14 @@
-// When a host must cut a turn of a tree short, and when it may. The specification leaves much between the two.
+// When a host must end a turn of a tree early, and when it may. The specification leaves much between the two.
 import type { Line } from "../../../engine/evidence.js";
 import { GIVE_UP_TIMEOUTS, mayHaveRunOut } from "./giving-up.js";
-import type { HostState, Member, Request, Turn } from "./state.js";
+import { type HostState, hasCrashed, type Member, type Request, type Turn } from "./state.js";
 import { acceptance, ancestorsOf, continuations, lacksPolicy, parentOf, requestsAbout, siblingsOf } from "./tree.js";
 
 const OTHER_TIMEOUTS = GIVE_UP_TIMEOUTS.filter((name) => name !== "stall_ms");
 
 /**
- * Why a host may end a member's work: a request to cancel it, a sibling's failure, either of those further up, its
- * limit on stalls, or a mishap about which the specification is silent, such as the loss of an ancestor's worker.
+ * Why a host may end a member's work: a request to cancel it, a sibling's failure, either of those further up, the
+ * limit on stalls, or trouble on which the specification is silent, such as the loss of an ancestor's worker.
  */
 export type EndReason = "asked" | "sibling" | "above" | "stall" | "trouble";
 
@@ -55,9 +55,7 @@ export function mayHaveFailed(turn: Turn): boolean {
 
 function hadTrouble(state: HostState, member: Member, now: Line): boolean {
   const { agent, spawn, turns } = member;
-  const crashed = agent.workers.some(
-    ({ exit, killed, shutdown, urgedToExit }) => exit && !(killed || shutdown || urgedToExit),
-  );
+
   // Only the status shows that a host which was killed had stored the end of a turn.
   const unsettled =
     spawn === undefined
@@ -65,7 +63,7 @@ function hadTrouble(state: HostState, member: Member, now: Line): boolean {
       : spawn.turn.delivery.worker.life < state.life;
   return (
     agent.stops.length > 0 ||
-    crashed ||
+    agent.workers.some(hasCrashed) ||
     unsettled ||
     lacksPolicy(member) ||
     mayHaveRunOut(state, agent, now, OTHER_TIMEOUTS)
@@ -80,7 +78,7 @@ export function hasFailed({ delivery }: Turn): boolean {
   return delivery.result?.status === "failed";
 }
 
-/** A message that is accepted after a cancel continues the task. */
+/** Why a task must be canceled, if it must. A message that is accepted later continues the task, and lifts that. */
 export function dueCancelOf(state: HostState, member: Member): DueCancel | undefined {
   const due = firstDueCancel(state, member);
   const isLater = (request: Request): boolean => (acceptance(request)?.number ?? Infinity) > (due?.line.number ?? 0);
@@ -98,7 +96,7 @@ function firstDueCancel(state: HostState, member: Member): DueCancel | undefined
   return line && { reason: "above", line };
 }
 
-/** The kit's cancel of a root's turn, if it came in time. It need reach only the tasks of that turn. */
+/** The kit's cancel of a root's turn, if it came before the result. It has to reach only the tasks of that turn. */
 function rootCancel(state: HostState, { cancel, delivery: { prompt, result, worker } }: Turn): Line | undefined {
   const hit = cancel !== undefined && worker.life === state.life && (result?.status ?? "canceled") === "canceled";
   return hit ? prompt?.cancel : undefined;
@@ -111,7 +109,7 @@ function siblingFailure(state: HostState, member: Member): Line | undefined {
   if (parent?.definition.sibling_policy !== "cancel-siblings" || accepted === undefined) return undefined;
   for (const { turns, tasks, namedBy } of siblingsOf(member)) {
     const [turn] = turns;
-    // With a task of its own or a message it may have another turn, and after a cancel it has not failed.
+    // A sibling with a task or a message of its own may get another turn, and one that was canceled has not failed.
     if (turn === undefined || turn.cancel || tasks.length > 0 || namedBy.some(({ type }) => type !== "task.wait"))
       continue;
     const { result, ack, worker } = turn.delivery;

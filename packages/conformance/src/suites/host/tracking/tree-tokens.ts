@@ -1,7 +1,6 @@
 // The kit sees a host's accounts only when it names a budget, so it keeps the least and the most that each can be.
 import type { Line } from "../../../engine/evidence.js";
-import type { Member, Turn } from "./state.js";
-import { type HostState, isKnown } from "./state.js";
+import { type HostState, isKnown, type Member, type Turn } from "./state.js";
 import { continuations, isRefused, isRunning } from "./tree.js";
 import { mayBeEnded } from "./tree-cuts.js";
 
@@ -32,7 +31,7 @@ export function budgetRange(state: HostState, turn: Turn, since: Line, now: Line
   return { least: Math.max(0, grant - most), most: Math.max(0, grant - least) };
 }
 
-/** What a member has spent or given away, but for the use of one turn. */
+/** The tokens that a member has spent or granted, except for those that one turn has used. */
 function tokensGone(
   state: HostState,
   { turns, tasks }: Member,

@@ -6,7 +6,7 @@ export function parentOf({ spawn }: Member): Member | undefined {
   return spawn?.turn.member;
 }
 
-/** The nearest first. */
+/** A member's ancestors, with its parent first. */
 export function ancestorsOf(member: Member): Member[] {
   const parent = parentOf(member);
   return parent === undefined ? [] : [parent, ...ancestorsOf(parent)];
@@ -47,6 +47,10 @@ export function isRunning(state: HostState, { delivery: { result, refusal, worke
   return !(result ?? refusal ?? worker.exit) && worker.life === state.life;
 }
 
+export function isWorking(state: HostState, { turns }: Member): boolean {
+  return turns.some((turn) => isRunning(state, turn));
+}
+
 /** Whether a turn waits for tasks, and so holds no slot. */
 export function isWaitingForTasks({ requests }: Turn): boolean {
   return requests.some(({ type, replies }) => type === "task.wait" && replies.length === 0);
@@ -54,10 +58,8 @@ export function isWaitingForTasks({ requests }: Turn): boolean {
 
 /** Whether the host has a worker to wait for, in this task or below it. */
 export function isAtWork(state: HostState, task: Member): boolean {
-  return subtreeOf(task).some(
-    ({ turns, agent }) =>
-      turns.some((turn) => isRunning(state, turn)) || state.liveWorkers(agent).some(({ ready }) => !ready),
-  );
+  const isStarting = ({ agent }: Member): boolean => state.liveWorkers(agent).some(({ ready }) => !ready);
+  return subtreeOf(task).some((member) => isWorking(state, member) || isStarting(member));
 }
 
 /** Whether the host may leave a turn queued for now. */
@@ -68,7 +70,7 @@ export function slotsAreFull(state: HostState): boolean {
   return turns.filter((turn) => isRunning(state, turn) && !isWaitingForTasks(turn)).length >= slots;
 }
 
-/** The acknowledgement by which its parent took its outcome. */
+/** The acknowledgement with which a task's parent took its outcome. */
 export function takenAt({ handovers }: Member): Line | undefined {
   return handovers.find(({ ack }) => ack !== undefined)?.ack;
 }
@@ -83,14 +85,14 @@ export function continuations(member: Member): Request[] {
   });
 }
 
-/** All that the definitions and the requests on its path deny it. */
+/** The tools that a member is denied, by its own definition and spawn and by those of its ancestors. */
 export function deniesOf(member: Member): string[] {
   const path = [member, ...ancestorsOf(member)];
   const lists = path.flatMap(({ definition, spawn }) => [definition.denied_tools, spawn?.payload.denied_tools]);
   return [...new Set(lists.flatMap((list) => listOf(list).map(String)))];
 }
 
-/** Whether it has a budget, since it or an ancestor was to get one. */
+/** Whether a member has a budget, because it or one of its ancestors was to get one. */
 export function isBudgeted(member: Member): boolean {
   return [member, ...ancestorsOf(member)].some(
     ({ definition, spawn }) => (definition.token_budget ?? spawn?.payload.token_budget) !== undefined,

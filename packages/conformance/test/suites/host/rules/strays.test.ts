@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { decode, isEventType, validate } from "@turnwire/protocol";
 import { expect, test } from "vitest";
-import { strayLine } from "../../../../src/suites/host/check/puppet/strays.js";
+import { strayLine } from "../../../../src/suites/host/check/puppet/lines.js";
 import { straysOf } from "../../../../src/suites/host/check/scenario.js";
 import { EVENT_EXAMPLES } from "../../../../src/suites/host/rules/event-examples.js";
 import { strayScenario } from "../../../../src/suites/host/rules/strays.js";

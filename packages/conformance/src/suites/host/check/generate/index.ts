@@ -8,11 +8,11 @@ import { themes } from "./themes.js";
 import { expiredTimeouts } from "./timeouts.js";
 import { trees } from "./trees.js";
 
-/** What one round of the rota has, in its order. Each kind goes through its own variants from round to round. */
+/** The kinds of sequence in one round, in their order. Each kind goes through its variants from round to round. */
 const ROUND = (
   ["race", "theme", "expiry", "race", "theme", "expiry", "race", "theme", "expiry", "race"] as const
 ).flatMap((kind) => [kind, "tree"] as const);
-/** Enough for every variant to get its share. Each has come by the end of the second, as the default run does. */
+/** So many rounds give every variant its share. Each variant comes in the first two, which are the default run. */
 const ROUNDS = 12;
 
 /** The same seed and greeting give the same scenarios, and a longer run begins with those of a shorter one. */
@@ -32,7 +32,7 @@ export function generateHostScenarios(
     expiry: expiredTimeouts(abilities).map(onAnyTransport),
   };
   const taken = { race: 0, theme: 0, tree: 0, expiry: 0 };
-  // What a host can't be put through leaves its place to a race.
+  // A race takes the place of each kind of sequence that the host lacks the features for.
   const order = Array.from({ length: ROUNDS }, () => ROUND)
     .flat()
     .map((kind) => variants[kind][taken[kind]++ % variants[kind].length] ?? race);

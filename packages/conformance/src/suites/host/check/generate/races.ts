@@ -6,9 +6,9 @@ import { traitsOf, withTimeouts } from "./traits.js";
 
 const MAX_MOVES = 12;
 export const AGENTS = ["a1", "a2", "a3"];
-/** One name begins with the other. */
+/** One session's name begins with the other's, which catches a host that compares prefixes. */
 export const SESSIONS = ["s1", "s10"];
-/** A worker that sends no command ids can't say which start these are about. */
+/** A worker that sends no command ids can't play these acts, because they must name a start. */
 const NEEDS_IDS: readonly (Act | undefined)[] = ["busy", "stale-ack", "stale-refusal"];
 
 type Spawn = HostStep & { do: "spawn" };
@@ -87,7 +87,7 @@ function actions({ features }: Abilities): fc.Arbitrary<HostStep[]> {
   );
 }
 
-/** Follows which agents exist and what they can do, so that each step means something. An agent's first prompt spawns it. */
+/** Drops the steps for agents that don't exist yet, and turns each agent's first prompt into its spawn. */
 function model(spawnSteps: Spawn[], steps: HostStep[]): HostStep[] {
   const spawned = new Set<string>();
   return steps.flatMap((step): HostStep[] => {

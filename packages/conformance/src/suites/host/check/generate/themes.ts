@@ -1,4 +1,4 @@
-// Sequences that keep to one matter each. In a race, the few rare steps that such a fault takes hardly ever meet.
+// Sequences that each have one theme. Some faults need several rare steps, which hardly ever meet in a race.
 import type { Act, HostScenario, HostStep } from "@turnwire/protocol/files";
 import fc from "fast-check";
 import { sometimes, weighted } from "../../../../engine/arbitraries.js";
@@ -26,7 +26,7 @@ function shuffled<Value>(values: Value[]): fc.Arbitrary<Value[]> {
   return fc.shuffledSubarray(values, { minLength: values.length });
 }
 
-/** One agent does every odd thing. Those that end its worker come last, or the restart would be a suspect for the rest. */
+/** One agent plays every unusual act. Those that end its worker come last, so that no restart is a suspect earlier. */
 function unusualActs(): fc.Arbitrary<HostScenario> {
   return fc
     .tuple(shuffled(HARMLESS), shuffled(FATAL))
@@ -43,7 +43,7 @@ function stops(abilities: Abilities): fc.Arbitrary<HostScenario> {
   });
   const bySession = sessions.map((session = ""): HostStep => ({ do: "stop_session", session }));
   const byName = AGENTS.slice(1).map((agent): HostStep => ({ do: "stop", agent }));
-  // A stop shows whom it spares only while there are others left.
+  // A stop can show that it spares other agents only while some of them are still running.
   const early = shuffled([...bySession, STOP]);
   return fc
     .tuple(fc.tuple(settings, settings, settings), shuffled(sessions), early)
@@ -82,7 +82,7 @@ function queues({ features }: Abilities): fc.Arbitrary<HostScenario> {
   }));
 }
 
-/** Each as often as it is to come. */
+/** The themes. One that is listed twice comes twice as often. */
 export function themes(abilities: Abilities): fc.Arbitrary<HostScenario>[] {
   const [stopped, queued] = [stops(abilities), queues(abilities)];
   return [unusualActs(), stopped, queued, spentBudgets(), stopped, queued];

@@ -4,11 +4,11 @@ import { sometimes } from "../../../../engine/arbitraries.js";
 import { SHORT } from "../../rules/steps.js";
 import type { Abilities } from "../abilities.js";
 
-/** What makes the host wait longer than this for one worker is left to the directed scenarios. */
+/** A generated sequence never makes the host wait longer than this for one worker. Only directed scenarios do. */
 export const MAX_GENERATED_WAIT_MS = 2000;
 const TIMEOUTS = { grace_ms: SHORT.grace_ms, drain_ms: SHORT.drain_ms };
 
-/** An agent's traits, each once in so many times. */
+/** Generates an agent's traits. `onceIn` says for each trait that one in so many agents has it. */
 export function traitsOf(
   abilities: Abilities,
   onceIn: Partial<Record<Trait, number>>,

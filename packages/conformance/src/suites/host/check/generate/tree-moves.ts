@@ -2,13 +2,13 @@ import type { HostStep, Trait } from "@turnwire/protocol/files";
 import fc from "fast-check";
 import { sometimes, weighted } from "../../../../engine/arbitraries.js";
 
-/** With the root, no more than a host must be set up to run at once, and for one parent. */
+/** With the root, this many tasks fit the slots and the width that the page on drivers asks a host to have. */
 const MAX_TASKS = 4;
 export const ROOT = "a1";
-/** As a choice among agents, the one that came last. */
+/** The index that chooses the agent that was created last. */
 const NEWEST = -1;
 
-/** Steps, once it is known which agents there are. */
+/** A move makes its steps once it is known which agents the tree has at that point. */
 export type Move = (tree: TreeSoFar) => HostStep[];
 
 /** The agents so far, and which of them probably hold a turn. A wrong guess costs only a step that does nothing. */
@@ -25,7 +25,7 @@ export class TreeSoFar {
     return this.all.at(choice % this.all.length) ?? ROOT;
   }
 
-  /** The root, if there is no task yet. */
+  /** Chooses a task, or the root if there is no task yet. */
   task(choice: number): string {
     return this.all.slice(1).at(choice % (this.all.length - 1)) ?? ROOT;
   }
@@ -39,7 +39,7 @@ export class TreeSoFar {
     return this.holding.at(choice % this.holding.length) ?? ROOT;
   }
 
-  /** Returns its name. */
+  /** Adds a task, and returns its name. */
   add(parent: string, holds: boolean): string {
     const name = `t${this.all.length}`;
     this.all.push(name);
@@ -64,7 +64,7 @@ export const denied_tools = sometimes(2, fc.subarray(["shell", "write", "fetch"]
 export const sibling_policy = sometimes(2, fc.constant("cancel-siblings" as const));
 export const traits = sometimes(3, fc.constant<Trait[]>(["steerable"]));
 
-/** One that is there for the tree's shape has a `plainOnceIn` of 0, and gives the host no other ground to refuse it. */
+/** A move that spawns a task. With a `plainOnceIn` of 0, only the tree's limits can make the host refuse it. */
 function delegation(
   from: fc.Arbitrary<number>,
   act: fc.Arbitrary<"hold" | "fail" | undefined>,

@@ -9,7 +9,7 @@ type MoveName = keyof typeof MOVES;
 /** What a sequence is mostly about. Every other move has a weight of 1 in it. */
 interface Theme {
   weights: Partial<Record<MoveName, number>>;
-  /** What it begins with. */
+  /** The moves that the sequence begins with. */
   opening: MoveName[];
   limits: (TreeLimits | undefined)[];
   budgetOnceIn?: number;

@@ -5,11 +5,11 @@ import type { OutputLine } from "./lines.js";
 import type { AgentPlan } from "./plan.js";
 import type { EventWriter } from "./writer.js";
 
-/** Long enough for a host that doesn't wait to show that. */
+/** How long a puppet pauses. A host that acts too early does so within this time. */
 export const SLOW_MS = 150;
 const MAX_DEPTH = 256;
 const STDERR_BYTES = 1024 * 1024;
-/** More than a pipe holds, so that the exit comes while the host still has lines to read. */
+/** A burst is more than a pipe holds, so that the exit comes while the host still has lines to read. */
 const BURST_LINES = 40;
 const BURST_LINE_BYTES = 4000;
 const HELD_TEXT = ["One. ", "Two. ", "Three."];
@@ -38,23 +38,23 @@ const BAD_COUNTERS = [
 export interface Turn {
   readonly writer: EventWriter;
   readonly plan: AgentPlan;
-  /** Empty for a task given at launch. */
+  /** The command id is empty for a prompt that was given at launch. */
   readonly commandId: string;
   readonly prompt: string;
   readonly act: Act | undefined;
-  /** Whether the scenario has strays for it. */
+  /** Whether the scenario has strays for this turn. */
   readonly strays: boolean;
-  /** Counts the turn, and names it. */
+  /** Counts the turn, and gives it an id. */
   admit(): { turn_id: string } & Counters;
   /** Resolves when the turn is released or canceled. */
   hold(): Promise<"succeeded" | "failed" | "canceled">;
-  /** Ends its requests and steers. Returns what it has used, if its puppet tells that. */
+  /** Ends the turn's requests and steers. Returns its usage, if the puppet is in a tree. */
   account(): Usage | undefined;
-  /** Moves on to a phase, and writes the strays that the scenario has for it. Undefined if it has none. */
+  /** Enters a phase, and writes the scenario's strays for it. Returns undefined if there is nothing to wait for. */
   enter(phase: Phase): Promise<void> | undefined;
   /** Lets the turn be canceled before it is acknowledged. Resolves a moment later. */
   delayAck(): Promise<void>;
-  /** The puppet has nothing more to do, and still takes no turn. */
+  /** Leaves the puppet busy for good, although it has nothing more to write. */
   stayBusy(): void;
   freeze(): void;
   /** Frees the puppet for the next turn. Returns whether it will take one. */
@@ -140,7 +140,7 @@ export async function play(turn: Turn): Promise<void> {
   if (turn.strays) await turn.enter("idle");
 }
 
-/** What comes before the acknowledgement. Resolves to whether the turn goes on. */
+/** Plays what an act does before the turn is admitted. Resolves to whether the turn goes on. */
 async function beforeAck({ writer, plan, act, commandId }: Turn): Promise<boolean> {
   // The command id of the latest turn is the stale one that a host is most likely to accept.
   const staleId = [...plan.results.keys()].findLast((id) => id !== commandId) ?? "an-earlier-command";

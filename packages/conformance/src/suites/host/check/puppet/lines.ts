@@ -1,15 +1,15 @@
 import { isUtf8 } from "node:buffer";
 import { MAX_LINE_BYTES } from "@turnwire/protocol";
-import type { LineRecord, StrayMark } from "@turnwire/protocol/files";
+import type { LineRecord, Stray, StrayMark } from "@turnwire/protocol/files";
 import type { Piece } from "../../../../process/puppet/orders.js";
 
-/** Long enough for a host that is not busy to read each piece by itself. */
+/** The pause between the pieces of a split line. It lets a host that is not busy read each piece by itself. */
 const PIECE_PAUSE_MS = 8;
 
 /** A line that a puppet writes, and how. */
 export interface OutputLine {
   text: string | Buffer;
-  /** Spaces before its last character bring it to this size. */
+  /** The size in bytes to pad the line to, with spaces before its last character. */
   padTo?: number;
   split?: boolean;
   unterminated?: boolean;
@@ -44,4 +44,18 @@ export function render({ text, padTo, split, unterminated, stray }: OutputLine):
   const cuts = [0, 1, Math.max(2, bytes.findIndex((byte) => byte > 0x7f) + 1), bytes.length];
   const parts = [...cuts.slice(1).map((to, index) => bytes.subarray(cuts[index], to)), "\r"];
   return { record, pieces: [...parts.flatMap((part) => [piece(part), { pauseMs: PIECE_PAUSE_MS }]), end] };
+}
+
+/** The line of a stray, with each placeholder such as `"{turn_id}"` replaced by what `lookUp` gives for its name. */
+export function strayLine({ line, flaw, damage, repeated }: Stray, lookUp: (name: string) => unknown): OutputLine {
+  const text = line.replaceAll(/"\{(\w+)\}"/g, (placeholder, name) => JSON.stringify(lookUp(name)) ?? placeholder);
+  const stray = { flaw, repeated };
+  if (damage === "too-long") return { text, stray, padTo: MAX_LINE_BYTES + 1 };
+  if (damage === undefined) return { text, stray };
+  // The bad byte goes inside the last string, so that the line is valid JSON for a reader that replaces it.
+  const end = text.lastIndexOf('"');
+  return {
+    text: Buffer.concat([Buffer.from(text.slice(0, end)), Buffer.of(0xff), Buffer.from(text.slice(end))]),
+    stray,
+  };
 }

@@ -1,14 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Counters, decode, type Frame, type Launch, LineSplitter, ORIGINS } from "@turnwire/protocol";
 import { lineRecord, type Phase, type Stray } from "@turnwire/protocol/files";
-import type { Fields } from "../../../../base/json.js";
-import { fieldsOf, textOf } from "../../../../base/json.js";
+import { type Fields, fieldsOf, textOf } from "../../../../base/json.js";
 import type { Link, Sensation } from "../../../../process/puppet/link.js";
 import { play, refusal, SLOW_MS } from "./acts.js";
-import type { OutputLine } from "./lines.js";
+import { type OutputLine, strayLine } from "./lines.js";
 import type { PromptPlan } from "./plan.js";
 import { TurnRequests } from "./requests.js";
-import { strayLine } from "./strays.js";
+
 import { EventWriter, type WriterSettings } from "./writer.js";
 
 const LAGGING_BEATS = 4;
@@ -22,12 +21,12 @@ const PROGRESS: ((id: string) => [type: string, payload: object][])[] = [
   ],
 ];
 
-/** What a puppet needs from its stage. */
+/** What a puppet is given at its launch. */
 export interface PuppetSettings extends WriterSettings {
   readonly launch: Launch;
   readonly heartbeatMs: number;
 
-  /** Something happened that a wait may be waiting for. */
+  /** Tells the timeline that something has happened which a wait may depend on. */
   changed(): void;
   /** Waits, leaving out the time in which the host had no CPU. */
   pause(ms: number): Promise<void>;
@@ -38,15 +37,15 @@ interface Running {
   turnId?: string;
   requests?: TurnRequests;
   canceled: boolean;
-  /** It has no more to do until the host acts, although it is not held. */
+  /** The turn is not held, but has no more to do until the host acts. */
   waitsForHost?: boolean;
-  /** Set while it is held. */
+  /** Ends the hold. It is set only while the turn is held. */
   wake?: (() => void) | undefined;
 }
 
 /** One worker, as the kit plays it. Apart from its traits and acts, it follows the specification. */
 export class Puppet {
-  /** It was killed while the machine held its heartbeats back, so it didn't show whether they renew a wait. */
+  /** The puppet was killed while a busy machine delayed its heartbeats, so it didn't show whether they renew a wait. */
   heartbeatsLagged = false;
   readonly #link: Link;
   readonly #settings: PuppetSettings;
@@ -80,7 +79,7 @@ export class Puppet {
     this.#counters = { lifetime_turns, current_run_turns };
   }
 
-  /** It is about to write or to exit, whatever the host does. */
+  /** Whether the puppet is about to write or to exit, whatever the host does. */
   get busy(): boolean {
     if (this.#writer.gone || this.#phase === "mute") return false;
     if (this.#phase === "frozen") return this.#writer.writing;
@@ -92,7 +91,7 @@ export class Puppet {
     return this.#writer.gone;
   }
 
-  /** The prompt of the turn that it holds. */
+  /** The prompt of the turn that the puppet holds, if it holds one. */
   get held(): string | undefined {
     return this.#running?.wake && !this.gone && !this.#running.canceled ? this.#running.planned?.prompt : undefined;
   }
@@ -102,7 +101,7 @@ export class Puppet {
     return this.#running?.waitsForHost && !this.gone ? this.#running.planned?.prompt : this.held;
   }
 
-  /** The desk of the turn that it holds, if it can delegate. */
+  /** The requests of the turn that the puppet holds, if it can delegate. */
   get requests(): TurnRequests | undefined {
     return this.held === undefined ? undefined : this.#running?.requests;
   }
@@ -145,7 +144,7 @@ export class Puppet {
     this.#onChildConnected();
   }
 
-  /** Lets a held turn go on, if its cue has been released. */
+  /** Lets a held turn go on, if the scenario has released it or the host has canceled it. */
   resumeIfReleased(): void {
     const running = this.#running;
     if (running === undefined || !(running.canceled || running.planned?.released)) return;
@@ -153,7 +152,7 @@ export class Puppet {
     running.wake = undefined;
   }
 
-  /** A heartbeat is also how a worker finds out that nobody reads it any more. */
+  /** Writes a heartbeat, or progress in its place. That write is also how a puppet finds out that its host has gone. */
   beat(mayWork = true): void {
     if (this.#phase !== "ready") return;
     const { plan, serial } = this.#settings;
@@ -179,7 +178,7 @@ export class Puppet {
       void this.#writer.write(this.#strayLines(this.#repeatedStrays)).then(this.#settings.changed);
   }
 
-  /** Writes a cue's strays for a phase. Resolves once the host has had the time to act on them by mistake. */
+  /** Writes a prompt's strays for a phase. Resolves once the host has had the time to act on them by mistake. */
   #enter(phase: Phase, planned: PromptPlan | undefined): Promise<void> | undefined {
     const strays = planned?.strays.filter((stray) => stray.phase === phase) ?? [];
     this.#repeatedStrays = strays.filter(({ repeated }) => repeated);
@@ -295,7 +294,7 @@ export class Puppet {
     const planned = plan.prompts.find((known) => prompt.includes(known.prompt));
     const act = planned?.act;
     if (planned !== undefined) planned.act = undefined;
-    // A task has no id by which it could be refused or sent again.
+    // A prompt that was given at launch has no id, so it can't be refused or sent again.
     if (commandId !== "" && act === "ignore") return void this.#enter("offered", planned);
     if (commandId !== "" && act === "busy") {
       this.#usedIds.delete(commandId);

@@ -1,8 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { isCount, type RequestType, type Usage } from "@turnwire/protocol";
 import type { Repeat } from "@turnwire/protocol/files";
-import type { Fields } from "../../../../base/json.js";
-import { fieldsOf } from "../../../../base/json.js";
+import { type Fields, fieldsOf } from "../../../../base/json.js";
 import type { OutputLine } from "./lines.js";
 import type { EventWriter } from "./writer.js";
 
@@ -19,7 +18,7 @@ export interface PlannedRequest {
 
 /** The requests, steers and tokens of one turn, from its acknowledgement to its result. */
 export class TurnRequests {
-  /** A request that is to cross the turn's cancel. */
+  /** A request to send when the turn is canceled, as if the two had crossed. */
   onCancel: PlannedRequest | undefined;
   readonly #writer: EventWriter;
   readonly #turnId: string;
@@ -42,13 +41,13 @@ export class TurnRequests {
     return [...this.#open.values()].map(({ request }) => request.type);
   }
 
-  /** Leaves half, so that the turn is never past its budget and always has something to give. */
+  /** Uses tokens, but half of what is left at most, so that the turn stays within its budget and has some to give. */
   spend(tokens: number): void {
     this.#used += Math.max(0, Math.min(tokens, Math.floor(((this.#budget ?? Infinity) - this.#used) / 2)));
     if (this.#metered) void this.ask({ type: "usage.report", payload: {} });
   }
 
-  /** Resolves at the reply, which may never come. */
+  /** Sends a request. Resolves at the reply, which may never come. */
   ask(request: PlannedRequest): Promise<void> {
     const { type, payload, repeat } = request;
     const id = this.#writer.newId("r");
@@ -76,7 +75,7 @@ export class TurnRequests {
     answered();
   }
 
-  /** Returns whether the turn takes it. A wait withdraws a notice that crosses it. */
+  /** Returns whether the turn takes a steer. It rejects a notice that crosses a wait. */
   onSteer(id: string, turnId: unknown, { outcomes }: Fields): boolean {
     if (this.#steers.has(id)) return true;
     const withdrawn = Array.isArray(outcomes) && this.awaited.includes("task.wait");
@@ -86,14 +85,14 @@ export class TurnRequests {
     return true;
   }
 
-  /** Returns what the turn has used. */
+  /** Stops taking replies and steers, and returns what the turn has used. */
   close(): Usage {
     this.#closed = true;
     return this.#usage;
   }
 
   get #usage(): Usage {
-    // Both kinds, so that a host that counts only one is found out.
+    // The usage has both kinds of tokens, which catches a host that counts only one.
     const output = Math.floor(this.#used / 2);
     return { input_tokens: this.#used - output, output_tokens: output };
   }

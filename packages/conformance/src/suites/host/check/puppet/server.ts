@@ -12,7 +12,7 @@ import { Puppet } from "./puppet.js";
 
 /** The puppets of one scenario. They connect here when the host launches them. */
 export class PuppetServer {
-  /** A puppet beats at least this often, so that no limit of the host runs out by accident. */
+  /** A puppet sends a heartbeat at least this often, so that no limit of the host runs out by accident. */
   heartbeatMs: number = LAUNCH_DEFAULTS.heartbeat_ms;
   /** The plan of each agent that the scenario has asked for so far, by name. */
   readonly plans = new Map<string, AgentPlan>();
@@ -75,6 +75,17 @@ export class PuppetServer {
     for (const [name, { prompts }] of this.plans)
       if ((agent ?? name) === name) for (const planned of prompts) planned.released ??= status;
     for (const puppet of this.puppets(agent)) puppet.resumeIfReleased();
+  }
+
+  /** Resolves once all that the host has written to its puppets is recorded, or after `limitMs`. */
+  async catchUp(limitMs: number): Promise<void> {
+    let synced = false;
+    // A puppet may answer the first order before it passes on what it has read in the same moment.
+    void Promise.all(this.puppets().map((puppet) => puppet.sync().then(() => puppet.sync()))).then(() => {
+      synced = true;
+      this.#timeline.changed();
+    });
+    await this.#timeline.until(() => synced, limitMs);
   }
 
   close(): void {

@@ -18,7 +18,7 @@ export interface WriterSettings {
  * can read it. The rules rely on that order.
  */
 export class EventWriter {
-  /** The process has ended, or has been told to. */
+  /** Whether the puppet's process has ended, or has been told to. */
   gone = false;
   /** When the last write finished. */
   wroteAt = performance.now();
@@ -44,7 +44,7 @@ export class EventWriter {
     return this.#queued > 0;
   }
 
-  /** An id that no other puppet of the scenario uses. */
+  /** Returns an id that no other puppet of the scenario uses. */
   newId(kind: string): string {
     return `w${this.#settings.serial}-${kind}${++this.#messages}`;
   }
@@ -61,7 +61,7 @@ export class EventWriter {
     return { text: JSON.stringify({ version: 1, type, ...sender, turn_id: turnId, payload, ...more }) };
   }
 
-  /** Has the next write begin with these lines. */
+  /** Puts these lines at the start of the next write. */
   prefixNext(lines: OutputLine[]): void {
     this.#prefix.push(...lines);
   }
