@@ -108,6 +108,12 @@ export const stopForceRules = hostRules(
           waived: () => worker.life < c.state.life,
         });
       },
+      exit({ worker: { shutdown, killed }, line }) {
+        if (!killed || shutdown === undefined) return;
+        // A host that waited for a CPU may have read no heartbeat in the grace, so it didn't show whether one renews it.
+        const starvedMs = wallMs(shutdown, line) - (line.record.at - shutdown.record.at);
+        if (starvedMs > c.state.graceMs / 2) c.markInconclusive();
+      },
       output({ worker: { shutdown }, line }) {
         const limitMs = c.state.graceMs + c.state.timeoutMs;
         if (c.state.driven || shutdown === undefined || wallMs(shutdown, line) < limitMs) return;

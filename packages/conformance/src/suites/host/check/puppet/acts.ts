@@ -14,6 +14,8 @@ const BURST_LINES = 40;
 const BURST_LINE_BYTES = 4000;
 const HELD_TEXT = ["One. ", "Two. ", "Three."];
 
+const UNUSUAL_TEXT: Partial<Record<Act, string>> = { split: "\u2028.", "large-line": "0123456789".repeat(10_000) };
+
 const GARBAGE: OutputLine[] = [
   "Loading the model...",
   "",
@@ -101,7 +103,9 @@ export async function play(turn: Turn): Promise<void> {
   await turn.enter("running");
   const terse = plan.traits.has("terse");
   const holds = act === "hold" || act === "hold-and-die" || act === "late-ack";
-  const deltas = holds ? HELD_TEXT : [`Done with ${turn.prompt} é€😀${act === "split" ? "\u2028." : ""}`];
+  // Only the prompt's number is repeated, so that a fault in reading its other characters is not blamed on delivery.
+  const answer = `Done with ${turn.prompt.split(" ", 2).join(" ")} é€😀${(act && UNUSUAL_TEXT[act]) ?? ""}`;
+  const deltas = holds ? HELD_TEXT : [answer];
   // A worker needn't stream, so a host must take the output from the result.
   const lines = (terse && !holds ? [] : deltas).map((delta) => event("message.delta", { delta }));
   let status = act === "fail" ? "failed" : "succeeded";
