@@ -12,7 +12,10 @@ export const MARKER_VARIABLE = "TURNWIRE_CHECK_ID";
 export class ProcessTree {
   readonly marker: string;
   readonly #inArguments: boolean;
-  readonly #earlierPids = new Set(allPids());
+  /** The processes that are known not to be members, so that a scan needn't read about them again. */
+  readonly #outsiders = new Set(allPids());
+  /** When a scan first took each process for no member. One such scan may only have met it in the middle of an exec. */
+  readonly #missedOnce = new Map<number, number>();
   /** The leader is undefined until a command has started. It can't be 0, because other processes have that group. */
   #leader: number | undefined;
   #waitedNs = new Map<string, number>();
@@ -30,7 +33,7 @@ export class ProcessTree {
 
   /** The ids of the living processes. Without /proc, the whole group is listed once, by its negative id. */
   members(): number[] {
-    if (HAS_PROC) return allPids().filter((pid) => !this.#earlierPids.has(pid) && this.has(pid));
+    if (HAS_PROC) return allPids().filter((pid) => !this.#outsiders.has(pid) && (this.has(pid) || this.#noteMiss(pid)));
     if (this.#leader === undefined) return [];
     return process.platform !== "win32" && send(-this.#leader, 0) ? [-this.#leader] : [];
   }
@@ -92,6 +95,13 @@ export class ProcessTree {
     )
       return true;
     return this.#inArguments && read(`/proc/${thread}/cmdline`).includes(this.marker);
+  }
+
+  #noteMiss(pid: number): false {
+    const first = this.#missedOnce.get(pid) ?? performance.now();
+    this.#missedOnce.set(pid, first);
+    if (performance.now() - first > RESCAN_MS / 2) this.#outsiders.add(pid);
+    return false;
   }
 }
 
