@@ -158,7 +158,7 @@ export const deliveryOutcomeRules = hostRules(
     text: "When `turn.duplicate` tells a host the result of a turn that it never saw acknowledged, that result ends the prompt. The host counts the turn itself, and launches the worker again with the right counters.",
     hint: "At such a duplicate, add 1 to both counters and shut the worker down. The next follow-up launches another.",
     unseen: "No turn followed a duplicate of a turn that was never acknowledged.",
-    scenarios: [{ steps: [spawn({ traits: ["dedupe"] }), send({ act: "die-before-ack" }), SAME_RUN] }],
+    scenarios: [{ steps: [spawn({ traits: ["dedupe"] }), send({ act: "die-before-ack", new_run: false }), SAME_RUN] }],
     check(c) {
       const uncounted = new WeakMap<Agent, Line>();
       return {
