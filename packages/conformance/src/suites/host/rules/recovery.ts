@@ -102,10 +102,14 @@ export const recoveryRules = hostRules(
         outcome({ prompt, line, status, output }) {
           const turn = prompt.deliveries.findLast((delivery) => survivors.has(delivery));
           if (turn === undefined || prompt.withdrawn) return;
-          const text = streamed.get(turn);
+          // The output may have the turn's own text once, and not that of an earlier turn.
+          const isRepeated = (other: Delivery): boolean => {
+            const text = streamed.get(other);
+            return Boolean(text && output && output.split(text).length > (other === turn ? 2 : 1));
+          };
           if (turn.result !== undefined && turn.result.status !== status)
             c.violate("Expected the status that the worker gave before it exited.", line, [turn.result.line]);
-          else if (text && output?.includes(text + text))
+          else if (turn.worker.deliveries.some(isRepeated))
             c.violate("Expected the text of an event that was sent again to count once.", line, [turn.ack]);
           else if (turn.result !== undefined) c.hold();
         },
