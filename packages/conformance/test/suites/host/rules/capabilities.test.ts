@@ -34,7 +34,9 @@ rule("tree:metered-loss", {
 const CONTINUED = "root, task t1, t1:finish output=One, task.send t1 m1, reply, t1:turn m1, task.wait t1";
 
 rule("tree:outcome-complete", {
-  unknown: { "when a continued task's outcome covers both turns": `${CONTINUED}, reply outcomes=[t1:succeeded:OneDone.]` },
+  unknown: {
+    "when a continued task's outcome covers both turns": `${CONTINUED}, reply outcomes=[t1:succeeded:OneDone.]`,
+  },
   noted: {
     "when it leaves out the turn that the parent has not heard of": [
       `${CONTINUED}, reply outcomes=[t1]`,
@@ -47,10 +49,6 @@ rule("tree:outcome-complete", {
       /one outcome for each task/,
       "reply#3",
     ],
-    "when the value is dropped": [
-      "root, task t1, t1:finish value=0, collect t1",
-      /last value/,
-      "reply#2 < t1:result",
-    ],
+    "when the value is dropped": ["root, task t1, t1:finish value=0, collect t1", /last value/, "reply#2 < t1:result"],
   },
 });
