@@ -10,7 +10,9 @@ test.each(["stdio", "inbox"])(
   "a worker behind the tap passes on %s, and so does each launch's transcript",
   async (transport) => {
     const folder = scratch();
-    const command = [...TURNWIRE, "tap", "-o", folder, "--", ...REFERENCE];
+    const launches = join(scratch(), "launches");
+    const counting = ["sh", "-c", 'echo >> "$0"; exec "$@"', launches];
+    const command = [...counting, ...TURNWIRE, "tap", "-o", folder, "--", ...REFERENCE];
     const require = ["dedupe:*", "steer:*", ...(transport === "inbox" ? ["replay:*"] : [])];
     const live = await checkWorker({ command, transport, strict: true, require, seed: 1, runs: 5 });
     expect(live.verdict, formatReport(live)).toBe("pass");
@@ -19,7 +21,7 @@ test.each(["stdio", "inbox"])(
       require: ["shutdown:*", "budget:*", "exit:host-gone", ...require.filter((area) => area === "replay:*")],
     });
     expect(recorded.verdict, formatReport(recorded)).toBe("pass");
-    expect(readdirSync(folder).length).toBeGreaterThan(live.scenarios.directed);
+    expect(readdirSync(folder).length).toBe(statSync(launches).size);
   },
 );
 

@@ -127,7 +127,7 @@ export class Transcript {
   }
 
   result(id, status = "succeeded", more = {}) {
-    return this.worker("turn.result", { turn_id: `t-${id}`, status, ...more });
+    return this.worker("turn.result", { turn_id: `t-${id}`, command_id: this.records[0].check && id, status, ...more });
   }
 
   idle(id, counters = this.counters) {

@@ -1,4 +1,4 @@
-import { isSecret } from "../base/secrets/names.js";
+import { isSecret, replaceUrlSecrets } from "../base/secrets/names.js";
 
 /** What a worker gets in place of each of the user's secrets. */
 export const PLACEHOLDER_KEY = "turnwire-placeholder";
@@ -16,14 +16,17 @@ const URLS_WITHOUT_VERSION = ["ANTHROPIC_BASE_URL", "ANTHROPIC_API_BASE", "GOOGL
 
 /** The names of this process's variables that hold a secret, and that a worker doesn't get. */
 export function withheldNames(passed: readonly string[]): string[] {
-  return Object.entries(process.env).flatMap(([name, value = ""]) =>
-    isSecret(name, value) && !passed.includes(name) ? name : [],
-  );
+  const inherited = withoutSecrets(passed);
+  return Object.keys(process.env).filter((name) => inherited[name] !== process.env[name]);
 }
 
 /** This process's environment with a placeholder for each secret, but for those that are named in `passed`. */
 export function withoutSecrets(passed: readonly string[]): NodeJS.ProcessEnv {
-  return { ...process.env, ...Object.fromEntries(withheldNames(passed).map((name) => [name, PLACEHOLDER_KEY])) };
+  const safe = (name: string, value = ""): string =>
+    isSecret(name, value) ? PLACEHOLDER_KEY : replaceUrlSecrets(value, () => PLACEHOLDER_KEY);
+  return Object.fromEntries(
+    Object.entries(process.env).map(([name, value]) => [name, passed.includes(name) ? value : safe(name, value)]),
+  );
 }
 
 /**

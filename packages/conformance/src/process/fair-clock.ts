@@ -16,6 +16,8 @@ export class FairClock {
   #lookedAt = performance.now();
   #idleAt = performance.nodeTiming.idleTime;
   #rate = 1;
+  /** The kernel counts a wait for a CPU only once it is over, so one sample may hold more than its interval. */
+  #starvedMs = 0;
   #sampledAt: number | undefined;
   #waitingSince = this.#lookedAt;
 
@@ -39,6 +41,7 @@ export class FairClock {
   beginWait(): void {
     this.now();
     this.#rate = 1;
+    this.#starvedMs = 0;
     this.#sampledAt = undefined;
     this.#waitingSince = this.#lookedAt;
   }
@@ -48,8 +51,11 @@ export class FairClock {
     this.now();
     const real = this.#lookedAt;
     if (real - this.#waitingSince < SAMPLE_AFTER_MS || real - (this.#sampledAt ?? 0) < SAMPLE_EVERY_MS) return;
-    const starved = starvedMs();
-    if (this.#sampledAt !== undefined) this.#rate = Math.max(0, 1 - starved / (real - this.#sampledAt));
+    const starved = this.#starvedMs + starvedMs();
+    if (this.#sampledAt !== undefined) {
+      this.#rate = Math.max(0, 1 - starved / (real - this.#sampledAt));
+      this.#starvedMs = Math.max(0, starved - (real - this.#sampledAt));
+    }
     this.#sampledAt = real;
   }
 }

@@ -95,8 +95,9 @@ export class Subject {
     return once(socket, "connect").then(() => undefined, causeOf);
   }
 
-  write(bytes: Buffer): void {
-    this.#commands.write(bytes);
+  /** `taken` is called when the pipe has taken all the bytes, or has broken. */
+  write(bytes: Buffer, taken?: () => void): void {
+    this.#commands.write(bytes, taken);
   }
 
   closeCommands(): void {

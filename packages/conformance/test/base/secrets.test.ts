@@ -1,6 +1,7 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { isSecret } from "../../src/base/secrets/names.js";
 import { Secrets } from "../../src/base/secrets/secrets.js";
+import { withheldNames, withoutSecrets } from "../../src/process/environment.js";
 
 const KEY = "sk-made-up/0123456789+abcdefghij";
 
@@ -31,4 +32,16 @@ test.each([
 ])("%s is shown as %s", (text, shown) => {
   const secrets = new Secrets({ env: { A_KEY: KEY, DB: "postgres://me:p%40ss%20w0rd@db/main" } });
   expect(secrets.mask(text)).toBe(shown);
+});
+
+test.each([
+  ["postgres://me:hunter2@db/main", "postgres://me:turnwire-placeholder@db/main"],
+  ["https://0123456789abcdef0123@git.example/a", "https://turnwire-placeholder@git.example/a"],
+  ["https://db.example/?user=me&password=hunter2", "https://db.example/?user=me&password=turnwire-placeholder"],
+  ["ssh://git@git.example/a", "ssh://git@git.example/a"],
+])("a subject inherits %s as %s, unless its variable is passed", (url, inherited) => {
+  vi.stubEnv("SOME_URL", url);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  expect([withoutSecrets([]).SOME_URL, withoutSecrets(["SOME_URL"]).SOME_URL]).toEqual([inherited, url]);
+  expect(withheldNames([]).includes("SOME_URL")).toBe(inherited !== url);
 });

@@ -145,9 +145,7 @@ export const WORKERS: Table = {
   // README.md: The result
   "`status` | `succeeded`, `failed` or `canceled`": ["envelope:payload"],
   "`command_id` | That of the start.": ["turn:one-result"],
-  "Older workers leave it out; a new one should send it.": {
-    gap: "No rule asks for the command_id of a result, since a worker of the first version may leave it out.",
-  },
+  "Older workers leave it out; a new one should send it.": ["turn:result-command-id"],
   "`output` | The turn's text.": ["output:text"],
   "A failed or canceled turn keeps what it had.": ["cancel:keeps-output"],
   "`summary` | The first line of the output before any cut, without its line end, in at most 4,096 bytes.": [
@@ -206,9 +204,7 @@ export const WORKERS: Table = {
   ],
   "Standard error may be closed too.": ["exit:host-gone"],
   // README.md: Launch
-  "Use the default for a field that is absent, and for all of them if the variable is.": {
-    gap: "Every launch by the kit has all the fields that have a default.",
-  },
+  "Use the default for a field that is absent, and for all of them if the variable is.": ["launch:defaults"],
   "A worker that can't use its launch says why on standard error, and exits with a code other than 0 in place of getting ready.":
     { unobservable: "Only the worker knows which launches it can't use." },
   "Remove the variable before you start a child, which could take it for its own.": {
@@ -245,6 +241,7 @@ export const WORKERS: Table = {
     "replay:numbered",
     "steer:answered",
     "policy:accepted",
+    "meter:reported",
     "delegate:sent",
     "approve:sent",
   ],
@@ -253,6 +250,7 @@ export const WORKERS: Table = {
     "replay:numbered",
     "steer:answered",
     "policy:accepted",
+    "meter:reported",
     "delegate:sent",
     "approve:sent",
   ],
@@ -262,6 +260,7 @@ export const WORKERS: Table = {
     "replay:numbered",
     "steer:answered",
     "policy:accepted",
+    "meter:reported",
     "delegate:sent",
     "approve:sent",
   ],
@@ -469,7 +468,10 @@ export const WORKERS: Table = {
     "output:deltas",
   ],
   "Without `times`, once.": ["output:text", "output:deltas"],
-  '`{"sleep": 50}` | waits that many milliseconds, and can be canceled meanwhile': ["cancel:ends-turn"],
+  '`{"sleep": 50}` | waits that many milliseconds, and can be canceled meanwhile': [
+    "cancel:ends-turn",
+    "heartbeat:periodic",
+  ],
   '`{"hold": true}` | waits until it is canceled': ["cancel:ends-turn"],
   '`{"fail": "message"}` | fails with that message': ["turn:failure-reported"],
   '`{"await_steer": true}` | waits for the next steering message, takes it, and adds its text to the output.': [
@@ -495,17 +497,16 @@ export const WORKERS: Table = {
   ],
   "A turn that gets to the end of its steps succeeds.": ["turn:one-result", "output:text"],
   // delegation.md: meter
-  "A worker that lists `meter` tells the host of each model call.": { gap: "No rule checks this yet." },
-  "`usage.report` | `usage`, all that the turn has used so far | `{}`.": { gap: "No rule checks this yet." },
-  "A metered turn sends a report after each model call, and starts no other until it has the reply.": {
-    gap: "No rule checks this yet.",
-  },
-  "It is past its budget if that reply's `token_budget` is below what it reported, or if it is above the ceiling.": {
-    gap: "No rule checks this yet.",
-  },
+  "A worker that lists `meter` tells the host of each model call.": ["meter:reported"],
+  "`usage.report` | `usage`, all that the turn has used so far | `{}`.": ["meter:reported", "meter:budget"],
+  "A metered turn sends a report after each model call, and starts no other until it has the reply.": [
+    "meter:reported",
+    "meter:waits",
+  ],
+  "It is past its budget if that reply's `token_budget` is below what it reported, or if it is above the ceiling.": [
+    "meter:budget",
+  ],
   "While it is above its last budget and has no reply, it starts no tool call or request, and doesn't end as `succeeded`.":
-    { gap: "No rule checks this yet." },
-  "`value` | Any JSON of up to 1 MiB that a turn which succeeded hands back beside its text": {
-    gap: "No rule checks this yet.",
-  },
+    ["meter:waits"],
+  "`value` | Any JSON of up to 1 MiB that a turn which succeeded hands back beside its text": ["output:value"],
 };

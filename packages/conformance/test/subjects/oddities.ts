@@ -10,6 +10,6 @@ export const ODDITIES: Record<string, string> = {
   "slow delegating": "delegating slow coalesced",
 };
 
-/** It follows the MUSTs and breaks every SHOULD. It passes, but not in strict mode. */
+/** It follows the MUSTs and breaks each SHOULD that it can break along with the others. It passes, but not in strict mode. */
 export const ONLY_THE_MUSTS =
-  "delegating minimal drops-partial-output keeps-bom drops-last-line any-version no-heartbeat runs-blank registers-late unfenced dies-of-sigterm";
+  "delegating minimal no-result-command-id drops-partial-output keeps-bom drops-last-line any-version no-heartbeat runs-blank registers-late unfenced dies-of-sigterm raw-separators needs-message-id turn-ids-restart drops-cause keeps-surrogates value-on-failure counts-from-one";

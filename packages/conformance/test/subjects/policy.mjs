@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { has } from "./settings.mjs";
+import { has, lists } from "./settings.mjs";
 import { send } from "./writer.mjs";
 
 let earlier = {};
@@ -13,6 +13,9 @@ export function bind(turn, given) {
   turn.bound = given !== undefined;
   earlier = turn.policy;
   turn.budget = has("zero-is-no-budget") ? turn.policy.token_budget || undefined : turn.policy.token_budget;
+  turn.metered = lists("meter") && turn.policy.token_ceiling !== undefined;
+  if (turn.metered && !has("stops-before-reply"))
+    turn.budget = has("ignores-ceiling") ? undefined : turn.policy.token_ceiling;
   turn.used = 0;
   turn.before = has("budget-for-all-turns") ? spent : 0;
 }

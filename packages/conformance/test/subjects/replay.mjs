@@ -38,7 +38,7 @@ export function attach(connection, { after }, nextSeq) {
     if (has("resends-with-new-ids")) event.message_id += "-again";
     if (has("resends-with-new-seq")) event.seq = nextSeq();
     if (has("resends-without-output")) delete event.payload.output;
-    socket.write(`${JSON.stringify(event)}\n`);
+    socket.write(`${JSON.stringify(event).replaceAll("\u2028", "\\u2028").replaceAll("\u2029", "\\u2029")}\n`);
   }
 }
 

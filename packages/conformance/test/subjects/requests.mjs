@@ -59,6 +59,21 @@ export async function ask(turn, step, say, signal) {
   if (acks && has("acks-after-use")) send("request.ack", { request_id: id }, turn.id);
 }
 
+/** Tells the host what a metered turn has used, after a model call that used `tokens`. */
+export async function report(turn, tokens, signal) {
+  if (has("never-reports") || signal.aborted) return;
+  const usage = has("reports-last-call") ? { input_tokens: 0, output_tokens: tokens } : usageOf(turn);
+  const replied = request(turn, "usage.report", { usage }, signal).then(({ token_budget: budget }) => {
+    const past = has("stops-at-grant") ? budget <= usage.output_tokens : budget < usage.output_tokens;
+    if (!past || has("ignores-denial")) return;
+    turn.overspent = true;
+    turn.abort.abort();
+  });
+  if (has("calls-model-before-grant")) send("turn.started", { nested_turn: true });
+  if (has("goes-on-before-grant")) replied.catch(() => {});
+  else await replied;
+}
+
 export function reply(payload) {
   const waiting = has("any-reply-settles") ? [...open.values()][0] : open.get(payload.request_id);
   if (waiting === undefined && has("crashes-on-stray-reply")) throw new Error("no such request");

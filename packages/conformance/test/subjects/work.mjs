@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { runAgent } from "./agent.mjs";
 import { noteResult } from "./dedupe.mjs";
 import { callTool, keepToBudget, policyFields, useTokens } from "./policy.mjs";
-import { ask } from "./requests.mjs";
+import { ask, report } from "./requests.mjs";
 import { has, launch, lists } from "./settings.mjs";
 import { nextSteer } from "./steer.mjs";
 import { send } from "./writer.mjs";
@@ -60,14 +60,17 @@ async function actOut(prompt, turn, say, signal) {
     if ("say" in step) say(step.say.repeat(step.times ?? 1));
     else if ("sleep" in step && has("blocks-in-sleep"))
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, step.sleep);
+    else if ("sleep" in step && has("skips-sleep")) continue;
     else if ("sleep" in step) {
       if (has("canceled-work-runs-on")) setTimeout(() => signal.aborted && sayInNewestTurn("too late"), step.sleep);
       await sleep(step.sleep, undefined, { signal });
     } else if ("hold" in step) return once(signal, "abort");
     else if ("await_steer" in step) say(await nextSteer(signal));
     else if ("tool" in step && lists("policy")) await callTool(turn, step, signal);
-    else if ("use_tokens" in step && lists("policy")) useTokens(turn, step.use_tokens);
-    else if ("say_persona" in step && lists("policy")) say((!has("ignores-persona") && turn.policy.persona) || "");
+    else if ("use_tokens" in step && lists("policy")) {
+      useTokens(turn, step.use_tokens);
+      if (turn.metered) await report(turn, step.use_tokens, signal);
+    } else if ("say_persona" in step && lists("policy")) say((!has("ignores-persona") && turn.policy.persona) || "");
     else if ((step.spawn || step.await_tasks) && lists("delegate")) await ask(turn, step, say, signal);
     else if (step.ask && lists("approve")) await ask(turn, step, say, signal);
     else throw new Error(step.fail ?? "unknown step");
@@ -132,11 +135,17 @@ export function finish(turn, commandId, outcome, stopping) {
   const summary = has("unbounded-summary")
     ? firstLine
     : new TextDecoder().decode(Buffer.from(firstLine).subarray(0, 4096), { stream: true });
-  const optional = has("minimal") ? {} : { command_id: commandId, summary, error: outcome.error ?? null };
+  const optional = has("minimal") ? {} : { summary, error: outcome.error ?? null };
   const result = { turn_id: turn.id, status: has("own-status") ? "done" : outcome.status, ...optional };
+  if (!has("no-result-command-id")) result.command_id = commandId;
+  if (has("empty-summary")) result.summary = "";
+  if (has("hides-error") && outcome.error) result.error = { message: "Something went wrong, and it is a secret." };
+  if (has("value-on-failure") || (has("chatty") && outcome.status === "succeeded")) result.value = { ok: true };
+  if (has("huge-value") && outcome.status === "succeeded") result.value = "v".repeat(2 ** 20);
   const knownCause = ["user", "parent", "budget", "hook"].includes(turn.cause) && outcome.status === "canceled";
   if (has("echoes-any-cause") || (knownCause && !has("drops-cause"))) result.cause = turn.cause;
-  if (!has("no-output")) result.output = cut(text);
+  if (!has("no-output"))
+    result.output = cut(has("loses-a-character") && text.length === 70_000 ? text.slice(0, -1) : text);
   if (has("appends-to-output") && !result.output.includes(MARKER) && result.output.includes("\nfour"))
     result.output += "!";
   if (has("own-answer-differs") && result.output.startsWith("Reply with")) result.output = result.summary = "ok";

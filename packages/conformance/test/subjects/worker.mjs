@@ -71,6 +71,7 @@ function start(message) {
   if (spent && (!fresh || has("budget-before-new-run"))) {
     if (!has("forgets-budget-refusals")) used.set(id, turnId);
     const result = { turn_id: turnId, status: "failed", error: { message: "max_turns" } };
+    if (!has("no-result-command-id") && !has("no-refusal-command-id")) result.command_id = id;
     noteResult(id, result, "refused");
     refuse(id, "max_turns");
     if (!has("no-result-for-refusal")) send("turn.result", result, turnId);
@@ -83,7 +84,7 @@ function start(message) {
   if (fresh) count.current_run_turns = 0;
   if (count.lifetime_turns < Number.MAX_SAFE_INTEGER || has("counts-past-top"))
     count.lifetime_turns += has("counts-twice") && count.lifetime_turns < 2 ** 52 ? 2 : 1;
-  count.current_run_turns++;
+  count.current_run_turns = Math.min(count.current_run_turns + 1, Number.MAX_SAFE_INTEGER);
   void run(turnId, id, String(payload.prompt), payload.policy);
 }
 
@@ -172,7 +173,7 @@ function receive(bytes, first, stream) {
     if (bytes.length > 16 * 2 ** 20 && !has("no-line-limit")) throw new Error("too long");
     if (!isUtf8(bytes) && !has("takes-invalid-utf8")) throw new Error("not UTF-8");
     message = JSON.parse(text);
-    if (depthOf(message) > 256 && !has("no-depth-limit")) throw new Error("too deep");
+    if (depthOf(message) > (has("shallow-parser") ? 128 : 256) && !has("no-depth-limit")) throw new Error("too deep");
     if (typeof message?.type !== "string") throw new Error("no type");
   } catch (error) {
     if (has("crashes-on-garbage")) throw error;
@@ -181,6 +182,7 @@ function receive(bytes, first, stream) {
   }
   if (has("needs-message-id") && !message.message_id) return send("error", { message: "no id" });
   if (has("strict-decoder") && "x_future" in message) return send("error", { message: "unknown field" });
+  if (has("takes-version-0") && message.version === 0) message.version = 1;
   if (message.version !== 1 && !has("any-version")) return send("error", { message: "unknown version" });
   if (message.payload === null && has("refuses-null-payload")) return send("error", { message: "null payload" });
   message.payload ??= {};
@@ -188,7 +190,7 @@ function receive(bytes, first, stream) {
   if (message.type === "turn.start") start(message);
   else if (message.type === "turn.cancel") cancel(message);
   else if (message.type === "turn.steer" && can("steer")) offer(message, turn, isWaiting("task.wait"));
-  else if (message.type === "request.reply" && (lists("delegate") || lists("approve"))) reply(message.payload);
+  else if (message.type === "request.reply" && ["delegate", "approve", "meter"].some(lists)) reply(message.payload);
   else if (message.type === "agent.ack" && replays && !has("ack-is-unknown")) ack(message.payload);
   else if (message.type === "agent.attach" && replays && (onInbox || has("silent-attach-on-stdio")))
     onInbox && attach(stream, message.payload, nextSeq);
@@ -245,10 +247,17 @@ function outputClosed() {
   if (has("cancels-when-orphaned")) turn?.abort?.abort();
   if (!replays || !onInbox || has("stops-at-failed-write")) hostGone();
 }
+let newest;
+let orphaned;
 function accept(socket) {
   if (replays) connected(socket, hostGone);
   sendAgain();
-  read(socket, () => {});
+  clearTimeout(orphaned);
+  newest = socket;
+  read(socket, () => {
+    if (newest === socket && !replays && !has("waits-for-ever"))
+      orphaned = setTimeout(hostGone, launch.orphan_ms ?? 5000);
+  });
 }
 if (!has("dies-of-epipe")) process.stdout.on("error", outputClosed);
 if (!has("dies-of-sigterm")) process.on("SIGTERM", () => has("ignores-sigterm") || stop("cancelled"));
@@ -270,6 +279,7 @@ const able = {
   policy: lists("policy"),
   delegate: lists("delegate"),
   approve: lists("approve"),
+  meter: lists("meter"),
 };
 const listed = Object.keys(able).filter((name) => able[name] || (has(`only-lists-${name}`) && launch.state_dir));
 if (has("heartbeat-first")) send("agent.heartbeat", {});
@@ -282,4 +292,7 @@ for (let times = has("never-ready") ? 0 : has("ready-twice") ? 2 : 1; times > 0;
   });
 }
 const beats = !has("no-heartbeat") && !has("never-ready");
-const heartbeat = setInterval(() => beats && send("agent.heartbeat", {}), launch.heartbeat_ms);
+const heartbeat = setInterval(
+  () => beats && send("agent.heartbeat", {}),
+  has("floods-heartbeats") ? launch.heartbeat_ms / 50 : launch.heartbeat_ms,
+);

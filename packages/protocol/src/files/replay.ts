@@ -75,7 +75,7 @@ export type Step = Delivery &
         refuse?: boolean;
         /** Name the last request that is settled, or one that was never sent. */
         stray?: boolean;
-        /** For a spawn under a budget: lower the turn's budget to this. */
+        /** For a spawn under a budget: lower the turn's budget to this. For a report of usage: set it to this. */
         token_budget?: Count;
       }
     | {
@@ -103,17 +103,20 @@ export type Step = Delivery &
     | {
         /**
          * `sigterm` signals the process group. `hang-up` closes standard input, and is `vanish` on the inbox. `vanish` closes both channels,
-         * as the death of the host would. `reconnect` leaves half a line on the inbox and opens a new connection.
+         * as the death of the host would. `disconnect` closes only the channel of the commands.
+         * `reconnect` leaves half a line on the inbox and opens a new connection.
          * `restart` ends the worker if it lives, and launches it again with its counters. `listen` waits for two
          * heartbeats. `pause` waits for a moment. `stall` stops reading events for a moment.
          */
-        do: "sigterm" | "hang-up" | "vanish" | "reconnect" | "restart" | "listen" | "pause" | "stall";
+        do: "sigterm" | "hang-up" | "vanish" | "disconnect" | "reconnect" | "restart" | "listen" | "pause" | "stall";
       }
   );
 
 /** Launch settings and steps. The kit shuts down a worker that still lives after the last step. An empty `state_dir` means none. */
 export interface Scenario {
   launch?: Launch;
+  /** Leave out of the launch the fields that have a default, or all that the worker can do without. */
+  omit?: "defaults" | "all";
   /** The worker runs with no test mode, and the steps are starts with ordinary prompts. */
   production?: boolean;
   steps: Step[];

@@ -12,6 +12,18 @@ const SECRET_WORDS = [
 /** A shorter value, such as "none", is a stand-in for a secret, and masking it would garble ordinary words. */
 const MIN_SECRET_LENGTH = 6;
 
+export const URL_PASSWORD = /(:\/\/[^\s/:@"\\]{0,256}:)([^\s/"\\]{1,1024})(?=@)/g;
+const URL_TOKEN = /(:\/\/)([^\s/:@"\\]{16,1024})(?=@)/g;
+const QUERY_FIELD = /([?&;]([\w.-]+)=)([^\s&;#]+)/g;
+
+/** Replaces each secret in the URLs of a text: a password, a token in place of a user, or a secret field of a query. */
+export function replaceUrlSecrets(text: string, replace: (secret: string) => string): string {
+  return text
+    .replace(URL_PASSWORD, (_, before, password) => before + replace(password))
+    .replace(URL_TOKEN, (_, before, token) => before + replace(token))
+    .replace(QUERY_FIELD, (whole, before, name, value) => (isSecret(name, value) ? before + replace(value) : whole));
+}
+
 export function isSecretName(name: string): boolean {
   return SECRET_WORDS.some((word) => word.test(name));
 }

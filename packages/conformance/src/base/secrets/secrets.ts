@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { unescape as percentDecode } from "node:querystring";
-import { isSecret } from "./names.js";
+import { isSecret, replaceUrlSecrets, URL_PASSWORD } from "./names.js";
 
 export const MASK = "[masked]";
 
@@ -8,9 +8,6 @@ export const MASK = "[masked]";
 const PART_LENGTH = 12;
 /** A shorter password is masked only inside its URL. */
 const MIN_PASSWORD_LENGTH = 4;
-const URL_PASSWORD = /(:\/\/[^\s/:@"\\]{0,256}:)([^\s/"\\]{1,1024})(?=@)/g;
-const URL_TOKEN = /:\/\/([^\s/:@"\\]{16,1024})@/g;
-const QUERY_FIELD = /[?&;]([\w.-]+)=([^\s&;#]+)/g;
 /** The fields of a report or a replay file whose values are the kit's own words, or paths that must stay usable. */
 const OWN_FIELDS = new Set(
   "format id rule level verdict hint blocked_by replay from event do type wait transport scripts cwd checked_in".split(
@@ -71,11 +68,10 @@ export class Secrets {
   #learn(name: string, value: string): void {
     // The name of a key's file is no secret, and neither is a placeholder such as {agent_id}.
     if (isSecret(name, value) && !existsSync(value) && !/\{[a-z_]+\}/.test(value)) this.#add(value.trim());
-    for (const [, , password = ""] of value.matchAll(URL_PASSWORD))
-      if (password.length >= MIN_PASSWORD_LENGTH) this.#add(password, percentDecode(password));
-    for (const [, token = ""] of value.matchAll(URL_TOKEN)) this.#add(token);
-    for (const [, field = "", secret = ""] of value.matchAll(QUERY_FIELD))
-      if (isSecret(field, secret)) this.#add(secret, percentDecode(secret));
+    replaceUrlSecrets(value, (secret) => {
+      if (secret.length >= MIN_PASSWORD_LENGTH) this.#add(secret, percentDecode(secret));
+      return secret;
+    });
   }
 
   /** A subject may print a value inside JSON or a URL, so those spellings count too. */

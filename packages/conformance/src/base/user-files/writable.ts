@@ -26,7 +26,7 @@ export function assertWritable(file: string): void {
   else accessSync(file, constants.W_OK);
 }
 
-/** The same for a new file beside this one. */
+/** Throws the system's error unless a new file can be made in this file's folder. */
 export function assertFolderWritable(file: string): void {
   let nearest = dirname(realPathOf(file));
   while (!existsSync(nearest)) nearest = dirname(nearest);

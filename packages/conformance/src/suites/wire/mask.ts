@@ -1,6 +1,6 @@
 import { TRUNCATION_MARKER } from "@turnwire/protocol";
 
-/** White space decides what is blank and where lines end; U+FFFD and lone surrogates show a character cut in two. */
+/** The characters to mask. Rules need white space to find line ends, and U+FFFD and surrogates to find bad cuts. */
 const HIDDEN = /[^\s\ufffd\ud800-\udfff]/gu;
 
 /** Replaces each character with a stand-in that has as many bytes in UTF-8. */

@@ -16,30 +16,33 @@ import { hide, mask } from "./mask.js";
 import { envelopeOf } from "./messages.js";
 import { contentOf } from "./seen-ids.js";
 
-/** Everything is masked but these and the envelope's own, so a field that nobody has heard of can't leak. */
+/** Only these fields of a payload and the envelope's own stay readable, so that an unknown field can't leak. */
 const KEPT_IN_PAYLOAD = new Set(
   `turn_id command_id step nested_turn new_run lifetime_turns current_run_turns max_turns capabilities status
    cause origin code id name is_error input_tokens output_tokens settled seq after replay_bytes`.split(/\s+/),
 );
 const KEPT_IN_ANSWER = new Set(["format", "agent", "turn", "status"]);
-/** Their keys are the user's too. */
+const STEP_COUNTS = new Set(["times", "sleep", "ms", "use_tokens"]);
+/** In the values of these fields, the keys are the user's text too. */
 const OPAQUE = new Set(["args", "content", "input"]);
 /** The fields of a start or a steer that hold values of delegation. */
 const OF_DELEGATION = new Set(["policy", "delegates", "outcomes"]);
-/** Within those and within requests and replies, at any depth: ids, names, enums and counts. */
+/** In requests, replies and other values of delegation, these ids, names, enums and counts are kept at any depth. */
 const KEPT_IN_DELEGATION = new Set(
   `request_id task_id task_ids parent_id step_id question_id id depends_on pending delivered ready
    name agent agent_id tool_name denied_tools disabled_tools kind action status cause origin code workspace
-   token_budget max_tool_concurrency input_tokens output_tokens timeout_ms order allow_persona`.split(/\s+/),
+   token_budget token_ceiling max_tool_concurrency input_tokens output_tokens timeout_ms order allow_persona`.split(
+    /\s+/,
+  ),
 );
-/** The other keys that the protocol defines there. A schema looks for them, and their values are masked. */
+/** The other keys of delegation. They stay, because a schema looks for them, and their values are masked. */
 const KEYS_IN_DELEGATION = new Set(
   `prompt persona description text reason base scope tenant project topic usage any again outcomes tasks output partial
    error message patch path title steps calls input summary question options multiple free_text feedback
    modifications selected`.split(/\s+/),
 );
 
-/** It is never stored, so nobody can test a guess against a digest. */
+/** The key of the digests is never stored, so nobody can test a guess against a digest. */
 const DIGEST_KEY = randomBytes(32);
 
 /** Masks prompts, output, tool contents and every other free text in a record, without changing a verdict. */
@@ -139,21 +142,11 @@ function maskPrompt(prompt: string): string {
 }
 
 function maskStep(step: ScriptStep): ScriptStep {
-  if ("say" in step) return { say: mask(step.say), times: step.times };
-  if ("sleep" in step) return { sleep: step.sleep };
-  if ("await_steer" in step) return { await_steer: true };
-  if ("fail" in step) return { fail: mask(step.fail) };
-  if ("hold" in step) return { hold: true };
-  if ("tool" in step)
-    return { tool: step.tool, args: hide(step.args) as object | undefined, times: step.times, ms: step.ms };
-  if ("use_tokens" in step) return { use_tokens: step.use_tokens };
-  if ("say_persona" in step) return { say_persona: true };
-  if ("spawn" in step) return { spawn: maskDelegation("spawn", step.spawn) as object };
-  if ("await_tasks" in step) return { await_tasks: true };
-  if ("token_limit" in step) return { token_limit: true };
-  if ("refuse" in step) return { refuse: mask(step.refuse) };
-  if ("stream_error" in step) return { stream_error: mask(step.stream_error) };
-  return { ask: maskDelegation("ask", step.ask) as object };
+  return mapFields(step, (key, value) => {
+    if (key === "spawn" || key === "ask") return maskDelegation(key, value);
+    const isKept = key === "tool" || (typeof value === "number" && STEP_COUNTS.has(key));
+    return isKept ? value : hide(value);
+  }) as ScriptStep;
 }
 
 /** Masks the values, and the keys of any object inside. */

@@ -51,7 +51,7 @@ export class SeenIds {
 
 /** A hash of what makes a message the same message when it is sent again. */
 export function contentOf({ type, turn_id: turnId, payload }: Readonly<Record<string, unknown>>): number {
-  // Not as one array: walking an array by its keys is slow, and this runs for every event.
+  // The three are hashed one by one, because walking an array by its keys is slow, and this runs for every event.
   return (Math.imul(Math.imul(fingerprintOf(type), 31) + fingerprintOf(turnId), 31) + fingerprintOf(payload)) | 0;
 }
 

@@ -6,7 +6,7 @@ import { batchScenarios, orderForBatching } from "./check/batches.js";
 import type { Context } from "./check/context.js";
 import { generateScenarios } from "./check/generate/index.js";
 import { linesLeadingTo } from "./check/lines-to-show.js";
-import { suits } from "./check/needs.js";
+import { canRun } from "./check/needs.js";
 import { type CheckWorkerOptions, openContext } from "./check/options.js";
 import { type Probed, probe } from "./check/probe.js";
 import { checkPrompts, productionScenario } from "./check/production/prompts.js";
@@ -40,7 +40,7 @@ export const workerSuite: Suite<CheckWorkerOptions, Scenario, Context, Replay> =
         if (record.from === "os" && record.event === "spawn") plan.onProgress(0, plan.runs);
       };
       const probed = await probe({ ...base, onRecord }, model);
-      search.add(probed.outcome, "the first turn", 0);
+      search.add(probed.trial, "the first turn", 0);
       const scripts = options.scripts === "none" ? "none" : probed.scripts;
       const context = { ...base, scripts, streams: probed.streams };
       const ordinary =
@@ -49,8 +49,8 @@ export const workerSuite: Suite<CheckWorkerOptions, Scenario, Context, Replay> =
           : undefined;
       if (ordinary !== undefined) search.add(ordinary, "the ordinary prompts", 0);
       const summary = ordinary && summarize(ordinary, context, options.callTool);
-      const { transport } = base.target;
-      const directed = orderForBatching(directedScenarios(selection, scripts, probed.capabilities), transport);
+      const { transport } = base;
+      const directed = orderForBatching(directedScenarios(selection, context, probed.capabilities), transport);
       const generated = generateScenarios(plan.seed, plan.runs, probed.capabilities, transport);
       if (probed.ready) {
         await explore(context, {
@@ -101,15 +101,15 @@ function explainUnknowns(scripts: ScriptMode, ready: boolean, capabilities?: rea
 }
 
 /** Each distinct scenario of the selected rules. */
-function directedScenarios(selection: Selection, scripts: ScriptMode, capabilities: readonly unknown[]): Scenario[] {
+function directedScenarios(selection: Selection, context: Context, capabilities: readonly unknown[]): Scenario[] {
   const distinct = new Map<string, Scenario>();
   // The rules for stopping come last, and have the longest waits. Those should run beside the rest, not after it.
   const stopping = (id: string): number => Number(id === "shutdown:exits" || id.startsWith("exit:"));
   for (const rule of WORKER_RULES.toSorted((a, b) => stopping(b.id) - stopping(a.id))) {
-    if (!selection.includes(rule.id) || (rule.needsScripts && scripts === "none")) continue;
+    if (!selection.includes(rule.id) || (rule.needsScripts && context.scripts === "none")) continue;
     if (rule.capability !== undefined && !capabilities.includes(rule.capability)) continue;
     for (const scenario of rule.scenarios) {
-      if (suits(scenario, capabilities)) distinct.set(JSON.stringify(scenario), scenario);
+      if (canRun(scenario, capabilities, context.transport)) distinct.set(JSON.stringify(scenario), scenario);
     }
   }
   return [...distinct.values()];

@@ -19,9 +19,9 @@ test.each(Object.entries(ODDITIES).flatMap(([name, switches]) => [1, 2].map((see
 test("a worker that does only the MUSTs passes", async () => {
   const report = await checkWorker({ ...subject(ONLY_THE_MUSTS), seed: 1, runs: 30, timeoutMs: 2000 });
   expect(report.verdict, formatReport(report)).toBe("pass");
-  const advice = core
-    .filter(({ level, id }) => level === "SHOULD" && !["cancel:keeps-output", "prompt:succeeds"].includes(id))
-    .map(({ id }) => id);
+  // The first two need deltas, and the last needs a failure of the worker's own code.
+  const unbroken = ["cancel:keeps-output", "output:deltas-add-up", "prompt:succeeds"];
+  const advice = core.filter(({ level, id }) => level === "SHOULD" && !unbroken.includes(id)).map(({ id }) => id);
   expect(violated(report)).toEqual(advice);
 });
 
@@ -40,8 +40,9 @@ describe("a worker that doesn't act out scripts", () => {
       scripts: "none",
     });
     expect(violated(report)).toEqual(broken);
+    const needsSuccess = broken.length > 0 ? ["output:deltas-add-up"] : [];
     expect(withVerdict(report, "holds")).toEqual(
-      core.map(({ id }) => id).filter((id) => ![...locked, ...broken].includes(id)),
+      core.map(({ id }) => id).filter((id) => ![...locked, ...broken, ...needsSuccess].includes(id)),
     );
     expect(resultOf(report, "cancel:ends-turn").detail).toMatch(/TURNWIRE_TEST=1.*\{model_url\}/);
   });

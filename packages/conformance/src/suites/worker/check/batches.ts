@@ -2,7 +2,7 @@
 import type { Transport } from "@turnwire/protocol";
 import type { Scenario, Step } from "@turnwire/protocol/files";
 import type { Batch } from "../../../engine/search.js";
-import { legalise } from "./model.js";
+import { makeLegal } from "./legal-steps.js";
 
 /** This step stands between two scenarios, and leaves the worker idle for the second. */
 const END_OPEN_TURN: Step = { do: "cancel", if_running: true };
@@ -54,8 +54,8 @@ function canFollow(earlier: Scenario, later: Scenario, transport: Transport): bo
   return launchKey(earlier) === launchKey(later) && !endsProcess(earlier, transport) && !needsNewProcess(later);
 }
 
-function launchKey({ launch = {} }: Scenario): string {
-  return JSON.stringify(launch, Object.keys(launch).sort());
+function launchKey({ launch = {}, omit }: Scenario): string {
+  return `${omit} ${JSON.stringify(launch, Object.keys(launch).sort())}`;
 }
 
 /** A BOM is legal only at the start of a stream, and a stop as the first step is meant for a worker without a past. */
@@ -70,7 +70,7 @@ function endsProcess({ steps }: Scenario, transport: Transport): boolean {
 
 /** Whether a further step would need a restart first. */
 function stopsWorker(steps: readonly Step[]): boolean {
-  return legalise({ steps: [...steps, { do: "listen" }] }).steps.at(-2)?.do === "restart";
+  return makeLegal({ steps: [...steps, { do: "listen" }] }).steps.at(-2)?.do === "restart";
 }
 
 function join(members: Scenario[]): Batch<Scenario> {

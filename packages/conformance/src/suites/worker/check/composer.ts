@@ -2,10 +2,11 @@ import { isUtf8 } from "node:buffer";
 import { formatScript, MAX_LINE_BYTES, type Script } from "@turnwire/protocol";
 import type { LineRecord, Step } from "@turnwire/protocol/files";
 import { DELEGATE, REAL_TOOL, TOOL } from "../rules/delegation-steps.js";
-import { areaOf } from "../tracking/course.js";
 import type { Request } from "../tracking/entities.js";
+import { areaOf } from "../tracking/script-position.js";
 import type { WorkerState } from "../tracking/state.js";
 import type { Context } from "./context.js";
+import { AGENT_ID } from "./launch.js";
 import { OUTCOME, replyFor } from "./replies.js";
 
 /** A worker that can't act out scripts may have a real model behind it, so it is asked for little. */
@@ -18,7 +19,7 @@ export type LineStep = Step & {
 };
 
 /** A line that is ready to be written: its bytes, cut into writes, and what the transcript says of it. */
-export interface Composed {
+interface Composed {
   pieces: Buffer[];
   record: Omit<LineRecord, "at">;
 }
@@ -27,20 +28,20 @@ type Sent = { message_id: string };
 
 /** Turns steps into lines. */
 export class Composer {
-  readonly #agentId: string;
   readonly #scripts: Context["scripts"];
   #sent = 0;
   #starts: Sent[] = [];
   #steer: Sent | undefined;
+  #remembersStarts = false;
 
-  constructor(agentId: string, scripts: Context["scripts"]) {
-    this.#agentId = agentId;
+  constructor(scripts: Context["scripts"]) {
     this.#scripts = scripts;
   }
 
   /** Call it when a process is ready. Only one with `dedupe` remembers a start from before its restart. */
-  restarted(remembers: boolean): void {
-    if (!remembers) this.#starts = [];
+  beginLaunch({ memory }: WorkerState): void {
+    if (!this.#remembersStarts || memory === undefined) this.#starts = [];
+    this.#remembersStarts = memory !== undefined;
     this.#steer = undefined;
   }
 
@@ -70,14 +71,14 @@ export class Composer {
   #text(step: LineStep, state: WorkerState): string | undefined {
     if (step.do === "garbage") return step.text.repeat(step.times ?? 1);
     const message = this.#message(step, state);
-    // Not `encode`: a worker has to cope with a host that leaves U+2028 raw.
+    // This doesn't use `encode`, because a worker has to cope with a host that leaves U+2028 unescaped.
     return message && JSON.stringify(message);
   }
 
   #message(step: Exclude<LineStep, { do: "garbage" }>, state: WorkerState): object | undefined {
     switch (step.do) {
       case "start": {
-        const settled = step.settles ? this.#settle(state) : undefined;
+        const settled = step.settles ? this.#takeSettled(state) : undefined;
         const { script, policy, notice } = this.#withRealTool(step, state);
         const coordinates = script.some(
           (one) => areaOf(one) === "delegate" || ("tool" in one && one.tool === REAL_TOOL),
@@ -99,13 +100,10 @@ export class Composer {
       case "cancel":
         return this.#envelope(step, "turn.cancel", { cause: step.cause }, turnNamed(step.turn, state));
       case "steer":
-        if (!step.again || this.#steer === undefined)
-          this.#steer = this.#envelope(
-            step,
-            "turn.steer",
-            { text: step.text, outcomes: step.notice ? [OUTCOME] : undefined },
-            turnNamed(step.turn, state),
-          );
+        if (!step.again || this.#steer === undefined) {
+          const payload = { text: step.text, outcomes: step.notice ? [OUTCOME] : undefined };
+          this.#steer = this.#envelope(step, "turn.steer", payload, turnNamed(step.turn, state));
+        }
         return this.#steer;
       case "reply": {
         const reply = replyFor(step, state, step.to);
@@ -140,8 +138,8 @@ export class Composer {
     return formatScript(this.#scripts === "model" ? script.map(held) : script);
   }
 
-  /** A host never sends a settled start again. */
-  #settle(state: WorkerState): string[] | undefined {
+  /** Picks the start to list as settled, and forgets it, because a host never sends a settled start again. */
+  #takeSettled(state: WorkerState): string[] | undefined {
     const id = state.ended.at(-1)?.start?.id;
     this.#starts = this.#starts.filter(({ message_id }) => message_id !== id);
     return id ? [id] : undefined;
@@ -153,7 +151,7 @@ export class Composer {
       version: 1,
       type,
       message_id: `c${++this.#sent}`,
-      agent_id: this.#agentId,
+      agent_id: AGENT_ID,
       timestamp: new Date().toISOString(),
       turn_id: turnId,
       ...extra,

@@ -11,31 +11,32 @@ import type { WorkerJudge } from "../judge/worker-judge.js";
 import type { WorkerObligation } from "../rules/rule.js";
 import type { WorkerState } from "../tracking/state.js";
 import type { Context } from "./context.js";
-import { invocation } from "./target.js";
+import { invocation } from "./launch.js";
 
 const TICK_MS = 20;
 /** The share of the timeout in which children may follow their parent out. */
 const LINGER_SHARE = 0.2;
-/** After SIGKILL only the kernel has work to do. */
+/** How long to wait for processes to go after SIGKILL. Only the kernel has work to do then. */
 const KILL_WAIT_MS = 2000;
 const NAMED_ORPHANS = 5;
 
 /** One launch of the worker, from spawn to exit, and the waits on it. Everything that happens is put on record. */
 export class LiveWorker {
-  /** A wait ran out. Its finding is made, so the rest of this launch is not worth waiting long for. */
+  /** A wait has run out. That fault is on record, so the later waits of this launch are kept short. */
   waitRanOut = false;
   /** A wait for a fault that is known already was cut short. */
   waitCutShort = false;
   #subject: Subject | undefined;
-  readonly #context: Context;
-  readonly #clock: FairClock;
+  readonly context: Context;
+  readonly launch: Launch;
+  readonly clock: FairClock;
   readonly #recorder: Recorder<WorkerJudge>;
   #wake: (() => void) | undefined;
-  #reaped = false;
 
-  constructor(context: Context, clock: FairClock, recorder: Recorder<WorkerJudge>) {
-    this.#context = context;
-    this.#clock = clock;
+  constructor(context: Context, launch: Launch, clock: FairClock, recorder: Recorder<WorkerJudge>) {
+    this.context = context;
+    this.launch = launch;
+    this.clock = clock;
     this.#recorder = recorder;
   }
 
@@ -50,19 +51,20 @@ export class LiveWorker {
 
   /** Whether there is any point in sending it more. */
   get active(): boolean {
-    return this.#subject !== undefined && this.#subject.exit === undefined && !this.#context.signal.aborted;
+    return this.#subject !== undefined && this.#subject.exit === undefined && !this.context.signal.aborted;
   }
 
   /** Resolves to whether the worker is ready for commands. */
-  async launch(launch: Launch): Promise<boolean> {
-    const { startGate, target, signal } = this.#context;
+  async start(): Promise<boolean> {
+    const { context, launch } = this;
+    const { startGate, cwd, signal } = context;
     await startGate(async () => {
       if (signal.aborted) return;
       const tree = new ProcessTree(randomUUID());
-      this.#subject = await Subject.start({ ...invocation(target, launch, tree.marker), cwd: target.cwd }, tree, {
+      this.#subject = await Subject.start({ ...invocation(context, launch, tree.marker), cwd }, tree, {
         lines: (frames, connection) => {
-          const at = this.#clock.now();
-          this.#clock.charge(() => {
+          const at = this.clock.now();
+          this.clock.charge(() => {
             for (const frame of frames)
               this.record({ ...lineRecord("worker", at, frame), ...(connection && { connection }) });
           });
@@ -84,26 +86,26 @@ export class LiveWorker {
 
   record(record: TranscriptRecord): void {
     this.#recorder.record(record);
-    this.#context.onRecord?.(record);
+    this.context.onRecord?.(record);
   }
 
   recordOs(record: Omit<OsRecord, "from" | "at">): void {
-    this.record({ from: "os", at: this.#clock.now(), ...record });
+    this.record({ from: "os", at: this.clock.now(), ...record });
   }
 
-  /** Waits for something that the judge keeps no wait for. `learn` shortens later waits for it if this one runs out. */
+  /** Waits for something that is no obligation. `learn` shortens later waits for the topic if this one runs out. */
   async waitFor(topic: string, done: () => boolean, limitMs: number, learn = true): Promise<boolean> {
-    const since = this.#clock.now();
-    await this.#until(() => !this.active || done() || this.#clock.now() - since >= this.#limit([topic], limitMs));
+    const since = this.clock.now();
+    await this.#until(() => !this.active || done() || this.clock.now() - since >= this.#limit([topic], limitMs));
     if (done() || !this.active) return done();
-    if (learn) this.#context.shortWaits.learn([topic]);
+    if (learn) this.context.shortWaits.learn([topic]);
     return false;
   }
 
   /** Waits until the worker owes nothing, or its time has run out. */
   async waitForObligations(matters: (wait: Wait<WorkerObligation>) => boolean): Promise<void> {
     const owed = (): Wait<WorkerObligation>[] =>
-      this.#recorder.judge.launched.ledger.waits(this.#clock.now()).filter(matters);
+      this.#recorder.judge.launched.ledger.waits(this.clock.now()).filter(matters);
     await this.#until(
       () => !this.active || owed().every((wait) => wait.waitedMs >= this.#limit(wait.suspects, wait.limitMs)),
     );
@@ -112,26 +114,25 @@ export class LiveWorker {
     const waitRanOut =
       this.active && !this.waitRanOut ? owed().find((wait) => wait.waitedMs >= wait.limitMs) : undefined;
     if (waitRanOut === undefined) return;
-    this.#context.shortWaits.learn(waitRanOut.suspects);
+    this.context.shortWaits.learn(waitRanOut.suspects);
     this.waitRanOut = true;
   }
 
   /** Kills the worker if it lives, reads its output to the end, and records the exit. Returns its standard error. */
   async reap(): Promise<string> {
     const subject = this.#subject;
-    if (subject === undefined || this.#reaped) return "";
-    this.#reaped = true;
-    const exitedAt = this.#clock.now();
+    if (subject === undefined) return "";
+    const exitedAt = this.clock.now();
     const gone = (): boolean => subject.exit !== undefined && subject.drained && subject.tree.members().length === 0;
     let orphans: number | undefined;
     if (subject.exit === undefined) this.recordOs({ event: "signal", signal: "SIGKILL" });
     else orphans = await this.#countOrphans(gone);
     const names = orphans ? { orphan_names: subject.tree.members().slice(0, NAMED_ORPHANS).map(describeProcess) } : {};
     if (orphans !== 0 || !subject.drained) {
-      const since = this.#clock.now();
+      const since = this.clock.now();
       await this.#until(() => {
         subject.tree.kill();
-        return gone() || this.#clock.now() - since >= KILL_WAIT_MS;
+        return gone() || this.clock.now() - since >= KILL_WAIT_MS;
       });
     }
     const { code, signal } = subject.exit ?? { code: null, signal: "SIGKILL" };
@@ -146,14 +147,14 @@ export class LiveWorker {
   }
 
   async #countOrphans(gone: () => boolean): Promise<number | undefined> {
-    const { signal, shortWaits, timeoutMs } = this.#context;
+    const { signal, shortWaits, timeoutMs } = this.context;
     // SIGTERM may have ended a launcher, such as a shell, while the worker behind it is still settling its turn.
     const [topic, limitMs] =
       this.subject.exit?.signal === "SIGTERM"
         ? ["exit:sigterm", this.state.graceMs]
         : ["exit:no-orphans", timeoutMs * LINGER_SHARE];
-    const since = this.#clock.now();
-    const waited = (): number => this.#clock.now() - since;
+    const since = this.clock.now();
+    const waited = (): number => this.clock.now() - since;
     let left = true;
     await this.#until(() => {
       left = !gone();
@@ -167,15 +168,15 @@ export class LiveWorker {
   }
 
   #limit(suspects: readonly string[], limitMs: number): number {
-    return this.waitRanOut ? Math.min(limitMs, SHORT_WAIT_MS) : this.#context.shortWaits.limit(suspects, limitMs);
+    return this.waitRanOut ? Math.min(limitMs, SHORT_WAIT_MS) : this.context.shortWaits.limit(suspects, limitMs);
   }
 
   #until(done: () => boolean): Promise<void> | undefined {
     if (done()) return undefined;
-    this.#clock.beginWait();
+    this.clock.beginWait();
     return new Promise((resolve) => {
       const ticker = setInterval(() => {
-        this.#clock.tick(() => this.#subject?.tree.starvedMs() ?? 0);
+        this.clock.tick(() => this.#subject?.tree.starvedMs() ?? 0);
         // Timers run before reads, and the answer may be in the pipe already.
         setImmediate(() => this.#wake?.());
       }, TICK_MS);

@@ -3,7 +3,7 @@ import { InputError } from "../../../base/input-error.js";
 import { type CheckOptions, commandOf, runContextOf, type SubjectOptions } from "../../../engine/options.js";
 import { type LoopbackModel, startLoopbackModel } from "../../../model/server.js";
 import type { Context } from "./context.js";
-import { usesPlaceholder } from "./target.js";
+import { usesPlaceholder } from "./launch.js";
 
 /** How to start a worker, and how long to wait for it. */
 export type WorkerOptions = SubjectOptions;
@@ -38,11 +38,6 @@ export async function openContext(
   }
   const scriptsToModel = scripts === "model" || usesPlaceholder(subject, "model_url");
   const model = await startLoopbackModel();
-  const context: Context = {
-    ...basics,
-    target: { ...subject, transport, modelUrl: model.url, scriptsToModel, testMode: true },
-    scripts: scripts ?? "none",
-    streams: true,
-  };
-  return { context, model };
+  const target = { ...subject, transport, modelUrl: model.url, scriptsToModel, testMode: true };
+  return { context: { ...basics, ...target, scripts: scripts ?? "none", streams: true }, model };
 }

@@ -1,70 +1,53 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Launch } from "@turnwire/protocol";
 import type { Step } from "@turnwire/protocol/files";
 import type { Line } from "../../../engine/evidence.js";
-import type { FairClock } from "../../../process/fair-clock.js";
 import { MISSED_HEARTBEATS } from "../rules/liveness.js";
 import { LONG_ORPHAN_MS } from "../rules/steps.js";
-import { asksFor } from "../tracking/course.js";
-import { plotOf } from "../tracking/script-text.js";
-import { openRequests } from "../tracking/track-request.js";
+import type { Request } from "../tracking/entities.js";
+import { asksFor } from "../tracking/script-position.js";
+import { effectOf } from "../tracking/script-text.js";
+import { openRequests, reportsOf } from "../tracking/track-request.js";
 import type { Composer, LineStep } from "./composer.js";
-import type { Context } from "./context.js";
+import { QUIET_HEARTBEAT_MS } from "./launch.js";
 import type { LiveWorker } from "./live-worker.js";
 
-/** So rare that a heartbeat after a ping is the answer to it. */
-export const QUIET_HEARTBEAT_MS = 3_600_000;
-/** Long enough for a worker that is waiting to read each piece of a line by itself. */
+/** This gap lets a worker that is waiting for input read each piece of a line by itself. */
 const PIECE_GAP_MS = 3;
 /** The share of the timeout that the pieces of one line may wait for a worker that is busy. */
 const PIECES_SHARE = 0.1;
+const SLICE_BYTES = 2 ** 20;
 const PAUSE_MS = 200;
 const STALL_MS = 300;
 /** The share of the timeout that is spent on something that a worker need not do quickly, or at all. */
 const OPTIONAL_SHARE = 0.2;
 const PING_LINE: LineStep = { do: "send", type: "agent.ping" };
-/** A turn that goes on asking past this many is left waiting. */
+/** The kit grants this many requests that no step answers, and then leaves the turn waiting. */
 const MAX_GRANTED = 64;
 const IDLE_RULE = "turn:idle-after-result";
 
 /** Does a scenario's steps to one launch of the worker. */
 export class Performer {
-  readonly #context: Context;
-  readonly #worker: LiveWorker;
+  readonly worker: LiveWorker;
   readonly #composer: Composer;
-  readonly #clock: FairClock;
-  readonly #launch: Launch;
   /** Bytes that wait to share a write with the next line. */
   #held: Buffer = Buffer.alloc(0);
   #awaitedPing: Line | undefined;
 
-  constructor(context: Context, worker: LiveWorker, composer: Composer, clock: FairClock, launch: Launch) {
-    this.#context = context;
-    this.#worker = worker;
+  constructor(worker: LiveWorker, composer: Composer) {
+    this.worker = worker;
     this.#composer = composer;
-    this.#clock = clock;
-    this.#launch = launch;
+    composer.beginLaunch(worker.state);
   }
 
   /** Resolves to whether the worker can take another step. */
   async perform(step: Step): Promise<boolean> {
-    const worker = this.#worker;
+    const { worker } = this;
     if (!worker.active) return false;
     if (step.do === "cancel" && step.if_running) {
       await this.settle();
       if (worker.state.running === undefined) return worker.active;
     }
     switch (step.do) {
-      case "start":
-      case "resend":
-      case "cancel":
-      case "steer":
-      case "reply":
-      case "ack":
-      case "send":
-      case "garbage":
-        await this.#send(step);
-        break;
       case "sigterm":
         this.#flush();
         worker.recordOs({ event: "signal", signal: "SIGTERM" });
@@ -72,10 +55,11 @@ export class Performer {
         break;
       case "hang-up":
         // An inbox's host may connect again, so closing that alone asks nothing of the worker.
-        this.#leave(this.#launch.inbox !== undefined);
+        this.#leave(worker.launch.inbox !== undefined);
         break;
       case "vanish":
-        this.#leave(true);
+      case "disconnect":
+        this.#leave(step.do === "vanish");
         break;
       case "reconnect":
         if (!(await this.#reconnect())) return false;
@@ -89,13 +73,15 @@ export class Performer {
       case "pause":
         this.#flush();
         await worker.waitFor("pause", () => false, PAUSE_MS, false);
-        await this.#letRun(performance.now() + this.#context.timeoutMs * OPTIONAL_SHARE);
+        await this.#letRun(performance.now() + worker.context.timeoutMs * OPTIONAL_SHARE);
         break;
       case "stall":
-        worker.subject.stall(Math.min(STALL_MS, this.#context.timeoutMs / 2));
+        worker.subject.stall(Math.min(STALL_MS, worker.context.timeoutMs / 2));
         return true;
       case "restart":
         break;
+      default:
+        await this.#send(step as LineStep);
     }
     if (step.wait !== "nothing" && step.wait !== "same-write") await this.settle(step.wait === "result");
     return worker.active;
@@ -103,16 +89,16 @@ export class Performer {
 
   /** Waits until the worker owes nothing, and its turn has ended, is holding, or waits for a scripted reply. */
   async settle(skipIdle = false): Promise<void> {
-    const worker = this.#worker;
-    const { scripts, streams, timeoutMs } = this.#context;
-    const pay = (): Promise<void> =>
+    const { worker } = this;
+    const { scripts, streams, timeoutMs } = worker.context;
+    const awaitObligations = (): Promise<void> =>
       worker.waitForObligations(
         ({ suspects, limitMs }) => limitMs < LONG_ORPHAN_MS && !(skipIdle && suspects.includes(IDLE_RULE)),
       );
     this.#flush();
-    await pay();
-    if (await this.#catchUp()) await pay();
-    for (let granted = 0; granted < MAX_GRANTED && (await this.#grantOne()); granted++) await pay();
+    await awaitObligations();
+    if (await this.#catchUp()) await awaitObligations();
+    for (let granted = 0; granted < MAX_GRANTED && (await this.#grantOne()); granted++) await awaitObligations();
     const turn = worker.state.running;
     if (turn === undefined || !worker.active || worker.state.stopping) return;
     const over = (): boolean => turn.result !== undefined || turn.earlyIdle !== undefined;
@@ -121,79 +107,101 @@ export class Performer {
       return;
     }
     if (scripts !== "none" && turn.start?.script !== undefined) {
-      const speaks = streams && plotOf(turn.start.script).text.trim() !== "";
+      const speaks = streams && effectOf(turn.start.script).text.trim() !== "";
       if (speaks)
         await worker.waitFor("delta", () => over() || turn.firstDelta !== undefined, timeoutMs * OPTIONAL_SHARE);
     } else if (!(await worker.waitFor("result", over, timeoutMs * OPTIONAL_SHARE)) && turn.cancel === undefined) {
       // Nothing says how long this turn will take, and the next step needs it to be over.
       await this.#send({ do: "cancel" });
     }
-    await pay();
+    await awaitObligations();
   }
 
   /**
-   * A heartbeat that pays for the last ping may be the answer to an earlier one, with more events behind it. The next
+   * A heartbeat that follows the last ping may be the answer to an earlier one, with more events behind it. The next
    * command must not cross those, or it would excuse them. Resolves to whether it waited.
    */
   async #catchUp(): Promise<boolean> {
-    const { pings, unansweredPing } = this.#worker.state;
+    const { pings, unansweredPing } = this.worker.state;
     const last = pings.at(-1);
     if (last === undefined || last === this.#awaitedPing || unansweredPing !== undefined) return false;
     this.#awaitedPing = last;
-    await this.#worker.waitFor("pong", () => pings.length === 0, this.#context.timeoutMs * OPTIONAL_SHARE);
+    await this.worker.waitFor("pong", () => pings.length === 0, this.worker.context.timeoutMs * OPTIONAL_SHARE);
     return true;
   }
 
-  /** An agent may ask of its own accord, as for the review of a call that the model made. No step would answer that. */
+  /**
+   * Grants a request that the agent has made of its own accord, such as the review of a tool call, since no step would
+   * answer it. A step answers the first report of a metered turn.
+   */
   async #grantOne(): Promise<boolean> {
-    const { state, active } = this.#worker;
+    const { state, active } = this.worker;
     const script = state.scripted ? state.running?.start?.script : undefined;
     if (script === undefined || !active || state.stopping) return false;
-    const to = openRequests(state).find((request) => request.id && !script.some((step) => asksFor(step, request)));
+    const [firstReport] = reportsOf(state, state.running);
+    const hasStep = (request: Request): boolean =>
+      request === firstReport || script.some((one) => asksFor(one, request));
+    const to = openRequests(state).find((request) => request.id && !hasStep(request));
     if (to !== undefined) await this.#send({ do: "reply", to });
     return to !== undefined;
   }
 
   async #send(step: LineStep): Promise<void> {
-    const worker = this.#worker;
+    const { worker } = this;
     const composed = this.#composer.compose(step, worker.state);
     if (composed === undefined || !worker.active) return;
     const joined = worker.state.last.record.from === "host" || step.wait === "nothing" || step.wait === "same-write";
-    // On record before the first byte, because a worker may act on a message before its LF.
-    worker.record({ ...composed.record, at: this.#clock.now(), ...(joined && { joined }) });
-    const patientUntil = performance.now() + this.#context.timeoutMs * PIECES_SHARE;
+    // The line is put on record before its first byte is written, because a worker may act on a message before its LF.
+    worker.record({ ...composed.record, at: worker.clock.now(), ...(joined && { joined }) });
+    const patientUntil = performance.now() + worker.context.timeoutMs * PIECES_SHARE;
     for (const [index, piece] of composed.pieces.entries()) {
       if (index > 0) {
         this.#flush();
         await this.#letRun(patientUntil);
       }
       this.#held = this.#held.length === 0 ? piece : Buffer.concat([this.#held, piece]);
+      await this.#writeBulk();
     }
     if (step.quirk === "no-lf") this.#leave(false);
     else if (step.wait !== "same-write") this.#flush();
   }
 
+  /**
+   * A long line passes through its pipe in hundreds of rounds, in each of which the kit and the worker both wait for a
+   * CPU. The clock is not read meanwhile, so the worker's time runs only once it has the line or has stopped reading.
+   */
+  async #writeBulk(): Promise<void> {
+    const { subject, context } = this.worker;
+    for (let reading = true; reading && this.#held.length > SLICE_BYTES && this.worker.active; ) {
+      const slice = this.#held.subarray(0, SLICE_BYTES);
+      this.#held = this.#held.subarray(SLICE_BYTES);
+      const taken = new Promise<boolean>((resolve) => subject.write(slice, () => resolve(true)));
+      const options = { ref: false, signal: context.signal };
+      reading = await Promise.race([taken, sleep(context.timeoutMs, false, options).catch(() => false)]);
+    }
+  }
+
   /** On a busy machine, a worker that has yet to get a CPU would meet the next write together with the last. */
   async #letRun(until: number): Promise<void> {
     do await sleep(PIECE_GAP_MS);
-    while (this.#worker.subject.tree.isRunnable() && performance.now() < until);
+    while (this.worker.subject.tree.isRunnable() && performance.now() < until);
   }
 
   #flush(): void {
-    if (this.#held.length > 0) this.#worker.subject.write(this.#held);
+    if (this.#held.length > 0) this.worker.subject.write(this.#held);
     this.#held = Buffer.alloc(0);
   }
 
   #leave(closeEvents: boolean): void {
-    const worker = this.#worker;
+    const { worker } = this;
     this.#flush();
     if (closeEvents) {
       worker.recordOs({ event: "disconnect", channel: "events" });
       worker.subject.closeEvents();
-      // The answer to this is the write that meets the closed pipe.
+      // The worker's answer to this ping is the write that meets the closed pipe.
       const ping = this.#composer.compose(PING_LINE, worker.state);
       if (ping !== undefined) {
-        worker.record({ ...ping.record, at: this.#clock.now() });
+        worker.record({ ...ping.record, at: worker.clock.now() });
         worker.subject.write(Buffer.concat(ping.pieces));
       }
     }
@@ -202,15 +210,15 @@ export class Performer {
   }
 
   async #reconnect(): Promise<boolean> {
-    const { inbox } = this.#launch;
+    const { inbox } = this.worker.launch;
     if (inbox === undefined) return true;
     await this.#drain();
-    if (!this.#worker.active) return false;
-    this.#worker.subject.write(Buffer.from('{"version":1,"type":"agent.p'));
+    if (!this.worker.active) return false;
+    this.worker.subject.write(Buffer.from('{"version":1,"type":"agent.p'));
     await sleep(PIECE_GAP_MS);
-    if (!(await this.#worker.connect(inbox))) return false;
-    if (this.#worker.state.sequence?.attach === undefined) return true;
-    // The answer to this has nowhere to go until the attach.
+    if (!(await this.worker.connect(inbox))) return false;
+    if (this.worker.state.sequence?.attach === undefined) return true;
+    // The answer to this ping has nowhere to go until the attach.
     await this.#send(PING_LINE);
     await sleep(PIECE_GAP_MS);
     await this.#sendAttach({ do: "attach" });
@@ -218,8 +226,8 @@ export class Performer {
   }
 
   async #attach(step: LineStep): Promise<boolean> {
-    const worker = this.#worker;
-    const { inbox } = this.#launch;
+    const { worker } = this;
+    const { inbox } = worker.launch;
     if (worker.state.sequence === undefined) return !worker.state.commandsClosed;
     if (inbox !== undefined) {
       if (!worker.state.commandsClosed) await this.#drain();
@@ -242,12 +250,12 @@ export class Performer {
   }
 
   async #listen(): Promise<void> {
-    const worker = this.#worker;
+    const { worker } = this;
     const { state } = worker;
     const enough = state.heartbeats + 2;
-    const limitMs = Math.max(MISSED_HEARTBEATS * (this.#launch.heartbeat_ms ?? 0), this.#context.timeoutMs);
+    const limitMs = Math.max(MISSED_HEARTBEATS * (worker.launch.heartbeat_ms ?? 0), worker.context.timeoutMs);
     this.#flush();
-    if (this.#launch.heartbeat_ms === QUIET_HEARTBEAT_MS) return;
+    if (worker.launch.heartbeat_ms === QUIET_HEARTBEAT_MS) return;
     await worker.waitFor("heartbeat:periodic", () => state.heartbeats >= enough, limitMs);
   }
 }

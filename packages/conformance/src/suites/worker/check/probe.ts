@@ -1,11 +1,11 @@
-import { decode } from "@turnwire/protocol";
-import type { ScriptMode } from "@turnwire/protocol/files";
+import type { Scenario, ScriptMode } from "@turnwire/protocol/files";
 import { type Fields, fieldsOf, textOf } from "../../../base/json.js";
+import type { Trial } from "../../../engine/search.js";
 import type { LoopbackModel } from "../../../model/server.js";
-import { envelopeOf } from "../../wire/messages.js";
+import { eventOf } from "../../wire/messages.js";
 import type { Context } from "./context.js";
 import { describeResult } from "./quote.js";
-import { type Outcome, runScenario } from "./run-scenario.js";
+import { runScenario } from "./run-scenario.js";
 
 /** An echo of the prompt says the word once, and a real model won't count this far. */
 const WORD = "probe.";
@@ -13,7 +13,7 @@ const TIMES = 137;
 const MAX_HEARD = 100_000;
 
 export interface Probed {
-  readonly outcome: Outcome;
+  readonly trial: Trial<Scenario>;
   readonly ready: boolean;
   readonly scripts: ScriptMode;
   /** What became of the probe's turn. It completes "The turn ...". */
@@ -29,13 +29,13 @@ export async function probe(context: Context, model: LoopbackModel): Promise<Pro
   let result: Fields | undefined;
   const onRecord: Context["onRecord"] = (record) => {
     context.onRecord?.(record);
-    const message = record.from === "worker" ? envelopeOf(decode({ text: record.line })) : undefined;
+    const message = eventOf(record);
     const payload = fieldsOf(message?.payload);
     if (message?.type === "agent.ready") ready ??= payload;
     if (message?.type === "turn.result") result = payload;
     if (message?.type === "message.delta" && streamed.length < MAX_HEARD) streamed += textOf(payload.delta) ?? "";
   };
-  const outcome = await runScenario(
+  const trial = await runScenario(
     { ...context, scripts: "probe", onRecord },
     { steps: [{ do: "start", script: [{ say: WORD, times: TIMES }], wait: "result" }] },
   );
@@ -44,5 +44,5 @@ export async function probe(context: Context, model: LoopbackModel): Promise<Pro
   const scripts = !obeys ? "none" : model.scriptsActed > 0 ? "model" : "scripted";
   const capabilities = Array.isArray(ready?.capabilities) ? ready.capabilities : [];
   const answer = describeResult(result, context.redact, streamed);
-  return { outcome, ready: ready !== undefined, scripts, answer, streams: said(streamed), capabilities };
+  return { trial, ready: ready !== undefined, scripts, answer, streams: said(streamed), capabilities };
 }

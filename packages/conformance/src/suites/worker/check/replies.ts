@@ -12,7 +12,7 @@ export const OUTCOME: TaskOutcome = { task_id: TASK_ID, agent: DELEGATE, status:
 const REFUSED = { code: "too_many_requests", message: "The host takes no more requests. Go on without this one." };
 const TOO_LATE = { code: "turn_ended", message: "That turn has ended." };
 
-/** What the kit says as a host. Undefined if the step is for an open request, and there is none. */
+/** The kit's reply as a host. It is undefined if the step is for an open request, and there is none. */
 export function replyFor(step: Step & { do: "reply" }, state: WorkerState, to?: Request): RequestReply | undefined {
   const open = openRequests(state);
   if (step.stray) {
@@ -23,12 +23,11 @@ export function replyFor(step: Step & { do: "reply" }, state: WorkerState, to?: 
   if (!request?.id) return undefined;
   // Without scripts the request is a real agent's own, and is not for the kit to grant.
   if (step.refuse || !state.scripted) return { request_id: request.id, error: REFUSED };
-  const budget = request.type === "task.spawn" ? request.turn && budgetOf(request.turn)?.latest : undefined;
-  return {
-    request_id: request.id,
-    result: resultOf(request),
-    token_budget: budget && Math.min(budget, step.token_budget ?? budget),
-  };
+  const budget = request.turn && budgetOf(request.turn)?.latest;
+  const reply = { request_id: request.id, result: resultOf(request) };
+  if (budget === undefined || (request.type !== "task.spawn" && request.type !== "usage.report")) return reply;
+  const wanted = step.token_budget ?? budget;
+  return { ...reply, token_budget: request.type === "task.spawn" ? Math.min(budget, wanted) : wanted };
 }
 
 function resultOf({ type, kind, questionId }: Request): object {

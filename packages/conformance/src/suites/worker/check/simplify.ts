@@ -1,10 +1,13 @@
 import type { Scenario, Step } from "@turnwire/protocol/files";
 import { fewerSteps, without } from "../../../engine/shrink.js";
-import { legalise } from "./model.js";
+import { makeLegal } from "./legal-steps.js";
+
+/** Without one of these fields, a step would be invalid or would mean something else. */
+const ESSENTIAL_FIELDS = ["do", "script", "text", "type", "payload", "version", "stray", "if_running"];
 
 /** Smaller scenarios, the largest cuts first. */
 export function* simplifyScenario(scenario: Scenario): Generator<Scenario> {
-  for (const smaller of simplifications(scenario)) yield legalise(smaller);
+  for (const smaller of simplifications(scenario)) yield makeLegal(smaller);
 }
 
 function* simplifications({ launch = {}, steps }: Scenario): Generator<Scenario> {
@@ -17,24 +20,7 @@ function* simplifications({ launch = {}, steps }: Scenario): Generator<Scenario>
 }
 
 function* simplerSteps(step: Step): Generator<Step> {
-  for (const key of [
-    "cuts",
-    "extra",
-    "quirk",
-    "pad",
-    "wait",
-    "new_run",
-    "cause",
-    "turn",
-    "back",
-    "settles",
-    "again",
-    "policy",
-    "notice",
-    "refuse",
-    "token_budget",
-  ])
-    if (key in step) yield without(step, key);
+  for (const key of Object.keys(step)) if (!ESSENTIAL_FIELDS.includes(key)) yield without(step, key);
   if (step.do !== "start") return;
   for (const key of Object.keys(step.policy ?? {})) yield { ...step, policy: without(step.policy ?? {}, key) };
   if (step.script.length < 2) return;

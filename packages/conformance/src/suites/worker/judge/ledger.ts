@@ -16,7 +16,7 @@ type Test = Pick<RuleTest<Line>, "rule" | "target">;
 
 /** The ledger of one worker process. A worker reads its commands in order, so blame follows the order of the lines. */
 export class WorkerLedger extends Ledger<WorkerState, Line, WorkerObligation, WorkerBlame> {
-  /** The host stopped waiting for these before their limit, so they can't be late any more. */
+  /** The host stopped waiting for these obligations before their limit, so they can't be late any more. */
   readonly #abandoned = new WeakSet<Open>();
   /** The worker's last sign of work when an obligation last ran out of time. A worker that hangs has only one fault. */
   #hungAfter: Line | undefined;
@@ -88,8 +88,8 @@ export class WorkerLedger extends Ledger<WorkerState, Line, WorkerObligation, Wo
   protected override suspects(rule: string, also: readonly string[] = [], after: Lines = []): string[] {
     const first = [...this.#testsUpTo(after).map((test) => test.rule), rule];
     const explaining = after.flatMap((line) => line?.possibleCauses ?? []);
-    // Where it could be either, a SHOULD takes the blame, because a guess must not fail a worker.
-    const advice = first.filter((id) => ADVICE.has(id));
+    // If a MUST and a SHOULD could both be the cause, the SHOULD takes the blame, so that a guess fails no worker.
+    const advice = [...first, ...this.possibleCauses].filter((id) => ADVICE.has(id));
     return [...new Set([...advice, ...first, ...also, ...explaining, ...this.possibleCauses])];
   }
 

@@ -15,7 +15,7 @@ import { trackProcess } from "../tracking/track-process.js";
 import { type Tracker, UsedIds } from "../tracking/tracker.js";
 import { WorkerLedger } from "./ledger.js";
 
-/** Message ids come so much faster than the others that they would crowd them out of one table. */
+/** The ids that have been seen. Message ids have their own table, or they would soon crowd out the rarer ones. */
 export interface IdTables {
   readonly messages: SeenIds;
   readonly turns: SeenIds;
@@ -33,7 +33,7 @@ export class ProcessJudge {
   #exit: Line | undefined;
   /** A disconnect that waits for the next record, which tells whether the host closed one channel or died. */
   #disconnect: Line | undefined;
-  /** Nothing more can be judged. */
+  /** The worker has crashed or events are missing, so nothing more can be judged. */
   #lost = false;
 
   constructor(state: WorkerState, ids: IdTables, serial: number, memories: AgentMemories) {
@@ -102,7 +102,7 @@ export class ProcessJudge {
     // Nothing else can be judged of a program that never said that it is a worker.
     const only = new Findings();
     for (const finding of this.ledger.findings.found.values())
-      if (finding.suspects[0] === "ready:first") only.add(finding);
+      if (finding.suspects.includes("ready:first")) only.add(finding);
     return only;
   }
 

@@ -1,4 +1,3 @@
-import type { Launch } from "@turnwire/protocol";
 import type { TranscriptRecord } from "@turnwire/protocol/files";
 import type { Line } from "../../../engine/evidence.js";
 import { Findings } from "../../../engine/findings.js";
@@ -8,7 +7,7 @@ import { isAboutWorker, processKey } from "../../wire/messages.js";
 import { SeenIds } from "../../wire/seen-ids.js";
 import { WORKER_RULES } from "../rules/index.js";
 import { AgentMemories } from "../tracking/agent-memory.js";
-import { type Source, WorkerState } from "../tracking/state.js";
+import { WorkerState } from "../tracking/state.js";
 import { type IdTables, ProcessJudge } from "./process-judge.js";
 
 /** Output can be recorded after the exit, so this many processes that have exited are kept open for it. */
@@ -28,19 +27,11 @@ export class WorkerJudge implements SuiteJudge {
   readonly #processes = new Map<string, ProcessJudge>();
   readonly #exited = new Set<string>();
   readonly #memories = new AgentMemories();
-  readonly #launch: Launch | undefined;
-  readonly #source: Source;
+  readonly #settings: TranscriptSettings;
   #serial = 0;
 
-  constructor({ header, timeoutMs, redact }: TranscriptSettings) {
-    this.#launch = header?.launch;
-    this.#source = {
-      timeoutMs,
-      complete: header?.check !== undefined,
-      scripted: (header?.check?.scripts ?? "none") !== "none",
-      interprets: header?.check?.scripts === "scripted",
-      redacts: redact,
-    };
+  constructor(settings: TranscriptSettings) {
+    this.#settings = settings;
   }
 
   push(line: Line, record: TranscriptRecord): void {
@@ -51,13 +42,10 @@ export class WorkerJudge implements SuiteJudge {
     if (spawn !== undefined) this.#close(agent);
     let process = this.#processes.get(agent);
     if (process === undefined) {
-      const launch = (spawn?.launch ?? this.#launch) && { ...this.#launch, ...spawn?.launch };
-      process = new ProcessJudge(
-        new WorkerState(line, this.#source, launch),
-        this.#ids,
-        ++this.#serial,
-        this.#memories,
-      );
+      const common = this.#settings.header?.launch;
+      const launch = (spawn?.launch ?? common) && { ...common, ...spawn?.launch };
+      const state = new WorkerState(line, this.#settings, launch);
+      process = new ProcessJudge(state, this.#ids, ++this.#serial, this.#memories);
       if (replaced?.firstTurn) process.state.turnsBeforeRestart = [replaced.firstTurn, ...replaced.ended];
       this.#processes.set(agent, process);
     }
@@ -69,7 +57,7 @@ export class WorkerJudge implements SuiteJudge {
     }
   }
 
-  /** An agent's newest process. A live check steers by it. */
+  /** An agent's newest process. */
   current(agent = ""): ProcessJudge | undefined {
     return this.#processes.get(agent);
   }

@@ -2,7 +2,7 @@ import { CAUSES } from "@turnwire/protocol";
 import { type Fields, textOf } from "../../../base/json.js";
 import type { Cancel, Turn } from "../tracking/entities.js";
 import type { Facts } from "../tracking/facts.js";
-import { plotFor } from "../tracking/script-text.js";
+import { expectedEffect } from "../tracking/script-text.js";
 import { type WorkerChecker, workerRules } from "./rule.js";
 import { CANCEL, CANCELED, FAILED, HOLD, PING, SAY, start } from "./steps.js";
 
@@ -26,7 +26,7 @@ function judgeEnd(c: WorkerChecker, { line, turn, payload }: Facts["result"], ca
   if (payload.status === "canceled") {
     c.hold();
   } else if (payload.status === "succeeded" || payload.status === "failed") {
-    const holds = plotFor(state, turn)?.ending === "holds";
+    const holds = expectedEffect(state, turn)?.ending === "holds";
     if (!holds && line.record.at - cancel.line.record.at < state.timeoutMs) return;
     const why = holds ? "its script holds until it is canceled" : "it ran on for longer than --timeout";
     c.violate(`Expected the status canceled: ${why}.`, line, [turn.start?.line, cancel.line], {
@@ -39,6 +39,15 @@ function judgeEnd(c: WorkerChecker, { line, turn, payload }: Facts["result"], ca
 /** No cancel was meant for this turn, and the worker names no cause of its own. */
 export function canceledUnasked(turn: Turn, { status, cause }: Fields): boolean {
   return status === "canceled" && turn.cancel === undefined && cause !== "budget" && cause !== "hook";
+}
+
+/** A cancel from before a turn's start must not end it. `whenIdle` picks the cancels that found the worker idle. */
+function judgeEarlierCancel(c: WorkerChecker, { line, turn, payload }: Facts["result"], whenIdle: boolean): void {
+  const earlier = turn.start?.earlierCancel;
+  if (earlier?.whenIdle !== whenIdle || turn.staleCancel || c.state.stopping || !canceledUnasked(turn, payload)) return;
+  const why = whenIdle ? "came before it, when the worker was idle" : "was for the one before";
+  const context = [earlier.line, turn.start?.line];
+  c.violate(`Expected this turn to run: the cancel ${why}.`, line, context, { also: ["cancel:idle-noop"] });
 }
 
 export const cancelRules = workerRules(
@@ -62,22 +71,8 @@ export const cancelRules = workerRules(
           expectEnd(c, turn, cancel, ["turn:one-result"]);
         },
         result(fact) {
-          const { line, turn, payload } = fact;
-          const earlier = turn.start?.earlierCancel;
-          if (last?.turn === turn) judgeEnd(c, fact, last.cancel, []);
-          else if (
-            earlier?.whenIdle === false &&
-            turn.staleCancel === undefined &&
-            !c.state.stopping &&
-            canceledUnasked(turn, payload)
-          ) {
-            c.violate(
-              "Expected this turn to run: the cancel was for the one before.",
-              line,
-              [earlier.line, turn.start?.line],
-              { also: ["cancel:idle-noop"] },
-            );
-          }
+          if (last?.turn === fact.turn) judgeEnd(c, fact, last.cancel, []);
+          else judgeEarlierCancel(c, fact, false);
         },
       };
     },
@@ -93,20 +88,7 @@ export const cancelRules = workerRules(
       cancel({ cancel }) {
         if (c.state.lastCancel?.whenIdle && cancel.binding) c.holdIfHandled(cancel.line);
       },
-      result({ line, turn, payload }) {
-        const earlier = turn.start?.earlierCancel;
-        if (
-          earlier?.whenIdle &&
-          turn.staleCancel === undefined &&
-          !c.state.stopping &&
-          canceledUnasked(turn, payload)
-        ) {
-          c.violate("Expected this turn to run: the cancel came before it, when the worker was idle.", line, [
-            earlier.line,
-            turn.start?.line,
-          ]);
-        }
-      },
+      result: (fact) => judgeEarlierCancel(c, fact, true),
     }),
   },
   {

@@ -14,7 +14,7 @@ export const counterRules = workerRules(
     unseen: "The worker reported no counter.",
     scenarios: [
       { launch: { lifetime_turns: 2 ** 31 - 1 }, steps: [SAY] },
-      { launch: { lifetime_turns: 2 ** 53 - 2 }, steps: [SAY, SAY] },
+      { launch: { lifetime_turns: 2 ** 53 - 1, current_run_turns: 2 ** 53 - 2 }, steps: [SAY, SAY] },
     ],
     check: (c) => ({
       event({ line, type, payload }) {
@@ -36,8 +36,8 @@ export const counterRules = workerRules(
     check(c) {
       const { state } = c;
       // A worker that misreports its first counters may still count from the true ones.
-      const doubts = (first: boolean): WorkerBlame => ({
-        after: [state.recalled?.line],
+      const blame = (first: boolean): WorkerBlame => ({
+        after: [state.duplicateAnswer?.line],
         also: first ? ["counter:range", "counter:resumed"] : ["counter:range"],
       });
       const next = (count: number | undefined): number | undefined =>
@@ -51,24 +51,15 @@ export const counterRules = workerRules(
           };
           if (differ(expected, reported)) {
             const context = [state.ended.at(-1)?.idle ?? state.ready, turn.start?.line];
-            c.violate(`Expected ${describeCounts(expected)}.`, turn.opened, context, doubts(turn.index === 1));
+            c.violate(`Expected ${describeCounts(expected)}.`, turn.opened, context, blame(turn.index === 1));
           } else if (expected.lifetime !== undefined && reported.lifetime !== undefined) c.hold();
         },
         idle({ line, turn, reported, before }) {
           // A start that is on its way may have been counted already.
-          if (
-            turn === undefined ||
-            state.pending.length > 0 ||
-            !differ(turn.counts, reported) ||
-            !differ(before, reported)
-          )
-            return;
-          c.violate(
-            `Expected ${describeCounts(turn.counts)}: no turn was admitted since.`,
-            line,
-            [turn.opened],
-            doubts(false),
-          );
+          if (turn === undefined || state.pending.length > 0) return;
+          const detail = `Expected ${describeCounts(turn.counts)}: no turn was admitted since.`;
+          if (differ(turn.counts, reported) && differ(before, reported))
+            c.violate(detail, line, [turn.opened], blame(false));
         },
       };
     },
@@ -79,7 +70,7 @@ export const counterRules = workerRules(
     text: "`agent.ready` reports the counters of the launch, so that a restart resets neither of them.",
     hint: "Start from the counters in TURNWIRE_LAUNCH, or pass {lifetime_turns} and {current_run_turns} in the worker's arguments.",
     unseen: "No launch gave the worker counters above 0.",
-    scenarios: [{ launch: { lifetime_turns: 7, current_run_turns: 2 }, steps: [SAY] }],
+    scenarios: [{ launch: { max_turns: 1, lifetime_turns: 7, current_run_turns: 2 }, steps: [SAY] }],
     check: (c) => ({
       ready({ line, payload }) {
         const given = countsOf({ ...c.state.launch });

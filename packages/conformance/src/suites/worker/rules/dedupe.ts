@@ -47,7 +47,7 @@ export const dedupeRules = workerRules(
       start({ start }) {
         if (owedFor(c.state, start) !== undefined) c.mayExplain(start.line);
       },
-      recalled({ asked }) {
+      duplicateAnswer({ asked }) {
         if (asked !== undefined) c.hold();
       },
     }),
@@ -84,7 +84,7 @@ export const dedupeRules = workerRules(
     unseen: "No duplicate was answered whose first start is on record.",
     scenarios: [REPEATED, RESTARTED],
     check: (c) => ({
-      recalled({ line, payload, asked, before }) {
+      duplicateAnswer({ line, payload, asked, before }) {
         const first = before?.turn?.id ?? before?.turnId;
         const named = [payload.turn_id, fieldsOf(payload.result).turn_id].filter((id) => typeof id === "string");
         if (first === undefined || named.length === 0) return;
@@ -115,13 +115,13 @@ export const dedupeRules = workerRules(
       },
     ],
     check: (c) => ({
-      recalled({ line, asked, before, outline }) {
+      duplicateAnswer({ line, asked, before, outline }) {
         // The answer to a start that crossed the result may have been made before it.
         if (outline !== undefined || before?.outline === undefined || before.turn !== undefined) return;
         if (before.line.number < (asked?.number ?? 0))
           c.violate("Expected a result: this turn has ended.", line, [before.line, asked]);
       },
-      retold({ line, before, outline }) {
+      repeatedResult({ line, before, outline }) {
         const field = Object.keys(outline).find((name) => outline[name] !== before.outline?.[name]);
         if (field === undefined) c.hold();
         else c.violate(`Expected the result that this turn had before, but its ${field} differs.`, line, [before.line]);
@@ -137,7 +137,7 @@ export const dedupeRules = workerRules(
     unseen: "No start was sent again whose turn a crash had cut short.",
     scenarios: [{ steps: [HOLD, RESTART, RESEND] }],
     check: (c) => ({
-      recalled({ line, asked, start, before, outline }) {
+      duplicateAnswer({ line, asked, start, before, outline }) {
         const fromEarlier = before === undefined ? start?.unused === false : before.turn === undefined;
         if (!fromEarlier || before?.outline !== undefined) return;
         // Unless the turn could not have ended, it may have a result that was written down and never read.
@@ -159,17 +159,17 @@ export const dedupeRules = workerRules(
     check(c) {
       const { state } = c;
       return {
-        // The core rules find a counter that moved and a second result, and ask this line whose fault it is.
-        recalled: ({ line }) => c.addSuspect(line),
+        // The core rules find a moved counter and a second result, which are then blamed on this rule.
+        duplicateAnswer: ({ line }) => c.addSuspect(line),
         event({ line, type, payload }) {
-          const { line: answer, turnId } = state.recalled ?? {};
+          const { line: answer, turnId } = state.duplicateAnswer ?? {};
           if (type !== "agent.idle" || turnId === undefined || payload.turn_id !== turnId) return;
           if (state.open.length === 0 && !state.ended.some(({ id, idle }) => id === turnId && idle === undefined))
             c.violate("Expected no agent.idle for a duplicate.", line, [answer]);
         },
         admitted({ before, reported }) {
           if (
-            state.recalled !== undefined &&
+            state.duplicateAnswer !== undefined &&
             before.lifetime !== undefined &&
             reported.lifetime === before.lifetime + 1
           )
@@ -198,7 +198,7 @@ export const dedupeRules = workerRules(
         duplicate({ repeat }) {
           if (outlastedSettling(c.state, memory?.used(repeat.commandId))) c.addSuspect(repeat.line);
         },
-        recalled({ before }) {
+        duplicateAnswer({ before }) {
           if (outlastedSettling(c.state, before)) c.hold();
         },
       };

@@ -1,19 +1,19 @@
 import type { Scenario } from "@turnwire/protocol/files";
 import type { Line } from "../../../engine/evidence.js";
-import { courseOf, isUndisturbed } from "../tracking/course.js";
 import type { Request, Steer } from "../tracking/entities.js";
+import { isUndisturbed, positionOf } from "../tracking/script-position.js";
 import { shapeOf } from "../tracking/script-text.js";
 import { budgetOf, openRequests } from "../tracking/track-request.js";
 import { isLater } from "../tracking/track-steer.js";
 import { AWAIT_TASKS, CALL, DELEGATE, doing, NOTICE, REPLY, SPAWN, TOOL } from "./delegation-steps.js";
-import { doubtsAbout, plainerThan } from "./legs.js";
 import { isOverspent } from "./policy-budget.js";
 import { requestRules } from "./requests.js";
 import { type WorkerRule, workerRules } from "./rule.js";
+import { otherCausesOf, rulesBefore } from "./script-segments.js";
 import { PING } from "./steps.js";
 
 const NARROWED = { spawn: { agent: DELEGATE, prompt: "Do é part.", denied_tools: [TOOL], token_budget: 10 } };
-/** The answer to the ping comes after whatever the worker wrote with its wait, so that can't cross the reply. */
+/** The ping makes the kit read all that the worker wrote with its wait, so that none of it crosses the reply. */
 const FANNED_OUT: Scenario = {
   steps: [doing([NARROWED, SPAWN, AWAIT_TASKS]), REPLY, REPLY, PING, REPLY, { ...doing([]), notice: true }],
 };
@@ -84,10 +84,10 @@ export const delegateRules: WorkerRule[] = [
         request({ request, payload }) {
           const { line, turn, type, used } = request;
           if (type !== "task.spawn" || turn === undefined || budgetOf(turn) === undefined) return;
-          const course = courseOf(c.state, turn);
-          const least = course?.requests.at(-1) === request ? course.tokens : 0;
+          const position = positionOf(c.state, turn);
+          const least = position?.requests.at(-1) === request ? position.tokens : 0;
           const violate = (detail: string): void =>
-            c.violate(detail, line, [turn.start?.line], { also: plainerThan("delegate:usage-sent") });
+            c.violate(detail, line, [turn.start?.line], { also: rulesBefore("delegate:usage-sent") });
           if (payload.usage === undefined) violate("Expected usage in the payload: the turn has a token_budget.");
           else if (used !== undefined && used < least)
             violate(`Expected a usage of ${least} tokens, as the script has used, but it has ${used}.`);
@@ -104,9 +104,9 @@ export const delegateRules: WorkerRule[] = [
       unseen: `No turn went past a budget that a reply had set. ${NEEDS_POLICY}`,
       scenarios: [BUDGETED],
       check: (c) => ({
-        // The rules of policy judge the budget, and ask this line whose fault it is.
+        // The rules of policy judge the budget. What they find after this reply is blamed on this rule.
         reply({ line, request, turn }) {
-          if (turn.budget?.setBy === request) c.addSuspect(line);
+          if (turn.budget?.setBy === request && request.type !== "usage.report") c.addSuspect(line);
         },
         result(fact) {
           if (fact.turn.budget !== undefined && fact.payload.cause === "budget" && isOverspent(c.state, fact)) c.hold();
@@ -128,19 +128,19 @@ export const delegateRules: WorkerRule[] = [
         const used = (line: Line): void => {
           const turn = owed?.turn;
           if (turn !== undefined && owed?.ack === undefined && isUndisturbed(state, turn)) {
-            const doubts = doubtsAbout("delegate:refusal-continues", turn);
+            const blame = otherCausesOf("delegate:refusal-continues", turn);
             c.violate(
               "Expected request.ack before the turn went on with the outcomes.",
               line,
               [owed?.line, owed?.reply?.line],
-              doubts,
+              blame,
             );
           }
           owed = undefined;
         };
         return {
           reply({ request, turn }) {
-            if (request.reply?.hasOutcomes && courseOf(state, turn)?.requests.includes(request)) owed = request;
+            if (request.reply?.hasOutcomes && positionOf(state, turn)?.requests.includes(request)) owed = request;
           },
           progress({ line, delta }) {
             // A worker with threads may still be writing what it said before the wait.
@@ -204,7 +204,7 @@ export const delegateRules: WorkerRule[] = [
   ),
 ];
 
-/** Any text in ASCII has the shape of any other. */
+/** Whether a delta repeats a request's reply. That shows only outside ASCII, since all ASCII has the same shape. */
 function saysEcho({ reply }: Request, delta: string): boolean {
   const echo = reply?.echo ?? "";
   return /[^x]/.test(echo) && shapeOf(delta).includes(echo);

@@ -7,17 +7,20 @@ import { HOLD, ONE_TURN, PING, SAY, shutdown } from "./steps.js";
 import { answersWithError } from "./unreadable.js";
 
 /** A command with no more of an envelope than a reader needs. The step `garbage` sends any text as it is. */
-function bare(type: string, payload?: object): Step {
-  return { do: "garbage", text: JSON.stringify({ version: 1, type, payload }) };
+function bare(type: string, payload?: object, version: unknown = 1): Step {
+  return { do: "garbage", text: JSON.stringify({ version, type, payload }) };
 }
 
 const BARE_START = bare("turn.start", { prompt: formatScript([{ say: "hello" }]) });
+
+const UNKNOWN_TYPES = ["agent.dance", "turn.dance", "x.dance"];
+const OTHER_VERSIONS = [0, true, null].map((version) => bare("agent.ping", {}, version));
 
 const COMMAND_FIELDS = new Set(
   `prompt new_run settled reason cause origin text seq after
    policy delegates outcomes request_id result error token_budget`.split(/\s+/),
 );
-/** Progress may leave `turn_id` out. These may not. */
+/** These events must have `turn_id` in their envelope. */
 const OF_A_TURN = new Set(["turn.started", "turn.result", "turn.failed", "agent.idle"]);
 
 export const envelopeRules = workerRules(
@@ -58,7 +61,7 @@ export const envelopeRules = workerRules(
     check: (c) => ({
       event({ line, type, payload, fault }) {
         if (fault === undefined) return c.hold();
-        // The rules for counters and origins say more about these.
+        // A wrong counter or origin is left to its own rule, which says more about it.
         if (fault.field.endsWith("_turns") && fault.field !== "max_turns" && fault.field in payload) return;
         if (fault.field === "origin" && typeof payload.origin === "string") return;
         const also =
@@ -110,15 +113,7 @@ export const envelopeRules = workerRules(
     text: "A worker ignores the fields that it doesn't know, in the envelope and in the payload.",
     hint: "Turn off strict decoding, such as DisallowUnknownFields, deny_unknown_fields or extra='forbid'.",
     unseen: "No command with an unknown field was answered.",
-    scenarios: [
-      {
-        steps: [
-          { ...SAY, extra: true },
-          { ...PING, extra: true },
-          { ...shutdown(), extra: true },
-        ],
-      },
-    ],
+    scenarios: [{ steps: [SAY, PING, shutdown()].map((step) => ({ ...step, extra: true })) }],
     check: (c) => ({
       command({ line, decoded }) {
         if (decoded.kind !== "message" || !isCommandType(decoded.message.type)) return;
@@ -148,7 +143,7 @@ export const envelopeRules = workerRules(
     text: "A worker answers a command of a type that it doesn't know with `error`, and goes on.",
     hint: "Give the switch on `type` a default branch that sends `error`.",
     unseen: "The host sent no unknown command.",
-    scenarios: [{ steps: [{ do: "send", type: "agent.dance" }, PING] }],
+    scenarios: [{ steps: [...UNKNOWN_TYPES.map((type): Step => ({ do: "send", type })), PING] }],
     check: (c) => answersWithError(c, "unknown-command", "unknown command"),
   },
   {
@@ -157,7 +152,10 @@ export const envelopeRules = workerRules(
     text: "A worker answers a command of another `version` with `error`, and doesn't act on it.",
     hint: "Check that `version` is 1 before you look at `type`.",
     unseen: "The host sent no command of another version.",
-    scenarios: [{ steps: [{ do: "send", type: "turn.start", version: 2, payload: { prompt: "hello" } }, PING] }],
+    scenarios: [
+      { steps: [{ do: "send", type: "turn.start", version: 2, payload: { prompt: "hello" } }, PING] },
+      { steps: OTHER_VERSIONS },
+    ],
     check: (c) => ({
       unreadable({ line, why, answered }) {
         if (why !== "unknown-version") return;

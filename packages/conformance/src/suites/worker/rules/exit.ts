@@ -1,10 +1,16 @@
+import type { Scenario } from "@turnwire/protocol/files";
 import type { Line } from "../../../engine/evidence.js";
 import { describeEnd } from "../../wire/messages.js";
 import type { Stop } from "../tracking/entities.js";
-import type { Facts } from "../tracking/facts.js";
-import { type WorkerChecker, workerRules } from "./rule.js";
+import { type WorkerChecker, type WorkerHandlers, workerRules } from "./rule.js";
 import { afterStops } from "./shutdown.js";
-import { HOLD, ONE_TURN, ORPHANED, SHUTDOWN, shutdown, start } from "./steps.js";
+import { HOLD, ONE_TURN, ORPHANED, PING, SHUTDOWN, shutdown, start } from "./steps.js";
+
+/** On the inbox, the wait for a new host must not begin while a newer connection is open. */
+const DISCONNECTED: Scenario = {
+  launch: { orphan_ms: 50 },
+  steps: [PING, { do: "reconnect" }, { do: "pause" }, HOLD, { do: "disconnect" }],
+};
 
 const REASONS: Partial<Record<Stop["kind"], string>> = {
   shutdown: "shutdown",
@@ -13,11 +19,8 @@ const REASONS: Partial<Record<Stop["kind"], string>> = {
   disconnect: "inbox-closed",
 };
 
-/** The rules for shutdown judge every way of stopping. This gives what they find after one kind to its own rule. */
-function answerFor(
-  c: WorkerChecker,
-  kind: Stop["kind"],
-): { stop(fact: Facts["stop"]): void; exit(fact: Facts["exit"]): void } {
+/** The rules for shutdown judge every way of stopping. This blames what they find after one kind on the calling rule. */
+function takeBlameFor(c: WorkerChecker, kind: Stop["kind"]): Required<Pick<WorkerHandlers, "stop" | "exit">> {
   return {
     stop({ stop }) {
       if (stop.kind === kind) c.addSuspect(stop.line);
@@ -84,14 +87,34 @@ export const exitRules = workerRules(
   {
     id: "exit:host-gone",
     level: "MUST",
-    text: "When its host has gone, a worker settles its turn, sends `agent.exited` with `inbox-closed` if it still can, and exits with 0. On stdio the end of input shows that; on the inbox, a write that fails, or with `replay` the end of `orphan_ms`. A closed output never crashes a worker.",
-    hint: "Treat the end of input and a broken pipe as a shutdown. Ignore SIGPIPE, and catch EPIPE wherever you write or flush.",
+    text: "When its host has gone, a worker settles its turn, sends `agent.exited` with `inbox-closed` if it still can, and exits with 0. On stdio the end of input shows that; on the inbox, the end of `orphan_ms` without a connection, or without `replay` a write that fails. A closed output never crashes a worker.",
+    hint: "Treat the end of input and a broken pipe as a shutdown. Ignore SIGPIPE, and catch EPIPE wherever you write or flush. On the inbox, start a timer of orphan_ms when the last connection closes.",
     unseen: "The host never went away.",
-    scenarios: [ORPHANED, { launch: { heartbeat_ms: 50, orphan_ms: 50 }, steps: [HOLD, { do: "vanish" }] }],
+    scenarios: [
+      ORPHANED,
+      { launch: { heartbeat_ms: 50, orphan_ms: 50 }, steps: [HOLD, { do: "vanish" }] },
+      DISCONNECTED,
+    ],
     check(c) {
-      const shared = answerFor(c, "host-gone");
+      const shared = takeBlameFor(c, "host-gone");
       return {
-        stop: shared.stop,
+        stop({ stop }) {
+          shared.stop({ stop });
+          const { state } = c;
+          const { launch, connected } = state;
+          // The rules of replay judge a worker that has lost both channels.
+          if (stop.kind !== "disconnect" || !state.complete || !state.commandsClosed || state.eventsClosed) return;
+          c.expect({
+            from: stop.line,
+            expected: "the worker to exit, having had no connection for its orphan_ms,",
+            limitMs: (launch?.orphan_ms ?? Number.POSITIVE_INFINITY) + state.graceMs,
+            met: () => state.exit !== undefined,
+            waived: () => state.connected !== connected || state.eventsClosed,
+            also: ["shutdown:exits", "shutdown:settles-turn", "cancel:ends-turn", "replay:orphan-exits"],
+            outlastsStop: true,
+            proves: () => false,
+          });
+        },
         exit(fact) {
           shared.exit(fact);
           const { stops, sequence, eventsClosed } = c.state;
@@ -113,7 +136,7 @@ export const exitRules = workerRules(
     hint: "Handle SIGTERM: settle the turn, send agent.exited, and exit with 0.",
     unseen: "The worker got no SIGTERM.",
     scenarios: [{ steps: [HOLD, { do: "sigterm" }] }],
-    check: (c) => answerFor(c, "sigterm"),
+    check: (c) => takeBlameFor(c, "sigterm"),
   },
   {
     id: "exit:no-orphans",

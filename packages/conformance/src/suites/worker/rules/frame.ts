@@ -2,7 +2,7 @@ import { MAX_LINE_BYTES, TRUNCATION_MARKER } from "@turnwire/protocol";
 import type { Step } from "@turnwire/protocol/files";
 import { textOf } from "../../../base/json.js";
 import { envelopeOf } from "../../wire/messages.js";
-import { MAX_COMPARED, plotFor, shapeOf } from "../tracking/script-text.js";
+import { expectedEffect, MAX_COMPARED, shapeOf } from "../tracking/script-text.js";
 import { deltaMismatch, isMisdecoded, outputMismatch, sideBySide } from "../tracking/text-comparison.js";
 import { workerRules } from "./rule.js";
 import { ONE_TURN, PING, SAY, shutdown, start } from "./steps.js";
@@ -14,13 +14,15 @@ const LARGE_BYTES = 64 * 1024;
 /** The specification's limit on nested objects and arrays. */
 const MAX_DEPTH = 256;
 
+const DEEP_START = "[".repeat(MAX_DEPTH - 2);
+
 /** A ping that nests this many objects and arrays, its envelope included. */
 function nestedPing(depth: number): Step & { do: "garbage" } {
   const arrays = "[".repeat(depth - 2) + "]".repeat(depth - 2);
   return { do: "garbage", text: `{"version":1,"type":"agent.ping","message_id":"deep","payload":{"x":${arrays}}}` };
 }
 
-/** These would be messages, but for their depth or their encoding. */
+/** These lines would be messages, but for their depth or their encoding. */
 const NEARLY_MESSAGES: readonly Step[] = [
   nestedPing(MAX_DEPTH + 1),
   { do: "garbage", text: '{"version":1,"type":"agent.ping","message_id":"\u00ff","payload":{}}', latin1: true },
@@ -85,7 +87,7 @@ export const frameRules = workerRules(
     check: (c) => ({
       result(fact) {
         const { line, turn, payload } = fact;
-        const text = plotFor(c.state, turn)?.text ?? "";
+        const text = expectedEffect(c.state, turn)?.text ?? "";
         if (Buffer.byteLength(text) === text.length || payload.status !== "succeeded") return;
         const mismatch = outputMismatch(c.state, fact) ?? deltaMismatch(c.state, fact);
         if (mismatch === undefined) c.hold();
@@ -133,7 +135,7 @@ export const frameRules = workerRules(
         result({ line, turn, payload }) {
           const { start } = turn;
           const output = textOf(payload.output) ?? turn.streamed;
-          const text = plotFor(c.state, turn)?.text;
+          const text = expectedEffect(c.state, turn)?.text;
           if (start === undefined || text === undefined || payload.status !== "succeeded") return;
           if (!start.line.suspects?.includes("frame:split-input") || output.includes(TRUNCATION_MARKER)) return;
           const whole =
@@ -156,13 +158,14 @@ export const frameRules = workerRules(
   {
     id: "frame:large-input",
     level: "MUST",
-    text: "A worker reads a line of up to 16 MiB. It answers a longer one with `error`, and goes on at the next LF.",
-    hint: "Raise the line reader's limit: Go's bufio.Scanner and Python's asyncio stop at 64 KiB by default.",
+    text: "A worker reads a line of up to 16 MiB and 256 levels. It answers a longer one with `error`, and goes on at the next LF.",
+    hint: "Raise the line reader's limit: Go's bufio.Scanner and Python's asyncio stop at 64 KiB by default. Some JSON parsers stop before 256 levels.",
     unseen: "No line of 64 KiB or more was answered.",
     scenarios: [
       {
         steps: [
           { ...SAY, pad: 2 * LARGE_BYTES },
+          nestedPing(MAX_DEPTH),
           { ...PING, pad: MAX_LINE_BYTES },
           { ...PING, pad: MAX_LINE_BYTES + 1 },
           { do: "garbage", text: "x", pad: MAX_LINE_BYTES + 1024 },
@@ -171,9 +174,10 @@ export const frameRules = workerRules(
       },
     ],
     check: (c) => ({
-      command({ line, record }) {
-        if (record.fault === "too-long" || (record.bytes ?? Buffer.byteLength(record.line)) >= LARGE_BYTES)
-          c.holdIfHandled(line);
+      command({ line, record, decoded }) {
+        const isLong = record.fault === "too-long" || (record.bytes ?? Buffer.byteLength(record.line)) >= LARGE_BYTES;
+        if (isLong) c.holdIfHandled(line);
+        else if (decoded.kind === "message" && record.line.includes(DEEP_START)) c.addSuspect(line);
       },
     }),
   },

@@ -2,11 +2,15 @@ import { LAUNCH_DEFAULTS } from "@turnwire/protocol";
 import { seconds } from "../../../base/wording.js";
 import type { Line } from "../../../engine/evidence.js";
 import { describeEnd } from "../../wire/messages.js";
+import { isUndisturbed } from "../tracking/script-position.js";
+import { expectedEffect } from "../tracking/script-text.js";
 import { workerRules } from "./rule.js";
 import { CANCEL, HOLD, ONE_TURN, PING, RESTART, SAY, start } from "./steps.js";
 
 /** A host takes a worker for lost after this many heartbeats are missed. */
 export const MISSED_HEARTBEATS = 3;
+/** A worker that sends this many times more heartbeats than it should has no period at all. */
+const FLOOD_FACTOR = 20;
 
 /** Any process may pause for a moment, as for garbage collection, so a live check allows a silence this long. */
 function shortestSilenceMs(timeoutMs: number): number {
@@ -104,6 +108,7 @@ export const livenessRules = workerRules(
         state.complete ? shortestSilenceMs(state.timeoutMs) : state.timeoutMs,
       );
       let unasked = 0;
+      let beforeTurn = 0;
       const judgeSilence = (since: Line | undefined, until: Line): void => {
         if (state.launch === undefined || state.ready === undefined || since === undefined) return;
         const silentMs = until.record.at - Math.max(since.record.at, state.listeningSince);
@@ -118,6 +123,18 @@ export const livenessRules = workerRules(
         },
         message({ line, silentSince }) {
           judgeSilence(silentSince, line);
+        },
+        admitted() {
+          beforeTurn = state.heartbeats;
+        },
+        // On a busy machine the kit's clock runs slow, but a script's sleep takes real time, so its heartbeats are counted.
+        result({ line, turn, payload }) {
+          const sleepMs = payload.status === "succeeded" ? (expectedEffect(state, turn)?.sleepMs ?? 0) : 0;
+          if (!state.complete || sleepMs < limitMs || !isUndisturbed(state, turn)) return;
+          const count = state.heartbeats - beforeTurn;
+          const detail = `Expected a heartbeat every ${seconds(periodMs)}, but a turn that sleeps for ${seconds(sleepMs)} had ${count}.`;
+          if (sleepMs / (count + 1) >= limitMs || count > (FLOOD_FACTOR * sleepMs) / periodMs)
+            c.violate(detail, line, [turn.start?.line], { also: ["ping:answered", "turn:answered"] });
         },
         command: ({ line }) => judgeSilence(state.lastMessage, line),
         stop: ({ stop }) => judgeSilence(state.lastMessage, stop.line),

@@ -1,15 +1,15 @@
 import type { Scenario } from "@turnwire/protocol/files";
 import { textOf } from "../../../base/json.js";
 import type { Line } from "../../../engine/evidence.js";
-import { asksFor, type Course, courseOf, isUndisturbed } from "../tracking/course.js";
 import type { Turn } from "../tracking/entities.js";
 import type { Facts } from "../tracking/facts.js";
-import { plotOf, shapeOf, wholeOutput } from "../tracking/script-text.js";
+import { asksFor, isUndisturbed, positionOf, type ScriptPosition } from "../tracking/script-position.js";
+import { effectOf, shapeOf, wholeOutput } from "../tracking/script-text.js";
 import type { WorkerState } from "../tracking/state.js";
-import { budgetOf, tokensOf } from "../tracking/track-request.js";
+import { budgetOf, fixedBudgetOf, tokensOf } from "../tracking/track-request.js";
 import { CALL, doing, SPAWN } from "./delegation-steps.js";
-import { doubtsAbout, movesOn } from "./legs.js";
 import { workerRules } from "./rule.js";
+import { expectNextStep, otherCausesOf } from "./script-segments.js";
 import { CANCEL, HOLD } from "./steps.js";
 
 const BUDGET = { token_budget: 100 };
@@ -30,11 +30,11 @@ const SPENT_EXACTLY: Scenario = {
 
 /** Whether the turn went past its budget, by its script or by its own count. */
 export function isOverspent(state: WorkerState, { turn, payload }: Facts["result"]): boolean {
-  const budget = budgetOf(turn);
+  const budget = fixedBudgetOf(state, turn);
   if (budget === undefined) return false;
-  const course = courseOf(state, turn);
+  const position = positionOf(state, turn);
   // A scripted turn has no tokens but its script's, and a wrong count of those has a rule of its own.
-  if (course?.at === "overspent" || (course !== undefined && state.interprets)) return course.at === "overspent";
+  if (position?.at === "overspent" || (position !== undefined && state.interprets)) return position.at === "overspent";
   const used = tokensOf(payload.usage) ?? 0;
   // No model call starts between a spawn and its reply, so a turn that has used more since has read the reply.
   const knewLatest = used > (budget.setBy?.used ?? Number.POSITIVE_INFINITY);
@@ -42,9 +42,9 @@ export function isOverspent(state: WorkerState, { turn, payload }: Facts["result
 }
 
 /** Whether the output has the text that the script says next, after the point at which it must stop. */
-function saidMore(state: WorkerState, fact: Facts["result"], { rest, said }: Course): boolean {
-  const next = shapeOf(plotOf(rest.filter((step) => "say" in step).slice(0, 1)).text);
-  // Any text in ASCII has the shape of any other.
+function saidMore(state: WorkerState, fact: Facts["result"], { rest, said }: ScriptPosition): boolean {
+  const next = shapeOf(effectOf(rest.filter((step) => "say" in step).slice(0, 1)).text);
+  // All ASCII has the same shape, so only a text with other characters can be recognized.
   return (
     /[^x]/.test(next) &&
     said.length === 1 &&
@@ -69,38 +69,39 @@ export const policyBudgetRules = workerRules(
           detail,
           line,
           [turn.start?.line, turn.budget?.setBy?.reply?.line],
-          doubtsAbout("policy:budget-stops", turn),
+          otherCausesOf("policy:budget-stops", turn),
         );
-      const stopped = (turn: Turn): Course | undefined => {
-        const course = courseOf(state, turn);
-        return course?.at === "overspent" ? course : undefined;
+      const stopped = (turn: Turn): ScriptPosition | undefined => {
+        const position = positionOf(state, turn);
+        return position?.at === "overspent" ? position : undefined;
       };
       return {
-        ...movesOn(c, "policy:budget-stops"),
+        ...expectNextStep(c, "policy:budget-stops"),
         tool({ line, turn, name }) {
-          const course = stopped(turn);
-          if (course === undefined || turn.start?.policy?.denied_tools?.includes(name)) return;
-          if ((turn.calls?.scripted.get(name) ?? 0) > (course.calls.get(name) ?? 0))
+          const position = stopped(turn);
+          if (position === undefined || turn.start?.policy?.denied_tools?.includes(name)) return;
+          if ((turn.calls?.scripted.get(name) ?? 0) > (position.calls.get(name) ?? 0))
             violate("Expected no tool call: the turn is past its budget.", line, turn);
         },
         request({ request }) {
           const { turn, used = 0, line } = request;
           if (turn === undefined) return;
-          const course = stopped(turn);
-          const scripted = course?.rest.some((step) => asksFor(step, request)) && !course.requests.includes(request);
-          const counted = !state.interprets && used > (budgetOf(turn)?.most ?? used);
+          const position = stopped(turn);
+          const scripted =
+            position?.rest.some((step) => asksFor(step, request)) && !position.requests.includes(request);
+          const counted = !state.interprets && used > (fixedBudgetOf(state, turn)?.most ?? used);
           if (scripted || counted) violate("Expected no request: the turn is past its budget.", line, turn);
         },
         result(fact) {
           const { line, turn, payload } = fact;
           if (!isOverspent(state, fact) || !isUndisturbed(state, turn)) return;
-          const course = stopped(turn);
+          const position = stopped(turn);
           // The model call that overshot may also have failed, and so may one that was not of the script.
-          if (payload.status === "failed" && (course === undefined || (!state.interprets && course.calls.size > 0)))
+          if (payload.status === "failed" && (position === undefined || (!state.interprets && position.calls.size > 0)))
             return;
           if (payload.status !== "canceled" || payload.cause !== "budget")
             violate("Expected the status canceled with the cause budget: the turn is past its budget.", line, turn);
-          else if (course !== undefined && saidMore(state, fact, course))
+          else if (position !== undefined && saidMore(state, fact, position))
             violate("Expected the turn to stop once it was past its budget, but it said more.", line, turn);
           else if (turn.firstDelta !== undefined && textOf(payload.output)?.trim() === "")
             violate("Expected the result's output to hold what the turn had streamed.", line, turn);
@@ -120,20 +121,20 @@ export const policyBudgetRules = workerRules(
     check: (c) => ({
       result({ line, turn, payload }) {
         const { state } = c;
-        const [budget, course] = [budgetOf(turn), courseOf(state, turn)];
-        if (budget === undefined || course?.at === "overspent" || !isUndisturbed(state, turn)) return;
+        const [budget, position] = [fixedBudgetOf(state, turn), positionOf(state, turn)];
+        if (budget === undefined || position?.at === "overspent" || !isUndisturbed(state, turn)) return;
         // An agent may make model calls of its own beside those of the script, so its own count decides.
-        const used = state.interprets && course !== undefined ? course.tokens : tokensOf(payload.usage);
+        const used = state.interprets && position !== undefined ? position.tokens : tokensOf(payload.usage);
         if (used === budget.latest && payload.status === "succeeded") c.hold();
         if (used === undefined || payload.cause !== "budget") return;
         // Below its budget, a turn of real work may have met a limit of the worker's own.
-        if (course === undefined ? used !== budget.least : used > budget.latest) return;
+        if (position === undefined ? used !== budget.least : used > budget.latest) return;
         const detail = `Expected the turn to go on: it has used ${used} tokens, which is not above its budget.`;
         c.violate(
           detail,
           line,
           [turn.start?.line, budget.setBy?.reply?.line],
-          doubtsAbout("policy:budget-exact", turn),
+          otherCausesOf("policy:budget-exact", turn),
         );
       },
     }),
@@ -161,17 +162,21 @@ export const policyBudgetRules = workerRules(
         if (turn.origin !== "admitted" || budgetOf(turn) === undefined) return;
         const violate = (detail: string, ...also: string[]): void =>
           c.violate(detail, line, [turn.start?.line], {
-            also: doubtsAbout("policy:usage-reported", turn, ...also).also,
+            also: otherCausesOf("policy:usage-reported", turn, ...also).also,
           });
         const used = tokensOf(payload.usage);
-        const course = isUndisturbed(state, turn) ? courseOf(state, turn) : undefined;
+        const position = isUndisturbed(state, turn) ? positionOf(state, turn) : undefined;
         const ended =
-          { end: "succeeded", fail: "failed", overspent: "canceled" }[course?.at as string] === payload.status;
+          { end: "succeeded", fail: "failed", overspent: "canceled" }[position?.at as string] === payload.status;
         if (payload.usage === undefined) violate("Expected usage in the result: the turn has a token_budget.");
         else if (used === undefined) return;
-        else if (course !== undefined && ended && (state.interprets ? used !== course.tokens : used < course.tokens))
+        else if (
+          position !== undefined &&
+          ended &&
+          (state.interprets ? used !== position.tokens : used < position.tokens)
+        )
           violate(
-            `Expected a usage of ${course.tokens} tokens, as the script used, but it has ${used}.`,
+            `Expected a usage of ${position.tokens} tokens, as the script used, but it has ${used}.`,
             "policy:budget-stops",
             "policy:budget-exact",
             "delegate:budget-replaced",

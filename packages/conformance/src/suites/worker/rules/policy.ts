@@ -1,12 +1,12 @@
 import type { Scenario } from "@turnwire/protocol/files";
-import { courseOf, isUndisturbed } from "../tracking/course.js";
 import type { Turn } from "../tracking/entities.js";
 import type { Facts } from "../tracking/facts.js";
+import { isUndisturbed, positionOf } from "../tracking/script-position.js";
 import { shapeOf, wholeOutput } from "../tracking/script-text.js";
 import type { WorkerState } from "../tracking/state.js";
 import { CALL, doing, PERSONA, REAL_TOOL, TOOL } from "./delegation-steps.js";
-import { doubtsAbout, endsAsScripted } from "./legs.js";
 import { workerRules } from "./rule.js";
+import { endsAsScripted, otherCausesOf } from "./script-segments.js";
 
 const DEFAULT_CONCURRENCY = 8;
 const SAY_PERSONA = { say_persona: true } as const;
@@ -30,14 +30,14 @@ const BOUND_THEN_FREE: Scenario = {
 function skippedTools(state: WorkerState, { turn, payload }: Facts["result"]): string[] {
   if (!state.complete || !state.reportsTools || payload.status !== "succeeded" || !isUndisturbed(state, turn))
     return [];
-  return [...(courseOf(state, turn)?.calls.keys() ?? [])].filter((name) => !turn.calls?.scripted.has(name));
+  return [...(positionOf(state, turn)?.calls.keys() ?? [])].filter((name) => !turn.calls?.scripted.has(name));
 }
 
 /** Whether a turn that was asked for its persona said this one. Undefined where that can't be told. */
 function saidPersona(state: WorkerState, fact: Facts["result"], persona: string | undefined): boolean | undefined {
   const shape = shapeOf(persona ?? "");
-  const asked = fact.payload.status === "succeeded" && courseOf(state, fact.turn)?.saysPersona;
-  // Any text in ASCII has the shape of any other.
+  const asked = fact.payload.status === "succeeded" && positionOf(state, fact.turn)?.saysPersona;
+  // All ASCII has the same shape, so only a persona with other characters can be recognized.
   return asked && /[^x]/.test(shape) && isUndisturbed(state, fact.turn)
     ? wholeOutput(state, fact)?.includes(shape)
     : undefined;
@@ -56,15 +56,15 @@ export const policyRules = workerRules(
     unseen: "No turn had a policy.",
     scenarios: [{ steps: [doing([], {}), doing([{ use_tokens: 1 }, SAY_PERSONA, CALL], { token_budget: 1000 })] }],
     check(c) {
-      const legs = endsAsScripted(c, "policy:accepted", "to the end of its script");
+      const segments = endsAsScripted(c, "policy:accepted", "to the end of its script");
       return {
-        ...legs,
+        ...segments,
         start({ start }) {
           if (start.policy !== undefined) c.addSuspect(start.line);
         },
         admitted(fact) {
           if (fact.turn.start?.policy !== undefined) c.hold();
-          legs.admitted?.(fact);
+          segments.admitted?.(fact);
         },
       };
     },
@@ -86,7 +86,7 @@ export const policyRules = workerRules(
             c.violate("Expected no call to this tool: the turn's policy denies it.", line, [turn.start.line]);
         },
         result({ turn, payload }) {
-          leftOut ||= payload.status === "succeeded" && courseOf(state, turn)?.denied === true;
+          leftOut ||= payload.status === "succeeded" && positionOf(state, turn)?.denied === true;
           // Without a script nobody knows what the turn was asked to call, only what it called.
           const keptTo =
             turn.start?.script === undefined && turn.start?.policy?.denied_tools?.length && turn.calls?.started;
@@ -118,12 +118,12 @@ export const policyRules = workerRules(
         const { line, turn } = fact;
         if (!turn.start?.policy?.denied_tools?.length) return;
         if (skippedTools(c.state, fact).length > 0) {
-          const doubts = doubtsAbout("policy:exact-names", turn, "policy:one-turn", "policy:denial-continues");
+          const blame = otherCausesOf("policy:exact-names", turn, "policy:one-turn", "policy:denial-continues");
           c.violate(
             "Expected a call to the script's tool: no name in denied_tools is its own.",
             line,
             [turn.start.line],
-            doubts,
+            blame,
           );
         } else if (turn.calls?.scripted.size) c.hold();
       },
@@ -170,7 +170,7 @@ export const policyRules = workerRules(
         if (said === true) c.hold();
         if (said !== false) return;
         const detail = "Expected the output to have the persona: the script asks for the turn's instructions.";
-        c.violate(detail, line, [turn.start?.line], doubtsAbout("policy:persona", turn));
+        c.violate(detail, line, [turn.start?.line], otherCausesOf("policy:persona", turn));
       },
     }),
   },
@@ -198,11 +198,11 @@ export const policyRules = workerRules(
               `Expected the earlier turn's ${what} not to bind this one.`,
               line,
               context,
-              doubtsAbout("policy:one-turn", turn),
+              otherCausesOf("policy:one-turn", turn),
             );
           };
-          const course = isUndisturbed(state, turn) ? courseOf(state, turn) : undefined;
-          if (course !== undefined) {
+          const position = isUndisturbed(state, turn) ? positionOf(state, turn) : undefined;
+          if (position !== undefined) {
             const denied = had.denied_tools?.start?.policy?.denied_tools ?? [];
             if (denied.some((name) => turn.calls?.scripted.has(name))) c.hold();
             if (skippedTools(state, fact).some((name) => denied.includes(name)))
@@ -210,7 +210,7 @@ export const policyRules = workerRules(
             if (own.persona === undefined)
               judge(had.persona, saidPersona(state, fact, had.persona?.start?.policy?.persona), "persona");
             const budget = had.token_budget?.start?.policy?.token_budget ?? Number.POSITIVE_INFINITY;
-            if (own.token_budget === undefined && course.tokens > budget)
+            if (own.token_budget === undefined && position.tokens > budget)
               judge(had.token_budget, payload.cause === "budget", "token_budget");
           }
           for (const part of ["denied_tools", "persona", "token_budget"] as const) if (part in own) had[part] = turn;

@@ -173,11 +173,11 @@ const policyRules = workerRules(
           if (first === undefined || first.answered === false) return;
           const further = calls.during.find((call) => call.after_tool_call && call !== first);
           const context = [calls.start?.line, first.line];
-          const doubts = { also: ["policy:budget-stops", "policy:accepted"] };
+          const blame = { also: ["policy:budget-stops", "policy:accepted"] };
           const spent = `The model reported ${first.output_tokens} tokens under a budget of ${budget}.`;
-          if (further !== undefined) c.violate(`${spent} Expected no further call.`, further.line, context, doubts);
+          if (further !== undefined) c.violate(`${spent} Expected no further call.`, further.line, context, blame);
           else if (payload.status === "succeeded")
-            c.violate(`${spent} Expected the turn to be canceled, but it succeeded.`, line, context, doubts);
+            c.violate(`${spent} Expected the turn to be canceled, but it succeeded.`, line, context, blame);
           else if (payload.status === "canceled") c.hold();
         },
       })),

@@ -10,9 +10,9 @@ import { workerRules } from "./rule.js";
 import { CANCEL, HOLD, LONG_ORPHAN_MS, ONE_TURN, ORPHANED, PING, SAY } from "./steps.js";
 import { answersWithError } from "./unreadable.js";
 
-/** The events that the kit has not seen when it attaches are far smaller than this. */
+/** The events that the kit has not yet seen when it attaches take far fewer bytes than this. */
 const UNSEEN_BYTES = 64 * 1024;
-/** The kit's clock may run this much slower than the worker's. */
+/** The kit's clock may run this many times slower than the worker's. */
 const CLOCK_SLACK = 100;
 
 const attach = (back: number): Step => ({ do: "attach", back });
@@ -23,7 +23,7 @@ const OUTLIVED: Scenario = {
 };
 const ACKED: Scenario = { steps: [SAY, { do: "ack", back: 3 }, PING, attach(99)] };
 
-/** Only the kit attaches so soon that the worker can't have run out of room. */
+/** Whether the worker must still have all its events. That is known only in a live check, which attaches soon. */
 function hadRoom({ complete, sequence }: WorkerState, replayBytes: unknown): boolean {
   return complete && isCount(replayBytes) && (sequence?.bytes ?? 0) + UNSEEN_BYTES <= replayBytes;
 }
@@ -138,7 +138,7 @@ export const replayRules = workerRules(
     scenarios: [ATTACHED],
     check(c) {
       const { state } = c;
-      /** An event that was made after the first attach had been read. Older ones may still be on their way. */
+      /** The `seq` of an event that was made after the first attach had been read. Older ones may still be on their way. */
       let fence: number | undefined;
       let first: Line | undefined;
       let onStdout: { line: Line; seq: number } | undefined;

@@ -3,22 +3,22 @@ import type { ScriptStep } from "@turnwire/protocol";
 import type { Scenario } from "@turnwire/protocol/files";
 import { type Fields, fieldsOf } from "../../../base/json.js";
 import type { Line } from "../../../engine/evidence.js";
-import { asksFor, courseOf, isUndisturbed } from "../tracking/course.js";
 import type { Area, Request } from "../tracking/entities.js";
+import { asksFor, isUndisturbed, positionOf } from "../tracking/script-position.js";
 import { shapeOf } from "../tracking/script-text.js";
 import type { WorkerState } from "../tracking/state.js";
 import { openRequests } from "../tracking/track-request.js";
 import { doing, REFUSAL, REPLY, STRAY_REPLY } from "./delegation-steps.js";
-import { doubtsAbout, endsAsScripted, plainerThan } from "./legs.js";
 import { type WorkerChecker, type WorkerHandlers, type WorkerRule, workerRules } from "./rule.js";
+import { endsAsScripted, otherCausesOf, rulesBefore } from "./script-segments.js";
 import { CANCEL, PING, shutdown } from "./steps.js";
 
 /** What sets the requests of one capability apart. */
 export interface RequestKind {
   readonly area: Area;
-  /** A step that sends one, also through a model. */
+  /** A step that sends such a request, also through a model. */
   readonly step: ScriptStep;
-  /** Sends and answers each request that a script can. */
+  /** A scenario that sends and answers each request that a script can. */
   readonly all: Scenario;
   /** What else a turn must not do before the reply, for the rule's text, and the checker of that. */
   readonly meanwhile: { text: string; scenario: Scenario; check(c: WorkerChecker, also: string[]): WorkerHandlers };
@@ -46,7 +46,7 @@ function waitingIn(state: WorkerState, area: Area): Request[] {
 export function requestRules({ area, step, all, meanwhile }: RequestKind): WorkerRule[] {
   const id = (name: string): string => `${area}:${name}`;
   // One piece of code usually serves both capabilities, and its fault is given to the first.
-  const twin = (name: string): string[] => (area === "approve" ? [`delegate:${name}`] : []);
+  const sameForDelegate = (name: string): string[] => (area === "approve" ? [`delegate:${name}`] : []);
   const asks = doing([step]);
   const unanswered: Scenario = {
     steps: [asks, { do: "pause" }, PING, CANCEL, STRAY_REPLY, asks, REPLY, asks, shutdown()],
@@ -67,8 +67,8 @@ export function requestRules({ area, step, all, meanwhile }: RequestKind): Worke
         },
         request({ request, payload }) {
           const { turn } = request;
-          const course = request.area === area ? courseOf(c.state, turn) : undefined;
-          const [own] = course?.requests.at(-1) === request ? course.rest : [];
+          const position = request.area === area ? positionOf(c.state, turn) : undefined;
+          const [own] = position?.requests.at(-1) === request ? position.rest : [];
           if (turn === undefined || own === undefined || !asksFor(own, request)) return;
           const field = c.state.interprets ? changedField(own, payload) : undefined;
           if (field === undefined) c.hold();
@@ -77,7 +77,7 @@ export function requestRules({ area, step, all, meanwhile }: RequestKind): Worke
               `Expected the ${field} of the script's step.`,
               request.line,
               [turn.start?.line],
-              doubtsAbout(id("sent"), turn),
+              otherCausesOf(id("sent"), turn),
             );
         },
       }),
@@ -92,7 +92,7 @@ export function requestRules({ area, step, all, meanwhile }: RequestKind): Worke
       check: (c) => ({
         request({ request: { line, turn, area: own }, turnId }) {
           if (own !== area) return;
-          const also = ["turn:answered", "envelope:complete", ...twin("in-turn")];
+          const also = ["turn:answered", "envelope:complete", ...sameForDelegate("in-turn")];
           if (turn === undefined)
             c.violate("Expected no request: no turn is running.", line, [c.state.ended.at(-1)?.result], { also });
           else if (turn.id === undefined || turnId === turn.id) c.hold();
@@ -108,13 +108,13 @@ export function requestRules({ area, step, all, meanwhile }: RequestKind): Worke
       unseen: `No request had its reply. ${NEEDS_REQUESTS}`,
       scenarios: [unanswered, meanwhile.scenario],
       check: (c) => ({
-        ...meanwhile.check(c, twin("waits")),
+        ...meanwhile.check(c, sameForDelegate("waits")),
         reply({ request }) {
           if (request.area === area) c.hold();
         },
         result({ line, turn, payload }) {
-          const course = courseOf(c.state, turn);
-          const open = course?.at === "reply" ? course.requests.at(-1) : undefined;
+          const position = positionOf(c.state, turn);
+          const open = position?.at === "reply" ? position.requests.at(-1) : undefined;
           if (
             open?.area !== area ||
             !isUndisturbed(c.state, turn) ||
@@ -126,7 +126,7 @@ export function requestRules({ area, step, all, meanwhile }: RequestKind): Worke
             "Expected the turn to wait: its request has had no reply.",
             line,
             [open.line],
-            doubtsAbout(id("waits"), turn, id("resent")),
+            otherCausesOf(id("waits"), turn, id("resent")),
           );
         },
       }),
@@ -172,11 +172,11 @@ export function requestRules({ area, step, all, meanwhile }: RequestKind): Worke
             c.holdIfHandled(line);
           },
           strayError({ line }) {
-            // An error names no command, so it is laid at this one's door only if no other can have caused it.
+            // An error names no command, so it is blamed on this reply only if no other can have caused it.
             if (stray === undefined || others) return;
             if ((state.lastAnswered?.number ?? 0) > stray.number || line.record.at - stray.record.at >= state.timeoutMs)
               return;
-            const also = [...plainerThan(id("refusal-continues")), ...twin("stray-reply")];
+            const also = [...rulesBefore(id("refusal-continues")), ...sameForDelegate("stray-reply")];
             c.violate("Expected no error for a reply that no request waits for.", line, [stray], { also });
           },
         };
@@ -191,7 +191,7 @@ export function requestRules({ area, step, all, meanwhile }: RequestKind): Worke
       scenarios: [unanswered],
       check(c) {
         const { state } = c;
-        // The core's rules keep the obligations, and ask these lines whose fault it is.
+        // The core's rules keep the obligations. One that is missed while a request is open is blamed on this rule.
         const mark = (line: Line): void => {
           if (line.suspects?.includes(id("responsive")) || line.possibleCauses?.includes(id("responsive"))) return;
           if (waitingIn(state, area).length > 0) c.addSuspect(line);
@@ -216,15 +216,20 @@ export function requestRules({ area, step, all, meanwhile }: RequestKind): Worke
             if (ender === undefined || open === undefined) return;
             if (payload.status === "canceled") c.hold();
             else if (
-              courseOf(state, turn)?.at === "reply" &&
+              positionOf(state, turn)?.at === "reply" &&
               (payload.status === "failed" || payload.status === "succeeded")
             ) {
-              const doubts = doubtsAbout(id("takes-reply"), turn, "shutdown:settles-turn", ...twin("responsive"));
+              const blame = otherCausesOf(
+                id("takes-reply"),
+                turn,
+                "shutdown:settles-turn",
+                ...sameForDelegate("responsive"),
+              );
               c.violate(
                 "Expected the status canceled: the turn was waiting for a reply.",
                 line,
                 [open.line, ender],
-                doubts,
+                blame,
               );
             }
           },
@@ -240,7 +245,7 @@ export function requestRules({ area, step, all, meanwhile }: RequestKind): Worke
       scenarios: [{ steps: [asks, { do: "reconnect" }, { do: "attach" }, REPLY] }],
       check(c) {
         const { state } = c;
-        // Counted, since a copy may be on record before the connection that caused it.
+        // The copies are counted, since a copy may be on record before the connection that caused it.
         const owed = new WeakMap<Request, number>();
         return {
           connect({ line, record }) {
@@ -256,7 +261,7 @@ export function requestRules({ area, step, all, meanwhile }: RequestKind): Worke
                 context: [request.line],
                 met: () => request.copies >= copies,
                 waived: () => request.reply !== undefined || turn?.cancel !== undefined || turn?.result !== undefined,
-                also: twin("resent"),
+                also: sameForDelegate("resent"),
               });
             }
           },

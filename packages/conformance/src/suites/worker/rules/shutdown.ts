@@ -4,13 +4,13 @@ import { seconds } from "../../../base/wording.js";
 import type { Line } from "../../../engine/evidence.js";
 import { describeEnd } from "../../wire/messages.js";
 import type { Stop, Turn } from "../tracking/entities.js";
-import { plotFor } from "../tracking/script-text.js";
+import { expectedEffect } from "../tracking/script-text.js";
 import type { WorkerState } from "../tracking/state.js";
 import { workerRules } from "./rule.js";
 import { HOLD, PING, SHUTDOWN, shutdown } from "./steps.js";
 import { answersWithError } from "./unreadable.js";
 
-/** SIGTERM and a host that has gone mark their own lines, so what goes wrong after them is theirs first. */
+/** Makes the rules for SIGTERM and for a lost host the first suspects of a fault that follows such a stop. */
 export function afterStops({ stops }: WorkerState): { after: Line[] } {
   return { after: stops.map(({ line }) => line) };
 }
@@ -145,8 +145,8 @@ export const shutdownRules = workerRules(
         if (payload.origin === first.origin) {
           if (later.some(({ origin }) => origin !== first.origin)) c.hold();
         } else if (found.fromLater) {
-          const doubts = { also: ["shutdown:origin-echoed", "frame:split-input"] };
-          c.violate(`Expected the first origin, ${first.origin}.`, line, afterStops(c.state).after, doubts);
+          const blame = { also: ["shutdown:origin-echoed", "frame:split-input"] };
+          c.violate(`Expected the first origin, ${first.origin}.`, line, afterStops(c.state).after, blame);
         }
       },
     }),
@@ -192,7 +192,7 @@ export const shutdownRules = workerRules(
         result({ line, turn, payload }) {
           if (state.stops[0]?.kind !== "shutdown" || turn.origin !== "admitted") return;
           if (payload.status === "canceled") c.hold();
-          else if (payload.status === "succeeded" && plotFor(state, turn)?.ending === "holds") {
+          else if (payload.status === "succeeded" && expectedEffect(state, turn)?.ending === "holds") {
             const context = [turn.start?.line, state.stops[0].line];
             c.violate("Expected the status canceled: the script holds until then.", line, context, {
               also: ["cancel:ends-turn"],

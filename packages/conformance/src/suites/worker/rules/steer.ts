@@ -3,7 +3,7 @@ import type { Scenario, Step } from "@turnwire/protocol/files";
 import type { Line } from "../../../engine/evidence.js";
 import type { Steer, Turn } from "../tracking/entities.js";
 import type { Facts } from "../tracking/facts.js";
-import { MAX_COMPARED, plotOf, shapeOf, wholeOutput } from "../tracking/script-text.js";
+import { effectOf, MAX_COMPARED, shapeOf, wholeOutput } from "../tracking/script-text.js";
 import type { WorkerState } from "../tracking/state.js";
 import { isLater, mayBeTaken } from "../tracking/track-steer.js";
 import { workerRules } from "./rule.js";
@@ -21,7 +21,7 @@ const UNTAKEN: Scenario = { steps: [HOLD, FIRST, CANCEL] };
 /** The turn's script with the steers that it took in place of `await_steer`, if it has that step. */
 function steeredScript({ scripted }: WorkerState, turn: Turn | undefined): Script | undefined {
   const script = scripted ? turn?.start?.script : undefined;
-  if (script === undefined || plotOf(script).ending !== "awaits") return undefined;
+  if (script === undefined || effectOf(script).ending !== "awaits") return undefined;
   const taken = [...(turn?.taken ?? [])];
   return script.map((step) => {
     const say = "await_steer" in step ? taken.shift()?.shape : undefined;
@@ -31,7 +31,7 @@ function steeredScript({ scripted }: WorkerState, turn: Turn | undefined): Scrip
 
 function isAwaiting(state: WorkerState, turn: Turn): boolean {
   const script = steeredScript(state, turn);
-  return script !== undefined && plotOf(script).ending === "awaits" && turn.cancel === undefined && !state.stopping;
+  return script !== undefined && effectOf(script).ending === "awaits" && turn.cancel === undefined && !state.stopping;
 }
 
 /** Whether a turn that awaited steers has said exactly those that it took. Undefined where that can't be told. */
@@ -40,7 +40,7 @@ function saidItsSteers(state: WorkerState, fact: Facts["result"]): boolean | und
   const script = steeredScript(state, turn);
   if (script === undefined || payload.status !== "succeeded" || turn.cancel !== undefined || state.stopping)
     return undefined;
-  const { ending, text } = plotOf(script);
+  const { ending, text } = effectOf(script);
   if (ending === "awaits") return false;
   return text.length >= MAX_COMPARED ? undefined : wholeOutput(state, fact)?.includes(shapeOf(text));
 }
@@ -86,7 +86,7 @@ export const steerRules = workerRules(
         },
         result: ({ line }) => makeDue(line),
         refused: ({ line }) => makeDue(line),
-        recalled: ({ line }) => makeDue(line),
+        duplicateAnswer: ({ line }) => makeDue(line),
         steerAnswer({ line, steer: one, earlier, turn, taken }) {
           if (one === undefined) {
             if (state.complete) c.violate("Expected command_id to be the message_id of a turn.steer.", line);
@@ -129,13 +129,13 @@ export const steerRules = workerRules(
         },
         steerAnswer({ line, steer: one, taken, turn, earlier }) {
           if (one === undefined || turn === undefined || earlier !== undefined) return;
-          const plot = plotOf(steeredScript(state, turn) ?? [{ hold: true }]);
-          if (taken && (plot.ending === "succeeds" || plot.ending === "fails")) {
+          const effect = effectOf(steeredScript(state, turn) ?? [{ hold: true }]);
+          if (taken && (effect.ending === "succeeds" || effect.ending === "fails")) {
             c.expect({
               from: line,
               expected: "the turn's result, now that it has its steers",
               context: [turn.start?.line, one.line],
-              limitMs: state.timeoutMs + plot.sleepMs,
+              limitMs: state.timeoutMs + effect.sleepMs,
               met: () => turn.result !== undefined,
               also: ["turn:one-result"],
               proves: () => false,
@@ -232,7 +232,7 @@ export const steerRules = workerRules(
     unseen: `No turn was seen to say a steer that had come twice. ${NEEDS_AWAIT}`,
     scenarios: [{ steps: [awaits(AWAIT, AWAIT), FIRST, { ...FIRST, again: true }, SECOND] }],
     check: (c) => ({
-      // steer:reaches-turn compares the output, and asks this line whose fault it is.
+      // steer:reaches-turn compares the output. What it finds after a repeated steer is blamed on this rule.
       steer({ steer: one }) {
         if (one.repeat) c.addSuspect(one.line);
       },
@@ -306,7 +306,7 @@ export const steerRules = workerRules(
             line,
             [one.line, turn.start?.line],
             {
-              // One that never had an answer may only have been left waiting.
+              // A steer that never had an answer may only have been left waiting.
               also: earlier === undefined ? ["steer:answered", "steer:idle-rejected"] : [],
             },
           );

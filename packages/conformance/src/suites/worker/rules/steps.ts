@@ -1,7 +1,6 @@
+// The steps that the rules' scenarios are made of.
 import type { Script } from "@turnwire/protocol";
 import type { Scenario, Step } from "@turnwire/protocol/files";
-
-/** The steps that the rules' scenarios are made of. */
 
 export function start(...script: Script): Step & { do: "start" } {
   return { do: "start", script };
@@ -25,7 +24,7 @@ export const CANCEL: Step = { do: "cancel" };
 export const RESEND: Step = { do: "resend" };
 export const RESTART: Step = { do: "restart" };
 
-/** Rules that any exchange puts to the test share this one, and the kit runs it once. */
+/** Rules that any exchange puts to the test share this scenario, and the kit runs it once. */
 export const ONE_TURN: Scenario = { steps: [SAY] };
 export const TWO_TURNS: Scenario = { steps: [SAY, SAY] };
 export const OVER_BUDGET: Scenario = { launch: { max_turns: 1 }, steps: [SAY, SAY] };
@@ -33,4 +32,4 @@ export const BUSY: Scenario = { steps: [HOLD, SAY, CANCEL] };
 export const CANCELED: Scenario = { steps: [HOLD, CANCEL, { do: "start", script: [{ sleep: 100 }, { say: "next" }] }] };
 export const SHUTDOWN: Scenario = { steps: [shutdown({ origin: "session" })] };
 export const ORPHANED: Scenario = { launch: { orphan_ms: 50 }, steps: [HOLD, { do: "hang-up" }] };
-export const FAILED: Scenario = { steps: [start({ say: "so far" }, { fail: "on purpose" }), SAY] };
+export const FAILED: Scenario = { steps: [start({ say: "so far" }, { fail: "on purpose, with é and €" }), SAY] };

@@ -1,12 +1,13 @@
 // A wrong text has several possible causes, each with a rule of its own, so that the report gives the right advice.
-import { TRUNCATION_MARKER } from "@turnwire/protocol";
+import { isRequestType, LAUNCH_DEFAULTS, TRUNCATION_MARKER } from "@turnwire/protocol";
 import { textOf } from "../../../base/json.js";
 import type { Facts } from "../tracking/facts.js";
-import { plotFor } from "../tracking/script-text.js";
+import { isUndisturbed } from "../tracking/script-position.js";
+import { comparedPart, expectedEffect, MAX_COMPARED, type ScriptEffect } from "../tracking/script-text.js";
 import type { WorkerState } from "../tracking/state.js";
 import { deltaMismatch, isMisdecoded, outputMismatch, sameText, sideBySide } from "../tracking/text-comparison.js";
 import { workerRules } from "./rule.js";
-import { start } from "./steps.js";
+import { FAILED, start } from "./steps.js";
 
 /** Deltas that repeat the text so far grow with its square. Past this size, that can make any later wait run out. */
 const LONG_TEXT_BYTES = 8192;
@@ -28,6 +29,18 @@ function testsFraming({ turn }: Facts["result"]): boolean {
   return turn.start?.line.suspects?.includes("frame:split-input") ?? false;
 }
 
+/** Whether a long output, of which only the start has been compared, must be all that its script says and no more. */
+function isWholeScript(
+  state: WorkerState,
+  { turn, payload }: Facts["result"],
+  { text, bytes, lines }: ScriptEffect,
+): boolean {
+  const caps = { ...LAUNCH_DEFAULTS, ...state.launch };
+  const fits = bytes <= caps.max_output_bytes && lines < caps.max_output_lines;
+  const isCut = !fits || textOf(payload.output)?.includes(TRUNCATION_MARKER);
+  return state.interprets && text.length >= MAX_COMPARED && !isCut && isUndisturbed(state, turn);
+}
+
 export const textRules = workerRules(
   {
     id: "output:text",
@@ -38,6 +51,8 @@ export const textRules = workerRules(
     unseen: "No scripted turn succeeded with an output.",
     scenarios: [
       PIECES,
+      // A worker that sends a long text in several deltas may lose or repeat a character between two of them.
+      { steps: [start({ say: "0123456789".repeat(7000) })] },
       {
         launch: { max_output_bytes: 64, max_output_lines: 3 },
         steps: [start({ say: "first" }, { say: "-", times: 80 }, { say: "last" }), start({ say: "a\nb\nc\nd\ne" })],
@@ -48,7 +63,12 @@ export const textRules = workerRules(
         const { line, turn, payload } = fact;
         const mismatch = outputMismatch(c.state, fact);
         if (mismatch === undefined) {
-          if (payload.status === "succeeded" && payload.output && plotFor(c.state, turn) !== undefined) c.hold();
+          const effect = payload.status === "succeeded" && payload.output ? expectedEffect(c.state, turn) : undefined;
+          if (effect === undefined) return;
+          const { length } = comparedPart(textOf(payload.output) ?? "");
+          const detail = `Expected ${effect.compared} characters that are not white space, but the output has ${length}.`;
+          if (length === effect.compared || !isWholeScript(c.state, fact, effect)) c.hold();
+          else c.violate(detail, line, [turn.start?.line], { also: otherCauses(c.state, fact) });
         } else if (!isMisdecoded(mismatch) && !testsFraming(fact)) {
           const detail = `The output is not what the script says. ${sideBySide(c.state, mismatch)}`;
           c.violate(detail, line, [turn.start?.line], { also: otherCauses(c.state, fact) });
@@ -66,13 +86,13 @@ export const textRules = workerRules(
     scenarios: [PIECES],
     check: (c) => ({
       admitted({ turn }) {
-        if ((plotFor(c.state, turn)?.bytes ?? 0) > LONG_TEXT_BYTES) c.mayExplainLaterFaults();
+        if ((expectedEffect(c.state, turn)?.bytes ?? 0) > LONG_TEXT_BYTES) c.mayExplainLaterFaults();
       },
       result(fact) {
         const { line, turn, payload } = fact;
         const mismatch = deltaMismatch(c.state, fact);
         if (mismatch === undefined) {
-          if (payload.status === "succeeded" && plotFor(c.state, turn) !== undefined) c.hold();
+          if (payload.status === "succeeded" && expectedEffect(c.state, turn) !== undefined) c.hold();
         } else if (!isMisdecoded(mismatch) && !testsFraming(fact) && outputMismatch(c.state, fact) === undefined) {
           const detail = `The deltas, joined, are not the turn's text. ${sideBySide(c.state, mismatch)}`;
           c.violate(detail, line, [turn.start?.line, turn.firstDelta], { also: otherCauses(c.state, fact) });
@@ -93,11 +113,8 @@ export const textRules = workerRules(
         admitted() {
           plain = true;
         },
-        tool() {
-          plain = false;
-        },
-        request() {
-          plain = false;
+        event({ type }) {
+          plain &&= type !== "tool.started" && !isRequestType(type);
         },
         result({ line, turn, payload }) {
           const output = textOf(payload.output);
@@ -133,6 +150,22 @@ export const textRules = workerRules(
         // Half a character at a cut is for output:bounded to report.
         if (output !== undefined && !output.isWellFormed() && !output.includes(TRUNCATION_MARKER))
           c.violate("Expected U+FFFD in place of the lone surrogate.", line, [turn.start?.line]);
+      },
+    }),
+  },
+  {
+    id: "output:value",
+    level: "SHOULD",
+    text: "A result has a `value` only if its turn succeeded, and that has at most 1 MiB as JSON.",
+    hint: "Leave the value out of a failed or canceled result. Put the bulk of a large one in a file, and return its path.",
+    unseen: "No turn ended.",
+    scenarios: [FAILED],
+    check: (c) => ({
+      result({ line, payload: { value = null, status } }) {
+        const bytes = Buffer.byteLength(JSON.stringify(value));
+        if (value !== null && status !== "succeeded") c.violate("Expected no value: the turn did not succeed.", line);
+        else if (bytes > 2 ** 20) c.violate(`Expected a value of at most 1 MiB, but it has ${bytes} bytes.`, line);
+        else c.hold();
       },
     }),
   },

@@ -4,7 +4,7 @@ import type { Line } from "../../../engine/evidence.js";
 import { workerRules } from "./rule.js";
 import { BUSY, CANCEL, HOLD, ONE_TURN, PING, RESTART, SAY, TWO_TURNS } from "./steps.js";
 
-/** More ids than a cache of 1,024 holds. A start that is refused for max_turns uses its id up, and costs no work. */
+/** This many ids overflow a cache of 1,024. A start that is refused for max_turns uses its id up, at no cost. */
 const MANY_IDS = 1040;
 const MANY_TURNS = 34;
 
@@ -40,11 +40,11 @@ export const turnAdmissionRules = workerRules(
       },
       answered({ start, line, how }) {
         if (start.kind !== "valid") return;
-        const doubts = { after: [start.line] };
+        const blame = { after: [start.line] };
         if (how === "implied")
-          c.violate("Expected turn.started or a refusal before the result.", line, [start.line], doubts);
+          c.violate("Expected turn.started or a refusal before the result.", line, [start.line], blame);
         if (how === "invalid_payload")
-          c.violate("Expected the turn to start: its payload is valid.", line, [start.line], doubts);
+          c.violate("Expected the turn to start: its payload is valid.", line, [start.line], blame);
       },
       misdirected({ line, usedAt, start }) {
         if (usedAt !== undefined) return;

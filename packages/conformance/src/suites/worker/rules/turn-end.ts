@@ -1,13 +1,13 @@
 import { TRUNCATION_MARKER } from "@turnwire/protocol";
 import type { Scenario } from "@turnwire/protocol/files";
-import { textOf } from "../../../base/json.js";
+import { fieldsOf, textOf } from "../../../base/json.js";
 import type { Line } from "../../../engine/evidence.js";
 import type { Turn } from "../tracking/entities.js";
-import { MAX_COMPARED, type Plot, plotFor, plotOf, shapeOf } from "../tracking/script-text.js";
+import { effectOf, expectedEffect, MAX_COMPARED, type ScriptEffect, shapeOf } from "../tracking/script-text.js";
 import type { WorkerState } from "../tracking/state.js";
 import { deltaMismatch, isMisdecoded, outputMismatch, sideBySide } from "../tracking/text-comparison.js";
 import { type WorkerObligation, workerRules } from "./rule.js";
-import { CANCEL, CANCELED, FAILED, ONE_TURN, start } from "./steps.js";
+import { CANCEL, CANCELED, FAILED, ONE_TURN, OVER_BUDGET, start } from "./steps.js";
 
 /** The first turn is canceled in its sleep. If its work runs on, it speaks while the second turn is running. */
 const CANCELED_AT_WORK: Scenario = {
@@ -18,6 +18,8 @@ const CANCELED_AT_WORK: Scenario = {
     start({ say: "next" }, { sleep: 1500 }, { say: "done" }),
   ],
 };
+
+const MISREAD = ["frame:utf8-input", "frame:split-input"];
 
 /** The agent.idle that follows a result. */
 export function idleObligation(state: WorkerState, turn: Turn, result: Line): WorkerObligation {
@@ -44,10 +46,12 @@ export const turnEndRules = workerRules(
     check: (c) => ({
       admitted({ turn }) {
         const { state } = c;
-        const plot = plotFor(state, turn);
+        const effect = expectedEffect(state, turn);
         // Only a script says how long a turn should take.
         const limitMs =
-          plot === undefined || plot.ending === "holds" ? Number.POSITIVE_INFINITY : state.timeoutMs + plot.sleepMs;
+          effect === undefined || effect.ending === "holds"
+            ? Number.POSITIVE_INFINITY
+            : state.timeoutMs + effect.sleepMs;
         c.expect({
           from: turn.opened,
           expected: "turn.result for this turn",
@@ -72,7 +76,22 @@ export const turnEndRules = workerRules(
           earlier === undefined
             ? "This result belongs to no turn that was running."
             : "Expected one result for this turn, but this is a second.";
-        c.violate(detail, line, [earlier?.opened, earlier?.result], { after: [line, c.state.recalled?.line] });
+        c.violate(detail, line, [earlier?.opened, earlier?.result], { after: [line, c.state.duplicateAnswer?.line] });
+      },
+    }),
+  },
+  {
+    id: "turn:result-command-id",
+    level: "SHOULD",
+    text: "A `turn.result` has the `command_id` of its start. Older workers leave it out, so only a live check asks for it.",
+    hint: "Keep the start's message_id with the turn, and copy it into the result, also into that of a max_turns refusal.",
+    unseen: "No result had a command_id.",
+    scenarios: [OVER_BUDGET],
+    check: (c) => ({
+      result({ line, turn, payload }) {
+        if (payload.command_id !== undefined) c.hold();
+        else if (c.state.complete && turn.start?.id)
+          c.violate("Expected the start's message_id as command_id.", line, [turn.start.line]);
       },
     }),
   },
@@ -119,8 +138,8 @@ export const turnEndRules = workerRules(
         const { line, turn, payload } = fact;
         const before = c.state.ended.at(-2);
         if (before === undefined || payload.status !== "succeeded" || turn.start === undefined) return;
-        const own = plotFor(c.state, turn);
-        const earlier = plotFor(c.state, before);
+        const own = expectedEffect(c.state, turn);
+        const earlier = expectedEffect(c.state, before);
         if (own === undefined || earlier === undefined || own.text.length >= MAX_COMPARED) return;
         // Only a worker that has been seen to stream a script word for word can be held to that.
         if (before.firstDelta === undefined || !shapeOf(earlier.text).startsWith(shapeOf(before.streamed))) return;
@@ -140,25 +159,31 @@ export const turnEndRules = workerRules(
   {
     id: "turn:failure-reported",
     level: "MUST",
-    text: "A turn that fails has a result with the status `failed`, and the worker goes on. A result that succeeded has no `error`, and no `turn.failed` after it.",
+    text: "A turn that fails has a result with the status `failed`, in which any `error` gives the cause, and the worker goes on. A result that succeeded has no `error`, and no `turn.failed` after it.",
     hint: "Catch whatever the turn's work throws, and put its message in the result's `error`.",
     needsScripts: true,
     unseen: "No turn was made to fail.",
     scenarios: [FAILED],
     check: (c) => ({
       start({ start }) {
-        if (c.state.scripted && start.script !== undefined && plotOf(start.script).ending === "fails")
+        if (c.state.scripted && start.script !== undefined && effectOf(start.script).ending === "fails")
           c.mayExplain(start.line);
       },
       admitted({ turn }) {
-        if (plotFor(c.state, turn)?.ending === "fails") c.addSuspect(turn.opened);
+        if (expectedEffect(c.state, turn)?.ending === "fails") c.addSuspect(turn.opened);
       },
       result({ line, turn, payload }) {
         const script = turn.origin === "admitted" ? turn.start?.script : undefined;
-        const fails = script !== undefined && plotOf(script).ending === "fails";
-        if (payload.status === "failed" && fails) c.hold();
+        const fails = script !== undefined && effectOf(script).ending === "fails";
+        const message = c.state.interprets ? textOf(fieldsOf(payload.error).message) : undefined;
+        const [scripted = ""] = script?.flatMap((step) => ("fail" in step ? shapeOf(step.fail) : [])) ?? [];
+        if (payload.status === "failed" && fails) {
+          // All ASCII has the same shape, so only a message with other characters can be compared.
+          if (message === undefined || !/[^x]/.test(scripted) || shapeOf(message).includes(scripted)) c.hold();
+          else c.violate("Expected the script's message in the error.", line, [turn.start?.line], { also: MISREAD });
+        }
         if (payload.status !== "succeeded") return;
-        if (fails && plotFor(c.state, turn) !== undefined && turn.cancel === undefined && !c.state.stopping) {
+        if (fails && expectedEffect(c.state, turn) !== undefined && turn.cancel === undefined && !c.state.stopping) {
           c.violate("Expected the status failed: the script fails.", line, [turn.start?.line]);
         } else if (typeof payload.error === "object" && payload.error !== null) {
           c.violate("Expected no error in a result that succeeded.", line);
@@ -173,7 +198,7 @@ export const turnEndRules = workerRules(
 );
 
 /** Whether an uncut output says more than its script, from a worker whose earlier output did not. */
-function isLonger(output: string | undefined, own: Plot, before: Turn): boolean {
+function isLonger(output: string | undefined, own: ScriptEffect, before: Turn): boolean {
   if (output === undefined || output.includes(TRUNCATION_MARKER) || before.outputShape !== shapeOf(before.streamed))
     return false;
   return shapeOf(output).length > shapeOf(own.text).length;

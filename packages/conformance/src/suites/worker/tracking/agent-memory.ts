@@ -2,12 +2,12 @@ import { type Fields, fieldsOf, textOf } from "../../../base/json.js";
 import type { Line } from "../../../engine/evidence.js";
 import type { Turn } from "./entities.js";
 
-/** A host sends again only what is recent. Past these limits the judge knows nothing of an id, and blames nobody. */
+/** A host repeats only recent starts. Past these limits the judge knows nothing of an id, and blames nobody. */
 const MAX_IDS = 64;
 const MAX_AGENTS = 256;
 
 /** What is compared of two results. A text counts by its size, which survives redaction. */
-export type Outline = Readonly<Record<string, string | number | undefined>>;
+export type ResultOutline = Readonly<Record<string, string | number | undefined>>;
 
 /** A command id that was admitted, or refused for max_turns. */
 export interface UsedId {
@@ -15,7 +15,7 @@ export interface UsedId {
   /** The newest line that tells of it. */
   line: Line;
   turnId: string | undefined;
-  outline?: Outline;
+  outline?: ResultOutline;
   /** Its turn, until that has a result. It outlives the process only if the turn was cut short. */
   turn?: Turn | undefined;
   /** It was cut short for certain, so no other result can have been written down. */
@@ -24,7 +24,7 @@ export interface UsedId {
   settled?: boolean;
 }
 
-/** `sent` has had no answer, so the worker may have written it down or not. */
+/** An id that is only `sent` has had no answer, so the worker may have written it down or not. */
 export type KnownId = UsedId | { readonly kind: "sent" | "refused"; readonly line: Line };
 
 /** What the processes of one agent with `dedupe` must remember between them. */
@@ -62,13 +62,13 @@ export class AgentMemories {
   }
 }
 
-/** Says whether the oldest entry had to go. */
+/** Sets an entry, and says whether the oldest one was dropped to make room. */
 function setBounded<Value>(map: Map<string, Value>, key: string, value: Value, limit: number): boolean {
   map.delete(key);
   return map.set(key, value).size > limit && map.delete(map.keys().next().value ?? "");
 }
 
-export function outlineOf(result: Fields): Outline {
+export function outlineOf(result: Fields): ResultOutline {
   const size = (text: unknown): number => Buffer.byteLength(textOf(text) ?? "");
   const count = (value: unknown): number | undefined => (typeof value === "number" ? value : undefined);
   const [error, usage] = [fieldsOf(result.error), fieldsOf(result.usage)];
@@ -84,6 +84,6 @@ export function outlineOf(result: Fields): Outline {
   };
 }
 
-export function isLost(outline: Outline): boolean {
+export function isLost(outline: ResultOutline): boolean {
   return outline.status === "failed" && outline["error.code"] === "worker_lost";
 }

@@ -8,7 +8,7 @@ export interface Cancel {
   readonly line: Line;
   readonly turnId: string | undefined;
   readonly cause?: string | undefined;
-  /** False for one of another version or of the wrong shape, which a worker may act on or not. */
+  /** False for a cancel of another version or of the wrong shape, which a worker may act on or not. */
   readonly binding: boolean;
 }
 
@@ -28,7 +28,7 @@ export interface Start {
   /** Undefined for a start that is not valid: a worker that admits it all the same may read it either way. */
   readonly newRun: boolean | undefined;
   readonly script: Script | undefined;
-  /** Only of a valid start. It binds a worker that lists `policy`. */
+  /** The policy of a valid start, if the worker lists `policy`. */
   readonly policy: TurnPolicy | undefined;
   readonly hasRoster: boolean;
   /** When it was sent, the host could not know that the worker was free. */
@@ -95,7 +95,7 @@ export interface Stop {
 
 export interface OwedError {
   readonly line: Line;
-  /** Only a SHOULD asks for it. */
+  /** Only a SHOULD asks for this error. */
   readonly optional: boolean;
   answer?: Line;
 }
@@ -106,12 +106,12 @@ export type Area = (typeof REQUEST_CAPABILITIES)[RequestType];
 /** The host's first answer to a request. */
 export interface Reply {
   readonly line: Line;
-  /** False for one of another version or of the wrong shape, which a worker may act on or not. */
+  /** False for a reply of another version or of the wrong shape, which a worker may act on or not. */
   readonly binding: boolean;
   readonly refused: boolean;
   readonly hasOutcomes: boolean;
   readonly budget: number | undefined;
-  /** The shape of what a script's step says of it. */
+  /** The shape of the text that a script's step adds to the output for this reply. */
   readonly echo: string;
 }
 
@@ -122,12 +122,12 @@ export interface Request {
   readonly type: RequestType;
   readonly area: Area;
   readonly turn: Turn | undefined;
-  /** Of an approval. */
+  /** The kind of an approval. */
   readonly kind: string | undefined;
   readonly questionId: string | undefined;
   /** The ids of the tool calls that it puts up for review. */
   readonly callIds: readonly unknown[];
-  /** The tokens that a spawn says that its turn has used. */
+  /** The tokens that a spawn or a report says that its turn has used. */
   readonly used: number | undefined;
   /** How often it has come as a new event. */
   copies: number;
@@ -152,9 +152,9 @@ export interface Steer {
   readonly turnId: string | undefined;
   /** The shape of its text. */
   readonly shape: string;
-  /** It tells of outcomes. */
+  /** The steer tells of the outcomes of tasks. */
   readonly notice: boolean;
-  /** False for one of another version or of the wrong shape, which a worker may answer in any way. */
+  /** False for a steer of another version or of the wrong shape, which a worker may answer in any way. */
   readonly binding: boolean;
   /** The turn that was running when it was sent, as far as the host had heard. */
   readonly during: Turn | undefined;

@@ -4,7 +4,7 @@ import type { Fields } from "../../../base/json.js";
 import type { FactDispatcher } from "../../../engine/dispatcher.js";
 import type { Line } from "../../../engine/evidence.js";
 import type { Counts } from "../../wire/counts.js";
-import type { Outline, UsedId } from "./agent-memory.js";
+import type { ResultOutline, UsedId } from "./agent-memory.js";
 import type { Attach, Cancel, Repeat, Request, Start, Steer, Stop, Turn } from "./entities.js";
 
 /**
@@ -78,16 +78,16 @@ export interface Facts {
   /** An answer names a command id that was never sent, or one that had been used up at line `usedAt`. */
   misdirected: { line: Line; usedAt: number | undefined; start: Start | undefined };
   /** A turn.duplicate. `asked` is its command, which has a `start` if the id was new to this process. */
-  recalled: {
+  duplicateAnswer: {
     line: Line;
     payload: Fields;
     asked: Line | undefined;
     start: Start | undefined;
     before: UsedId | undefined;
-    outline: Outline | undefined;
+    outline: ResultOutline | undefined;
   };
   /** A worker with `dedupe` gave a result for a turn for which it had given one before. */
-  retold: { line: Line; before: UsedId; outline: Outline };
+  repeatedResult: { line: Line; before: UsedId; outline: ResultOutline };
   /** A turn.steered or a steer_rejected. `earlier` is the answer that the steer had had already. */
   steerAnswer: {
     line: Line;

@@ -8,43 +8,52 @@ import type { WorkerState } from "./state.js";
 /** Texts are compared over this many UTF-16 units, so a script that says a gigabyte costs no more than a short one. */
 export const MAX_COMPARED = 8192;
 
-/** What a script does if it is left alone. */
-export interface Plot {
+/** What a script does if it is neither canceled nor steered. */
+export interface ScriptEffect {
   /** The start of what it says. */
   text: string;
   bytes: number;
+  /** How many LFs it says. */
   lines: number;
+  /** How many UTF-16 units it says that `comparedPart` keeps. */
+  compared: number;
   sleepMs: number;
-  /** What `depends` on a policy or on replies is for `courseOf` to follow. */
+  /** How the script ends. `positionOf` follows one whose end `depends` on a policy or on replies. */
   ending: "succeeds" | "fails" | "holds" | "awaits" | "depends";
 }
 
-export function plotOf(script: Script): Plot {
-  const plot: Plot = { text: "", bytes: 0, lines: 0, sleepMs: 0, ending: "succeeds" };
+/** A text without its white space, which a worker may trim or put between two steps, and without lone surrogates. */
+export function comparedPart(text: string): string {
+  return text.replace(/[\s\ufffd\ud800-\udfff]/gu, "");
+}
+
+export function effectOf(script: Script): ScriptEffect {
+  const effect: ScriptEffect = { text: "", bytes: 0, lines: 0, compared: 0, sleepMs: 0, ending: "succeeds" };
   for (const step of script) {
     if ("say" in step) {
       const times = step.times ?? 1;
-      const room = MAX_COMPARED - plot.text.length;
-      plot.text += step.say.repeat(Math.min(times, Math.ceil(room / (step.say.length || 1)))).slice(0, room);
-      plot.bytes += Buffer.byteLength(step.say) * times;
-      plot.lines += (step.say.split("\n").length - 1) * times;
+      const room = MAX_COMPARED - effect.text.length;
+      effect.text += step.say.repeat(Math.min(times, Math.ceil(room / (step.say.length || 1)))).slice(0, room);
+      effect.bytes += Buffer.byteLength(step.say) * times;
+      effect.lines += (step.say.split("\n").length - 1) * times;
+      effect.compared += comparedPart(step.say).length * times;
     } else if ("sleep" in step) {
-      plot.sleepMs += step.sleep;
+      effect.sleepMs += step.sleep;
     } else {
       return {
-        ...plot,
+        ...effect,
         ending: "hold" in step ? "holds" : "fail" in step ? "fails" : "await_steer" in step ? "awaits" : "depends",
       };
     }
   }
-  return plot;
+  return effect;
 }
 
-/** What the turn will do if it is left alone, where that is known. A steer may send it anywhere. */
-export function plotFor(state: WorkerState, turn: Turn | undefined): Plot | undefined {
+/** What the turn will do if it is left alone, if that is known. A turn that has taken a steer may do anything. */
+export function expectedEffect(state: WorkerState, turn: Turn | undefined): ScriptEffect | undefined {
   if (!state.scripted || turn?.start?.script === undefined || turn.taken !== undefined) return undefined;
-  const plot = plotOf(turn.start.script);
-  return plot.ending === "awaits" || plot.ending === "depends" ? undefined : plot;
+  const effect = effectOf(turn.start.script);
+  return effect.ending === "awaits" || effect.ending === "depends" ? undefined : effect;
 }
 
 /** The shape of all that a turn said. Undefined if it showed nothing, or if some of it may be missing. */
@@ -56,7 +65,7 @@ export function wholeOutput({ launch }: WorkerState, { turn, payload }: Facts["r
 
 /**
  * What rules compare in place of a text: the byte width of each character, without white space. It survives
- * redaction, so a redacted transcript gets the same verdicts, and it allows a line break between two sayings.
+ * redaction, so a redacted transcript gets the same verdicts, and it allows a line break between two steps.
  */
 export function shapeOf(text: string): string {
   const whole = text.slice(0, MAX_COMPARED).replace(/[\ud800-\udbff]$/, "");

@@ -1,5 +1,6 @@
 import type { Launch } from "@turnwire/protocol";
 import type { Line } from "../../../engine/evidence.js";
+import type { TranscriptSettings } from "../../../engine/judge.js";
 import type { Counts } from "../../wire/counts.js";
 import type { AgentMemory } from "./agent-memory.js";
 import type { OwedError, Repeat, Request, Sequence, Start, Steer, Stop, Turn } from "./entities.js";
@@ -11,11 +12,11 @@ export class WorkerState {
   readonly timeoutMs: number;
   /** The kit was the host, so nothing happened that is not on record. */
   readonly complete: boolean;
-  /** False until the first command, because a recording may hold a worker's output alone. */
+  /** Whether the host's lines are on record. A recording may hold a worker's output alone. */
   commandsRecorded: boolean;
   /** The worker is known to act out scripts. */
   scripted: boolean;
-  /** It interprets them itself, so it does each step as the specification words it, and no model stands between. */
+  /** The worker interprets scripts, so it does each step as the specification words it, with no model between. */
   readonly interprets: boolean;
   /** A finding may quote the subject's text only with its characters masked. */
   readonly redacts: boolean;
@@ -30,7 +31,7 @@ export class WorkerState {
   readonly pending: Start[] = [];
   /** Turns that have no result yet. */
   readonly open: Turn[] = [];
-  /** The last few turns that have one. */
+  /** The last few turns that have a result. */
   readonly ended: Turn[] = [];
   turnCount = 0;
   firstTurn: Turn | undefined;
@@ -57,19 +58,19 @@ export class WorkerState {
   readonly owedErrors: OwedError[] = [];
   reusesIds = false;
 
-  /** Only for a worker with `dedupe`. */
+  /** What the worker must remember, if it lists `dedupe`. */
   memory: AgentMemory | undefined;
   /** Duplicates that are owed a turn.duplicate. */
   readonly repeats: Repeat[] = [];
   /** The newest turn.duplicate, until a turn is admitted. */
-  recalled: { line: Line; turnId: string | undefined } | undefined;
-  /** Only for a worker with `replay`. */
+  duplicateAnswer: { line: Line; turnId: string | undefined } | undefined;
+  /** The numbered events, if the worker lists `replay`. */
   sequence: Sequence | undefined;
   /** The last few steers. */
   readonly steers: Steer[] = [];
   /** The last few requests. */
   readonly requests: Request[] = [];
-  /** It has sent tool.started for a call that a script asked for. */
+  /** The worker has sent tool.started for a call that a script asked for. */
   reportsTools = false;
 
   stops: Stop[] = [];
@@ -84,17 +85,17 @@ export class WorkerState {
   exited: Line | undefined;
   exit: Line | undefined;
 
-  constructor(first: Line, source: Source, launch: Launch | undefined) {
+  constructor(first: Line, { header, timeoutMs, redact }: TranscriptSettings, launch: Launch | undefined) {
     this.last = first;
     this.spawned = first;
     this.launch = launch;
-    this.timeoutMs = source.timeoutMs;
-    this.complete = source.complete;
-    this.commandsRecorded = source.complete;
+    this.timeoutMs = timeoutMs;
+    this.complete = header?.check !== undefined;
+    this.commandsRecorded = this.complete;
     this.lastWork = first;
-    this.scripted = source.scripted;
-    this.interprets = source.interprets;
-    this.redacts = source.redacts;
+    this.scripted = (header?.check?.scripts ?? "none") !== "none";
+    this.interprets = header?.check?.scripts === "scripted";
+    this.redacts = redact;
     this.counts = { lifetime: launch?.lifetime_turns, run: launch?.current_run_turns };
   }
 
@@ -115,13 +116,4 @@ export class WorkerState {
   get graceMs(): number {
     return 2 * this.timeoutMs;
   }
-}
-
-/** What holds for a whole transcript. */
-export interface Source {
-  readonly timeoutMs: number;
-  readonly complete: boolean;
-  readonly scripted: boolean;
-  readonly interprets: boolean;
-  readonly redacts: boolean;
 }

@@ -2,7 +2,7 @@ import { TRUNCATION_MARKER } from "@turnwire/protocol";
 import { textOf } from "../../../base/json.js";
 import { mask } from "../../wire/mask.js";
 import type { Facts } from "./facts.js";
-import { MAX_COMPARED, plotFor } from "./script-text.js";
+import { comparedPart, expectedEffect, MAX_COMPARED } from "./script-text.js";
 import type { WorkerState } from "./state.js";
 
 /** A report shows this many characters of each text, from a little before the first difference. */
@@ -17,12 +17,8 @@ export interface Mismatch {
   actual: string;
 }
 
-/** A text without its white space, which a worker may trim or put between two steps, and without lone surrogates. */
 function comparable(text: string): string {
-  return text
-    .slice(0, MAX_COMPARED)
-    .replace(/[\s\ufffd\ud800-\udfff]/gu, "")
-    .slice(0, COMPARED);
+  return comparedPart(text.slice(0, MAX_COMPARED)).slice(0, COMPARED);
 }
 
 export function sameText(one: string, other: string): boolean {
@@ -36,7 +32,7 @@ function isStartOf(text: string, whole: string): boolean {
 
 /** How a turn's output differs from what its script says. Undefined if it doesn't, or if that can't be known. */
 export function outputMismatch(state: WorkerState, { turn, payload }: Facts["result"]): Mismatch | undefined {
-  const expected = plotFor(state, turn)?.text;
+  const expected = expectedEffect(state, turn)?.text;
   const actual = textOf(payload.output);
   if (expected === undefined || actual === undefined || payload.status !== "succeeded") return undefined;
   if (turn.cancel !== undefined || state.stopping) return undefined;
@@ -56,7 +52,7 @@ function reachesCaps({ launch }: WorkerState, text: string): boolean {
 
 /** How a turn's deltas differ from what its script says. A worker may stream nothing at all. */
 export function deltaMismatch(state: WorkerState, { turn, payload }: Facts["result"]): Mismatch | undefined {
-  const expected = plotFor(state, turn)?.text;
+  const expected = expectedEffect(state, turn)?.text;
   const actual = turn.streamed;
   if (expected === undefined || turn.firstDelta === undefined || payload.status !== "succeeded") return undefined;
   if (turn.cancel !== undefined || state.stopping || sameText(actual, expected)) return undefined;

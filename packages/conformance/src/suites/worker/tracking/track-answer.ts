@@ -4,20 +4,20 @@ import type { Line } from "../../../engine/evidence.js";
 import { countsOf } from "../../wire/counts.js";
 import type { Start, Turn } from "./entities.js";
 import { applyCancel } from "./track-command.js";
-import { answerRepeat, rememberRefused, rememberTurn, trackRecall, trackRepeat } from "./track-dedupe.js";
-import { markAnswered, payError, type Tracker } from "./tracker.js";
+import { answerRepeat, rememberRefused, rememberTurn, trackDuplicateAnswer, trackRepeat } from "./track-dedupe.js";
+import { markAnswered, markErrorSent, type Tracker } from "./tracker.js";
 
 /** Takes in a turn.started that is not nested. */
 export function trackStarted(tracker: Tracker, line: Line, payload: Fields, turnId: string | undefined): void {
   const { state, emit } = tracker;
   const commandId = textOf(payload.command_id);
   const { running } = state;
-  // These two have been blamed already: a nested turn without its mark, and an acknowledgement after the result.
+  // Two faults have been blamed already: a nested turn without its mark, and an acknowledgement after the result.
   if (commandId === undefined && running !== undefined && state.pending.length === 0) return;
   if (state.ended.some((turn) => turn.origin === "implied" && turn.id === turnId)) return;
 
   const isLaunchTask = commandId === "" && state.turnCount === 0 && !state.pending.some(({ id }) => id === "");
-  const start = isLaunchTask ? undefined : claim(tracker, line, commandId, "admitted");
+  const start = isLaunchTask ? undefined : matchStart(tracker, line, commandId, "admitted");
   if (start === undefined && running !== undefined && running.id === turnId) return;
 
   const before = state.counts;
@@ -35,7 +35,7 @@ export function trackStarted(tracker: Tracker, line: Line, payload: Fields, turn
   // A turn that said it was idle is over, though it never had a result.
   if (running?.earlyIdle !== undefined) remove(state.open, running);
   emit("admitted", { turn, before, reported, interrupted: running?.earlyIdle === undefined ? running : undefined });
-  state.recalled = undefined;
+  state.duplicateAnswer = undefined;
 }
 
 /** Takes in a turn.duplicate from a worker with `dedupe`. */
@@ -44,16 +44,17 @@ export function trackDuplicate(tracker: Tracker, line: Line, payload: Fields): v
   const commandId = textOf(payload.command_id);
   const copies = state.pending.filter(({ id }) => id === commandId);
   const last = copies.at(-1);
-  const isTwin = last !== undefined && (copies.length > 1 || last.again) && state.memory?.used(commandId) === undefined;
-  if (isTwin && payload.result === undefined) {
+  const isSecondCopy =
+    last !== undefined && (copies.length > 1 || last.again) && state.memory?.used(commandId) === undefined;
+  if (isSecondCopy && payload.result === undefined) {
     // A worker with threads may answer the second copy before the turn's own thread has acknowledged the first.
     if (copies.length === 1) return;
     last.duplicate = true;
     remove(state.pending, last);
     return;
   }
-  const start = last !== undefined ? claim(tracker, line, commandId, "duplicate") : undefined;
-  trackRecall(tracker, line, payload, start);
+  const start = last !== undefined ? matchStart(tracker, line, commandId, "duplicate") : undefined;
+  trackDuplicateAnswer(tracker, line, payload, start);
   if (start !== undefined) useUp(tracker, line, start.id);
 }
 
@@ -70,7 +71,7 @@ export function trackRefusal(tracker: Tracker, line: Line, payload: Fields): voi
     answerRepeat(state, line, commandId);
     return;
   }
-  const start = claim(tracker, line, commandId, reason);
+  const start = matchStart(tracker, line, commandId, reason);
   if (reason !== "max_turns" && start !== undefined) rememberRefused(state, line, start);
   if (reason === "busy" && start !== undefined) {
     state.refusedBusy.set(start.id, line);
@@ -80,8 +81,13 @@ export function trackRefusal(tracker: Tracker, line: Line, payload: Fields): voi
   emit("refused", { line, start, reason, turn });
 }
 
-/** Finds the start that an answer is for. One that names the wrong command is taken for the oldest. */
-export function claim(tracker: Tracker, line: Line, commandId: string | undefined, how: unknown): Start | undefined {
+/** Finds the start that an answer is for. An answer that names the wrong command goes to the oldest start. */
+export function matchStart(
+  tracker: Tracker,
+  line: Line,
+  commandId: string | undefined,
+  how: unknown,
+): Start | undefined {
   const { state, emit } = tracker;
   let start = state.pending.find(({ id }) => id === commandId);
   if (start === undefined) {
@@ -102,7 +108,7 @@ export function claim(tracker: Tracker, line: Line, commandId: string | undefine
   if (start === undefined) return undefined;
   start.answer = line;
   remove(state.pending, start);
-  payError(
+  markErrorSent(
     state,
     line,
     state.owedErrors.find((owed) => owed.line === start.line),
@@ -140,7 +146,7 @@ function useUp(tracker: Tracker, line: Line, id: string | undefined): void {
   }
 }
 
-/** Only a turn with an id can tell the cancels that were meant for it from the others. */
+/** Gives a turn its id, and then the cancels that were sent before that, since only the id tells which are for it. */
 export function nameTurn({ state, emit, turnIds }: Tracker, turn: Turn, line: Line, turnId: string | undefined): void {
   turn.id = turnId;
   state.firstTurn ??= turn;

@@ -9,11 +9,11 @@ import { rememberSent, rememberSettled, trackRepeat } from "./track-dedupe.js";
 import { trackAck, trackAttach } from "./track-replay.js";
 import { trackReply } from "./track-request.js";
 import { trackSteer } from "./track-steer.js";
-import { addStop, payError, type Tracker } from "./tracker.js";
+import { addStop, markErrorSent, type Tracker } from "./tracker.js";
 
 /** A host sends one start at a time, so this many without an answer are far more than any verdict needs. */
 const MAX_PENDING = 1024;
-/** Past this many, the worker gets the benefit of the doubt on the oldest. */
+/** If a worker owes more errors than this, the oldest is taken as sent. */
 const MAX_OWED_ERRORS = 64;
 
 /** Takes in a line that the host wrote. */
@@ -29,7 +29,7 @@ export function trackCommand(tracker: Tracker, line: Line, record: LineRecord): 
     oweError(tracker, line, "garbage");
   } else {
     oweError(tracker, line, "unknown-version");
-    // Refusing it is only a SHOULD, so what follows must make sense for a worker that acts on it.
+    // To refuse another version is only a SHOULD, so the tracker allows for a worker that acts on the command.
     trackMessage(tracker, line, decoded.value, false);
   }
 }
@@ -95,7 +95,7 @@ function trackMessage(tracker: Tracker, line: Line, message: Fields, binding: bo
 function oweError({ state, emit }: Tracker, line: Line, why: Facts["unreadable"]["why"]): void {
   const owed: OwedError = { line, optional: why === "unknown-version" };
   state.owedErrors.push(owed);
-  if (state.owedErrors.length > MAX_OWED_ERRORS) payError(state, line, state.owedErrors[0]);
+  if (state.owedErrors.length > MAX_OWED_ERRORS) markErrorSent(state, line, state.owedErrors[0]);
   emit("unreadable", { line, why, answered: () => owed.answer !== undefined });
 }
 
@@ -112,7 +112,7 @@ function trackStart(tracker: Tracker, line: Line, message: Fields, binding: bool
   const lost = state.pending.find((other) => other.id === id && other.line.number < (state.connected?.number ?? 0));
   const checked = validate("turn.start", payload);
   const kind = !binding ? "foreign" : checked.ok ? "valid" : "invalid";
-  // To a worker that doesn't list the capability, it is an unknown field.
+  // To a worker that doesn't list the capability, `policy` is an unknown field.
   const bound = binding && checked.ok && (state.ready === undefined || state.capabilities.includes("policy"));
   const start: Start = {
     line,

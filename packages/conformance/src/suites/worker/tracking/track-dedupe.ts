@@ -3,7 +3,7 @@ import { pushBounded, remove } from "../../../base/lists.js";
 import type { Line } from "../../../engine/evidence.js";
 import { isLost, outlineOf, type UsedId } from "./agent-memory.js";
 import type { Repeat, Start, Turn } from "./entities.js";
-import { plotFor } from "./script-text.js";
+import { expectedEffect } from "./script-text.js";
 import type { WorkerState } from "./state.js";
 import type { Tracker } from "./tracker.js";
 
@@ -24,7 +24,7 @@ export function answerRepeat(state: WorkerState, line: Line, commandId: string |
   return repeat;
 }
 
-/** From here on the worker may have written the id down, whether or not the host hears of it. */
+/** Notes that a start was sent. From then on the worker may have written its id down, even if it never answers. */
 export function rememberSent({ memory, complete }: WorkerState, start: Start): void {
   if (memory === undefined) return;
   const known = memory.get(start.id);
@@ -60,7 +60,7 @@ export function rememberResult({ state, emit }: Tracker, line: Line, turn: Turn,
   const used = state.memory?.used(turn.start?.id);
   if (used?.turn !== turn) return;
   const outline = outlineOf(payload);
-  if (used.outline !== undefined) emit("retold", { line, before: used, outline });
+  if (used.outline !== undefined) emit("repeatedResult", { line, before: used, outline });
   Object.assign(used, { line, turnId: turn.id, outline, turn: undefined });
 }
 
@@ -72,22 +72,22 @@ export function rememberEnd(state: WorkerState): void {
   for (const turn of state.open) {
     const used = state.memory.used(turn.start?.id);
     if (used?.turn !== turn) continue;
-    used.lost = onlyKilled && turn.cancel === undefined && plotFor(state, turn)?.ending === "holds";
+    used.lost = onlyKilled && turn.cancel === undefined && expectedEffect(state, turn)?.ending === "holds";
     used.turnId = turn.id;
     used.turn = undefined;
   }
 }
 
 /** Takes in a turn.duplicate. `start` is its command, if that was new to this process. */
-export function trackRecall(tracker: Tracker, line: Line, payload: Fields, start: Start | undefined): void {
+export function trackDuplicateAnswer(tracker: Tracker, line: Line, payload: Fields, start: Start | undefined): void {
   const { state, emit } = tracker;
   const commandId = textOf(payload.command_id) ?? "";
   const before = state.memory?.used(commandId);
   const asked = start?.line ?? answerRepeat(state, line, commandId)?.line;
   const outline = fieldsOf(payload.result) === payload.result ? outlineOf(fieldsOf(payload.result)) : undefined;
-  state.recalled = { line, turnId: textOf(payload.turn_id) };
-  emit("recalled", { line, payload, asked, start, before, outline });
-  if (before?.outline !== undefined && outline !== undefined) emit("retold", { line, before, outline });
+  state.duplicateAnswer = { line, turnId: textOf(payload.turn_id) };
+  emit("duplicateAnswer", { line, payload, asked, start, before, outline });
+  if (before?.outline !== undefined && outline !== undefined) emit("repeatedResult", { line, before, outline });
   if (before === undefined && start === undefined) return;
   const used: UsedId = before ?? { kind: "used", line, turnId: textOf(payload.turn_id) };
   // The message of a worker_lost was never written down, so each process may word it anew.

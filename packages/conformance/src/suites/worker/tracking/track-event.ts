@@ -14,7 +14,7 @@ import { trackCopy, trackRequest, trackRequestAck } from "./track-request.js";
 import { trackSteerAnswer } from "./track-steer.js";
 import { trackTool } from "./track-tool.js";
 import { trackIdle, trackProgress, trackResult } from "./track-turn.js";
-import { addStop, markAnswered, payError, type Tracker } from "./tracker.js";
+import { addStop, markAnswered, markErrorSent, type Tracker } from "./tracker.js";
 
 /** Takes in a line that the worker wrote. */
 export function trackEvent(tracker: Tracker, line: Line, record: LineRecord): void {
@@ -153,11 +153,11 @@ function trackReady({ state, emit, memories }: Tracker, line: Line, envelope: Fi
   emit("ready", { line, envelope, payload });
 }
 
-/** An error names no command, so it is credited where it does the worker most good. */
+/** An error names no command, so it is matched with the one that is most in the worker's favour. */
 function trackError({ state, emit }: Tracker, line: Line): void {
   const inTime = state.owedErrors.filter((owed) => line.record.at - owed.line.record.at < state.timeoutMs);
   const owed = inTime.find(({ optional }) => !optional) ?? inTime[0] ?? state.owedErrors[0];
-  payError(state, line, owed);
+  markErrorSent(state, line, owed);
   if (owed === undefined) emit("strayError", { line });
   const foreign = state.pending.find((start) => start.line === owed?.line);
   if (foreign !== undefined) remove(state.pending, foreign);

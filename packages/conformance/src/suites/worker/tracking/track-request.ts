@@ -26,6 +26,20 @@ export function openRequests({ requests, running }: WorkerState): Request[] {
   return running === undefined ? [] : requests.filter(({ turn, reply }) => turn === running && reply === undefined);
 }
 
+/** The most that a turn's budget can become, if the turn is metered. */
+export function ceilingOf({ capabilities }: WorkerState, turn: Turn | undefined): number | undefined {
+  return capabilities.includes("meter") ? turn?.start?.policy?.token_ceiling : undefined;
+}
+
+/** The budget of a turn that has to stop as soon as it is past it, which a metered turn doesn't. */
+export function fixedBudgetOf(state: WorkerState, turn: Turn): Budget | undefined {
+  return ceilingOf(state, turn) === undefined ? budgetOf(turn) : undefined;
+}
+
+export function reportsOf({ requests }: WorkerState, turn: Turn | undefined): Request[] {
+  return requests.filter((request) => request.turn === turn && request.type === "usage.report");
+}
+
 export function trackRequest({ state, emit }: Tracker, line: Line, type: RequestType, envelope: Fields): void {
   const id = textOf(envelope.message_id) ?? "";
   const payload = fieldsOf(envelope.payload);
@@ -43,7 +57,7 @@ export function trackRequest({ state, emit }: Tracker, line: Line, type: Request
     kind,
     questionId: textOf(payload.question_id),
     callIds: calls.map((call) => textOf(fieldsOf(call).id)),
-    used: type === "task.spawn" ? tokensOf(payload.usage) : undefined,
+    used: type === "task.spawn" || type === "usage.report" ? tokensOf(payload.usage) : undefined,
     copies: 1,
   };
   pushBounded(state.requests, request, MAX_KEPT);

@@ -3,8 +3,8 @@ import { pushBounded, remove } from "../../../base/lists.js";
 import type { Line } from "../../../engine/evidence.js";
 import { countsOf, UNKNOWN_COUNTS } from "../../wire/counts.js";
 import type { Turn } from "./entities.js";
-import { MAX_COMPARED, plotOf, shapeOf } from "./script-text.js";
-import { claim, nameTurn, openTurn } from "./track-answer.js";
+import { effectOf, MAX_COMPARED, shapeOf } from "./script-text.js";
+import { matchStart, nameTurn, openTurn } from "./track-answer.js";
 import { rememberResult } from "./track-dedupe.js";
 import type { Tracker } from "./tracker.js";
 
@@ -27,7 +27,8 @@ export function trackProgress(
 
 export function trackResult(tracker: Tracker, line: Line, payload: Fields, turnId: string | undefined): void {
   const { state, emit } = tracker;
-  const turn = state.open.find(({ id }) => id !== undefined && id === turnId) ?? adopt(tracker, line, payload, turnId);
+  const turn =
+    state.open.find(({ id }) => id !== undefined && id === turnId) ?? turnForResult(tracker, line, payload, turnId);
   if (turn === undefined) {
     emit("extraResult", { line, earlier: state.ended.findLast(({ id }) => id === turnId) });
     return;
@@ -39,7 +40,7 @@ export function trackResult(tracker: Tracker, line: Line, payload: Fields, turnI
   remove(state.open, turn);
   pushBounded(state.ended, turn, ENDED_KEPT);
   if (!state.complete && !state.scripted && turn.start?.script !== undefined && payload.status === "succeeded") {
-    const said = shapeOf(plotOf(turn.start.script).text);
+    const said = shapeOf(effectOf(turn.start.script).text);
     state.scripted = said !== "" && said === turn.outputShape;
   }
   emit("result", {
@@ -51,7 +52,7 @@ export function trackResult(tracker: Tracker, line: Line, payload: Fields, turnI
 }
 
 /** Finds the turn for a result whose id no open turn has. */
-function adopt(tracker: Tracker, line: Line, payload: Fields, turnId: string | undefined): Turn | undefined {
+function turnForResult(tracker: Tracker, line: Line, payload: Fields, turnId: string | undefined): Turn | undefined {
   const { state } = tracker;
   const commandId = textOf(payload.command_id) ?? textOf(fieldsOf(payload.error).command_id);
   const refusals = state.open.filter(({ origin }) => origin === "refused");
@@ -59,12 +60,12 @@ function adopt(tracker: Tracker, line: Line, payload: Fields, turnId: string | u
   if (turn === undefined) {
     if (tracker.turnIds.find(turnId) !== undefined) return undefined;
     // The turn of a duplicate may be from an earlier process.
-    if (turnId !== undefined && turnId === state.recalled?.turnId) return undefined;
+    if (turnId !== undefined && turnId === state.duplicateAnswer?.turnId) return undefined;
     // An invalid start that is failed in place of being refused may be failed while another turn runs.
     const invalid = payload.status === "failed" ? state.pending.find(({ kind }) => kind !== "valid") : undefined;
     if (state.running !== undefined && invalid === undefined) return state.running;
     if (state.pending.length === 0 && (state.commandsRecorded || payload.status !== "failed")) return undefined;
-    const start = claim(tracker, line, (invalid ?? state.pending[0])?.id, "implied");
+    const start = matchStart(tracker, line, (invalid ?? state.pending[0])?.id, "implied");
     state.counts = UNKNOWN_COUNTS;
     turn = openTurn(tracker, "implied", line, start, undefined);
   }

@@ -56,7 +56,8 @@ export function markAnswered(state: WorkerState, command: Line): void {
     state.stops = state.stops.filter((stop) => stop.kind !== "disconnect" || stop.line.number > command.number);
 }
 
-export function payError(state: WorkerState, answer: Line, owed: OwedError | undefined): void {
+/** Notes that the worker has sent an error that it owed. */
+export function markErrorSent(state: WorkerState, answer: Line, owed: OwedError | undefined): void {
   if (owed === undefined) return;
   owed.answer = answer;
   remove(state.owedErrors, owed);

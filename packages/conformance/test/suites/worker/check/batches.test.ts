@@ -8,15 +8,16 @@ import { fewerSteps } from "../../../../src/engine/shrink.js";
 import { checkWorker, formatReport } from "../../../../src/index.js";
 import { batchScenarios, orderForBatching } from "../../../../src/suites/worker/check/batches.js";
 import { generateScenarios } from "../../../../src/suites/worker/check/generate/index.js";
+import { canRun } from "../../../../src/suites/worker/check/needs.js";
 import { WORKER_RULES } from "../../../../src/suites/worker/rules/index.js";
 import { PING, SAY, shutdown } from "../../../../src/suites/worker/rules/steps.js";
 import { subject } from "../../../subjects/index.js";
 import { resultOf, scratch } from "../../../support.js";
 
-const CAPABILITIES = ["dedupe", "replay", "steer", "policy", "delegate", "approve"];
+const CAPABILITIES = ["dedupe", "replay", "steer", "policy", "delegate", "approve", "meter"];
 
 test("a default check of a worker with every capability takes about 60 launches, and leaves no scenario out", () => {
-  const all = WORKER_RULES.flatMap(({ scenarios }) => scenarios);
+  const all = WORKER_RULES.flatMap(({ scenarios }) => scenarios).filter((one) => canRun(one, CAPABILITIES, "stdio"));
   const directed = [...new Map(all.map((scenario) => [JSON.stringify(scenario), scenario])).values()];
   const scenarios = [...orderForBatching(directed, "stdio"), ...generateScenarios(1, 100, CAPABILITIES, "stdio")];
   const batches = [...batchScenarios(scenarios, "stdio")];

@@ -108,7 +108,7 @@ rule("dedupe:same-turn", KIT, {
 });
 
 const FULL = "output=é summary=é cause=hook error.code=c error.message=no usage.input_tokens=1 usage.output_tokens=2";
-const retold = (change) =>
+const repeatedResult = (change) =>
   `run a; +result a failed ${FULL}; idle a; start a; !duplicate a failed ${`${FULL} ${change}`.replace(/\S+/g, "result.$&")}`;
 const CHANGES = [
   "status=canceled",
@@ -126,7 +126,7 @@ rule("dedupe:same-result", KIT, {
     ...Object.fromEntries(
       CHANGES.map((change) => [
         `it comes back with ${change}`,
-        [retold(change), `but its ${change.split("=")[0]} differs.`],
+        [repeatedResult(change), `but its ${change.split("=")[0]} differs.`],
       ]),
     ),
     "the result is left out": [`${ENDED}; +start a; !duplicate a`, "Expected a result: this turn has ended."],
@@ -141,7 +141,7 @@ rule("dedupe:same-result", KIT, {
     ],
   },
   holds: {
-    "only the letters differ, which redaction would hide": retold("output=xx").replace(/[+!]/g, ""),
+    "only the letters differ, which redaction would hide": repeatedResult("output=xx").replace(/[+!]/g, ""),
     "an empty output is left out": 'run a; result a output=""; idle a; start a; duplicate a succeeded',
     "the answer overtakes the result": "run a; start a; duplicate a succeeded; result a",
   },

@@ -31,6 +31,7 @@ const OUTCOME = { task_id: "k", agent: "helper", status: "succeeded", output: "â
 const REQUESTS = {
   spawn: ["task.spawn", { agent: "helper", prompt: "part" }, { task_id: "kâ‚¬" }],
   await_tasks: ["task.wait", {}, { outcomes: [OUTCOME], pending: [], delivered: [] }],
+  report: ["usage.report", {}, {}],
   list: ["task.list", {}, { tasks: [] }],
   ask: [
     "approval.request",

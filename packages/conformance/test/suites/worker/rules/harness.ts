@@ -65,11 +65,11 @@ export function rule(id, opening, { violated = {}, holds = {}, unknown = {}, exc
 
 const CORE =
   "frame:split-input frame:utf8-input output:text turn:one-result turn:quiet-after-result cancel:ends-turn cancel:idle-noop output:bounded";
-const LADDER = `${CORE} policy:accepted delegate:sent delegate:waits delegate:takes-reply delegate:refusal-continues \
+const RULES_IN_ORDER = `${CORE} policy:accepted delegate:sent delegate:waits delegate:takes-reply delegate:refusal-continues \
 approve:sent approve:waits approve:takes-reply approve:refusal-continues`;
 
 /** The rules that a scripted turn depends on, from the core's up to and including this one. */
-export const upTo = (id) => LADDER.slice(0, LADDER.indexOf(id) + id.length);
+export const upTo = (id) => RULES_IN_ORDER.slice(0, RULES_IN_ORDER.indexOf(id) + id.length);
 
 export const CUT = '"...[output truncated]"';
 /** A quoted text that ends with the marker of a cut. */

@@ -104,3 +104,15 @@ rule("heartbeat:periodic", "log heartbeat_ms=2000", {
       "log replay transport=inbox heartbeat_ms=2000; connect; wait 6000; vanish; connect; attach 1; heartbeat",
   },
 });
+
+// A busy machine slows the kit's clock, so a loop that spins for 4 s of real time may show as a short silence.
+rule("heartbeat:periodic", "kit heartbeat_ms=50", {
+  violated: {
+    "a turn sleeps for 4 s with one heartbeat, while the clock hardly moves": [
+      "+start a sleep:4000; started a; wait 400; heartbeat; !result a",
+      "a turn that sleeps for 4 s had 1.",
+      "ping:answered turn:answered",
+    ],
+  },
+  holds: { "the same turn has several": `run a sleep:4000; ${"heartbeat; ".repeat(4)} result a` },
+});

@@ -4,7 +4,7 @@ import { parseObject } from "../../../../src/base/json.js";
 import { contentOf, fingerprintOf, SeenIds } from "../../../../src/suites/wire/seen-ids.js";
 import { AgentMemories } from "../../../../src/suites/worker/tracking/agent-memory.js";
 import { Sequence } from "../../../../src/suites/worker/tracking/entities.js";
-import { MAX_COMPARED, plotOf, shapeOf } from "../../../../src/suites/worker/tracking/script-text.js";
+import { effectOf, MAX_COMPARED, shapeOf } from "../../../../src/suites/worker/tracking/script-text.js";
 
 describe("the ids that were seen", () => {
   test("keep their line and fingerprint as the table grows", () => {
@@ -46,7 +46,12 @@ test("an event that comes again is compared with its first copy for 1,024 events
 
 describe("a script's text", () => {
   test("is counted whole, and kept only as far as it is compared", () => {
-    const plot = plotOf([{ say: "x" }, { say: "", times: 5 }, { say: "éé\n", times: 1_000_000_000 }, { say: "more" }]);
+    const plot = effectOf([
+      { say: "x" },
+      { say: "", times: 5 },
+      { say: "éé\n", times: 1_000_000_000 },
+      { say: "more" },
+    ]);
     expect(plot).toMatchObject({ bytes: 5_000_000_005, lines: 1_000_000_000, ending: "succeeds" });
     expect(plot.text).toBe(`x${"éé\n".repeat(3000)}`.slice(0, MAX_COMPARED));
   });

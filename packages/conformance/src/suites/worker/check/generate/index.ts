@@ -3,13 +3,13 @@ import type { Scenario, Step } from "@turnwire/protocol/files";
 import fc from "fast-check";
 import { sampleInTurn, weighted } from "../../../../engine/arbitraries.js";
 import { LONG_ORPHAN_MS } from "../../rules/steps.js";
-import { legalise } from "../model.js";
+import { makeLegal } from "../legal-steps.js";
 import { capabilityMoves } from "./capabilities.js";
 import { action, delivered, launch, type Moves, one, series, stop } from "./core.js";
-import { departures, outputCaps, outputs } from "./themes.js";
+import { endings, outputCaps, outputs } from "./themes.js";
 
 const MIXED = { coreWeight: 100, maxMoves: 16 };
-/** Mostly one capability's moves, which are longer. */
+/** A focused sequence has mostly the moves of one capability, which are longer than those of the core. */
 const FOCUSED = { coreWeight: 6, maxMoves: 8 };
 
 function sequence(added: Moves, { coreWeight, maxMoves }: typeof MIXED): fc.Arbitrary<Step[]> {
@@ -18,7 +18,7 @@ function sequence(added: Moves, { coreWeight, maxMoves }: typeof MIXED): fc.Arbi
 }
 
 function withLaunch(launch: Launch, sequences: Step[][]): Scenario[] {
-  return sequences.map((steps) => legalise({ launch, steps }));
+  return sequences.map((steps) => makeLegal({ launch, steps }));
 }
 
 /**
@@ -41,8 +41,8 @@ export function* generateScenarios(
     .tuple(launch, fc.tuple(mixed, focused, mixed, focused, mixed, focused, mixed, focused, last))
     .map(([given, sequences]) => withLaunch({ ...given, ...orphan }, sequences));
   const leaving = fc
-    .tuple(outputCaps, outputs, departures(capabilities))
-    .map(([caps, turns, departure]) => withLaunch({ ...caps, ...departure.launch }, [turns, departure.steps]));
+    .tuple(outputCaps, outputs, endings(capabilities))
+    .map(([caps, turns, ending]) => withLaunch({ ...caps, ...ending.launch }, [turns, ending.steps]));
   let made = 0;
   for (const group of sampleInTurn([working, leaving], seed, count)) {
     yield* group.slice(0, count - made);

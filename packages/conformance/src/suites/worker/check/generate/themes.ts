@@ -1,4 +1,4 @@
-// Sequences about one matter. Where all kinds of step are mixed, a fault that takes three of a rare kind hardly shows.
+// Sequences with one theme each. In a mixed sequence, a fault that needs three steps of a rare kind seldom shows.
 import type { Launch } from "@turnwire/protocol";
 import type { Scenario, Step } from "@turnwire/protocol/files";
 import fc from "fast-check";
@@ -25,10 +25,10 @@ export const outputs: fc.Arbitrary<Step[]> = fc.array(
   { minLength: 4, maxLength: 10, size: "max" },
 );
 
-/** More than a pipe holds, to a host that is slow to read it. */
+/** These steps make the worker write more than a pipe holds, to a host that is slow to read it. */
 const FLOOD: Step[] = [start({ say: "0123456789abcdef".repeat(64), times: 400 }, { hold: true }), { do: "stall" }];
 
-/** Input as a file would hold it. To take it is only advice, so nothing else rides on these lines. */
+/** Input as a file would hold it. To accept it is only a SHOULD, so these lines test nothing else. */
 const fromAFile = series(
   maybe({ ...PING, quirk: "bom" }),
   maybe({ ...PING, quirk: "crlf" }),
@@ -36,9 +36,9 @@ const fromAFile = series(
 );
 
 /** Each way to be stopped or left, from each state. No new connection follows, so the wait for a host can be short. */
-export function departures(capabilities: readonly unknown[]): fc.Arbitrary<Scenario> {
+export function endings(capabilities: readonly unknown[]): fc.Arbitrary<Scenario> {
   const before = weighted<Step[]>([2, fc.constant([])], [4, fc.constant([HOLD])], [1, fc.constant([SAY])]);
-  const departure = weighted<Step[]>(
+  const ending = weighted<Step[]>(
     [4, one(fc.constantFrom({ do: "vanish" }, { do: "hang-up" }))],
     [1, one(stop)],
     [2, fc.tuple(anyShutdown, anyShutdown).map(([first, second]) => [{ ...first, wait: "same-write" }, second])],
@@ -49,11 +49,11 @@ export function departures(capabilities: readonly unknown[]): fc.Arbitrary<Scena
       orphan_ms: fc.constant(SHORT_MS),
       state_dir: capabilities.includes("dedupe") ? sometimes(2, fc.constant("")) : fc.constant(undefined),
     }),
-    steps: series(attached, before, departure),
+    steps: series(attached, before, ending),
   });
   const listening = fc.record({
     launch: fc.constant({ orphan_ms: SHORT_MS, heartbeat_ms: SHORT_MS }),
-    steps: series(attached, before, fc.constant([{ do: "listen" }]), departure),
+    steps: series(attached, before, fc.constant([{ do: "listen" }]), ending),
   });
   return weighted<Scenario>(
     [5, plain],

@@ -28,13 +28,13 @@ export function summarize(
 }
 
 function whyNoneSucceeded({ turns: [first], stderr }: ProductionOutcome, context: Context): string {
-  const { redact, timeoutMs, target } = context;
+  const { redact, timeoutMs, passEnv, env } = context;
   let what = "The worker admitted none of them.";
   if (first?.timedOut)
     what = `The first was still running after ${(2 * timeoutMs) / 1000} s. --timeout raises the limit.`;
   else if (first !== undefined) what = `The first ${describeResult(first.result, redact)}.`;
   const lastLine = first?.result === undefined ? stderr.trim().split("\n").at(-1) : undefined;
-  const withheld = withheldNames([...target.passEnv, ...Object.keys(target.env)]);
+  const withheld = withheldNames([...passEnv, ...Object.keys(env)]);
   return [
     `No ordinary prompt succeeded, so nothing shows that the worker's own code works. ${what}`,
     lastLine && `Its standard error ends with "${quote(lastLine, redact)}".`,

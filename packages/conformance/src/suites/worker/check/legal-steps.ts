@@ -1,7 +1,7 @@
 import type { Scenario, Step } from "@turnwire/protocol/files";
 
 /** What the host can know of an agent without hearing from the worker. The judge follows the rest, races and all. */
-interface Model {
+interface HostView {
   started: boolean;
   /**
    * `shutdown` while more lines may still race the exit, `gone` once nothing more can be sent, and `vanished` while a
@@ -24,31 +24,31 @@ function isLine(step: Step): boolean {
  * Makes any list of steps one that a host could perform: it drops a step whose precondition fails, and restarts a
  * worker that has stopped. Generated and shrunk sequences both pass through here.
  */
-export function legalise(scenario: Scenario): Scenario {
+export function makeLegal(scenario: Scenario): Scenario {
   const steps: Step[] = [];
-  let model: Model = { started: false, stopping: "no" };
+  let view: HostView = { started: false, stopping: "no" };
   for (const step of scenario.steps) {
-    const ends = isShutdown(step) || ["sigterm", "hang-up", "vanish"].includes(step.do);
+    const ends = isShutdown(step) || ["sigterm", "hang-up", "vanish", "disconnect"].includes(step.do);
     // The host is away for this while, and may still attach.
-    if (model.stopping === "vanished" && step.do === "pause") {
+    if (view.stopping === "vanished" && step.do === "pause") {
       steps.push({ do: "pause" });
       continue;
     }
     const stopped =
-      model.stopping === "gone" ||
-      (model.stopping === "shutdown" && !isLine(step)) ||
-      (model.stopping === "vanished" && step.do !== "attach");
-    if ((step.do === "resend" && !model.started) || (stopped && ends)) continue;
+      view.stopping === "gone" ||
+      (view.stopping === "shutdown" && !isLine(step)) ||
+      (view.stopping === "vanished" && step.do !== "attach");
+    if ((step.do === "resend" && !view.started) || (stopped && ends)) continue;
     if (stopped || step.do === "restart") {
       steps.push({ do: "restart" });
-      model = { ...model, stopping: "no" };
+      view = { ...view, stopping: "no" };
       if (step.do === "restart") continue;
     }
     steps.push(isLine(step) ? step : ({ do: step.do, ...("back" in step && { back: step.back }) } as Step));
     const races = isLine(step) && (step.wait === "nothing" || step.wait === "same-write");
-    const stopping = ends || model.stopping === "shutdown";
+    const stopping = ends || view.stopping === "shutdown";
     const end = step.do === "vanish" ? "vanished" : races ? "shutdown" : "gone";
-    model = { started: model.started || step.do === "start", stopping: stopping ? end : "no" };
+    view = { started: view.started || step.do === "start", stopping: stopping ? end : "no" };
   }
   return { ...scenario, steps };
 }

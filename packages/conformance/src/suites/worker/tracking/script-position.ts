@@ -1,24 +1,25 @@
 import { REQUEST_CAPABILITIES, type RequestType, type Script, type ScriptStep } from "@turnwire/protocol";
 import { fieldsOf } from "../../../base/json.js";
 import type { Area, Request, Turn } from "./entities.js";
-import { plotOf, shapeOf } from "./script-text.js";
+import { effectOf, shapeOf } from "./script-text.js";
 import type { WorkerState } from "./state.js";
+import { ceilingOf } from "./track-request.js";
 
 /** How far a script takes its turn, under the turn's policy and with the replies that it has had. */
-export interface Course {
-  /** At `request` the next thing is to send one, and at `reply` it has been sent. */
+export interface ScriptPosition {
+  /** Where the turn stands. At `request` it has to send one next, and at `reply` it has sent one and waits. */
   at: "end" | "hold" | "fail" | "overspent" | "request" | "reply";
-  /** The steps that it has not got past. */
+  /** The steps that the turn has not got past. */
   rest: Script;
   /** The requests that its steps have sent, in order. */
   requests: Request[];
   tokens: number;
   /** How many calls it has made to each tool that is not denied. */
   calls: Map<string, number>;
-  /** It has asked for a denied tool. */
+  /** The turn has asked for a denied tool. */
   denied: boolean;
   saysPersona: boolean;
-  /** The shapes of what it has said. A persona may be said in any words, so it parts two of them. */
+  /** The shapes of what it has said. A persona may be said in any words, so a new shape begins after it. */
   said: string[];
   /** How long it sleeps and its tools take, one after another. */
   sleepMs: number;
@@ -44,12 +45,13 @@ export function asksFor(step: ScriptStep, { type, kind }: Request): boolean {
   return requestOf(step) === type && (!("ask" in step) || fieldsOf(step.ask).kind === kind);
 }
 
-/** Undefined where the turn is not held to a script. A steer may send it anywhere. */
-export function courseOf(state: WorkerState, turn: Turn | undefined): Course | undefined {
+/** Returns undefined for a turn that need not follow a script step by step: one that is steered, or metered. */
+export function positionOf(state: WorkerState, turn: Turn | undefined): ScriptPosition | undefined {
   const { script, policy } = turn?.start ?? {};
   if (!state.scripted || script === undefined || turn?.origin !== "admitted" || turn.taken !== undefined)
     return undefined;
-  const course: Course = {
+  if (ceilingOf(state, turn) !== undefined) return undefined;
+  const position: ScriptPosition = {
     at: "end",
     rest: [],
     requests: [],
@@ -60,43 +62,43 @@ export function courseOf(state: WorkerState, turn: Turn | undefined): Course | u
     said: [""],
     sleepMs: 0,
   };
-  const say = (shape: string): void => void course.said.push(`${course.said.pop()}${shape}`);
+  const say = (shape: string): void => void position.said.push(`${position.said.pop()}${shape}`);
   let unmatched = state.requests.filter((request) => request.turn === turn);
   let budget = policy?.token_budget ?? Number.POSITIVE_INFINITY;
   // A model reports its tokens at the end of its answer, and an answer that holds or fails has none.
   let unreported = 0;
   for (const [index, step] of script.entries()) {
-    const stop = (at: Course["at"]): Course => ({ ...course, at, rest: script.slice(index) });
+    const stop = (at: ScriptPosition["at"]): ScriptPosition => ({ ...position, at, rest: script.slice(index) });
     if (state.interprets || "tool" in step || requestOf(step) !== undefined) {
-      course.tokens += unreported;
+      position.tokens += unreported;
       unreported = 0;
     }
-    if (course.tokens > budget) return stop("overspent");
-    if ("say" in step) say(shapeOf(plotOf([step]).text));
-    else if ("sleep" in step) course.sleepMs += step.sleep;
+    if (position.tokens > budget) return stop("overspent");
+    if ("say" in step) say(shapeOf(effectOf([step]).text));
+    else if ("sleep" in step) position.sleepMs += step.sleep;
     else if ("hold" in step) return stop("hold");
     else if ("fail" in step) return stop("fail");
     else if ("await_steer" in step) return undefined;
     else if ("use_tokens" in step) unreported += step.use_tokens;
-    else if ("say_persona" in step) course.saysPersona = course.said.push("") > 0;
+    else if ("say_persona" in step) position.saysPersona = position.said.push("") > 0;
     else if ("tool" in step) {
       const { tool, times = 1, ms = 0 } = step;
-      if (policy?.denied_tools?.includes(tool)) course.denied ||= times > 0;
-      else if (times > 0) course.calls.set(tool, (course.calls.get(tool) ?? 0) + times);
-      course.sleepMs += times * ms;
+      if (policy?.denied_tools?.includes(tool)) position.denied ||= times > 0;
+      else if (times > 0) position.calls.set(tool, (position.calls.get(tool) ?? 0) + times);
+      position.sleepMs += times * ms;
     } else {
       const request = unmatched.find((one) => asksFor(step, one));
       if (request === undefined) return stop("request");
       unmatched = unmatched.slice(unmatched.indexOf(request) + 1);
-      course.requests.push(request);
+      position.requests.push(request);
       if (request.reply === undefined) return stop("reply");
       if (!request.reply.binding) return undefined;
       budget = request.reply.budget ?? budget;
       if (state.interprets) say(request.reply.echo);
     }
   }
-  course.tokens += unreported;
-  return course.tokens > budget ? { ...course, at: "overspent" } : course;
+  position.tokens += unreported;
+  return position.tokens > budget ? { ...position, at: "overspent" } : position;
 }
 
 /** Nothing that the host did can have ended the turn. */
