@@ -2,11 +2,12 @@
 // Usage: npm run blind-mutants -- --out FOLDER [--seed N] [--count N] [--python PATH] [--again] PROGRAM...
 //
 // Each mutant gets FOLDER/PROGRAM/ID/, with its program, `diff` and `result.json`. One that has a result is not run
-// again, unless it survived and --again is given. To sort a survivor, write a file `label` there that starts with
-// `equivalent`, `legal` or `missed`. --python names an interpreter that has cosmic-ray (pip install cosmic-ray).
+// again, unless --again is given and it counts as missed. FOLDER/PROGRAM/unlabelled.diff shows the survivors that have
+// no label. To sort one, write a file `label` in its folder that starts with `equivalent`, `legal` or `missed`.
+// --python names an interpreter that has cosmic-ray (pip install cosmic-ray).
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { checkHost, checkWorker, formatReport, InputError } from "@turnwire/conformance";
@@ -56,7 +57,6 @@ async function check(program: Program, folder: string, mutant: Mutant | undefine
   const command = await program.write(folder, mutant).catch((error: Error) => error);
   if (command instanceof Error) return { verdict: "unbuildable", detail: command.message };
   const seed = Number.parseInt(hash(values.seed, mutant && idOf(mutant)).slice(0, 7), 16);
-  const advice = new Set<string>();
   for (const transport of program.transports) {
     const options = { command, cwd: folder, seed, transport, failFast: true };
     const report = await (program.side === "worker" ? checkWorker : checkHost)(options).catch((error: unknown) => {
@@ -71,25 +71,30 @@ async function check(program: Program, folder: string, mutant: Mutant | undefine
         verdict: "caught",
         detail: `${violated.join(", ") || report.reasons.join(" ")} (${transport ?? "default"})`,
       };
-    for (const id of violated) advice.add(id);
+    if (violated.length > 0) return { verdict: "warned", detail: violated.join(", ") };
   }
-  return { verdict: advice.size > 0 ? "warned" : "survived", detail: [...advice].join(", ") };
+  return { verdict: "survived", detail: "" };
 }
 
 function readIfThere(path: string): string | undefined {
   return existsSync(path) ? readFileSync(path, "utf8") : undefined;
 }
 
+function labelOf(folder: string): string {
+  return /^(equivalent|legal|missed)/.exec(readIfThere(join(folder, "label")) ?? "")?.[0] ?? "unlabelled";
+}
+
 async function resultOf(program: Program, folder: string, mutant: Mutant | undefined): Promise<Result> {
   const path = join(folder, "result.json");
   const saved: Result | null = JSON.parse(readIfThere(path) ?? "null");
-  const stale = mutant === undefined ? saved?.verdict !== "survived" : values.again && saved?.verdict === "survived";
+  const mayBeCaughtNow = values.again && saved?.verdict === "survived" && /missed|unlabelled/.test(labelOf(folder));
+  const stale = mutant === undefined ? saved?.verdict !== "survived" : mayBeCaughtNow;
   if (saved !== null && !stale) return saved;
-  const result = await check(program, folder, mutant);
-  if (mutant !== undefined) {
-    const { stdout } = spawnSync("diff", ["-u", mutant.file, "-"], { input: mutant.source() });
-    writeFileSync(join(folder, "diff"), stdout);
-  }
+  // cosmic-ray takes a second to write a mutant, so it is asked only once.
+  const source = mutant?.source() ?? "";
+  const result = await check(program, folder, mutant && { ...mutant, source: () => source });
+  if (mutant !== undefined)
+    writeFileSync(join(folder, "diff"), spawnSync("diff", ["-U2", mutant.file, "-"], { input: source }).stdout);
   writeFileSync(path, `${JSON.stringify(result)}\n`);
   return result;
 }
@@ -100,11 +105,13 @@ async function measure(name: string, out: string): Promise<Record<string, number
   const original = await resultOf(program, join(out, name, "original"), undefined);
   if (original.verdict !== "survived") throw new Error(`${name} doesn't pass without a mutant: ${original.detail}`);
   const counts: Record<string, number> = {};
+  const unlabelled = join(out, name, "unlabelled.diff");
+  writeFileSync(unlabelled, "");
   for (const mutant of sample(await program.mutants(values.python))) {
     const folder = join(out, name, idOf(mutant));
     const { verdict, detail } = await resultOf(program, folder, mutant);
-    const label = /^(equivalent|legal|missed)/.exec(readIfThere(join(folder, "label")) ?? "")?.[0] ?? "unlabelled";
-    const outcome = verdict === "survived" ? label : verdict;
+    const outcome = verdict === "survived" ? labelOf(folder) : verdict;
+    if (outcome === "unlabelled") appendFileSync(unlabelled, `# ${folder}\n${readIfThere(join(folder, "diff"))}\n`);
     counts[outcome] = (counts[outcome] ?? 0) + 1;
     console.log(`${name}/${idOf(mutant)} ${mutant.file}:${mutant.line} ${outcome} ${detail.split("\n")[0]}`);
   }

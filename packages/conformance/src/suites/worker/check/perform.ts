@@ -176,7 +176,7 @@ export class Performer {
       const slice = this.#held.subarray(0, SLICE_BYTES);
       this.#held = this.#held.subarray(SLICE_BYTES);
       const taken = new Promise<boolean>((resolve) => subject.write(slice, () => resolve(true)));
-      const options = { ref: false, signal: context.signal };
+      const options = { ref: false, signal: AbortSignal.any([context.signal]) };
       reading = await Promise.race([taken, sleep(context.timeoutMs, false, options).catch(() => false)]);
     }
   }

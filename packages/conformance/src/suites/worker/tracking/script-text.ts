@@ -69,5 +69,5 @@ export function wholeOutput({ launch }: WorkerState, { turn, payload }: Facts["r
  */
 export function shapeOf(text: string): string {
   const whole = text.slice(0, MAX_COMPARED).replace(/[\ud800-\udbff]$/, "");
-  return mask(whole, false).replace(/[ \t\r\n]/g, "");
+  return mask(whole.toWellFormed(), false).replace(/[ \t\r\n]/g, "");
 }

@@ -73,7 +73,7 @@ rule("dedupe:survives-restart", KIT, {
   holds: { "it is answered as a duplicate": "turn a; restart; start a; duplicate a succeeded" },
   unknown: {
     "the id was settled": `turn a; ${settling("a")}; restart; turn a`,
-    "the new process has another state_dir": 'turn a; signal SIGKILL; spawn #launch={"state_dir":"e"}; ready; turn a',
+    "the new process has another state_dir": 'turn a; signal SIGKILL; spawn #launch={"state_dir":"e"}; ready lifetime=0 run=0; turn a',
     "a worker that is stopping calls it busy": "turn a; restart; shutdown; start a; refuse a busy",
     "the judge has forgotten the id": `turn a; ${others(64)}; restart; turn a`,
     "the start had no id":
