@@ -8,7 +8,7 @@ import { Search } from "../../src/engine/search.js";
 import { ShortWaits } from "../../src/engine/short-waits.js";
 import { checkWorker, formatReport, replay } from "../../src/index.js";
 import { generateScenarios } from "../../src/suites/worker/check/generate/index.js";
-import { legalise } from "../../src/suites/worker/check/model.js";
+import { makeLegal } from "../../src/suites/worker/check/legal-steps.js";
 import { openContext } from "../../src/suites/worker/check/options.js";
 import { runScenario } from "../../src/suites/worker/check/run-scenario.js";
 import { subject } from "../subjects/index.js";
@@ -41,15 +41,15 @@ describe("generation", () => {
       const made = [...generateScenarios(7, 100, [capability])];
       const seen = new Set(made.flatMap(({ steps }) => steps.flatMap((step) => [step.do, ...Object.keys(step)])));
       expect(Object.values(added).flatMap((names) => names.filter((name) => seen.has(name)))).toEqual(own);
-      for (const scenario of made) expect(legalise(scenario)).toEqual(scenario);
+      for (const scenario of made) expect(makeLegal(scenario)).toEqual(scenario);
     }
   });
 
   test("gives only what the model allows", () => {
-    for (const scenario of scenarios) expect(legalise(scenario)).toEqual(scenario);
+    for (const scenario of scenarios) expect(makeLegal(scenario)).toEqual(scenario);
     const shutdown = { do: "send", type: "agent.shutdown" };
     const steps = [{ do: "resend" }, shutdown, { do: "sigterm" }, { do: "cancel" }];
-    expect(legalise({ steps }).steps).toEqual([shutdown, { do: "restart" }, { do: "cancel" }]);
+    expect(makeLegal({ steps }).steps).toEqual([shutdown, { do: "restart" }, { do: "cancel" }]);
   });
 });
 

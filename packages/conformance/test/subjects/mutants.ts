@@ -224,9 +224,7 @@ export const MUTANTS: Record<string, string[]> = {
   ],
   "meter:reported": ["policy only-lists-meter", "policy meter never-reports", "policy meter reports-last-call"],
   "meter:waits": ["policy meter goes-on-before-grant", "policy meter calls-model-before-grant"],
-  "meter:budget": ["stops-before-reply", "stops-at-grant", "ignores-denial"].map(
-    (fault) => `policy meter ${fault}`,
-  ),
+  "meter:budget": ["stops-before-reply", "stops-at-grant", "ignores-denial"].map((fault) => `policy meter ${fault}`),
   ...ofRequests("delegate", {
     sent: ["only-lists-delegate", "delegate refuses-roster", "delegate drops-child-denies"],
     waits: ["delegate policy model-call-before-reply"],

@@ -14,8 +14,7 @@ export function bind(turn, given) {
   earlier = turn.policy;
   turn.budget = has("zero-is-no-budget") ? turn.policy.token_budget || undefined : turn.policy.token_budget;
   turn.metered = lists("meter") && turn.policy.token_ceiling !== undefined;
-  if (turn.metered && !has("stops-before-reply"))
-    turn.budget = turn.policy.token_ceiling;
+  if (turn.metered && !has("stops-before-reply")) turn.budget = turn.policy.token_ceiling;
   turn.used = 0;
   turn.before = has("budget-for-all-turns") ? spent : 0;
 }

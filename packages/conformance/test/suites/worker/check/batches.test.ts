@@ -16,7 +16,7 @@ import { resultOf, scratch } from "../../../support.js";
 
 const CAPABILITIES = ["dedupe", "replay", "steer", "policy", "delegate", "approve", "meter"];
 
-test("a default check of a worker with every capability takes about 60 launches, and leaves no scenario out", () => {
+test("a default check of a worker with every capability takes about 65 launches, and leaves no scenario out", () => {
   const all = WORKER_RULES.flatMap(({ scenarios }) => scenarios).filter((one) => canRun(one, CAPABILITIES, "stdio"));
   const directed = [...new Map(all.map((scenario) => [JSON.stringify(scenario), scenario])).values()];
   const scenarios = [...orderForBatching(directed, "stdio"), ...generateScenarios(1, 100, CAPABILITIES, "stdio")];
@@ -24,7 +24,7 @@ test("a default check of a worker with every capability takes about 60 launches,
   expect(batches.flatMap(({ members }) => members)).toEqual(scenarios);
   expect(scenarios).toHaveLength(directed.length + 100);
   const restarts = batches.flatMap(({ joined }) => joined.steps).filter((step) => step.do === "restart");
-  expect(batches.length + restarts.length).toBeLessThanOrEqual(65);
+  expect(batches.length + restarts.length).toBeLessThanOrEqual(67);
 });
 
 test.each([

@@ -1,3 +1,4 @@
+import { LAUNCH_DEFAULTS } from "@turnwire/protocol";
 import { rule } from "./harness.js";
 
 const KIT = "kit dedupe state_dir=d";
@@ -73,7 +74,7 @@ rule("dedupe:survives-restart", KIT, {
   holds: { "it is answered as a duplicate": "turn a; restart; start a; duplicate a succeeded" },
   unknown: {
     "the id was settled": `turn a; ${settling("a")}; restart; turn a`,
-    "the new process has another state_dir": 'turn a; signal SIGKILL; spawn #launch={"state_dir":"e"}; ready lifetime=0 run=0; turn a',
+    "the new process has another state_dir": `turn a; signal SIGKILL; spawn #launch=${JSON.stringify({ ...LAUNCH_DEFAULTS, lifetime_turns: 1, current_run_turns: 1, state_dir: "e" })}; ready; turn a`,
     "a worker that is stopping calls it busy": "turn a; restart; shutdown; start a; refuse a busy",
     "the judge has forgotten the id": `turn a; ${others(64)}; restart; turn a`,
     "the start had no id":

@@ -43,7 +43,7 @@ rule("frame:split-input", "kit", {
     "the turn shows no output": `${split("é€")}; result a`,
     "the output was cut": `${split("é€")}; result a output=${cut("é")}`,
     "the cap has no room for a marker": `kit max_output_bytes=21; ${split("é€")}; result a output=é`,
-    "the text is too long to compare": `${split("é*8192")}; result a output=é`,
+    "the text is too long to compare": `${split("é*8192")}; result a output=é => output:text`,
     "the turn failed": `${split("é€")}; result a failed output=é`,
     "the prompt is no script": "start a #split=true; started a; result a output=é",
     "the launch is not on record":
