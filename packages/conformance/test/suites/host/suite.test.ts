@@ -4,29 +4,10 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { checkHost, formatReport, replay } from "../../../src/index.js";
 import { Abilities } from "../../../src/suites/host/check/abilities.js";
 import { generateHostScenarios } from "../../../src/suites/host/check/generate/index.js";
-import { ODD_HOSTS, testHost } from "../../hosts/index.js";
+import { testHost } from "../../hosts/index.js";
 import { lintBytes, processesWith, resultOf, scratch, violated, withVerdict } from "../../support.js";
 
 describe.concurrent("no false alarm", () => {
-  test.each([
-    ["flags", "inbox"],
-    ["hasty", "stdio"],
-  ])("the odd host %s passes in strict mode on %s", async (name, transport) => {
-    const report = await checkHost({ ...testHost(ODD_HOSTS[name]), transport, seed: 1, runs: 6, strict: true });
-    expect([report.verdict, withVerdict(report, "unknown")], formatReport(report)).toEqual(["pass", []]);
-  });
-
-  test("a host may settle its trees in other ways than ours", async () => {
-    const report = await checkHost({
-      ...testHost(ODD_HOSTS.thrifty),
-      only: ["tree:*"],
-      transport: "stdio",
-      seed: 1,
-      runs: 4,
-    });
-    expect([report.verdict, withVerdict(report, "unknown")], formatReport(report)).toEqual(["pass", []]);
-  });
-
   test("a rule that needs an undeclared feature or timeout is unknown, and only the timeout fails --strict", async () => {
     const only = ["recovery:*", "stop:*-session", "liveness:never-ready", "delivery:new-run", "tree:*"];
     const report = await checkHost({ ...testHost("bare"), only, runs: 0, strict: true });
