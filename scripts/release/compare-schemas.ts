@@ -38,12 +38,12 @@ export function breakingChanges(released: Record<string, Schema>, current: Recor
   });
 }
 
-/** Drops titles and descriptions, but not a field that has one of those names. */
+/** Drops ids, titles and descriptions, but not a field that has one of those names. */
 export function withoutProse(schema: Schema): Schema {
   const inside = (value: unknown): unknown =>
     Array.isArray(value) ? value.map(inside) : typeof value === "object" ? withoutProse(value as Schema) : value;
   const kept = Object.entries(schema).flatMap(([keyword, value]): [string, unknown][] => {
-    if (/^(title|description|\$comment|examples)$/.test(keyword)) return [];
+    if (/^(\$id|title|description|\$comment|examples)$/.test(keyword)) return [];
     if (keyword === "properties")
       return [[keyword, Object.fromEntries(Object.entries(value as object).map(([name, s]) => [name, inside(s)]))]];
     const holdsSchemas = /^(items|additionalProperties|propertyNames|(all|any|one)Of|not|if|then|else)$/.test(keyword);
@@ -173,8 +173,13 @@ function compareAlternatives(before: Schema[] | undefined, after: Schema[] | und
     const faults = ranked.map((changes) => changes.filter((change) => change.effect === effect));
     return faults.find((changes) => changes.length === 0) ?? faults[0] ?? [];
   };
+  // Where a required field tells the alternatives apart, one that has a new such field is a variant with a new tag.
+  const hasNewTag = ({ required = [] }: Schema): boolean =>
+    before.every((old) => old.required !== undefined) &&
+    required.length > 0 &&
+    required.every((name) => before.every((old) => old.properties?.[name] === undefined));
   const pairs = before.map((old) => after.map((shape) => compare(old, shape, path)));
-  const columns = after.map((_, index) => pairs.map((row) => row[index] ?? []));
+  const columns = after.flatMap((shape, index) => (hasNewTag(shape) ? [] : [pairs.map((row) => row[index] ?? [])]));
   return [...pairs.flatMap((row) => closest(row, "narrows")), ...columns.flatMap((all) => closest(all, "widens"))];
 }
 

@@ -52,6 +52,8 @@ test.each([
     "command(type=turn.start).payload.new_run: it is now",
     (s) => branch(s.command, "turn.start").then.properties.payload.required.push("new_run"),
   ],
+  ["script[].sleep: it is no longer required", (s) => s.script.items.anyOf.push({ type: "object" })],
+  ["script[].", (s) => s.script.items.anyOf.push({ type: "object", required: ["times"] })],
   ["config.stateDir: the field is gone", (s) => delete s.config.properties.stateDir],
   ["replay.transport: the value", (s) => s.replay.properties.transport.enum.pop()],
 ])("it is a break that %s", (line, change) => {
@@ -71,6 +73,7 @@ test.each([
       request.allOf.push(when("op", "pause", { required: ["agent"] }));
     },
   ],
+  ["a new kind of script step", (s) => s.script.items.anyOf.push({ type: "object", required: ["dance"] })],
   ["other words", (s) => set(field(s, "status"), { description: "How it went." })],
   ["another order", (s) => [field(s, "error").anyOf, result(s).required, s.event.allOf].map((list) => list.reverse())],
   ["a new key in the config", (s) => set(s.config.properties, { colour: { type: "boolean" } })],

@@ -37,7 +37,9 @@ function write(file: string, names: string[], lists: Record<string, string[]>): 
 /** ajv copies each schema into the code, and every worker would parse the descriptions as it starts. */
 function withoutProse(schema: object): object {
   return JSON.parse(
-    JSON.stringify(schema, (key, value) => (key === "description" && typeof value === "string" ? undefined : value)),
+    JSON.stringify(schema, (key, value) =>
+      /^(description|\$id)$/.test(key) && typeof value === "string" ? undefined : value,
+    ),
   );
 }
 

@@ -9,14 +9,19 @@ export function defineSchema(program: Command): void {
   program
     .command("schema")
     .description("list the JSON Schemas, or print one")
-    .argument("[name]", "such as envelope, launch, turn.result or config")
+    .argument("[name]", "such as envelope, launch, turn.result or config; bundle is for code generators")
     .action((name: string | undefined, _flags: unknown, command: Command) => {
       const folder = dirname(createRequire(import.meta.url).resolve("@turnwire/protocol/schemas/v1/envelope.json"));
-      const names = [...readdirSync(folder).map((file) => file.replace(/\.json$/, "")), "config"].sort();
-      const chosen = names.find((known) => known === name || `${known}.json` === name);
+      const files = new Map<string, string | URL>([
+        ...readdirSync(folder).map((file): [string, string] => [file.replace(/\.json$/, ""), join(folder, file)]),
+        ["bundle", `${folder}.bundle.json`],
+        ["config", CONFIG],
+      ]);
+      const names = [...files.keys()].sort();
+      const file = files.get(name?.replace(/\.json$/, "") ?? "");
       if (name === undefined) process.stdout.write(`${names.join("\n")}\n`);
-      else if (chosen === undefined)
+      else if (file === undefined)
         command.error(`There is no schema ${JSON.stringify(name)}. There are: ${names.join(", ")}.`);
-      else process.stdout.write(readFileSync(chosen === "config" ? CONFIG : join(folder, `${chosen}.json`)));
+      else process.stdout.write(readFileSync(file));
     });
 }

@@ -3,7 +3,9 @@ import { expect, test } from "vitest";
 import { generateSchemas } from "../../scripts/generate-schemas.js";
 
 test("the committed schemas are what the types generate (fix: npm run generate)", () => {
-  const folder = new URL("../../schemas/v1/", import.meta.url);
-  const committed = readdirSync(folder).map((name) => [name, readFileSync(new URL(name, folder), "utf8")]);
+  const folder = new URL("../../schemas/", import.meta.url);
+  const committed = readdirSync(folder, { recursive: true })
+    .filter((name) => name.endsWith(".json"))
+    .map((name) => [name, readFileSync(new URL(name, folder), "utf8")]);
   expect(Object.fromEntries(committed)).toEqual(Object.fromEntries(generateSchemas()));
 });
