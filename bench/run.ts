@@ -14,6 +14,7 @@ import { benchDurableMany, benchDurableOne } from "./peers/durable.js";
 import { benchGrowth } from "./peers/growth.js";
 import { benchRoundTrip, benchStreaming } from "./peers/pipes.js";
 import { benchWorkerStart } from "./peers/worker-start.js";
+import { benchPython } from "./python.js";
 import { benchSearchHosts, benchSearchWorkers } from "./search.js";
 import { benchStartUp } from "./start-up.js";
 
@@ -34,6 +35,7 @@ const BENCHMARKS: Record<string, (options: Options) => Row[] | Promise<Row[]>> =
   lint: benchLint,
   bridges: benchBridges,
   "start-up": benchStartUp,
+  python: benchPython,
   page: benchPage,
   "host-memory": benchHostMemory,
   "host-history": benchHostHistory,

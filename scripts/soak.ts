@@ -7,6 +7,7 @@ import { parseArgs } from "node:util";
 import { checkHost, checkWorker, formatReport, type Report, type WorkerOptions } from "@turnwire/conformance";
 import { ODD_HOSTS, testHost } from "../packages/conformance/test/hosts/index.js";
 import { ODDITIES, subject } from "../packages/conformance/test/subjects/index.js";
+import { capabilityRules, sdkWorker } from "../test/python/support.js";
 
 const path = (relative: string): string => fileURLToPath(new URL(`../${relative}`, import.meta.url));
 const { values, positionals } = parseArgs({
@@ -21,6 +22,7 @@ const { values, positionals } = parseArgs({
 const workers: Record<string, WorkerOptions> = {
   reference: { command: [process.execPath, path("packages/cli/bin/turnwire.js"), "reference", "worker"] },
   python: { command: ["python3", path("examples/python-worker/worker.py")] },
+  "python-sdk": sdkWorker(),
   ...Object.fromEntries(Object.entries(ODDITIES).map(([name, switches]) => [name, subject(switches)])),
 };
 const hosts: Record<string, { command: string[] }> = {
@@ -36,7 +38,8 @@ function check(name: string, seed: number): Promise<Report> {
   if (host !== undefined) return checkHost({ ...host, ...common, runs: Number(values.runs ?? 40) });
   if (worker === undefined) throw new Error(`There is no subject ${name}. There are: ${names.join(", ")}.`);
   const transport = seed % 2 === 0 ? "inbox" : "stdio";
-  return checkWorker({ ...worker, ...common, transport, runs: Number(values.runs ?? 100) });
+  const require = name === "python-sdk" ? capabilityRules(transport) : [];
+  return checkWorker({ ...worker, ...common, transport, require, runs: Number(values.runs ?? 100) });
 }
 
 // Each spins until this process has gone, however it goes.

@@ -1,10 +1,13 @@
 import { Readable, Writable } from "node:stream";
 import { client, ndJsonStream, PROTOCOL_VERSION } from "@agentclientprotocol/sdk";
-import { startWorker } from "./work.js";
+import { startCommand, startWorker } from "./work.js";
 
-/** @returns {Promise<import("./work.js").Side>} */
-export async function open() {
-  const child = startWorker("acp-worker.js");
+/**
+ * @param {import("./work.js").Setting} setting
+ * @returns {Promise<import("./work.js").Side>}
+ */
+export async function open({ command }) {
+  const child = command ? startCommand(command) : startWorker("acp-worker.js");
   let text = "";
   const { agent } = client({ name: "bench" })
     .onNotification("session/update", ({ params: { update } }) => {

@@ -1,5 +1,5 @@
 import { lineOf, readLines } from "./json-lines.js";
-import { startWorker } from "./work.js";
+import { startCommand, startWorker } from "./work.js";
 
 /** @import { Setting, Side } from "./work.js" */
 
@@ -7,8 +7,8 @@ import { startWorker } from "./work.js";
  * @param {Setting} setting
  * @returns {Promise<Side>}
  */
-export async function open({ variant = "" }) {
-  const child = startWorker("floor-worker.js", variant);
+export async function open({ variant = "", command }) {
+  const child = command ? startCommand(command) : startWorker("floor-worker.js", variant);
   let streamed = "";
   let output = "";
   let idle = () => {};

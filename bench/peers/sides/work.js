@@ -18,6 +18,7 @@ import { fileURLToPath } from "node:url";
  * @property {number} [workers] BullMQ's, which share the lanes.
  * @property {string} [variant] Its meaning is the side's own.
  * @property {number} [maxLogBytes]
+ * @property {string[]} [command] Starts a worker in place of the side's own.
  */
 
 export const PROMPT = "Review the diff, and say what is wrong with it.";
@@ -49,5 +50,10 @@ export function nodeArguments(file, ...args) {
  * @param {string[]} args
  */
 export function startWorker(file, ...args) {
-  return spawn(process.execPath, nodeArguments(file, ...args), { stdio: ["pipe", "pipe", "inherit"] });
+  return startCommand([process.execPath, ...nodeArguments(file, ...args)]);
+}
+
+/** @param {string[]} command */
+export function startCommand([program = "", ...args]) {
+  return spawn(program, args, { stdio: ["pipe", "pipe", "inherit"] });
 }

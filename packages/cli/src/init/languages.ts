@@ -12,7 +12,7 @@ export interface Starter {
   setUp: string[];
   /** Shell commands that build it, in its folder. */
   build: string[];
-  /** The program that runs it, if it isn't one itself. */
+  /** The program that runs it, if it isn't one itself. A path is relative to its folder. */
   interpreter?: string;
   /** The file to run, in its folder. */
   entry: string;
@@ -28,11 +28,11 @@ export const STARTERS: Record<Language, Starter> = {
     entry: "dist/worker.js",
   },
   python: {
-    agent: "call_model, in worker.py",
-    ignored: ["__pycache__/"],
+    agent: "worker.py",
+    ignored: [".venv/", "__pycache__/"],
     setUp: ["- uses: actions/setup-python@v6", "  with:", '    python-version: "3.x"'],
-    build: [],
-    interpreter: "python3",
+    build: ["python3 -m venv .venv", ".venv/bin/python -m pip install -r requirements.txt"],
+    interpreter: ".venv/bin/python",
     entry: "worker.py",
   },
   go: {
@@ -51,9 +51,10 @@ const GATE = "check worker --strict --scripts scripted";
  * Returns the command that starts the worker. `prefix` is the path from the working directory to the worker's folder.
  */
 export function commandOf({ interpreter, entry }: Starter, prefix = ""): string[] {
-  const path = `${prefix}${entry}`;
-  const isPlain = path.startsWith("/") || (interpreter !== undefined && !path.startsWith("-"));
-  return [...(interpreter === undefined ? [] : [interpreter]), isPlain ? path : `./${path}`];
+  const inFolder = (file: string): string => `${prefix.startsWith("-") ? "./" : ""}${prefix}${file}`;
+  const path = inFolder(entry);
+  if (interpreter === undefined) return [/^\.?\//.test(path) ? path : `./${path}`];
+  return [interpreter.includes("/") ? inFolder(interpreter) : interpreter, path];
 }
 
 /** The TypeScript worker's package.json. `tarballs` gives each of our packages its file. */

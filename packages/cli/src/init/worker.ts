@@ -1,5 +1,6 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
 import { InputError, printable, quoted } from "@turnwire/conformance/internal";
 import { commandOf, type Language, manifest, STARTERS, workflow } from "./languages.js";
 import { installedPackages, PACKAGES_FOLDER, packAll } from "./packages.js";
@@ -12,7 +13,7 @@ const WORKFLOW = ".github/workflows/turnwire.yml";
 export function initWorker(language: Language, folder: string): string {
   if (folder === "") throw new InputError("The folder's name is empty. Leave it out to write here.");
   const packages = installedPackages();
-  const files = new Map<string, string | Buffer>(sources(language));
+  const files = new Map<string, string | Buffer>(templates(language));
   if (language === "ts")
     files.set("package.json", manifest(new Map(packages.map((each) => [each.manifest.name, each.tarball]))));
   files.set(WORKFLOW, workflow(language));
@@ -27,13 +28,22 @@ export function initWorker(language: Language, folder: string): string {
   const hasIgnoreFile = isTaken(join(folder, ".gitignore"));
   if (!hasIgnoreFile) files.set(".gitignore", `${ignored.join("\n")}\n`);
   // The user may have installed turnwire from tarballs in this very folder.
-  for (const [name, bytes] of packAll(packages))
-    if (!isTaken(join(folder, PACKAGES_FOLDER, name))) files.set(`${PACKAGES_FOLDER}/${name}`, bytes);
+  const written = [...files.keys()];
+  const isFree = (name: string): boolean => !isTaken(join(folder, PACKAGES_FOLDER, name));
+  for (const [name, bytes] of packAll(packages)) {
+    if (!isFree(name)) continue;
+    files.set(`${PACKAGES_FOLDER}/${name}`, bytes);
+    written.push(`${PACKAGES_FOLDER}/${name}`);
+  }
+  if (language === "python" && isFree("python")) {
+    for (const [name, bytes] of templates("python-sdk")) files.set(`${PACKAGES_FOLDER}/python/${name}`, bytes);
+    written.push(`${PACKAGES_FOLDER}/python/`);
+  }
   writeNew(folder, files);
 
   return [
     "Wrote:",
-    ...[...files.keys()].map((name) => `  ${join(folder, name)}`),
+    ...written.map((name) => `  ${join(folder, name)}`),
     ...(hasIgnoreFile ? [`Your .gitignore is unchanged. It should have: ${ignored.join(" ")}`] : []),
     "",
     "Check it, and give it a turn:",
@@ -47,9 +57,11 @@ export function initWorker(language: Language, folder: string): string {
     .join("");
 }
 
-function sources(language: Language): [string, Buffer][] {
-  const templates = new URL(`../templates/${language}/`, import.meta.url);
-  return readdirSync(templates).map((name) => [name, readFileSync(new URL(name, templates))]);
+function templates(name: Language | "python-sdk"): [string, Buffer][] {
+  const folder = fileURLToPath(new URL(`../templates/${name}/`, import.meta.url));
+  return readdirSync(folder, { recursive: true, encoding: "utf8" })
+    .filter((file) => statSync(join(folder, file)).isFile())
+    .map((file) => [file, readFileSync(join(folder, file))]);
 }
 
 /** None of these commands changes the working directory, since `npx turnwire` and `npm start --` work only there. */

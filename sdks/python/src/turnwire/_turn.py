@@ -1,0 +1,253 @@
+"""What an async handler gets for one prompt."""
+
+import dataclasses
+import math
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager
+from pathlib import Path
+from typing import Any, Generic, Literal, TypeVar
+
+from ._errors import MAX_ERROR_BYTES, TurnError
+from ._json import from_json, without_none
+from ._output import first_bytes
+from ._running import RunningTurn
+from ._secrets import Secrets
+from ._state import State
+from ._tools import AsyncTool, ToolRun, allowed_tools, refuse_if_denied, run_tool
+from ._values import (
+    ApprovalRequest,
+    Decision,
+    Delegate,
+    Outcome,
+    PlanProgress,
+    Policy,
+    StepStatus,
+    TaskEntry,
+    Waited,
+)
+
+T = TypeVar("T")
+
+
+class BaseTurn:
+    """The part of a turn that never waits, and so is the same for async and plain handlers."""
+
+    def __init__(self, running: RunningTurn) -> None:
+        self._running = running
+
+    @property
+    def prompt(self) -> str:
+        return self._running.start.prompt
+
+    @property
+    def id(self) -> str:
+        return self._running.id
+
+    @property
+    def command_id(self) -> str:
+        """The id under which the host sent the prompt."""
+        return self._running.command_id
+
+    @property
+    def agent_id(self) -> str:
+        return self._running.worker.launch.agent_id
+
+    @property
+    def config(self) -> Any:
+        """The JSON value that the agent was spawned with."""
+        return self._running.worker.launch.config
+
+    @property
+    def state(self) -> State:
+        """One JSON value that the agent keeps between turns."""
+        return State(self._running.worker.state, lambda: self._running.has_ended)
+
+    @property
+    def state_dir(self) -> Path | None:
+        """A directory for the agent's own files, if the host gave one."""
+        return self._running.worker.state_dir
+
+    @property
+    def cwd(self) -> Path:
+        """The directory to work in."""
+        return Path(self._running.worker.launch.workspace).absolute()
+
+    @property
+    def secrets(self) -> Secrets:
+        """The values that the host has named as secret. Mask what you send to a model or write to your own files."""
+        return self._running.worker.secrets
+
+    @property
+    def policy(self) -> Policy:
+        return self._running.start.policy
+
+    @property
+    def tokens_left(self) -> int | None:
+        """How many tokens the turn may still use, or None if it has no budget."""
+        return self._running.tokens_left
+
+    @property
+    def delegates(self) -> Sequence[Delegate]:
+        """The agents that this one may give tasks to."""
+        return self._running.start.delegates
+
+    @property
+    def outcomes(self) -> Sequence[Outcome[Any]]:
+        """The outcomes of tasks, if the prompt is the host's notice that they have ended."""
+        return self._running.start.outcomes
+
+    @property
+    def is_over(self) -> bool:
+        """Whether the turn is canceled or has ended."""
+        return self._running.is_over
+
+    @property
+    def cancel_cause(self) -> str | None:
+        """Why the turn was canceled, if that is known: `user`, `parent`, `budget` or `hook`."""
+        return self._running.cause
+
+    def add_usage(self, input_tokens: int, output_tokens: int) -> None:
+        """Call this after each model call. It cancels a turn that is past its budget, so say the text first."""
+        if not all(type(count) is int and count >= 0 for count in (input_tokens, output_tokens)):
+            raise ValueError(f"add_usage takes integers from 0 up, but got {input_tokens!r} and {output_tokens!r}.")
+        self._running.add_usage(input_tokens, output_tokens)
+
+    def take_steers(self) -> list[str]:
+        """Takes the further instructions that have come for this turn, in order. Call it between model calls."""
+        return self._running.take_steers()
+
+
+class Turn(BaseTurn):
+    """One prompt and the work on it. Once the turn is over, each of its coroutines raises `CancelledError`."""
+
+    async def say(self, text: str) -> None:
+        """Streams text to the host, and adds it to the output. It waits while the host is slow to read."""
+        if not isinstance(text, str):
+            raise _not_text("say", text)
+        await self._running.say(text)
+
+    async def progress(self, activity: str) -> None:
+        """Tells the host that work goes on, without adding to the output."""
+        if not isinstance(activity, str):
+            raise _not_text("progress", activity)
+        self._running.report("turn.progress", {"activity": first_bytes(activity, MAX_ERROR_BYTES)})
+        await self._running.keep_pace()
+
+    async def next_steer(self) -> str:
+        """Waits for a further instruction, and takes it."""
+        return await self._running.next_steer()
+
+    async def begin_model_call(self) -> None:
+        """Await this before each model call. It waits for the host's replies that may change the budget."""
+        await self._running.budget_known()
+        self._running.report("turn.started", {"nested_turn": True})
+        await self._running.keep_pace()
+
+    def tool(self, name: str, args: object = None, *, id: str | None = None) -> AbstractAsyncContextManager[ToolRun]:
+        """Runs an `async with` block as a tool call under the policy. A denied tool raises `RefusedError`."""
+        if not isinstance(name, str) or not isinstance(id, str | None):
+            raise TypeError("turn.tool takes the tool's name, and optionally the call's id, as strings.")
+        refuse_if_denied(self._running, name)
+        return run_tool(self._running, name, args, id)
+
+    def tools(self, *functions: Callable[..., Any]) -> list[AsyncTool]:
+        """Returns the tools to offer a model: these functions and the coordinator tools, without the denied ones.
+
+        Each is an async function with the name, signature and docstring of the original, and runs as in `tool`.
+        """
+        return allowed_tools(self._running, functions)
+
+    async def spawn(
+        self,
+        agent: str,
+        prompt: str,
+        *,
+        persona: str | None = None,
+        denied_tools: Sequence[str] | None = None,
+        token_budget: int | None = None,
+        workspace: Literal["shared", "worktree"] | None = None,
+        base: str | None = None,
+        step_id: str | None = None,
+        scope: Mapping[str, str] | None = None,
+    ) -> "Task[Any]":
+        """Gives a task to one of `delegates`, and returns once the host has stored it."""
+        result = await self._request(
+            "task.spawn",
+            agent=agent,
+            prompt=prompt,
+            persona=persona,
+            denied_tools=denied_tools,
+            token_budget=token_budget,
+            workspace=workspace,
+            base=base,
+            step_id=step_id,
+            scope=scope,
+        )
+        return self.task(from_json(str, result.get("task_id"), "reply.task_id"))
+
+    def task(self, task_id: str) -> "Task[Any]":
+        """Returns a task that was spawned before, perhaps in an earlier turn."""
+        return Task(self, task_id)
+
+    async def wait(
+        self,
+        task_ids: Sequence[str] | None = None,
+        *,
+        any: bool = False,
+        timeout: float | None = None,
+        again: bool = False,
+    ) -> Waited:
+        """Waits for tasks, by default for all of the agent's own. Each outcome is handed over once, unless `again`.
+
+        With `any`, one outcome is enough. After `timeout` seconds it returns what there is, and the tasks go on.
+        """
+        timeout_ms = None if timeout is None or timeout == math.inf else math.ceil(timeout * 1000)
+        result = await self._request(
+            "task.wait", task_ids=task_ids, any=any or None, timeout_ms=timeout_ms, again=again or None
+        )
+        return from_json(Waited, result, "reply")
+
+    async def list_tasks(self) -> list[TaskEntry]:
+        """Returns every descendant of the agent, each parent before its children."""
+        return from_json(list[TaskEntry], (await self._request("task.list")).get("tasks"), "reply.tasks")
+
+    async def ask(self, request: ApprovalRequest) -> Decision:
+        """Asks a person, and waits for the decision however long that takes."""
+        if not isinstance(request, ApprovalRequest):
+            raise TypeError(f"turn.ask takes a Question, Plan, ToolReview or Checkpoint, but got {request!r}.")
+        fields = dataclasses.asdict(request, dict_factory=without_none)
+        return from_json(Decision, await self._request("approval.request", kind=request.kind, **fields), "reply")
+
+    async def update_step(self, step_id: str, status: StepStatus) -> PlanProgress:
+        """Reports on a step of the approved plan that no task is doing."""
+        return from_json(PlanProgress, await self._request("plan.step", step_id=step_id, status=status), "reply")
+
+    async def _request(self, request: str, /, **fields: Any) -> dict[str, Any]:
+        return await self._running.request(request, without_none(fields.items()))
+
+
+class Task(Generic[T]):
+    """Work that this agent has given to another."""
+
+    def __init__(self, turn: Turn, task_id: str) -> None:
+        self.id = task_id
+        self._turn = turn
+
+    async def wait(self) -> Outcome[T]:
+        """Returns the task's outcome, even if it failed or was handed over before."""
+        outcomes = (await self._turn.wait([self.id], again=True)).outcomes
+        if not outcomes:
+            raise TurnError(f"The host answered a wait for the task {self.id} with no outcome.", code="invalid_reply")
+        return outcomes[0]
+
+    async def send(self, text: str) -> None:
+        """Gives the task a message. A task that has ended goes on, and will have a new outcome."""
+        await self._turn._request("task.send", task_id=self.id, text=text)
+
+    async def cancel(self, reason: str | None = None) -> None:
+        """Cancels the task and all the tasks below it."""
+        await self._turn._request("task.cancel", task_id=self.id, reason=reason)
+
+
+def _not_text(method: str, value: object) -> TypeError:
+    return TypeError(f"turn.{method} takes a string, but got {type(value).__name__}.")
