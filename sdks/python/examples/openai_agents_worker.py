@@ -21,7 +21,8 @@ class Meter(RunHooks[Turn]):
 async def handle(turn: Turn) -> None:
     instructions = f"You help to plan trips. {turn.policy.persona or ''}"
     agent = Agent[Turn]("planner", instructions=instructions, tools=[*map(function_tool, turn.tools(weather))])
-    messages = [*turn.state.get([]), {"role": "user", "content": turn.prompt}]
+    messages = turn.state.get([])
+    messages.append({"role": "user", "content": turn.prompt})
     run = Runner.run_streamed(agent, messages, context=turn, hooks=Meter(), run_config=CONFIG)
     async for event in run.stream_events():
         if event.type == "raw_response_event" and event.data.type == "response.output_text.delta":
