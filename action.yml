@@ -1,5 +1,5 @@
 name: turnwire
-description: Checks a worker, a host or recordings against the turnwire protocol, and says what to mend.
+description: Checks a turnwire worker or host, an ACP agent or client, or recordings, and says what to fix.
 branding:
   icon: check-circle
   color: green
@@ -8,8 +8,8 @@ inputs:
   args:
     description: >-
       What follows "turnwire" on the command line, such as "check worker --strict -- node worker.js".
-      It is split into words at spaces and quotes, and no shell sees it. A check of a worker runs your own code
-      against a local model, so it needs no key.
+      It is split into words at spaces and quotes, and no shell sees it. A check of a worker or an ACP agent runs
+      your own code against a local model, so it needs no key.
     required: true
   working-directory:
     description: Where the command runs.

@@ -3,6 +3,7 @@ import { writeFileSync } from "node:fs";
 import { availableParallelism, cpus, loadavg } from "node:os";
 import { parseArgs } from "node:util";
 import { benchBridges } from "./bridges.js";
+import { benchCheckAcpAgent } from "./check-acp-agent.js";
 import { benchCheckHost } from "./check-host.js";
 import { benchCheckWorker } from "./check-worker.js";
 import { benchFleetCost, benchFleetNodes, benchFleetRate } from "./fleet.js";
@@ -32,6 +33,7 @@ const BENCHMARKS: Record<string, (options: Options) => Row[] | Promise<Row[]>> =
   ...PEERS,
   "check-worker": benchCheckWorker,
   "check-host": benchCheckHost,
+  "check-acp-agent": benchCheckAcpAgent,
   lint: benchLint,
   bridges: benchBridges,
   "start-up": benchStartUp,

@@ -56,8 +56,10 @@ if (!/^(true|false)$/i.test(TURNWIRE_ACTION_UPLOAD)) refuse('The input upload mu
 const words = wordsOf(TURNWIRE_ACTION_ARGS);
 if (words[0] === "turnwire") words.shift();
 const command = words.splice(0, words[0] === "check" ? 2 : 1);
-if (!["check worker", "check host", "lint", "replay"].includes(command.join(" ")))
-  refuse(`The input args must begin with check worker, check host, lint or replay, ${EXAMPLE}.`);
+if (
+  !["check worker", "check host", "check acp-agent", "check acp-client", "lint", "replay"].includes(command.join(" "))
+)
+  refuse(`The input args must begin with check and a kind of subject, or with lint or replay, ${EXAMPLE}.`);
 
 const folder = mkdtempSync(join(RUNNER_TEMP || tmpdir(), `turnwire-${command.join("-")}-`));
 const reports = Object.entries(FILES).map(([format, name]) => `--report=${format}=${join(folder, name)}`);

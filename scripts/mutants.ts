@@ -1,7 +1,15 @@
 // Gives every mutant a whole check, and demands that it names the mutant's rule and no other.
-// Usage: npm run mutants -- [--runs N] [--timeout-ms N] [--side worker|host|acp-client] [--transport stdio|inbox] [SWITCH_OR_RULE...]
+// Usage: npm run mutants -- [--runs N] [--timeout-ms N] [--side worker|host|acp-agent|acp-client] [--transport stdio|inbox] [SWITCH_OR_RULE...]
 import { parseArgs } from "node:util";
-import { checkAcpClient, checkHost, checkWorker, formatReport } from "@turnwire/conformance";
+import {
+  checkAcpAgent,
+  checkAcpClient,
+  checkHost,
+  checkWorker,
+  formatReport,
+  type Report,
+} from "@turnwire/conformance";
+import { AGENT_MUTANTS, testAgent } from "../packages/conformance/test/acp-agents/index.js";
 import { CLIENT_MUTANTS, testClient } from "../packages/conformance/test/acp-clients/index.js";
 import { HOST_MUTANTS, testHost } from "../packages/conformance/test/hosts/index.js";
 import { MUTANTS, subject } from "../packages/conformance/test/subjects/index.js";
@@ -21,18 +29,21 @@ const transport = (["stdio", "inbox"] as const).find((known) => known === values
 let wrong = 0;
 let total = 0;
 let slowest = 0;
-const checks = {
-  worker: (mutant: string) => checkWorker({ ...subject(mutant), runs, timeoutMs }),
-  host: (mutant: string) => checkHost({ ...testHost(mutant), runs, timeoutMs, transport }),
-  "acp-client": (mutant: string) => checkAcpClient({ ...testClient(mutant), runs, timeoutMs }),
-};
-for (const [rule, mutants] of Object.entries({ ...MUTANTS, ...HOST_MUTANTS, ...CLIENT_MUTANTS })) {
-  const side = rule in HOST_MUTANTS ? "host" : rule in CLIENT_MUTANTS ? "acp-client" : "worker";
+const SIDES: [string, Record<string, readonly string[]>, (mutant: string) => Promise<Report>][] = [
+  ["worker", MUTANTS, (mutant) => checkWorker({ ...subject(mutant), runs, timeoutMs })],
+  ["host", HOST_MUTANTS, (mutant) => checkHost({ ...testHost(mutant), runs, timeoutMs, transport })],
+  ["acp-agent", AGENT_MUTANTS, (mutant) => checkAcpAgent({ ...testAgent(mutant), runs, timeoutMs })],
+  ["acp-client", CLIENT_MUTANTS, (mutant) => checkAcpClient({ ...testClient(mutant), runs, timeoutMs })],
+];
+const cases = SIDES.flatMap(([side, all, check]) =>
+  Object.entries(all).map(([rule, mutants]) => ({ side, rule, mutants, check })),
+);
+for (const { side, rule, mutants, check } of cases) {
   if ((values.side ?? side) !== side) continue;
   for (const mutant of mutants) {
     if (chosen.length > 0 && !chosen.includes(rule) && !chosen.includes(mutant)) continue;
     const started = performance.now();
-    const report = await checks[side](mutant);
+    const report = await check(mutant);
     const seconds = (performance.now() - started) / 1000;
     const violated = report.rules.filter(({ verdict }) => verdict === "violated").map(({ id }) => id);
     const right = violated.join() === rule;

@@ -8,15 +8,18 @@ const NOTICE = "<!-- Generated from the kit's rules by `npm run generate`. -->";
 
 const areaOf = ({ id }: RuleInfo): string => id.slice(0, id.indexOf(":"));
 
+const subjectsOf = (side = ""): string => `${side.replace("acp-", "ACP ")}s`;
+
 function section(rule: RuleInfo): string {
   const facts = [
-    `**${rule.level}**, for ${rule.side}s`,
+    `**${rule.level}**, for ${subjectsOf(rule.side)}`,
     rule.capability === undefined ? "" : ` with the capability \`${rule.capability}\``,
     rule.feature === undefined ? "" : ` with the [feature](../drivers.md#the-greeting) \`${rule.feature}\``,
     ".",
     rule.needsScripts ? " A live check needs [scripts](../scripts.md) for it." : "",
     rule.needsModel ? " Only [the loopback model](../scripts.md#the-loopback-model) can see it." : "",
     rule.needs === undefined ? "" : ` A live check needs ${rule.needs}.`,
+    rule.spec === undefined ? "" : ` See [the specification](${rule.spec}).`,
   ];
   return `## ${rule.id}\n\n${facts.join("")}\n\n${rule.text}\n\n*Mend:* ${rule.hint}\n`;
 }
@@ -33,7 +36,7 @@ export function rulePages(): Map<string, string> {
     `${NOTICE}\n\n# Rules\n`,
     "A rule's id is `area:name`, and never changes. An asterisk marks a SHOULD; the others are MUSTs.\n",
     "| Area | For | Rules |\n|---|---|---|",
-    ...areas.map(({ area, own }) => `| [${area}](${area}.md) | ${own[0]?.side}s | ${names(own)} |`),
+    ...areas.map(({ area, own }) => `| [${area}](${area}.md) | ${subjectsOf(own[0]?.side)} | ${names(own)} |`),
   ];
   return new Map([
     ["README.md", `${index.join("\n")}\n`],

@@ -1,10 +1,19 @@
-// Looks for false alarms: every good worker and host must pass in strict mode, seed after seed, while all cores are busy.
+// Looks for false alarms: every good subject must pass in strict mode, seed after seed, while all cores are busy.
 // Usage: npm run soak -- [--seeds 50] [--first 1] [--runs N] [--spinners CORES] [NAME...]
 import { spawn } from "node:child_process";
 import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
-import { checkHost, checkWorker, formatReport, type Report, type WorkerOptions } from "@turnwire/conformance";
+import {
+  type CheckAcpAgentOptions,
+  checkAcpAgent,
+  checkHost,
+  checkWorker,
+  formatReport,
+  type Report,
+  type WorkerOptions,
+} from "@turnwire/conformance";
+import { testAgent } from "../packages/conformance/test/acp-agents/index.js";
 import { ODD_HOSTS, testHost } from "../packages/conformance/test/hosts/index.js";
 import { ODDITIES, subject } from "../packages/conformance/test/subjects/index.js";
 import { capabilityRules, sdkWorker } from "../test/python/support.js";
@@ -30,11 +39,16 @@ const hosts: Record<string, { command: string[] }> = {
   "python-host": { command: ["python3", path("examples/python-host/driver.py")] },
   ...Object.fromEntries(Object.entries(ODD_HOSTS).map(([name, switches]) => [`${name}-host`, testHost(switches)])),
 };
-const names = [...Object.keys(workers), ...Object.keys(hosts)];
+const acpAgents: Record<string, CheckAcpAgentOptions> = {
+  "sdk-acp-agent": testAgent("sdk titles"),
+  "chatty-acp-agent": testAgent("v2 chatty"),
+};
+const names = [workers, hosts, acpAgents].flatMap(Object.keys);
 
 function check(name: string, seed: number): Promise<Report> {
-  const [worker, host] = [workers[name], hosts[name]];
+  const [worker, host, acpAgent] = [workers[name], hosts[name], acpAgents[name]];
   const common = { seed, strict: true, replayDir: ".turnwire/replays" };
+  if (acpAgent !== undefined) return checkAcpAgent({ ...acpAgent, ...common, runs: Number(values.runs ?? 20) });
   if (host !== undefined) return checkHost({ ...host, ...common, runs: Number(values.runs ?? 40) });
   if (worker === undefined) throw new Error(`There is no subject ${name}. There are: ${names.join(", ")}.`);
   const transport = seed % 2 === 0 ? "inbox" : "stdio";

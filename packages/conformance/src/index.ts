@@ -7,6 +7,8 @@ import { replayWith } from "./engine/replay.js";
 import type { RuleInfo } from "./engine/rule.js";
 import type { FormatOptions } from "./report/format.js";
 import { formatWith } from "./report/format.js";
+import { ACP_AGENT_TIMEOUT_MS, type CheckAcpAgentOptions } from "./suites/acp-agent/options.js";
+import { acpAgentSuite } from "./suites/acp-agent/suite.js";
 import type { CheckAcpClientOptions } from "./suites/acp-client/check/options.js";
 import { acpClientSuite } from "./suites/acp-client/suite.js";
 import type { CheckHostOptions } from "./suites/host/check/options.js";
@@ -17,7 +19,7 @@ import { workerSuite } from "./suites/worker/suite.js";
 import type { LintInput, LintOptions } from "./transcript/lint.js";
 import { lintWith } from "./transcript/lint.js";
 
-export type { Report, RuleResult } from "@turnwire/protocol/files";
+export type { Report, RuleResult, ShellTool } from "@turnwire/protocol/files";
 export { InputError } from "./base/input-error.js";
 export type { CheckOptions, Progress, SubjectOptions } from "./engine/options.js";
 export type { ReplayOptions } from "./engine/replay.js";
@@ -30,6 +32,7 @@ export {
   startLoopbackModel,
 } from "./model/server.js";
 export type { FormatOptions, ReportFormat } from "./report/format.js";
+export type { CheckAcpAgentOptions } from "./suites/acp-agent/options.js";
 export type { CheckAcpClientOptions } from "./suites/acp-client/check/options.js";
 export type { CheckHostOptions } from "./suites/host/check/options.js";
 export type { CheckWorkerOptions, ToolCall, WorkerOptions } from "./suites/worker/check/options.js";
@@ -46,6 +49,14 @@ export function checkWorker(options: CheckWorkerOptions): Promise<Report> {
  */
 export function checkHost(options: CheckHostOptions): Promise<Report> {
   return check(hostSuite, ALL_RULES, options);
+}
+
+/**
+ * Checks a live agent that speaks the Agent Client Protocol. Rejects with an `InputError` if it can't judge, as when the
+ * agent needs a login or never calls the loopback model.
+ */
+export function checkAcpAgent(options: CheckAcpAgentOptions): Promise<Report> {
+  return check(acpAgentSuite, ALL_RULES, { ...options, timeoutMs: options.timeoutMs ?? ACP_AGENT_TIMEOUT_MS });
 }
 
 /**

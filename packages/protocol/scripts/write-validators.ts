@@ -60,6 +60,14 @@ write("wire", ["envelope", "counters", "launch", "script", ...commandTypes, ...e
 const stored = ["transcript-header", "transcript-record", "report", "baseline", "replay", "host-replay"];
 write(
   "files",
-  [...stored, "acp-client-replay", "acp-script", "driver-greeting", "driver-request", "driver-answer"],
+  [
+    ...stored,
+    "acp-agent-replay",
+    "acp-client-replay",
+    "acp-script",
+    "driver-greeting",
+    "driver-request",
+    "driver-answer",
+  ],
   {},
 );

@@ -1,4 +1,4 @@
-import type { ReportFormat, ToolCall } from "@turnwire/conformance";
+import type { ReportFormat, ShellTool, ToolCall } from "@turnwire/conformance";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { millisecondsOf } from "./duration.js";
 
@@ -76,11 +76,11 @@ export function formatOption(formats: readonly string[] = FORMATS): Option {
   return new Option("--format <format>", "the format of standard output").choices(formats).default("text");
 }
 
-export function addReportFlags(command: Command): Command {
+export function addReportFlags(command: Command, timeout = "5s"): Command {
   return command
     .option(
       "--timeout <duration>",
-      "time allowed for an answer; a start or an exit gets twice as long (default: 5s)",
+      `time allowed for an answer; a start or an exit gets twice as long (default: ${timeout})`,
       parseDuration,
     )
     .addOption(formatOption(REPORT_FORMATS))
@@ -133,6 +133,10 @@ export function parseToolCall(text: string): ToolCall {
   }
   if (name === undefined || typeof args !== "object" || args === null || Array.isArray(args)) throw mistake;
   return { name, args };
+}
+
+export function parseShellTool(text: string): ShellTool {
+  return text.includes("=") ? parseToolCall(text) : { name: text };
 }
 
 export function parseWholeNumber(text: string): number {

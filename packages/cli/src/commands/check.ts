@@ -1,4 +1,4 @@
-import type { ToolCall } from "@turnwire/conformance";
+import type { ShellTool, ToolCall } from "@turnwire/conformance";
 import { type Command, Option } from "commander";
 import {
   addLaunchFlags,
@@ -8,6 +8,7 @@ import {
   append,
   type LaunchFlags,
   parseDuration,
+  parseShellTool,
   parseToolCall,
   parseWholeNumber,
   passEnvOption,
@@ -29,6 +30,9 @@ interface Flags extends ReportFlags, VerdictFlags, LaunchFlags {
   /** This comes from the config file, and has no flag. */
   prompts?: string[];
   callTool?: ToolCall;
+  shellTool?: ShellTool;
+  authMethod?: string;
+  model?: boolean;
   replayDir: string;
   config?: string;
 }
@@ -48,7 +52,19 @@ In the command and in --env values, these are replaced: {agent}, the agent's pro
 {prompt}; and {workspace} and {state_dir}, two empty folders. Without {prompt}, the prompt is a line on standard input.
 For example: turnwire check acp-client -- acpx --agent {agent} --cwd {workspace} --approve-all exec {prompt}`;
 
-const CHECKS = { worker: "checkWorker", host: "checkHost", "acp-client": "checkAcpClient" } as const;
+const ACP_AGENTS = `
+The usual base URLs of OpenAI, Anthropic and Google lead to a loopback model, and your keys are replaced by placeholders.
+In the command and in --env values, {model_url} is that model's address, and {state_dir} is an empty folder that lasts
+as long as the check. To keep the agent from your own logins and sessions, add --env HOME={state_dir}.
+In the arguments of --shell-tool, {command} stands for the command, as in 'run={"line":"{command}"}'.`;
+
+/** The kit's function for each kind of subject. */
+const CHECKS = {
+  worker: "checkWorker",
+  host: "checkHost",
+  "acp-agent": "checkAcpAgent",
+  "acp-client": "checkAcpClient",
+} as const;
 
 export function defineCheck(program: Command): void {
   const check = program.command("check").description("check a live subject");
@@ -80,6 +96,18 @@ export function defineCheck(program: Command): void {
     .addHelpText("after", DRIVERS);
   addLaunchFlags(host, "driver", "check this one alone (default: each that the driver declares)");
   addReportFlags(addVerdictFlags(host)).action(run("host"));
+
+  const agent = check
+    .command("acp-agent")
+    .description("play the client and the model of an ACP agent, and find the rules that it breaks")
+    .argument("[command...]", "the agent, with the arguments that start its ACP mode");
+  addSearchFlags(agent, "20", "agents run at once (default: 2 for each core, 8 at most)")
+    .option("--shell-tool <name[=json]>", "the model's tool for commands (default: it is found)", parseShellTool)
+    .option("--auth-method <id>", "log in with this of the agent's authMethods after each start")
+    .option("--no-model", "check an agent that can't call the loopback model; many rules stay unknown")
+    .addOption(passEnvOption())
+    .addHelpText("after", ACP_AGENTS);
+  addReportFlags(addVerdictFlags(addProcessFlags(agent, "agent")), "15s").action(run("acp-agent"));
 
   const acpClient = check
     .command("acp-client")

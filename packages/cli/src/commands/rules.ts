@@ -20,13 +20,14 @@ export function defineRules(program: Command): void {
           rule.capability && `the capability ${rule.capability}`,
           rule.feature && `a host with the feature ${rule.feature}`,
           rule.needsScripts && "a worker that acts out scripts",
-          rule.needsModel && "a worker that calls the loopback model",
+          rule.needsModel && `${rule.side === "worker" ? "a worker" : "an agent"} that calls the loopback model`,
           rule.needs,
         ].filter(Boolean);
         const paragraphs = [
           rule.text,
           `Mend: ${rule.hint}`,
           ...(needs.length > 0 ? [`Needs: ${needs.join(", and ")}.`] : []),
+          ...(rule.spec === undefined ? [] : [`See: ${rule.spec}`]),
         ];
         return `${rule.id} (${rule.level}, ${rule.side})\n${paragraphs
           .flatMap((text) => wrap(text, width - 2))

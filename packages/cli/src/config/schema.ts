@@ -37,9 +37,8 @@ const agent = strict({
     error: "can have transport and cwd only with command",
   });
 
-const checkFields = {
+const subjectFields = {
   command: COMMAND_FIELDS.command,
-  transport: z.enum(["stdio", "inbox"]),
   env: environment,
   cwd: path,
   timeout: withUnit.pipe(above0),
@@ -51,6 +50,8 @@ const checkFields = {
   require: globs,
   baseline: path.describe("A file of known violations, which are excused"),
 };
+
+const checkFields = { ...subjectFields, transport: z.enum(["stdio", "inbox"]) };
 
 /** The shape of turnwire.config.json. */
 export const configSchema = strict(
@@ -79,8 +80,19 @@ export const configSchema = strict(
           }),
         ),
         host: strict(optional(checkFields)),
+        "acp-agent": strict(
+          optional({
+            ...subjectFields,
+            model: z.boolean().describe("False for an agent that can't call the loopback model"),
+            shellTool: strict({ name: path, args: z.record(z.string(), z.unknown()).optional() }).describe(
+              "The model's tool for commands. In its arguments, {command} stands for the command",
+            ),
+            authMethod: path.describe("One of the agent's authMethods, with which the kit logs in"),
+            passEnv: z.array(path).describe("Variables that the agent gets with their real values"),
+          }),
+        ),
       }),
-    ).describe("What `check worker` and `check host` take where no flag is given"),
+    ).describe("What each `check` command takes where no flag is given"),
   }),
 );
 

@@ -35,6 +35,10 @@ export interface ModelRequest extends Conversation {
   /** Counts the requests, from 1. */
   readonly serial: number;
   readonly path: string;
+  /** The JSON Schema of the arguments of each tool on offer. */
+  readonly toolSchemas: readonly { readonly name: string; readonly schema: object }[];
+  /** The answer must be JSON, and not free text. */
+  readonly wantsJson: boolean;
   /** Resolves when the request is over: the model has answered, or the connection was closed before it had. */
   readonly ended: Promise<"answered" | "closed">;
 }
@@ -76,7 +80,8 @@ export async function startLoopbackModel({ onRequest }: LoopbackModelOptions = {
     const toolNames = query.tools.map(({ name }) => name);
     const conversation = readConversation(messages, toolNames);
     if (conversation.script !== undefined) scriptsActed++;
-    const fallback = onRequest?.({ ...conversation, serial, path, ended });
+    const [toolSchemas, wantsJson] = [query.tools, query.format !== undefined];
+    const fallback = onRequest?.({ ...conversation, serial, path, ended, toolSchemas, wantsJson });
     const writer = api.writer(serial, body, path);
     const plan = inDemandedForm(planAnswer({ ...conversation, script: conversation.script ?? fallback }), query);
     const idOf = (index: number): string => callId(serial, plan.calls?.endsTurn ? "last" : conversation.rounds, index);

@@ -58,8 +58,11 @@ export function productionOf({ production }: DescribedReport): string | undefine
 }
 
 /** Short phrases that say how the run was made. */
-export function factsOf({ scenarios, transport, scripts, host, seed, files, baseline }: DescribedReport): string[] {
+export function factsOf(report: DescribedReport): string[] {
+  const { scenarios, transport, scripts, host, acp, seed, files, baseline } = report;
   return [
+    acp?.agent,
+    acp?.versions[0] && `ACP version ${acp.versions.join(" and ")}`,
     scenarios && `${scenarios.directed} directed and ${scenarios.generated} generated scenarios`,
     transport ?? host?.transports.join(" and "),
     host && `features: ${host.features.join(", ") || "none"}`,

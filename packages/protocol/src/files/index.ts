@@ -2,6 +2,7 @@ import { validators } from "../../generated/files.js";
 import { runValidator, type Validated } from "../validation/explain.js";
 import type { FileTypes } from "./schema-types.js";
 
+export type * from "./acp-agent-replay.js";
 export type * from "./acp-client-replay.js";
 export type * from "./acp-script.js";
 export type { Baseline, BaselineEntry } from "./baseline.js";
@@ -22,6 +23,7 @@ export type {
 } from "./report.js";
 export type {
   LineRecord,
+  ModelAct,
   ModelCall,
   OsRecord,
   ScriptMode,

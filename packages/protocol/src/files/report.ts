@@ -90,6 +90,8 @@ export interface Report {
   production?: Production;
   /** In a check of a host: the features that it declared, and the transports on which it was checked. */
   host?: { features: string[]; transports: Transport[] };
+  /** In a check of an ACP agent: the name and version that it gave, and the versions of ACP that were checked. */
+  acp?: { agent?: string; versions: Count[] };
   /** How many scenarios a live check finished. */
   scenarios?: { directed: Count; generated: Count };
   /** The check was stopped early, so the report is partial. */

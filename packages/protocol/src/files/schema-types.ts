@@ -1,3 +1,4 @@
+import type { AcpAgentReplay } from "./acp-agent-replay.js";
 import type { AcpClientReplay } from "./acp-client-replay.js";
 import type { AcpScript } from "./acp-script.js";
 import type { Baseline } from "./baseline.js";
@@ -17,6 +18,7 @@ export interface FileTypes {
   "host-replay": HostReplay;
   "acp-client-replay": AcpClientReplay;
   "acp-script": AcpScript;
+  "acp-agent-replay": AcpAgentReplay;
   "driver-greeting": DriverGreeting;
   "driver-request": DriverRequest;
   "driver-answer": DriverAnswer;

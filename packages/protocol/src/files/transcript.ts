@@ -99,7 +99,15 @@ export interface OsRecord extends Observed {
   orphan_names?: string[];
   /** On `model-request`, `model-answer` and `model-close`: the request to the loopback model. */
   model?: ModelCall;
+  /** In a check of an ACP agent, on the events of the model and of a command: the tag of the prompt behind it. */
+  tag?: string;
 }
+
+/**
+ * What the loopback model does with a request from an ACP agent. `hold` says nothing and `stream` says a little, and
+ * both leave the request open. `command` calls the shell tool, and `long-command` does so with a command that lasts.
+ */
+export type ModelAct = "answer" | "hold" | "stream" | "token-limit" | "refuse" | "fail" | "command" | "long-command";
 
 /** What the loopback model saw of one request. All but `request` are only on `model-request`. */
 export interface ModelCall {
@@ -119,6 +127,12 @@ export interface ModelCall {
   after_tool_call?: boolean;
   /** Whether a denied tool's result is the same as when the tool was allowed. */
   same_tool_result?: boolean;
+  /** In a check of an ACP agent: what the model does. */
+  act?: ModelAct;
+  /** In a check of an ACP agent: the tags of all the prompts that the request holds. */
+  tags?: string[];
+  /** In a check of an ACP agent: whether the command, whose result the request brings, ran in the session's folder. */
+  in_session_folder?: boolean;
 }
 
 /** Any line of a transcript but its header. */

@@ -56,7 +56,9 @@ export class Conversation {
   /** The version that the agent has chosen, or until then the one that the client has asked for. */
   get version(): Version {
     const version = this.agentOffer.protocolVersion ?? this.clientOffer.protocolVersion;
-    return typeof version === "number" && version >= 2 ? 2 : 1;
+    // Some agents of version 1 repeat whatever number they are sent.
+    const speaksVersion1 = "agentCapabilities" in this.agentOffer && !("info" in this.agentOffer);
+    return typeof version === "number" && version >= 2 && !speaksVersion1 ? 2 : 1;
   }
 
   /** The requests of one side that have no response yet. */

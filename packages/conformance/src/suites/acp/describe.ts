@@ -1,4 +1,4 @@
-import type { LineRecord, OsRecord, RuleResult } from "@turnwire/protocol/files";
+import type { LineRecord, ModelAct, OsRecord, RuleResult } from "@turnwire/protocol/files";
 import { fieldsOf, textOf } from "../../base/json.js";
 import type { DescribedRecord, Party } from "../../engine/wire.js";
 import { type Message, parseLine } from "./messages.js";
@@ -13,11 +13,27 @@ const AGENT = "worker";
 const ending = ({ signal, code, orphans }: OsRecord): string =>
   `${signal ? `dies of ${signal}` : `exits with ${code}`}${orphans ? `, leaving ${orphans} running` : ""}`;
 
+const MODEL_ACTS: Record<ModelAct, string> = {
+  answer: "answers",
+  hold: "doesn't answer yet",
+  stream: "begins an answer",
+  "token-limit": "reaches its token limit",
+  refuse: "refuses",
+  fail: "fails with HTTP 400",
+  command: "calls the shell tool",
+  "long-command": "calls the shell tool with a long command",
+};
+
 const EVENTS = new Map<string, [Parties, string | ((record: OsRecord) => string)]>([
   ["spawn", [[CLIENT, AGENT], "starts the agent"]],
   ["disconnect", [[CLIENT, AGENT], "closes the agent's input"]],
   ["signal", [[CLIENT, AGENT], ({ signal }) => `sends ${signal}`]],
   ["exit", [[AGENT], ending]],
+  ["model-request", [[AGENT], ({ model }) => `calls its model, which ${MODEL_ACTS[model?.act ?? "answer"]}`]],
+  ["model-close", [[AGENT], "closes its model request"]],
+  ["command-start", [[AGENT], "its shell command starts"]],
+  ["command-release", [[CLIENT], "the kit lets the command finish"]],
+  ["command-end", [[AGENT], "its shell command has ended"]],
   ["client-spawn", [[CLIENT], "the client starts"]],
   ["client-signal", [[CLIENT], ({ signal }) => `the kit sends ${signal} to the client`]],
   ["client-exit", [[CLIENT], (record) => `the client ${ending(record)}`]],
@@ -52,7 +68,7 @@ export function describeExchange({ id, exchange = [] }: RuleResult): DescribedRe
 function describeLine(record: LineRecord, raw: boolean): Words {
   const notes = [
     record.split && "in pieces",
-    record.joined && "in one write with its neighbor",
+    record.joined && "same write",
     record.bytes !== undefined && record.bytes > 2000 && `${record.bytes} bytes`,
     record.unterminated && "no LF",
     record.fault,

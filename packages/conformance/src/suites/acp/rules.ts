@@ -104,9 +104,10 @@ export function wireRules(sender: Sender, area: string): WireRule[] {
     },
     {
       id: `${area}:known-method`,
-      level: "MUST",
+      // A draft of ACP that is newer than the installed schemas may have more methods.
+      level: "SHOULD",
       text: `${subject} calls only the methods that ACP gives the ${peer}, each as the request or the notification that it is, and custom methods whose names begin with \`_\`.`,
-      hint: "Begin the name of a custom method with `_`. Give a request an id, and a notification none.",
+      hint: "Begin the name of a custom method with `_`. Give a request an id, and a notification none. If a newer draft of ACP has the method, update `@agentclientprotocol/sdk`.",
       spec: specUrl("extensibility#extension-methods"),
       unseen: `The ${sender} called no method.`,
       scenarios: [],

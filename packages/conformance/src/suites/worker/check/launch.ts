@@ -1,6 +1,6 @@
 import { LAUNCH_DEFAULTS, type Launch } from "@turnwire/protocol";
 import type { Scenario } from "@turnwire/protocol/files";
-import type { SubjectCommand } from "../../../process/command.js";
+import { type SubjectCommand, withPlaceholders } from "../../../process/command.js";
 import { safeEnvironment } from "../../../process/environment.js";
 import { MARKER_VARIABLE } from "../../../process/process-tree.js";
 import type { Scratch } from "../../../process/scratch.js";
@@ -44,9 +44,7 @@ export function firstLaunch(context: Context, { launch: given, omit }: Scenario,
 
 /** The arguments and environment of one launch. No shell is involved, and unknown placeholders stay as they are. */
 export function invocation(context: Context, launch: Launch, marker: string): Invocation {
-  const values = new Map<string, unknown>(Object.entries({ ...launch, model_url: context.modelUrl }));
-  const fill = (text: string): string =>
-    text.replace(/\{([a-z_]+)\}/g, (whole, name: string) => String(values.get(name) ?? whole));
+  const { argv, env } = withPlaceholders(target, { ...launch, model_url: context.modelUrl });
   return {
     argv: context.command.map(fill),
     env: {
