@@ -14,7 +14,7 @@ const text = { type: "text", text: "a secret" };
 const handshake = (agentCapabilities = {}) => [
   os("spawn"),
   client(request(0, "initialize", { protocolVersion: 1, clientInfo: { name: "a", version: "1" } })),
-  agent(result(0, { protocolVersion: 1, agentCapabilities })),
+  agent(result(0, { protocolVersion: 1, agentCapabilities, agentInfo: { name: "b", version: "1" } })),
 ];
 const TURN = [
   ...handshake(),

@@ -79,18 +79,18 @@ function at(moment: Moment, when: string): Omit<AgentRule, "side" | "hint" | "sc
 
 export const CANCEL_RULES = rules(
   {
-    ...at("early", "before the agent has called its model"),
+    ...at("early", "before its first model request"),
     hint: "Register the turn before the first `await` of its handler. The cancel may be in the same read as the prompt.",
     // This is a race, so it is tried in a new session and in one that has had a turn.
     scenarios: scenarios([{ ...HOLD, cancel: true }], [PROMPT, { ...HOLD, cancel: true }]),
   },
   {
-    ...at("before-answer", "while it waits for its model"),
+    ...at("before-answer", "before the model's first word"),
     hint: "Abort the model request, catch the error that this causes, and end the turn with `cancelled`.",
     scenarios: scenarios([HOLD, CANCEL]),
   },
   {
-    ...at("mid-stream", "while its model is answering"),
+    ...at("mid-stream", "in the middle of the model's answer"),
     hint: "A stream that is aborted may end without an error. Ask whether the turn was canceled after the loop too.",
     scenarios: scenarios([STREAM, CANCEL]),
   },
@@ -100,7 +100,7 @@ export const CANCEL_RULES = rules(
     scenarios: scenarios([LONG_COMMAND, CANCEL]),
   },
   {
-    ...at("permission-pending", "while it waits for a permission"),
+    ...at("permission-pending", "with a permission pending"),
     hint: "The client answers the request with the outcome `cancelled`. Don't take that for an ordinary rejection.",
     scenarios: scenarios([prompt({ model: "command", permission: "never" }), PAUSE, CANCEL]),
   },

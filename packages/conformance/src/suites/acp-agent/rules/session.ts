@@ -45,6 +45,10 @@ export const SESSION_RULES = rules(
       const seen = new Map<unknown, Line>();
       return {
         answered({ call, line, result, error }) {
+          const { conversation } = checker.state;
+          // An id still names its session on a new connection only if sessions are stored.
+          if (call.method === "initialize" && !advertises(conversation, "load") && !advertises(conversation, "resume"))
+            seen.clear();
           if (call.method !== "session/new" || error !== undefined) return;
           const earlier = seen.get(result.sessionId);
           if (earlier !== undefined) {
@@ -52,12 +56,6 @@ export const SESSION_RULES = rules(
             checker.mayExplainLaterFaults();
           } else if (seen.size > 0) checker.hold();
           seen.set(result.sessionId, line);
-        },
-        os({ record }) {
-          // An id can be used after a restart only if sessions are stored.
-          const { conversation } = checker.state;
-          if (record.event === "exit" && !advertises(conversation, "load") && !advertises(conversation, "resume"))
-            seen.clear();
         },
       };
     },
