@@ -44,14 +44,14 @@ export function firstLaunch(context: Context, { launch: given, omit }: Scenario,
 
 /** The arguments and environment of one launch. No shell is involved, and unknown placeholders stay as they are. */
 export function invocation(context: Context, launch: Launch, marker: string): Invocation {
-  const { argv, env } = withPlaceholders(target, { ...launch, model_url: context.modelUrl });
+  const { argv, env } = withPlaceholders(context, { ...launch, model_url: context.modelUrl });
   return {
-    argv: context.command.map(fill),
+    argv,
     env: {
       ...safeEnvironment(context.modelUrl, context.passEnv),
       TURNWIRE_TEST: "1",
       TURNWIRE_MODEL_URL: context.scriptsToModel ? context.modelUrl : undefined,
-      ...Object.fromEntries(Object.entries(context.env).map(([name, value]) => [name, fill(value)])),
+      ...env,
       ...(!context.testMode && { TURNWIRE_TEST: undefined }),
       TURNWIRE_LAUNCH: Object.keys(launch).length === 0 ? undefined : JSON.stringify(launch),
       [MARKER_VARIABLE]: marker,
