@@ -8,6 +8,8 @@ export default defineConfig({
     testTimeout: 600_000,
     hookTimeout: 180_000,
     maxConcurrency: 4,
+    // Node loads built code several times faster than Vite transforms it.
+    server: { deps: { external: [/\/packages\/\w+\/(dist|generated)\//] } },
     // Node reads these certificates at every start, and the tests start it thousands of times.
     env: { NODE_EXTRA_CA_CERTS: "", TURNWIRE_CA_CERTS: process.env.NODE_EXTRA_CA_CERTS ?? "" },
     projects: [
