@@ -19,4 +19,5 @@ export { type Inspector, inspect } from "./host/inspect.js";
 export { openPassiveHost, serveOnDemand } from "./host/open-host.js";
 export { withoutMarks } from "./processes/marks.js";
 export { loadSqlite } from "./stores/sqlite.js";
+export { listenOnInbox } from "./worker/command-channel.js";
 export { z };

@@ -1,7 +1,6 @@
-import { once } from "node:events";
-import { chmodSync, lstatSync, unlinkSync } from "node:fs";
-import { connect, createServer, type Socket } from "node:net";
-import { causeOf, InboxSocket, InputError } from "@turnwire/conformance/internal";
+import { createServer, type Socket } from "node:net";
+import { InboxSocket, InputError } from "@turnwire/conformance/internal";
+import { listenOnInbox } from "@turnwire/runtime/internal";
 import { relay } from "./relay.js";
 import type { TranscriptFile } from "./transcript-file.js";
 
@@ -35,25 +34,12 @@ export async function proxyInbox(outer: string, inner: string, file: TranscriptF
       worker.end();
     });
   });
-  try {
-    if (await isDeadSocket(outer)) unlinkSync(outer);
-    await once(server.listen(outer), "listening");
-    if (process.platform !== "win32") chmodSync(outer, 0o600);
-  } catch (error) {
-    throw new InputError(`Can't listen on the inbox ${outer}: ${causeOf(error)}.`);
-  }
+  await listenOnInbox(server, outer).catch((error: Error) => {
+    throw new InputError(error.message);
+  });
   return {
     drained: () => drained,
     behind: () => newest !== undefined && !newest.destroyed && newest.writableLength > 0,
     close: () => void server.close(),
   };
-}
-
-/** A tap that was killed leaves its socket behind. One that still answers belongs to a live process, and stays. */
-async function isDeadSocket(path: string): Promise<boolean> {
-  if (!lstatSync(path, { throwIfNoEntry: false })?.isSocket()) return false;
-  const probe = connect(path);
-  const error = await once(probe, "connect").catch((thrown) => thrown);
-  probe.destroy();
-  return error.code === "ECONNREFUSED";
 }

@@ -53,14 +53,7 @@ export async function openInbox(path: string, orphanMs: number | undefined, to: 
       expectHost();
     });
   });
-  try {
-    await listen(server, path);
-  } catch (error) {
-    if (!(await isStaleSocket(path))) throw new Error(`Can't listen on the inbox: ${(error as Error).message}.`);
-    unlinkSync(path);
-    await listen(server, path);
-  }
-  if (process.platform !== "win32") chmodSync(path, 0o600);
+  await listenOnInbox(server, path);
   return {
     expectHost,
     close() {
@@ -69,6 +62,18 @@ export async function openInbox(path: string, orphanMs: number | undefined, to: 
       server.close();
     },
   };
+}
+
+/** Listens on a socket that only this user can reach. It replaces a dead socket at that path. */
+export async function listenOnInbox(server: Server, path: string): Promise<void> {
+  try {
+    await listen(server, path);
+  } catch (error) {
+    if (!(await isStaleSocket(path))) throw new Error(`Can't listen on the inbox: ${(error as Error).message}.`);
+    unlinkSync(path);
+    await listen(server, path);
+  }
+  if (process.platform !== "win32") chmodSync(path, 0o600);
 }
 
 function listen(server: Server, path: string): Promise<void> {
