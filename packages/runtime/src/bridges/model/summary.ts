@@ -134,17 +134,18 @@ async function extend(
   }
 }
 
+/** Each text is quoted as JSON, so that none can pass for another speaker's line or for the request itself. */
 function transcriptOf(message: LanguageModelV3Message): string {
   if (message.role === "system") return "";
   const lines = message.content.flatMap((part) => {
-    if (part.type === "text") return `${message.role}: ${part.text}`;
+    if (part.type === "text") return `${message.role}: ${JSON.stringify(part.text)}`;
     if (part.type === "tool-call") {
       return `assistant called ${part.toolName} with ${cutTo(MAX_RESULT_UNITS, JSON.stringify(part.input))}`;
     }
     if (part.type !== "tool-result" || !("value" in part.output)) return [];
     const { type, value } = part.output;
     const text = cutTo(MAX_RESULT_UNITS, typeof value === "string" ? value : JSON.stringify(value));
-    return `${part.toolName} ${type.startsWith("error") ? "failed" : "returned"}: ${text}`;
+    return `${part.toolName} ${type.startsWith("error") ? "failed" : "returned"}: ${JSON.stringify(text)}`;
   });
   return lines.join("\n");
 }
