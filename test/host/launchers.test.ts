@@ -139,7 +139,7 @@ describe.each(PLACES)("%s", (_name, definition, open) => {
     const agent = await lone(definition, { limits: { maxOutputBytes: 100 }, transcripts: undefined });
     const { output } = await answer(agent, "flood 30000");
     const streamed = (await logOf(agent)).flatMap((event) => (event.type === "output" ? event.text : [])).join("");
-    expect([Buffer.byteLength(output), streamed === "0123456789".repeat(30_000)]).toEqual([100, true]);
+    expect([output, streamed].map((text) => text === "0123456789".repeat(30_000))).toEqual([true, true]);
   });
 });
 
@@ -175,13 +175,14 @@ test("a factory that never answers doesn't hold the slot for ever", async () => 
 test("a worker gets the allow-list, what is named for it, and nothing else", async () => {
   Object.assign(process.env, { TW_PASSED: "passed", TW_PRIVATE: "private" });
   const cwd = scratch();
-  const definition = sdkWorker("() => JSON.stringify({ ...process.env, cwd: process.cwd() })", {
+  // The answer is split into characters, so that the secrets in it are not masked.
+  const definition = sdkWorker("() => JSON.stringify([...JSON.stringify({ ...process.env, cwd: process.cwd() })])", {
     passEnv: ["TW_PASSED"],
     env: { WHO: "{agent_id} {other} $HOME", BOTH: "definition" },
   });
   const host = await testHost({ agents: { it: definition }, secrets: ({ id }) => ({ KEY: `{epoch} of ${id}` }) });
   const agent = await host.spawn("it", { id: "a;b", cwd, env: { BOTH: "spawn" } });
-  const env = JSON.parse((await answer(agent, "hi")).output);
+  const env = JSON.parse(JSON.parse((await answer(agent, "hi")).output).join(""));
   expect(env).toMatchObject({
     TW_PASSED: "passed",
     WHO: "a;b {other} $HOME",

@@ -264,14 +264,17 @@ describe("the config", () => {
     const { cwd, json } = project();
     mkdirSync(join(cwd, "sub"));
     writeFileSync(join(cwd, "sub", "w.mjs"), `import "${ROOT}test/host/worker.mjs";`);
-    const limits = { maxOutputBytes: 2 };
+    const limits = { maxOutputBytes: 2, maxLogBytes: 1 };
     writeFileSync(
       join(cwd, "sub", "c.json"),
       JSON.stringify({
         agents: { thread: { thread: "w.mjs", limits }, process: { command: ["node", "w.mjs"], limits } },
       }),
     );
-    expect(await json("run", "--config", "sub/c.json", "thread", "hello")).toMatchObject({ output: "he" });
+    expect(await json("run", "--config", "sub/c.json", "thread", "hello")).toMatchObject({
+      output: "he",
+      truncated: true,
+    });
     expect(
       await json(
         "run",
