@@ -32,8 +32,5 @@ export function specification(): Sentence[] {
   return pages.flatMap((page) => sentencesOf(page, readFileSync(new URL(page, SPEC), "utf8")));
 }
 
-/**
- * The rules that check each sentence. In their place, `unobservable` says why no check can see the behaviour, and
- * `gap` says what the kit lacks for one that could be seen.
- */
-export type Table = Record<string, string[] | { unobservable: string } | { gap: string }>;
+/** The rules that check each sentence. In their place, `unobservable` says why no check can see the behaviour. */
+export type Table = Record<string, string[] | { unobservable: string }>;

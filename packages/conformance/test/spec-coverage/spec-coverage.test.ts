@@ -34,11 +34,10 @@ describe.each([
 ])("the table for a %s", (side, table) => {
   test("names at least one rule of that side in each list, and no other", () => {
     const ids = ALL_RULES.filter((rule) => rule.side === side).map(({ id }) => id);
-    const wrong = (rules) => Array.isArray(rules) && (rules.length === 0 || rules.some((id) => !ids.includes(id)));
+    const wrong = (rules) =>
+      Array.isArray(rules) ? rules.length === 0 || rules.some((id) => !ids.includes(id)) : !rules.unobservable;
     expect(Object.entries(table).filter(([, rules]) => wrong(rules))).toEqual([]);
   });
-
-  for (const [sentence, { gap }] of Object.entries(table)) if (gap) test.todo(`has a rule for: ${sentence}`);
 });
 
 test("sentences are found in paragraphs, lists and table rows, and not in examples or table heads", () => {
