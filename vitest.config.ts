@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { configDefaults, defineConfig } from "vitest/config";
 
 const testFiles = (suffix: string): string[] => [`packages/*/{src,test}/**/*${suffix}`, `test/**/*${suffix}`];
@@ -8,6 +9,8 @@ export default defineConfig({
     testTimeout: 600_000,
     hookTimeout: 180_000,
     maxConcurrency: 4,
+    // Many tests wait for other processes, so even two cores have room for two files at once.
+    maxWorkers: Math.max(2, availableParallelism() - 1),
     // Node loads built code several times faster than Vite transforms it.
     server: { deps: { external: [/\/packages\/\w+\/(dist|generated)\//] } },
     // Node reads these certificates at every start, and the tests start it thousands of times.

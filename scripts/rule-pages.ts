@@ -21,7 +21,7 @@ function section(rule: RuleInfo): string {
     rule.needs === undefined ? "" : ` A live check needs ${rule.needs}.`,
     rule.spec === undefined ? "" : ` See [the specification](${rule.spec}).`,
   ];
-  return `## ${rule.id}\n\n${facts.join("")}\n\n${rule.text}\n\n*Mend:* ${rule.hint}\n`;
+  return `## ${rule.id}\n\n${facts.join("")}\n\n${rule.text}\n\n*Fix:* ${rule.hint}\n`;
 }
 
 /** The text of every page, by file name. */

@@ -25,7 +25,7 @@ export function defineRules(program: Command): void {
         ].filter(Boolean);
         const paragraphs = [
           rule.text,
-          `Mend: ${rule.hint}`,
+          `Fix: ${rule.hint}`,
           ...(needs.length > 0 ? [`Needs: ${needs.join(", and ")}.`] : []),
           ...(rule.spec === undefined ? [] : [`See: ${rule.spec}`]),
         ];

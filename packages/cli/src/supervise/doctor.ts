@@ -76,7 +76,7 @@ function checkDirectory(stateDir: string): string {
   }
   const store = statSync(join(stateDir, "store.db"), { throwIfNoEntry: false });
   if (process.platform !== "win32" && store !== undefined && (store.mode & 0o077) !== 0) {
-    throw new Error(`Other users can read the prompts in ${stateDir}. Mend it with chmod -R go= on that folder.`);
+    throw new Error(`Other users can read the prompts in ${stateDir}. Fix it with chmod -R go= on that folder.`);
   }
   return stateDir;
 }
