@@ -27,7 +27,7 @@ describe("check worker", () => {
     expect(readdirSync(cwd, { recursive: true })).toHaveLength(1);
   });
 
-  test("exits 1 with the rule, the exchange, the mend and a replay command that works", async () => {
+  test("exits 1 with the rule, the exchange, the fix and a replay command that works", async () => {
     const cwd = scratch();
     const args = [
       "check",
@@ -174,7 +174,7 @@ test("lint reads standard input, and fails a SHOULD only with --strict", async (
 
 test("rules lists and explains", async () => {
   expect((await turnwire(["rules"])).stdout).toMatch(/^cancel:fenced +SHOULD /m);
-  expect((await turnwire(["rules", "budget:new-run"])).stdout).toMatch(/^budget:new-run \(MUST, worker\)\n.*Mend: /s);
+  expect((await turnwire(["rules", "budget:new-run"])).stdout).toMatch(/^budget:new-run \(MUST, worker\)\n.*Fix: /s);
   const area = JSON.parse((await turnwire(["rules", "budget", "--format", "json"])).stdout);
   expect(area.map(({ id }) => id)).toEqual(["budget:enforced", "budget:idle-after-reject", "budget:new-run"]);
 });

@@ -3,7 +3,7 @@ import { type AddressInfo, connect, createServer, type Server, type Socket } fro
 
 /**
  * A way to some servers that can be cut. While it is cut, all that either side sends is held, and it arrives when the
- * cable is mended, even if its sender has hung up by then. So the messages of a node that was cut off really come late.
+ * cable is reconnected, even if its sender has hung up by then. So the messages of a node that was cut off really come late.
  */
 export class Cable {
   urls: string[] = [];
@@ -32,7 +32,7 @@ export class Cable {
     this.#lastWords = text;
   }
 
-  mend(): void {
+  reconnect(): void {
     const held = this.#held ?? [];
     this.#lastWords = undefined;
     this.#held = undefined;

@@ -71,7 +71,7 @@ export async function breakFleet(folder: string, trial: Trial): Promise<FleetRep
     async "cut-node"({ cable }) {
       cable.cut();
       await aWhile();
-      cable.mend();
+      cable.reconnect();
     },
     async "freeze-node"({ member }) {
       member.child?.kill("SIGSTOP");

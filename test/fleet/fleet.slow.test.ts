@@ -205,7 +205,7 @@ describe.skipIf(WITHOUT_NATS)(`a node that goes ${SKIPPED}`, () => {
     expect(isAlive(pid)).toBe(false);
     expect(await queued.result).toMatchObject({ status: "succeeded", output: "2" });
     expect(await agent.info()).toMatchObject({ node: "b", epoch: 2, lifetimeTurns: 3 });
-    cable.mend();
+    cable.reconnect();
     await node.logger.logged(/^Joined/, 2);
     expect(logger.lines.join()).toContain("The node a was lost");
   });
@@ -219,7 +219,7 @@ describe.skipIf(WITHOUT_NATS)(`a node that goes ${SKIPPED}`, () => {
     process.kill(pid, "SIGUSR2");
     expect(await turn.result).toMatchObject({ error: { code: "worker_lost" }, output: "so far" });
     const before = await logOf(agent);
-    cable.mend();
+    cable.reconnect();
     await logger.logged(/fenced out.*"fenced":[1-9]/);
     expect(await logOf(agent)).toEqual(before);
   });
@@ -266,7 +266,7 @@ describe.skipIf(WITHOUT_NATS)(`a node that goes ${SKIPPED}`, () => {
     cable.cutAfter("turn.started");
     const turn = await agent.send("go");
     await vi.waitFor(() => expect(existsSync(blocked)).toBe(true), { timeout: 60_000 });
-    cable.mend();
+    cable.reconnect();
     expect(await turn.result).toMatchObject({ status: "succeeded" });
     const said = (await logOf(agent)).reduce((sum, { type, text }) => sum + (type === "output" ? text.length : 0), 0);
     expect(said).toBe(12e6);

@@ -138,7 +138,7 @@ describe("an update", () => {
 test.each([
   ["worker", "budget:new-run", subject("ignores-new-run").command, REFERENCE],
   ["host", "delivery:new-run", testHost("drops-new-run").command, testHost().command],
-])("check %s adopts a fault, passes with it, and fails once it is mended", async (side, rule, faulty, mended) => {
+])("check %s adopts a fault, passes with it, and fails once it is fixed", async (side, rule, faulty, fixed) => {
   const cwd = folderWith({
     "turnwire.config.json": JSON.stringify({ subjects: { [side]: { baseline: "ci/known.json" } } }),
   });
@@ -149,5 +149,5 @@ test.each([
     stdout: expect.stringContaining(`Added ${rule}`),
   });
   expect(await check(faulty)).toMatchObject({ status: 0, stdout: expect.stringContaining("1 excused") });
-  expect(await check(mended)).toMatchObject({ status: 1, stdout: expect.stringContaining("a stale entry") });
+  expect(await check(fixed)).toMatchObject({ status: 1, stdout: expect.stringContaining("a stale entry") });
 });

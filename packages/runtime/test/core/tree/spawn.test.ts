@@ -102,11 +102,11 @@ describe("a child is refused", () => {
   test.each([
     ["Send it a prompt first.", (host) => host.spawn("main")],
     ["Open it again first.", (host) => host.coordinator()],
-  ])("by a parent that was stopped: %s", (mend, create) => {
+  ])("by a parent that was stopped: %s", (fix, create) => {
     const host = new Host();
     create(host).stop();
     expect(refusal(() => host.spawn("b", { parent: "main" }))).toBe(
-      `parent_stopped: The parent "main" was stopped. ${mend}`,
+      `parent_stopped: The parent "main" was stopped. ${fix}`,
     );
   });
 
