@@ -80,7 +80,7 @@ export const framing: Target = {
     const frames = split(dice.cut(input), limit);
     const found = frames.map(({ text, fault }) => (fault === "too-long" ? fault : [text, fault]));
     assert.deepEqual(found, linesOf(input, limit));
-    readEvents(frames, (text) => text);
+    readEvents(frames);
     return frames.filter(checkMessage).length > 0;
   },
 };

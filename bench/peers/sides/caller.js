@@ -36,7 +36,7 @@ const JOBS = {
   },
 };
 
-process.on("message", async (/** @type {{ job: keyof JOBS, count: number, anew?: boolean }} */ order) => {
+process.on("message", async (/** @type {{ job: keyof typeof JOBS, count: number, anew?: boolean }} */ order) => {
   if (order.anew) {
     await side.close();
     side = await open(setting);

@@ -1,6 +1,6 @@
 import { fileURLToPath } from "node:url";
 
-const pathOf = (name) => fileURLToPath(new URL(name, import.meta.url));
+const pathOf = (name: string): string => fileURLToPath(new URL(name, import.meta.url));
 
 /** The test client with these switches, which may be several in one string. */
 export const testClient = (switches = "") => ({

@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { resolveLimits } from "../../src/base/limits.js";
-import { find } from "../../src/core/ledger/context.js";
-import type { Supervisor } from "../../src/core/supervisor/supervisor.js";
+import { type Context, find } from "../../src/core/ledger/context.js";
 import * as requests from "../../src/core/tree/caller-requests.js";
 import { spawn as spawnAgent } from "../../src/core/tree/spawn.js";
 import { Disk } from "./disk.js";
@@ -25,15 +24,11 @@ export function simulate(seed: number, tally: Tally = {}): Tally {
 
   const anAgent = (): string => world.pick([...oracles.keys()]) ?? "nobody";
   /** The turns that no worker can have been sent. */
-  const unsent = (s: Supervisor, id: string): string[] => {
+  const unsent = (s: Context, id: string): string[] => {
     const { queue, record } = find(s, id);
     return queue.slice(record.delivery === undefined ? 0 : 1).map(({ commandId }) => commandId);
   };
-  const stopWith = (
-    origin: string,
-    stop: (s: Supervisor) => unknown,
-    meant: (s: Supervisor, id: string) => boolean,
-  ): void =>
+  const stopWith = (origin: string, stop: (s: Context) => unknown, meant: (s: Context, id: string) => boolean): void =>
     ask(
       (s) => {
         const known = [...new Set([...oracles.keys(), ...s.agents.inMemory().keys()])];
@@ -89,8 +84,7 @@ export function simulate(seed: number, tally: Tally = {}): Tally {
       1,
       () => {
         const target = anAgent();
-        const meant = (s: Supervisor, id: string): boolean =>
-          id === target || find(s, id).spec.ancestors.includes(target);
+        const meant = (s: Context, id: string): boolean => id === target || find(s, id).spec.ancestors.includes(target);
         stopWith("targeted", (s) => requests.stop(s, target), meant);
       },
     ],

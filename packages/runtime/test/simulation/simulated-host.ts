@@ -3,9 +3,10 @@ import { encode, LineSplitter } from "@turnwire/protocol";
 import type { Limits } from "../../src/base/limits.js";
 import type { Outcome } from "../../src/base/values.js";
 import type { Command } from "../../src/core/agent/effects.js";
-import type { Input } from "../../src/core/agent/machine.js";
+import type { Observation } from "../../src/core/agent/machine.js";
 import { readEvents } from "../../src/core/agent/read-event.js";
 import type { AgentSpec, Policy } from "../../src/core/agent/state.js";
+import type { SubprocessHandle } from "../../src/core/launcher.js";
 import type { AgentEffect } from "../../src/core/ledger/ledger.js";
 import { commandOf } from "../../src/core/supervisor/commands.js";
 import { Supervisor } from "../../src/core/supervisor/supervisor.js";
@@ -35,7 +36,7 @@ interface Link {
   /** The pipe from the worker, if it is the inbox connection's. */
   attached?: Pipe;
   stdout?: Pipe;
-  tell(input: Input): void;
+  tell(input: Observation): void;
 }
 
 /** The real supervisor, in a shell that is made of simulated time, pipes and processes. */
@@ -129,7 +130,7 @@ export class SimulatedHost {
       );
       created.stdout = this.#pipeTo(created);
       created.worker.events = created.stdout;
-      this.#later(0, () => created.tell({ type: "started", handle: {} }));
+      this.#later(0, () => created.tell({ type: "started", handle: {} as SubprocessHandle }));
     } else if (effect.type === "adopt") {
       const worker = workers.get(id);
       if (worker === undefined || worker.exit)
@@ -188,7 +189,7 @@ export class SimulatedHost {
     );
   }
 
-  #observe(id: string, epoch: number, input: Input): void {
+  #observe(id: string, epoch: number, input: Observation): void {
     if (this.dead) return;
     this.supervisor.observe(id, epoch, input);
     this.wake();
