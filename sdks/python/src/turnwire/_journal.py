@@ -3,13 +3,12 @@
 import contextlib
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from ._errors import StartError
 from ._files import replace_file, write_all
-from ._json import dumps, from_json, loads, utf8
+from ._json import Record, dumps, from_json, loads, utf8
 from ._secrets import Secrets
 
 FILE_NAME = "turnwire-python-journal.jsonl"
@@ -19,8 +18,7 @@ _SLACK_BYTES = 1024 * 1024
 _sync = getattr(os, "fdatasync", os.fsync)
 
 
-@dataclass
-class Entry:
+class Entry(Record):
     """One line of the file. A later line for the same command takes the place of an earlier one."""
 
     command_id: str
@@ -49,7 +47,7 @@ class Journal:
     def begin(self, command_id: str, turn_id: str) -> None:
         """Returns once the id is on the disk. If that raises `OSError`, this process still remembers the id."""
         if command_id:
-            entry = self.entries[command_id] = Entry(command_id, turn_id)
+            entry = self.entries[command_id] = Entry(command_id=command_id, turn_id=turn_id)
             self._write(entry, sync=True)
 
     def end(self, command_id: str, result: dict[str, Any]) -> None:

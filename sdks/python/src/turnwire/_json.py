@@ -1,10 +1,13 @@
 """Converts between JSON and Python values, including dataclasses and Pydantic models."""
 
+import base64
 import dataclasses
 import enum
 import functools
 import json
+import operator
 import os
+import sys
 import types
 from collections import abc
 from typing import (
@@ -43,12 +46,22 @@ class ShapeError(ValueError):
     """JSON doesn't fit the type that it should have."""
 
 
-@dataclasses.dataclass(frozen=True)
+class Record:
+    """The base of the SDK's own types for `from_json`. A field that has a value in the class is optional.
+
+    Each dataclass would add about a millisecond to the start of every worker.
+    """
+
+    def __init__(self, **fields: Any) -> None:
+        self.__dict__ = fields
+
+
 class Check:
     """A further demand on an `Annotated` type."""
 
-    holds: abc.Callable[[Any], object]
-    demand: str
+    def __init__(self, holds: abc.Callable[[Any], object], demand: str) -> None:
+        self.holds = holds
+        self.demand = demand
 
 
 Id = Annotated[str, Check(len, "must not be empty")]
@@ -73,6 +86,8 @@ def _plain(value: Any) -> Any:
         return dict(value)
     if isinstance(value, abc.Set):
         return list(value)
+    if isinstance(value, bytes):
+        return base64.b64encode(value).decode()
     if isinstance(value, os.PathLike):
         return os.fspath(value)
     if full_name(type(value)) in TEXT_TYPES:
@@ -130,12 +145,26 @@ def without_none(fields: abc.Iterable[tuple[str, Any]]) -> dict[str, Any]:
     return {name: value for name, value in fields if value is not None}
 
 
+def _resolved(hint: Any, names: dict[str, Any]) -> Any:
+    """Python 3.10 leaves the name in `list["Node"]` as a string."""
+    if isinstance(hint, str):
+        return names.get(hint, hint)
+    if type(hint) not in (types.GenericAlias, types.UnionType):
+        return hint
+    arguments = tuple(_resolved(argument, names) for argument in get_args(hint))
+    return functools.reduce(operator.or_, arguments) if type(hint) is types.UnionType else hint.__origin__[arguments]
+
+
 @functools.cache
 def fields_of(kind: Any) -> dict[str, tuple[Any, bool]]:
-    """Returns the type of each field of a dataclass or a TypedDict, and whether the field is required."""
+    """Returns the type of each field of a dataclass, a TypedDict or a `Record`, and whether the field is required."""
+    # The extras of a TypedDict's fields would include `Required` and `NotRequired`.
+    hints = get_type_hints(kind, include_extras=not is_typeddict(kind))
+    hints = {name: _resolved(hint, vars(sys.modules[kind.__module__])) for name, hint in hints.items()}
     if is_typeddict(kind):
-        return {name: (hint, name in kind.__required_keys__) for name, hint in get_type_hints(kind).items()}
-    hints = get_type_hints(kind, include_extras=True)
+        return {name: (hint, name in kind.__required_keys__) for name, hint in hints.items()}
+    if issubclass(kind, Record):
+        return {name: (hint, not hasattr(kind, name)) for name, hint in hints.items()}
     return {
         field.name: (hints[field.name], field.default is field.default_factory is dataclasses.MISSING)
         for field in dataclasses.fields(kind)
@@ -174,7 +203,9 @@ def _build(kind: Any, data: Any, path: str) -> Any:
         }
     if hasattr(origin, "model_validate_json"):
         return _convert(origin.model_validate_json, utf8(dumps(data)), path)
-    if dataclasses.is_dataclass(origin) or is_typeddict(origin):
+    if isinstance(origin, type) and (
+        issubclass(origin, Record) or dataclasses.is_dataclass(origin) or is_typeddict(origin)
+    ):
         return _build_object(origin, _expect(data, dict, path), path)
     return _build_scalar(type(None) if kind is None else kind, data, path)
 
@@ -223,6 +254,8 @@ def _build_scalar(kind: Any, data: Any, path: str) -> Any:
         return data
     if kind in _JSON_NAMES:
         return _expect(data, kind, path)
+    if kind is bytes:
+        return _convert(lambda text: base64.b64decode(text, validate=True), _expect(data, str, path), path)
     if isinstance(kind, enum.EnumMeta):
         return _convert(kind, data, path)
     if isinstance(kind, type) and (full_name(kind) in TEXT_TYPES or issubclass(kind, os.PathLike)):

@@ -1,16 +1,14 @@
 """Reads the settings that the host launched this worker with."""
 
 import os
-from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from ._errors import StartError
-from ._json import Count, Id, Limit, from_json, loads
+from ._json import Count, Id, Limit, Record, from_json, loads
 
 
-@dataclass(frozen=True)
-class Launch:
-    agent_id: Id = field(default_factory=lambda: f"agent-{os.urandom(4).hex()}")
+class Launch(Record):
+    agent_id: Id = f"agent-{os.urandom(4).hex()}"
     transport: Literal["stdio", "inbox"] = "stdio"
     state_dir: str = ""
     workspace: str = ""

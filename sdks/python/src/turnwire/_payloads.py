@@ -1,66 +1,56 @@
 """The shapes of the commands and requests, against which the SDK checks what it reads and what it sends."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any, Literal
 
-from ._json import Count, Id, Text
+from ._json import Count, Id, Record, Text
 from ._values import Checkpoint, Delegate, Outcome, Plan, Policy, Question, StepStatus, ToolReview
 
 
-@dataclass
-class Start:
+class Start(Record):
     prompt: Text
     new_run: bool = False
     settled: Sequence[str] = ()
-    policy: Policy = Policy()  # noqa: RUF009
+    policy: Policy = Policy()
     delegates: Sequence[Delegate] = ()
     outcomes: Sequence[Outcome[Any]] = ()
 
 
-@dataclass
-class Cancel:
+class Cancel(Record):
     reason: str | None = None
     cause: str | None = None
 
 
-@dataclass
-class Steer:
+class Steer(Record):
     text: str
     outcomes: list[Any] | None = None
 
 
-@dataclass
-class Shutdown:
+class Shutdown(Record):
     origin: str | None = None
 
 
-@dataclass
-class Ack:
+class Ack(Record):
     seq: Count
 
 
-@dataclass
-class Attach:
+class Attach(Record):
     after: Count
 
 
-@dataclass
-class Refusal:
+class Refusal(Record):
     code: str
     message: str
 
 
-@dataclass
-class Reply:
+class Reply(Record):
     request_id: str
     result: Any = None
     error: Refusal | None = None
     token_budget: Count | None = None
 
 
-@dataclass
-class _Spawn:
+class _Spawn(Record):
     agent: Id
     prompt: Text
     persona: str | None = None
@@ -72,28 +62,24 @@ class _Spawn:
     scope: dict[Literal["tenant", "project", "topic"], str] | None = None
 
 
-@dataclass
-class _Send:
+class _Send(Record):
     task_id: Id
     text: Text
 
 
-@dataclass
-class _Wait:
+class _Wait(Record):
     task_ids: list[Id] | None = None
     any: bool = False
     timeout_ms: Count | None = None
     again: bool = False
 
 
-@dataclass
-class _CancelTask:
+class _CancelTask(Record):
     task_id: Id
     reason: str | None = None
 
 
-@dataclass
-class _PlanStepUpdate:
+class _PlanStepUpdate(Record):
     step_id: Id
     status: StepStatus
 

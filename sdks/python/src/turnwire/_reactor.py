@@ -13,17 +13,16 @@ import signal
 import threading
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
 
-# How long a command can wait for an event loop that is blocked.
+# The monitor looks for commands this often, unless the event loop has read some in that time.
 _TAKE_OVER_SECONDS = 0.1
 _STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT)
 
 
-@dataclass(eq=False)
 class Timer:
-    due: float
-    callback: Callable[[], object]
+    def __init__(self, due: float, callback: Callable[[], object]) -> None:
+        self.due = due
+        self.callback = callback
 
 
 def call_on(loop: asyncio.AbstractEventLoop, callback: Callable[..., object], *args: object) -> None:
@@ -41,6 +40,7 @@ class Reactor:
         self.lock = threading.RLock()
         self._readers: dict[int, Callable[[], bool]] = {}
         self._writers: dict[int, Callable[[], None]] = {}
+        self._loop_read_at = -_TAKE_OVER_SECONDS
         self._timers: set[Timer] = set()
         self._on_signal: Callable[[], None] = lambda: None
         self._wake_reader, self._wake_writer = os.pipe()
@@ -56,6 +56,7 @@ class Reactor:
 
         def read_on_loop() -> None:
             with self.lock:
+                self._loop_read_at = time.monotonic()
                 if descriptor in self._readers:
                     read()
 
@@ -136,8 +137,9 @@ class Reactor:
             if set(os.read(self._wake_reader, 4096)).intersection(_STOP_SIGNALS):
                 self._on_signal()
         has_read = False
-        for descriptor, read in list(self._readers.items()):
-            has_read |= descriptor in self._readers and read()
+        if time.monotonic() - self._loop_read_at > _TAKE_OVER_SECONDS:
+            for descriptor, read in list(self._readers.items()):
+                has_read |= descriptor in self._readers and read()
         for descriptor, write in list(self._writers.items()):
             if descriptor in self._writers:
                 write()

@@ -2,8 +2,7 @@
 
 import asyncio
 from collections import Counter
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from ._errors import RefusedError
 from ._events import Events
@@ -31,8 +30,7 @@ def checked_payload(kind: str, fields: dict[str, Any]) -> dict[str, Any]:
     return payload
 
 
-@dataclass
-class Request:
+class Request(NamedTuple):
     id: str
     kind: str
     payload: dict[str, Any]

@@ -6,10 +6,9 @@ and which raise `CancelledError` once the turn is over.
 
 import asyncio
 from collections.abc import Awaitable, Callable, Collection
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ._errors import RefusedError, TurnError, failure_of
 from ._events import Events
@@ -36,8 +35,7 @@ _BUDGET_REQUESTS = ("task.spawn", "task.send", "usage.report")
 _tasks: set[asyncio.Task[None]] = set()
 
 
-@dataclass(frozen=True)
-class Worker:
+class Worker(NamedTuple):
     """What all the turns of a worker share."""
 
     reactor: Reactor

@@ -228,7 +228,7 @@ def _read_start(payload: Any) -> Start:
         prompt, new_run, settled = payload.get("prompt"), payload.get("new_run", False), payload.get("settled", [])
         has_ids = type(settled) is list and all(type(item) is str for item in settled)
         if type(prompt) is str and prompt.strip() and type(new_run) is bool and has_ids:
-            return Start(prompt, new_run, settled)
+            return Start(prompt=prompt, new_run=new_run, settled=settled)
     return from_json(Start, payload, "payload")
 
 
