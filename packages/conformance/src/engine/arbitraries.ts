@@ -17,7 +17,7 @@ function* sampleLazily<Value>(arbitrary: fc.Arbitrary<Value>, seed: number): Gen
     yield* fc.sample(arbitrary, { seed: (seed + Math.imul(made, 0x9e3779b1)) | 0, numRuns: BATCH, unbiased: true });
 }
 
-/** A value that has been given already is drawn again this often. A narrow theme may have no others left. */
+/** How often to draw again when a value repeats an earlier one. A narrow generator may have no new values left. */
 const REDRAWS = 20;
 const REMEMBERED = 10_000;
 

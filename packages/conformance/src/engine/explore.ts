@@ -5,7 +5,7 @@ import { type CheckOptions, wholeNumber } from "./options.js";
 import type { Batch, Search, SearchContext, Trial } from "./search.js";
 import { ShortWaits } from "./short-waits.js";
 
-/** A user who sets `runs` wants a thorough check, so a failure may then be shrunk for this long. */
+/** How long a failure may be shrunk if the user has set `runs`, and so wants a thorough check. */
 const THOROUGH_SHRINK_MS = 60_000;
 const DAY_MS = 86_400_000;
 
@@ -49,7 +49,7 @@ export function planOf(
 
 /** Where the scenarios of a check come from. */
 export interface Sources<Scenario> {
-  /** The next round of directed scenarios. An empty round is the last. */
+  /** The next round of directed scenarios, which are written by hand and not generated. An empty round is the last. */
   directed(): Scenario[];
   generated: Iterable<Scenario>;
   /** Joins neighbours that can share a process. Without it, each scenario runs alone. */

@@ -10,7 +10,7 @@ import type { SubjectCommand } from "../process/command.js";
 import type { LiveFinding } from "./search.js";
 import type { AnyScenario, SavedScenario, Suite } from "./suite.js";
 
-/** This limit is far above the few megabytes that a real replay file has at most. */
+/** The size limit of a replay file. A real one has a few megabytes at most. */
 const MAX_REPLAY_BYTES = 32 * 1024 * 1024;
 
 /** Writes a replay file for each violation, and notes its path in the result. Returns warnings. */

@@ -14,7 +14,7 @@ import { Selection } from "./selection.js";
 import { ShortWaits } from "./short-waits.js";
 import type { Suite } from "./suite.js";
 
-/** A race may need several tries to show again. */
+/** How often a replay is tried, because a race may need several tries to show again. */
 const MAX_ATTEMPTS = 10;
 const ATTEMPTS_BUDGET_MS = 8000;
 

@@ -5,7 +5,7 @@ import { adviceAmong, type RuleInfo } from "./rule.js";
 import { ShortWaits } from "./short-waits.js";
 import { shrink } from "./shrink.js";
 
-/** A failure that shows as a wait running out is shrunk with a shorter wait, then confirmed with the full one. */
+/** The shorter timeout for shrinking a failure in which a wait runs out. The result is confirmed with the full one. */
 const SHRINK_TIMEOUT_MS = 400;
 
 /** What one scenario showed. */

@@ -1,4 +1,4 @@
-/** A short wait is still long enough for a healthy answer, which keeps the rest of a scenario useful. */
+/** A shortened wait is still long enough for a healthy answer, which keeps the rest of a scenario useful. */
 export const SHORT_WAIT_MS = 150;
 
 /** Shortens the waits for faults that are known already, which would otherwise cost the full limit in every scenario. */

@@ -6,7 +6,7 @@ import type { Conversation } from "./conversation.js";
 /** The loopback model counts no tokens, but agents expect a count, so it reports a fixed one. */
 const USUAL: Usage = { input_tokens: 10, output_tokens: 5 };
 
-/** The coordinator tool for each kind of approval that has one. */
+/** The delegation tool by which a model asks for each kind of approval, if there is one. */
 const ASKING_TOOLS = new Map<unknown, string>([
   ["plan_approval", "approve_plan"],
   ["user_question", "ask_user_question"],
@@ -55,7 +55,10 @@ export function planAnswer({ script = [{ say: "ok" }], rounds, instructions, too
   return { steps, calls, finish, usage: counts ? { input_tokens: 0, output_tokens: tokens } : USUAL };
 }
 
-/** A `tool` step calls its tool even if that is not on offer, as a model may. The others need their coordinator tool. */
+/**
+ * Returns the tool calls for a step. A `tool` step calls its tool even if the agent doesn't offer it, as a real model
+ * may. A `spawn`, `await_tasks` or `ask` step calls its delegation tool only if the agent offers that.
+ */
 function callsOf(step: ScriptStep, offered: readonly string[]): Calls | undefined {
   const once = (name: string | undefined, args: object): Calls | undefined =>
     name !== undefined && offered.includes(name) ? { name, args, times: 1 } : undefined;

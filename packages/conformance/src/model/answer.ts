@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { AnswerPlan } from "./answer-plan.js";
 import type { Answer, AnswerWriter, Api, Call } from "./apis/api.js";
 
-/** Agents read server-sent events with line limits as low as 64 KiB. */
+/** The most text in one event of a stream, because agents read server-sent events with line limits as low as 64 KiB. */
 const PIECES = /.{1,8192}/gsu;
 const MAX_ANSWER_BYTES = 64 * 1024 * 1024;
 const MAX_CALLS = 1000;
@@ -39,7 +39,7 @@ export async function sendAnswer(
   const excess = limitExceededBy(plan);
   if (excess !== undefined) return fail(excess);
 
-  // A failure is a status, and that has to come before any text.
+  // A failure is reported by the HTTP status, which has to be sent before any text.
   const ending = steps.find((step) => !("say" in step || "sleep" in step));
   const streaming = format.stream && !(ending !== undefined && "fail" in ending);
   if (streaming) {

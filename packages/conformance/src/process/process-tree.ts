@@ -2,7 +2,10 @@ import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 
 const HAS_PROC = process.platform === "linux";
-/** Finding the members reads all of /proc, which is too costly to do each time the statistics are read. */
+/**
+ * How long the list of a tree's processes is reused. Finding them reads all of /proc, which is too costly to do each
+ * time that their statistics are read.
+ */
 const RESCAN_MS = 1000;
 
 /** Set in a worker's environment, so that a child that leaves the process group can still be found. */

@@ -4,7 +4,10 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { causeOf, InputError } from "../base/input-error.js";
 
-/** A socket's path must stay under 100 bytes, and this leaves room for our own part of it. */
+/**
+ * The longest path of a temporary folder that we use. A socket's path must stay under 100 bytes, and this leaves room
+ * for our own part of it.
+ */
 const MAX_PARENT_BYTES = 60;
 const MAX_TMP_BYTES = 32;
 

@@ -23,7 +23,10 @@ export function areasOf({ rules }: DescribedReport): Map<string, DescribedResult
   return grouped(rules, ({ id }) => id.replace(/:.*/, ""));
 }
 
-/** Groups the unknown rules by their reason. A transcript leaves most rules unknown, so only a check lists them all. */
+/**
+ * Groups the unknown rules by their reason. A live check lists them all. A recording leaves most rules unknown, so its
+ * report lists only those that make it fail.
+ */
 export function unknownsOf(report: DescribedReport): { reason: string; ids: string }[] {
   const unknown = report.rules.filter((rule) => rule.verdict === "unknown" && (report.scenarios || rule.fails));
   return [...grouped(unknown, ({ detail }) => detail)].map(([reason, rules]) => ({

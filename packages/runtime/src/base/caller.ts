@@ -2,7 +2,10 @@
 
 import type { CommandDefinition } from "./definitions.js";
 
-/** Where a command was started, and with which settings. It is stored with the root of the tree that it spawns. */
+/**
+ * Where a `turnwire` command was started, and with which settings. It is stored with the root of the tree that it
+ * spawns.
+ */
 export interface Caller {
   cwd: string;
   /** The path of the command's config file. */

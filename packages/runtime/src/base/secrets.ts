@@ -2,7 +2,7 @@ import { spellingsOf } from "./secret-spellings.js";
 
 /** The variable in which a host tells a worker which of its variables are secret: their names, joined by commas. */
 export const SECRETS_VARIABLE = "TURNWIRE_SECRETS";
-/** A shorter value, such as "1" or "true", occurs in ordinary text, which masking it would garble. */
+/** The shortest value that is masked. A shorter one, such as "1" or "true", also occurs in ordinary text. */
 const MIN_SECRET_UNITS = 6;
 /** A prefix of a secret that is this short reveals nothing useful. */
 const HARMLESS_UNITS = 3;

@@ -2,7 +2,7 @@ import { lstatSync, mkdirSync, unlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
-/** Operating systems allow 104 or 108 bytes in a socket's path, and silently cut a longer one. */
+/** The longest socket path that we use. Operating systems allow 104 or 108 bytes, and silently cut a longer one. */
 const MAX_SOCKET_BYTES = 99;
 
 /** A path for a socket, in a directory that only this user can enter. It is in the state directory if it fits. */

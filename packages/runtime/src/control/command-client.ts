@@ -8,7 +8,10 @@ import { HostError } from "../base/errors.js";
 import { type Connection, connectCalls } from "./connect-host.js";
 
 const EXIT_POLL_MS = 5;
-/** A process that has exited can be signalled until its parent reaps it, which in a container may be never. */
+/**
+ * How often to check whether a process has gone. The wait needs a limit, because a process that has exited seems to
+ * exist until its parent reaps it, which in a container may be never.
+ */
 const EXIT_POLLS = 100;
 
 /**

@@ -12,7 +12,7 @@ import { readAtClientsPace } from "./client-pace.js";
 import { CONTROL_VERSION, writeLine } from "./wire.js";
 
 const UNIX = process.platform !== "win32";
-/** A client that doesn't read its last answers must not keep the host from closing. */
+/** How long a closing host waits for a client to read its last answers. */
 const LAST_WRITE_MS = 2000;
 const FORK_TRIES = 200;
 const FORK_RETRY_MS = 10;

@@ -5,7 +5,9 @@ import type { HostErrorCode } from "../base/errors.js";
 
 /** The version of this format. Raise it only if a call changes in a way that an older peer would misread. */
 export const CONTROL_VERSION = 1;
-/** A list of many agents, or a page of large events, is longer than a worker's line. */
+/**
+ * The longest line on the control socket. It is above a worker's limit, since it may list many agents or large events.
+ */
 const MAX_CONTROL_BYTES = 400 * 1024 * 1024;
 
 export type ClientLine =

@@ -20,7 +20,7 @@ import type { NatsOptions } from "./options.js";
 const CONNECT_MS = 5000;
 /** A request is sent again after this time, since a leader that has died never answers. */
 export const REQUEST_MS = 2000;
-/** Two pings without an answer make the client try another server, well within a lease. */
+/** The time between pings to NATS. Two without an answer make the client try another server, well within a lease. */
 const PING_MS = 2000;
 /** How long to wait for a cluster to elect a leader. An election takes up to 9 s, and may have to be repeated. */
 const ELECTION_MS = 20_000;

@@ -8,7 +8,10 @@ import type { Bus } from "./bus.js";
 export const OBJECT_HEADER = "Turnwire-Object";
 /** The timeout for reading an object. The client would wait for ever if the server that it reads from dies. */
 const READ_MS = 30_000;
-/** Each chunk waits for the one before. The client makes them smaller if the server's limit is. */
+/**
+ * The size of an object's chunks. It is large, because each chunk waits for the one before. The client makes them
+ * smaller if the server's limit demands it.
+ */
 const CHUNK_BYTES = 512 * 1024;
 
 // The default hash is written in JavaScript, and is slow enough to delay a renewal of the lease.

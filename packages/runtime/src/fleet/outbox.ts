@@ -5,7 +5,7 @@ import { OBJECT_HEADER, putObject } from "./objects.js";
 
 /** The room that is left in each message for the batch's own fields and for the headers. */
 const HEADROOM_BYTES = 512;
-/** A larger batch would only hold up the next. */
+/** The size limit of a batch. A larger one would only hold up the next. */
 const MAX_BATCH_BYTES = 256 * 1024;
 
 /** What an outbox needs of its owner. */

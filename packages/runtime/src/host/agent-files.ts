@@ -10,8 +10,8 @@ import { removeTree } from "../workspaces/files.js";
 const temporaryFolders = new Set<string>();
 
 /**
- * What each agent keeps between its workers. Without a state directory that lasts as long as the host: in a temporary
- * folder for a worker that has its own process or thread, and in memory for a handler.
+ * Provides the files that each agent keeps between its workers. Without a state directory, they last only as long as
+ * the host: in a temporary folder for a worker that has its own process or thread, and in memory for a handler.
  */
 export class AgentFiles {
   readonly #directory: StateDirectory | undefined;
@@ -63,7 +63,7 @@ function removeTemporaryFolders(): void {
     try {
       rmSync(folder, { recursive: true, force: true });
     } catch {
-      // The folder is private, and the system clears it in time.
+      // A folder that can't be removed is left behind. It is private, and the system clears temporary folders in time.
     }
   }
 }

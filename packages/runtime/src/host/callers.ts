@@ -6,10 +6,13 @@ export type AgentIdentity = Partial<
   Pick<AgentSpec, "id" | "name" | "definition" | "ancestors" | "caller" | "coordinator">
 >;
 
-/** The command on whose behalf a tree runs. Without `env`, no command has addressed it since this host opened. */
+/**
+ * The settings of the `turnwire` command on whose behalf a tree runs. `env` is absent if no such command has addressed
+ * the tree since this host opened.
+ */
 export type TreeSettings = Partial<CallerContext> & { rootName?: string };
 
-/** Knows which command each tree runs for. */
+/** Remembers, for each tree, the settings of the `turnwire` command that it runs for. */
 export class Callers {
   readonly #introduced = new Map<string, CallerContext>();
   readonly #specOf: (id: string) => AgentSpec | undefined;

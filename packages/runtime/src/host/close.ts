@@ -42,12 +42,12 @@ export function closer(
     }
     while (supervisor.hasWorkers()) await loop.changed(ANY_AGENT, undefined);
     if (!durable) supervisor.abandonQueues();
-    // The end of a task removes its worktree, and that may end its parent.
+    // Repeat until no git job is left. A task that ends has its worktree removed, which may end its parent in turn.
     do await loop.request(() => {}).catch(() => {});
     while (await workspaces.finish());
     loop.stop();
     service.close();
-    // The waits that have just ended read the store a last time.
+    // Keep the store open for one more turn of the event loop, because the waits that have just ended still read it.
     await nextTurn();
     await release();
     if (loop.failure !== undefined) throw loop.failure;
@@ -60,7 +60,7 @@ export function closer(
       while (closed === undefined && hasWork(supervisor)) {
         await (supervisor.view.needsReconcile() ? loop.request(() => {}, signal) : loop.changed(ANY_AGENT, signal));
       }
-      // Refuse work in the same task as the last check, so that no prompt is accepted and then cut short.
+      // Refuse new work with no `await` after the last check, so that no prompt is accepted and then cut short.
       service.closing = true;
     }
     closed ??= close(detach === true);

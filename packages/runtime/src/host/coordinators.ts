@@ -120,7 +120,7 @@ export class Coordinators {
     } finally {
       clearTimeout(timer);
       this.#awaited.delete(taskIds);
-      // An outcome that this wait didn't take may now go to an `outcomes` stream.
+      // Wake the `outcomes` streams, because they may now take an outcome that this wait didn't.
       this.#loop.notify(id);
     }
   }

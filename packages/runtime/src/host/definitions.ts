@@ -73,7 +73,7 @@ export class Definitions {
   /** Where the variables that an agent inherits come from. */
   variablesOf(member: AgentIdentity): Variables {
     const { env } = this.callers.of(member);
-    // The environment of a host that was started on demand is that of whichever command came first.
+    // A host that was started on demand has the environment of whichever command started it, so don't pass that on.
     const own = this.#kind.onDemand ? {} : process.env;
     return { basic: env ?? process.env, passed: env === undefined ? own : { ...own, ...env } };
   }
@@ -172,7 +172,8 @@ export class Definitions {
       const project = caller.config === undefined ? undefined : onDemand.load(caller.config, caller);
       catalog = this.#catalog(project?.agents ?? {}, resolveLimits(project?.limits));
     } catch (error) {
-      // A spawn is refused. A stored agent waits, as for any definition that is missing, until its config is fixed.
+      // The config is not valid, so refuse a new spawn. An agent that is already stored gets no definitions, and so
+      // waits until its config is fixed.
       if (env !== undefined && member.ancestors === undefined)
         throw new HostError("invalid_argument", messageOf(error));
       catalog = this.#catalog({}, resolveLimits());

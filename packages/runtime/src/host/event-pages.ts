@@ -18,6 +18,6 @@ export function readPage(
   }
   const { events, more } = store.page(after, agentId, PAGE_EVENTS);
   const last = events.at(-1)?.cursor ?? after;
-  // A reader of the file can find events that came after it read `newest`.
+  // `last` can be past `newest`, because a host may add events while another process reads the store's file.
   return { events, cursor: more ? last : Math.max(newest, last), newest };
 }

@@ -61,7 +61,7 @@ export class IdleShutdown {
     if (this.#holds > 0 || this.#activity.hasWork()) this.#busyAt = performance.now();
     else if (this.#isRetiring || performance.now() - this.#busyAt >= this.#lingerMs) {
       this.stop();
-      // Refuse work in the same task as the check, so that no prompt is accepted and then cut short.
+      // Refuse new work with no `await` after the check, so that no prompt is accepted and then cut short.
       this.#activity.refuseWork();
       this.#end();
     }

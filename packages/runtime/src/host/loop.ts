@@ -112,7 +112,7 @@ export class Loop {
     } catch (error) {
       if (this.failure === undefined) this.#logger.error({ err: error }, messageOf(error));
       this.failure = error;
-      // A stop or a close waits for workers to go, whether or not that can be stored.
+      // Wake all waiters though the commit failed, because a stop or a close only needs the workers to be gone.
       this.#changes.giveAll();
     }
   }

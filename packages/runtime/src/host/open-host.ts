@@ -90,7 +90,7 @@ async function open(
           service.perform(spec, effect);
           workers.perform(spec, effect);
         } catch (error) {
-          // The agent's own limits end whatever waits for this, and the other agents' work goes on.
+          // Only log an effect that fails, so that other agents go on. This agent's time limits end any wait for it.
           logger.error({ agentId: spec.id, err: error }, `Could not ${effect.type}: ${messageOf(error)}`);
         }
       },

@@ -38,7 +38,7 @@ export async function pruneAgents(
       if (obstacle === undefined) chosen.push(state);
       else skipped.set(id, obstacle);
     }
-    // An agent may have worked again while git was asked about its patch.
+    // Skip an agent that was launched again while git was being asked about its patch.
     const isUnchanged = ({ spec, record }: AgentState): boolean => view.agent(spec.id)?.record.epoch === record.epoch;
     const remove = (transaction: Transaction): AgentState[] =>
       transaction.prune(

@@ -102,7 +102,7 @@ export class Service implements Methods {
     const probes = await this.#loop.request((transaction) => {
       const above = parent === undefined ? undefined : transaction.find(parent).spec;
       this.#admit(above === undefined ? options.session : above.session);
-      // A command that names an id which is taken must not change how that agent runs.
+      // Apply the caller's settings only to a new agent, so that a spawn with a taken id can't change the existing one.
       const isIntroduced = introduction !== undefined && transaction.agent(id) === undefined;
       if (isIntroduced) this.#definitions.introduce(id, wanted, introduction);
       try {
@@ -178,7 +178,7 @@ export class Service implements Methods {
 
   async settled({ agentId }: Params<"settled">, signal: Signal): Promise<Outcome | null> {
     const { view } = this.#loop.supervisor;
-    // A step that is not yet stored may turn out to bring a notice.
+    // Also wait until the agent's changes are stored, because one of them may still queue a turn about its tasks.
     const state = await this.#until(agentId, signal, ({ record, queue }) => {
       const { task, tasks = [] } = treeOf({ record });
       return queue.length + tasks.length === 0 && (task?.ended ?? !task) && !view.hasUncommittedChanges(agentId);
@@ -241,7 +241,7 @@ export class Service implements Methods {
 
   async introduce({ agentId, introduction }: Params<"introduce">, signal: Signal): Promise<null> {
     await this.#loop.request((transaction) => {
-      // A coordinator is introduced before it is first opened.
+      // The agent may not exist yet, because a coordinator's settings arrive before it is first opened.
       const rootId = transaction.agent(agentId)?.spec.ancestors[0] ?? agentId;
       this.#definitions.introduce(rootId, transaction.agent(rootId)?.spec, introduction);
       transaction.renewPolicies(rootId);

@@ -63,7 +63,8 @@ export class WorkerMasking {
   #maskFrame(frame: Frame, into: ReadFrame[]): void {
     const decoded = decode(frame);
     if (decoded.kind !== "message") {
-      // A stray line may end in the first half of a wrapped secret. The other half then brings the mask.
+      // A line that is no message may end in the first half of a secret that was wrapped over two lines. The mask is
+      // then written when the second half arrives.
       const text = this.#strayLines.add(`${frame.text}\n`) + this.#strayLines.release();
       into.push({ text: text.replaceAll("\n", ""), fault: frame.fault });
       return;
@@ -73,7 +74,8 @@ export class WorkerMasking {
     if (message.type === "message.delta" && typeof payload?.delta === "string") {
       this.#lastDelta = message;
       let delta = this.#deltas.add(payload.delta);
-      // A numbered event is acknowledged, and the next host would not be sent the characters that wait here.
+      // The masker holds back characters that may begin a secret. Release them now if the event has a `seq`: the host
+      // acknowledges such an event, so after a crash the worker would not send it again, and they would be lost.
       if (message.seq !== undefined) delta += this.#deltas.release();
       const isSame = delta === payload.delta;
       payload.delta = delta;

@@ -31,7 +31,7 @@ import { Transcript } from "./transcript.js";
 import { WorkerLink } from "./worker-link.js";
 import type { Workspaces } from "./workspaces.js";
 
-/** By the name that the store has for each. */
+/** The launchers, by the name under which the store knows each. */
 const LAUNCHERS: Record<string, Launcher<LaunchPlan>> = {
   subprocess: subprocessLauncher,
   thread: threadLauncher,
@@ -136,7 +136,7 @@ export class Workers {
     const definition = definitions.of(spec);
     const launcher = this.#launcher(policy.launcher);
     const { isRemote } = traitsOf(policy.launcher);
-    // The agent may have been spawned by a host without a fleet, which didn't check this.
+    // Check again that the agent can run on another machine, because a host without a fleet may have spawned it.
     if (isRemote) requirePortable(spec, spec.worktree ? undefined : workspaces.chosenFor(spec.id));
     if (spec.worktree !== undefined) await workspaces.prepare(spec);
     const secrets = await this.#secrets(state);
@@ -146,7 +146,7 @@ export class Workers {
         "The secrets callback gave secrets, and none is sent to a node. Use passEnv in the node's config.",
       );
     }
-    // Without a store, no other host can come for the worker.
+    // Without a state directory no later host can adopt a remote worker, so the worker should not wait for one.
     const limits = directory === undefined && isRemote ? { ...policy.limits, orphanMs: 0 } : policy.limits;
     const token = launchToken(this.#home, spec, launch.epoch);
     const inbox = "command" in definition && definition.transport === "inbox";
@@ -165,10 +165,10 @@ export class Workers {
       epoch: launch.epoch,
       config: structuredClone(spec.config),
       inbox: inbox ? socketPath(directory?.path, token) : undefined,
-      // Without a store, no other host can come for the worker.
+      // Without a state directory no later host can adopt the worker, so it waits only for this host to reconnect.
       orphan_ms: inbox ? (directory ? limits.orphanMs : limits.reconnectMs) : undefined,
     };
-    // A plain handler has no environment but the host's, and thousands of them may be starting.
+    // Build no environment for a handler that needs no variables or secrets, because thousands may start at once.
     const isPlain = "handler" in definition && !definition.passEnv?.length && Object.keys(secrets).length === 0;
     const env = isPlain ? {} : environmentOf(definition, spec, settings, secrets, definitions.variablesOf(spec));
     const cwd = settings.workspace ?? definitions.directoryOf(spec);

@@ -24,7 +24,7 @@ export class Workspaces implements WorkspaceProvider {
   readonly #loop: Loop;
   readonly #definitions: Definitions;
   readonly #directory: StateDirectory | undefined;
-  /** The mark of the git commands, which is the same for every host on the state directory. */
+  /** The mark by which this host's git processes can be found. It is the same for every host on the state directory. */
   #mark: Mark | undefined;
   #home: string | undefined;
   /**
@@ -63,7 +63,7 @@ export class Workspaces implements WorkspaceProvider {
   async prepare(spec: AgentSpec): Promise<void> {
     await this.#change(spec, async (location, earlier) => {
       if (earlier?.path !== undefined && existsSync(earlier.path)) return { ...earlier, kept: undefined };
-      // A checkout that a crash cuts short must not be taken for the worktree that the store knows.
+      // Forget the old path first, so that a checkout which a crash cuts short is not taken for a complete worktree.
       if (earlier?.path !== undefined) await this.#store(spec, { ...earlier, path: undefined });
       try {
         return await checkOut(

@@ -3,7 +3,7 @@ import type { AgentFilter, StoredAgent, StoreReader } from "../core/store.js";
 import type { Cell, Database, Statement } from "./sqlite.js";
 import { toStoreError } from "./store-file.js";
 
-/** A page ends with the event that takes it past this. One event may have 16 MiB. */
+/** The size of a page of events, in UTF-16 units. The event that passes it is still included, and may have 16 MiB. */
 const PAGE_UNITS = 2 * 1024 * 1024;
 const SMALL_BYTES = 8 * 1024;
 

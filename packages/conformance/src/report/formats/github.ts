@@ -9,7 +9,10 @@ import { text } from "./text.js";
 
 /** The runner keeps this many annotations of each kind for a step, and drops the rest without a word. */
 const MAX_OF_A_KIND = 10;
-/** The runner cuts a message at 4,096 characters, and our messages have four paragraphs at most. */
+/**
+ * The longest paragraph of an annotation. The runner cuts a message at 4,096 characters, and ours have four paragraphs
+ * at most.
+ */
 const MAX_PARAGRAPH = 1000;
 
 interface Annotation {

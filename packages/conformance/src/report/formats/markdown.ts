@@ -17,7 +17,10 @@ import {
 import { inert, printable } from "../terminal.js";
 import { violation } from "./text.js";
 
-/** GitHub drops a step's whole summary past 1 MiB, and one step may run several checks. */
+/**
+ * The most bytes spent on violations. GitHub drops a step's whole summary past 1 MiB, and one step may run several
+ * checks.
+ */
 const MAX_VIOLATIONS_BYTES = 200_000;
 const MAX_PROSE = 600;
 const COLUMNS = ["holds", "violated", "excused", "unknown"] as const;

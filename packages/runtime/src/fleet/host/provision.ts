@@ -11,11 +11,14 @@ import { requiredMaxBytes, type StreamSizes, sizesOf } from "./stream-sizes.js";
 
 /** How long a host may be away and still hear all that its workers said. */
 const EVENTS_MS = 60 * 60_000;
-/** A node that has not read a command within its lease never will. */
+/** How long NATS keeps a command. A node that has not read one within its lease never will. */
 const COMMANDS_MS = 5 * 60_000;
-/** A host asks again for as long as it needs a slot. */
+/** How long NATS keeps a request for a slot. It can be short, because a host asks again for as long as it needs one. */
 const PLACEMENTS_MS = 60_000;
-/** Each node with a free slot has one request open. The server's default is 512. */
+/**
+ * The most nodes that can wait for work at once. Each node with a free slot has one request open, and the server's
+ * default limit is 512.
+ */
 const MAX_WAITING_NODES = 10_000;
 
 /**

@@ -7,7 +7,7 @@ import { isSpawnStep, isTree, OPTIONAL_CAPABILITIES } from "./scenario.js";
 
 /** The kit doesn't wait for a host's timeout that is longer than this. */
 const MAX_WAIT_MS = 30_000;
-/** A timeout that is not being tested should not run out, however busy the machine is. */
+/** The value for a timeout that is not being tested. It should not run out, however busy the machine is. */
 const UNREACHABLE_MS = 120_000;
 const QUICK_RESTART_MS = 50;
 

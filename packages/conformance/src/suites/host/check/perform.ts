@@ -8,7 +8,7 @@ import type { TurnRequests } from "./puppet/requests.js";
 import { capabilitiesOf, type SpawnStep } from "./scenario.js";
 
 const PAUSE_MS = 200;
-/** A host may refuse a follow-up while it is between two states. */
+/** How often the kit tries to send a follow-up, because a host may refuse one while it is between two states. */
 const SEND_TRIES = 4;
 const RETRY_MS = 50;
 const OUTWAIT_FACTOR = 1.5;

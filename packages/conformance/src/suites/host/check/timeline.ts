@@ -8,7 +8,7 @@ import type { HostObligation } from "../rules/rule.js";
 import type { HostContext } from "./options.js";
 
 const TICK_MS = 20;
-/** A host that keeps its puppets busy without end gets no verdict from that scenario. */
+/** The most records of one scenario. A host that keeps its puppets busy without end gets no verdict from it. */
 const MAX_RECORDS = 20_000;
 
 /** A record that the timeline has yet to give its time. */

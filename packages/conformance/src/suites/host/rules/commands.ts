@@ -8,7 +8,10 @@ import { CRASH, HOLD, QUEUE, SEND, SPAWN, STOP, send, spawn, TWO_TURNS } from ".
 
 const MAX_INBOX_BYTES = 99;
 const TEMPLATED = { steps: [spawn({ traits: ["templated"], max_turns: 5 })] };
-/** The capability that each command belongs to. A reply is left out, since a host refuses any request with one. */
+/**
+ * The capability that each command belongs to. request.reply is not listed, because a host sends one even to refuse a
+ * request whose capability the worker lacks.
+ */
 const NEEDED_CAPABILITY = new Map([
   ["turn.steer", "steer"],
   ["agent.ack", "replay"],
@@ -111,7 +114,7 @@ export const commandRules = hostRules(
       const sent = new WeakMap<Worker, Map<unknown, { type: string; line: Line }>>();
       return {
         command({ worker, line, decoded }) {
-          // A recording may go on for days, and its ids would fill the memory.
+          // Judge only a live check, because a recording may go on for days, and its ids would fill the memory.
           if (decoded.kind !== "message" || !c.state.driven) return;
           const { type, message_id: id, agent_id: agentId } = decoded.message;
           // An id that is missing breaks delivery:well-formed.

@@ -9,10 +9,13 @@ function previous(delivery: Delivery): Delivery | undefined {
   return delivery.prompt?.deliveries.at(-2);
 }
 
-/** Runs at a refusal and at an acknowledgement, since the two reach the kit by different routes in either order. */
+/**
+ * Checks that a refused follow-up was never run. It is called both when the host refuses a prompt and when a worker
+ * acknowledges one, since the two reach the kit in either order.
+ */
 function judgeRefused(c: HostChecker, prompt: Prompt | undefined): void {
   const run = prompt?.deliveries.find(({ ack }) => ack !== undefined);
-  // A spawn may fail after its worker has begun.
+  // A first prompt has no `newRun`. It is not judged, because a spawn may fail after its worker has begun.
   if (run === undefined || prompt?.refused === undefined || prompt.newRun === undefined) return;
   c.violate("Expected a follow-up that was refused never to reach a worker.", run.line, [prompt.refused]);
 }
@@ -29,7 +32,8 @@ export const deliveryOrderRules = hostRules(
     check: (c) => ({
       asked: ({ prompt }) => prompt.text.trim() === "" && c.addSuspect(prompt),
       launched({ worker, record }) {
-        // After a bad counter, that is the likelier cause, and its rule looks at the launch.
+        // If a worker has sent a bad counter, that is the likelier cause of an invalid launch, and another rule judges
+        // it.
         if (record.error !== undefined && !worker.agent.sentBadCounter)
           c.violate(`Expected a valid launch, but ${record.error}.`, worker.spawn);
       },

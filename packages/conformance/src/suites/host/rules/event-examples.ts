@@ -49,11 +49,14 @@ function formsOf(schema: Schema): Schema[] {
     properties: { ...schema.properties, ...condition.if?.properties, ...condition.then?.properties },
     required: [...(schema.required ?? []), ...(condition.then?.required ?? [])],
   }));
-  // Where the conditions go through the values of a field, no form is left that meets none of them.
+  // The conditions in an `allOf` cover every value of a field, so the bare schema is then no form of its own.
   return schema.allOf === undefined ? [...forms, schema] : forms;
 }
 
-/** One schema for each value of the first required field that has a choice. A success comes first, so that the last word is a failure. */
+/**
+ * Returns one schema for each value of the first required field that is an enum. The values are reversed, so that a
+ * success comes first and a failure last.
+ */
 function withEachChoice(schema: Schema): Schema[] {
   const { properties = {}, required = [] } = schema;
   const name = required.find((field) => properties[field]?.enum !== undefined) ?? "";

@@ -6,9 +6,12 @@ import { hostRules } from "./rule.js";
 import { HOLD, RELEASE, SHORT, send, spawn } from "./steps.js";
 
 const LIMITS = [...GIVE_UP_TIMEOUTS, "idle_ms"] as const;
-/** A host with a slow disk can miss a limit below this through no fault of its own, so it gets a longer one. */
+/**
+ * The shortest limit at which the host is blamed for giving up early. A slow disk can make a correct host miss a
+ * shorter one, so the scenario is then repeated with longer limits.
+ */
 const CONVINCING_MS = 3 * SHORT.limit_ms;
-/** With a limit this long, no wait for a CPU excuses the host, as long as the kit and the puppets still run. */
+/** From a limit of this length on, time spent waiting for a CPU no longer excuses a host that gives up early. */
 const CERTAIN_MS = 9 * SHORT.limit_ms;
 
 /** The longest times for which a worker has written nothing, and no progress. */

@@ -59,7 +59,8 @@ export const livenessRules = hostRules(
         const { agent } = worker;
         const prompt = runningTurn(worker)?.prompt;
         if (prompt !== undefined) c.addSuspect(prompt);
-        // A host that waits for the end of the output never notices this exit.
+        // The worker's child keeps its output open, so a host that waits for the end of the output never notices this
+        // exit.
         if (worker.child !== undefined) c.mayExplainLaterFaults();
         c.expect({
           from: line,

@@ -15,7 +15,7 @@ function despite(test: (output: HostFacts["output"]) => boolean, flaw?: EventFla
     ...(flaw && despiteStrays(c, flaw)),
     output({ worker, ...output }) {
       if (!test({ worker, ...output })) return;
-      // Before it is ready, a worker has no turn, and the prompt that it was launched for is at stake.
+      // A worker that is not ready has no turn yet, so judge by the agent's first prompt.
       c.holdIfHandled(worker.ready === undefined ? worker.agent.prompts[0] : worker.open?.prompt);
     },
   });

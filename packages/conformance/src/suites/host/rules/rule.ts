@@ -16,15 +16,21 @@ export interface HostRule extends Rule<HostChecker, HostFacts, HostScenario> {
 
 /** Only a live check keeps a host's obligations. Their time doesn't run while they are blocked. */
 export interface HostObligation extends Obligation {
-  /** The line from which its time is counted, if that is not `from`. */
+  /** The line from which the obligation's time is counted, if that is not `from`. */
   since?(): Line;
-  /** It is due when this timeout of the host runs out. Except for the grace, only a scenario that sets it waits. */
+  /**
+   * The obligation is due when this timeout of the host runs out. The kit waits for that only in a scenario that sets
+   * the timeout, except for `grace_ms`, for which it always waits.
+   */
   timeout?: TimeoutName;
   /** The earliest line at which the host can have started that timer. Default: `from`. */
   timerFrom?: Line | undefined;
-  /** Only the driver's status can show that it is met. */
+  /** Only the status that the driver reports can show that the obligation is met. */
   needsStatus?: boolean;
-  /** Many faults show in this way, so the rules that are being tested on this agent are the first suspects. */
+  /**
+   * Set this if many faults leave the obligation unmet. The rules that are being tested on this agent are then the
+   * first suspects.
+   */
   symptomOf?: Agent;
 }
 
@@ -39,7 +45,7 @@ export interface HostChecker extends Checker<HostState, Prompt | undefined, Host
   blameTestedRules(agent: Agent, detail: string, offending: Line, context?: Lines): void;
   /** Makes this rule the first suspect for every later fault that ends the scenario. */
   takeBlameForLaterFaults(): void;
-  /** Ends the tests that were made with this prompt. `handled` says whether it ended as it should. */
+  /** Ends what `addSuspect` and `holdIfHandled` began for this prompt. `handled` says whether it ended as it should. */
   endTests(prompt: Prompt, handled: boolean): void;
 }
 

@@ -24,7 +24,10 @@ export const KILL: HostStep = { do: "kill" };
 /** The timeouts that a scenario lets run out. If they prove too short for the machine, it tries longer ones. */
 export const SHORT = { grace_ms: 400, drain_ms: 1000, limit_ms: 1000 };
 
-/** A scenario whose second prompt has an act. The first is plain, because some hosts pass it at launch. */
+/**
+ * A scenario whose second prompt has an act, which tells the puppet how to misbehave. The first prompt has none,
+ * because some hosts pass it at launch.
+ */
 export function followUp(act: Act, ...then: HostStep[]): HostScenario {
   return { steps: [SPAWN, send({ act }), ...then] };
 }

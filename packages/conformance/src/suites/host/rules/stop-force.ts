@@ -8,7 +8,10 @@ import { FORCED_DEADLINE, FORCED_STOP, HOLD, PAUSE, SHORT, STOP, spawn } from ".
 
 /** If a worker takes this long to exit, that shows that the host did not kill it at once. */
 const LINGER_MS = 100;
-/** A lifetime may count from the spawn, so a slow launch would use up a short grace and hide a kill at the deadline. */
+/**
+ * A longer grace for the scenarios about deadlines. A host may count a deadline from the spawn, so a slow launch would
+ * use up a short grace and hide a kill at the deadline.
+ */
 const LONG_GRACE_MS = 1000;
 const EARLY_REASONS = [...GIVE_UP_TIMEOUTS.filter((name) => name !== "deadline_ms"), "idle_ms"] as const;
 
@@ -18,7 +21,7 @@ function stopOf(worker: Worker): Stop | undefined {
 
 /** Expects a stopped worker to exit. Once it has had agent.shutdown, stop:escalates waits for that instead. */
 function expectGone(c: HostChecker, worker: Worker, { request }: Stop): void {
-  // A later prompt may find a use for a worker that was still starting.
+  // The host may keep a worker that was still starting, if a prompt came after the stop.
   const needed = (): boolean => worker.agent.prompts.some((prompt) => prompt.request.number > request.number);
   c.expect({
     from: request,

@@ -10,7 +10,10 @@ import { FORCED_DEADLINE, HOLD, KILL, PAUSE, SEND, SPAWN, STOP, send, spawn } fr
 const UNSCOPED = ["stop:session-scoped", "stop:blank-session", "delivery:not-lost"];
 const OWN_REASONS = [...GIVE_UP_TIMEOUTS, "idle_ms"] as const;
 
-/** Three agents that each hold a turn: one of the session `s1`, one whose session begins alike, and one of none. */
+/**
+ * Three agents that each hold a turn: one in the session `s1`, one in `s10`, which has `s1` as a prefix, and one in
+ * none.
+ */
 const SESSIONS: HostStep[] = [
   spawn({ session: "s1", wait: "nothing" }),
   spawn({ agent: "a2", session: "s10", wait: "nothing" }),

@@ -5,11 +5,11 @@ import type { Fields } from "../../../base/json.js";
 import { EVENT_EXAMPLES, type EventExample, STRAY_TEXT } from "./event-examples.js";
 import { HOLD, PAUSE, RELEASE, SEND, STOP, send, spawn } from "./steps.js";
 
-/** Both ids are made up. A puppet makes one that sorts after the real id, and one that sorts before it. */
+/** Two kinds of made-up id. A puppet makes one that sorts after the real id, and one that sorts before it. */
 const MADE_UP = ["unknown", "other"] as const;
 const PHASES: readonly Phase[] = ["starting", "offered", "running", "ended", "idle", "leaving"];
 
-/** The phase in which an event is in its place. For any other type that is `running`. */
+/** The phase in which each type of event is expected. For a type that is not listed, it is `running`. */
 const PROPER_PHASE: Record<string, Phase> = {
   "agent.ready": "starting",
   "turn.started": "offered",

@@ -6,7 +6,10 @@ import { hostRules } from "./rule.js";
 import { ask, on, PAUSE, quickTask, ROOT, root, task } from "./steps.js";
 import { cancelObligation } from "./tree-obligations.js";
 
-/** The cancel of its turn that came before a spawn. The host decided on it before it could read the spawn. */
+/**
+ * Returns the cancel of the parent's turn, if it came before this task.spawn. The host then decided on the cancel
+ * before it could read the spawn.
+ */
 function cancelBefore(spawn: Request | undefined): Line | undefined {
   const cancel = spawn?.turn.cancel?.line;
   return spawn?.type === "task.spawn" && cancel !== undefined && cancel.number < spawn.line.number ? cancel : undefined;

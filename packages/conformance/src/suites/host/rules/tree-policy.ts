@@ -20,7 +20,7 @@ import { type HostChecker, hostRules } from "./rule.js";
 import { ask, CRASH, HOLD, KILL, on, quickTask, RELEASE, ROOT, root, SEND, spend, task } from "./steps.js";
 import { hasLostWorker } from "./tree-obligations.js";
 
-/** A host that counts usage reports as requests is found out if its limit on requests is below this. */
+/** How many usage reports a scenario sends. That exposes a host which counts them against a lower limit on requests. */
 const REPORTS = 100;
 
 function hasPolicy(member: Member): boolean {

@@ -5,7 +5,7 @@ import { isRefused } from "../tracking/tree.js";
 import { mayBeEnded } from "../tracking/tree-cuts.js";
 import type { HostChecker } from "./rule.js";
 
-/** A limit on the shape of a tree. In a race a spawn may be past it without being certain to be. */
+/** A limit on the shape of a tree. In a race, the kit may know only that a spawn may be past the limit. */
 export interface Bound {
   readonly code: string;
   /** Completes "Expected ... to be refused". */

@@ -53,7 +53,7 @@ export interface Worker {
   readonly agent: Agent;
   readonly spawn: Line;
   readonly launch: Launch | undefined;
-  /** The life of the host that launched the worker, or that has attached to it since. */
+  /** The host that launched the worker, or has attached to it since. A host's life is the number of kills before it. */
   life: number;
   /** Only the latest deliveries are kept, since a recording may go on for days. */
   readonly deliveries: Delivery[];

@@ -6,7 +6,10 @@ import { makeLegal } from "./legal-steps.js";
 
 /** This step stands between two scenarios, and leaves the worker idle for the second. */
 const END_OPEN_TURN: Step = { do: "cancel", if_running: true };
-/** A failure in a batch makes all its members run again, and long batches can't run side by side. */
+/**
+ * The most scenarios that share one process. If a batch fails, all its scenarios run again, and a few long batches
+ * can't be spread over parallel runs.
+ */
 const MAX_MEMBERS = 10;
 
 export function separatesScenarios(step: Step): boolean {
@@ -37,7 +40,7 @@ export function orderForBatching(scenarios: readonly Scenario[], transport: Tran
   const ordered = [...new Set(shared.map(launchKey))].flatMap((key) => {
     const group = shared.filter((scenario) => launchKey(scenario) === key);
     const endings = group.filter((scenario) => endsProcess(scenario, transport));
-    // A command before any turn finds a worker in a state of its own, so those scenarios get the first places.
+    // Scenarios that begin with another step than a start go first, so that they meet a worker that has had no turn.
     const others = group
       .filter((scenario) => !endings.includes(scenario))
       .toSorted((a, b) => Number(a.steps[0]?.do === "start") - Number(b.steps[0]?.do === "start"));
@@ -58,7 +61,10 @@ function launchKey({ launch = {}, omit }: Scenario): string {
   return `${omit} ${JSON.stringify(launch, Object.keys(launch).sort())}`;
 }
 
-/** A BOM is legal only at the start of a stream, and a stop as the first step is meant for a worker without a past. */
+/**
+ * Whether a scenario must be the first on its process. A BOM is legal only at the start of a stream, and a scenario
+ * that begins with a stop is meant for a worker that has done nothing yet.
+ */
 function needsNewProcess({ steps }: Scenario): boolean {
   return steps.some(({ quirk }) => quirk === "bom") || stopsWorker(steps.slice(0, 1));
 }
@@ -78,7 +84,7 @@ function join(members: Scenario[]): Batch<Scenario> {
   return { joined: { ...members[0], steps }, members };
 }
 
-/** The scenarios before this one may have used up the run's turns. */
+/** Makes a scenario begin a new run, because the scenarios before it may have used up the run's turns. */
 function inNewRun({ launch, steps }: Scenario): Step[] {
   const first = launch?.max_turns ? steps.find((step) => step.do === "start") : undefined;
   return steps.map((step, index) =>

@@ -118,7 +118,7 @@ export class Composer {
       case "send": {
         const payload = step.payload === undefined ? {} : step.payload;
         const message = { ...this.#envelope(step, step.type, payload), version: step.version ?? 1 };
-        // A worker with dedupe shows whether it has remembered a start that was not valid.
+        // Keep this invalid start for a later resend, which shows whether a worker with `dedupe` has remembered it.
         if (step.type === "turn.start" && message.version === 1 && state.memory !== undefined)
           this.#starts.push(message);
         return message;

@@ -29,7 +29,7 @@ export function makeLegal(scenario: Scenario): Scenario {
   let view: HostView = { started: false, stopping: "no" };
   for (const step of scenario.steps) {
     const ends = isShutdown(step) || ["sigterm", "hang-up", "vanish", "disconnect"].includes(step.do);
-    // The host is away for this while, and may still attach.
+    // A pause after the host has vanished needs no restart, because a new host may still attach after it.
     if (view.stopping === "vanished" && step.do === "pause") {
       steps.push({ do: "pause" });
       continue;

@@ -9,7 +9,7 @@ import { eventOf } from "../../wire/messages.js";
 const MAX_SHOWN = 16;
 const BACKGROUND = new Set(["agent.ready", "message.delta", "turn.progress", "turn.failed"]);
 
-/** A scenario is as short as it can be, so all of it up to the fault is worth showing. */
+/** Returns the lines that matter up to the fault, or none if they are too many. A shrunk scenario has no spare ones. */
 export function linesLeadingTo({ trial, offending, context }: LiveFinding<Scenario>): Line[] {
   const end = Math.max(offending.number, ...context.map(({ number }) => number));
   const shown = trial.lines.filter((line) => line.number <= end && matters(line));

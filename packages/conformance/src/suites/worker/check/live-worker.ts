@@ -14,7 +14,7 @@ import type { Context } from "./context.js";
 import { invocation } from "./launch.js";
 
 const TICK_MS = 20;
-/** The share of the timeout in which children may follow their parent out. */
+/** The share of the timeout that a worker's child processes get to exit after the worker has. */
 const LINGER_SHARE = 0.2;
 /** How long to wait for processes to go after SIGKILL. Only the kernel has work to do then. */
 const KILL_WAIT_MS = 2000;

@@ -54,7 +54,7 @@ export class Performer {
         worker.subject.tree.signal("SIGTERM");
         break;
       case "hang-up":
-        // An inbox's host may connect again, so closing that alone asks nothing of the worker.
+        // On the inbox, a closed connection alone doesn't ask the worker to stop, so stop reading its events too.
         this.#leave(worker.launch.inbox !== undefined);
         break;
       case "vanish":
@@ -198,7 +198,7 @@ export class Performer {
     if (closeEvents) {
       worker.recordOs({ event: "disconnect", channel: "events" });
       worker.subject.closeEvents();
-      // The worker's answer to this ping is the write that meets the closed pipe.
+      // Send a ping, so that the worker has to write to the pipe that was just closed.
       const ping = this.#composer.compose(PING_LINE, worker.state);
       if (ping !== undefined) {
         worker.record({ ...ping.record, at: worker.clock.now() });
@@ -218,7 +218,7 @@ export class Performer {
     await sleep(PIECE_GAP_MS);
     if (!(await this.worker.connect(inbox))) return false;
     if (this.worker.state.sequence?.attach === undefined) return true;
-    // The answer to this ping has nowhere to go until the attach.
+    // Send a ping before the attach, so that the worker has an event to keep until the attach arrives.
     await this.#send(PING_LINE);
     await sleep(PIECE_GAP_MS);
     await this.#sendAttach({ do: "attach" });
@@ -243,7 +243,7 @@ export class Performer {
     await this.#send(PING_LINE);
   }
 
-  /** A command without an answer could be overtaken by a new connection, so one with an answer goes behind it. */
+  /** Sends a ping and waits for its answer, so that a new connection can't overtake the commands before it. */
   async #drain(): Promise<void> {
     await this.#send(PING_LINE);
     await this.settle();

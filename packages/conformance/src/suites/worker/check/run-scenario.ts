@@ -28,7 +28,8 @@ export async function runScenario(context: Context, scenario: Scenario): Promise
     const { state } = performer.worker;
     const last = steps.at(-1);
     if (last?.wait === "nothing" || last?.wait === "same-write") await performer.settle();
-    // The probe has no use for the exit, and a launch that a restart follows ends as a crash does.
+    // Ask the worker to stop only in its last launch, because a launch before a restart must end as in a crash. The
+    // probe skips this, since it doesn't judge the exit.
     if (isLast && context.scripts !== "probe" && !state.stops.some(({ binding }) => binding))
       await performer.perform(state.commandsClosed ? { do: "sigterm" } : shutdown());
   });

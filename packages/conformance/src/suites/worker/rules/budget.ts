@@ -4,7 +4,10 @@ import { workerRules } from "./rule.js";
 import { OVER_BUDGET, SAY } from "./steps.js";
 import { idleObligation } from "./turn-end.js";
 
-/** A refusal has nothing to clean up, so a worker that is still reading commands this much later has left it out. */
+/**
+ * How long after a refusal agent.idle may come. A refusal has nothing to clean up, so a worker that is still reading
+ * commands after this time has left the event out.
+ */
 const REFUSAL_IDLE_MS = 1000;
 
 /** A wrong count leads to a wrong decision on the budget. */

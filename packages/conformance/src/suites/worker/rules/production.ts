@@ -6,7 +6,7 @@ import type { Start } from "../tracking/entities.js";
 import { type WorkerHandlers, type WorkerRule, workerRules } from "./rule.js";
 
 const NO_MODEL = "The worker made no call to the loopback model in such a turn.";
-/** An agent that never stops calling its model must not make the judge's lists grow without end. */
+/** The most model calls that the judge keeps in one list, because an agent may never stop calling its model. */
 const MAX_CALLS = 64;
 
 /** One request to the model. `end` is the record of its answer, or of the worker closing it. */

@@ -16,11 +16,11 @@ export interface UsedId {
   line: Line;
   turnId: string | undefined;
   outline?: ResultOutline;
-  /** Its turn, until that has a result. It outlives the process only if the turn was cut short. */
+  /** The turn with this id, until it has a result. It is kept past the end of the process only if it was cut short. */
   turn?: Turn | undefined;
-  /** It was cut short for certain, so no other result can have been written down. */
+  /** The turn was certainly cut short, so the worker can't have stored another result for it. */
   lost?: boolean;
-  /** The host has let the worker forget it. */
+  /** The host has listed the id as settled, so the worker may forget it. */
   settled?: boolean;
 }
 

@@ -12,7 +12,10 @@ export interface Cancel {
   readonly binding: boolean;
 }
 
-/** A turn.start whose id this process has used up. Only a worker with `dedupe` answers it. */
+/**
+ * A turn.start whose id this process has used up, by admitting it or by refusing it for max_turns. Only a worker with
+ * `dedupe` answers it.
+ */
 export interface Repeat {
   readonly line: Line;
   readonly commandId: string;
@@ -31,10 +34,10 @@ export interface Start {
   /** The policy of a valid start, if the worker lists `policy`. */
   readonly policy: TurnPolicy | undefined;
   readonly hasRoster: boolean;
-  /** When it was sent, the host could not know that the worker was free. */
+  /** When the start was sent, the host could not know that the worker was free, so `busy` is a fair answer. */
   readonly mayBeBusy: boolean;
   readonly turnsBefore: number;
-  /** The `busy` that this id got before. */
+  /** The line on which the worker refused this id as `busy` before. */
   readonly refusedBefore: Line | undefined;
   /** A cancel sent before this start, which must not touch its turn. */
   readonly earlierCancel: { line: Line; whenIdle: boolean } | undefined;
@@ -88,7 +91,7 @@ export interface Stop {
   readonly line: Line;
   /** `unrecorded` stands for a stop that a partial log can't show. */
   readonly kind: "shutdown" | "sigterm" | "host-gone" | "disconnect" | "other-signal" | "unrecorded";
-  /** The worker must exit, and not merely may. */
+  /** True if the worker must exit, and false if it merely may. */
   readonly binding: boolean;
   readonly origin?: string | undefined;
 }

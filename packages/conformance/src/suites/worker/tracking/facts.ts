@@ -14,8 +14,11 @@ import type { Attach, Cancel, Repeat, Request, Start, Steer, Stop, Turn } from "
 export interface Facts {
   /** Any line from the host. */
   command: { line: Line; record: LineRecord; decoded: Decoded };
+  /** The host sent a turn.start whose id this process has not used up. */
   start: { start: Start };
+  /** The host sent a turn.start whose id this process has used up. */
   duplicate: { repeat: Repeat };
+  /** The host sent a turn.cancel. `turn` is the running turn, if the cancel is meant for it. */
   cancel: { cancel: Cancel; turn: Turn | undefined };
   ping: { line: Line };
   /** A line that a worker must answer with `error`. */
@@ -29,9 +32,12 @@ export interface Facts {
   reply: { line: Line; request: Request; turn: Turn };
   /** A well-formed reply that no turn is waiting for. */
   strayReply: { line: Line };
+  /** The host sent an agent.ack. The acknowledgement of a start is `admitted`. */
   ack: { line: Line };
   attach: { attach: Attach };
+  /** Something lets the worker exit, such as agent.shutdown, a signal or the loss of its host. */
   stop: { stop: Stop };
+  /** The host tried to connect to the worker's inbox. `record.error` is set if that failed. */
   connect: { line: Line; record: OsRecord };
   /** The worker is in no test mode, and the prompts that follow are ordinary ones. */
   production: { line: Line };
@@ -70,8 +76,11 @@ export interface Facts {
   /** Events are missing after an attach, so the worker's state can't be followed. No fact follows. */
   gap: { line: Line };
   ready: { line: Line; envelope: Fields; payload: Fields };
+  /** An agent.heartbeat. `ping` is the ping that it may be answering. */
   heartbeat: { line: Line; ping: Line | undefined };
+  /** A turn.started opened a turn. `before` and `reported` are the turn counters before it and in it. */
   admitted: { turn: Turn; before: Counts; reported: Counts; interrupted: Turn | undefined };
+  /** A turn_rejected error. `turn` is set only for max_turns, which is reported as a failed turn. */
   refused: { line: Line; start: Start | undefined; reason: unknown; turn: Turn | undefined };
   /** A start was answered in any way. */
   answered: { start: Start; line: Line; how: unknown };
@@ -105,12 +114,16 @@ export interface Facts {
   strayError: { line: Line };
   /** A turn got its id. */
   named: { line: Line; usedAt: number | undefined };
+  /** The worker reported work on a turn. `delta` is the text, if the event is a message.delta. */
   progress: { line: Line; turnId: string | undefined; delta: string | undefined };
+  /** A turn.result ended a turn. `misnamed` means that it gave the wrong turn id. */
   result: { line: Line; turn: Turn; payload: Fields; misnamed: boolean };
   /** A result that belongs to no open turn. */
   extraResult: { line: Line; earlier: Turn | undefined };
+  /** A turn.failed. */
   failed: { line: Line; turn: Turn | undefined };
   idle: { line: Line; turn: Turn | undefined; reported: Counts; before: Counts; misnamed: boolean };
+  /** An agent.exited from a worker that had a reason to stop. Without a reason, the fact is `crash`. */
   exited: { line: Line; payload: Fields };
   /** The process ended. `killed` means that it had no say in how. */
   exit: { line: Line; record: OsRecord; killed: boolean };

@@ -27,12 +27,13 @@ export function trackStarted(tracker: Tracker, line: Line, payload: Fields, turn
   const turn = openTurn(tracker, "admitted", line, start, commandId);
   if (isLaunchTask) state.launchTask = turn;
   nameTurn(tracker, turn, line, turnId);
-  // With a launch task, no start is there to hold the cancels that were sent before the acknowledgement.
+  // A turn whose prompt was given at launch has no turn.start on which earlier cancels were noted. So give it the last
+  // cancel, as one that the worker may act on or not.
   if (start === undefined && state.lastCancel !== undefined) {
     turn.cancel = { line: state.lastCancel.line, turnId: undefined, binding: false };
   }
   if (turn.cancel === undefined && state.lastCancel === start?.earlierCancel) state.lastCancel = undefined;
-  // A turn that said it was idle is over, though it never had a result.
+  // Close the earlier turn if the worker has sent agent.idle for it, even though it never had a result.
   if (running?.earlyIdle !== undefined) remove(state.open, running);
   emit("admitted", { turn, before, reported, interrupted: running?.earlyIdle === undefined ? running : undefined });
   state.duplicateAnswer = undefined;

@@ -11,7 +11,7 @@ import { trackReply } from "./track-request.js";
 import { trackSteer } from "./track-steer.js";
 import { addStop, markErrorSent, type Tracker } from "./tracker.js";
 
-/** A host sends one start at a time, so this many without an answer are far more than any verdict needs. */
+/** The most unanswered starts that are tracked. A host sends one at a time, so no verdict needs more. */
 const MAX_PENDING = 1024;
 /** If a worker owes more errors than this, the oldest is taken as sent. */
 const MAX_OWED_ERRORS = 64;
@@ -144,7 +144,7 @@ function awaitsIdle(turn: Turn): boolean {
 
 function trackCancel({ state, emit }: Tracker, cancel: Cancel): void {
   const turn = state.running;
-  // The running turn may end before the worker reads this, so it may as well hit any start that is on its way.
+  // The running turn may end before the worker reads this cancel, so it may also hit any start that is on its way.
   for (const start of state.pending) pushBounded(start.cancels, cancel);
   state.lastCancel = { line: cancel.line, whenIdle: turn === undefined && state.pending.length === 0 };
   emit("cancel", { cancel, turn: turn !== undefined && applyCancel(turn, cancel) ? turn : undefined });

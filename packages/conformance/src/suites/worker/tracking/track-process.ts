@@ -6,7 +6,7 @@ import { addStop, type Tracker } from "./tracker.js";
 /** Signals that pause or poke a process, and don't ask it to end. */
 const HARMLESS = new Set(["SIGSTOP", "SIGCONT", "SIGTSTP", "SIGWINCH"]);
 
-/** Takes in a record of the operating system's. */
+/** Takes in a record of the operating system, such as a signal, a connection or an exit. */
 export function trackProcess(tracker: Tracker, line: Line, record: OsRecord): void {
   const { state, emit } = tracker;
   if (record.event === "connect") {

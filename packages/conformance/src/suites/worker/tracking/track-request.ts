@@ -7,7 +7,7 @@ import { shapeOf } from "./script-text.js";
 import type { WorkerState } from "./state.js";
 import type { Tracker } from "./tracker.js";
 
-/** The judge knows nothing of a request or a reviewed call from further back, and blames nobody for it. */
+/** How many requests and reviewed calls are remembered. The judge blames nobody for an older one. */
 const MAX_KEPT = 256;
 
 export function budgetOf(turn: Turn): Budget | undefined {

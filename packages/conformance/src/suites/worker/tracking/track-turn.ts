@@ -8,7 +8,7 @@ import { matchStart, nameTurn, openTurn } from "./track-answer.js";
 import { rememberResult } from "./track-dedupe.js";
 import type { Tracker } from "./tracker.js";
 
-/** An agent.idle may trail its result by a few turns in a worker with threads, but not by more than this. */
+/** How many ended turns are remembered. In a worker with threads, an agent.idle may trail its result by a few turns. */
 const ENDED_KEPT = 16;
 
 export function trackProgress(

@@ -39,7 +39,7 @@ export interface Tracker {
   readonly memories: AgentMemories;
 }
 
-/** A host that repeats itself adds nothing after this many stops of one kind. */
+/** The most stops of one kind that are tracked. A host that repeats a stop more often adds nothing. */
 const MAX_STOPS = 16;
 
 export function addStop({ state, emit }: Tracker, stop: Stop): void {

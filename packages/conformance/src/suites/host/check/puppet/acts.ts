@@ -9,7 +9,9 @@ import type { EventWriter } from "./writer.js";
 export const SLOW_MS = 150;
 const MAX_DEPTH = 256;
 const STDERR_BYTES = 1024 * 1024;
-/** A burst is more than a pipe holds, so that the exit comes while the host still has lines to read. */
+/**
+ * The lines in a burst. They are more than a pipe holds, so that the exit comes while the host still has some to read.
+ */
 const BURST_LINES = 40;
 const BURST_LINE_BYTES = 4000;
 const HELD_TEXT = ["One. ", "Two. ", "Three."];

@@ -5,7 +5,7 @@ import { type Fields, fieldsOf } from "../../../../base/json.js";
 import type { OutputLine } from "./lines.js";
 import type { EventWriter } from "./writer.js";
 
-/** A host needn't answer a turn that it has canceled, so the turn waits only this long. */
+/** How long a canceled turn waits for the reply to its last request. It is short, because a host needn't answer. */
 const LAST_REPLY_MS = 300;
 
 /** A request that a scenario has a puppet make. */

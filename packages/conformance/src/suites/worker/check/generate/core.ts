@@ -66,7 +66,7 @@ export const action = weighted<Step>(
   [7, fc.constantFrom(...GARBAGE)],
   [7, oddCommand],
   [2, fc.constant({ do: "reconnect" })],
-  // These cost a new process each, so they are rare before the end.
+  // A stop or a restart costs a new process, so both are rare in the middle of a scenario.
   [1, weighted<Step>([6, fc.constant(PING)], [1, stop], [1, fc.constant({ do: "restart" })])],
 );
 

@@ -18,7 +18,7 @@ import { NEAR_MISSES } from "../../rules/policy.js";
 import { CANCEL, PING, shutdown } from "../../rules/steps.js";
 import { type Moves, one, series } from "./core.js";
 
-/** Sums of these often meet a budget exactly. */
+/** Token counts are multiples of 10, so that their sums often meet a budget exactly. */
 const tokens = fc.constantFrom(0, 10, 20, 30);
 const denied = weighted([3, fc.shuffledSubarray([TOOL, "turnwire_other"])], [1, fc.constant(NEAR_MISSES)]);
 

@@ -28,7 +28,10 @@ export const outputs: fc.Arbitrary<Step[]> = fc.array(
 /** These steps make the worker write more than a pipe holds, to a host that is slow to read it. */
 const FLOOD: Step[] = [start({ say: "0123456789abcdef".repeat(64), times: 400 }, { hold: true }), { do: "stall" }];
 
-/** Input as a file would hold it. To accept it is only a SHOULD, so these lines test nothing else. */
+/**
+ * Lines as a file would hold them: with a BOM, with CRLF, or without a last LF. Accepting them is only a SHOULD, so
+ * they test nothing else.
+ */
 const fromAFile = series(
   maybe({ ...PING, quirk: "bom" }),
   maybe({ ...PING, quirk: "crlf" }),

@@ -3,7 +3,10 @@ import type { ModelCall, OsRecord, Step } from "@turnwire/protocol/files";
 import type { ModelRequest } from "../../../../model/server.js";
 import { ExpectedText } from "./expected-text.js";
 
-/** A request between two turns gets a slow answer, so that one which the agent is closing anyway goes unanswered. */
+/**
+ * The model's script for a request between two turns. It is slow, so that a request which the agent is about to close
+ * gets no answer.
+ */
 const BETWEEN_TURNS: Script = [{ sleep: 150 }, { say: "ok" }];
 
 export type Start = Step & { do: "start" };
