@@ -74,8 +74,9 @@ function receive(line) {
 }
 
 let rest = "";
-agent.stdout.setEncoding("utf8").on("data", (text) => {
-  const lines = (rest + text).split("\n");
+if (!has("decodes-each-read")) agent.stdout.setEncoding("utf8");
+agent.stdout.on("data", (text) => {
+  const lines = (rest + text).split(has("breaks-at-u2028") ? /[\n\u2028]/ : "\n");
   rest = lines.pop();
   if (has("drops-partial-lines") && rest.length < 200 && lines.length === 0) rest = "";
   if (has("small-buffer") && rest.length > 200_000) process.exit(1);

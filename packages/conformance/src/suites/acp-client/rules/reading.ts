@@ -10,11 +10,18 @@ import { PING, SAY, VARIED_TEXT } from "./steps.js";
 const LONG_LINE_BYTES = 1024 * 1024;
 const FUTURE_UPDATE = "future_update";
 
+/** JSON allows these characters in a string, and some readers take them for line breaks. */
+const FALSE_BREAKS = "a\u2028b\u0085c";
+
+/** The request is cut inside a character of its id, so a client that decodes each read by itself can't answer it. */
 export const SPLIT_LINES = [
   { say: VARIED_TEXT, split: true },
-  { ...PING, params: { text: VARIED_TEXT }, split: true },
+  { ...PING, id: "世界", split: true },
 ];
-export const JOINED_LINES = [{ say: VARIED_TEXT, times: 500, joined: true }, PING];
+export const JOINED_LINES = [
+  { say: VARIED_TEXT, times: 500, joined: true },
+  { ...PING, params: { text: FALSE_BREAKS } },
+];
 /** The request is in the same write, so that it is on record even if the client stops reading. */
 export const LONG_LINE = [{ say: "0123456789abcde\n", repeat: LONG_LINE_BYTES / 16, joined: true }, PING];
 export const UNKNOWN_UPDATE = [{ update: { sessionUpdate: FUTURE_UPDATE, futureField: 1 } }, PING];
@@ -38,7 +45,10 @@ export const READING_RULES = clientRules(
     scenarios: [{ steps: SPLIT_LINES }],
     check: (checker) => ({
       line({ from, line, record }) {
-        if (from === "agent" && record.split) holdIfReadPast(checker, line);
+        if (from !== "agent" || !record.split) return;
+        holdIfReadPast(checker, line);
+        // A client that has damaged a request's id also answers a request that was never sent.
+        checker.mayExplainLaterFaults();
       },
     }),
   },

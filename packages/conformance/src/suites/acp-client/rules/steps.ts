@@ -6,7 +6,7 @@ export const PING: AcpClientStep = { request: "_turnwire/ping" };
 export const ASK: AcpClientStep = { tool: "Check the spelling", ask: true };
 export const CRASH: AcpClientStep = { exit: 1 };
 export const CHILD: AcpClientStep = { child: true };
-/** It has characters of two, three and four bytes, and two that some readers take for a line break. */
-export const VARIED_TEXT = "Olá, 世界 🌍\u2028\u0085.";
+/** It has characters of two, three and four bytes. */
+export const VARIED_TEXT = "Olá, 世界 🌍.";
 
 export const PLAIN_TURN: AcpClientScenario = { steps: [SAY] };
