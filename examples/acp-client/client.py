@@ -10,8 +10,8 @@ import os
 import signal
 import sys
 
-from acp import PROTOCOL_VERSION, spawn_agent_process, text_block
-from acp.schema import AllowedOutcome, DeniedOutcome, Implementation, RequestPermissionResponse
+from acp import PROTOCOL_VERSION, spawn_agent_process
+from acp.schema import AllowedOutcome, DeniedOutcome, Implementation, RequestPermissionResponse, TextContentBlock
 
 
 class Client:
@@ -40,7 +40,7 @@ async def converse(client, agent, text):
         asyncio.ensure_future(agent.cancel(session_id=session.session_id))
 
     asyncio.get_running_loop().add_signal_handler(signal.SIGINT, cancel)
-    response = await agent.prompt(session_id=session.session_id, prompt=[text_block(text)])
+    response = await agent.prompt(session_id=session.session_id, prompt=[TextContentBlock(text=text)])
     if response.stop_reason != "end_turn":
         raise RuntimeError(f"The agent stopped with {response.stop_reason}.")
     print()

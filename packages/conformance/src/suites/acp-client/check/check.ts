@@ -1,7 +1,7 @@
 import type { AcpClientScenario } from "@turnwire/protocol/files";
 import { InputError } from "../../../base/input-error.js";
 import { Secrets } from "../../../base/secrets/secrets.js";
-import { excerpt, seconds } from "../../../base/wording.js";
+import { seconds } from "../../../base/wording.js";
 import type { CheckRun, CheckSummary } from "../../../engine/suite.js";
 import { CLIENT_RULES } from "../rules/index.js";
 import { PLAIN_TURN } from "../rules/steps.js";
@@ -9,6 +9,9 @@ import { generateClientScenarios } from "./generate.js";
 import { type CheckAcpClientOptions, type ClientContext, clientContext } from "./options.js";
 import { type ClientTrial, runClientScenario } from "./run-scenario.js";
 import { isOffered } from "./services.js";
+
+/** An error quotes this much of the end of standard error, where a stack trace has its message. */
+const MAX_QUOTED = 300;
 
 /** Runs one plain turn, then each rule's own scenarios, and then generated ones. */
 export async function checkClient(
@@ -64,6 +67,6 @@ function refuseUnusable({ client, timeoutMs }: ClientContext, trial: ClientTrial
   else if (!exited)
     fault = `The client ${what} exiting after its turn. Give a command that sends one prompt and exits.${slow}`;
   else return;
-  const said = stderr.trim() === "" ? "" : ` It said: ${excerpt(new Secrets(client).mask(stderr).trim().slice(-300))}`;
-  throw new InputError(fault + said);
+  const words = new Secrets(client).mask(stderr).replace(/\s+/g, " ").trim();
+  throw new InputError(words === "" ? fault : `${fault} It last said: ${words.slice(-MAX_QUOTED).toWellFormed()}`);
 }
