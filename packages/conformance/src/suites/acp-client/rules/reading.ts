@@ -32,8 +32,6 @@ function holdIfReadPast({ state, holdIfHandled }: ClientChecker, line: Line): vo
   if (state.live) holdIfHandled(() => state.answeredUpTo >= line.number);
 }
 
-const ONLY_LIVE = "Only a live check can see this.";
-
 export const READING_RULES = clientRules(
   {
     id: "acp-client-read:split-lines",
@@ -41,7 +39,7 @@ export const READING_RULES = clientRules(
     text: "A client answers a request that arrives in several reads, even if one of them ends inside a character.",
     hint: "Collect bytes until an LF, and only then decode them.",
     spec: jsonRpcUrl("response_object"),
-    unseen: ONLY_LIVE,
+    unseen: "The kit's agent sent no request in several writes.",
     scenarios: [{ steps: SPLIT_LINES }],
     check: (checker) => ({
       line({ from, line, record }) {
@@ -58,7 +56,7 @@ export const READING_RULES = clientRules(
     text: "A client answers a request that arrives in one read with other messages. Only LF ends a message.",
     hint: "Handle every whole line of a read, and keep the rest. Don't split at U+2028 or U+0085.",
     spec: jsonRpcUrl("response_object"),
-    unseen: ONLY_LIVE,
+    unseen: "The kit's agent sent no request in one write with other messages.",
     scenarios: [{ steps: JOINED_LINES }],
     check: (checker) => ({
       request({ from, line }) {
@@ -72,7 +70,7 @@ export const READING_RULES = clientRules(
     text: "Our advice: a client reads a line of 1 MiB. ACP sets no limit, and one update can hold a whole file or image.",
     hint: "Raise the limit of your line reader. Python's asyncio streams and Go's `bufio.Scanner` stop at 64 KiB by default.",
     spec: specUrl("transports#stdio"),
-    unseen: ONLY_LIVE,
+    unseen: "The kit's agent sent no long line.",
     scenarios: [{ steps: LONG_LINE }],
     check: (checker) => ({
       line({ from, line, record }) {
@@ -86,7 +84,7 @@ export const READING_RULES = clientRules(
     text: "Our advice: a client goes on after a kind of `session/update` that it doesn't know. New kinds are added within version 1.",
     hint: "Skip an update whose `sessionUpdate` you don't know.",
     spec: specUrl("prompt-turn#3-agent-reports-output"),
-    unseen: ONLY_LIVE,
+    unseen: "The kit's agent sent no unknown update.",
     scenarios: [{ steps: UNKNOWN_UPDATE }],
     check: (checker) => ({
       notification({ from, line, params }) {
@@ -100,7 +98,7 @@ export const READING_RULES = clientRules(
     text: "A client ignores a custom notification that it doesn't know.",
     hint: "Skip the notification, and send no answer to it.",
     spec: specUrl("extensibility#custom-notifications"),
-    unseen: ONLY_LIVE,
+    unseen: "The kit's agent sent no custom notification.",
     scenarios: [{ steps: UNKNOWN_NOTIFICATION }],
     check: (checker) => ({
       notification({ from, line, method }) {
@@ -114,7 +112,7 @@ export const READING_RULES = clientRules(
     text: "Our advice: a client doesn't let the agent block on its standard error, to which the agent may write any amount.",
     hint: "Read the agent's standard error all the time, or let the agent inherit yours, or discard it.",
     spec: specUrl("transports#stdio"),
-    unseen: ONLY_LIVE,
+    unseen: "The kit's agent did not flood its standard error.",
     scenarios: [{ steps: [...LOG_FLOOD, SAY] }],
     check(checker) {
       let written = false;

@@ -6,9 +6,6 @@ import { AWAITED } from "./requests.js";
 import { type ClientChecker, clientRules } from "./rule.js";
 import { CHILD, CRASH, SAY } from "./steps.js";
 
-const ONLY_LIVE = "Only a live check can see the client's process.";
-const CRASH_RULE = "acp-client-process:agent-crash";
-
 /** A client may wait a while after each way of stopping the agent, before it tries the next. */
 function expectExit({ state, expect }: ClientChecker, from: Line, proves = true): void {
   expect({
@@ -52,7 +49,7 @@ export const TURN_RULES = clientRules(
     text: "Our advice: a client stays connected until the agent has answered its prompt, unless the turn is canceled.",
     hint: "Take only the response to `session/prompt` as the end of a turn, and not a pause or a chunk of text.",
     spec: specUrl("prompt-turn#4-check-for-completion"),
-    unseen: ONLY_LIVE,
+    unseen: "The kit's agent answered no prompt.",
     scenarios: [{ steps: [SAY, { sleep: 1000 }, SAY] }],
     check(checker) {
       const { state } = checker;
@@ -78,7 +75,7 @@ export const TURN_RULES = clientRules(
     text: "Our advice: a client takes any response to its prompt as the end of the turn, whatever the stop reason or the error.",
     hint: "Stop waiting on an error response too, and on `refusal`, `max_tokens`, `max_turn_requests` and `cancelled`.",
     spec: specUrl("prompt-turn#stop-reasons"),
-    unseen: ONLY_LIVE,
+    unseen: "The kit's agent ended no turn with an error or an unusual stop reason.",
     scenarios: [{ steps: [SAY, { fail: "The model is not available." }] }, { steps: [{ stop: "refusal" }] }],
     check: (checker) => ({
       response({ call, line }) {
@@ -88,12 +85,12 @@ export const TURN_RULES = clientRules(
     }),
   },
   {
-    id: CRASH_RULE,
+    id: "acp-client-process:agent-crash",
     level: "SHOULD",
     text: "Our advice: a client stops waiting for its requests when the agent dies.",
     hint: "Fail every open request when the agent's output ends, even in the middle of a line.",
     spec: specUrl("transports#stdio"),
-    unseen: ONLY_LIVE,
+    unseen: "The kit's agent never died with a request open.",
     scenarios: [
       { steps: [SAY, CRASH] },
       { steps: [{ exit: 0, mid_line: true }] },
@@ -113,7 +110,7 @@ export const TURN_RULES = clientRules(
     text: "Our advice: a client notices the agent's exit even if a process that the agent has started keeps its output open.",
     hint: "Watch for the exit of the process, and not only for the end of its output. In Node, that is `exit` and not `close`.",
     spec: specUrl("transports#stdio"),
-    unseen: ONLY_LIVE,
+    unseen: "The kit's agent never died while its child held its output.",
     scenarios: [{ steps: [CHILD, SAY, CRASH] }],
     check(checker) {
       const { state } = checker;
@@ -133,7 +130,7 @@ export const TURN_RULES = clientRules(
     text: "Our advice: a client that is done leaves no agent running. It terminates an agent that goes on after its input has ended.",
     hint: "Close the agent's input, wait a moment, and send SIGTERM.",
     spec: specUrl("transports#stdio"),
-    unseen: ONLY_LIVE,
+    unseen: "The kit's agent never ignored the end of its input.",
     scenarios: [{ traits: ["ignores-end-of-input"], steps: [SAY] }],
     check: agentEnds([0, 1]),
   },
@@ -143,7 +140,7 @@ export const TURN_RULES = clientRules(
     text: "Our advice: a client kills an agent that also ignores SIGTERM.",
     hint: "Wait a few seconds at most after SIGTERM, and then send SIGKILL.",
     spec: specUrl("transports#stdio"),
-    unseen: ONLY_LIVE,
+    unseen: "The kit's agent never ignored SIGTERM.",
     scenarios: [{ traits: ["ignores-end-of-input", "ignores-sigterm"], steps: [SAY] }],
     check: agentEnds([2]),
   },
