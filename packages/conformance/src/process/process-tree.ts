@@ -1,6 +1,9 @@
 import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 
+const KILL_WAIT_MS = 2000;
+const KILL_POLL_MS = 5;
 const HAS_PROC = process.platform === "linux";
 /**
  * How long the list of a tree's processes is reused. Finding them reads all of /proc, which is too costly to do each
@@ -61,6 +64,12 @@ export class ProcessTree {
   kill(): boolean {
     this.signal("SIGKILL");
     return this.members().filter((pid) => send(pid, "SIGKILL")).length > 0;
+  }
+
+  /** Kills the members until none is left, or for two seconds at most. One may start another before it dies. */
+  async killAll(): Promise<void> {
+    const since = performance.now();
+    while (this.kill() && performance.now() - since < KILL_WAIT_MS) await sleep(KILL_POLL_MS);
   }
 
   /**

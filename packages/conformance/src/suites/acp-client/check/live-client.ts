@@ -3,7 +3,6 @@ import { once } from "node:events";
 import { mkdirSync } from "node:fs";
 import { createServer, type Server } from "node:net";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import type { AcpClientScenario, AcpClientStep } from "@turnwire/protocol/files";
 import { causeOf, InputError } from "../../../base/input-error.js";
 import { withoutSecrets } from "../../../process/environment.js";
@@ -26,8 +25,6 @@ const PROMPT = "Say hello.";
 const UNKNOWN_VERSION = 99;
 /** A slow agent takes this long for each answer, so that a client which doesn't wait for one shows it. */
 const SLOW_MS = 200;
-const REAP_MS = 2000;
-const REAP_STEP_MS = 5;
 
 /** One run of the client, and the agents that it starts. */
 export class LiveClient {
@@ -110,13 +107,9 @@ export class LiveClient {
   }
 
   /** Ends the scenario and its processes. A client that still runs could write to its folder during the clean-up. */
-  async reap(): Promise<void> {
+  async killAll(): Promise<void> {
     this.timeline.end();
-    const since = performance.now();
-    while (this.#tree.members().length > 0 && performance.now() - since < REAP_MS) {
-      this.#tree.kill();
-      await sleep(REAP_STEP_MS);
-    }
+    await this.#tree.killAll();
   }
 
   /** Kills what is left, and removes the scratch folder. */

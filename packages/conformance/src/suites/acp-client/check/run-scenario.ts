@@ -50,7 +50,7 @@ export async function runClientScenario(context: ClientContext, scenario: AcpCli
       offer: Object.assign({}, ...offers),
     };
   } finally {
-    await client?.reap();
+    await client?.killAll();
     cleanUp();
   }
 }

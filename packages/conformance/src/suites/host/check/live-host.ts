@@ -1,5 +1,4 @@
 import { randomUUID } from "node:crypto";
-import { setTimeout as sleep } from "node:timers/promises";
 import type { DriverAnswer, DriverOperation, HostScenario, PuppetDefinition } from "@turnwire/protocol/files";
 import { InputError } from "../../../base/input-error.js";
 import type { Wait } from "../../../engine/ledger.js";
@@ -21,8 +20,6 @@ const MAX_POLL_MS = 200;
 /** How long to wait for launched puppets to connect. It is short, as a wrapper around a puppet looks like one. */
 const CONNECT_WAIT_MS = 1000;
 /** How long to wait for processes to end after SIGKILL. */
-const KILL_WAIT_MS = 2000;
-const KILL_POLL_MS = 5;
 const BEATS_PER_TIMEOUT = 5;
 
 /** The host of one scenario, with the kit on both sides of it. */
@@ -177,8 +174,7 @@ export class LiveHost {
   /** Ends the scenario and its processes. A living host could launch a worker or write files during the clean-up. */
   async killAll(): Promise<void> {
     this.timeline.end();
-    const since = performance.now();
-    while (this.#tree.kill() && performance.now() - since < KILL_WAIT_MS) await sleep(KILL_POLL_MS);
+    await this.#tree.killAll();
   }
 
   /** Kills what is left, and removes the scratch folder. */

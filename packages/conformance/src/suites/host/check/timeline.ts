@@ -1,13 +1,12 @@
 import type { LineRecord, OsRecord } from "@turnwire/protocol/files";
 import type { Wait } from "../../../engine/ledger.js";
 import { Recorder } from "../../../engine/recorder.js";
-import { FairClock } from "../../../process/fair-clock.js";
 import type { ProcessTree } from "../../../process/process-tree.js";
+import { ScenarioClock } from "../../../process/scenario-clock.js";
 import { HOST_JUDGING, type HostJudge } from "../judge/host-judge.js";
 import type { HostObligation } from "../rules/rule.js";
 import type { HostContext } from "./options.js";
 
-const TICK_MS = 20;
 /** The most records of one scenario. A host that keeps its puppets busy without end gets no verdict from it. */
 const MAX_RECORDS = 20_000;
 
@@ -20,25 +19,17 @@ export class Timeline {
   readonly judge: HostJudge;
   /** Counts the records, except for heartbeats, repeated strays and the polling of the status. */
   events = 0;
-  readonly #clock = new FairClock();
+  readonly #clock: ScenarioClock;
   readonly #began = performance.now();
   readonly #signal: AbortSignal;
-  readonly #ticker: NodeJS.Timeout;
-  readonly #pauses = new Map<() => void, number>();
   #records = 0;
-  #wake: (() => void) | undefined;
   #ended = false;
 
   constructor({ timeoutMs, redact, signal }: HostContext, tree: ProcessTree) {
     this.recorder = new Recorder(HOST_JUDGING, { timeout_ms: timeoutMs, scripts: "none" }, redact);
     this.judge = this.recorder.judge;
     this.#signal = signal;
-    this.#ticker = setInterval(() => {
-      this.#clock.tick(() => tree.starvedMs());
-      for (const [resume, end] of this.#pauses) if (this.now() >= end && this.#pauses.delete(resume)) resume();
-      // Timers run before reads, and what is awaited may be in a pipe already.
-      setImmediate(this.changed);
-    }, TICK_MS);
+    this.#clock = new ScenarioClock(tree);
   }
 
   /** Whether the scenario goes on. It ends at an interruption, or at a fault that could cause others. */
@@ -52,7 +43,7 @@ export class Timeline {
 
   /** Call this before each step. The clock reads the scheduler's costly statistics only in a step that takes long. */
   beginStep(): void {
-    this.#clock.beginWait();
+    this.#clock.beginStep();
   }
 
   owed(): Wait<HostObligation>[] {
@@ -71,26 +62,21 @@ export class Timeline {
   };
 
   /** Makes `until` test its condition again, once the code that is running has finished. */
-  readonly changed = (): void => queueMicrotask(() => this.#wake?.());
+  readonly changed = (): void => this.#clock.changed();
 
   /** Resolves after this much of the scenario's time, and never if the scenario ends first. */
-  readonly pause = (ms: number): Promise<void> => new Promise((resume) => this.#pauses.set(resume, this.now() + ms));
+  readonly pause = (ms: number): Promise<void> =>
+    new Promise((resume) => void this.#clock.until(() => false, ms).then(() => this.#ended || resume()));
 
   /** Resolves to whether `done` came true before `limitMs` had passed or the scenario had ended. */
   async until(done: () => boolean, limitMs: number): Promise<boolean> {
-    const since = this.now();
-    const over = (): boolean => done() || !this.active || this.now() - since >= limitMs;
-    while (!over()) {
-      await new Promise<void>((resolve) => {
-        this.#wake = resolve;
-      });
-    }
+    await this.#clock.until(() => done() || !this.active, limitMs);
     return done();
   }
 
   /** Stops the clock and the recording. */
   end(): void {
     this.#ended = true;
-    clearInterval(this.#ticker);
+    this.#clock.stop();
   }
 }
