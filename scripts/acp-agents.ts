@@ -1,14 +1,11 @@
 // Checks real ACP agents, each in a network namespace that has only loopback, with an empty environment and HOME.
 // Usage: npm run acp-agents -- --from FOLDER [--out FOLDER] [--replay FILE] [NAME...] [-- FLAGS OF THE CHECK...]
 // FOLDER has the agents and Node 22 in its node_modules. docs/acp-results.md names their packages.
-import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import type { Report } from "@turnwire/conformance";
-
-const TURNWIRE = fileURLToPath(new URL("../packages/cli/bin/turnwire.js", import.meta.url));
+import { runIsolated } from "./isolated.js";
 
 const given = process.argv.slice(2);
 const flags = given.includes("--") ? given.splice(given.indexOf("--")).slice(1) : [];
@@ -83,18 +80,7 @@ const AGENTS: Record<string, { command: string[]; env: Record<string, string> }>
   qwen: { command: ["qwen", "--acp", "--auth-type", "openai"], env: { OPENAI_MODEL: "any" } },
 };
 
-/** Runs turnwire where it can reach nothing but itself, and returns its exit status. */
-function isolated(args: string[]): number | null {
-  const env = { PATH: `${programs}:/usr/bin:/bin:/usr/sbin:/sbin` };
-  const inside = ["sh", "-c", 'ip link set lo up && exec "$@"', "sh", process.execPath, TURNWIRE, ...args];
-  const { status, error } = spawnSync("unshare", ["--map-root-user", "--net", ...inside], {
-    env,
-    stdio: "inherit",
-    cwd: out,
-  });
-  if (error !== undefined) throw new Error(`This needs Linux, with unshare and ip: ${error.message}`);
-  return status;
-}
+const isolated = (args: string[]): number | null => runIsolated(args, { programs, cwd: out });
 
 if (values.replay !== undefined) process.exit(isolated(["replay", resolve(values.replay), ...flags]) ?? 2);
 

@@ -91,6 +91,12 @@ export const configSchema = strict(
             passEnv: z.array(path).describe("Variables that the agent gets with their real values"),
           }),
         ),
+        "acp-client": strict(
+          optional({
+            ...subjectFields,
+            passEnv: z.array(path).describe("Variables that the client gets with their real values"),
+          }),
+        ),
       }),
     ).describe("What each `check` command takes where no flag is given"),
   }),

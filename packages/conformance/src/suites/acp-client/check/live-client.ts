@@ -5,6 +5,7 @@ import { createServer, type Server } from "node:net";
 import { join } from "node:path";
 import type { AcpClientScenario, AcpClientStep } from "@turnwire/protocol/files";
 import { causeOf, InputError } from "../../../base/input-error.js";
+import { withPlaceholders } from "../../../process/command.js";
 import { withoutSecrets } from "../../../process/environment.js";
 import { MARKER_VARIABLE, ProcessTree } from "../../../process/process-tree.js";
 import { Link } from "../../../process/puppet/link.js";
@@ -78,16 +79,11 @@ export class LiveClient {
     for (const folder of [this.#workspace, stateDir]) mkdirSync(folder);
     this.#agentProgram = writeAgentProgram(this.#scratch.stateDir, address, this.#tree.marker);
     const values = { agent: this.#agentProgram, prompt: PROMPT, workspace: this.#workspace, state_dir: stateDir };
-    const fill = (text: string): string =>
-      text.replaceAll(/\{(agent|prompt|workspace|state_dir)\}/g, (_, name: keyof typeof values) => values[name]);
-    const env = {
-      ...withoutSecrets(client.passEnv),
-      ...Object.fromEntries(Object.entries(client.env).map(([name, value]) => [name, fill(value)])),
-      [MARKER_VARIABLE]: this.#tree.marker,
-    };
+    const { argv, env: own } = withPlaceholders(client, values);
+    const env = { ...withoutSecrets(client.passEnv), ...own, [MARKER_VARIABLE]: this.#tree.marker };
     const observer = { lines() {}, changed: () => this.#noteExit() };
     this.timeline.clock.beginStep();
-    this.#subject = await Subject.start({ argv: client.command.map(fill), env, cwd: client.cwd }, this.#tree, observer);
+    this.#subject = await Subject.start({ argv, env, cwd: client.cwd }, this.#tree, observer);
     this.timeline.record({ from: "os", event: "client-spawn" });
     if (!mentions(client, "{prompt}")) this.#subject.write(Buffer.from(`${PROMPT}\n`));
     this.#subject.closeCommands();
