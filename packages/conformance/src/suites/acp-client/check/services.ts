@@ -5,7 +5,6 @@ import { join } from "node:path";
 import type { AcpClientStep } from "@turnwire/protocol/files";
 import { type Fields, fieldsOf } from "../../../base/json.js";
 import type { Turn } from "../agent/turn.js";
-import type { ClientState } from "../judge/state.js";
 import {
   EXIT_CODE,
   FILE_LINES,
@@ -17,6 +16,7 @@ import {
   OUTPUT_VARIABLE,
   TEXT_TO_WRITE,
 } from "../rules/fixtures.js";
+import type { ClientState } from "../tracking/state.js";
 import type { PuppetProcess } from "./puppet-process.js";
 import type { Timeline } from "./timeline.js";
 

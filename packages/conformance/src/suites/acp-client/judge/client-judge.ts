@@ -8,8 +8,8 @@ import type { Obligation } from "../../../engine/rule.js";
 import { Conversation, type WireFacts } from "../../acp/conversation.js";
 import { ACP } from "../../acp/wire.js";
 import { CLIENT_RULES } from "../rules/index.js";
+import { type ClientFacts, ClientState, endsConnection } from "../tracking/state.js";
 import { ClientLedger } from "./ledger.js";
-import { type ClientFacts, ClientState, endsConnection } from "./state.js";
 
 /** Judges the client by its connection to one process of the agent. */
 class ConnectionJudge {

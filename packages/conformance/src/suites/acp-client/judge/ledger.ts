@@ -2,7 +2,7 @@ import type { Line, Lines } from "../../../engine/evidence.js";
 import { Ledger } from "../../../engine/ledger.js";
 import type { Obligation } from "../../../engine/rule.js";
 import type { ClientBlame, Hurdle } from "../rules/rule.js";
-import type { ClientState } from "./state.js";
+import type { ClientState } from "../tracking/state.js";
 
 /** The ledger of one connection. A hurdle can explain a client that hangs or leaves, but not a malformed message. */
 export class ClientLedger extends Ledger<ClientState, Hurdle, Obligation, ClientBlame> {

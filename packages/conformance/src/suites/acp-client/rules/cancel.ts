@@ -4,7 +4,7 @@ import type { Line } from "../../../engine/evidence.js";
 import type { Call } from "../../acp/conversation.js";
 import { ERROR_CODES } from "../../acp/messages.js";
 import { specUrl } from "../../acp/spec.js";
-import type { ClientFacts } from "../judge/state.js";
+import type { ClientFacts } from "../tracking/state.js";
 import { PERMISSION, selectedKind } from "./requests.js";
 import { type ClientChecker, clientRules } from "./rule.js";
 import { ASK, SAY } from "./steps.js";

@@ -2,7 +2,7 @@ import { fieldsOf } from "../../../base/json.js";
 import type { Call } from "../../acp/conversation.js";
 import { ERROR_CODES } from "../../acp/messages.js";
 import { jsonRpcUrl, specUrl } from "../../acp/spec.js";
-import type { ClientState } from "../judge/state.js";
+import type { ClientState } from "../tracking/state.js";
 import { clientRules } from "./rule.js";
 import { ASK, PING } from "./steps.js";
 

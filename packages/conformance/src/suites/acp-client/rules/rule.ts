@@ -1,6 +1,6 @@
 import type { AcpClientScenario } from "@turnwire/protocol/files";
 import { type Blame, type Checker, type Obligation, type Rule, rulesFor } from "../../../engine/rule.js";
-import type { ClientFacts, ClientState } from "../judge/state.js";
+import type { ClientFacts, ClientState } from "../tracking/state.js";
 
 /** Something hard that the agent has done, such as writing a very long line. It says whether the client has got past it. */
 export type Hurdle = () => boolean;

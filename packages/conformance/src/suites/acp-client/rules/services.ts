@@ -5,7 +5,7 @@ import type { Handlers } from "../../../engine/dispatcher.js";
 import type { Line } from "../../../engine/evidence.js";
 import type { Call } from "../../acp/conversation.js";
 import { specUrl } from "../../acp/spec.js";
-import type { ClientFacts } from "../judge/state.js";
+import type { ClientFacts } from "../tracking/state.js";
 import { EXIT_CODE, FILE_LINES, FILE_TO_CREATE, FILE_TO_READ, FILE_TO_REPLACE, OUTPUT_VARIABLE } from "./fixtures.js";
 import { type ClientChecker, clientRules } from "./rule.js";
 

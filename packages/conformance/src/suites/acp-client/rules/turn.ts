@@ -1,7 +1,7 @@
 import type { Handlers } from "../../../engine/dispatcher.js";
 import type { Line } from "../../../engine/evidence.js";
 import { specUrl } from "../../acp/spec.js";
-import type { ClientFacts } from "../judge/state.js";
+import type { ClientFacts } from "../tracking/state.js";
 import { AWAITED } from "./requests.js";
 import { type ClientChecker, clientRules } from "./rule.js";
 import { CHILD, CRASH, SAY } from "./steps.js";
