@@ -70,6 +70,11 @@ describe("in a live check", () => {
       [prompt(), CANCEL, stop("cancelled"), model("hold"), LATER],
       ["acp-cancel:model-closed"],
     ],
+    [
+      "a turn that SIGTERM cancels",
+      [prompt(), model("hold"), os("signal", { signal: "SIGTERM" }), stop("cancelled")],
+      [],
+    ],
     ["a crash in a turn", [prompt(), os("exit", { code: 1 })], ["acp-prompt:ends"]],
     ["an unanswered prompt at the end of input", [prompt(), os("disconnect"), os("exit", { code: 0 }), LATER], []],
   ])("%s", (_, records, expected) => expect(judge(records).violated).toEqual(expected));

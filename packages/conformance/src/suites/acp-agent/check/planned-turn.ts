@@ -8,7 +8,7 @@ import { CAN_RUN_COMMANDS, ShellCommand } from "./shell-command.js";
 import type { SteeredModel } from "./steered-model.js";
 
 /** An agent may try again after a failure or a token limit. This many tries fail, and the next one is answered. */
-const FAILED_TRIES = 6;
+const FAILED_TRIES = 15;
 /** The requests of an agent that never stops calling its model are no longer taken for progress after this many. */
 const MAX_REQUESTS = 20;
 

@@ -187,7 +187,7 @@ export class Tracker {
       state.conversation = this.#newConversation(state.timeoutMs);
       state.stop = undefined;
       state.exit = undefined;
-    } else if (record.event === "signal" || record.event === "disconnect") state.stop ??= line;
+    } else if (record.event === "signal" || record.event === "disconnect") this.#onStop(line);
     else if (record.event === "watched") this.#emit("watched", {});
     else if (record.event === "exit") {
       state.exit = line;
@@ -195,6 +195,15 @@ export class Tracker {
         Object.assign(session, { open: [], last: undefined, restoring: undefined });
         session.inactive ??= record.signal ? "killed" : "restarted";
       }
+    }
+  }
+
+  /** An agent that has been told to stop may end its open turns in any way, so they are no longer followed. */
+  #onStop(line: Line): void {
+    this.state.stop ??= line;
+    for (const session of this.state.sessions.values()) {
+      for (const { tag = "" } of session.open) this.state.turnsByTag.delete(tag);
+      if (session.open.length > 0) Object.assign(session, { open: [], last: undefined });
     }
   }
 
