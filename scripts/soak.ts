@@ -1,6 +1,6 @@
 // Looks for false alarms: every good subject must pass in strict mode, seed after seed, while all cores are busy.
 // Usage: npm run soak -- [--seeds 50] [--first 1] [--runs N] [--spinners CORES] [NAME...]
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
@@ -42,6 +42,10 @@ const hosts: Record<string, { command: string[] }> = {
 const acpAgents: Record<string, CheckAcpAgentOptions> = {
   "sdk-acp-agent": testAgent("sdk titles"),
   "chatty-acp-agent": testAgent("v2 chatty"),
+  // ACP's Python SDK is the package agent-client-protocol.
+  ...(spawnSync("python3", ["-c", "import acp"]).status === 0 && {
+    "python-acp-agent": { command: ["python3", path("packages/conformance/test/acp-agents/sdk_agent.py")] },
+  }),
 };
 const names = [workers, hosts, acpAgents].flatMap(Object.keys);
 

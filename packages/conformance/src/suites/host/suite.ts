@@ -5,14 +5,18 @@ import { Abilities } from "./check/abilities.js";
 import { batchHostScenarios } from "./check/batches.js";
 import { DirectedScenarios } from "./check/directed.js";
 import { unknownNames } from "./check/driver-lines.js";
-import { generateHostScenarios } from "./check/generate/index.js";
 import { linesLeadingTo } from "./check/lines-to-show.js";
 import { type CheckHostOptions, type HostContext, hostContext } from "./check/options.js";
-import { type HostTrial, runHostScenario } from "./check/run-scenario.js";
+import type { HostTrial } from "./check/run-scenario.js";
 import { hasStrays } from "./check/scenario.js";
 import { simplifyHostScenario } from "./check/simplify.js";
 import { HOST_JUDGING } from "./judge/host-judge.js";
 import { TWO_TURNS } from "./rules/steps.js";
+
+/** The code that runs a host is loaded on demand, so that the other checks don't wait for it. */
+async function runHostScenario(context: HostContext, scenario: HostScenario): Promise<HostTrial> {
+  return (await import("./check/run-scenario.js")).runHostScenario(context, scenario);
+}
 
 /** Checks a host through its driver. The kit plays the host's user, and its puppets play the workers. */
 export const hostSuite: Suite<CheckHostOptions, HostScenario, HostContext, HostReplay> = {
@@ -41,6 +45,7 @@ export const hostSuite: Suite<CheckHostOptions, HostScenario, HostContext, HostR
     const directed = new DirectedScenarios(abilities, transports, (rule) => selection.includes(rule));
     const halt = context.signal.aborted ? "The check was interrupted." : haltReason(probed);
     if (halt === undefined) {
+      const { generateHostScenarios } = await import("./check/generate/index.js");
       await explore(
         { ...context, onEarlyTimeout: directed.onEarlyTimeout },
         {

@@ -252,6 +252,7 @@ export class Performer {
   }
 
   #commandsRunning(): number {
+    for (const { command } of this.#turns) command?.poll();
     return this.#turns.filter(({ command }) => command?.running).length;
   }
 
