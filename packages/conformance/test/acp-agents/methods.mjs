@@ -74,11 +74,6 @@ async function prompt(version, params, client) {
   if (unsupported) throw failure(-32602, "Unsupported content");
   if (session.broken) throw failure(-32603, "The session is busy");
   if (has("registers-late")) await sleep(20);
-  if (has("reads-file"))
-    await client.request("fs/read_text_file", { sessionId: session.id, path: "/a" }).catch(() => {});
-  if (has("unadvertised-notice")) await update({ sessionUpdate: "notice", severity: "info", title: "Hello" });
-  if (has("bad-update")) await update({ sessionUpdate: "tool_call", toolCallId: "untitled", status: "completed" });
-  if (has("custom-method")) await client.notify("status/changed", {});
   if (has("exits-after-turn")) setTimeout(() => process.exit(1), 150);
 
   const turn = new AbortController();
@@ -87,6 +82,11 @@ async function prompt(version, params, client) {
   session.canceled = false;
   const text = params.prompt[0].text;
   session.messages.push({ role: "user", content: text });
+  if (has("reads-file"))
+    await client.request("fs/read_text_file", { sessionId: session.id, path: "/a" }).catch(() => {});
+  if (has("unadvertised-notice")) await update({ sessionUpdate: "notice", severity: "info", title: "Hello" });
+  if (has("bad-update")) await update({ sessionUpdate: "tool_call", toolCallId: "untitled", status: "completed" });
+  if (has("custom-method")) await client.notify("status/changed", {});
   const finish = async () => {
     try {
       if (has("calls-no-model")) return await update(message("agent", text)).then(() => "end_turn");

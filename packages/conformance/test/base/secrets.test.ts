@@ -16,6 +16,7 @@ test.each([
   ["TOKENIZERS_PARALLELISM", "disabled"],
   ["MAX_TOKENS", "100000"],
   ["AUTH_URL", "https://example.com/login"],
+  ["--auth-type", "openai"],
   ["OLDPWD", "/home/someone"],
   ["API_KEY", "none"],
 ])("%s=%s is a setting", (name, value) => expect(isSecret(name, value)).toBe(false));

@@ -6,7 +6,7 @@ const SECRET_WORDS = [
   /PASS(?:WORD|WD|PHRASE)/i,
   /[_-](?:PASS|PWD|PAT)$/i,
   /CREDENTIAL/i,
-  /AUTH(?!OR(?!IZ))/i,
+  /AUTH(?!OR(?!IZ)|[_-]?(?:TYPE|METHOD|MODE)$)/i,
 ];
 
 /** A shorter value, such as "none", is a stand-in for a secret, and masking it would garble ordinary words. */
