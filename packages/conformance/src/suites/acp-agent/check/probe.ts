@@ -80,7 +80,7 @@ function ranTurn({ state, creation, lines }: AgentTrial, context: AgentContext):
   const ids = [authMethods].flat().flatMap((method) => textOf(fieldsOf(method).id ?? fieldsOf(method).methodId) ?? []);
   const methods = ids.length > 0 ? ` Its methods are: ${excerpt(ids.join(", "))}.` : "";
   const crashed = lines.some(({ record }) => record.from === "os" && record.event === "exit");
-  if (creation === undefined && !crashed)
+  if (creation === undefined && !crashed && state.conversation.initialize?.response !== undefined)
     throw new InputError(`The agent did not accept the login that --auth-method names.${methods}`);
   const error = creation?.response?.error ?? turn?.call.response?.error;
   if (error?.code === ERROR_CODES.authRequired && !turn?.modelRequests.length) {
