@@ -39,6 +39,7 @@ export function expectCancelled(
   applies: (turn: Turn) => boolean,
   also: string[],
 ): Handlers<AgentFacts> {
+  const causes = ({ cancel }: Turn): string[] => [...also, `acp-cancel:${cancel?.moment}`];
   return {
     cancel({ turn, line }) {
       if (turn === undefined || !applies(turn)) return;
@@ -47,7 +48,7 @@ export function expectCancelled(
         expected: "the turn to end with the stop reason cancelled",
         context: [turn.call.line],
         target: turn,
-        also,
+        also: causes(turn),
         met: () => turn.end !== undefined,
         proves: () => turn.end?.stopReason === "cancelled",
       });
@@ -56,7 +57,7 @@ export function expectCancelled(
       if (turn.cancel === undefined || !applies(turn) || end.stopReason === "cancelled") return;
       if (mayHaveEnded(turn, checker.state.seesModel)) return;
       const detail = `Expected the stop reason cancelled${end.stopReason === "error" ? ", but got an error" : ""}.`;
-      checker.violate(detail, end.line, [turn.call.line, turn.cancel.line], { target: turn, also });
+      checker.violate(detail, end.line, [turn.call.line, turn.cancel.line], { target: turn, also: causes(turn) });
     },
   };
 }
