@@ -1,15 +1,17 @@
-// Usage: npm run simulate [-- [trees] SEEDS [FIRST]]
+// Usage: npm run simulate [-- [trees|resuming] SEEDS [FIRST]]
 import type { Tally } from "../packages/runtime/test/simulation/history.js";
 import { simulate } from "../packages/runtime/test/simulation/simulate.js";
+import { simulateResuming } from "../packages/runtime/test/simulation/simulate-resuming.js";
 import { simulateTrees } from "../packages/runtime/test/simulation/simulate-trees.js";
 
-const trees = process.argv[2] === "trees";
-const [seeds = 10_000, first = 0] = process.argv.slice(trees ? 3 : 2).map(Number);
+const KINDS: Record<string, typeof simulate> = { trees: simulateTrees, resuming: simulateResuming };
+const named = KINDS[process.argv[2] ?? ""];
+const [seeds = 10_000, first = 0] = process.argv.slice(named ? 3 : 2).map(Number);
 const tally: Tally = {};
 let failures = 0;
 for (let seed = first; seed < first + seeds; seed++) {
   try {
-    (trees ? simulateTrees : simulate)(seed, tally);
+    (named ?? simulate)(seed, tally);
   } catch (error) {
     failures++;
     console.log(`seed ${seed}: ${seeds === 1 ? (error as Error).stack : (error as Error).message.split("\n", 1)[0]}`);

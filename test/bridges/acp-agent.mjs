@@ -88,7 +88,11 @@ agent({ name: "test-agent" })
     booleans = Boolean(params.clientCapabilities.session?.configOptions?.boolean);
     return {
       protocolVersion: has("future") ? 99 : 1,
-      agentCapabilities: { loadSession: has("load"), sessionCapabilities: has("resume") ? { resume: {} } : {} },
+      agentCapabilities: {
+        promptCapabilities: { image: has("files"), embeddedContext: has("files") },
+        loadSession: has("load"),
+        sessionCapabilities: has("resume") ? { resume: {} } : {},
+      },
       authMethods: [{ id: "key", name: "Use a key" }],
     };
   })
@@ -124,7 +128,8 @@ agent({ name: "test-agent" })
     if (script === undefined) history = [...history.slice(-9), prompt[0].text];
     running = new AbortController();
     const { signal } = running;
-    const own = script === undefined ? [{ say: prompt[0].text }] : JSON.parse(script);
+    const echo = prompt.length > 1 ? JSON.stringify(prompt.slice(1)) : prompt[0].text;
+    const own = script === undefined ? [{ say: echo }] : JSON.parse(script);
     try {
       for (const step of MODEL_URL ? [{ model: prompt[0].text }] : own) {
         if ("stop" in step) return { stopReason: step.stop };

@@ -22,8 +22,8 @@ function bridge({ flags = [], traits = [], agent = [...AGENT, ...traits], cwd = 
   });
   const worker = watchWorker(child);
   let turns = 0;
-  const run = (prompt) => {
-    worker.write(start(`${child.pid}-${++turns}`, prompt));
+  const run = (prompt, more) => {
+    worker.write(start(`${child.pid}-${++turns}`, prompt, more));
     return worker.nth("turn.result", turns);
   };
   const report = async () => JSON.parse((await run(acp({ report: true }))).output);
@@ -43,7 +43,7 @@ test("it passes the kit in strict mode, and claims only what it can enforce", as
     timeoutMs: 20_000,
   });
   expect(report.verdict, formatReport(report)).toBe("pass");
-  expect((await bridge().nth("agent.ready")).capabilities).toEqual(["dedupe", "approve"]);
+  expect((await bridge().nth("agent.ready")).capabilities).toEqual(["dedupe", "approve", "typed", "attachments"]);
 });
 
 describe("a turn", () => {
@@ -53,6 +53,23 @@ describe("a turn", () => {
     expect(await worker.run(prompt)).toMatchObject({ status: "succeeded", output: prompt });
     await worker.run("two");
     expect([(await worker.report()).history, existsSync(join(worker.cwd, "x"))]).toEqual([[prompt, "two"], false]);
+  });
+
+  test("gives attachments in the forms that the agent takes, and never the text alone", async () => {
+    const image = { name: "a.png", media_type: "image/png", data: "iVBORw==" };
+    const notes = { name: "../b c", media_type: "text/plain", data: btoa("Hi") };
+    const [able, plain] = [bridge({ traits: ["files"] }), bridge()];
+    expect(JSON.parse((await able.run("Look", { attachments: [image, notes] })).output)).toEqual([
+      { type: "image", mimeType: "image/png", data: image.data },
+      { type: "resource", resource: { uri: "attachment:..%2Fb%20c", mimeType: "text/plain", text: "Hi" } },
+    ]);
+    expect((await plain.run("Look", { attachments: [image] })).error.code).toBe("attachment_unsupported");
+    const { output } = await plain.run("Read", { attachments: [notes], output_schema: { type: "array" } });
+    expect(JSON.parse(output)).toMatchObject([
+      { text: containing("\nHi\n") },
+      { text: containing('{"type":"array"}') },
+    ]);
+    expect((await plain.report()).history).toEqual(["Read"]);
   });
 
   test("streams messages, tells of thoughts, plans and tool calls, and survives stray lines", async () => {
@@ -208,7 +225,10 @@ describe("a request for permission", () => {
   ])("is answered by the bridge under --permissions %s", async (flag, chosen) => {
     const worker = bridge({ flags: ["--permissions", flag] });
     expect((await worker.run(acp({ permission }))).output).toBe(chosen);
-    expect([worker.all("agent.ready")[0].capabilities, worker.all("approval.request")]).toEqual([["dedupe"], []]);
+    expect([worker.all("agent.ready")[0].capabilities, worker.all("approval.request")]).toEqual([
+      ["dedupe", "typed", "attachments"],
+      [],
+    ]);
   });
 });
 

@@ -165,19 +165,20 @@ describe("the conversation", () => {
     const model = await cannedModel(says("Hi Ada"), says("Wait", ["crash"]));
     const agent = await lone({ command: modelCommand(model.url, "--tools", tools) }, { stateDir });
     await answer(agent, "I am Ada");
-    expect(await answer(agent, "crash")).toMatchObject({ error: { code: "worker_lost" } });
+    expect(await answer(agent, "crash")).toMatchObject({ status: "succeeded", answer: "ok" });
+    await agent.stop();
     const file = filesIn(stateDir).find((name) => name.endsWith("conversation.jsonl"));
     expect(statSync(file).mode & 0o777).toBe(0o600);
     appendFileSync(file, '{"message":{"role":"to');
     await answer(agent, "Who am I?");
     await answer(agent, "Thanks");
-    expect(linesOf(model.requests[3])).toEqual([
+    expect(linesOf(model.requests[4])).toEqual([
       "user: I am Ada",
       "assistant: Hi Ada",
       "user: crash",
       "assistant: Wait",
-      expect.stringMatching(/^tool: The turn ended before this call did/),
-      expect.stringMatching(/^assistant: \[This turn ended/),
+      expect.stringMatching(/^tool: .*interrupted/),
+      "assistant: ok",
       "user: Who am I?",
       "assistant: ok",
       "user: Thanks",

@@ -17,7 +17,18 @@ test("the reference host passes in strict mode, and every rule holds", async () 
   });
   expect(report.verdict, formatReport(report)).toBe("pass");
   expect(report.host).toEqual({
-    features: ["durable", "sessions", "deadline", "delegate", "dedupe", "meter", "replay"],
+    features: [
+      "durable",
+      "sessions",
+      "deadline",
+      "delegate",
+      "dedupe",
+      "meter",
+      "resume",
+      "typed",
+      "attachments",
+      "replay",
+    ],
     transports: ["stdio", "inbox"],
   });
 });

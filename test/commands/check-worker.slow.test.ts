@@ -26,7 +26,8 @@ describe.each([
         ({ id, capability, needsModel }) =>
           capable && capability !== undefined && !needsModel && (transport === "inbox" || !onInbox(id)),
       )
-      .map(({ id }) => id);
+      .map(({ id }) => id)
+      .filter((id) => !/^(resume|attachments):/.test(id));
     const report = await checkWorker({
       command,
       transport,
@@ -39,4 +40,21 @@ describe.each([
     expect(report.verdict, formatReport(report)).toBe("pass");
     expect(report.scenarios.generated).toBe(40);
   });
+});
+
+test("a resumable worker on the SDK that takes attachments passes in strict mode", async () => {
+  const source = `import { serve } from "@turnwire/runtime/worker";
+    serve(({ prompt }) => prompt, { resumable: true, attachments: true });`;
+  const command = [process.execPath, "--input-type=module", "-e", source];
+  const require = ["resume:*", "typed:*", "attachments:*"];
+  const report = await checkWorker({
+    command,
+    cwd: ROOT,
+    seed: 1,
+    runs: 20,
+    strict: true,
+    require,
+    scripts: "scripted",
+  });
+  expect(report.verdict, formatReport(report)).toBe("pass");
 });

@@ -11,6 +11,8 @@ const PAGES_WITH_PROGRAMS = [
   "docs/embedding-the-host.md",
   "docs/delegation.md",
   "docs/approvals.md",
+  "docs/data.md",
+  "docs/resuming.md",
   "docs/guarantees.md",
   "packages/protocol/README.md",
   "packages/runtime/README.md",

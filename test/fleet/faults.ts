@@ -24,6 +24,8 @@ export interface Trial {
   kinds: readonly Kind[];
   /** How many faults in a hundred have a second one, of the host or a node, in the middle of them. */
   overlap: number;
+  /** The workers list `resume`, and every prompt must succeed. */
+  resumable?: boolean;
   say?(text: string): void;
 }
 
@@ -37,12 +39,13 @@ export interface FleetReport extends LoadReport {
 
 /** Three servers, three nodes of three slots, a host and six busy agents, each in processes of their own. */
 export async function breakFleet(folder: string, trial: Trial): Promise<FleetReport> {
-  const { leaseMs, say = () => {} } = trial;
+  const { leaseMs, resumable = false, say = () => {} } = trial;
   const dice = new World(trial.seed);
   const servers = await startCluster(folder);
   const urls = servers.map(({ url }) => url);
   const config = join(folder, "turnwire.config.json");
-  const agent = { command: [process.execPath, NOTING_WORKER, folder, "{agent_id}"], env: { EPOCH: "{epoch}" } };
+  const env = { EPOCH: "{epoch}", RESUMABLE: String(Number(resumable)) };
+  const agent = { command: [process.execPath, NOTING_WORKER, folder, "{agent_id}"], env };
   writeFileSync(
     config,
     JSON.stringify({
@@ -95,7 +98,7 @@ export async function breakFleet(folder: string, trial: Trial): Promise<FleetRep
       nodes.push({ cable, member: new Member(["node", ...flags]) });
     }
     await Promise.all(nodes.map(({ member }) => member.logged(/^Joined/)));
-    load = new Load(folder, AGENTS, () => {
+    load = new Load(folder, AGENTS, resumable, () => {
       if (host.child?.exitCode) throw new Error(`The host exited by itself, with ${host.child.exitCode}.`);
     });
     const injected: FleetReport["injected"] = {};
@@ -180,7 +183,8 @@ function countStaleStates(file: string, outcomes: Load["seen"]): number {
   let count = 0;
   for (const line of readFileSync(file, "utf8").split("\n").filter(Boolean)) {
     const [commandId = "", state] = line.split(" ");
-    count += Number(numberOf(state) < succeeded);
+    // A turn that is resumed begins again, with the state from before it.
+    count += Number(numberOf(state) < succeeded && numberOf(commandId) !== succeeded);
     if (outcomes.get(commandId)?.status === "succeeded") succeeded = numberOf(commandId);
   }
   return count;

@@ -9,6 +9,10 @@ const { EPOCH } = process.env;
 /** @param {string} line */
 const note = (line) => appendFileSync(`${folder}/${agentId}.log`, `${line}\n`);
 
+const resumable = process.env.RESUMABLE === "1";
+/** @param {string} line */
+const noteStep = (line) => resumable && appendFileSync(`${folder}/${agentId}.steps`, `${line}\n`);
+
 /** @param {string} pid */
 function isWorker(pid) {
   try {
@@ -22,15 +26,23 @@ const pidFile = `${folder}/${agentId}.pid`;
 if (existsSync(pidFile) && isWorker(readFileSync(pidFile, "utf8"))) note("second-worker");
 writeFileSync(pidFile, String(process.pid));
 
-serve(async (turn) => {
+/** @param {import("@turnwire/runtime/worker").Turn} turn */
+async function work(turn) {
   note(turn.commandId);
   if (EPOCH !== undefined) {
     process.stderr.write(`epoch ${EPOCH}\n`);
     appendFileSync(`${folder}/${agentId}.states`, `${turn.commandId} ${turn.state.get() ?? "none"}\n`);
     turn.state.set(turn.commandId);
   }
-  for (const word of turn.prompt.split(/(?<= )/)) {
-    await turn.say(word);
-    await sleep(Math.random() * 4, undefined, { signal: turn.signal });
+  for (const [index, word] of turn.prompt.split(/(?<= )/).entries()) {
+    const step = `${turn.commandId} ${index}`;
+    await turn.step("word", async () => {
+      noteStep(`ran ${step}`);
+      await turn.say(word);
+      await sleep(Math.random() * 4, undefined, { signal: turn.signal });
+    });
+    noteStep(`stored ${step}`);
   }
-});
+}
+
+serve(work, { resumable });

@@ -17,12 +17,15 @@ export interface CrashReport extends LoadReport {
   faults: LoadReport["faults"] & { processesLeft: number };
 }
 
-/** Keeps six agents busy on five slots, and sends SIGKILL to the host or a worker at random moments. */
+/**
+ * Keeps six agents busy on five slots, and sends SIGKILL to the host or a worker at random moments. With `resumable`,
+ * every worker is on the default transport, and every prompt must succeed.
+ */
 export async function crashUnderLoad(
   folder: string,
   kills: number,
   seed: number,
-  transcripts?: string,
+  { transcripts, resumable = false }: { transcripts?: string; resumable?: boolean } = {},
 ): Promise<CrashReport> {
   const dice = new World(seed);
   const stateDir = join(folder, "state");
@@ -30,13 +33,17 @@ export async function crashUnderLoad(
   const options: HostOptions = {
     stateDir,
     transcripts,
-    agents: { stdio: { command }, inbox: { command, transport: "inbox" } },
+    agents: {
+      stdio: { command, env: { RESUMABLE: String(Number(resumable)) } },
+      inbox: { command, transport: "inbox" },
+    },
     limits: { maxRunning: 5, maxWorkers: 6, maxRestarts: 1000, backoffMs: 1 },
   };
   const startHost = (): ChildProcess =>
     spawn(process.execPath, [HOST, JSON.stringify(options)], { stdio: ["ignore", "ignore", "inherit"] });
   let hostProcess = startHost();
-  const load = new Load(folder, AGENTS, () => {
+  const ids = resumable ? AGENTS.map((_, index) => `stdio-${index + 1}`) : AGENTS;
+  const load = new Load(folder, ids, resumable, () => {
     if (hostProcess.exitCode !== null) throw new Error(`The host exited by itself, with ${hostProcess.exitCode}.`);
   });
   const done = { host: 0, worker: 0 };

@@ -16,7 +16,12 @@ const PATIENCE_MS = 120_000;
 export interface LoadReport {
   accepted: number;
   outcomes: Record<string, number>;
-  faults: Record<"withoutOutcome" | "startedTwice" | "outOfOrder" | "wrongOutcome" | "secondWorkers", number>;
+  /** How often a resumable turn was taken up by another worker. */
+  resumes: number;
+  faults: Record<
+    "withoutOutcome" | "startedTwice" | "outOfOrder" | "wrongOutcome" | "secondWorkers" | "stepsRunAgain",
+    number
+  >;
 }
 
 /** An agent's id is its definition's name, a dash and a digit. */
@@ -25,6 +30,7 @@ export class Load {
   readonly seen = new Map<string, Outcome>();
   readonly #folder: string;
   readonly #ids: string[];
+  readonly #resumable: boolean;
   readonly #assertHost: () => void;
   readonly #giveUp = new AbortController();
   readonly #senders: Promise<string[][]>;
@@ -32,7 +38,8 @@ export class Load {
   #done = false;
 
   /** The host's state directory is `state` in the folder. `assertHost` throws if no host is going to come. */
-  constructor(folder: string, ids: string[], assertHost: () => void) {
+  constructor(folder: string, ids: string[], resumable: boolean, assertHost: () => void) {
+    this.#resumable = resumable;
     this.#folder = folder;
     this.#ids = ids;
     this.#assertHost = assertHost;
@@ -73,13 +80,21 @@ export class Load {
 
   async finish(): Promise<LoadReport> {
     this.stop();
-    const faults = { withoutOutcome: 0, startedTwice: 0, outOfOrder: 0, wrongOutcome: 0, secondWorkers: 0 };
-    const report: LoadReport = { accepted: 0, outcomes: {}, faults };
+    const faults = {
+      withoutOutcome: 0,
+      startedTwice: 0,
+      outOfOrder: 0,
+      wrongOutcome: 0,
+      secondWorkers: 0,
+      stepsRunAgain: 0,
+    };
+    const report: LoadReport = { accepted: 0, outcomes: {}, resumes: 0, faults };
     const patience = setTimeout(() => this.#giveUp.abort(), PATIENCE_MS).unref();
     for (const [index, accepted] of (await this.#senders).entries()) {
       const id = this.#ids[index] ?? "";
       const outcomes = await Promise.all(accepted.map((commandId) => this.#outcomeOf(id, commandId)));
-      audit(report, accepted, outcomes, this.seen, join(this.#folder, `${id}.log`));
+      audit(report, accepted, outcomes, this.seen, join(this.#folder, `${id}.log`), this.#resumable);
+      faults.stepsRunAgain += countStepsRunAgain(join(this.#folder, `${id}.steps`));
     }
     clearTimeout(patience);
     return report;
@@ -116,15 +131,17 @@ function audit(
   outcomes: (Outcome | undefined)[],
   seen: Map<string, Outcome>,
   log: string,
+  resumable: boolean,
 ): void {
   const { faults } = report;
-  const lines = existsSync(log) ? readFileSync(log, "utf8").split("\n").filter(Boolean) : [];
+  const lines = linesIn(log);
   const started = lines.filter((line) => line !== "second-worker");
   const once = new Set(started);
   const place = new Map(accepted.map((commandId, index) => [commandId, index]));
   report.accepted += accepted.length;
   faults.secondWorkers += lines.length - started.length;
-  faults.startedTwice += started.length - once.size;
+  if (resumable) report.resumes += started.length - once.size;
+  else faults.startedTwice += started.length - once.size;
   faults.outOfOrder += started.filter(
     (id, index) => !((place.get(id) ?? -1) >= (place.get(started[index - 1] ?? "") ?? 0)),
   ).length;
@@ -139,11 +156,26 @@ function audit(
     const isTrue =
       kind === "succeeded"
         ? once.has(commandId) && outcome.output === prompt
-        : kind === "worker_lost" && prompt.startsWith(outcome.output);
+        : !resumable && kind === "worker_lost" && prompt.startsWith(outcome.output);
     const isSame = JSON.stringify(seen.get(commandId) ?? outcome) === JSON.stringify(outcome);
     faults.wrongOutcome += Number(!isTrue || !isSame);
     report.outcomes[kind] = (report.outcomes[kind] ?? 0) + 1;
   }
+}
+
+/** Counts the steps that ran after a worker had been told that they were stored. */
+function countStepsRunAgain(file: string): number {
+  const stored = new Set<string>();
+  let count = 0;
+  for (const line of linesIn(file)) {
+    if (line.startsWith("stored ")) stored.add(line.slice("stored ".length));
+    else count += Number(stored.has(line.slice("ran ".length)));
+  }
+  return count;
+}
+
+function linesIn(file: string): string[] {
+  return existsSync(file) ? readFileSync(file, "utf8").split("\n").filter(Boolean) : [];
 }
 
 function promptOf(commandId: string): string {

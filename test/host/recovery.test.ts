@@ -190,7 +190,7 @@ describe("after SIGKILL of the host", () => {
 
   test("20 kills of the host or a worker under load lose nothing", async () => {
     const { transcripts } = places();
-    const { faults, outcomes, kills } = await crashUnderLoad(scratch(), 20, 1, transcripts);
+    const { faults, outcomes, kills } = await crashUnderLoad(scratch(), 20, 1, { transcripts });
     expect(Object.entries(faults).filter(([, count]) => count > 0)).toEqual([]);
     expect(Math.min(outcomes.succeeded, kills.host, kills.worker)).toBeGreaterThan(0);
     await expectConforming(transcripts);
@@ -255,7 +255,7 @@ describe("a state directory", () => {
   const scribble = (file, at) => writeFileSync(file, readFileSync(file).fill(0x55, at, at + 4096));
 
   test.each([
-    ["from a newer release", ({ stateDir }) => edit(stateDir, "PRAGMA user_version = 2"), "store_too_new", "version 2"],
+    ["from a newer release", ({ stateDir }) => edit(stateDir, "PRAGMA user_version = 3"), "store_too_new", "version 3"],
     [
       "of another program",
       ({ stateDir }) => edit(stateDir, "PRAGMA application_id = 7"),

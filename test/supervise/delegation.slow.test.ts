@@ -30,8 +30,15 @@ const QUESTION = {
 function example() {
   const made = project();
   cpSync(EXAMPLE, made.cwd, { recursive: true, filter: (path) => !path.endsWith(".turnwire") });
+  const git = (...args) =>
+    execFileSync("git", ["-c", "user.name=t", "-c", "user.email=t@t", ...args], { cwd: made.cwd });
+  git("init", "-q");
+  git("add", ".");
+  git("commit", "-qm", "Drafts");
   return made;
 }
+
+const withoutIds = (text) => text.replaceAll(/editor-\d+/g, "editor");
 
 /** An agent that asks what its prompt lists, and says the decisions. */
 function asking() {
@@ -42,34 +49,37 @@ function asking() {
 }
 
 describe("the example", () => {
-  test("has its plan approved from another terminal, fans out, and shows as a tree", async () => {
-    const { tw, start } = example();
+  test("goes on after its host is killed, has its plan approved from another terminal, and its patches apply", async () => {
+    const { cwd, tw, start } = example();
     const running = await start("It waits for an answer", "run", "--id", "lead", "lead", "drafts");
     const listed = (await tw("approve")).stdout;
     const [, id] = /^(a\d+): lead has a plan/.exec(listed);
-    expect(listed).toContain("  2. [reviewer] Review login.md (login.md)\n");
-    expect(listed).toContain("  5. [lead itself] Gather the findings (report; after install.md,");
-    expect((await tw("ps")).stdout).toMatch(new RegExp(`\nlead .* running +approval ${id} +0 spent, 100000 free `));
+    expect(listed).toContain("  1. [editor] Finish the line (drafts/login.md:3)\n");
+    expect((await tw("ps")).stdout).toMatch(new RegExp(`\nlead .* running +approval ${id} `));
+    process.kill(JSON.parse(readFileSync(join(cwd, ".turnwire/host.json"), "utf8")).pid, "SIGKILL");
+    await vi.waitUntil(async () => /\nlead .* suspended /.test((await tw("ps")).stdout), { timeout: 60_000 });
     expect(await tw("approve", id, "--text", "x")).toMatchObject({
       status: 2,
       stderr: expect.stringContaining("--reject, --pause, --abort"),
     });
     expect(await tw("approve", id)).toMatchObject({ status: 0, stdout: `${id}: approve_plan\n` });
-    expect(await running.done).toMatchObject({ status: 0, stdout: FINDINGS });
+    const { status, stdout } = await running.done;
+    expect([status, withoutIds(stdout)]).toEqual([0, withoutIds(FINDINGS)]);
     expect((await tw("ps")).stdout).toMatch(
-      /\nlead .* 45 spent, 99955 free .*\n(├─ reviewer-\d+ .* succeeded .*\n){3}└─ reviewer/,
+      /\nlead .* 53 spent, 99947 free .*\n(├─ reviewer-\d+ .* succeeded .*\n){4}(.─ editor-\d+ .* succeeded .*\n){3}/,
     );
     expect([(await tw("approve")).stdout, (await tw("approve", id)).status]).toEqual([
       "Nothing waits for approval.\n",
       2,
     ]);
+    for (const [editor] of stdout.matchAll(/editor-\d+/g))
+      expect(await tw("apply", editor)).toMatchObject({ status: 0 });
+    expect(readFileSync(join(cwd, "drafts/upgrade.md"), "utf8").match(/The next release will/g)).toHaveLength(2);
   });
 
   test("runs unattended with --auto-approve", async () => {
-    expect(await example().tw("run", "--auto-approve", "lead", "drafts")).toMatchObject({
-      status: 0,
-      stdout: FINDINGS,
-    });
+    const { status, stdout } = await example().tw("run", "--auto-approve", "lead", "drafts");
+    expect([status, withoutIds(stdout)]).toEqual([0, withoutIds(FINDINGS)]);
   });
 });
 

@@ -22,6 +22,14 @@ export {
   type RequestResults,
   type RequestType,
 } from "./messages/requests.js";
+export {
+  MAX_STEP_BYTES,
+  type Resume,
+  type StepList,
+  type StepSave,
+  type StepsListed,
+  type TurnWaiting,
+} from "./messages/resume.js";
 export type { Script, ScriptStep } from "./messages/script.js";
 export { type AgentExited, type AgentShutdown, CAUSES, type Cause, ORIGINS, type Origin } from "./messages/shutdown.js";
 export type * from "./messages/tasks.js";

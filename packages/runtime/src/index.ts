@@ -1,5 +1,6 @@
 export type * from "./api/host.js";
 export type { Abortable } from "./base/abortable.js";
+export type { Attachment, AttachmentInput } from "./base/attachments.js";
 export type { CoordinatorOptions } from "./base/coordinator-options.js";
 export type { CommandDefinition } from "./base/definitions.js";
 export { HostError, type HostErrorCode } from "./base/errors.js";
@@ -44,4 +45,4 @@ export type {
   ThreadDefinition,
 } from "./launchers/definitions.js";
 export type { Fleet } from "./launchers/fleet.js";
-export type { Handler, Turn } from "./worker/turn.js";
+export type { Handler, HandlerOptions, StepContext, StepOptions, Turn } from "./worker/turn.js";

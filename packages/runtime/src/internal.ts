@@ -10,7 +10,9 @@ export {
   environment,
   limitFields,
   optional,
+  parseOutputSchema,
 } from "./api/schemas.js";
+export { ATTACHMENTS_TOO_LARGE, MAX_ATTACHED_BYTES } from "./base/attachments.js";
 export type { Caller, CallerContext } from "./base/caller.js";
 export { parse, strict } from "./base/parse.js";
 export { type CommandClient, connectCommand, retireOnDemandHost } from "./control/command-client.js";

@@ -23,7 +23,7 @@ export function defineSupervision(program: Command): void {
     .option("--pass-env <name>", "pass on a secret variable, which is masked and never stored; repeatable", append)
     .option("--plain-env <name>", "pass on a variable that is no secret, unmasked; repeatable", append)
     .option("--deadline <duration>", "the time that the run may work (default: 20m)", parseDuration);
-  addStateFlags(addHostFlags(addLaunchFlags(run))).action(async (words: string[], flags) => {
+  addStateFlags(addHostFlags(addLaunchFlags(addPromptFlags(run)))).action(async (words: string[], flags) => {
     const dashes = process.argv.indexOf("--");
     const command = dashes === -1 ? undefined : process.argv.slice(dashes + 1);
     const before = words.slice(0, words.length - (command?.length ?? 0));
@@ -56,8 +56,16 @@ export function defineSupervision(program: Command): void {
     .option("-w, --wait", "stream the turn's output, as run does")
     .option("--command-id <id>", "makes it safe to repeat this command")
     .option("--same-run", "count the turn against the current run's budget")
-    .addOption(new Option("--steer", "give the text to the running turn").conflicts(["wait", "commandId", "sameRun"]));
-  addStateFlags(send).action(async (id, prompt, flags) =>
+    .addOption(
+      new Option("--steer", "give the text to the running turn").conflicts([
+        "wait",
+        "commandId",
+        "sameRun",
+        "attach",
+        "outputSchema",
+      ]),
+    );
+  addStateFlags(addPromptFlags(send)).action(async (id, prompt, flags) =>
     (await import("../supervise/send.js")).send(id, prompt, flags),
   );
 
@@ -105,6 +113,12 @@ export function defineSupervision(program: Command): void {
 /** A handler that ran in this process may have left a timer or a socket behind. */
 function exitOnceWritten(): void {
   process.stderr.write("", () => process.stdout.write("", () => process.exit()));
+}
+
+function addPromptFlags(command: Command): Command {
+  return command
+    .option("--attach <file>", "send this file or image with the prompt; repeatable", append)
+    .option("--output-schema <file>", "a JSON Schema that the turn's value must fit; only that value is printed");
 }
 
 function addHostFlags(command: Command): Command {

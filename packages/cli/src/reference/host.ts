@@ -8,7 +8,7 @@ import type {
   PuppetDefinition,
   TurnStatus,
 } from "@turnwire/protocol/files";
-import { type Agent, type CommandDefinition, type Host, HostError, openHost } from "@turnwire/runtime";
+import { type Agent, type CommandDefinition, type Host, HostError, type JsonSchema, openHost } from "@turnwire/runtime";
 import type { OpenOnFleet } from "./fleet.js";
 
 const TIMEOUTS = {
@@ -28,7 +28,7 @@ const LAST_BACKOFF_FACTOR = 16;
 const GREETING: DriverGreeting = {
   format: "turnwire-driver",
   version: 1,
-  features: ["durable", "sessions", "deadline", "delegate", "dedupe", "meter"],
+  features: ["durable", "sessions", "deadline", "delegate", "dedupe", "meter", "resume", "typed", "attachments"],
   transports: ["stdio", "inbox"],
   timeouts: { ...TIMEOUTS, drain_ms: 1000 },
   adjustable: [...Object.keys(TIMEOUTS), "max_depth", "max_children", "max_tree_size", "max_running"],
@@ -103,7 +103,17 @@ async function carryOut(request: DriverRequest): Promise<Omit<DriverAnswer, "id"
     }
     case "send": {
       const agent = await agentOf(host, request.agent);
-      return { turn: (await agent.send(request.prompt, { newRun: request.new_run })).commandId };
+      const attachments = request.attachments?.map(({ name, media_type, data }) => ({
+        name,
+        mediaType: media_type,
+        data: Buffer.from(data, "base64"),
+      }));
+      const options = {
+        newRun: request.new_run,
+        outputSchema: request.output_schema as JsonSchema | undefined,
+        attachments,
+      };
+      return { turn: (await agent.send(request.prompt, options)).commandId };
     }
     case "status":
       return statusOf(await agentOf(host, request.agent), request.turns);

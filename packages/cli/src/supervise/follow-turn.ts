@@ -75,7 +75,8 @@ async function finishPruned({ format, options }: FollowedTurn, progress: Progres
   if (outcome === undefined || log.hasTasks) {
     throw new InputError(`The agent ${JSON.stringify(agentId)} was pruned before all of its output was read.`);
   }
-  if (format === "text") await print(text.push(outcome.output.slice(printed)) + text.end());
+  if (format === "text" && options.outputSchema === undefined)
+    await print(text.push(outcome.output.slice(printed)) + text.end());
   await report({ agentId, commandId: options.commandId }, outcome, format, false);
   process.exitCode = statusOf(outcome);
 }
@@ -108,6 +109,8 @@ async function follow(
   const { options, format, interrupt, command, autoApprove } = followed;
   const { log, text } = progress;
   const { commandId } = options;
+  // Under a schema, standard output is for the value alone, so that a program can read it.
+  const show = options.outputSchema === undefined ? print : (said: string) => void process.stderr.write(said);
   if (!progress.isSent) signal.throwIfAborted();
   const turn = await submit(followed, host, agent, progress);
   const approvals = new ApprovalPrompt(host, agent.id, Boolean(autoApprove ?? command.setup.autoApprove));
@@ -127,9 +130,14 @@ async function follow(
       if (format === "json") continue;
       if (event.type === "output") {
         progress.printed += event.text.length;
-        await print(text.push(event.text));
+        await show(text.push(event.text));
       }
-      if (event.type === "turn.ended") await print(text.end());
+      if (event.type === "output.withdrawn") {
+        progress.printed -= event.length;
+        await show(text.end());
+        printNotice(`The turn was resumed, and takes back the last ${event.length} characters that it said.`);
+      }
+      if (event.type === "turn.ended") await show(text.end());
       if (event.type === "diagnostic") printNotice(event.text);
       if (event.type === "stderr") {
         toldStderr = true;

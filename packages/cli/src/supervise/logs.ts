@@ -88,6 +88,10 @@ function heading(event: HostEvent): string {
       return `queued ${event.commandId}: ${oneLine(event.prompt)}`;
     case "turn.started":
       return `started ${event.commandId}`;
+    case "turn.resumed":
+      return `resumed ${event.commandId}`;
+    case "output.withdrawn":
+      return `took back its last ${event.length} characters`;
     case "turn.ended":
       return `ended ${event.commandId}: ${oneLine([describe(event.outcome), event.stack ?? []].flat().join(" "))}`;
     case "message":

@@ -9,8 +9,9 @@ import { printNotice } from "../output/text.js";
 import { sendAndFollow } from "./follow-turn.js";
 import { limitsOf, readPrompt } from "./input.js";
 import { commandOf } from "./on-demand-host.js";
+import { type PromptFlags, readPromptFiles } from "./prompt-files.js";
 
-interface Flags extends StateFlags, LaunchFlags {
+interface Flags extends StateFlags, LaunchFlags, PromptFlags {
   id?: string;
   session?: string;
   passEnv?: string[];
@@ -53,7 +54,7 @@ export async function run(words: string[], command: string[] | undefined, flags:
     command: caller,
     format: flags.format,
     prompt: await readPrompt(argument),
-    options: { commandId: randomUUID() },
+    options: { commandId: randomUUID(), ...(await readPromptFiles(flags)) },
     isNew: true,
     autoApprove: flags.autoApprove,
     async agent(host, signal) {

@@ -8,8 +8,9 @@ import { sendAndFollow } from "./follow-turn.js";
 import { agentIn, connectIfRunning, type HostAccess, hasCode, hasStore, noSuchAgent, withHost } from "./host-access.js";
 import { readPrompt } from "./input.js";
 import { commandOf } from "./on-demand-host.js";
+import { type PromptFlags, readPromptFiles } from "./prompt-files.js";
 
-interface Flags extends StateFlags {
+interface Flags extends StateFlags, PromptFlags {
   wait?: boolean;
   commandId?: string;
   sameRun?: boolean;
@@ -21,7 +22,7 @@ export async function send(id: string, argument: string, flags: Flags): Promise<
   const { format, commandId = randomUUID() } = flags;
   if (!hasStore(setup)) throw noSuchAgent(id, setup);
   const prompt = await readPrompt(argument);
-  const options = { commandId, newRun: !flags.sameRun };
+  const options = { commandId, newRun: !flags.sameRun, ...(await readPromptFiles(flags)) };
   const command = commandOf(setup, flags);
   if (flags.steer) {
     await steer(id, prompt, setup, flags);

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
+import { answerStep, fitsSchema, keptOutput, startFields } from "./resume.mjs";
 import { has } from "./switches.mjs";
 import { kill, Worker } from "./worker-process.mjs";
 
@@ -46,16 +47,16 @@ export class Agent {
       while (isRunning(pid, command)) await sleep(10);
     }
     for (const turn of turns) {
-      if (turn.state === "running") turn.state = "failed";
+      if (turn.state === "running") turn.state = turn.resume && !has("resumes-only-workers") ? "queued" : "failed";
       else if (turn.state === "sent") turn.state = "queued";
     }
     this.#paused = false;
     this.advance();
   }
 
-  send(prompt, newRun) {
+  send(prompt, newRun, data) {
     const { turns } = this.record;
-    const turn = { id: randomUUID(), prompt, newRun, state: "queued" };
+    const turn = { id: randomUUID(), prompt, newRun, ...data, state: "queued" };
     const dropped = has("drops-second-in-queue") && turns.some(({ state }) => state === "queued") && this.current;
     if (has("fails-fifth-prompt") && turns.length === 4) turn.state = "failed";
     if (!dropped) turns.push(turn);
@@ -102,6 +103,7 @@ export class Agent {
     host.save();
     host.tree.review();
     if (next === undefined || this.#paused || this.#closed) return;
+    if (next.waits && has("never-wakes-waiting")) return;
     if (worker === undefined) return this.#launch(next);
     if (!worker.idle || worker.stopping || !host.tree.mayStart(this, next)) return;
     const { max_turns, counters } = record;
@@ -110,13 +112,18 @@ export class Agent {
       return this.advance();
     }
     const terms = host.tree.termsFor(this, next);
-    if (terms === undefined) {
+    const fields = startFields(next, worker);
+    if (terms === undefined || fields === undefined) {
       next.state = "failed";
       return setImmediate(() => this.advance());
     }
     this.#begin(next);
     const id = has("new-id-each-try") ? randomUUID() : has("one-id-for-all") ? "start" : next.id;
-    const payload = { prompt: has("wraps-prompts") ? `The user says: ${next.prompt}` : next.prompt, ...terms };
+    const payload = {
+      prompt: has("wraps-prompts") ? `The user says: ${next.prompt}` : next.prompt,
+      ...terms,
+      ...fields,
+    };
     if (has("cuts-prompts")) payload.prompt = payload.prompt.slice(0, 65_536);
     if (has("latin1-prompts")) payload.prompt = Buffer.from(payload.prompt).toString("latin1");
     if ((next.newRun && !has("drops-new-run")) || has("always-new-run")) payload.new_run = true;
@@ -126,7 +133,7 @@ export class Agent {
   }
 
   #begin(turn) {
-    Object.assign(turn, { state: "sent", output: "" });
+    Object.assign(turn, { state: "sent", output: keptOutput(turn) });
     this.host.save();
   }
 
@@ -134,7 +141,8 @@ export class Agent {
     const { record, host } = this;
     if (has("never-launches") || (record.epoch > 0 && has("never-restarts"))) return;
     if (has("restarts-only-on-send") && !this.woken && this.#crashes > 0) return;
-    const task = has("task-at-launch") && next.newRun && !record.delegates ? next : undefined;
+    const isBare = !(next.attachments ?? next.resume);
+    const task = has("task-at-launch") && next.newRun && isBare && !record.delegates ? next : undefined;
     if (task !== undefined) this.#begin(Object.assign(task, { commandId: "" }));
     const counters = has("restarts-from-zero") ? {} : { ...record.counters, ...(task && { current_run_turns: 0 }) };
     record.epoch++;
@@ -175,6 +183,14 @@ export class Agent {
       else worker.write("request.reply", { request_id: message.message_id, error: { code, message: "No." } });
     }
     const turn = this.current;
+    if (type.startsWith("step.") && turn?.resume && !has("ignores-steps")) {
+      const result = answerStep(turn, type, payload);
+      this.host.save();
+      worker.write("request.reply", { request_id: message.message_id, result });
+    }
+    if (type === "turn.waiting" && turn?.resume) turn.waits = true;
+    if (type === "turn.waiting" && has("waiting-cancels-tasks"))
+      for (const task of this.host.tree.tasksOf(this)) task.record.canceled = true;
     const { command_id: id } = payload;
     const same = has("compares-ids-loosely") ? id?.endsWith?.(turn?.commandId) : id === turn?.commandId;
     const ours = id ? same : payload.turn_id === turn?.turnId;
@@ -195,6 +211,7 @@ export class Agent {
         return;
       this.#count(payload);
       Object.assign(turn, { state: "running", turnId: payload.turn_id });
+      if (turn.resume) turn.resume.count++;
       worker.acknowledged(payload.turn_id);
     } else if (type === "error" && payload.code === "turn_rejected" && turn?.state === "sent") {
       if (id !== turn.commandId && !has("takes-any-refusal")) return;
@@ -214,11 +231,15 @@ export class Agent {
       turn.output += has("trusts-shapes") ? payload.delta.toWellFormed() : payload.delta;
       return;
     } else if (type === "turn.result" && turn?.state === "running" && (ours || has("takes-any-result"))) {
-      const status = ["succeeded", "canceled"].includes(payload.status) ? payload.status : "failed";
+      const isPause = turn.resume && payload.status === "canceled" && !turn.canceling && !worker.stopping;
+      if (isPause && !has("pause-ends-turn")) return;
+      const isValid = payload.status === "succeeded" && fitsSchema(turn, payload.value);
+      const status = isValid || payload.status === "canceled" ? payload.status : "failed";
+      const output = turn.resume?.count > 1 ? turn.output : payload.output;
       const kept = typeof payload.output === "string" && !(status === "failed" && has("failure-drops-output"));
       Object.assign(turn, {
         state: has("failure-is-success") ? "succeeded" : status,
-        output: kept ? payload.output : "",
+        output: kept ? output : "",
         value: payload.value,
       });
       worker.awaitIdle();
@@ -237,6 +258,7 @@ export class Agent {
     if (turn?.stopped) turn.state = "canceled";
     else if (turn?.state === "sent")
       turn.state = worker.gaveUp || turn.mayHaveRun || has("fails-unacknowledged") ? "failed" : "queued";
+    else if (turn?.resume && !worker.stopping && !has("never-resumes")) turn.state = "queued";
     else if (turn !== undefined && has("reruns-lost-turn") && !worker.stopping) turn.state = "queued";
     else if (turn !== undefined && has("lost-turn-is-canceled")) turn.state = "canceled";
     else if (turn !== undefined) turn.state = code === 0 && has("exit-0-is-success") ? "succeeded" : "failed";

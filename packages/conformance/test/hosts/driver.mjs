@@ -10,7 +10,18 @@ import { Tree } from "./tree.mjs";
 const timeouts = { ready_ms: 30_000, ack_ms: 30_000, silence_ms: 30_000, stall_ms: 420_000, idle_ms: 600_000 };
 Object.assign(timeouts, { deadline_ms: 1_200_000, grace_ms: 10_000, drain_ms: 1000, restart_ms: 500 });
 const greeting = {
-  features: ["durable", "sessions", "deadline", "delegate", "dedupe", "replay", "meter"],
+  features: [
+    "durable",
+    "sessions",
+    "deadline",
+    "delegate",
+    "dedupe",
+    "replay",
+    "meter",
+    "resume",
+    "typed",
+    "attachments",
+  ],
   transports: ["stdio", "inbox"],
   timeouts,
 };
@@ -45,6 +56,7 @@ function create(fields) {
 function forgetful(key, value) {
   if (key === "denies" && has("denies-in-memory")) return [];
   if (key === "free" && has("budget-in-memory")) return this.token_budget;
+  if (key === "steps" && has("steps-in-memory")) return [];
   if (key === "mailbox" && has("mailbox-in-memory")) return [];
   if (key === "counters" && has("counters-in-memory")) return { lifetime_turns: 0, current_run_turns: 0 };
   if (key === "turns" && has("queue-in-memory")) return value.filter(({ state }) => state !== "queued");
@@ -80,12 +92,14 @@ const operations = {
     if (has("spawn-waits-for-ready")) await agent.worker?.started;
     return { agent: agent.record.id, turn };
   },
-  send({ agent, prompt, new_run }) {
+  send({ agent, prompt, new_run, ...data }) {
     const { worker, record } = agents.get(agent);
     if (prompt.trim() === "" && !has("sends-blank-prompts")) return { refused: "The prompt is blank." };
     if (prompt.length > 16_000_000 && !has("sends-oversized-prompts")) return { refused: "The prompt is too long." };
+    if (data.output_schema?.$ref && !has("takes-any-schema")) return { refused: "The schema refers to a file." };
+    if (data.output_schema?.description && !has("takes-long-schema")) return { refused: "The schema is too long." };
     if (has("refuses-while-stopping") && worker?.stopping) return { refused: "It is stopping." };
-    const turn = agents.get(agent).send(prompt, new_run);
+    const turn = agents.get(agent).send(prompt, new_run, data);
     return has("runs-what-it-refuses") && record.turns.length === 4 ? { refused: "The queue is full." } : { turn };
   },
   cancel: ({ agent, turn }) => agents.get(agent).cancel(turn),

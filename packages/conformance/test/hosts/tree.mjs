@@ -239,7 +239,7 @@ export class Tree {
     return has("refuses-without-slot") && !this.hasSlot() ? refuse("no_slot") : undefined;
   }
 
-  #spawn(agent, { agent: name, prompt, denied_tools = [], token_budget: asked = Infinity, usage }) {
+  #spawn(agent, { agent: name, prompt, denied_tools = [], token_budget: asked = Infinity, usage, output_schema }) {
     const { record } = agent;
     const refusal = this.#refusal(agent, name);
     if (refusal !== undefined) return refusal;
@@ -256,7 +256,7 @@ export class Tree {
     const inherited = has("inherits-from-parent-only") ? (record.denied_tools ?? []) : record.denies;
     const denies = [...new Set([...inherited, ...(definition.denied_tools ?? []), ...denied_tools])];
     const task = this.create({ ...definition, name, parent: record.id, session: record.session, denies, free });
-    task.send(prompt, true);
+    task.send(prompt, true, has("drops-task-schema") ? {} : { output_schema });
     return { result: { task_id: task.record.id, token_budget: free }, token_budget: record.free };
   }
 }

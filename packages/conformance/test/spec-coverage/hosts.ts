@@ -172,7 +172,7 @@ export const HOSTS: Table = {
   "`turn.start` has `delegates`, the roster: a `{name, description?, allow_persona?}` for each kind of agent that this one may spawn.":
     ["tree:roster"],
   "Without it there are none.": ["tree:roster"],
-  "`task.spawn` | `agent`, `prompt`, `usage?`, `persona?`, `denied_tools?`, `token_budget?`, `workspace?`, `base?`, `step_id?`, `scope?` | `task_id`, `token_budget?` (the child's)":
+  "`task.spawn` | `agent`, `prompt`, `usage?`, `persona?`, `denied_tools?`, `token_budget?`, `workspace?`, `base?`, `step_id?`, `scope?`, `output_schema?` | `task_id`, `token_budget?` (the child's)":
     ["tree:roster"],
   "`task.send` | `task_id`, `text`, `usage?` | `{}`, once the message is stored.": ["tree:message-once"],
   "It reaches the task once, as a steer or else as a follow-up.": ["tree:message-once"],
@@ -335,4 +335,54 @@ export const HOSTS: Table = {
     "tree:metered-loss",
   ],
   "Reports don't count towards a limit on requests.": ["tree:metered-loss"],
+
+  // data.md and resume.md
+  "The host validates the value.": ["delivery:value-checked"],
+  "A turn whose value is missing or doesn't fit never ends as a success, whatever its worker lists.": [
+    "delivery:value-checked",
+  ],
+  "A schema is an object of at most 64 KiB, in draft 2020-12 unless its `$schema` names another.": [
+    "delivery:value-checked",
+  ],
+  "Each `$ref` in it begins with `#`.": ["delivery:value-checked"],
+  "A host refuses any other schema before it accepts the prompt.": ["delivery:value-checked"],
+  "`task.spawn` may have an `output_schema` too, which binds each turn of that task.": ["delivery:value-checked"],
+  "`media_type` | Such as `image/png` or `text/plain`, in lower case and without parameters": ["delivery:attachments"],
+  "`data` | The bytes, in base64 with padding": ["delivery:attachments"],
+  "A host never gives a prompt that has attachments to a worker that doesn't list `attachments`, with or without them.":
+    ["delivery:attachments"],
+  "A host stores the attachments with the prompt, and sends them each time that it sends the start.": [
+    "delivery:attachments",
+  ],
+  "They fit in that one line.": ["delivery:well-formed"],
+  "The host keeps a list of JSON values for the turn, its steps.": ["recovery:steps-kept"],
+  "A host sends that only to a worker that lists `resume`.": ["recovery:resumes"],
+  "`id` | The same in each start of this turn, and different for every other turn of any agent.": ["recovery:resumes"],
+  "`count` | How many workers have acknowledged this turn before.": ["recovery:resumes"],
+  "`steps` | How many steps the host has": ["recovery:steps-kept"],
+  "`usage?` | What the turn has used so far.": ["recovery:steps-kept"],
+  "A resumed turn has its first start's command id, prompt and attachments, and gets a new `turn_id`.": [
+    "recovery:resumes",
+  ],
+  "Both messages are requests, and don't count towards a limit on requests.": {
+    unobservable: "A driver doesn't declare its limit on requests.",
+  },
+  "`step.save` | `index`, `value` (any JSON), `usage?` (all that the turn has used so far) | `{}`, once the step is on the host's disk":
+    ["recovery:steps-kept"],
+  "`step.list` | `from` (an index) | `steps`: the values from that index on, in order.": ["recovery:steps-kept"],
+  "A save whose `index` the host already has changes nothing, and is answered like the first.": ["recovery:steps-kept"],
+  "A host masks the secrets in a value, as in any event.": { unobservable: "The driver protocol has no secrets." },
+  "The host drops the part of that which it already has.": ["recovery:text-once"],
+  "Where the new text differs from the old, the new takes its place.": ["recovery:text-once"],
+  "The `output` and `summary` of a resumed turn's result cover only what that worker sent, and the host puts the whole together.":
+    ["recovery:text-once"],
+  "The host keeps a resumable turn's requests and their answers, its tasks and its budget, from one worker to the next.":
+    ["recovery:requests-kept"],
+  "A request that is sent again then takes effect once, as always.": ["tree:reply-once", "recovery:requests-kept"],
+  "Unless the host has canceled that turn or stopped its agent, it takes such a result for a pause, and not for the outcome.":
+    ["recovery:resumes"],
+  "It resumes the turn after that, after the loss of a worker, and after its own restart.": ["recovery:resumes"],
+  "It bounds the resumes of a turn that stores no new step.": { unobservable: "A driver doesn't declare that bound." },
+  "The host may then shut the worker down, and resumes the turn when it has an answer.": ["recovery:requests-kept"],
+  "The event holds until the host's next reply, or the turn's next request or progress.": ["delivery:not-lost"],
 };

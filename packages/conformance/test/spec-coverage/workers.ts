@@ -84,7 +84,7 @@ export const WORKERS: Table = {
   "`tool.started` | `id`, `name`, `args` (any JSON) | Progress": ["envelope:payload"],
   "`tool.finished` | `id`, `is_error` (boolean), `content` (any JSON) | Progress": ["envelope:payload"],
   "`turn.progress` | any fields | Progress": ["envelope:payload"],
-  "`turn.result` | `turn_id`, `status`, `command_id?`, `output?`, `value?`, `summary?`, `error?`, `stack?`, `usage?`, `cause?` | Exactly once for each turn.":
+  "`turn.result` | `turn_id`, `status`, `command_id?`, `output?`, `answer?`, `value?`, `summary?`, `error?`, `stack?`, `usage?`, `cause?` | Exactly once for each turn.":
     ["turn:one-result"],
   "No progress of that turn follows it.": ["turn:quiet-after-result"],
   "`turn.failed` | `turn_id`, `error` | Optional, after a result that did not succeed": ["turn:failure-reported"],
@@ -148,9 +148,8 @@ export const WORKERS: Table = {
   "Older workers leave it out; a new one should send it.": ["turn:result-command-id"],
   "`output` | The turn's text.": ["output:text"],
   "A failed or canceled turn keeps what it had.": ["cancel:keeps-output"],
-  "`summary` | The first line of the output before any cut, without its line end, in at most 4,096 bytes.": [
-    "output:bounded",
-  ],
+  "`summary` | The first line of the answer, or else of the output, before any cut, without its line end, in at most 4,096 bytes.":
+    ["output:bounded"],
   "`error` | `{code?, message}`.": ["envelope:payload"],
   "Absent or null when the turn succeeded.": ["turn:failure-reported"],
   "`usage` | `{input_tokens, output_tokens}`, for this turn alone": ["policy:usage-reported"],
@@ -389,7 +388,7 @@ export const WORKERS: Table = {
   ],
   "Under `replay` that is a new event, with a new `seq`.": ["delegate:resent", "approve:resent"],
   // delegation.md: delegate
-  "`task.spawn` | `agent`, `prompt`, `usage?`, `persona?`, `denied_tools?`, `token_budget?`, `workspace?`, `base?`, `step_id?`, `scope?` | `task_id`, `token_budget?` (the child's)":
+  "`task.spawn` | `agent`, `prompt`, `usage?`, `persona?`, `denied_tools?`, `token_budget?`, `workspace?`, `base?`, `step_id?`, `scope?`, `output_schema?` | `task_id`, `token_budget?` (the child's)":
     ["delegate:sent", "delegate:takes-reply"],
   "`task.send` | `task_id`, `text`, `usage?` | `{}`, once the message is stored.": ["envelope:payload"],
   "`task.wait` | `task_ids?`, `any?`, `timeout_ms?`, `again?` | `outcomes`, `pending`, `delivered`": [
@@ -509,4 +508,74 @@ export const WORKERS: Table = {
   "While it is above its last budget and has no reply, it starts no tool call or request, and doesn't end as `succeeded`.":
     ["meter:waits"],
   "`value` | Any JSON of up to 1 MiB that a turn which succeeded hands back beside its text": ["output:value"],
+
+  // data.md and resume.md
+  "So `step.list` gives `[secret:NAME]`, and the worker puts the value back.": {
+    unobservable: "What a step holds is up to the worker, so the kit can't tell where a secret is used.",
+  },
+  "`answer` | The end of the text, if the worker can tell its final answer from what it said on the way.": {
+    unobservable: "Only a worker knows which of its text is the answer.",
+  },
+  "It is cut as `output` is.": { unobservable: "Only a worker knows which of its text is the answer." },
+  "A worker that lists `typed` gives the schema to the turn, and sends the turn's data as the `value` of its result.": [
+    "typed:value",
+  ],
+  "It is any text, so never use it as a path.": { unobservable: "The kit doesn't watch a worker's files." },
+  "A worker that lists `attachments` gives the turn each one, whole and in order.": ["attachments:whole"],
+  "A turn that can't use one fails, and doesn't go on with the text alone.": {
+    unobservable: "The kit can't know which files a worker is unable to use.",
+  },
+  "A worker that lists the capability `resume` can take up a turn that another worker began.": [
+    "resume:taken-up",
+    "resume:goes-on",
+  ],
+  "The worker adds to that list as it works, and the next worker reads the list and skips what is done.": [
+    "resume:saves-steps",
+    "resume:goes-on",
+  ],
+  "Any other turn runs as the core says, and sends none of this page's messages.": ["resume:saves-steps"],
+  "Derive idempotency keys from it.": { unobservable: "A key goes to the worker's own services." },
+  "The worker counts on from there.": ["resume:usage-goes-on"],
+  "A start with `resume` is a duplicate only if this process has had it.": ["resume:taken-up"],
+  "What `dedupe` remembers of earlier processes doesn't count.": ["resume:taken-up"],
+  "A resumed turn has its first start's command id, prompt and attachments, and gets a new `turn_id`.": [
+    "resume:taken-up",
+  ],
+  "It changes no counter, and is never refused for `max_turns`.": ["resume:not-counted", "resume:taken-up"],
+  "`step.save` | `index`, `value` (any JSON), `usage?` (all that the turn has used so far) | `{}`, once the step is on the host's disk":
+    ["resume:saves-steps"],
+  "`step.list` | `from` (an index) | `steps`: the values from that index on, in order.": ["resume:goes-on"],
+  "It has as many as fit in a line, so ask again until you have all.": ["resume:goes-on"],
+  "A turn numbers its steps from 0 without a gap, and a resumed turn goes on from `steps`.": ["resume:saves-steps"],
+  "A turn acts on a step's outcome only after the save is answered.": ["resume:waits-for-save"],
+  "A resumed turn doesn't do the work of a stored step again.": ["resume:goes-on"],
+  "A value has at most 8 MiB as JSON.": { unobservable: "What a step holds is up to the worker." },
+  "A worker that finds steps which don't match its code fails the turn, by convention with the code `step_mismatch`.": {
+    unobservable: "The kit can't change a worker's code, or know the form of its steps.",
+  },
+  "The text of a resumable turn is what its workers stream, so they send all of it as `message.delta`.": [
+    "resume:goes-on",
+  ],
+  "A resumed turn doesn't send again the text that it sent before its last stored `step.save`.": ["resume:goes-on"],
+  "It sends all later text again.": ["resume:goes-on"],
+  "The `output` and `summary` of a resumed turn's result cover only what that worker sent, and the host puts the whole together.":
+    ["resume:goes-on"],
+  "So give each request a `message_id` that the next worker will choose too, such as `resume.id` and a number.": [
+    "resume:same-requests",
+  ],
+  "Save the reply as a step, after its `request.ack` if it needs one.": {
+    unobservable: "What a step holds is up to the worker.",
+  },
+  "Send a steer's `step.save` before its `turn.steered`, without waiting for the reply, and send `turn.steered` again for each stored steer when the turn resumes.":
+    ["resume:steers-kept"],
+  "`turn.waiting` | `request_ids` | The turn has nothing to do until one of these open requests is answered, and has no work under way.":
+    { unobservable: "The kit can't see whether a worker has work under way." },
+  '`{"step": "text"}` | `resume`: does work that adds the text to its output, and saves that work as one step': [
+    "resume:saves-steps",
+  ],
+  '`{"return_schema": true}` | `typed`: makes the start\'s `output_schema` its `value`, if there is one': [
+    "typed:value",
+  ],
+  '`{"say_attachments": true}` | `attachments`: adds a line for each attachment to its output: its `name`, its `media_type` and its bytes in lower-case hexadecimal, with a space between them':
+    ["attachments:whole"],
 };

@@ -3,7 +3,7 @@ export const ODDITIES: Record<string, string> = {
   slow: "slow tidy-child",
   chatty: "inbox:chatty minds-blank-lines repeats-itself",
   coalesced: "coalesced crlf capable agent wraps-in-json",
-  capable: "inbox:capable chatty repeats-itself",
+  capable: "inbox:capable resume typed attachments chatty repeats-itself",
   paced: "inbox:capable delegating paced one-pong-for-a-read",
   minimal: "minimal dribbles",
   delegating: "inbox:capable delegating chatty repeats-itself",

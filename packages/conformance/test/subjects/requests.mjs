@@ -9,7 +9,8 @@ let asked = 0;
 export const isWaiting = (type) => [...open.values()].some((request) => type === undefined || request.type === type);
 
 function request(turn, type, payload, signal) {
-  const id = `r${++asked}`;
+  turn.asked = (turn.asked ?? 0) + 1;
+  const id = turn.resume ? `${has("new-request-ids") ? process.pid : turn.resume.id}-r${turn.asked}` : `r${++asked}`;
   const write = (as = id) => send(type, payload, has("request-without-turn") ? undefined : turn.id, as);
   return new Promise((resolve, reject) => {
     const settle = (finish) => (value) => {

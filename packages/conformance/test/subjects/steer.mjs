@@ -25,9 +25,10 @@ export function offer({ message_id: id, turn_id: named, payload }, turn, waitsFo
   if (!has("never-wakes")) arrivals.dispatchEvent(new Event("steer"));
 }
 
-export async function nextSteer(signal) {
+export async function nextSteer(signal, store) {
   while (waiting.length === 0) await once(arrivals, "steer", { signal });
   const steer = has("newest-steer-first") ? waiting.pop() : waiting.shift();
+  store?.(steer.id);
   if (!steer.answered) confirm(steer.id);
   if (has("answers-steer-twice")) reject(steer.id);
   return has("loses-steer-text") ? "" : steer.text;

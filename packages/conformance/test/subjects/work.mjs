@@ -4,6 +4,7 @@ import { runAgent } from "./agent.mjs";
 import { noteResult } from "./dedupe.mjs";
 import { callTool, keepToBudget, policyFields, useTokens } from "./policy.mjs";
 import { ask, report } from "./requests.mjs";
+import { attachmentLines, positionOf, saveStep, schemaAsValue } from "./resume.mjs";
 import { has, launch, lists } from "./settings.mjs";
 import { nextSteer } from "./steer.mjs";
 import { send } from "./writer.mjs";
@@ -54,7 +55,9 @@ export async function work(prompt, turn, signal) {
 }
 
 async function actOut(prompt, turn, say, signal) {
-  for (const step of prompt.startsWith("turnwire:") ? JSON.parse(prompt.slice(9)) : []) {
+  const from = has("resume") ? await positionOf(turn, signal) : 0;
+  for (const [at, step] of (prompt.startsWith("turnwire:") ? JSON.parse(prompt.slice(9)) : []).entries()) {
+    if (at < from) continue;
     signal.throwIfAborted();
     if (turn.overspent) turn.abort.abort();
     if ("say" in step) say(step.say.repeat(step.times ?? 1));
@@ -65,7 +68,13 @@ async function actOut(prompt, turn, say, signal) {
       if (has("canceled-work-runs-on")) setTimeout(() => signal.aborted && sayInNewestTurn("too late"), step.sleep);
       await sleep(step.sleep, undefined, { signal });
     } else if ("hold" in step) return once(signal, "abort");
-    else if ("await_steer" in step) say(await nextSteer(signal));
+    else if ("await_steer" in step)
+      say(
+        await nextSteer(
+          signal,
+          (id) => has("never-stores-steers") || saveStep(turn, at + 1, signal, id).catch(() => {}),
+        ),
+      );
     else if ("tool" in step && lists("policy")) await callTool(turn, step, signal);
     else if ("use_tokens" in step && lists("policy")) {
       useTokens(turn, step.use_tokens);
@@ -73,7 +82,12 @@ async function actOut(prompt, turn, say, signal) {
     } else if ("say_persona" in step && lists("policy")) say((!has("ignores-persona") && turn.policy.persona) || "");
     else if ((step.spawn || step.await_tasks) && lists("delegate")) await ask(turn, step, say, signal);
     else if (step.ask && lists("approve")) await ask(turn, step, say, signal);
-    else throw new Error(step.fail ?? "unknown step");
+    else if ("return_schema" in step) turn.value = schemaAsValue(turn);
+    else if ("say_attachments" in step) attachmentLines(turn).forEach(say);
+    else if ("step" in step) {
+      say(step.step);
+      await saveStep(turn, at + 1, signal);
+    } else throw new Error(step.fail ?? "unknown step");
   }
 }
 
@@ -144,6 +158,7 @@ export function finish(turn, commandId, outcome, stopping) {
   if (has("huge-value") && outcome.status === "succeeded") result.value = "v".repeat(2 ** 20);
   const knownCause = ["user", "parent", "budget", "hook"].includes(turn.cause) && outcome.status === "canceled";
   if (has("echoes-any-cause") || (knownCause && !has("drops-cause"))) result.cause = turn.cause;
+  if (outcome.status === "succeeded") result.value ??= turn.value;
   if (!has("no-output"))
     result.output = cut(has("loses-a-character") && text.length === 70_000 ? text.slice(0, -1) : text);
   if (has("appends-to-output") && !result.output.includes(MARKER) && result.output.includes("\nfour"))

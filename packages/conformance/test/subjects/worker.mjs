@@ -1,5 +1,6 @@
 // A worker that shares no code with the SDK. Without arguments it follows every rule. Each argument switches on
 // one fault (see mutants.ts) or one legal oddity (see oddities.ts).
+
 import { isUtf8 } from "node:buffer";
 import { spawn } from "node:child_process";
 import { rmSync } from "node:fs";
@@ -9,6 +10,7 @@ import { answerDuplicate, dedupes, forget, noteAdmitted, noteRefusal, noteResult
 import { bind } from "./policy.mjs";
 import { ack, attach, connected, replays } from "./replay.mjs";
 import { isWaiting, reply, sendAgain } from "./requests.mjs";
+import { canResume, equip, stepReply } from "./resume.mjs";
 import { can, has, launch, lists } from "./settings.mjs";
 import { closeSteers, offer } from "./steer.mjs";
 import { finish, work } from "./work.mjs";
@@ -47,7 +49,9 @@ function start(message) {
   const { message_id: id = "", payload } = message;
   if (id === "" && !has("remembers-empty-id")) used.delete(id);
   if (has("remembers-1024-ids") && used.size > 1024) used.delete(used.keys().next().value);
-  if (answerDuplicate(message, count, turn !== undefined)) return;
+  const isResumed = canResume && payload.resume?.count > 0;
+  const skipsMemory = isResumed && !used.has(id) && !has("resumed-is-duplicate");
+  if (!skipsMemory && answerDuplicate(message, count, turn !== undefined)) return;
   if (used.has(id) && !dedupes && !has("reruns-duplicates") && !(has("busy-before-duplicate") && turn)) return;
   const valid =
     typeof payload.prompt === "string" &&
@@ -68,7 +72,7 @@ function start(message) {
   if (busy || stopping || performance.now() < busyUntil) return refuse(id, "busy");
   forget(payload.settled);
   const turnId = has("one-turn-id") ? "t" : `t${has("turn-ids-restart") ? 1 : launch.epoch}-${++turns}`;
-  if (spent && (!fresh || has("budget-before-new-run"))) {
+  if (spent && (!isResumed || has("refuses-resumed")) && (!fresh || has("budget-before-new-run"))) {
     if (!has("forgets-budget-refusals")) used.set(id, turnId);
     const result = { turn_id: turnId, status: "failed", error: { message: "max_turns" } };
     if (!has("no-result-command-id") && !has("no-refusal-command-id")) result.command_id = id;
@@ -81,17 +85,19 @@ function start(message) {
   }
   used.set(id, turnId);
   noteAdmitted(id, turnId);
+  if (isResumed && !has("counts-resumed")) return void run(turnId, id, payload);
   if (fresh) count.current_run_turns = 0;
   if (count.lifetime_turns < Number.MAX_SAFE_INTEGER || has("counts-past-top"))
     count.lifetime_turns += has("counts-twice") && count.lifetime_turns < 2 ** 52 ? 2 : 1;
   count.current_run_turns = Math.min(count.current_run_turns + 1, Number.MAX_SAFE_INTEGER);
-  void run(turnId, id, String(payload.prompt), payload.policy);
+  void run(turnId, id, payload);
 }
 
-async function run(id, commandId, prompt, policy) {
+async function run(id, commandId, payload) {
   const abort = new AbortController();
   const mine = { id, abort, output: "" };
-  bind(mine, policy);
+  bind(mine, payload.policy);
+  equip(mine, payload);
   turn = mine;
   if (latched) abort.abort();
   latched = false;
@@ -106,7 +112,7 @@ async function run(id, commandId, prompt, policy) {
   if (has("no-step")) delete ack.step;
   if (!has("no-ack")) send("turn.started", ack, id);
   if (has("idle-before-result")) send("agent.idle", { turn_id: id, ...counters() }, id);
-  const outcome = await work(prompt, mine, abort.signal);
+  const outcome = await work(String(payload.prompt), mine, abort.signal);
   if (has("slow")) await sleep(Math.random() * 40);
   finish(mine, commandId, outcome, stopping);
   mine.over = true;
@@ -190,6 +196,7 @@ function receive(bytes, first, stream) {
   if (message.type === "turn.start") start(message);
   else if (message.type === "turn.cancel") cancel(message);
   else if (message.type === "turn.steer" && can("steer")) offer(message, turn, isWaiting("task.wait"));
+  else if (message.type === "request.reply" && canResume) stepReply(message.payload) || reply(message.payload);
   else if (message.type === "request.reply" && ["delegate", "approve", "meter"].some(lists)) reply(message.payload);
   else if (message.type === "agent.ack" && replays && !has("ack-is-unknown")) ack(message.payload);
   else if (message.type === "agent.attach" && replays && (onInbox || has("silent-attach-on-stdio")))
@@ -280,6 +287,9 @@ const able = {
   delegate: lists("delegate"),
   approve: lists("approve"),
   meter: lists("meter"),
+  resume: canResume,
+  typed: has("typed"),
+  attachments: has("attachments"),
 };
 const listed = Object.keys(able).filter((name) => able[name] || (has(`only-lists-${name}`) && launch.state_dir));
 if (has("heartbeat-first")) send("agent.heartbeat", {});

@@ -1,3 +1,4 @@
+import type { TurnStart } from "../messages/commands.js";
 import type { Count, Id } from "../messages/envelope.js";
 import type { Limit, Transport } from "../messages/launch.js";
 
@@ -52,7 +53,7 @@ export interface TreeSettings {
 export interface DriverGreeting {
   format: "turnwire-driver";
   version: 1;
-  /** `durable`, `sessions`, `deadline`, `delegate`, `dedupe`, `replay` and `meter`. The kit ignores any other. */
+  /** `durable`, `sessions`, `deadline`, `delegate`, `dedupe`, `replay`, `meter`, `resume`, `typed` and `attachments`. The kit ignores any other. */
   features?: string[];
   /**
    * Default: `["stdio"]`.
@@ -106,6 +107,10 @@ export type DriverOperation =
       agent: Id;
       prompt: string;
       new_run: boolean;
+      /** Only with the feature `typed`. */
+      output_schema?: TurnStart["output_schema"];
+      /** Only with the feature `attachments`. */
+      attachments?: TurnStart["attachments"];
     }
   | {
       /** Cancel an agent's running turn. */

@@ -22,7 +22,10 @@ export type Trait =
   | "templated"
   | "dedupe"
   | "replay"
-  | "meter";
+  | "meter"
+  | "resume"
+  | "typed"
+  | "attachments";
 
 /** What a puppet does the first time that it gets a prompt. The page on drivers describes each. */
 export type Act =
@@ -93,6 +96,8 @@ export type HostStep = {
       max_turns?: Count;
       /** What the request itself asks for. The other settings are those of the agent's definition. */
       ask?: Omit<TreeSettings, "sibling_policy">;
+      /** Ask for an output schema that the value of the act `value` fits. */
+      schema?: "fitting";
       /** Leave it out of the parent's roster. */
       unlisted?: boolean;
       /** Send the request only once the parent's turn has been canceled, as if the two had crossed. */
@@ -126,15 +131,19 @@ export type HostStep = {
       new_run?: boolean;
       /** A prompt that is hard to pass on, or that must not be. Default: a short one in ASCII. */
       prompt?: "non-ascii" | "long" | "oversized" | "blank";
+      /** An output schema that the value of the act `value` fits, one that it doesn't fit, or two that must be refused. */
+      schema?: "fitting" | "unfitting" | "foreign-ref" | "oversized";
+      /** Attach two files. */
+      attach?: boolean;
       act?: Act;
       strays?: Stray[];
     }
   | {
       /**
        * `cancel` and `stop` are requests. `release` lets the agent's held turns succeed, and `fail` has them fail.
-       * `crash` ends its worker.
+       * `crash` ends its worker, and `quit` has that worker stop as it does on SIGTERM.
        */
-      do: "cancel" | "stop" | "release" | "fail" | "crash";
+      do: "cancel" | "stop" | "release" | "fail" | "crash" | "quit";
       agent: Id;
     }
   | {

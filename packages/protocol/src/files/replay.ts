@@ -2,6 +2,7 @@ import type { Count } from "../messages/envelope.js";
 import type { Launch, Limit, Transport } from "../messages/launch.js";
 import type { TurnPolicy } from "../messages/policy.js";
 import type { Script } from "../messages/script.js";
+import type { Attachment } from "../messages/turn-values.js";
 import type { ScriptMode, TranscriptRecord } from "./transcript.js";
 
 /** How a step's line is written, and what the kit waits for before the next step. */
@@ -41,12 +42,18 @@ export type Step = Delivery &
         policy?: TurnPolicy;
         /** Add the outcome of a task. */
         notice?: boolean;
+        /** Make the turn resumable. The kit stores its steps. */
+        resumable?: boolean;
+        output_schema?: object;
+        attachments?: Attachment[];
       }
     | {
         /** Send an earlier turn.start again, with its id: a duplicate, or a retry after `busy`. */
         do: "resend";
         /** How many starts to go back; 0, the newest, if absent. */
         back?: Count;
+        /** Send a resumable start as a resumed one, with the steps that the kit has stored. */
+        resume?: boolean;
       }
     | {
         /** Send turn.cancel. */

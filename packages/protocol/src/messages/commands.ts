@@ -1,8 +1,10 @@
 import type { Count, Id } from "./envelope.js";
 import type { TurnPolicy } from "./policy.js";
 import type { RequestReply } from "./requests.js";
+import type { Resume } from "./resume.js";
 import type { AgentShutdown } from "./shutdown.js";
 import type { Delegate, TaskOutcome } from "./tasks.js";
+import type { Attachment } from "./turn-values.js";
 
 /** Starts a turn. The envelope's `message_id` is the command id. */
 export interface TurnStart {
@@ -20,6 +22,12 @@ export interface TurnStart {
   delegates?: Delegate[];
   /** With the capability `delegate`: the outcomes that the prompt tells of, if it is a notice. */
   outcomes?: TaskOutcome[];
+  /** The JSON Schema that the result's `value` must fit. A worker with the capability `typed` reads it. */
+  output_schema?: object;
+  /** With the capability `attachments`: the files that belong to the prompt. */
+  attachments?: Attachment[];
+  /** With the capability `resume`: the turn is resumable. */
+  resume?: Resume;
 }
 
 /** Ends the running turn. The envelope's `turn_id`, if present, says which turn is meant. */

@@ -1,6 +1,7 @@
 import type { Counters } from "./counters.js";
 import type { Count, Id } from "./envelope.js";
 import type { RequestAck, RequestPayloads } from "./requests.js";
+import type { TurnWaiting } from "./resume.js";
 import type { AgentExited, Cause } from "./shutdown.js";
 import type { TurnError, Usage } from "./turn-values.js";
 
@@ -64,10 +65,12 @@ export interface TurnResult {
   turn_id: Id;
   status: "succeeded" | "failed" | "canceled";
   command_id?: string;
-  /** The first line of the uncut output, in 4,096 bytes at most. */
+  /** The first line of the uncut answer or output, in 4,096 bytes at most. */
   summary?: string;
   /** Cut to `max_output_bytes` and `max_output_lines`. */
   output?: string;
+  /** The end of the text: the final answer, without what was said on the way. It is cut as `output` is. */
+  answer?: string;
   /** Any JSON that a turn which succeeded hands back beside its text, in 1 MiB at most. */
   value?: unknown;
   error?: TurnError | null;
@@ -130,6 +133,7 @@ export interface EventPayloads extends RequestPayloads {
   "turn.failed": TurnFailed;
   "turn.duplicate": TurnDuplicate;
   "turn.steered": TurnSteered;
+  "turn.waiting": TurnWaiting;
   "agent.idle": AgentIdle;
   error: ErrorEvent;
   "agent.exited": AgentExited;

@@ -1,6 +1,7 @@
 import type { ApprovalDecision, ApprovalRequest, PlanProgress, PlanStepUpdate } from "./approvals.js";
 import type { Count, Id } from "./envelope.js";
 import type { UsageReport } from "./policy.js";
+import type { StepList, StepSave, StepsListed } from "./resume.js";
 import type {
   TaskCancel,
   TaskList,
@@ -22,6 +23,8 @@ export interface RequestPayloads {
   "approval.request": ApprovalRequest;
   "plan.step": PlanStepUpdate;
   "usage.report": UsageReport;
+  "step.save": StepSave;
+  "step.list": StepList;
 }
 
 /** The `result` of the reply to each request. */
@@ -34,13 +37,15 @@ export interface RequestResults {
   "approval.request": ApprovalDecision;
   "plan.step": PlanProgress;
   "usage.report": object;
+  "step.save": object;
+  "step.list": StepsListed;
 }
 
 /** The `type` of a request. */
 export type RequestType = keyof RequestPayloads;
 
 /** The capability that a worker lists before it sends each request. */
-export const REQUEST_CAPABILITIES: Readonly<Record<RequestType, "delegate" | "approve" | "meter">> = {
+export const REQUEST_CAPABILITIES: Readonly<Record<RequestType, "delegate" | "approve" | "meter" | "resume">> = {
   "task.spawn": "delegate",
   "task.send": "delegate",
   "task.wait": "delegate",
@@ -49,6 +54,8 @@ export const REQUEST_CAPABILITIES: Readonly<Record<RequestType, "delegate" | "ap
   "approval.request": "approve",
   "plan.step": "approve",
   "usage.report": "meter",
+  "step.save": "resume",
+  "step.list": "resume",
 };
 
 /**

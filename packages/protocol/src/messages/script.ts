@@ -55,6 +55,18 @@ export type ScriptStep =
       ask: object;
     }
   | {
+      /** With the capability `resume`: do work that adds this text to the output, and save it as one step. */
+      step: string;
+    }
+  | {
+      /** With the capability `typed`: make the start's `output_schema` the turn's value. */
+      return_schema: true;
+    }
+  | {
+      /** With the capability `attachments`: add a line for each attachment to the output. */
+      say_attachments: true;
+    }
+  | {
       /** Only for the loopback model: end the answer as one that reached its limit of output tokens. */
       token_limit: true;
     }

@@ -30,6 +30,8 @@ export interface TaskSpawn {
   step_id?: Id;
   /** Where the parent expects the child to be. The spawn is refused if the parent itself is elsewhere. */
   scope?: { tenant?: string; project?: string; topic?: string };
+  /** The JSON Schema that the `value` of each of the task's turns must fit. */
+  output_schema?: object;
   /** What the turn has used so far. Required under a `token_budget`. */
   usage?: Usage;
 }

@@ -6,6 +6,16 @@ export interface TurnError {
   message: string;
 }
 
+/** A file that belongs to a prompt. */
+export interface Attachment {
+  /** A label, and never a path. */
+  name: string;
+  /** Such as `image/png`. */
+  media_type: string;
+  /** The bytes, in base64. */
+  data: string;
+}
+
 /** Tokens that one turn used. */
 export interface Usage {
   input_tokens: Count;

@@ -20,5 +20,6 @@ export interface ResultTypes {
   "task.wait.result": RequestResults["task.wait"];
   "task.list.result": RequestResults["task.list"];
   "approval.request.result": RequestResults["approval.request"];
+  "step.list.result": RequestResults["step.list"];
   "plan.step.result": RequestResults["plan.step"];
 }

@@ -2,10 +2,13 @@ import { resolve } from "node:path";
 import type { Abortable } from "../base/abortable.js";
 import { abortable } from "../base/abortable.js";
 import { HostError } from "../base/errors.js";
+import { withParsedValue } from "../base/standard-schema.js";
 import type { HostEvent, Outcome } from "../base/values.js";
+import { encodeAttachments } from "./attachments.js";
 import type { Ask, Call, CallResults, Method } from "./calls.js";
 import { createCoordinatorHandle } from "./coordinator.js";
-import type { Agent, CancelOptions, EventOptions, Host, TurnHandle } from "./host.js";
+import type { Agent, CancelOptions, EventOptions, Host, SendOptions, TurnHandle } from "./host.js";
+import { parseOutputSchema } from "./schemas.js";
 
 /** Builds the public `Host` object from a host's calls. */
 export function createHostHandle(call: Call, close: Host["close"]): Host {
@@ -17,7 +20,9 @@ export function createHostHandle(call: Call, close: Host["close"]): Host {
     async spawn(definition, options = {}) {
       // Store an absolute path, so that it means the same to a later host in another directory.
       const isCommand = typeof definition === "object" && definition !== null;
-      const fixed = isCommand ? { ...definition, cwd: absolute(definition.cwd ?? ".") } : definition;
+      const fixed = isCommand
+        ? { ...definition, cwd: absolute(definition.cwd ?? "."), ...schemaOf(definition, "spawn") }
+        : definition;
       return createAgentHandle(ask, await ask("spawn", { definition: fixed, cwd: absolute(options.cwd) }, options));
     },
     async get(id, options) {
@@ -53,8 +58,10 @@ export function createHostHandle(call: Call, close: Host["close"]): Host {
 function createAgentHandle(ask: Ask, agentId: string): Agent {
   return {
     id: agentId,
-    async send(prompt, options) {
-      const turn = new SentTurn(ask, agentId, await ask("send", { agentId, prompt }, options));
+    async send<Value>(prompt: string, options: SendOptions<Value> = {}) {
+      const files = options.attachments && { attachments: encodeAttachments(options.attachments) };
+      const commandId = await ask("send", { agentId, prompt, ...schemaOf(options, "send"), ...files }, options);
+      const turn = new SentTurn<Value>(ask, agentId, commandId, options.outputSchema);
       // Ask for the outcome at once, so that the handle has it even if the store drops it before the caller looks.
       void turn.result;
       return turn;
@@ -73,29 +80,36 @@ function createAgentHandle(ask: Ask, agentId: string): Agent {
  * The handle of a turn. It is a class because a host may have thousands, and an object literal with a getter uses much
  * more memory.
  */
-class SentTurn implements TurnHandle {
+class SentTurn<Value> implements TurnHandle<Value> {
   readonly agentId: string;
   readonly commandId: string;
   readonly #ask: Ask;
-  #result: Promise<Outcome> | undefined;
+  readonly #schema: unknown;
+  #result: Promise<Outcome<Value>> | undefined;
 
-  constructor(ask: Ask, agentId: string, commandId: string) {
+  constructor(ask: Ask, agentId: string, commandId: string, schema?: unknown) {
+    this.#schema = schema;
     this.#ask = ask;
     this.agentId = agentId;
     this.commandId = commandId;
   }
 
-  get result(): Promise<Outcome> {
-    this.#result ??= ignoreUnhandled(this.#call("outcome"));
+  get result(): Promise<Outcome<Value>> {
+    this.#result ??= ignoreUnhandled(this.#outcome());
     return this.#result;
   }
 
-  wait(options?: Abortable): Promise<Outcome> {
-    return this.#result ? abortable(this.#result, options?.signal) : this.#call("outcome", options);
+  wait(options?: Abortable): Promise<Outcome<Value>> {
+    return this.#result ? abortable(this.#result, options?.signal) : this.#outcome(options);
   }
 
   async cancel(options?: CancelOptions): Promise<void> {
     await this.#call("cancel", options);
+  }
+
+  #outcome(options?: Abortable): Promise<Outcome<Value>> {
+    const stored = this.#call("outcome", options) as Promise<Outcome<Value>>;
+    return this.#schema === undefined ? stored : stored.then((outcome) => withParsedValue(outcome, this.#schema));
   }
 
   #call<Name extends Method>(method: Name, options?: Abortable): Promise<CallResults[Name]> {
@@ -132,6 +146,13 @@ function iterateEvents(ask: Ask, agentId: string | undefined, options: EventOpti
 function ignoreUnhandled<Value>(promise: Promise<Value>): Promise<Value> {
   promise.catch(() => {});
   return promise;
+}
+
+/** Converts an output schema before the call, because a Standard Schema can't travel over the control socket. */
+function schemaOf({ outputSchema }: { outputSchema?: unknown }, call: string): object | undefined {
+  return outputSchema === undefined
+    ? undefined
+    : { outputSchema: parseOutputSchema(outputSchema, `${call}: outputSchema`) };
 }
 
 function absolute(path: string | undefined): string | undefined {

@@ -2,12 +2,14 @@
 
 import type { Cause } from "@turnwire/protocol";
 import type { Abortable } from "../base/abortable.js";
+import type { AttachmentInput } from "../base/attachments.js";
 import type { CoordinatorOptions } from "../base/coordinator-options.js";
 import type { CommandDefinition, Workspace } from "../base/definitions.js";
 import type { Decision, TaskOutcome } from "../base/delegation-values.js";
 import type { Limits } from "../base/limits.js";
 import type { Logger } from "../base/logger.js";
 import type { PruneOptions } from "../base/prune.js";
+import type { OutputSchema } from "../base/standard-schema.js";
 import type { AgentInfo, Approval, HostEvent, Outcome, Scope } from "../base/values.js";
 import type { InvariantResult } from "../core/invariants/registry.js";
 import type { Delegation, Tool } from "../delegation/delegation.js";
@@ -87,11 +89,18 @@ export interface Coordinator extends Delegation {
 }
 
 /** The options of `agent.send`. */
-export interface SendOptions extends Abortable {
+export interface SendOptions<Value = unknown> extends Abortable {
   /** An id that makes a retry safe: a second send with the same id returns the turn of the first. */
   commandId?: string;
   /** Whether the turn begins a new run, with a new budget. Default: true. */
   newRun?: boolean;
+  /**
+   * A JSON Schema, or a Standard Schema such as zod's, that the turn's value must fit. Otherwise the turn fails as
+   * `invalid_value`. Default: that of the agent's definition.
+   */
+  outputSchema?: OutputSchema<Value>;
+  /** Files and images for the prompt, of 10 MiB together. The worker needs the capability `attachments`. */
+  attachments?: readonly AttachmentInput[];
 }
 
 /** The options of `agent.cancel` and `turn.cancel`. */
@@ -120,13 +129,13 @@ export interface ListOptions extends Abortable {
 }
 
 /** A prompt that the host has accepted, and the way to its outcome. */
-export interface TurnHandle {
+export interface TurnHandle<Value = unknown> {
   readonly agentId: string;
   readonly commandId: string;
   /** Resolves once the outcome is stored, whatever it is. It rejects only if the host closes first. */
-  readonly result: Promise<Outcome>;
+  readonly result: Promise<Outcome<Value>>;
   /** Waits for the outcome as `result` does, but can be aborted. */
-  wait(options?: Abortable): Promise<Outcome>;
+  wait(options?: Abortable): Promise<Outcome<Value>>;
   /** Cancels the turn, and resolves once that is stored. A turn that has already ended keeps its outcome. */
   cancel(options?: CancelOptions): Promise<void>;
 }
@@ -135,7 +144,7 @@ export interface TurnHandle {
 export interface Agent {
   readonly id: string;
   /** Queues a prompt as a new turn, and resolves once it is stored. */
-  send(prompt: string, options?: SendOptions): Promise<TurnHandle>;
+  send<Value = unknown>(prompt: string, options?: SendOptions<Value>): Promise<TurnHandle<Value>>;
   /** Returns the handle of a turn that was sent earlier, even by another process or to an earlier host. */
   turn(commandId: string): TurnHandle;
   /**
@@ -188,7 +197,7 @@ export interface Host extends AsyncDisposable {
   /** Evaluates the checks of the `invariants` registry in the host's process. */
   checkInvariants(options?: Abortable): Promise<InvariantResult[]>;
   /**
-   * Stops the workers, and leaves the queued turns to the next host. With `detach`, workers on a fleet and inbox
+   * Stops the workers, and leaves the queued and the resumable turns to the next host. With `detach`, workers on a fleet and inbox
    * workers that have the capability `replay` keep running. With `drain`, it first waits until no turn is open. A
    * client from `connectHost` closes only its connection.
    */

@@ -1,9 +1,14 @@
 // What callers may pass. A host checks it at the edge, whether it comes from this process or over the socket.
+
 import { CAUSES, isRequestType, MAX_LINE_BYTES, type RequestType } from "@turnwire/protocol";
 import * as z from "zod";
+import { MAX_ATTACHMENTS } from "../base/attachments.js";
+import { messageOf } from "../base/errors.js";
 import type { AgentLimits, Limits } from "../base/limits.js";
 import { MAX_DEPTH, nestsTooDeep } from "../base/nesting.js";
+import { schemaProblem } from "../base/output-schema.js";
 import { parse, strict } from "../base/parse.js";
+import { type JsonSchema, toJsonSchema } from "../base/standard-schema.js";
 import { RESERVED_SUFFIX } from "../core/agent/end-turn.js";
 import type { AgentDefinition } from "../launchers/definitions.js";
 
@@ -12,7 +17,7 @@ const MAX_CONFIG_BYTES = 64 * 1024;
 const MAX_ID_LENGTH = 200;
 const MAX_PERSONA_LENGTH = 100_000;
 /** The room for a prompt in a turn.start line. The rest of the line holds the envelope and the settled ids. */
-const PROMPT_ROOM_BYTES = MAX_LINE_BYTES - 1024 * 1024;
+export const PROMPT_ROOM_BYTES = MAX_LINE_BYTES - 1024 * 1024;
 
 const count = z.int().min(0);
 const positive = z.int().min(1);
@@ -33,6 +38,26 @@ const toolNames = z.array(name);
 const siblingFailurePolicy = z.enum(["continue", "cancel-siblings"]);
 const workspace = z.enum(["shared", "worktree"]);
 const scopeFields = optional({ tenant: name, project: name, topic: name });
+
+/** A JSON Schema or a Standard Schema. It is parsed to a copy of the JSON Schema. */
+const outputSchema = z.unknown().transform((given, context): JsonSchema => {
+  let message: string | undefined;
+  try {
+    const schema = toJsonSchema(given);
+    message = schemaProblem(schema);
+    if (message === undefined) return JSON.parse(JSON.stringify(schema));
+  } catch (error) {
+    message = messageOf(error);
+  }
+  context.issues.push({ code: "custom", message, input: undefined });
+  return z.NEVER;
+});
+
+const attachment = strict({
+  name: z.string().min(1, "must not be empty").max(1000, "may have 1,000 characters at most"),
+  mediaType: z.string().regex(/^[\w.+-]{1,100}\/[\w.+-]{1,100}$/, 'must be a media type, such as "image/png"'),
+  data: z.string(),
+});
 
 export const environment = z.record(variable, argument);
 
@@ -58,6 +83,7 @@ export function agentLimitFields(time: z.ZodType<number>): Record<keyof AgentLim
     maxLogBytes: count,
     maxRequests: positive,
     approvalMs: time,
+    suspendMs: time,
   };
 }
 
@@ -80,6 +106,7 @@ export const DEFINITION_FIELDS = {
   plainEnv: z.array(variable).describe("Variables to pass on that are no secret, and are not masked").optional(),
   requires: z.array(name).optional(),
   retries: count.optional(),
+  outputSchema: outputSchema.describe("The JSON Schema that the value of each turn must fit").optional(),
   description: text.describe("What the agent is for. Those that may delegate to it are told this").optional(),
   delegates: z.array(name).describe("Its roster: the agents that it may give tasks to").optional(),
   allowDelegation: z.boolean().describe("False empties the roster").optional(),
@@ -101,11 +128,12 @@ export const COMMAND_FIELDS = {
 };
 
 const common = { ...DEFINITION_FIELDS, limits: strict(optional(agentLimitFields(positive))).optional() };
+const HANDLER_FIELDS = optional({ resumable: z.boolean(), attachments: z.boolean() });
 const DEFINITIONS = {
   command: strict({ ...common, ...COMMAND_FIELDS }),
   thread: strict({ ...common, thread: z.union([argument.min(1), z.instanceof(URL)], "must be a path or a URL") }),
-  handler: strict({ ...common, handler: callable }),
-  factory: strict({ ...common, factory: callable }),
+  handler: strict({ ...common, ...HANDLER_FIELDS, handler: callable }),
+  factory: strict({ ...common, ...HANDLER_FIELDS, factory: callable }),
 };
 
 export const hostOptions = strict({
@@ -172,6 +200,8 @@ export const CALLS = {
       )
       .optional(),
     newRun: z.boolean().default(true),
+    outputSchema: outputSchema.optional(),
+    attachments: z.array(attachment).max(MAX_ATTACHMENTS).optional(),
   }),
   outcome: strict({ agentId, commandId: z.string() }),
   steer: strict({ agentId, text }),
@@ -214,6 +244,11 @@ export const CALLS = {
   closeIfIdle: strict({}),
   checkInvariants: strict({}),
 };
+
+/** Returns the JSON Schema of a caller's output schema, or throws an error that says what is wrong with it. */
+export function parseOutputSchema(given: unknown, what: string): JsonSchema {
+  return parse(outputSchema, given, what);
+}
 
 export function parseDefinition(value: unknown, what: string, kinds = Object.keys(DEFINITIONS)): AgentDefinition {
   const kind = kinds.find((key) => typeof value === "object" && value !== null && key in value) ?? "command";

@@ -1,5 +1,6 @@
 import type { Transport } from "@turnwire/protocol";
 import type { AgentLimits } from "./limits.js";
+import type { OutputSchema } from "./standard-schema.js";
 
 /** What the failure of one task does to the other tasks of its parent. */
 export type SiblingFailurePolicy = "continue" | "cancel-siblings";
@@ -19,6 +20,8 @@ export interface DefinitionOptions {
   requires?: string[];
   /** How many times a turn is run again if its worker dies during the turn. Default: 0. */
   retries?: number;
+  /** The schema that the value of each turn must fit, unless the send or the spawn gives another. */
+  outputSchema?: OutputSchema;
   limits?: Partial<AgentLimits>;
   /** What the agent is for. The agents that may delegate to it are told this. */
   description?: string;

@@ -16,7 +16,7 @@ export interface Patch {
 }
 
 /** How a task ended. */
-export interface TaskOutcome {
+export interface TaskOutcome<Value = unknown> {
   taskId: string;
   /** The name of its definition. */
   agent: string;
@@ -26,7 +26,7 @@ export interface TaskOutcome {
   /** Some of the text that the task wrote is not in `output`. */
   truncated?: boolean;
   /** The last value that one of those turns returned. */
-  value?: unknown;
+  value?: Value;
   partial?: boolean;
   error?: { code?: string; message: string };
   cause?: Cause;

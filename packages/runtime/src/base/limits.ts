@@ -24,7 +24,10 @@ export interface AgentLimits {
   queueMs: number;
   /** The wait before the first restart after a crash. It doubles with each further crash. */
   backoffMs: number;
-  /** How many times in a row a crashed worker is restarted before its queued turns fail. */
+  /**
+   * How many times in a row a crashed worker is restarted before its queued turns fail, and how many times a turn is
+   * resumed after a crash without storing a new step.
+   */
   maxRestarts: number;
   /** The most turns of one agent that may be running or queued. */
   maxQueued: number;
@@ -43,6 +46,8 @@ export interface AgentLimits {
   maxRequests: number;
   /** The time that an approval may stay pending. 0 means no limit. */
   approvalMs: number;
+  /** The time that a resumable turn keeps its worker while it only waits for a person or for tasks. */
+  suspendMs: number;
 }
 
 /** Every limit of a host. */
@@ -90,6 +95,7 @@ const DEFAULT_LIMITS: Limits = {
   maxLogBytes: 8 * MIB,
   maxRequests: 1000,
   approvalMs: 0,
+  suspendMs: 10 * SECOND,
   maxRunning: 8,
   maxRunningPerParent: 4,
   maxWorkers: 0,

@@ -8,8 +8,11 @@ export type ProcessState = "pending" | "starting" | "alive" | "detached" | "exit
 /** How a turn ended. */
 export type TurnStatus = "succeeded" | "failed" | "canceled";
 
-/** The state of an agent's first open turn or, if it has none, how its last one ended. */
-export type TurnState = "idle" | "queued" | "running" | "canceling" | TurnStatus;
+/**
+ * The state of an agent's first open turn or, if it has none, how its last one ended. A `suspended` turn has begun, has
+ * no worker just now, and will be resumed.
+ */
+export type TurnState = "idle" | "queued" | "running" | "suspended" | "canceling" | TurnStatus;
 
 /** What went wrong. The code is the host's, such as `worker_lost`, or the worker's own. */
 export interface Failure {
@@ -25,15 +28,17 @@ export interface Scope {
 }
 
 /** How a turn ended. There is exactly one for each accepted prompt. */
-export interface Outcome {
+export interface Outcome<Value = unknown> {
   status: TurnStatus;
   /** All that the turn said, up to `maxLogBytes`. */
   output: string;
   /** Some of the text that the turn wrote is not in `output`. */
   truncated?: boolean;
-  /** What the handler returned, if that was not text. */
-  value?: unknown;
-  /** The output's first line. */
+  /** The final answer, if the worker told it from what the turn said on the way. Otherwise `output` is the answer. */
+  answer?: string;
+  /** What the handler returned, if that was not text. A success under an output schema always has one that fits. */
+  value?: Value;
+  /** The first line of the answer, or else of the output. */
   summary: string;
   /** The turn was cut short, and `output` is what it had said by then. */
   partial: boolean;
@@ -141,7 +146,14 @@ export type AgentEvent =
       prompt: string;
     }
   | { type: "turn.started"; commandId: string }
+  /** Another worker has taken the turn up. */
+  | { type: "turn.resumed"; commandId: string }
   | { type: "output"; commandId: string; text: string }
+  /**
+   * A step that was cut off has run again and said something else, so the last `length` UTF-16 units of the turn's
+   * output no longer count. The outcome doesn't have them.
+   */
+  | { type: "output.withdrawn"; commandId: string; length: number }
   /** `stack` says where a handler's error came from. */
   | { type: "turn.ended"; commandId: string; outcome: Omit<Outcome, "output">; stack?: string }
   | { type: "message"; commandId?: string /** Whole, as the worker sent it. */; message: Message }

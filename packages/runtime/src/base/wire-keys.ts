@@ -1,8 +1,8 @@
 // Converts between values on the wire, which have snake_case keys, and the same values in the API, which have camelCase
 // keys.
 
-/** What a tool is called with and what a handler returns are the user's own, and keep their keys. */
-const OPAQUE = new Set(["input", "value"]);
+/** What a tool is called with, what a handler returns and its schema are the user's own, and keep their keys. */
+const OPAQUE = new Set(["input", "value", "outputSchema", "output_schema"]);
 
 export function toWire<Value>(value: unknown): Value {
   return rename(value, (key) => key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)) as Value;

@@ -1,3 +1,5 @@
+import type { TaskOutcome } from "@turnwire/protocol";
+import type { JsonSchema } from "../base/standard-schema.js";
 import type { HostEvent, Outcome } from "../base/values.js";
 import type { AgentRecord, AgentSpec, OpenTurn } from "./agent/state.js";
 
@@ -18,11 +20,27 @@ export interface AgentFilter {
   limit?: number;
 }
 
+/** What a turn is given beside its prompt. Its field names are a stored format. */
+export interface TurnInput {
+  outputSchema?: JsonSchema;
+  /** `hash` is the key under which the store has the bytes. */
+  attachments?: { name: string; mediaType: string; hash: string }[];
+  /** The outcomes that a notice began with, once one of its tasks has been continued and so will have another. */
+  outcomes?: TaskOutcome[];
+}
+
 /** Changes that are stored together or not at all. */
 export interface Batch {
   created: AgentSpec[];
   records: { id: string; record: AgentRecord; active: boolean }[];
   accepted: { agentId: string; turn: OpenTurn; prompt: string }[];
+  /** Each replaces an earlier input of its turn. */
+  inputs: { number: number; input: TurnInput }[];
+  /** The bytes of attachments, in base64. Each is stored once, for as long as an open turn has it. */
+  attachments: { number: number; hash: string; data: string }[];
+  /** The values of steps, as JSON. Each replaces that of an earlier run of its turn. */
+  steps: { number: number; index: number; json: string }[];
+  /** An outcome removes the steps of its turn, and the bytes of attachments that no other open turn has. */
   outcomes: { number: number; outcome: Outcome }[];
   events: HostEvent[];
   /** Agents to remove, with their turns and events. */
@@ -42,6 +60,11 @@ export interface StoreReader {
   finishedIds(before: number, limit: number): string[];
   turn(agentId: string, commandId: string): { number: number; outcome?: Outcome } | undefined;
   prompt(number: number): string | undefined;
+  input(number: number): TurnInput | undefined;
+  /** The bytes of an attachment, in base64. */
+  attachment(hash: string): string | undefined;
+  /** The JSON of a turn's steps, from one index up to another: as many as fit in `maxBytes`, and at least one. */
+  steps(number: number, from: number, to: number, maxBytes: number): string[];
   isTopicClosed(key: string): boolean;
   events(after: number, agentId: string | undefined, limit: number): HostEvent[];
   /** Like `events`, but it returns fewer if they are large. `more` says that it may have stopped before the newest. */
@@ -66,6 +89,9 @@ export function emptyBatch(): Batch {
     created: [],
     records: [],
     accepted: [],
+    inputs: [],
+    attachments: [],
+    steps: [],
     outcomes: [],
     events: [],
     removed: [],

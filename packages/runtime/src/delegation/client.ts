@@ -1,5 +1,8 @@
 import type { RequestPayloads, RequestResults, RequestType, TaskWait, TaskWaited } from "@turnwire/protocol";
 import type { Delegate, TaskOutcome, Waited } from "../base/delegation-values.js";
+import { messageOf } from "../base/errors.js";
+import { Refusal } from "../base/refusal.js";
+import { toJsonSchema, withParsedValue } from "../base/standard-schema.js";
 import { fromWire, toWire } from "../base/wire-keys.js";
 import type { Delegation, Task } from "./delegation.js";
 
@@ -19,12 +22,12 @@ export function createDelegation(request: Requester, delegates: readonly Delegat
     const { signal, ...rest } = options;
     return fromWire(await request(type, toWire({ ...rest, ...fields }), signal));
   };
-  const task = (taskId: string, tokenBudget?: number): Task => ({
+  const task = <Value>(taskId: string, tokenBudget?: number, schema?: unknown): Task<Value> => ({
     id: taskId,
     tokenBudget,
     async wait(options) {
       const { outcomes } = await ask<Waited>("task.wait", { taskIds: [taskId], again: true }, options);
-      return outcomes[0] as TaskOutcome;
+      return withParsedValue(outcomes[0] as TaskOutcome<Value>, schema);
     },
     send: async (text, options) => void (await ask("task.send", { taskId, text }, options)),
     cancel: async (options) => void (await ask("task.cancel", { taskId }, options)),
@@ -32,8 +35,9 @@ export function createDelegation(request: Requester, delegates: readonly Delegat
   return {
     delegates,
     async spawn(agent, prompt, options) {
-      const spawned = await ask<{ taskId: string; tokenBudget?: number }>("task.spawn", { agent, prompt }, options);
-      return task(spawned.taskId, spawned.tokenBudget);
+      const fields = { agent, prompt, outputSchema: schemaForWire(options?.outputSchema) };
+      const spawned = await ask<{ taskId: string; tokenBudget?: number }>("task.spawn", fields, options);
+      return task(spawned.taskId, spawned.tokenBudget, options?.outputSchema);
     },
     task: (id) => task(id),
     wait: async ({ signal, ...options } = {}) => fromWire(await waitForAllOutcomes(request, toWire(options), signal)),
@@ -41,6 +45,14 @@ export function createDelegation(request: Requester, delegates: readonly Delegat
     ask: (approval, options) => ask("approval.request", approval, options),
     updateStep: (stepId, status, options) => ask("plan.step", { stepId, status }, options),
   };
+}
+
+function schemaForWire(schema: unknown): unknown {
+  try {
+    return toJsonSchema(schema);
+  } catch (error) {
+    throw new Refusal("invalid_request", `spawn: outputSchema: ${messageOf(error)}.`);
+  }
 }
 
 /** Repeats task.wait until it has every outcome, because one reply has room for only a limited number of bytes. */

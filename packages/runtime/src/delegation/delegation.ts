@@ -11,9 +11,12 @@ import type {
   TaskOutcome,
   Waited,
 } from "../base/delegation-values.js";
+import type { OutputSchema } from "../base/standard-schema.js";
 
 /** The options of `spawn`, with which a parent gives a task to a new child. */
-export interface TaskOptions extends Abortable {
+export interface TaskOptions<Value = unknown> extends Abortable {
+  /** A JSON Schema, or a Standard Schema such as zod's, that the task's value must fit. */
+  outputSchema?: OutputSchema<Value>;
   /** Replaces the persona of the child's definition. */
   persona?: string;
   /** Tools to deny to the child and its descendants, in addition to those that they inherit. */
@@ -44,12 +47,12 @@ export interface WaitOptions extends Abortable {
 }
 
 /** A descendant, and the work that it was given. */
-export interface Task {
+export interface Task<Value = unknown> {
   readonly id: string;
   /** The token budget that the task got at its spawn, if it has one. */
   readonly tokenBudget?: number;
   /** Waits for the task to end, and resolves to its outcome, even if that is a failure or was delivered earlier. */
-  wait(options?: Abortable): Promise<TaskOutcome>;
+  wait(options?: Abortable): Promise<TaskOutcome<Value>>;
   /**
    * Sends the task a message, and resolves once that is stored. A task that has ended continues, and will have a new
    * outcome.
@@ -67,7 +70,7 @@ export interface Delegation {
   /** The roster: the kinds of agent that may be given tasks. */
   readonly delegates: readonly Delegate[];
   /** Gives a prompt to a new instance of an agent from the roster. Resolves once that is stored. */
-  spawn(agent: string, prompt: string, options?: TaskOptions): Promise<Task>;
+  spawn<Value = unknown>(agent: string, prompt: string, options?: TaskOptions<Value>): Promise<Task<Value>>;
   /** Returns the handle of a task that was spawned earlier, even in an earlier turn. */
   task(id: string): Task;
   /** Waits for tasks to end, and gives up the agent's slot meanwhile. */

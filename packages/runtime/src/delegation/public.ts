@@ -12,4 +12,5 @@ export type {
   ToolModification,
   Waited,
 } from "../base/delegation-values.js";
+export type { JsonSchema, OutputSchema, StandardResult, StandardSchema } from "../base/standard-schema.js";
 export type { Delegation, Task, TaskOptions, Tool, WaitOptions } from "./delegation.js";

@@ -72,6 +72,11 @@ function taskTools(delegates: readonly Delegate[]): ToolSpec[] {
           enum: ["shared", "worktree"],
           description: "In a worktree the agent edits a copy of the repository, and its outcome has a patch.",
         },
+        output_schema: {
+          type: "object",
+          description:
+            "A JSON Schema, if you want data back. The outcome of a success then has a `value` that fits it.",
+        },
         step_id: text("The step of the approved plan that this is. It starts once the step's dependencies are done."),
       },
       required: ["agent", "prompt"],

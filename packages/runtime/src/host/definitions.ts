@@ -5,6 +5,7 @@ import type { CallerContext } from "../base/caller.js";
 import type { Delegate } from "../base/delegation-values.js";
 import { HostError, messageOf, quote } from "../base/errors.js";
 import { type Limits, resolveLimits } from "../base/limits.js";
+import type { JsonSchema } from "../base/standard-schema.js";
 import type { AgentSpec, Policy } from "../core/agent/state.js";
 import type { AgentDefinition } from "../launchers/definitions.js";
 import { FLEET } from "../launchers/fleet.js";
@@ -147,6 +148,8 @@ export class Definitions {
       launcher: this.#kind.passive ? undefined : launcherOf(definition, this.#kind.fleet),
       requires: definition.requires ?? [],
       retries: definition.retries ?? 0,
+      // Parsing a definition has turned a Standard Schema into JSON Schema.
+      outputSchema: definition.outputSchema as JsonSchema | undefined,
       delegates:
         definition.allowDelegation === false ? [] : definition.delegates && this.#known(definition.delegates, catalog),
       deniedTools: definition.deniedTools,

@@ -79,13 +79,17 @@ export function inspect(stateDir: string): Inspector | undefined {
  */
 function withCurrentProcessState(agent: StoredAgent, home: string): StoredAgent {
   const { spec, record } = agent;
-  const { launch, epoch, tree } = record;
+  const { launch, epoch, tree, delivery } = record;
   if (launch === undefined) return agent;
   const token = launchToken(home, spec, epoch);
   const isHere = launch.launcher === "subprocess" && hasSurvived({ token, handle: launch.handle });
   const alive = isHere || mayRunOnFleet(record);
+  const unfinished: Partial<AgentRecord> =
+    delivery?.resume !== undefined && delivery.ending === undefined
+      ? { delivery: { ...delivery, stage: "unsent" } }
+      : { delivery: undefined, tree: tree && { ...tree, requests: undefined } };
   const left: Partial<AgentRecord> = alive
     ? { process: "detached" }
-    : { process: "exited", launch: undefined, delivery: undefined, tree: tree && { ...tree, requests: undefined } };
+    : { process: "exited", launch: undefined, ...unfinished };
   return { ...agent, record: { ...record, ...left } };
 }

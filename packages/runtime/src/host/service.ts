@@ -15,6 +15,7 @@ import { approvalsOf } from "../core/tree/approvals.js";
 import * as requests from "../core/tree/caller-requests.js";
 import { settledOutcome } from "../core/tree/outcomes.js";
 import type { Approver } from "./approver.js";
+import { hashAttachments } from "./attachments.js";
 import type { AgentIdentity } from "./callers.js";
 import { Coordinators } from "./coordinators.js";
 import type { Definitions } from "./definitions.js";
@@ -128,12 +129,16 @@ export class Service implements Methods {
     return this.#loop.supervisor.view.store.agentIds(filter).map((agentId) => this.info({ agentId }));
   }
 
-  async send({ agentId, prompt, commandId = newId(), newRun }: Params<"send">, signal: Signal): Promise<string> {
+  async send(params: Params<"send">, signal: Signal): Promise<string> {
+    const { agentId, prompt, commandId = newId(), newRun, outputSchema } = params;
+    const attachments = hashAttachments(params);
     await this.#loop.request((transaction) => {
       const state = transaction.find(agentId);
       requests.requireFits(prompt, state.policy);
       if (!state.spec.coordinator) this.#definitions.require(state.spec);
-      transaction.send(agentId, { commandId, prompt, newRun }, () => this.#admit(state.spec.session));
+      transaction.send(agentId, { commandId, prompt, newRun, outputSchema, attachments }, () =>
+        this.#admit(state.spec.session),
+      );
     }, signal);
     return commandId;
   }

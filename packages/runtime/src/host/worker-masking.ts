@@ -85,6 +85,8 @@ export class WorkerMasking {
     if (message.type === "turn.result") {
       into.push(...this.#addedDelta(this.#deltas.end(payload?.status === "succeeded")));
     }
+    // Text that was said before a step is not said again, so it must be stored with that step.
+    if (message.type === "step.save") into.push(...this.#addedDelta(this.#deltas.release()));
     into.push(this.#maskMessage(frame, message));
   }
 

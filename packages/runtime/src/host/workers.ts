@@ -6,6 +6,7 @@ import type { Logger } from "../base/logger.js";
 import { parse } from "../base/parse.js";
 import { Secrets, tooShortWarning } from "../base/secrets.js";
 import { socketPath } from "../base/socket-path.js";
+import type { JsonSchema } from "../base/standard-schema.js";
 import type { Effect } from "../core/agent/effects.js";
 import { infoOf } from "../core/agent/info.js";
 import type { Observation } from "../core/agent/machine.js";
@@ -23,6 +24,7 @@ import { traitsOf } from "../launchers/traits.js";
 import { environmentOfProcess } from "../processes/table.js";
 import { digest, type StateDirectory } from "../stores/state-directory.js";
 import { TEMPORARY_STATE_VARIABLE } from "../worker/durable-file.js";
+import { checkValues } from "./check-value.js";
 import type { Definitions } from "./definitions.js";
 import { environmentOf, inherited } from "./environment.js";
 import type { Loop } from "./loop.js";
@@ -89,6 +91,9 @@ export class Workers {
       case "offer":
         link?.write(commandOf(view.store, effect));
         return;
+      case "stepReply":
+        if (effect.epoch === state.record.epoch) link?.write(commandOf(view.store, effect));
+        return;
       case "discard":
         this.#dependencies.workspaces.discard(state.spec).catch(() => {});
         return;
@@ -116,6 +121,7 @@ export class Workers {
     const transcripts = definitions.callers.of(spec).caller?.transcripts ?? this.#dependencies.transcripts;
     const tell = (input: Observation): void => {
       if (input.type === "gone") this.#links.delete(spec.id);
+      if (input.type === "events") checkValues(input.events, () => this.#schemaInFlight(spec.id));
       loop.observe(spec.id, epoch, input);
     };
     const link = new WorkerLink({
@@ -128,6 +134,12 @@ export class Workers {
     });
     this.#links.set(spec.id, link);
     return link;
+  }
+
+  #schemaInFlight(id: string): JsonSchema | undefined {
+    const { closed, supervisor } = this.#dependencies.loop;
+    const turn = closed ? undefined : supervisor.view.inMemory().get(id)?.queue[0];
+    return turn && supervisor.view.store.input(turn.number)?.outputSchema;
   }
 
   async #launch(state: AgentState, launch: Effect & { type: "launch" }, link: WorkerLink): Promise<Link | undefined> {

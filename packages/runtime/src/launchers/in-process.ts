@@ -5,7 +5,7 @@ import { type Mark, markVariable } from "../processes/marks.js";
 import { ProcessTree } from "../processes/process-tree.js";
 import { EventStream } from "../worker/event-stream.js";
 import { Session } from "../worker/session.js";
-import type { Handler } from "../worker/turn.js";
+import { type Handler, optionsOf } from "../worker/turn.js";
 import { adoptSubprocess } from "./adopt-subprocess.js";
 import type { FactoryDefinition, HandlerDefinition } from "./definitions.js";
 import type { LaunchPlan } from "./launcher.js";
@@ -36,6 +36,7 @@ export const inProcessLauncher: Launcher<LaunchPlan> = {
       secrets: Secrets.fromEnvironment(env),
       dedupe: false,
       stateCell,
+      ...optionsOf(handler, local),
     });
     const end = (exit: Exit): void => {
       if (over) return;

@@ -1,7 +1,7 @@
 import type { HostEvent, Outcome } from "../base/values.js";
 import type { AgentRecord, AgentSpec, OpenTurn } from "../core/agent/state.js";
 import type { TaskResult } from "../core/agent/tree-state.js";
-import type { AgentFilter, Batch, Store, StoredAgent } from "../core/store.js";
+import type { AgentFilter, Batch, Store, StoredAgent, TurnInput } from "../core/store.js";
 
 /** History is kept up to these sizes, in UTF-16 units, and the oldest is dropped past them. */
 const MAX_EVENT_UNITS = 8 * 1024 * 1024;
@@ -22,6 +22,8 @@ interface TurnEntry {
   agent: AgentEntry;
   turn: OpenTurn;
   prompt: string;
+  input?: TurnInput;
+  steps?: string[];
   outcome?: string;
   /** The turn that finished next. */
   later?: TurnEntry;
@@ -38,6 +40,8 @@ export class MemoryStore implements Store {
    */
   #events: ({ agent: AgentEntry; text: string } | undefined)[] = [];
   #base = 0;
+  /** The bytes of each attachment, and the open turns that have it. */
+  readonly #attachments = new Map<string, { data: string; turns: Set<number> }>();
   readonly #closedTopics = new Set<string>();
   /**
    * Finished turns that are past the size limit, but are kept because a parent may not have received their outcome yet.
@@ -71,6 +75,18 @@ export class MemoryStore implements Store {
       agent.turns.set(turn.commandId, entry);
       agent.queue = [...agent.queue, turn];
       this.#turns.set(turn.number, entry);
+    }
+    for (const { number, input } of batch.inputs) Object.assign(this.#turns.get(number) ?? {}, { input });
+    for (const { number, hash, data } of batch.attachments) {
+      const kept = this.#attachments.get(hash) ?? { data, turns: new Set() };
+      kept.turns.add(number);
+      this.#attachments.set(hash, kept);
+    }
+    for (const { number, index, json } of batch.steps) {
+      const entry = this.#turns.get(number);
+      if (entry === undefined) continue;
+      entry.steps ??= [];
+      entry.steps[index] = json;
     }
     // Drop old entries first, so that a caller who waits for this batch finds all of it.
     this.#dropOldest();
@@ -123,6 +139,25 @@ export class MemoryStore implements Store {
     return this.#turns.get(number)?.prompt;
   }
 
+  input(number: number): TurnInput | undefined {
+    return this.#turns.get(number)?.input;
+  }
+
+  attachment(hash: string): string | undefined {
+    return this.#attachments.get(hash)?.data;
+  }
+
+  steps(number: number, from: number, to: number, maxBytes: number): string[] {
+    const steps = this.#turns.get(number)?.steps ?? [];
+    const end = Math.min(to, steps.length);
+    let next = from;
+    for (let bytes = 0; next < end; next++) {
+      bytes += Buffer.byteLength(steps[next] ?? "");
+      if (bytes > maxBytes && next > from) break;
+    }
+    return steps.slice(from, next);
+  }
+
   isTopicClosed(key: string): boolean {
     return this.#closedTopics.has(key);
   }
@@ -159,6 +194,11 @@ export class MemoryStore implements Store {
     const entry = this.#turns.get(number);
     if (entry === undefined) return;
     entry.outcome = outcome;
+    if (entry.steps !== undefined) entry.steps = undefined;
+    for (const { hash } of entry.input?.attachments ?? []) {
+      const turns = this.#attachments.get(hash)?.turns;
+      if (turns?.delete(number) && turns.size === 0) this.#attachments.delete(hash);
+    }
     entry.agent.queue = entry.agent.queue.filter((turn) => turn !== entry.turn);
     this.#finishedUnits += unitsOf(entry);
     if (this.#oldestFinished === undefined) this.#oldestFinished = entry;
@@ -204,6 +244,6 @@ export class MemoryStore implements Store {
   }
 }
 
-function unitsOf({ prompt, outcome = "" }: TurnEntry): number {
-  return prompt.length + outcome.length + ENTRY_UNITS;
+function unitsOf({ prompt, input, outcome = "" }: TurnEntry): number {
+  return prompt.length + (JSON.stringify(input)?.length ?? 0) + outcome.length + ENTRY_UNITS;
 }

@@ -1,10 +1,11 @@
 import type { HostEvent, Outcome } from "../base/values.js";
-import type { AgentFilter, StoredAgent, StoreReader } from "../core/store.js";
+import type { AgentFilter, StoredAgent, StoreReader, TurnInput } from "../core/store.js";
 import type { Cell, Database, Statement } from "./sqlite.js";
 import { toStoreError } from "./store-file.js";
 
 /** The size of a page of events, in UTF-16 units. The event that passes it is still included, and may have 16 MiB. */
 const PAGE_UNITS = 2 * 1024 * 1024;
+const PAGE_STEPS = 1000;
 const SMALL_BYTES = 8 * 1024;
 
 /** Reads a store's file, whether or not a host has it open. */
@@ -60,6 +61,26 @@ export class SqliteReader implements StoreReader {
   prompt(number: number): string | undefined {
     const [row] = this.#rows("SELECT prompt FROM turns WHERE number = ?", [number]);
     return row && this.#parse(row[0]);
+  }
+
+  input(number: number): TurnInput | undefined {
+    const [row] = this.#rows("SELECT input FROM inputs WHERE turn = ?", [number]);
+    return row && this.#parse(row[0]);
+  }
+
+  attachment(hash: string): string | undefined {
+    return this.#column("SELECT data FROM attachments WHERE hash = ?", [hash])[0];
+  }
+
+  steps(number: number, from: number, to: number, maxBytes: number): string[] {
+    const range = "FROM steps WHERE turn = ? AND position >= ? AND position < ? ORDER BY position";
+    const sizes = this.#column(`SELECT octet_length(value) ${range}`, [number, from, Math.min(to, from + PAGE_STEPS)]);
+    let bytes = 0;
+    const fitting = sizes.filter((size, at) => {
+      bytes += Number(size);
+      return at === 0 || bytes <= maxBytes;
+    });
+    return this.#column(`SELECT value ${range}`, [number, from, from + fitting.length]);
   }
 
   isTopicClosed(key: string): boolean {

@@ -3,7 +3,7 @@ import { HostError } from "../base/errors.js";
 import type { Batch, Store } from "../core/store.js";
 import { type Cell, openDatabase } from "./sqlite.js";
 import { SqliteReader } from "./sqlite-reader.js";
-import { BUSY_MS, createStoreFile, openChecked, toStoreError } from "./store-file.js";
+import { BUSY_MS, createStoreFile, migrate, openChecked, toStoreError } from "./store-file.js";
 
 /** The durable store. Its caller holds the directory's lock. */
 export class SqliteStore extends SqliteReader implements Store {
@@ -17,6 +17,7 @@ export class SqliteStore extends SqliteReader implements Store {
       else createStoreFile(file);
       const db = openDatabase(file, "rw", BUSY_MS);
       db.exec("PRAGMA journal_mode = WAL; PRAGMA fullfsync = ON; PRAGMA journal_size_limit = 16777216");
+      migrate(db);
       return new SqliteStore(db, file);
     } catch (error) {
       throw toStoreError(file, error);
@@ -70,6 +71,14 @@ export class SqliteStore extends SqliteReader implements Store {
       const sql = "INSERT INTO turns VALUES (?, ?, ?, ?, NULL, ?)";
       run(sql, turn.number, agentId, turn.commandId, Number(turn.newRun), json(prompt));
     }
+    for (const { number, input } of batch.inputs)
+      run("INSERT OR REPLACE INTO inputs VALUES (?, ?)", number, json(input));
+    for (const { number, hash, data } of batch.attachments) {
+      run("INSERT OR IGNORE INTO attachments VALUES (?, ?)", hash, data);
+      run("INSERT OR IGNORE INTO attached VALUES (?, ?)", number, hash);
+    }
+    for (const step of batch.steps)
+      run("INSERT OR REPLACE INTO steps VALUES (?, ?, ?)", step.number, step.index, step.json);
     for (const { number, outcome } of batch.outcomes) {
       run("UPDATE turns SET outcome = ? WHERE number = ?", json(outcome), number);
     }
@@ -80,6 +89,7 @@ export class SqliteStore extends SqliteReader implements Store {
     // A cursor is never given twice, even if the newest events go.
     run("UPDATE pruned SET cursor = ?", this.lastCursor());
     for (const id of batch.removed) {
+      run("DELETE FROM inputs WHERE turn IN (SELECT number FROM turns WHERE agent = ?)", id);
       for (const table of ["records", "turns", "events"]) run(`DELETE FROM ${table} WHERE agent = ?`, id);
       run("DELETE FROM agents WHERE id = ?", id);
     }

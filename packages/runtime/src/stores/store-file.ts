@@ -5,7 +5,7 @@ import { type Database, openDatabase, sqliteCode } from "./sqlite.js";
 
 /** "twir", in SQLite's header. */
 const APPLICATION_ID = 0x74776972;
-const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 2;
 /** A larger store is read whole only by `doctor`, so that opening it stays quick. */
 const CHECKED_AT_OPEN_BYTES = 32 * 1024 * 1024;
 export const BUSY_MS = 5000;
@@ -15,7 +15,7 @@ const SCHEMA = `
   PRAGMA auto_vacuum = INCREMENTAL;
   BEGIN;
   PRAGMA application_id = ${APPLICATION_ID};
-  PRAGMA user_version = ${FORMAT_VERSION};
+  PRAGMA user_version = 1;
   CREATE TABLE agents (number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, session TEXT, parent TEXT, spec TEXT NOT NULL);
   CREATE INDEX agents_by_session ON agents (session) WHERE session IS NOT NULL;
   CREATE INDEX agents_by_parent ON agents (parent) WHERE parent IS NOT NULL;
@@ -33,6 +33,29 @@ const SCHEMA = `
   INSERT INTO pruned VALUES (0);
   COMMIT;`;
 
+/** The changes that lead from each format version to the next, from version 1 on. */
+const MIGRATIONS = [
+  `CREATE TABLE inputs (turn INTEGER PRIMARY KEY, input TEXT NOT NULL);
+   CREATE TABLE attachments (hash TEXT PRIMARY KEY, data TEXT NOT NULL);
+   CREATE TABLE attached (turn INTEGER NOT NULL, hash TEXT NOT NULL, PRIMARY KEY (turn, hash)) WITHOUT ROWID;
+   CREATE INDEX attached_by_hash ON attached (hash);
+   CREATE TABLE steps (turn INTEGER NOT NULL, position INTEGER NOT NULL, value TEXT NOT NULL, PRIMARY KEY (turn, position));
+   CREATE TRIGGER turn_ended AFTER UPDATE OF outcome ON turns BEGIN
+     DELETE FROM steps WHERE turn = NEW.number;
+     DELETE FROM attached WHERE turn = NEW.number;
+   END;
+   CREATE TRIGGER detached AFTER DELETE ON attached WHEN NOT EXISTS (SELECT 1 FROM attached WHERE hash = OLD.hash) BEGIN
+     DELETE FROM attachments WHERE hash = OLD.hash;
+   END;`,
+];
+
+/** Brings a store to the current format, in one transaction. A reader without the lock needs only version 1. */
+export function migrate(db: Database): void {
+  const version = Number(db.prepare("PRAGMA user_version").raw(true).all([])[0]?.[0]);
+  if (version === FORMAT_VERSION) return;
+  db.exec(`BEGIN IMMEDIATE; ${MIGRATIONS.slice(version - 1).join("")} PRAGMA user_version = ${FORMAT_VERSION}; COMMIT`);
+}
+
 /** Creates the store's file atomically. So an empty file always means damage, and never a new store. */
 export function createStoreFile(file: string): void {
   if (existsSync(`${file}-wal`) && statSync(`${file}-wal`).size > 0) {
@@ -45,6 +68,7 @@ export function createStoreFile(file: string): void {
   const db = openDatabase(draft, "rw", BUSY_MS);
   try {
     db.exec(SCHEMA);
+    migrate(db);
   } finally {
     db.close();
   }

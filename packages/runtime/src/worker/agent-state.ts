@@ -25,20 +25,33 @@ export class AgentState {
   }
 
   get(): unknown {
-    if (this.#file !== undefined && existsSync(this.#file))
-      this.#cell.text ??= this.#secrets.unmaskJson(readFileSync(this.#file, "utf8"));
-    if (this.#cell.text === undefined) return undefined;
-    const { format, version, value } = JSON.parse(this.#cell.text);
-    if (format !== FORMAT || version !== 1) throw new Error(`${this.#file} is damaged, or from a newer turnwire.`);
-    return value;
+    return this.#read().value;
   }
 
-  set(value: unknown): void {
-    const text = JSON.stringify({ format: FORMAT, version: 1, value });
-    if (Buffer.byteLength(text) > MAX_STATE_BYTES) {
+  /** `turn` is the id of a resumable turn. The value from before that turn's first change is then kept for `rollBack`. */
+  set(value: unknown, turn?: string): void {
+    if (Buffer.byteLength(JSON.stringify({ value })) > MAX_STATE_BYTES) {
       throw new RangeError("turn.state holds 16 MiB of JSON at most. Keep more in files under turn.stateDir.");
     }
+    const current = turn === undefined ? {} : this.#read();
+    const before = current.turn === turn ? current.before : current.value;
+    const text = JSON.stringify({ format: FORMAT, version: 1, value, turn, before });
     if (this.#file !== undefined) replaceFile(this.#file, this.#secrets.maskJson(text));
     this.#cell.text = text;
+  }
+
+  /** Undoes what an earlier worker of this turn has set, because the handler is about to run from its start again. */
+  rollBack(turn: string): void {
+    const current = this.#read();
+    if (current.turn === turn) this.set(current.before);
+  }
+
+  #read(): { value?: unknown; turn?: string; before?: unknown } {
+    if (this.#file !== undefined && existsSync(this.#file))
+      this.#cell.text ??= this.#secrets.unmaskJson(readFileSync(this.#file, "utf8"));
+    if (this.#cell.text === undefined) return {};
+    const { format, version, ...stored } = JSON.parse(this.#cell.text);
+    if (format !== FORMAT || version !== 1) throw new Error(`${this.#file} is damaged, or from a newer turnwire.`);
+    return stored;
   }
 }

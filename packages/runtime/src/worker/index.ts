@@ -1,4 +1,5 @@
+export type { Attachment } from "../base/attachments.js";
 export type { MaskedStream, Secrets } from "../base/secrets.js";
 export type * from "../delegation/public.js";
 export { type ServeOptions, serve } from "./serve.js";
-export type { Handler, Turn } from "./turn.js";
+export type { Handler, HandlerOptions, StepContext, StepOptions, Turn } from "./turn.js";

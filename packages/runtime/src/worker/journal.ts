@@ -18,6 +18,7 @@ export interface Entry {
 export class Journal {
   readonly #file: string | undefined;
   readonly #entries = new Map<string, Entry>();
+  readonly #inherited = new Set<string>();
   /**
    * How much may be appended before the file is rewritten. It is undefined if the file is missing, or may end in half a
    * line.
@@ -36,6 +37,11 @@ export class Journal {
 
   get(commandId: string): Entry | undefined {
     return this.#entries.get(commandId);
+  }
+
+  /** Whether the command id is known only from an earlier process. */
+  isInherited(commandId: string): boolean {
+    return this.#inherited.has(commandId);
   }
 
   forget(commandIds: readonly string[]): void {
@@ -62,6 +68,7 @@ export class Journal {
   #put(commandId: string, entry: Entry, append: (file: string, text: string) => void): void {
     if (commandId === "") return;
     this.#entries.set(commandId, entry);
+    this.#inherited.delete(commandId);
     if (this.#file === undefined) return;
     const room = this.#room;
     const forget = this.#forgotten;
@@ -103,6 +110,7 @@ export class Journal {
       this.#entries.set(id, entry);
     }
     for (const [id, entry] of this.#entries) {
+      this.#inherited.add(id);
       const error = { code: "worker_lost", message: "The worker died during this turn." };
       entry.result ??= { turn_id: entry.turn_id, command_id: id, status: "failed", error };
     }

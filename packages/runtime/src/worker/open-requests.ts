@@ -14,7 +14,7 @@ const MAX_PAYLOAD_BYTES = MAX_LINE_BYTES - 64 * 1024;
 
 /** How requests reach the host. */
 export interface RequestPort {
-  /** Gives the request's id. With an id, it sends that request again. */
+  /** Gives the request's id. With an id, it sends the request under that one. */
   request(type: RequestType, payload: object, id?: string): string;
   acknowledge(id: string): void;
 }
@@ -22,6 +22,8 @@ export interface RequestPort {
 interface OpenRequest {
   type: RequestType;
   payload: object;
+  /** The caller has a signal of its own, such as a timeout, which only this process can notice. */
+  isAbortable: boolean;
   /** Passes the reply to the caller. It is undefined once the caller has stopped waiting. */
   settle: ((reply: RequestReply) => void) | undefined;
   reject(reason: unknown): void;
@@ -57,7 +59,14 @@ export class OpenRequests {
     return new Promise((resolve) => this.#watchers.push(resolve));
   }
 
-  send(type: RequestType, given: object, signal: AbortSignal | undefined): Promise<object> {
+  /** The ids of the open requests, if each is one that waits for a person or for tasks. Otherwise it is empty. */
+  longWaits(): string[] {
+    const isLong = ({ type, isAbortable }: OpenRequest): boolean =>
+      (type === "task.wait" || type === "approval.request") && !isAbortable;
+    return [...this.#open.values()].every(isLong) ? [...this.#open.keys()] : [];
+  }
+
+  send(type: RequestType, given: object, signal: AbortSignal | undefined, requestId?: string): Promise<object> {
     return new Promise((resolve, reject) => {
       signal?.throwIfAborted();
       // The payload is copied, so that the request is the same if it has to be sent again.
@@ -69,6 +78,7 @@ export class OpenRequests {
       const open: OpenRequest = {
         type,
         payload,
+        isAbortable: signal !== undefined,
         settle: ({ request_id: id, result, error }) => {
           if (error !== undefined) return open.reject(new Refusal(error.code, error.message));
           signal?.removeEventListener("abort", abort);
@@ -82,7 +92,7 @@ export class OpenRequests {
         },
       };
       signal?.addEventListener("abort", abort);
-      this.#open.set(this.#port.request(type, payload), open);
+      this.#open.set(this.#port.request(type, payload, requestId), open);
     });
   }
 

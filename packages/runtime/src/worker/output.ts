@@ -3,7 +3,7 @@ import { MAX_LINE_BYTES, MAX_SUMMARY_BYTES, TRUNCATION_MARKER } from "@turnwire/
 /** What is left of a line for the output, after the envelope, the summary and an error. */
 const ROOM_BYTES = MAX_LINE_BYTES - 128 * 1024;
 /** JSON writes a control character in six bytes. */
-const WORST_ESCAPE = 6;
+export const WORST_ESCAPE = 6;
 
 /** A turn's text. It holds no more than the result can use, however much is said. */
 export class Output {

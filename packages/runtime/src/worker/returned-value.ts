@@ -1,5 +1,7 @@
 // The value that a turn hands back beside its text.
+
 import { MAX_DEPTH, nestsTooDeep } from "../base/nesting.js";
+import type { JsonSchema } from "../base/standard-schema.js";
 import { describe } from "./describe.js";
 import { TurnFailure } from "./turn-failure.js";
 
@@ -13,8 +15,11 @@ export function valueProblem(value: unknown): string | undefined {
 }
 
 /** A copy of what a handler returned, as JSON has it. Throws if that would lose its content. */
-export function valueOfAnswer(answer: unknown): unknown {
-  if (answer === undefined || answer === null || typeof answer === "string") return undefined;
+export function valueOfAnswer(answer: unknown, schema: JsonSchema | undefined): unknown {
+  // Without a schema that asks for them, a string is only text, and null is no value.
+  if (schema !== undefined && answer === null) return null;
+  const isText = typeof answer === "string" && ![schema?.type].flat().includes("string");
+  if (answer === undefined || answer === null || isText) return undefined;
   let value: unknown;
   try {
     value = JSON.parse(JSON.stringify(answer, refuseCollections) ?? "null") ?? undefined;

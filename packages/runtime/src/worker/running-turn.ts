@@ -7,24 +7,33 @@ import {
   type RequestReply,
   type RequestResults,
   type RequestType,
+  type Resume,
+  type StepsListed,
   type TurnPolicy,
   type TurnResult,
+  type TurnStart,
   type TurnSteer,
   type Usage,
 } from "@turnwire/protocol";
+import type { Secrets } from "../base/secrets.js";
 import type { AgentState } from "./agent-state.js";
 import { MAX_ERROR_BYTES } from "./describe.js";
 import type { Settings } from "./launch.js";
 import { OpenRequests, type RequestPort } from "./open-requests.js";
-import { firstBytes, Output } from "./output.js";
+import { firstBytes, Output, summaryOf, WORST_ESCAPE } from "./output.js";
 import { MAX_VALUE_BYTES, valueOfAnswer } from "./returned-value.js";
 import { type SteerAnswers, Steering } from "./steering.js";
+import { digest, Steps } from "./steps.js";
+import { decodeStep, type StoredStep } from "./stored-step.js";
 import { ToolCalls } from "./tool-calls.js";
-import type { Handler, Turn } from "./turn.js";
+import type { Handler, StepContext, StepOptions, Turn } from "./turn.js";
 import { failureOf } from "./turn-failure.js";
 
 /** A delta of this many UTF-16 units fits in a line even if each one is escaped. */
 const MAX_DELTA_UNITS = 1024 * 1024;
+
+/** An answer this long is no longer a summing-up, and the result must still have room for the output. */
+const MAX_ANSWER_BYTES = 1024 * 1024;
 
 /** The reply to each of these may change the turn's budget. */
 const BUDGET_REQUESTS = ["task.spawn", "task.send", "usage.report"] as const;
@@ -35,6 +44,7 @@ let over: DOMException | undefined;
 /** What a turn needs of its session. */
 export interface TurnPort extends SteerAnswers, RequestPort {
   state: AgentState;
+  secrets: Secrets;
   /** How long a canceled handler may clean up. */
   cleanupMs: number;
   progress<Type extends EventType>(type: Type, payload: EventPayloads[Type]): void;
@@ -50,6 +60,13 @@ export class RunningTurn {
   readonly #policy: TurnPolicy;
   readonly #port: TurnPort;
   readonly #output: Output;
+  readonly #settings: Settings;
+  /** Present if the turn is resumable. */
+  readonly #resume: Resume | undefined;
+  /** A turn that is not resumable has steps only once its handler runs one. */
+  #steps: Steps | undefined;
+  #answer: string | undefined;
+  #waitCheck: NodeJS.Immediate | undefined;
   #abort: AbortController | undefined;
   /** Set once the turn is canceled or over. */
   #reason: DOMException | undefined;
@@ -62,7 +79,7 @@ export class RunningTurn {
   #cleanup: NodeJS.Timeout | undefined;
   #ended = false;
 
-  constructor(id: string, commandId: string, settings: Settings, policy: TurnPolicy, port: TurnPort) {
+  constructor(id: string, commandId: string, settings: Settings, { policy = {}, resume }: TurnStart, port: TurnPort) {
     this.id = id;
     this.commandId = commandId;
     this.#policy = policy;
@@ -70,6 +87,10 @@ export class RunningTurn {
     this.#output = new Output(settings.max_output_bytes, settings.max_output_lines);
     this.#budget = policy.token_budget;
     if (this.#budget !== undefined) this.#usage = { input_tokens: 0, output_tokens: 0 };
+    this.#usage = resume?.usage ?? this.#usage;
+    this.#settings = settings;
+    this.#resume = resume;
+    if (resume !== undefined) this.#steps = this.#newSteps(resume.id);
   }
 
   /** The signal is created on first use, since creating and aborting one costs more than the rest of a short turn. */
@@ -106,10 +127,12 @@ export class RunningTurn {
 
   async run(handler: Handler, view: Turn): Promise<void> {
     try {
+      if (this.#resume !== undefined) await this.#restore(this.#resume);
       const answer = await handler(view);
+      this.#steps?.requireAllClaimed();
       // A returned string is sent in the same write as the result.
       if (typeof answer === "string" && this.#reason === undefined) this.#stream(answer);
-      const value = valueOfAnswer(answer);
+      const value = valueOfAnswer(answer, view.outputSchema);
       if (this.#isPastBudget()) await this.#budgetKnown();
       this.#end({ status: "succeeded", value });
     } catch (error) {
@@ -140,20 +163,50 @@ export class RunningTurn {
     this.steering.offer(id, text, outcomes !== undefined, this.#requests?.has("task.wait") ?? false);
   }
 
+  takeSteers(): string[] {
+    const steps = this.#storedSteps;
+    if (steps === undefined) return this.steering.take();
+    const isRepeated = steps.isRepeated("steering");
+    const { stored, save } = steps.steering();
+    return stored?.map(({ text }) => text) ?? (isRepeated ? [] : this.steering.take(save));
+  }
+
+  nextSteer(): Promise<string | undefined> {
+    const call = this.#storedSteps?.steering();
+    if (call?.stored !== undefined) return call.reached().then(() => call.stored?.[0]?.text);
+    return this.steering.next(call?.save).finally(() => this.#checkWaiting());
+  }
+
+  async step<Value>(
+    name: string,
+    run: (step: StepContext) => Value | Promise<Value>,
+    options?: StepOptions,
+  ): Promise<Value> {
+    if (typeof name !== "string" || typeof run !== "function") {
+      throw new TypeError("turn.step takes the step's name, and a function that runs it.");
+    }
+    this.#steps ??= this.#newSteps(`${this.#settings.agent_id}-${this.id}`);
+    try {
+      return (await this.#steps.run(name, run, options)) as Value;
+    } finally {
+      this.#checkWaiting();
+    }
+  }
+
+  /** In a resumable turn, each request is a step, and the step's key is its id. So the host acts on it only once. */
   async request<Type extends RequestType>(
     type: Type,
     payload: RequestPayloads[Type],
     signal: AbortSignal | undefined,
   ): Promise<RequestResults[Type]> {
-    if (this.#isPastBudget()) await this.#budgetKnown();
-    this.signal.throwIfAborted();
-    this.#requests ??= new OpenRequests(this.#port);
-    if (type === "task.wait" && !signal?.aborted) this.#steering?.withdrawNotices();
-    const whole = type === "task.spawn" || type === "task.send" ? { ...payload, usage: this.#usage } : payload;
-    return this.#requests.send(type, whole, signal) as Promise<RequestResults[Type]>;
+    const send = (step?: StepContext): Promise<RequestResults[Type]> =>
+      this.#send(type, payload, signal, step?.idempotencyKey) as Promise<RequestResults[Type]>;
+    if (this.#resume === undefined) return send();
+    return this.step(`${type} ${digest(JSON.stringify(payload)).slice(0, 12)}`, send);
   }
 
   reply(reply: RequestReply): void {
+    this.#checkWaiting();
     if (!this.#requests?.isOpen(reply.request_id)) return;
     this.#budget = reply.token_budget ?? this.#budget;
     const report = this.#requests.payloadOf(reply.request_id, "usage.report");
@@ -166,6 +219,7 @@ export class RunningTurn {
   /** Sends the open requests again, since their replies may have been lost with the previous connection. */
   reconnected(): void {
     this.#requests?.sendAgain();
+    this.#checkWaiting();
   }
 
   getState(): unknown {
@@ -175,14 +229,22 @@ export class RunningTurn {
   setState(value: unknown): void {
     // A handler that was left behind must not overwrite what the next turn has stored.
     if (this.#ended) throw new Error("turn.state.set was called after the turn had ended.");
-    this.#port.state.set(value);
+    this.#port.state.set(value, this.#resume?.id);
+    this.#storedSteps?.noteStateChange();
+  }
+
+  setAnswer(text: string): void {
+    assertText("turn.setAnswer", text);
+    this.#answer = text;
   }
 
   say(text: string): Promise<void> {
     assertText("turn.say", text);
     if (this.#reason !== undefined) return yieldToEvents();
-    this.#stream(text);
-    return text === "" ? yieldToEvents() : this.#port.ready();
+    const unsaid = this.#storedSteps?.unsaid(text) ?? text;
+    this.#stream(unsaid);
+    this.#checkWaiting();
+    return unsaid === "" ? yieldToEvents() : this.#port.ready();
   }
 
   progress(activity: string): Promise<void> {
@@ -200,21 +262,98 @@ export class RunningTurn {
     if (!isCount(input) || !isCount(output)) {
       throw new TypeError(`turn.addUsage takes whole numbers from 0 up, but got ${input} and ${output}.`);
     }
+    if (this.#storedSteps?.isRepeated("usage")) return;
     this.#usage = {
       input_tokens: Math.min((this.#usage?.input_tokens ?? 0) + input, Number.MAX_SAFE_INTEGER),
       output_tokens: Math.min((this.#usage?.output_tokens ?? 0) + output, Number.MAX_SAFE_INTEGER),
     };
-    const ceiling = this.#policy.token_ceiling;
-    this.#keepTo(ceiling ?? this.#budget, this.#usage);
-    if (ceiling === undefined || this.#reason !== undefined) return;
-    this.#requests ??= new OpenRequests(this.#port);
-    // Only the budget in the reply matters, and the result has the usage too.
-    this.#requests.send("usage.report", { usage: this.#usage }, undefined).catch(() => {});
-    void this.#port.ready();
+    if (this.#reason === undefined) this.#storedSteps?.saveUsage();
+    this.#accountForUsage();
   }
 
   tokensLeft(): number | undefined {
     return this.#budget === undefined ? undefined : Math.max(0, this.#budget - tokensOf(this.#usage));
+  }
+
+  /** The steps, if the host stores them. */
+  get #storedSteps(): Steps | undefined {
+    return this.#resume && this.#steps;
+  }
+
+  get #openRequests(): OpenRequests {
+    this.#requests ??= new OpenRequests(this.#port);
+    return this.#requests;
+  }
+
+  #newSteps(id: string): Steps {
+    return new Steps(id, {
+      throwIfOver: () => this.#throwIfOver(),
+      save:
+        this.#resume &&
+        ((index, value) => this.#openRequests.send("step.save", { index, value, usage: this.#usage }, undefined)),
+      getState: () => this.getState(),
+      setState: (value) => this.#port.state.set(value, id),
+      fail: (error) => {
+        if (this.#reason === undefined) this.#end({ status: "failed", ...failureOf(error) });
+      },
+    });
+  }
+
+  /** Reads what earlier workers of this turn have stored. */
+  async #restore({ id, steps: count }: Resume): Promise<void> {
+    const entries: StoredStep[] = [];
+    while (entries.length < count) {
+      this.#throwIfOver();
+      const { steps } = (await this.#openRequests.send(
+        "step.list",
+        { from: entries.length },
+        undefined,
+      )) as StepsListed;
+      if (steps.length === 0) throw new Error(`The host has only ${entries.length} of the turn's ${count} steps.`);
+      for (const value of steps) entries.push(decodeStep(value, this.#port.secrets));
+    }
+    this.#throwIfOver();
+    this.#port.state.rollBack(id);
+    this.#steps?.restore(entries);
+    const steers = entries.flatMap((entry) => entry.steers ?? []);
+    if (steers.length > 0) this.steering.confirm(steers);
+    if (this.#isPastBudget()) this.#accountForUsage();
+  }
+
+  #throwIfOver(): void {
+    if (this.#reason !== undefined) throw this.#reason;
+  }
+
+  async #send(type: RequestType, payload: object, given: AbortSignal | undefined, id?: string): Promise<object> {
+    if (this.#isPastBudget()) await this.#budgetKnown();
+    this.#throwIfOver();
+    // The end of the turn settles its requests anyway.
+    const signal = given === this.#abort?.signal ? undefined : given;
+    if (type === "task.wait" && !signal?.aborted) this.#steering?.withdrawNotices();
+    const whole = type === "task.spawn" || type === "task.send" ? { ...payload, usage: this.#usage } : payload;
+    this.#checkWaiting();
+    return this.#openRequests.send(type, whole, signal, id);
+  }
+
+  /** Tells the host, once the handler has come to rest, if all that it does is wait for a person or for tasks. */
+  #checkWaiting(): void {
+    if (this.#resume === undefined) return;
+    this.#waitCheck ??= setImmediate(() => {
+      this.#waitCheck = undefined;
+      const ids = this.#requests?.longWaits() ?? [];
+      if (ids.length === 0 || ids.length !== this.#steps?.open || this.#steering?.hasReader) return;
+      this.#port.progress("turn.waiting", { request_ids: ids });
+    });
+  }
+
+  /** Cancels a turn that is past its budget, or reports the usage of a metered one. */
+  #accountForUsage(): void {
+    const ceiling = this.#policy.token_ceiling;
+    this.#keepTo(ceiling ?? this.#budget, this.#usage);
+    if (ceiling === undefined || this.#reason !== undefined) return;
+    // Only the budget in the reply matters, and the result has the usage too.
+    this.#openRequests.send("usage.report", { usage: this.#usage }, undefined).catch(() => {});
+    void this.#port.ready();
   }
 
   #stream(text: string): void {
@@ -242,7 +381,9 @@ export class RunningTurn {
 
   #tell<Type extends EventType>(type: Type, payload: EventPayloads[Type]): Promise<void> {
     if (this.#reason !== undefined) return yieldToEvents();
+    if (this.#storedSteps?.isRepeated("progress")) return Promise.resolve();
     this.#port.progress(type, payload);
+    this.#checkWaiting();
     return this.#port.ready();
   }
 
@@ -257,7 +398,11 @@ export class RunningTurn {
     if (this.#ended) return;
     const canceled = this.#reason !== undefined;
     this.abandon();
-    const { output, summary } = this.#output.finish(outcome.value === undefined ? 0 : MAX_VALUE_BYTES);
+    const answer = canceled || outcome.status !== "succeeded" ? undefined : this.#cutAnswer();
+    const besideBytes = (outcome.value === undefined ? 0 : MAX_VALUE_BYTES) + (answer?.length ?? 0) * WORST_ESCAPE;
+    const { output, summary } = this.#output.finish(besideBytes);
+    // A host takes the output for the answer, and the output of a resumed turn may be longer than this worker knows.
+    const hasAnswer = answer !== undefined && (answer !== output || Boolean(this.#resume?.count));
     this.#port.ended({
       turn_id: this.id,
       command_id: this.commandId,
@@ -267,9 +412,18 @@ export class RunningTurn {
       stack: canceled ? undefined : outcome.stack,
       output,
       value: canceled ? undefined : outcome.value,
-      summary,
+      answer: hasAnswer ? answer : undefined,
+      summary: hasAnswer ? summaryOf(this.#answer?.toWellFormed() ?? "") : summary,
       usage: this.#usage,
     });
+  }
+
+  #cutAnswer(): string | undefined {
+    if (this.#answer === undefined) return undefined;
+    const { max_output_bytes: maxBytes, max_output_lines: maxLines } = this.#settings;
+    const text = new Output(Math.min(maxBytes, MAX_ANSWER_BYTES), maxLines);
+    text.add(this.#answer);
+    return text.finish().output;
   }
 }
 

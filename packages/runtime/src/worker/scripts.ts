@@ -16,9 +16,14 @@ export function withScripts(handler: Handler): Handler {
   };
 }
 
-async function runScript(script: ScriptStep[], turn: Turn): Promise<void> {
+async function runScript(script: ScriptStep[], turn: Turn): Promise<unknown> {
+  let value: unknown;
   for (const step of script) {
     turn.signal.throwIfAborted();
+    if ("return_schema" in step) {
+      value = turn.outputSchema;
+      continue;
+    }
     try {
       await runStep(step, turn);
     } catch (error) {
@@ -26,6 +31,7 @@ async function runScript(script: ScriptStep[], turn: Turn): Promise<void> {
       if (!("tool" in step)) await turn.say(error.code);
     }
   }
+  return value;
 }
 
 async function runStep(step: ScriptStep, turn: Turn): Promise<void> {
@@ -53,6 +59,12 @@ async function runStep(step: ScriptStep, turn: Turn): Promise<void> {
     for (const { output } of (await turn.wait()).outcomes) await turn.say(output);
   } else if ("ask" in step) {
     await turn.say((await turn.ask(fromWire<ApprovalRequest>(step.ask))).action);
+  } else if ("step" in step) {
+    await turn.step("script", () => turn.say(step.step));
+  } else if ("say_attachments" in step) {
+    for (const { name, mediaType, data } of turn.attachments) {
+      await turn.say(`${name} ${mediaType} ${Buffer.from(data).toString("hex")}\n`);
+    }
   } else {
     throw new Error("fail" in step ? step.fail : "The script has a step that only the loopback model acts out.");
   }

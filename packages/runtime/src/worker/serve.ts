@@ -8,13 +8,13 @@ import { ReplaySink } from "./replay-sink.js";
 import { withScripts } from "./scripts.js";
 import { Session } from "./session.js";
 import { serveThread } from "./thread.js";
-import type { Handler } from "./turn.js";
+import { type Handler, type HandlerOptions, optionsOf } from "./turn.js";
 
 /** A host kills a worker 10 s after it asked it to stop, so a reader that is slower than this isn't coming. */
 const LAST_FLUSH_MS = 30_000;
 
 /** What `serve` takes besides the handler. */
-export interface ServeOptions {
+export interface ServeOptions extends HandlerOptions {
   /** The version of your software, for agent.ready. */
   version?: string;
   /** The model that you use, for agent.ready. */
@@ -27,7 +27,7 @@ export interface ServeOptions {
    */
   dedupe?: boolean;
   /** Capabilities not to list. Name `policy` if the handler can reach a tool or a model without the turn's knowledge. */
-  without?: ("steer" | "policy" | "delegate" | "approve")[];
+  without?: ("steer" | "policy" | "delegate" | "approve" | "typed")[];
   /**
    * Whether the SDK acts out the conformance kit's scripts in place of the handler. By default it does so under
    * `TURNWIRE_TEST=1`, unless the kit has pointed the worker at its loopback model.
@@ -52,7 +52,11 @@ async function run(handler: Handler, options: ServeOptions): Promise<void> {
   delete env.TURNWIRE_THREAD;
   const scripts = options.scripts ?? (env.TURNWIRE_TEST === "1" && env.TURNWIRE_MODEL_URL === undefined);
   const create = (sink: EventSink): Session =>
-    new Session(settings, scripts ? withScripts(handler) : handler, sink, { ...options, cwd: process.cwd() });
+    new Session(settings, scripts ? withScripts(handler) : handler, sink, {
+      ...options,
+      ...optionsOf(handler, options),
+      cwd: process.cwd(),
+    });
   return inThread ? serveThread((events) => create(events).open()) : serveProcess(settings, create);
 }
 

@@ -26,14 +26,14 @@ import { type Settings, timerDelay } from "./launch.js";
 import { REPLAY_BYTES, ReplaySink } from "./replay-sink.js";
 import { RunningTurn } from "./running-turn.js";
 import { timestamp } from "./timestamp.js";
-import type { Handler } from "./turn.js";
+import type { Handler, HandlerOptions } from "./turn.js";
 import { viewOf } from "./turn-view.js";
 
 /** How much a turn may say in one turn of the event loop before its lines are gathered into larger writes. */
 const UNBATCHED = 16;
 
 /** What a session says of itself, and how it treats its handler. */
-export interface SessionOptions {
+export interface SessionOptions extends HandlerOptions {
   version?: string;
   model?: string;
   cwd?: string;
@@ -85,14 +85,16 @@ export class Session {
   }
 
   open(): this {
-    const { version, model, cwd } = this.#options;
+    const { version, model, cwd, resumable, attachments } = this.#options;
     const kept = [...(this.#journal.durable ? ["dedupe"] : []), ...(this.#replay ? ["replay"] : [])];
     this.#send("agent.ready", {
       ...this.#counters,
       max_turns: this.#settings.max_turns,
       capabilities: [
         ...kept,
-        ...["steer", "policy", "delegate", "approve", "meter"].filter((name) => this.#lists(name)),
+        ...["steer", "policy", "delegate", "approve", "meter", "typed"].filter((name) => this.#lists(name)),
+        ...(resumable ? ["resume"] : []),
+        ...(attachments ? ["attachments"] : []),
       ],
       replay_bytes: this.#replay && REPLAY_BYTES,
       version,
@@ -156,7 +158,7 @@ export class Session {
       else target.steer(id, steer.value);
     } else if (
       type === "request.reply" &&
-      (this.#turn?.isMetered || this.#lists("delegate") || this.#lists("approve"))
+      (this.#turn?.isMetered || this.#options.resumable || this.#lists("delegate") || this.#lists("approve"))
     ) {
       this.#ifValid(type, payload, (reply) => this.#turn?.reply(reply));
     } else if (type === "agent.ack" && this.#replay) {
@@ -184,7 +186,8 @@ export class Session {
 
   #start(commandId: string, payload: unknown): void {
     const earlier = this.#journal.get(commandId);
-    if (earlier !== undefined) {
+    const resume = this.#options.resumable ? (payload as Partial<TurnStart> | null)?.resume : undefined;
+    if (earlier !== undefined && !(resume && this.#journal.isInherited(commandId))) {
       if (this.#journal.durable) this.#send("turn.duplicate", { command_id: commandId, ...earlier });
       return;
     }
@@ -200,8 +203,9 @@ export class Session {
     this.#journal.forget(start.value.settled ?? []);
     const turnId = `t-${this.#idPrefix}-${++this.#turns}`;
     const { max_turns: maxTurns } = this.#settings;
-    if (start.value.new_run) this.#counters.current_run_turns = 0;
-    if (maxTurns > 0 && this.#counters.current_run_turns >= maxTurns) {
+    const isResumed = Boolean(resume?.count);
+    if (start.value.new_run && !isResumed) this.#counters.current_run_turns = 0;
+    if (!isResumed && maxTurns > 0 && this.#counters.current_run_turns >= maxTurns) {
       const error = {
         code: "turn_rejected",
         message: `The run has used its ${maxTurns} turns. Send new_run to go on.`,
@@ -213,7 +217,7 @@ export class Session {
       this.#refuse(commandId, "max_turns", error.message);
       this.#settle(result);
     } else {
-      this.#admit(turnId, commandId, start.value);
+      this.#admit(turnId, commandId, { ...start.value, resume });
     }
   }
 
@@ -226,10 +230,12 @@ export class Session {
       handler = () => Promise.reject(new Error(why));
     }
     const counters = this.#counters;
-    counters.lifetime_turns = Math.min(counters.lifetime_turns + 1, Number.MAX_SAFE_INTEGER);
-    counters.current_run_turns = Math.min(counters.current_run_turns + 1, Number.MAX_SAFE_INTEGER);
+    if (!start.resume?.count) {
+      counters.lifetime_turns = Math.min(counters.lifetime_turns + 1, Number.MAX_SAFE_INTEGER);
+      counters.current_run_turns = Math.min(counters.current_run_turns + 1, Number.MAX_SAFE_INTEGER);
+    }
     // The turn is registered before the handler's first await, so a cancel in the same write finds it.
-    this.#turn = new RunningTurn(turnId, commandId, this.#settings, start.policy ?? {}, {
+    this.#turn = new RunningTurn(turnId, commandId, this.#settings, start, {
       cleanupMs: this.#options.cleanupMs ?? 1000,
       progress: (type, payload) => this.#send(type, payload, turnId),
       request: (type, payload, id) => this.#request(type, payload, turnId, id),
@@ -241,6 +247,7 @@ export class Session {
       taken: (id) => this.#send("turn.steered", { command_id: id }, turnId),
       rejected: (id, why) => this.#rejectSteer(id, why),
       state: this.#state,
+      secrets: this.#secrets,
       ended: (result) => {
         this.#journal.settle(commandId, maskMessage(this.#secrets, { payload: result }).payload);
         this.#settle(result);
@@ -253,9 +260,9 @@ export class Session {
     void this.#turn.run(handler, viewOf(this.#turn, start, this.#settings, this.#secrets, this.#options));
   }
 
-  #request(type: RequestType, payload: object, turnId: string, again: string | undefined): string {
-    this.#send(type, payload, turnId, again);
-    return again ?? `${this.#idPrefix}-${this.#messages}`;
+  #request(type: RequestType, payload: object, turnId: string, id: string | undefined): string {
+    this.#send(type, payload, turnId, id);
+    return id ?? `${this.#idPrefix}-${this.#messages}`;
   }
 
   /** A handler may block or die before the event loop turns, so only a burst waits to be written in batches. */

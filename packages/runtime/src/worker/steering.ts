@@ -13,12 +13,21 @@ export interface SteerAnswers {
   rejected(commandId: string, why: string): void;
 }
 
+/** A steering message that the turn takes. */
+export interface Steer {
+  id: string;
+  text: string;
+}
+
+/** Is told of steers before the host learns that they were taken. */
+type OnTaking = (steers: Steer[]) => void;
+
 /** The steering messages of one turn. Each is answered once. */
 export class Steering {
   readonly #answers: SteerAnswers;
   readonly #seen = new Set<string>();
   #waiting: { id: string; text: string; notice: boolean }[] = [];
-  readonly #waitingReaders: ((text: string | undefined) => void)[] = [];
+  readonly #waitingReaders: { resolve(text: string | undefined): void; onTaking?: OnTaking }[] = [];
   #units = 0;
   #seenUnits = 0;
   #closed = false;
@@ -46,18 +55,35 @@ export class Steering {
       this.#seenUnits += id.length;
       this.#waiting.push({ id, text, notice });
       this.#units += text.length;
-      this.#waitingReaders.shift()?.(this.#takeOne());
+      const reader = this.#waitingReaders.shift();
+      reader?.resolve(this.#take(1, reader.onTaking)[0]);
     }
   }
 
-  take(): string[] {
-    return Array.from({ length: this.#waiting.length }, () => this.#takeOne() ?? "");
+  /** Whether the turn is waiting for a steer. */
+  get hasReader(): boolean {
+    return this.#waitingReaders.length > 0;
+  }
+
+  take(onTaking?: OnTaking): string[] {
+    return this.#take(this.#waiting.length, onTaking);
+  }
+
+  /** Confirms steers that an earlier worker of this turn took, and doesn't take them again. */
+  confirm(steers: Steer[]): void {
+    const ids = new Set(steers.map(({ id }) => id));
+    this.#waiting = this.#waiting.filter(({ id }) => !ids.has(id));
+    this.#units = this.#waiting.reduce((units, { text }) => units + text.length, 0);
+    for (const id of ids) {
+      this.#seen.add(id);
+      this.#answers.taken(id);
+    }
   }
 
   /** Resolves to undefined once the turn is canceled or over. */
-  next(): Promise<string | undefined> {
-    if (this.#closed || this.#waiting.length > 0) return Promise.resolve(this.#takeOne());
-    return new Promise((resolve) => this.#waitingReaders.push(resolve));
+  next(onTaking?: OnTaking): Promise<string | undefined> {
+    if (this.#closed || this.#waiting.length > 0) return Promise.resolve(this.#take(1, onTaking)[0]);
+    return new Promise((resolve) => this.#waitingReaders.push({ resolve, onTaking }));
   }
 
   withdrawNotices(): void {
@@ -75,14 +101,16 @@ export class Steering {
   close(): void {
     this.#closed = true;
     for (const { id } of this.#waiting.splice(0)) this.#answers.rejected(id, "The turn ended without taking it.");
-    for (const reader of this.#waitingReaders.splice(0)) reader(undefined);
+    for (const reader of this.#waitingReaders.splice(0)) reader.resolve(undefined);
   }
 
-  #takeOne(): string | undefined {
-    const steer = this.#waiting.shift();
-    if (steer === undefined) return undefined;
-    this.#units -= steer.text.length;
-    this.#answers.taken(steer.id);
-    return steer.text;
+  #take(count: number, onTaking: OnTaking | undefined): string[] {
+    const steers = this.#waiting.splice(0, count).map(({ id, text }) => ({ id, text }));
+    if (steers.length > 0) onTaking?.(steers);
+    for (const { id, text } of steers) {
+      this.#units -= text.length;
+      this.#answers.taken(id);
+    }
+    return steers.map(({ text }) => text);
   }
 }

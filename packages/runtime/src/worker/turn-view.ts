@@ -1,6 +1,8 @@
 import { REQUEST_CAPABILITIES, type RequestType, type TurnStart } from "@turnwire/protocol";
+import type { Attachment } from "../base/attachments.js";
 import { Refusal } from "../base/refusal.js";
 import type { Secrets } from "../base/secrets.js";
+import type { JsonSchema } from "../base/standard-schema.js";
 import { fromWire } from "../base/wire-keys.js";
 import { createDelegation, type Requester } from "../delegation/client.js";
 import type { Delegation } from "../delegation/delegation.js";
@@ -32,6 +34,11 @@ export function viewOf(
     commandId: turn.commandId,
     agentId: settings.agent_id,
     prompt: start.prompt,
+    attachments: (start.attachments ?? []).map(
+      ({ name, media_type: mediaType, data }): Attachment => ({ name, mediaType, data: Buffer.from(data, "base64") }),
+    ),
+    outputSchema: start.output_schema as JsonSchema | undefined,
+    resumes: start.resume?.count ?? 0,
     config: settings.config,
     secrets,
     stateDir: settings.state_dir,
@@ -40,10 +47,12 @@ export function viewOf(
       return turn.signal;
     },
     say: (text) => turn.say(text),
+    setAnswer: (text) => turn.setAnswer(text),
+    step: (name, run, options) => turn.step(name, run, options),
     progress: (activity) => turn.progress(activity),
     beginModelCall: () => turn.beginModelCall(),
     addUsage: (usage) => turn.addUsage(usage.inputTokens, usage.outputTokens),
-    steering: { take: () => turn.steering.take(), next: () => turn.steering.next() },
+    steering: { take: () => turn.takeSteers(), next: () => turn.nextSteer() },
     state: { get: () => turn.getState(), set: (value) => turn.setState(value) },
     policy: {
       persona: policy?.persona,

@@ -1,5 +1,7 @@
+import type { Attachment } from "../base/attachments.js";
 import type { TaskOutcome } from "../base/delegation-values.js";
 import type { Secrets } from "../base/secrets.js";
+import type { JsonSchema } from "../base/standard-schema.js";
 import type { Delegation, Tool } from "../delegation/delegation.js";
 
 /** What the events show of a tool call. */
@@ -9,6 +11,18 @@ export interface ToolOptions {
   args?: unknown;
 }
 
+/** What the function of a step is given. */
+export interface StepContext {
+  /** The same in each run of this step, and different for every other. Give it to a service that drops repeats. */
+  idempotencyKey: string;
+}
+
+/** The options of `turn.step`. */
+export interface StepOptions {
+  /** A step that was cut off is not run again, and rejects with the code `step_interrupted`. */
+  atMostOnce?: boolean;
+}
+
 /** What a handler gets for one prompt. Once the turn is canceled or has ended, further output is discarded. */
 export interface Turn extends Delegation {
   readonly id: string;
@@ -16,6 +30,12 @@ export interface Turn extends Delegation {
   readonly commandId: string;
   readonly agentId: string;
   readonly prompt: string;
+  /** The files that came with the prompt. There are some only if the handler is served with `attachments`. */
+  readonly attachments: readonly Attachment[];
+  /** The JSON Schema that what the handler returns must fit, if the caller gave one. The host checks that. */
+  readonly outputSchema: JsonSchema | undefined;
+  /** How often the turn has been resumed. */
+  readonly resumes: number;
   /** The `config` of the launch settings. */
   readonly config: unknown;
   /** A directory that belongs to this agent, if the host gave one. */
@@ -47,6 +67,13 @@ export interface Turn extends Delegation {
   readonly signal: AbortSignal;
   /** Streams text and adds it to the output. Await it to go no faster than the host reads. It never rejects. */
   say(text: string): Promise<void>;
+  /** Says which text is the final answer, if the turn has said more. The outcome's `answer` and `summary` come from it. */
+  setAnswer(text: string): void;
+  /**
+   * Runs a piece of work, and stores its value or its error. A resumed turn gets that back, and doesn't run it again.
+   * The value must be JSON, of 8 MiB at most. Steps that run at the same time should have different names.
+   */
+  step<Value>(name: string, run: (step: StepContext) => Value | Promise<Value>, options?: StepOptions): Promise<Value>;
   /** Tells the host that work goes on, without adding to the output. */
   progress(activity: string): Promise<void>;
   /** Await it before each model call. It marks a nested turn, and rejects once the turn is canceled or past its budget. */
@@ -81,3 +108,20 @@ export interface Turn extends Delegation {
 
 /** Does one turn's work. Throwing fails the turn. A string that it returns is added to the output, and other JSON is the value. */
 export type Handler = (turn: Turn) => unknown;
+
+/** What a handler can do. Give these where the handler is served, or as properties of the function itself. */
+export interface HandlerOptions {
+  /**
+   * Lets a turn go on after its worker or its host has died. The handler then runs again from its start, so it must do
+   * each thing that has an effect, or that can give another result, in a `turn.step`.
+   */
+  resumable?: boolean;
+  /** The handler reads `turn.attachments`. Without this, a prompt that has attachments is refused. */
+  attachments?: boolean;
+}
+
+/** The options that were given win over those of the handler itself. */
+export function optionsOf(handler: Handler, given: HandlerOptions): HandlerOptions {
+  const own = handler as HandlerOptions;
+  return { resumable: given.resumable ?? own.resumable, attachments: given.attachments ?? own.attachments };
+}

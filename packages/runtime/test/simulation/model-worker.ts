@@ -5,6 +5,7 @@ import { Pipe, type World } from "./world.js";
 /** What all workers of one agent are like. */
 export interface Nature {
   meter?: boolean;
+  resume?: boolean;
   dedupe: boolean;
   inbox: boolean;
   /** Only with the inbox. */
@@ -79,8 +80,9 @@ export class ModelWorker {
     this.#witness = witness;
     this.#maxTurns = maxTurns;
     this.#counters = { lifetime_turns: lifetime, current_run_turns: run };
-    this.#used = nature.dedupe ? nature.journal : new Map();
-    const own = (["dedupe", "replay"] as const).filter((name) => nature[name]);
+    // What earlier processes remember doesn't count for a resumable start.
+    this.#used = nature.dedupe && !nature.resume ? nature.journal : new Map();
+    const own = (["dedupe", "replay", "resume"] as const).filter((name) => nature[name]);
     const capabilities = begin
       ? [...own, "steer", "policy", "delegate", "approve", ...(nature.meter ? ["meter"] : [])]
       : own;
@@ -171,14 +173,15 @@ export class ModelWorker {
       const turn = { id: `t${this.#world.now}-${this.#seq}`, commandId, output: "" };
       this.#turn = turn;
       this.#used.set(commandId, { turn_id: turn.id });
-      if (newRun) counters.current_run_turns = 0;
-      if (counters.current_run_turns >= this.#maxTurns) {
+      const counted = start.resume?.count ? 0 : 1;
+      if (newRun && counted) counters.current_run_turns = 0;
+      if (counted && counters.current_run_turns >= this.#maxTurns) {
         refuse("max_turns");
         this.#end("failed");
         return;
       }
-      counters.lifetime_turns++;
-      counters.current_run_turns++;
+      counters.lifetime_turns += counted;
+      counters.current_run_turns += counted;
       this.#witness.admitted(commandId, prompt, counters.lifetime_turns);
       if (this.#misbehaves(10)) this.#say("turn.started", { turn_id: "stale", command_id: "stale", ...counters });
       this.#say("turn.started", { turn_id: turn.id, command_id: this.nature.old ? undefined : commandId, ...counters });

@@ -144,6 +144,8 @@ export class SimulatedHost {
       write(commandOf(disk, effect));
     } else if (effect.type === "reply" || effect.type === "offer") {
       write(commandOf(disk, effect));
+    } else if (effect.type === "stepReply") {
+      if (this.supervisor.view.agent(id)?.record.epoch === effect.epoch) write(commandOf(disk, effect));
     } else if (effect.type === "ack") {
       if (this.supervisor.view.agent(id)?.record.epoch === effect.epoch) write({ type: "agent.ack", payload: effect });
     } else if (effect.type === "write") {

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { simulate } from "./simulate.js";
+import { simulateResuming } from "./simulate-resuming.js";
 import { simulateTrees } from "./simulate-trees.js";
 
 test("300 histories with crashes, delays, partial writes and failed stores keep every promise", () => {
@@ -35,6 +36,23 @@ test("in 120 histories of trees, denies only grow, tokens add up, outcomes come 
     "unheard",
   ];
   expect(Object.keys(tally)).toEqual(expect.arrayContaining([...faults, ...reached]));
+});
+
+test("in 100 histories, every resumable turn succeeds with its whole text, and no stored step runs again", () => {
+  const tally = {};
+  for (let seed = 0; seed < 100; seed++) {
+    expect(() => simulateResuming(seed, tally), `npm run simulate -- resuming 1 ${seed}`).not.toThrow();
+  }
+  const reached = [
+    "succeeded",
+    "canceled",
+    "resumed",
+    "decided without a worker",
+    "killHost",
+    "powerCut",
+    "store_failed",
+  ];
+  expect(Object.keys(tally)).toEqual(expect.arrayContaining(reached));
 });
 
 test.each([1090, 1092, 1584])("a turn that was sent just before a power cut is counted (seed %i)", (seed) => {

@@ -105,7 +105,14 @@ describe("the journal", () => {
     const launch = { state_dir: scratch() };
     const worker = spawnWorker("serve(() => {}, { dedupe: false });", launch);
     expect(ids(await run(worker, start("c1", "go"), start("c1", "go") + start("c2", "go")))).toEqual(["c1", "c2"]);
-    expect(worker.all("agent.ready")[0].capabilities).toEqual(["steer", "policy", "delegate", "approve", "meter"]);
+    expect(worker.all("agent.ready")[0].capabilities).toEqual([
+      "steer",
+      "policy",
+      "delegate",
+      "approve",
+      "meter",
+      "typed",
+    ]);
     expect([worker.all("turn.duplicate"), readdirSync(launch.state_dir)]).toEqual([[], []]);
   });
 

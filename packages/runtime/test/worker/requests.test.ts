@@ -251,7 +251,7 @@ describe("requests", () => {
       { without: ["delegate"] },
     );
     expect(await worker.value()).toEqual(["request_too_large", "invalid_request", "capability_missing"]);
-    expect(worker.all("agent.ready")[0].capabilities).toEqual(["steer", "policy", "approve", "meter"]);
+    expect(worker.all("agent.ready")[0].capabilities).toEqual(["steer", "policy", "approve", "meter", "typed"]);
   });
 
   test("an open one is sent again, unchanged, when a new connection comes", async () => {

@@ -24,22 +24,21 @@ const KEPT_IN_PAYLOAD = new Set(
 const KEPT_IN_ANSWER = new Set(["format", "agent", "turn", "status"]);
 const STEP_COUNTS = new Set(["times", "sleep", "ms", "use_tokens"]);
 /** In the values of these fields, the keys are the user's text too. */
-const OPAQUE = new Set(["args", "content", "input"]);
+const OPAQUE = new Set(["args", "content", "input", "value", "output_schema"]);
 /** The fields of a start or a steer that hold values of delegation. */
 const OF_DELEGATION = new Set(["policy", "delegates", "outcomes"]);
 /** In requests, replies and other values of delegation, these ids, names, enums and counts are kept at any depth. */
 const KEPT_IN_DELEGATION = new Set(
   `request_id task_id task_ids parent_id step_id question_id id depends_on pending delivered ready
    name agent agent_id tool_name denied_tools disabled_tools kind action status cause origin code workspace
-   token_budget token_ceiling max_tool_concurrency input_tokens output_tokens timeout_ms order allow_persona`.split(
-    /\s+/,
-  ),
+   token_budget token_ceiling max_tool_concurrency input_tokens output_tokens timeout_ms order allow_persona
+   index from request_ids`.split(/\s+/),
 );
 /** The other keys of delegation. They stay, because a schema looks for them, and their values are masked. */
 const KEYS_IN_DELEGATION = new Set(
   `prompt persona description text reason base scope tenant project topic usage any again outcomes tasks output partial
    error message patch path title steps calls input summary question options multiple free_text feedback
-   modifications selected`.split(/\s+/),
+   modifications selected value output_schema`.split(/\s+/),
 );
 
 /** The key of the digests is never stored, so nobody can test a guess against a digest. */
@@ -109,7 +108,9 @@ function maskPayload(payload: unknown, type: string): unknown {
       type === "turn.start" || type === "turn.steer"
         ? OF_DELEGATION.has(key)
         : isRequestType(type) || type.startsWith("request.");
-    if (delegates) return maskDelegation(key, value);
+    if (key === "attachments" && Array.isArray(value)) return value.map(maskValue);
+    if (key === "resume" && type === "turn.start") return maskResume(value);
+    if (delegates || type === "turn.waiting") return maskDelegation(key, value);
     // Every field of a turn.progress is the worker's own, whatever it is called.
     if (type === "turn.progress" && key !== "turn_id") return maskValue(value);
     if (KEPT_IN_PAYLOAD.has(key) || (key === "reason" && type !== "turn.cancel")) return value;
@@ -118,6 +119,13 @@ function maskPayload(payload: unknown, type: string): unknown {
       return maskPayload(value, type);
     return OPAQUE.has(key) ? hide(value) : maskValue(value);
   });
+}
+
+function maskResume(resume: unknown): unknown {
+  if (fieldsOf(resume) !== resume) return hide(resume);
+  const isCounter = (key: string, value: unknown): boolean =>
+    (key === "count" || key === "steps") && typeof value === "number";
+  return mapFields(fieldsOf(resume), (key, value) => (isCounter(key, value) ? value : maskDelegation(key, value)));
 }
 
 function maskDelegation(key: string, value: unknown): unknown {

@@ -1,5 +1,4 @@
 import { resolve } from "node:path";
-import type { ContentBlock } from "@agentclientprotocol/sdk";
 import { Secrets } from "../../base/secrets.js";
 import type { Turn } from "../../worker/turn.js";
 import { AgentProcess } from "./agent-process.js";
@@ -7,6 +6,7 @@ import { failureOf, isSessionGone, needsLogin, stopFailure, textOf } from "./fai
 import { LateUpdates } from "./late-updates.js";
 import { type AcpSession, openSession } from "./open-session.js";
 import type { AcpOptions } from "./options.js";
+import { promptBlocks } from "./prompt-blocks.js";
 import { TurnListener } from "./turn-listener.js";
 
 /** An agent that has not confirmed a cancel after this long is ended, since it may still be running tools. */
@@ -108,6 +108,7 @@ export class Bridge {
   async #prompt(turn: Turn, launch: AgentLaunch, session: AcpSession, mayRepeat: boolean): Promise<boolean> {
     const { child, late } = launch;
     const sessionId = session.id;
+    const prompt = promptBlocks(turn, session.agentInfo.capabilities.promptCapabilities);
     const listener = new TurnListener(turn, sessionId, this.#options.permissions, this.#secrets.stream(), late);
     const endCommands = child.checkpoint();
     const began = performance.now();
@@ -128,7 +129,6 @@ export class Bridge {
     this.#prompted = turn;
     turn.signal.addEventListener("abort", cancel);
     try {
-      const prompt: ContentBlock[] = [{ type: "text", text: turn.prompt }];
       const { stopReason } = await child.agent.request("session/prompt", { sessionId, prompt });
       session.unproven = false;
       if (stopReason !== "end_turn") throw stopFailure(stopReason);

@@ -15,6 +15,7 @@ export async function serveAcp(options: AcpOptions): Promise<void> {
   serve((turn) => bridge.run(turn), {
     version: options.version,
     cleanupMs: CLEANUP_MS,
+    attachments: true,
     // The bridge can't control the agent's tools and model calls, and ACP can't add text to a running turn.
     without: ["steer", "policy", "delegate", ...(options.permissions === "ask" ? [] : (["approve"] as const))],
     // The kit's scripts go to the agent. If the SDK ran them, the check would pass whatever the agent does.

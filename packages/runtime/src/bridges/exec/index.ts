@@ -13,7 +13,7 @@ export function serveCommand(command: readonly string[]): void {
   const secrets = Secrets.fromEnvironment();
   serve((turn) => runCommand(turn, command, secrets), {
     // The bridge sees nothing of the command's model calls and tools, so it can enforce nothing about them.
-    without: ["steer", "policy", "delegate", "approve"],
+    without: ["steer", "policy", "delegate", "approve", "typed"],
     // A conformance check is about the command, so the kit's scripts go to the command.
     scripts: false,
     cleanupMs: 3 * GRACE_MS,

@@ -1,5 +1,14 @@
 // Stores a conversation between turns. The handler can't hold it, because one handler may serve many agents.
-import { appendFileSync, closeSync, ftruncateSync, openSync, readFileSync, readSync, statSync } from "node:fs";
+import {
+  appendFileSync,
+  closeSync,
+  ftruncateSync,
+  openSync,
+  readFileSync,
+  readSync,
+  statSync,
+  truncateSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import { ARCHIVE_FOLDER, replaceFile } from "../../worker/durable-file.js";
 import type { Turn } from "../../worker/turn.js";
@@ -15,6 +24,8 @@ const NEWLINE = 0x0a;
 
 /** The entries of a conversation, one line of JSON each, for the length of one turn. */
 export interface ConversationStore {
+  /** Removes the newest turn if it has this command id, because that turn is being resumed. Call it before all else. */
+  dropTurn(commandId: string): void;
   /** Call this first. Read only as far back as needed, so that a turn costs no more as the conversation grows. */
   newestFirst(): Iterable<ConversationEntry>;
   /** Call it next. If the entries that were not read have become many, it moves them to a file of their own. */
@@ -48,6 +59,8 @@ function inMemory({ state, signal }: Turn): ConversationStore {
         yield JSON.parse(json);
       }
     },
+    // A resumed turn starts with the state that its first worker started with.
+    dropTurn() {},
     archiveUnread() {},
     append: (json) => void added.push(json),
     close() {
@@ -61,6 +74,13 @@ function inMemory({ state, signal }: Turn): ConversationStore {
 function inFile(file: string): ConversationStore {
   let unreadBytes = 0;
   return {
+    dropTurn(commandId) {
+      for (const { entry, start } of entriesOf(file)) {
+        if (!entry.opens) continue;
+        if (entry.commandId === commandId) truncateSync(file, start);
+        return;
+      }
+    },
     *newestFirst() {
       for (const { entry, start } of entriesOf(file)) {
         unreadBytes = start;

@@ -2,16 +2,8 @@ import type { LanguageModelV3Message } from "@ai-sdk/provider";
 import type { Secrets } from "../../base/secrets.js";
 import type { Turn } from "../../worker/turn.js";
 import type { ConversationStore } from "./conversation-store.js";
-import {
-  type ConversationEntry,
-  messagesOf,
-  type SentMessage,
-  shifted,
-  shownIn,
-  userMessage,
-  type View,
-  WHOLE,
-} from "./view.js";
+import { promptMessage } from "./files.js";
+import { type ConversationEntry, messagesOf, type SentMessage, shifted, shownIn, type View, WHOLE } from "./view.js";
 
 const MASK = /\[secret:[^\]\s]+\]/g;
 /** The first release wrote this mask for every secret, so the value that it stands for is unknown. */
@@ -26,8 +18,13 @@ export class Conversation {
   /** The entries from the first one that the latest view sends. */
   readonly #entries: ConversationEntry[] = [];
   #view = WHOLE;
+  /** The position of the first entry that is in no step of the running turn. */
+  #firstNew: number;
 
-  constructor(store: ConversationStore, secrets: Secrets, { prompt, commandId }: Pick<Turn, "prompt" | "commandId">) {
+  constructor(store: ConversationStore, secrets: Secrets, turn: Pick<Turn, "prompt" | "attachments" | "commandId">) {
+    const { commandId } = turn;
+    // Even a turn that doesn't count as resumed may have been begun by a worker whose acknowledgement was lost.
+    if (commandId !== "") store.dropTurn(commandId);
     this.#store = store;
     this.#secrets = secrets;
     let latest: View | undefined;
@@ -48,8 +45,9 @@ export class Conversation {
     if (!masks.includes(UNNAMED_MASK) && hasUnnamedMask(this.#entries)) {
       this.adopt({ ...this.#view, masks: [...masks, UNNAMED_MASK] }, "An earlier release masked a secret.");
     }
-    this.#write(this.mask({ opens: true, commandId, message: userMessage([prompt]) }));
+    this.#write(this.mask({ opens: true, commandId, message: promptMessage(turn) }));
     this.turnStart = this.end - 1;
+    this.#firstNew = this.end;
   }
 
   get view(): View {
@@ -74,8 +72,24 @@ export class Conversation {
     return messagesOf(this.shown(view), view.summary);
   }
 
-  add(message: LanguageModelV3Message): void {
-    this.#write({ message: this.mask(message) });
+  add(message: LanguageModelV3Message, images: ConversationEntry["images"] = []): void {
+    this.#write({ message: this.mask(message), images: images.length > 0 ? images : undefined });
+  }
+
+  /** Returns the entries that were added since the last call. */
+  takeNew(): ConversationEntry[] {
+    const entries = this.#entries.slice(this.#firstNew);
+    this.#firstNew = this.end;
+    return entries;
+  }
+
+  /** Adds the entries that `takeNew` gave an earlier worker of this turn. */
+  restore(entries: ConversationEntry[]): void {
+    for (const entry of entries) {
+      if (entry.view !== undefined) this.#view = shifted(entry.view, this.end);
+      this.#write(entry);
+    }
+    this.#firstNew = this.end;
   }
 
   /** Makes this the view of all later calls and turns. */

@@ -47,6 +47,8 @@ export interface Endpoint {
   keyAdvice: string;
   /** Why no call can succeed, if that is known beforehand. */
   fault?: string;
+  /** Whether the model can still call tools while its answer is held to a schema. Many servers allow only one of them. */
+  mixesToolsAndSchema?: boolean;
   /** Whether a call has ever succeeded. */
   hasAnswered?: boolean;
 }
@@ -58,7 +60,14 @@ export async function openEndpoint(settings: ModelSettings, secrets: Secrets): P
   const key = process.env[keyEnv]?.trim() ?? "";
   // Local servers take keys such as "ollama", and masking those would garble the text.
   if (key.length >= 8) secrets.add(keyEnv, key);
-  if (typeof model !== "string") return { model: model as LanguageModelV3, keyAdvice: "Check the key." };
+  if (typeof model !== "string") {
+    const given = model as LanguageModelV3;
+    return {
+      model: given,
+      keyAdvice: "Check the key.",
+      mixesToolsAndSchema: /^(openai|anthropic)\./.test(given.provider),
+    };
+  }
 
   const url = baseUrlOf(settings.baseUrl, api);
   const isDefault = url === api.url;
@@ -66,7 +75,8 @@ export async function openEndpoint(settings: ModelSettings, secrets: Secrets): P
     key === ""
       ? `${keyEnv} is not set in the worker's environment. Give it with passEnv in the config, or --pass-env ${keyEnv}.`
       : `Check the key in ${keyEnv}.`;
-  const endpoint = { model: await api.open(model, url, key), keyAdvice };
+  const mixesToolsAndSchema = settings.api === "anthropic" || settings.api === "openai-responses" || url === OPENAI.url;
+  const endpoint = { model: await api.open(model, url, key), keyAdvice, mixesToolsAndSchema };
   if (/[^ -~]/.test(key)) return { ...endpoint, fault: `${keyEnv} has a character that no header can hold.` };
   return key === "" && (isDefault || settings.keyEnv !== undefined) ? { ...endpoint, fault: keyAdvice } : endpoint;
 }
@@ -107,7 +117,15 @@ async function chat(model: string, baseURL: string, apiKey: string): Promise<Lan
     baseURL === OPENAI.url
       ? ({ max_tokens: limit, ...body }: Record<string, unknown>) => ({ ...body, max_completion_tokens: limit })
       : undefined;
-  const options = { name: "openai", baseURL, apiKey, includeUsage: true, fetch: direct, transformRequestBody };
+  const options = {
+    name: "openai",
+    baseURL,
+    apiKey,
+    includeUsage: true,
+    supportsStructuredOutputs: true,
+    fetch: direct,
+    transformRequestBody,
+  };
   return createOpenAICompatible(options)(model);
 }
 

@@ -12,7 +12,10 @@ import { type OwnTool, offerOf, ownTools, requireDistinctNames } from "./toolbox
 
 /** A handler that any number of agents can share. Each has a conversation of its own. */
 export interface ModelHandler {
-  (turn: Turn): Promise<void>;
+  (turn: Turn): Promise<unknown>;
+  /** Its turns go on after a crash or a restart, and it passes attachments to the model. */
+  readonly resumable: true;
+  readonly attachments: true;
   /** Stops the MCP servers. */
   close(): Promise<void>;
 }
@@ -26,7 +29,7 @@ export async function modelHandler(options: ModelOptions): Promise<ModelHandler>
   requireDistinctNames(users);
   const servers = await openMcpServers(settings.mcpServers ?? {}, secrets);
 
-  const work = async (turn: Turn): Promise<void> => {
+  const work = async (turn: Turn): Promise<unknown> => {
     secrets.addAll(turn.secrets);
     if (endpoint.fault !== undefined) throw new Error(endpoint.fault);
     const listTools = async (): Promise<OwnTool[]> => [
@@ -43,12 +46,12 @@ export async function modelHandler(options: ModelOptions): Promise<ModelHandler>
     const store = storeOf(turn);
     try {
       const context = { turn, settings, endpoint, secrets, conversation: new Conversation(store, secrets, turn) };
-      await runLoop(context, offerOf(context, own), async () => offerOf(context, await listTools()));
+      return await runLoop(context, offerOf(context, own), async () => offerOf(context, await listTools()));
     } finally {
       store.close();
     }
   };
-  const handler = (turn: Turn): Promise<void> =>
+  const handler = (turn: Turn): Promise<unknown> =>
     work(turn).catch((error) => Promise.reject(new Error(secrets.mask(messageOf(error)))));
-  return Object.assign(handler, { close: servers.close });
+  return Object.assign(handler, { close: servers.close, resumable: true, attachments: true } as const);
 }

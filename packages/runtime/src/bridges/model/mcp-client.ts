@@ -44,7 +44,7 @@ export class McpClient {
     await (await this.#connection)?.close();
   }
 
-  async #call(name: string, input: unknown, options: CallOptions): Promise<string> {
+  async #call(name: string, input: unknown, options: CallOptions): Promise<unknown> {
     let sent = false;
     const result = await this.#use((connection) => {
       sent = true;
@@ -54,7 +54,7 @@ export class McpClient {
       throw new Error(`No result came from ${this.#source}. ${effect} The cause: ${messageOf(error)}`);
     });
     if (result.isError) throw new Error(textOf(result));
-    return textOf(result);
+    return resultOf(result);
   }
 
   /** Only a request that the server has refused unread is sent again, so no tool runs twice. */
@@ -83,7 +83,17 @@ export class McpClient {
   }
 }
 
-/** A chat completion can hold only text in a tool's result. */
+/** A result with images keeps MCP's form, which the loop takes from any tool. */
+function resultOf(result: CallToolResult): unknown {
+  const { content = [] } = result;
+  if (!content.some(({ type }) => type === "image")) return textOf(result);
+  return {
+    content: content.map((part) =>
+      part.type === "image" ? part : { type: "text", text: textOf({ content: [part] }) },
+    ),
+  };
+}
+
 function textOf({ content = [], structuredContent }: CallToolResult): string {
   const texts = content.map((part) => {
     if (part.type === "text") return part.text;

@@ -1,4 +1,5 @@
 // What to do when the server refuses a conversation. A repair only changes what is sent, so it repeats no tool call.
+
 import type { Tool } from "../../delegation/delegation.js";
 import type { Answer } from "./answer.js";
 import type { Say } from "./answer-text.js";
@@ -7,6 +8,7 @@ import type { TurnContext } from "./context.js";
 import { CallFailure } from "./failure.js";
 import { type RequestOptions, request } from "./request.js";
 import { replaced, sizeOf, startOfNewest, summarised } from "./summary.js";
+import { schemaInstruction, withResponseFormat } from "./typed-answer.js";
 import type { View } from "./view.js";
 
 /** A tool result is oversized from twice this length, and is never cut to less. */
@@ -16,15 +18,34 @@ const LEFT_OUT = "[Earlier messages are left out, because the model's server ref
 /** A view to try, and how it differs, as the end of "it is sent ...". */
 type Repair = [view: View, how: string];
 
-/** Sends the conversation. If the server refuses it, this tries each repair in turn, and keeps the one that works. */
-export async function sendConversation(context: TurnContext, tools: readonly Tool[], say: Say): Promise<Answer> {
+/**
+ * Sends the conversation. If the server refuses it, this tries each repair in turn, and keeps the one that works.
+ * `isStructured` asks the provider to hold the answer to the turn's output schema.
+ */
+export async function sendConversation(
+  context: TurnContext,
+  tools: readonly Tool[],
+  isStructured: boolean,
+  say: Say,
+): Promise<Answer> {
   const { turn, settings, conversation } = context;
-  const system = [settings.instructions, turn.policy.persona].filter(Boolean).join("\n\n");
-  const send = (view: View, options: RequestOptions): Promise<Answer | CallFailure> =>
-    request(context, callOptionsOf(context, system, conversation.messages(view), tools), { ...options, say }).catch(
+  const { outputSchema } = turn;
+  const system = [settings.instructions, turn.policy.persona, outputSchema && schemaInstruction(outputSchema)]
+    .filter(Boolean)
+    .join("\n\n");
+  const send = (view: View, options: RequestOptions, schema?: typeof outputSchema): Promise<Answer | CallFailure> => {
+    const call = callOptionsOf(context, system, conversation.messages(view), tools);
+    return request(context, schema ? withResponseFormat(call, schema) : call, { ...options, say }).catch(
       (error: unknown) => (error instanceof CallFailure ? error : Promise.reject(error)),
     );
+  };
 
+  if (isStructured) {
+    // A server that has no structured output, or not for this schema, still finds the schema in the system prompt.
+    const answer = await send(conversation.view, { takesUnexplainedAsFinal: true }, outputSchema);
+    if (!(answer instanceof CallFailure)) return answer;
+    if (answer.kind !== "refused" && !answer.isUnexplained) throw answer;
+  }
   const refusal = await send(conversation.view, {});
   if (!(refusal instanceof CallFailure)) return refusal;
   const hasEarlierTurns = conversation.view.from < conversation.turnStart;
@@ -64,6 +85,7 @@ async function* repairsOf(context: TurnContext, options: RequestOptions): AsyncG
   yield [stripped(turnStart, turnStart), "without the reasoning of earlier turns"];
   yield [withoutReasoning, "without earlier reasoning"];
   yield [stripped(end, end), "without earlier reasoning and the signatures of tool calls"];
+  yield [{ ...view, imagesFrom: end }, "without the images that tools returned"];
 
   const oversized = oversizedResults(context);
   const cut = (base: View, cuts: View["cuts"]): View => ({ ...base, cuts: [...base.cuts, ...cuts] });

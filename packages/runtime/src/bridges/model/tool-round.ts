@@ -1,20 +1,33 @@
 // The tool calls of one answer.
-import type { LanguageModelV3ToolCallPart } from "@ai-sdk/provider";
+
+import type { LanguageModelV3FilePart, LanguageModelV3ToolCallPart } from "@ai-sdk/provider";
 import { abortable } from "../../base/abortable.js";
 import { quote } from "../../base/errors.js";
+import { COORDINATOR_TOOLS } from "../../base/tool-names.js";
 import { describe } from "../../worker/describe.js";
 import type { AssistantMessage } from "./answer-parts.js";
 import type { TurnContext } from "./context.js";
+import { splitImages } from "./files.js";
+import { conversationStep } from "./steps.js";
 import type { ToolOffer } from "./toolbox.js";
 import { callsOf, cutTo } from "./view.js";
 
 /** The longest tool result that is kept. A longer one would fill the context of most models. */
 const MAX_RESULT_UNITS = 200_000;
+const INTERRUPTED =
+  "This call was interrupted by a restart, and was not run again. It may or may not have had its effect.";
 
 export type ModelToolCall = LanguageModelV3ToolCallPart;
 
 /** What a person decided about a call: its input, or why it must not run. */
 type ReviewResult = { input: unknown } | { refusal: string };
+
+/** What the model is told of a call. */
+interface CallResult {
+  type: "text" | "error-text";
+  text: string;
+  images?: LanguageModelV3FilePart[];
+}
 
 type Parts = AssistantMessage["content"];
 
@@ -48,27 +61,55 @@ export function parseCalls({ conversation, secrets }: TurnContext, parts: Parts)
 /** Runs the calls concurrently, as far as the policy allows. The error of a call is sent to the model as its result. */
 export async function runCalls(context: TurnContext, offer: ToolOffer, calls: ModelToolCall[]): Promise<void> {
   if (calls.length === 0) return;
-  const { turn, conversation } = context;
-  const reviews = await abortable(review(context, offer, calls), turn.signal);
-  const round = calls.map(async (call) => {
-    const { toolCallId, toolName } = call;
-    let output: { type: "text" | "error-text"; value: string };
-    try {
-      const value = await run(context, offer, call, reviews.get(toolCallId) ?? call);
-      const text = typeof value === "string" ? value : JSON.stringify(value);
-      // A task's outcome is handed over only once, and has a limit of its own.
-      output = { type: "text", value: toolName === "wait_for_task" ? text : cutTo(MAX_RESULT_UNITS, text) };
-    } catch (error) {
-      output = { type: "error-text", value: describe(error) };
-    }
-    // A canceled turn must not write to the conversation, because the next turn may have begun.
-    turn.signal.throwIfAborted();
-    output.value ||= "[No output.]";
-    conversation.add({ role: "tool", content: [{ type: "tool-result", toolCallId, toolName, output }] });
-  });
+  const reviews = await abortable(review(context, offer, calls), context.turn.signal);
+  const round = calls.map((call) => runCall(context, offer, call, reviews.get(call.toolCallId) ?? call));
   // A canceled tool gets the time that the SDK allows a handler to clean up.
   await Promise.allSettled(round);
   await Promise.all(round);
+}
+
+async function runCall(
+  context: TurnContext,
+  offer: ToolOffer,
+  call: ModelToolCall,
+  reviewed: ReviewResult,
+): Promise<void> {
+  const name = `tool call ${call.toolCallId}`;
+  const attempt = (): Promise<CallResult> => resultOf(call, () => run(context, offer, call, reviewed));
+  const isOwn = offer.own.some((tool) => tool.name === call.toolName);
+  if (!isOwn && Object.values(COORDINATOR_TOOLS).includes(call.toolName)) {
+    // A coordinator tool makes one request, which is a step itself. While that is all that is open, the turn needs no
+    // worker.
+    const result = await attempt();
+    return conversationStep(context, name, () => addResult(context, call, result));
+  }
+  try {
+    await conversationStep(context, name, async () => addResult(context, call, await attempt()), { atMostOnce: true });
+  } catch (error) {
+    if ((error as { code?: unknown }).code !== "step_interrupted") throw error;
+    await conversationStep(context, name, () => addResult(context, call, { type: "error-text", text: INTERRUPTED }));
+  }
+}
+
+async function resultOf({ toolName }: ModelToolCall, runTool: () => Promise<unknown>): Promise<CallResult> {
+  try {
+    const { text, images } = splitImages(await runTool());
+    // A task's outcome is handed over only once, and has a limit of its own.
+    return { type: "text", text: toolName === "wait_for_task" ? text : cutTo(MAX_RESULT_UNITS, text), images };
+  } catch (error) {
+    return { type: "error-text", text: describe(error) };
+  }
+}
+
+function addResult(
+  { turn, conversation }: TurnContext,
+  { toolCallId, toolName }: ModelToolCall,
+  result: CallResult,
+): void {
+  // A canceled turn must not write to the conversation, because the next turn may have begun.
+  turn.signal.throwIfAborted();
+  const output = { type: result.type, value: result.text || "[No output.]" };
+  conversation.add({ role: "tool", content: [{ type: "tool-result", toolCallId, toolName, output }] }, result.images);
 }
 
 function run(

@@ -1,14 +1,17 @@
 // A conversation is a list of entries that only grows. A view says which of them the model is sent, and in what form.
-import type { LanguageModelV3Message, LanguageModelV3ToolResultPart } from "@ai-sdk/provider";
+import type { LanguageModelV3FilePart, LanguageModelV3Message, LanguageModelV3ToolResultPart } from "@ai-sdk/provider";
 
 const INTERRUPTED = "[This turn ended before the answer was complete.]";
 const NO_RESULT = "The turn ended before this call did. It may or may not have had its effect.";
+const IMAGES = "[The images that those tools returned:]";
 const SUMMARY = "[A summary of the conversation so far, in place of its messages:]";
 
 /** One line of the stored conversation. It has either a message or a view. */
 export interface ConversationEntry {
   /** A prompt, a steer, the answer of one model call, or the result of one tool call. */
   message?: LanguageModelV3Message;
+  /** The images of a tool's result. Chat completions have no place for them in the result itself. */
+  images?: LanguageModelV3FilePart[];
   /** Whether the message is a turn's prompt. */
   opens?: true;
   /** The id under which the host sent that prompt. */
@@ -32,6 +35,8 @@ export interface View {
   reasoningFrom: number;
   /** Tool calls before this position are sent without what the server attached to them. */
   attachedFrom: number;
+  /** Tool results before this position are sent without their images. */
+  imagesFrom?: number;
   /** The tool results of which only the first `length` characters are sent. */
   cuts: { at: number; length: number }[];
   /** The turns that are not sent, because the server would not take them. `end` is the position after the turn. */
@@ -44,12 +49,13 @@ export const WHOLE: View = { from: 0, reasoningFrom: 0, attachedFrom: 0, cuts: [
 
 /** The same view with `by` added to each position, and without what it says about entries that are not sent. */
 export function shifted(view: View, by: number): View {
-  const { from, reasoningFrom, attachedFrom, cuts, skips } = view;
+  const { from, reasoningFrom, attachedFrom, imagesFrom, cuts, skips } = view;
   return {
     ...view,
     from: from + by,
     reasoningFrom: Math.max(from, reasoningFrom) + by,
     attachedFrom: Math.max(from, attachedFrom) + by,
+    imagesFrom: imagesFrom === undefined ? undefined : Math.max(from, imagesFrom) + by,
     cuts: cuts.filter(({ at }) => at >= from).map(({ at, length }) => ({ at: at + by, length })),
     skips: skips.filter(({ end }) => end > from).map(({ start, end }) => ({ start: start + by, end: end + by })),
   };
@@ -60,15 +66,18 @@ export interface SentMessage {
   at: number;
   opens: boolean;
   message: LanguageModelV3Message;
+  images?: LanguageModelV3FilePart[];
 }
 
 export function shownIn(entries: readonly ConversationEntry[], view: View): SentMessage[] {
   const cuts = new Map(view.cuts.map(({ at, length }) => [at, length]));
-  return entries.flatMap(({ message, opens = false }, at) => {
+  return entries.flatMap(({ message, images, opens = false }, at) => {
     if (message === undefined || at < view.from) return [];
     if (view.skips.some(({ start, end }) => at >= start && at < end)) return [];
     const shown = shortened(message, at < view.reasoningFrom, at < view.attachedFrom, cuts.get(at));
-    return shown.content.length === 0 ? [] : { at, opens, message: shown };
+    return shown.content.length === 0
+      ? []
+      : { at, opens, message: shown, images: at < (view.imagesFrom ?? 0) ? undefined : images };
   });
 }
 
@@ -113,11 +122,26 @@ export function messagesOf(shown: readonly SentMessage[], summary: string | unde
     // Some chat templates refuse two user messages in a row.
     if (shown[0]?.message.role === "user") messages.push(assistantMessage("Understood."));
   }
-  for (const { opens, message } of shown) {
-    if (opens && messages.length > 0) conclude(messages);
-    if (message.role === "tool") addResults(messages, message.content as LanguageModelV3ToolResultPart[]);
-    else messages.push(message);
+  let waiting: LanguageModelV3FilePart[] = [];
+  // Nothing may come between the results of one answer's calls, so their images follow the last one.
+  const addImages = (): void => {
+    if (waiting.length > 0) messages.push({ role: "user", content: [{ type: "text", text: IMAGES }, ...waiting] });
+    waiting = [];
+  };
+  for (const { opens, message, images = [] } of shown) {
+    if (opens && messages.length > 0) {
+      waiting = [];
+      conclude(messages);
+    }
+    if (message.role === "tool") {
+      addResults(messages, message.content as LanguageModelV3ToolResultPart[]);
+      waiting.push(...images);
+    } else {
+      addImages();
+      messages.push(message);
+    }
   }
+  addImages();
   return messages;
 }
 

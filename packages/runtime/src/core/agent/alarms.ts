@@ -4,6 +4,7 @@ import { duration } from "../../base/duration.js";
 import type { Draft } from "./draft.js";
 import { endQueuedTurns, failTurn } from "./end-turn.js";
 import { expireRequests } from "./requests.js";
+import { canSuspend } from "./resume-state.js";
 import { decideEnding, kill, shutDown, withBadLine } from "./shutdown.js";
 import type { AgentState } from "./state.js";
 
@@ -12,7 +13,7 @@ const MISSED_HEARTBEATS = 3;
 const HEARTBEAT_SLACK = 1.2;
 const NEVER = Number.POSITIVE_INFINITY;
 
-type View = Pick<AgentState, "record" | "live" | "queue"> & Pick<AgentState["policy"], "limits">;
+type View = Pick<AgentState, "record" | "live" | "queue" | "policy"> & Pick<AgentState["policy"], "limits">;
 
 interface Alarm {
   /** Returns when the limit runs out, or undefined if it doesn't apply in this state. */
@@ -115,6 +116,10 @@ const ALARMS: Record<string, Alarm> = {
       shutDown(draft);
     },
   },
+  suspend: {
+    due: (view) => (isServing(view) && canSuspend(view) ? view.live.progressAt + view.limits.suspendMs : undefined),
+    fire: (draft) => shutDown(draft),
+  },
   request: { due: ({ live }) => live.expiresAt, fire: expireRequests },
   backoff: {
     due: ({ live }) => live.backoffUntil,
@@ -142,7 +147,7 @@ export function deadlineMessage(draft: Draft): string {
 
 /** Returns the time at which the agent next needs the input `tick`. */
 export function nextAlarm({ record, live, queue, policy }: AgentState): number {
-  const view = { record, live, queue, limits: policy.limits };
+  const view = { record, live, queue, policy, limits: policy.limits };
   let next = NEVER;
   for (const alarm of LIST) next = Math.min(next, alarm.due(view) ?? NEVER);
   return next;

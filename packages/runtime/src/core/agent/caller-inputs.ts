@@ -59,7 +59,10 @@ export function steer(draft: Draft, { id, text }: { id: string; text: string }):
   draft.write({ type: "turn.steer", payload: { text }, id, turnId: draft.record.launch?.turnId });
 }
 
-/** The origin `process` means that the host is closing, and then the queued turns are kept for the next host. */
+/**
+ * The origin `process` means that the host is closing, and then the queued turns and a resumable one are kept for the
+ * next host.
+ */
 export function stop(draft: Draft, { origin, cause }: { origin: Origin; cause?: Cause }): void {
   const { record } = draft;
   const ending: Ending = { status: "canceled", origin, cause };
@@ -75,7 +78,7 @@ export function stop(draft: Draft, { origin, cause }: { origin: Origin; cause?: 
     if (record.delivery?.stage === "sent" && record.delivery.ending?.origin === "process")
       record.delivery.ending = ending;
   }
-  decideEnding(draft, ending);
+  if (origin !== "process" || record.delivery?.resume === undefined) decideEnding(draft, ending);
   shutDown(draft, origin);
   if (record.process === "pending") draft.setProcess("exited");
   draft.store("sync");

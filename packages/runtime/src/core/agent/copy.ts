@@ -44,6 +44,7 @@ export function copyLive(from: VolatileState): Whole<VolatileState> {
     done: from.done,
     fault: from.fault,
     streamedText: from.streamedText,
+    repeatAt: from.repeatAt,
     loggedBytes: from.loggedBytes,
     diagnostics: from.diagnostics,
     badLine: from.badLine,
@@ -82,6 +83,7 @@ function copyDelivery({
   yielded,
   missedEvents,
   logAfter,
+  resume,
 }: Delivery): Whole<Delivery> {
-  return { stage, earlier, reruns, refusals, anonymous, ending, yielded, missedEvents, logAfter };
+  return { stage, earlier, reruns, refusals, anonymous, ending, yielded, missedEvents, logAfter, resume };
 }

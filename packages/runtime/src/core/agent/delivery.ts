@@ -1,9 +1,11 @@
 // The delivery of the first queued turn to the worker, and the worker's answers to it.
+
 import type { Draft } from "./draft.js";
 import { endTurn, endTurnWithResult, failTurn, isInFlight, loseTurn, wireId } from "./end-turn.js";
 import { fillNotice, onTurnTaken } from "./mailbox.js";
 import { termsOf } from "./policy.js";
 import type { ReadCounters, ReadResult, WorkerEvent } from "./read-event.js";
+import { keepUsage, NEW_RESUME_RECORD, updateResume } from "./resume-state.js";
 import { sendCancel, shutDown, withBadLine } from "./shutdown.js";
 import { closeTurnAccount, updateAllowance } from "./tokens.js";
 
@@ -16,13 +18,26 @@ const LOST_WITH_HOST = { code: "worker_lost", message: "The worker or its host d
 
 export function deliver(draft: Draft): void {
   const { record } = draft;
-  if (record.delivery?.earlier === "running" && !draft.hasCapability("dedupe")) {
+  if (record.delivery?.resume !== undefined && !draft.hasCapability("resume")) {
+    if (record.delivery.resume.count > 0) {
+      loseTurn(draft, {
+        code: "worker_lost",
+        message: "The turn can't go on, since its new worker doesn't list resume.",
+      });
+      return;
+    }
+    record.delivery.resume = undefined;
+  }
+  if (record.delivery?.earlier === "running" && !record.delivery.resume && !draft.hasCapability("dedupe")) {
     // An earlier worker ran this turn. Only a worker with `dedupe` can be asked about it, as any other would run it
     // again.
     loseTurn(draft, LOST_WITH_HOST);
     return;
   }
   record.delivery ??= { stage: "unsent", reruns: 0, refusals: 0, logAfter: draft.cursor };
+  // A turn that an earlier worker may have run without storing its steps must not be run again.
+  if (record.delivery.earlier === undefined && draft.hasCapability("resume"))
+    record.delivery.resume ??= NEW_RESUME_RECORD;
   record.delivery.stage = "sent";
   draft.live.badLine = undefined;
   fillNotice(draft);
@@ -81,7 +96,7 @@ export function onRejected(draft: Draft, { commandId, reason, text }: Event<"rej
   if (launch === undefined || delivery === undefined || !awaited || commandId !== wireId(draft)) return;
   delivery.stage = "sent";
   draft.live.countedTo = undefined;
-  draft.live.streamedText = "";
+  if (!delivery.resume?.count) draft.live.streamedText = "";
   if (delivery.earlier === undefined) closeTurnAccount(draft, 0);
   if (reason === "busy") {
     Object.assign(delivery, { stage: "unsent", refusals: delivery.refusals + 1 });
@@ -119,8 +134,10 @@ export function onDuplicate(draft: Draft, { turnId, commandId, result }: Event<"
   }
   record.settled = [];
   // This same worker got the first turn.start, and its answer may have overtaken that turn's result and agent.idle.
-  if (delivery.earlier === undefined && record.launch !== undefined) record.launch.busy = "ours";
-  if (delivery.earlier === "sent") {
+  // A resumable turn is a duplicate only to the worker that has had it.
+  const earlier = delivery.resume === undefined ? delivery.earlier : undefined;
+  if (earlier === undefined && record.launch !== undefined) record.launch.busy = "ours";
+  if (earlier === "sent") {
     if (!newRun && limits.maxTurns > 0 && record.currentRunTurns >= limits.maxTurns) {
       refuseForBudget(draft);
       return;
@@ -143,7 +160,8 @@ export function onIdle(draft: Draft, { turnId, counters }: Event<"idle">): void 
   const { launch, delivery } = draft.record;
   if (launch === undefined) return;
   if (delivery?.stage === "running") {
-    if (turnId === undefined || turnId !== launch.turnId) return;
+    const isSuspending = delivery.resume !== undefined && launch.leaving !== undefined;
+    if (turnId === undefined || turnId !== launch.turnId || isSuspending) return;
     failTurn(draft, "protocol_error", withBadLine(draft, "The worker went idle without a result for the turn."));
   }
   launch.busy = undefined;
@@ -160,21 +178,25 @@ function acknowledge(draft: Draft, turnId: string | undefined, anonymous: boolea
   const { record, live } = draft;
   const [turn] = draft.queue;
   if (turn === undefined || record.delivery === undefined || record.launch === undefined) return;
+  const { resume } = record.delivery;
+  const isResumed = resume !== undefined && resume.count > 0;
+  if (resume !== undefined) updateResume(draft, { count: resume.count + 1 });
   Object.assign(record.delivery, { stage: "running", anonymous });
   Object.assign(record.launch, { busy: "ours", turnId: turnId ?? "" });
   Object.assign(live, {
     progressAt: draft.now,
     countedTo: draft.now,
-    streamedText: "",
+    streamedText: isResumed ? live.streamedText : "",
+    repeatAt: isResumed ? Math.min(resume.said, live.streamedText.length) : undefined,
     loggedBytes: 0,
     diagnostics: 0,
     requestCount: 0,
   });
   record.settled = [];
   onTurnTaken(draft);
-  if (turn.newRun && record.delivery.reruns === 0) record.runMs = 0;
+  if (turn.newRun && record.delivery.reruns === 0 && !isResumed) record.runMs = 0;
   draft.store("sync");
-  draft.log({ type: "turn.started", commandId: turn.commandId });
+  draft.log({ type: isResumed ? "turn.resumed" : "turn.started", commandId: turn.commandId });
   sendCancel(draft);
 }
 
@@ -191,6 +213,15 @@ function requeueOrEnd(draft: Draft, hopeless: string): void {
 function endWithResult(draft: Draft, result: ReadResult, unseen: boolean): void {
   // A worker that loses its host cancels its turn. Nobody asked for that cancel, so the turn counts as lost.
   const orphaned = result.status === "canceled" && result.cause === undefined && !draft.record.delivery?.ending;
+  if (orphaned && draft.record.delivery?.resume !== undefined) {
+    // The turn stays in flight until this worker has gone, and is then resumed by the next.
+    keepUsage(
+      draft,
+      result.usage && { input_tokens: result.usage.inputTokens, output_tokens: result.usage.outputTokens },
+    );
+    shutDown(draft);
+    return;
+  }
   closeTurnAccount(draft, result.usage && result.usage.inputTokens + result.usage.outputTokens);
   if (unseen && (orphaned || result.error?.code === "worker_lost")) loseTurn(draft, LOST_WITH_HOST, result.output);
   else endTurnWithResult(draft, result);

@@ -11,7 +11,7 @@ export type Command = {
 }[CommandType];
 
 /** The fields of a turn.start other than its prompt. The outcomes of `taskIds` are read from the store. */
-export type TurnTerms = Pick<TurnStart, "policy" | "delegates"> & { taskIds?: string[] };
+export type TurnTerms = Pick<TurnStart, "policy" | "delegates" | "resume"> & { taskIds?: string[] };
 
 export type Effect =
   | { type: "launch"; epoch: number; lifetimeTurns: number; currentRunTurns: number }
@@ -22,6 +22,10 @@ export type Effect =
   | { type: "reply"; requestId: string; answer: Answer; tokenBudget?: number }
   /** A steer with the outcomes of these tasks, or with the prompt of this turn. */
   | { type: "offer"; id: string; turnId?: string; of: string[] | OpenTurn }
+  /** Stores a step of the turn with this number. */
+  | { type: "step"; step: { number: number; index: number; json: string } }
+  /** The reply to a step.save or, with the range of steps to read from the store, to a step.list. */
+  | { type: "stepReply"; epoch: number; requestId: string; list?: { number: number; from: number; to: number } }
   | { type: "ack"; epoch: number; seq: number }
   /** `agentId` is for the log of another agent. */
   | { type: "log"; event: AgentEvent; agentId?: string }

@@ -1,13 +1,15 @@
 // The ways in which a turn gets its outcome.
+
 import type { Failure, Outcome } from "../../base/values.js";
 import { summaryOf } from "../../worker/output.js";
 import type { Draft } from "./draft.js";
 import type { ReadResult } from "./read-event.js";
 import { closeRequests } from "./requests.js";
+import { totalOf } from "./resume-state.js";
 import type { Ending, OpenTurn } from "./state.js";
 import { afterTurn, unsavedWork } from "./task.js";
 import { closeTurnAccount } from "./tokens.js";
-import { type TurnText, textOf } from "./turn-text.js";
+import { type TurnText, textOf, withdrawUnrepeated } from "./turn-text.js";
 
 /** This caps the list of ended command ids, which grows while a worker acknowledges nothing, and must fit in a line. */
 const MAX_SETTLED = 256;
@@ -38,7 +40,12 @@ export function isInFlight({ record: { delivery } }: Pick<Draft, "record">): boo
 
 /** Ends the first turn with its worker's result. A success wins over a cancel, unless the turn violated its policy. */
 export function endTurnWithResult(draft: Draft, result: ReadResult): void {
-  const { output: given, summary, stack, ...rest } = result;
+  const { output, summary: firstLine, stack, ...rest } = result;
+  // The result of a resumed turn has only its last worker's part of the text.
+  const isPart = (draft.record.delivery?.resume?.count ?? 0) > 1 && draft.live.streamedText !== "";
+  const given = isPart ? undefined : output;
+  const summary = (isPart ? undefined : firstLine) || result.answer;
+  if (result.status === "succeeded") withdrawUnrepeated(draft);
   const decided = draft.record.delivery?.ending;
   const ending = result.status === "succeeded" && decided?.error?.code !== POLICY_VIOLATION ? undefined : decided;
   // A canceled turn that reports no output has still said what it streamed.
@@ -110,7 +117,9 @@ function finish(
   if (output.length > streamed.length && output.startsWith(streamed)) {
     draft.log({ type: "output", commandId, text: output.slice(streamed.length) });
   }
-  draft.log({ type: "turn.ended", commandId, outcome: brief, ...(stack && { stack }) });
+  // The log has the answer already, as the end of the output.
+  const { answer: _answer, ...logged } = brief;
+  draft.log({ type: "turn.ended", commandId, outcome: logged, ...(stack && { stack }) });
   draft.effects.push({ type: "outcome", turn, outcome });
   if (draft.inTree) afterTurn(draft, turn, outcome);
   if (first) closeDelivery(draft);
@@ -133,12 +142,21 @@ function withPatch(draft: Draft, brief: Omit<Outcome, "output">): Omit<Outcome, 
 
 function closeDelivery(draft: Draft): void {
   const { record, live } = draft;
+  const resume = record.delivery?.resume;
   closeRequests(draft);
-  closeTurnAccount(draft, undefined);
+  // A turn that only waited has no model call under way, so all that it has used is known.
+  closeTurnAccount(draft, resume?.waiting ? totalOf(resume.usage) : undefined);
   if (record.delivery !== undefined) record.settled = [...record.settled, wireId(draft)].slice(-MAX_SETTLED);
   for (const id of live.steers)
     draft.effects.push({ type: "steered", id, refusal: "The turn ended without taking it." });
   record.delivery = undefined;
-  Object.assign(live, { slot: false, countedTo: undefined, streamedText: "", steers: [], progressAt: draft.now });
+  Object.assign(live, {
+    slot: false,
+    countedTo: undefined,
+    streamedText: "",
+    repeatAt: undefined,
+    steers: [],
+    progressAt: draft.now,
+  });
   draft.store("sync");
 }

@@ -72,6 +72,7 @@ function tokensOf({ budget, spent, reserved, free, overshoot, forfeited }: Token
 function turnState({ delivery, lastStatus, tree }: AgentRecord, openTurns: number): TurnState {
   if (delivery?.ending !== undefined) return "canceling";
   if (delivery?.stage === "running") return "running";
+  if (delivery?.resume?.count) return "suspended";
   if (openTurns > 0) return "queued";
   return (tree?.task?.ended ? tree.task.verdict?.status : lastStatus) ?? "idle";
 }

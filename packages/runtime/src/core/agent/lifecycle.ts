@@ -5,10 +5,11 @@ import type { Failure } from "../../base/values.js";
 import type { Exit, LaunchHandle } from "../launcher.js";
 import { deliver, sendStart, takeCounters } from "./delivery.js";
 import type { Draft } from "./draft.js";
-import { endQueuedTurns, endTurn, isInFlight, loseTurn, wireId } from "./end-turn.js";
-import { missingCapabilities, recordDenies } from "./policy.js";
+import { endQueuedTurns, endTurn, failTurn, isInFlight, loseTurn, wireId } from "./end-turn.js";
+import { missingCapabilities, recordDenies, TAKES_NO_ATTACHMENTS } from "./policy.js";
 import type { WorkerEvent } from "./read-event.js";
 import { closeRequests } from "./requests.js";
+import { suspendTurn } from "./resume.js";
 import { kill, sendCancel, sendShutdown, shutDown, withBadLine } from "./shutdown.js";
 import { newVolatileState } from "./state.js";
 import { closeTurnAccount, isOutOfTokens } from "./tokens.js";
@@ -81,7 +82,9 @@ export function onGone(draft: Draft, { exit }: { exit: Exit }): void {
   if (crashed) Object.assign(record, { error: failure, crashes: record.crashes + 1 });
   const forced = exit.signal !== undefined || (live.done === "killed" && exit.code === undefined);
 
-  if (delivery !== undefined && delivery.stage !== "unsent") {
+  if (delivery?.resume !== undefined && delivery.stage !== "unsent" && delivery.ending === undefined) {
+    suspendTurn(draft, failure);
+  } else if (delivery !== undefined && delivery.stage !== "unsent") {
     const { stage, ending } = delivery;
     const mayHaveRun = exit.lost !== undefined && (exit.lost.claimed?.includes(wireId(draft)) ?? true);
     // The host has read all of the worker's output, so a turn that was never acknowledged has used no tokens.
@@ -138,9 +141,12 @@ export function detach(draft: Draft): void {
 }
 
 /** `inherited` has the tools that the agent's ancestors deny, which may have grown since its last turn. */
-export function deliverIfCapable(draft: Draft, { inherited }: { inherited: string[] }): void {
-  recordDenies(draft, inherited);
-  if (checkCapabilities(draft)) deliver(draft);
+export function deliverIfCapable(draft: Draft, input: { inherited: string[]; hasAttachments?: boolean }): void {
+  recordDenies(draft, input.inherited);
+  if (!checkCapabilities(draft)) return;
+  if (input.hasAttachments && !draft.hasCapability("attachments"))
+    failTurn(draft, "capability_missing", TAKES_NO_ATTACHMENTS);
+  else deliver(draft);
 }
 
 /** Stops the worker, but not the agent, whose next turn launches another worker. */

@@ -19,6 +19,7 @@
 // To add an input, write a function that changes a `Draft`, and give it a line in INPUTS. The type of that function's
 // second parameter becomes the input's fields. Send it with `context.apply(id, { type, ...fields })`. If it moves
 // `process` or `delivery`, add it to TRANSITIONS too: the tests check each step, and ARCHITECTURE.md, against that table.
+
 import type { ProcessState } from "../../base/values.js";
 import { deadlineMessage, fireAlarms } from "./alarms.js";
 import * as caller from "./caller-inputs.js";
@@ -28,6 +29,7 @@ import { endTurn, failTurn, isInFlight } from "./end-turn.js";
 import * as launcher from "./lifecycle.js";
 import * as request from "./request-inputs.js";
 import { firstExpiry, followClockJump } from "./requests.js";
+import { stopWaiting } from "./resume-state.js";
 import { queuePositionOf } from "./scheduling.js";
 import { shutDown } from "./shutdown.js";
 import type { AgentState, Delivery } from "./state.js";
@@ -109,6 +111,7 @@ const INPUTS = {
   openWait: request.openWait,
   yieldSlot: request.yieldSlot,
   requestSlot: request.requestSlot,
+  wake: stopWaiting,
   approvalRequested: request.onApprovalRequested,
   approvalDecided: request.onApprovalDecided,
   publishDecisions: request.publishDecisions,

@@ -1,9 +1,13 @@
 import type { Failure } from "../../base/values.js";
 import type { Draft } from "./draft.js";
 import type { TurnTerms } from "./effects.js";
+import { resumeTerms } from "./resume-state.js";
 import type { AgentState } from "./state.js";
 import { ceilingOf } from "./tokens.js";
 import type { TreeRecord } from "./tree-state.js";
+
+export const TAKES_NO_ATTACHMENTS =
+  "The prompt has attachments, and the worker doesn't list the capability attachments. Use one that does, or put the content in the prompt.";
 
 /** Adds to the agent's list of denied tools, which only ever grows, and renews its list of disabled tools. */
 export function recordDenies(draft: Draft, inherited: readonly string[] = []): void {
@@ -62,7 +66,8 @@ export function termsOf(draft: Draft): TurnTerms | undefined {
   }
   if (policy.delegates?.length && draft.hasCapability("delegate")) terms.delegates = policy.delegates;
   if (tree.notice?.commandId === draft.queue[0]?.commandId) terms.taskIds = tree.notice?.taskIds;
-  return (terms.policy ?? terms.delegates ?? terms.taskIds) && terms;
+  if (draft.record.delivery?.resume !== undefined) terms.resume = resumeTerms(draft);
+  return (terms.resume ?? terms.policy ?? terms.delegates ?? terms.taskIds) && terms;
 }
 
 function unlessEmpty(list: string[] | undefined): string[] | undefined {

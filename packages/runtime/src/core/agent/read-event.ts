@@ -24,7 +24,7 @@ export interface ReadCounters {
 }
 
 /** A worker's result for a turn. It may have no output, if the worker has sent all of its text as deltas. */
-export type ReadResult = Pick<Outcome, "status" | "error" | "cause" | "usage" | "value"> & {
+export type ReadResult = Pick<Outcome, "status" | "error" | "cause" | "usage" | "value" | "answer"> & {
   output?: string;
   summary?: string;
   stack?: string;
@@ -53,6 +53,7 @@ export type WorkerEvent = { seq?: number } & (
   | { type: "idle"; turnId?: string; counters: ReadCounters }
   | { type: "request"; turnId?: string; request: ReadRequest }
   | { type: "acknowledged"; requestId?: string }
+  | { type: "waiting"; turnId?: string; requestIds: string[] }
   | { type: "garbage"; text: string }
 );
 
@@ -106,6 +107,12 @@ function readMessage(message: Message, frame: Frame): WorkerEvent {
       return { type: "duplicate", turnId, commandId, result: readResult(fields(payload.result)) };
     case "turn.steered":
       return { type: "steered", commandId };
+    case "turn.waiting": {
+      const waiting = validate("turn.waiting", payload);
+      return waiting.ok
+        ? { type: "waiting", turnId, requestIds: waiting.value.request_ids }
+        : garbage(waiting.message, frame);
+    }
     case "request.ack":
       return { type: "acknowledged", requestId: id(payload.request_id) };
     case "error": {
@@ -137,6 +144,7 @@ function readResult(payload: Fields): ReadResult | undefined {
   const status = STATUSES.find((known) => known === payload.status);
   if (status === undefined) return undefined;
   const result: ReadResult = { status, output: text(payload.output), summary: text(payload.summary) };
+  if (typeof payload.answer === "string") result.answer = payload.answer;
   const error = fields(payload.error);
   const usage = fields(payload.usage);
   if (status === "failed") {

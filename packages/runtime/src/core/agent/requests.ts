@@ -1,10 +1,12 @@
 // The record of a turn's requests, and the replies to them. They are decided in ../tree/turn-requests.ts.
+
 import { REQUEST_CAPABILITIES, type RequestPayloads } from "@turnwire/protocol";
 import type { Decision } from "../../base/delegation-values.js";
 import type { Approval } from "../../base/values.js";
 import type { Draft } from "./draft.js";
 import { ofTasks, removeOutcomes, resetUnacknowledged } from "./mailbox.js";
 import type { ReadRequest } from "./read-event.js";
+import { keepUsage, stopWaiting } from "./resume-state.js";
 import type { AgentState } from "./state.js";
 import { treeOf } from "./state.js";
 import { recordUsage, updateAllowance } from "./tokens.js";
@@ -25,8 +27,12 @@ export function receiveRequest(draft: Draft, request: ReadRequest, inTurn: boole
   const undecided = live.incoming.reduce((units, { size }) => units + size, 0);
   // Usage reports don't count towards maxRequests: there is one for each model call, and only the latest is kept.
   const isReport = request.kind === "usage.report" && draft.tree.tokens?.turn?.meter !== undefined;
-  if (isReport && inTurn && request.problem === undefined)
-    recordUsage(draft, request.payload as RequestPayloads["usage.report"]);
+  if (isReport && inTurn && request.problem === undefined) {
+    const report = request.payload as RequestPayloads["usage.report"];
+    recordUsage(draft, report);
+    keepUsage(draft, report.usage);
+  }
+  if (inTurn) stopWaiting(draft);
   if ((!isReport && ++live.requestCount > 2 * draft.limits.maxRequests) || undecided > MAX_UNDECIDED_UNITS)
     return false;
   const capability = REQUEST_CAPABILITIES[request.kind];
@@ -146,6 +152,7 @@ export function expireRequests(draft: Draft): void {
 
 /** Skips a worker that is not connected, because it sends its open requests again once it is. */
 function sendReply(draft: Draft, requestId: string, answer: Answer, tokenBudget: number | undefined): void {
+  stopWaiting(draft);
   if (draft.record.process === "alive" && !draft.live.done)
     draft.effects.push({ type: "reply", requestId, answer, tokenBudget });
 }

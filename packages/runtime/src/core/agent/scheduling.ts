@@ -1,6 +1,8 @@
 // What an agent needs from the scheduler. It all follows from the agent's state, so restoring that state undoes it.
+
 import type { Standing } from "../launcher.js";
 import { isInFlight } from "./end-turn.js";
+import { isParked } from "./resume-state.js";
 import type { AgentRecord, AgentState } from "./state.js";
 import { treeOf } from "./state.js";
 
@@ -12,6 +14,7 @@ export function queuePositionOf({ record, live, queue, policy }: View): number |
   if (live.slot || blocked || live.backoffUntil !== undefined || policy.launcher === undefined) return undefined;
   if (policy.lacksVariables && record.launch === undefined) return undefined;
   if (record.tree?.task?.heldFor !== undefined || (record.delivery?.yielded && !live.resuming)) return undefined;
+  if (isParked({ record })) return undefined;
   return live.probe ?? queue[0]?.number;
 }
 

@@ -1,8 +1,9 @@
-import type { Cause, Origin } from "@turnwire/protocol";
+import type { Cause, Origin, Usage } from "@turnwire/protocol";
 import type { Caller } from "../../base/caller.js";
 import type { CommandDefinition, DefinitionOptions } from "../../base/definitions.js";
 import type { Delegate } from "../../base/delegation-values.js";
 import type { AgentLimits } from "../../base/limits.js";
+import type { JsonSchema } from "../../base/standard-schema.js";
 import type { Failure, ProcessState, Scope, TurnStatus } from "../../base/values.js";
 import type { LaunchHandle } from "../launcher.js";
 import type { ReadRequest } from "./read-event.js";
@@ -27,6 +28,8 @@ export interface AgentSpec {
   tokenBudget?: number;
   /** Set if the agent works in a git worktree of its own. */
   worktree?: { base?: string };
+  /** The schema that the parent has given for each turn of this task. */
+  outputSchema?: JsonSchema;
   /** The step of the parent's plan that this agent carries out. */
   stepId?: string;
   /** A coordinator has no definition and no worker. Its caller makes the requests that a turn would make. */
@@ -110,6 +113,24 @@ export interface Delivery {
   missedEvents?: boolean;
   /** The turn's output is in the event log after this cursor. */
   logAfter: number;
+  /** Present if the turn is resumable. */
+  resume?: ResumeRecord;
+}
+
+/** How far a resumable turn has got. It is replaced, and never changed. */
+export interface ResumeRecord {
+  /** How many workers have acknowledged the turn. */
+  count: number;
+  /** The number of stored steps, and their size. */
+  steps: number;
+  bytes: number;
+  /** The length of the turn's text when its last step was stored. */
+  said: number;
+  /** How many workers were lost since the last step was stored. */
+  losses: number;
+  usage?: Usage;
+  /** The turn has nothing to do until one of its open requests is answered. */
+  waiting?: boolean;
 }
 
 /** A turn without an outcome. Its prompt stays in the store. */
@@ -133,6 +154,7 @@ export interface Policy
   lacksVariables?: boolean;
   requires: readonly string[];
   retries: number;
+  outputSchema?: JsonSchema;
   /** Undefined if the definition says nothing of a roster. */
   delegates?: Delegate[];
   disabledTools?: string[];
@@ -166,6 +188,8 @@ export interface VolatileState {
   fault?: Failure;
   /** The text that the turn has streamed, up to a little over the limit on its length. */
   streamedText: string;
+  /** The position in `streamedText` that a resumed turn has reached, while it repeats what the host already has. */
+  repeatAt?: number;
   loggedBytes: number;
   diagnostics: number;
   badLine?: string;

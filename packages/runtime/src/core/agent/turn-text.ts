@@ -17,7 +17,9 @@ export function textLimit({ maxLogBytes, maxOutputBytes }: AgentLimits): number 
 }
 
 /** Logs a delta, and keeps enough of the text to prove that the limit was passed. */
-export function takeDelta(draft: Draft, commandId: string, text: string): void {
+export function takeDelta(draft: Draft, commandId: string, delta: string): void {
+  const text = withoutRepetition(draft, delta);
+  if (text === "") return;
   const limit = textLimit(draft.limits);
   const room = limit + 1 - draft.live.streamedText.length;
   if (room <= 0) return;
@@ -25,6 +27,30 @@ export function takeDelta(draft: Draft, commandId: string, text: string): void {
   draft.log({ type: "output", commandId, text: text.slice(0, room) });
   if (text.length >= room)
     draft.log({ type: "diagnostic", text: "The output of this turn is cut here, at maxLogBytes." });
+}
+
+/** Drops the start of a delta that the turn's last worker had sent already. */
+function withoutRepetition(draft: Draft, delta: string): string {
+  const { live } = draft;
+  if (live.repeatAt === undefined) return delta;
+  const earlier = live.streamedText.slice(live.repeatAt, live.repeatAt + delta.length);
+  let same = 0;
+  while (same < earlier.length && earlier[same] === delta[same]) same++;
+  // Two characters may differ only in the second half of their surrogate pairs.
+  if (same < earlier.length && (delta.charCodeAt(same - 1) & 0xfc00) === 0xd800) same--;
+  live.repeatAt += same;
+  if (same < delta.length) withdrawUnrepeated(draft);
+  return delta.slice(same);
+}
+
+/** Removes the text of a step that was cut off, as far as the resumed turn has not said it again. */
+export function withdrawUnrepeated(draft: Draft): void {
+  const { live } = draft;
+  if (live.repeatAt === undefined) return;
+  const length = live.streamedText.length - live.repeatAt;
+  if (length > 0) draft.log({ type: "output.withdrawn", commandId: draft.queue[0]?.commandId ?? "", length });
+  live.streamedText = live.streamedText.slice(0, live.repeatAt);
+  live.repeatAt = undefined;
 }
 
 /** The whole text of the turn in flight. `given` is the output in its result, if that has one. */

@@ -8,6 +8,8 @@ import { removeOutcomes, routeOutcomes } from "./mailbox.js";
 import { deniedTools } from "./policy.js";
 import type { WorkerEvent } from "./read-event.js";
 import { onAcknowledged, receiveRequest } from "./requests.js";
+import { onStepRequest, onWaiting } from "./resume.js";
+import { stopWaiting } from "./resume-state.js";
 import { interruptTurn } from "./shutdown.js";
 import { takeDelta } from "./turn-text.js";
 
@@ -59,11 +61,20 @@ function onWorkerEvent(draft: Draft, event: WorkerEvent): void {
       return;
     }
     case "request": {
-      if (receiveRequest(draft, event.request, runningTurn(draft, event.turnId) !== undefined)) return;
+      const { request } = event;
+      const inTurn = runningTurn(draft, event.turnId) !== undefined;
+      if (request.kind === "step.save" || request.kind === "step.list") {
+        onStepRequest(draft, request, inTurn);
+        return;
+      }
+      if (receiveRequest(draft, request, inTurn)) return;
       const message = `The turn went on asking past its ${draft.limits.maxRequests} requests (maxRequests).`;
       interruptTurn(draft, { status: "failed", error: { code: "too_many_requests", message } });
       return;
     }
+    case "waiting":
+      if (runningTurn(draft, event.turnId) !== undefined) onWaiting(draft, event.requestIds);
+      return;
     case "acknowledged":
       onAcknowledged(draft, event.requestId);
       return;
@@ -146,5 +157,6 @@ function progressOf(draft: Draft, turnId: string | undefined): string | undefine
   const commandId = runningTurn(draft, turnId);
   const waitsForForeignTurn = draft.record.launch?.busy === "foreign" && draft.record.delivery?.stage !== "sent";
   if (commandId !== undefined || waitsForForeignTurn) draft.live.progressAt = draft.now;
+  if (commandId !== undefined) stopWaiting(draft);
   return commandId;
 }

@@ -5,11 +5,14 @@ import type { Input } from "../agent/machine.js";
 import { step } from "../agent/machine.js";
 import { isActive } from "../agent/scheduling.js";
 import type { AgentSpec, AgentState, OpenTurn } from "../agent/state.js";
-import { type Batch, emptyBatch, type Store } from "../store.js";
+import { type Batch, emptyBatch, type Store, type TurnInput } from "../store.js";
 import type { Agents } from "./agents.js";
 
 /** Deltas are joined into one event up to this size, so that a stream costs the log few rows. */
 const JOINED_UNITS = 64 * 1024;
+
+/** These effects tell of what is stored, so they wait for the commit even outside a transaction. */
+const AFTER_COMMIT = new Set<Effect["type"]>(["outcome", "ack", "stepReply"]);
 
 /** The time, as the shell or a simulation keeps it. */
 export interface Clock {
@@ -85,8 +88,12 @@ export class Ledger {
         this.#log(effect.agentId ?? spec.id, effect.event, wall);
         continue;
       }
+      if (effect.type === "step") {
+        this.#batch.steps.push(effect.step);
+        continue;
+      }
       if (effect.type === "outcome") this.#batch.outcomes.push({ number: effect.turn.number, outcome: effect.outcome });
-      const waits = this.#undo !== undefined || effect.type === "outcome" || effect.type === "ack";
+      const waits = this.#undo !== undefined || AFTER_COMMIT.has(effect.type);
       (waits ? this.#held : urgent).push({ spec, effect });
     }
     return urgent;
@@ -99,6 +106,16 @@ export class Ledger {
   accept(agentId: string, turn: OpenTurn, prompt: string): void {
     this.#batch.accepted.push({ agentId, turn, prompt });
     this.#prompts.set(`${agentId}\n${turn.commandId}`, prompt);
+  }
+
+  /** Stores what a turn is given beside its prompt. `bytes` has its new attachments in base64, by their hashes. */
+  setInput(number: number, input: TurnInput, bytes: ReadonlyMap<string, string> = new Map()): void {
+    this.#batch.inputs.push({ number, input });
+    for (const [hash, data] of bytes) this.#batch.attachments.push({ number, hash, data });
+  }
+
+  inputOf(number: number): TurnInput | undefined {
+    return this.#batch.inputs.findLast((each) => each.number === number)?.input ?? this.#store.input(number);
   }
 
   /** The prompt of a turn that this transaction has accepted. */
@@ -119,9 +136,10 @@ export class Ledger {
 
   /** Commits the pending changes together with those of `decide`. If either throws, it is as if `decide` never ran. */
   transact(decide: () => void): Committed {
-    const { outcomes, events, sync } = this.#batch;
+    const { outcomes, steps, events, sync } = this.#batch;
     const before = {
       outcomes: outcomes.length,
+      steps: steps.length,
       events: events.length,
       held: this.#held.length,
       dirty: this.#uncommitted.size,
@@ -139,7 +157,13 @@ export class Ledger {
       for (const id of dirtyBefore) this.#agents.dirty.add(id);
       // The transaction has only appended to these lists, except that it may have joined output to the last event.
       const kept = lastEvent === undefined ? [] : [...events.slice(0, before.events - 1), lastEvent];
-      this.#batch = { ...emptyBatch(), outcomes: outcomes.slice(0, before.outcomes), events: kept, sync };
+      this.#batch = {
+        ...emptyBatch(),
+        outcomes: outcomes.slice(0, before.outcomes),
+        steps: steps.slice(0, before.steps),
+        events: kept,
+        sync,
+      };
       this.#held = this.#held.slice(0, before.held);
       this.#uncommitted = new Set([...this.#uncommitted].slice(0, before.dirty));
       this.#cursor = cursor;

@@ -1,4 +1,5 @@
 import type { Limits } from "../../base/limits.js";
+import { canSuspend } from "../agent/resume-state.js";
 import { canDeliver, queuePositionOf } from "../agent/scheduling.js";
 import type { AgentState } from "../agent/state.js";
 import { KeyedHeap } from "./keyed-heap.js";
@@ -35,6 +36,8 @@ export class Scheduler {
    * Workers that wait in the middle of a turn. They don't count towards maxWorkers, or waiting parents could fill it.
    */
   readonly #yielded = new Set<string>();
+  /** The workers of resumable turns that only wait, longest waiting first. There may be maxWorkers of these too. */
+  readonly #suspendable = new Set<string>();
   /**
    * The workers that can be evicted, longest unused first: those with nothing to do, and then those with queued turns.
    */
@@ -66,6 +69,7 @@ export class Scheduler {
     include(this.workers, id, launch !== undefined);
     include(this.#leaving, id, launch?.leaving !== undefined && !yielded);
     include(this.#yielded, id, yielded);
+    include(this.#suspendable, id, state !== undefined && canSuspend(state));
     include(this.#needRoom, id, slot && launch === undefined);
     include(this.#deliverable, id, state !== undefined && canDeliver(state));
     include(this.#unused, id, spare && state?.queue.length === 0);
@@ -79,6 +83,7 @@ export class Scheduler {
   next(): Move | undefined {
     const { maxRunning, maxWorkers } = this.#limits;
     for (const id of this.#deliverable) return { id, type: "deliver" };
+    if (this.#suspendable.size > maxWorkers) for (const id of this.#suspendable) return { id, type: "evict" };
     if (this.#occupied < maxWorkers) for (const id of this.#needRoom) return { id, type: "launch" };
     // Slots are granted before any eviction, so that a worker that is about to get a slot is not evicted.
     const waiting = this.holders.size < maxRunning ? this.#nextWaiting() : undefined;

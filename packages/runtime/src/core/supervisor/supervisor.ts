@@ -1,5 +1,5 @@
 import { isRefusal } from "../../base/errors.js";
-import type { Observation } from "../agent/machine.js";
+import type { Input, Observation } from "../agent/machine.js";
 import type { AgentState } from "../agent/state.js";
 import type { Worktree } from "../agent/tree-state.js";
 import { textLimit } from "../agent/turn-text.js";
@@ -162,12 +162,14 @@ export class Supervisor {
       const state = this.#context.agents.get(move.id);
       if (state === undefined) throw new Error(`The scheduler has an agent that doesn't exist: ${move.id}`);
       const { type } = move;
-      this.#context.apply(
-        state,
-        type === "deliver" ? { type, inherited: inheritedDenies(this.#context, state.spec) } : { type },
-      );
+      this.#context.apply(state, type === "deliver" ? this.#deliveryFor(state) : { type });
       reconcile(this.#context);
     }
+  }
+
+  #deliveryFor({ spec, queue }: AgentState): Input {
+    const hasAttachments = this.#context.ledger.inputOf(queue[0]?.number ?? 0)?.attachments !== undefined;
+    return { type: "deliver", inherited: inheritedDenies(this.#context, spec), hasAttachments };
   }
 }
 
@@ -175,10 +177,12 @@ export class Supervisor {
 function readStreamedText(store: StoreReader, { spec, record, queue, policy }: AgentState): string {
   let text = "";
   let after = record.delivery?.logAfter;
-  while (after !== undefined && text.length <= textLimit(policy.limits)) {
+  while (after !== undefined) {
     const page = store.events(after, spec.id, LOG_PAGE);
     for (const event of page) {
       if (event.type === "output" && event.commandId === queue[0]?.commandId) text += event.text;
+      if (event.type === "output.withdrawn" && event.commandId === queue[0]?.commandId)
+        text = text.slice(0, -event.length);
     }
     after = page.length < LOG_PAGE ? undefined : page.at(-1)?.cursor;
   }

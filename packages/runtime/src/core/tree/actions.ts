@@ -1,7 +1,10 @@
 // The requests that are answered at once, whether a worker or a coordinator makes them.
+
 import type { RequestPayloads, RequestType, TaskEntry, TaskSend, TaskSpawn, TaskSpawned } from "@turnwire/protocol";
 import { HostError, quote } from "../../base/errors.js";
+import { schemaProblem } from "../../base/output-schema.js";
 import { denial } from "../../base/refusal.js";
+import type { JsonSchema } from "../../base/standard-schema.js";
 import { COORDINATOR_TOOLS } from "../../base/tool-names.js";
 import { isInFlight } from "../agent/end-turn.js";
 import { waitingOf } from "../agent/info.js";
@@ -59,6 +62,9 @@ export function act(context: Context, id: string, valid: ImmediateRequest): obje
       return updateStep(context, id, valid.payload);
     case "usage.report":
       throw new HostError("invalid_request", "Only a worker's turn reports its usage.");
+    case "step.save":
+    case "step.list":
+      throw new HostError("invalid_request", "Only a worker's turn has steps.");
   }
 }
 
@@ -68,10 +74,17 @@ function spawnTask(context: Context, parent: AgentState, request: TaskSpawn): Ta
   if (treeOf(parent).tokens?.turn !== undefined && usage === undefined) {
     throw new HostError("invalid_request", "Under a token budget, task.spawn needs usage: all that the turn has used.");
   }
+  const outputSchema = request.output_schema as JsonSchema | undefined;
+  const problem = outputSchema && schemaProblem(outputSchema);
+  if (problem !== undefined) throw new HostError("invalid_request", `The output schema ${problem}.`);
   const id = unusedId(context, name);
   requireFits(prompt, context.policyOf({ id, name, ancestors: [...parent.spec.ancestors, parentId], createdAt: 0 }));
   const heldFor = stepId === undefined ? undefined : claimStep(parent, stepId, name);
-  const limits = { deniedTools: request.denied_tools, tokenBudget: request.token_budget };
+  const limits = {
+    deniedTools: request.denied_tools,
+    tokenBudget: request.token_budget,
+    outputSchema: structuredClone(outputSchema),
+  };
   const used = (usage?.input_tokens ?? 0) + (usage?.output_tokens ?? 0);
   spawn(context, { id, name, env: parent.spec.env, persona, workspace, base, scope, stepId, ...limits }, parentId, {
     record: { heldFor },

@@ -38,13 +38,14 @@ export function openApproval(context: Context, state: AgentState, requestId: str
 
 /**
  * Lists the pending approvals at or below an agent, oldest first. Those of a stopping worker can't be answered, and are
- * left out.
+ * left out, unless its turn will be resumed.
  */
 export function approvalsOf(agents: Iterable<StoredAgent | AgentState>, agentId: string | undefined): Approval[] {
   const found: Approval[] = [];
   for (const agent of agents) {
     const { spec, record } = agent;
-    if (record.tree?.requests === undefined || record.launch?.leaving !== undefined) continue;
+    const isEnding = record.launch?.leaving !== undefined && record.delivery?.resume === undefined;
+    if (record.tree?.requests === undefined || isEnding) continue;
     if (agentId !== undefined && spec.id !== agentId && !spec.ancestors.includes(agentId)) continue;
     found.push(...pendingApprovals(agent).map((open) => toApproval(agent, open)));
   }

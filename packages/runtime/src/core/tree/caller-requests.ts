@@ -1,10 +1,14 @@
 // What callers may ask for. Each runs inside a transaction, and makes all of its checks before its first change.
+import { isDeepStrictEqual } from "node:util";
 import { type Cause, encode } from "@turnwire/protocol";
 import { HostError, quote } from "../../base/errors.js";
+import type { JsonSchema } from "../../base/standard-schema.js";
+import { TAKES_NO_ATTACHMENTS } from "../agent/policy.js";
 import { isLiveChild } from "../agent/scheduling.js";
 import type { AgentState, Policy } from "../agent/state.js";
 import { treeOf } from "../agent/state.js";
 import { agentsWhere, type Context, descendantsOf, find } from "../ledger/context.js";
+import type { TurnInput } from "../store.js";
 import { cancelBelow } from "./cancel.js";
 import { type ByParent, continueTask, isFinished } from "./continue-task.js";
 import { admitChild } from "./spawn.js";
@@ -24,6 +28,10 @@ export interface Prompt {
   prompt: string;
   newRun: boolean;
   byParent?: ByParent;
+  /** Default: the schema of the agent's spawn, or else of its definition. */
+  outputSchema?: JsonSchema;
+  /** `data` is in base64, and `hash` is its digest. */
+  attachments?: { name: string; mediaType: string; hash: string; data: string }[];
 }
 
 export function noSuchTurn(commandId: string): HostError {
@@ -31,18 +39,14 @@ export function noSuchTurn(commandId: string): HostError {
 }
 
 /** `admit` may refuse a prompt that is new. One that was accepted before is never refused. */
-export function send(
-  context: Context,
-  id: string,
-  { commandId, prompt, newRun, byParent }: Prompt,
-  admit = (): void => {},
-): void {
+export function send(context: Context, id: string, given: Prompt, admit = (): void => {}): void {
   const state = find(context, id);
+  const { commandId, prompt, newRun, byParent } = given;
   const { store } = context;
   const { maxQueued } = state.policy.limits;
   const stored = store.turn(id, commandId);
   const earlier = stored ? store.prompt(stored.number) : context.ledger.promptOf(id, commandId);
-  if (earlier === prompt) return;
+  if (earlier === prompt && hasSameInput(context, state, given, stored?.number)) return;
   if (earlier !== undefined) {
     throw new HostError("command_id_reused", `The command id ${quote(commandId)} was used for another prompt.`);
   }
@@ -54,6 +58,10 @@ export function send(
     const message = `The task ${quote(id)} is being canceled. Wait for its outcome, and then continue it.`;
     throw new HostError("task_ended", message);
   }
+  const { process, capabilities } = state.record;
+  if (given.attachments?.length && process === "alive" && !capabilities?.includes("attachments")) {
+    throw new HostError("capability_missing", TAKES_NO_ATTACHMENTS);
+  }
   admit();
   if (state.queue.length >= maxQueued) {
     throw new HostError("queue_full", `The agent has ${maxQueued} open turns (maxQueued). Wait for one to end.`);
@@ -61,17 +69,30 @@ export function send(
   const parent = state.spec.ancestors.at(-1);
   if (parent !== undefined && !isLiveChild(state)) admitChild(context, find(context, parent));
   if (continues) continueTask(context, state, byParent);
-  enqueue(context, find(context, id), { commandId, prompt, newRun: newRun || continues });
+  enqueue(context, find(context, id), { ...given, newRun: newRun || continues });
 }
 
-export function enqueue(
-  context: Context,
-  state: AgentState,
-  { commandId, prompt, newRun }: Prompt,
-  notice?: boolean,
-): void {
+/** Whether a send that is repeated has the attachments and the schema that were accepted under its command id. */
+function hasSameInput(context: Context, state: AgentState, given: Prompt, storedNumber: number | undefined): boolean {
+  const number = storedNumber ?? state.queue.find(({ commandId }) => commandId === given.commandId)?.number;
+  const { attachments, outputSchema } = context.ledger.inputOf(number ?? 0) ?? {};
+  const isSameSchema = given.outputSchema === undefined || isDeepStrictEqual(given.outputSchema, outputSchema);
+  return isSameSchema && isDeepStrictEqual(attachments, withoutBytes(given.attachments));
+}
+
+function withoutBytes(attachments: Prompt["attachments"]): TurnInput["attachments"] {
+  return attachments?.length ? attachments.map(({ name, mediaType, hash }) => ({ name, mediaType, hash })) : undefined;
+}
+
+export function enqueue(context: Context, state: AgentState, given: Prompt, notice?: boolean): void {
+  const { commandId, prompt, newRun, outputSchema = state.spec.outputSchema ?? state.policy.outputSchema } = given;
   const turn = { commandId, number: context.ledger.nextCursor, newRun };
   context.ledger.accept(state.spec.id, turn, prompt);
+  const attachments = withoutBytes(given.attachments);
+  if ((outputSchema ?? attachments) !== undefined) {
+    const bytes = new Map(given.attachments?.map(({ hash, data }) => [hash, data]));
+    context.ledger.setInput(turn.number, { outputSchema, attachments }, bytes);
+  }
   context.apply(state, { type: "enqueue", turn, prompt, notice });
 }
 

@@ -6,6 +6,7 @@ import { treeOf } from "../agent/state.js";
 import { chargeUsage, headroom, sharesTokens } from "../agent/tokens.js";
 import { type Context, find } from "../ledger/context.js";
 import { refill, spareOf, transfer } from "./budgets.js";
+import { outcomesOf } from "./outcomes.js";
 import { planAfterContinuing } from "./plans.js";
 import { requireOpenParent } from "./spawn.js";
 
@@ -33,8 +34,18 @@ export function continueTask(context: Context, state: AgentState, byParent: ByPa
   const entry = treeOf(find(context, parentId)).mail?.find(({ taskId }) => taskId === id);
   // A coordinator that answers an outcome from its stream has heard it, even if it has yet to acknowledge it.
   const heard = entry === undefined || (entry.via === "stream" && byParent !== undefined);
+  keepNoticeOutcomes(context, find(context, parentId), id);
   context.apply(id, { type: "reopenTask", heard });
   context.apply(parentId, { type: "taskContinued", taskId: id, plan });
+}
+
+/** A notice that is resumed must get the outcomes that it began with, and not the task's next one. */
+function keepNoticeOutcomes({ ledger, store }: Context, parent: AgentState, taskId: string): void {
+  const [turn] = parent.queue;
+  const taskIds = treeOf(parent).notice?.taskIds;
+  if (turn === undefined || !parent.record.delivery?.resume || !taskIds?.includes(taskId)) return;
+  const input = ledger.inputOf(turn.number);
+  if (input?.outcomes === undefined) ledger.setInput(turn.number, { ...input, outcomes: outcomesOf(store, taskIds) });
 }
 
 /**

@@ -51,8 +51,11 @@ export function queueNotice(context: Context, id: string): void {
   const ending = obstacleToNotice(state, unheard);
   if (ending === undefined) {
     // The run's last turn is saved until all tasks have ended, so that it can tell of them all.
-    if (tasks.length === 0 || turnsLeft(state) > 1)
-      enqueue(context, state, { commandId, prompt: NOTICE_PROMPT, newRun: false }, true);
+    if (tasks.length > 0 && turnsLeft(state) <= 1) return;
+    // A notice carries on the work of the turn before it, and so owes the same kind of value.
+    const last = context.store.turn(id, state.record.lastCommandId ?? "");
+    const outputSchema = last && context.ledger.inputOf(last.number)?.outputSchema;
+    enqueue(context, state, { commandId, prompt: NOTICE_PROMPT, newRun: false, outputSchema }, true);
   } else if (tasks.length === 0 && state.record.lastStatus === "succeeded") {
     const turn = { commandId, number: context.ledger.nextCursor, newRun: false };
     context.ledger.accept(id, turn, NOTICE_PROMPT);

@@ -1,7 +1,9 @@
 // A task's outcome as its parent gets it. It is read from the store, so only once the task's end is committed.
 
+import type { TaskOutcome as WireOutcome } from "@turnwire/protocol";
 import type { TaskOutcome } from "../../base/delegation-values.js";
 import type { Outcome } from "../../base/values.js";
+import { toWire } from "../../base/wire-keys.js";
 import { Output } from "../../worker/output.js";
 import { MAX_VALUE_BYTES } from "../../worker/returned-value.js";
 import type { AgentState } from "../agent/state.js";
@@ -40,6 +42,10 @@ export function outcomeOf(store: StoreReader, taskId: string): TaskOutcome {
   };
 }
 
+export function outcomesOf(store: StoreReader, taskIds: string[]): WireOutcome[] {
+  return taskIds.map((taskId) => toWire(outcomeOf(store, taskId)));
+}
+
 /** How all of an agent's work ended, for the host's caller, who gets the text without the caps. */
 export function settledOutcome(
   store: StoreReader,
@@ -59,7 +65,14 @@ export function settledOutcome(
   text.add(joined.output);
   const { output, summary } = text.finish(MAX_VALUE_BYTES);
   const truncated = joined.truncated || output !== joined.output || undefined;
-  return { ...outcome, output, summary, truncated, value: joined.value, usage: joined.usage };
+  return {
+    ...outcome,
+    output,
+    summary: last.answer === undefined ? summary : last.summary,
+    truncated,
+    value: joined.value,
+    usage: joined.usage,
+  };
 }
 
 /** The turns that a task's outcome covers, as one. `isMissing` says that the store has dropped one of them. */

@@ -3,6 +3,7 @@
 import { HostError, isRefusal } from "../../base/errors.js";
 import type { ReadRequest } from "../agent/read-event.js";
 import { NO_REQUESTS } from "../agent/requests.js";
+import { isParked } from "../agent/resume-state.js";
 import type { AgentState } from "../agent/state.js";
 import { treeOf } from "../agent/state.js";
 import type { Answer, OpenRequest } from "../agent/tree-state.js";
@@ -52,9 +53,14 @@ export function answerOpen(context: Context, id: string): void {
   const state = find(context, id);
   const { delivery } = state.record;
   const open = treeOf(state).requests?.open ?? [];
+  if (isParked(state) && (open.length === 0 || open.some((request) => readyAnswer(context, state, request)))) {
+    context.apply(id, { type: "wake" });
+  }
   if (delivery?.stage !== "running" || delivery.ending || (open.length === 0 && !delivery.yielded)) return;
   const ready = open.filter((request) => readyAnswer(context, state, request) !== undefined);
-  const blocked = open.some((request) => (request.wait ?? request.approval?.paused) && !ready.includes(request));
+  const onlyWaits = delivery.resume?.waiting && ready.length === 0;
+  const blocked =
+    onlyWaits || open.some((request) => (request.wait ?? request.approval?.paused) && !ready.includes(request));
   const needsSlot = !blocked && delivery.yielded;
   // An expired request is answered even without a slot, because the task that the turn would then cancel may hold it.
   for (const request of ready.filter(({ expired }) => expired || !needsSlot)) {

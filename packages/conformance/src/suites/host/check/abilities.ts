@@ -46,6 +46,8 @@ export class Abilities {
       sessions: steps.some((step) => step.do === "stop_session"),
       deadline: timeouts.deadline_ms !== undefined,
       ...Object.fromEntries(OPTIONAL_CAPABILITIES.map((name) => [name, traits.includes(name)])),
+      typed: traits.includes("typed") || steps.some((step) => "schema" in step),
+      attachments: traits.includes("attachments") || steps.some((step) => step.do === "send" && step.attach),
     };
     const [feature] = Object.entries(needs).find(([name, needed]) => needed && !this.features.includes(name)) ?? [];
     if (feature !== undefined) return `The driver doesn't declare the feature ${feature}.`;

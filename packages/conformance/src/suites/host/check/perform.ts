@@ -20,6 +20,17 @@ const PROMPTS = {
   blank: () => "\t\t",
 };
 
+const SCHEMAS = {
+  fitting: { type: "object", required: ["numbers"] },
+  unfitting: { type: "object", required: ["letters"] },
+  "foreign-ref": { $ref: "other.json" },
+  oversized: { description: "x".repeat(65_536) },
+};
+const ATTACHMENTS = [
+  { name: "../bytes é.bin", media_type: "application/octet-stream", data: "AP/+gA==" },
+  { name: "a.txt", media_type: "text/plain", data: "T25lLg0K" },
+];
+
 /** Carries out a scenario's steps. A step that makes no sense when its time comes is skipped, so any list is legal. */
 export class HostPerformer {
   readonly #context: HostContext;
@@ -71,6 +82,8 @@ export class HostPerformer {
       case "crash":
         for (const puppet of server.puppets(name)) void puppet.crash();
         return timeline.until(() => server.puppets(name).every(({ busy }) => !busy), PAUSE_MS);
+      case "quit":
+        return Promise.all(server.puppets(name).map((puppet) => puppet.quit()));
       case "pause":
         await timeline.until(() => false, PAUSE_MS);
         return host.waitForPuppets();
@@ -118,7 +131,12 @@ export class HostPerformer {
     const { agent, parent, ask, act, repeat } = step;
     const requests = this.#requestsOf(parent);
     if (requests === undefined || !this.#addAgent(step)) return;
-    const payload = { agent, prompt: this.#newPrompt(agent, act), ...ask };
+    const payload = {
+      agent,
+      prompt: this.#newPrompt(agent, act),
+      ...ask,
+      output_schema: step.schema && SCHEMAS[step.schema],
+    };
     const request = { type: "task.spawn", payload, repeat } as const;
     if (step.on_cancel) requests.onCancel = request;
     else void requests.ask(request);
@@ -146,17 +164,20 @@ export class HostPerformer {
   }
 
   async #send(
-    { agent: name, act, strays, prompt, new_run = true }: HostStep & { do: "send" },
+    { agent: name, act, strays, prompt, schema, attach, new_run = true }: HostStep & { do: "send" },
     handle: string,
   ): Promise<void> {
     const host = this.#host;
+    const data = { output_schema: schema && SCHEMAS[schema], attachments: attach ? ATTACHMENTS : undefined };
+    const isRefusable =
+      prompt === "blank" || prompt === "oversized" || schema === "foreign-ref" || schema === "oversized";
     for (let tries = 1; tries <= SEND_TRIES; tries++) {
       const taken = host.timeline.judge.state.agent(name).prompts.map((prompt) => prompt.handle);
       const answer = await host.ask(
-        { op: "send", agent: handle, prompt: this.#newPrompt(name, act, strays, prompt), new_run },
+        { op: "send", agent: handle, prompt: this.#newPrompt(name, act, strays, prompt), new_run, ...data },
         { agent: name, taken },
       );
-      if (answer?.refused === undefined || prompt === "blank" || prompt === "oversized") return;
+      if (answer?.refused === undefined || isRefusable) return;
       if (tries === SEND_TRIES) this.#context.onRefusal?.(answer.refused);
       else await host.timeline.until(() => false, tries * RETRY_MS);
     }

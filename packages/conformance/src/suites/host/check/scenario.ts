@@ -2,7 +2,7 @@ import type { HostScenario, HostStep, PuppetDefinition, Stray, Trait } from "@tu
 import { MISSING_PROGRAM, TEMPLATED_ARGUMENTS } from "../tracking/state.js";
 
 /** Each of these is a trait that makes a puppet list the capability, and the feature that a driver needs for it. */
-export const OPTIONAL_CAPABILITIES = ["dedupe", "replay", "meter"] as const;
+export const OPTIONAL_CAPABILITIES = ["dedupe", "replay", "meter", "resume", "typed", "attachments"] as const;
 
 /** A step that creates an agent: a root through the driver, or a task through its parent. */
 export type SpawnStep = HostStep & { do: "spawn" | "delegate" };

@@ -157,7 +157,7 @@ export const deliveryOrderRules = hostRules(
   {
     id: "delivery:once",
     level: "MUST",
-    text: "A host never starts a prompt again that a worker has acknowledged, not even if the worker then dies, and never delivers a prompt that it refused. Only a host that was killed before it could store the acknowledgement may repeat the start.",
+    text: "A host never starts a prompt again that a worker has acknowledged, not even if the worker then dies, and never delivers a prompt that it refused. Only a host that was killed before it could store the acknowledgement may repeat the start, and any host may resume a resumable turn that has not ended.",
     hint: "Take the follow-up off the queue at its acknowledgement. If the worker dies after that, fail the turn.",
     unseen: "No prompt was delivered after a worker had died in mid-turn.",
     scenarios: [followUp("die-after-ack", SEND), QUEUE],
@@ -167,6 +167,7 @@ export const deliveryOrderRules = hostRules(
       delivered({ delivery }) {
         const { prompt, worker, line } = delivery;
         if (prompt === undefined || worker.life < c.state.life) return;
+        if (delivery.resume !== undefined && prompt.outcome === undefined) return;
         const earlier = prompt.deliveries.find((other) => other !== delivery && other.ack !== undefined);
         if (earlier === undefined) {
           const before = acceptedBefore(prompt)?.deliveries.at(-1);

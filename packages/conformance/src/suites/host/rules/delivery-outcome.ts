@@ -1,6 +1,6 @@
 import type { Line } from "../../../engine/evidence.js";
 import { mayGiveUp } from "../tracking/giving-up.js";
-import { type Agent, acceptedBefore, isTaken, runningTurn, type Worker } from "../tracking/state.js";
+import { type Agent, acceptedBefore, isResumed, isTaken, runningTurn, type Worker } from "../tracking/state.js";
 import { judgeLaunchCounters } from "./launch-counters.js";
 import { outcomeObligation } from "./outcome-obligation.js";
 import { type HostChecker, hostRules } from "./rule.js";
@@ -9,7 +9,8 @@ import { quietAndNoisy } from "./strays.js";
 
 function judgeInterruption(c: HostChecker, worker: Worker, line: Line): void {
   const turn = runningTurn(worker);
-  if (turn?.prompt === undefined || mayGiveUp(c.state, turn.prompt, line)) return;
+  // A turn that only waits needs no worker.
+  if (turn?.prompt === undefined || turn.waiting || mayGiveUp(c.state, turn.prompt, line)) return;
   c.blameTestedRules(
     worker.agent,
     "Expected the turn to go on: nobody had asked to end it, and no limit had run out.",
@@ -58,7 +59,9 @@ export const deliveryOutcomeRules = hostRules(
       outcome({ prompt, line, status, output }) {
         const results = prompt.deliveries.flatMap(({ result }) => result ?? []);
         const same = results.filter((result) => result.status === status);
-        const right = same.some((result) => status !== "succeeded" || result.output === output);
+        // recovery:text-once judges the output of a resumed turn.
+        const judgesOutput = status === "succeeded" && !prompt.deliveries.some(isResumed);
+        const right = same.some((result) => !judgesOutput || result.output === output);
         if (right) c.hold();
         else if (status === "succeeded" || !mayGiveUp(c.state, prompt, line)) {
           const last = prompt.deliveries.at(-1);

@@ -1,4 +1,5 @@
 import { commandRules } from "./commands.js";
+import { dataRules } from "./data.js";
 import { deliveryOrderRules } from "./delivery-order.js";
 import { deliveryOutcomeRules } from "./delivery-outcome.js";
 import { livenessRules } from "./liveness.js";
@@ -7,6 +8,7 @@ import { readerRules } from "./reader.js";
 import { readerStrayRules } from "./reader-strays.js";
 import { recoveryRules } from "./recovery.js";
 import { requestRefusalRules } from "./request-refusals.js";
+import { resumeRules } from "./resume.js";
 import type { HostRule } from "./rule.js";
 import { stopForceRules } from "./stop-force.js";
 import { stopScopeRules } from "./stop-scope.js";
@@ -22,6 +24,7 @@ export const HOST_RULES: readonly HostRule[] = [
   ...deliveryOrderRules,
   ...deliveryOutcomeRules,
   ...commandRules,
+  ...dataRules,
   ...readerRules,
   ...readerStrayRules,
   ...stopScopeRules,
@@ -29,6 +32,7 @@ export const HOST_RULES: readonly HostRule[] = [
   ...livenessRules,
   ...earlyTimeoutRules,
   ...recoveryRules,
+  ...resumeRules,
   ...treeStructureRules,
   ...treePolicyRules,
   ...treeCancelRules,

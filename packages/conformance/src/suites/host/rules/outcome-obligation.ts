@@ -1,5 +1,5 @@
 import { type HostState, isWaiting, type Prompt, type Worker } from "../tracking/state.js";
-import { slotsAreFull } from "../tracking/tree.js";
+import { isAtWork, slotsAreFull } from "../tracking/tree.js";
 import type { HostObligation } from "./rule.js";
 
 /** The time for an outcome allows for this many restarts, since a host may pause before each. */
@@ -15,7 +15,10 @@ export function outcomeObligation(state: HostState, prompt: Prompt): Omit<HostOb
     proves: () => false,
     needsStatus: true,
     blocked() {
-      if (deliveries.some(({ result }) => result !== undefined)) return false;
+      const tasks = deliveries.at(-1)?.waiting ? state.members.get(agent)?.tasks : undefined;
+      if (tasks?.some((task) => isAtWork(state, task))) return true;
+      // The result of a resumable turn's earlier worker was only a pause.
+      if (deliveries.some((one) => one.result && (!one.resume || one === deliveries.at(-1)))) return false;
       const ahead = agent.prompts.slice(0, agent.prompts.indexOf(prompt));
       return ahead.some(isWaiting) || slotsAreFull(state) || state.liveWorkers(agent).some(keepsHostWaiting);
     },

@@ -12,6 +12,8 @@ export interface Prompt {
   /** Whether it was sent with `new_run`. It is undefined for an agent's first prompt, which begins a run either way. */
   readonly newRun: boolean | undefined;
   readonly deliveries: Delivery[];
+  readonly outputSchema?: Fields | undefined;
+  readonly attachments?: readonly unknown[] | undefined;
   /** The host's id for the prompt, once the host has accepted it. */
   handle?: string;
   refused?: Line;
@@ -37,6 +39,8 @@ export interface Delivery {
   readonly prompt: Prompt | undefined;
   /** The last agent.ready or agent.idle before the start. The host can't have sent the start earlier than that. */
   readonly enabledBy: Line | undefined;
+  /** The start's `resume`, if the turn is resumable. */
+  readonly resume: Fields | undefined;
   /** How often the start was sent again before it was answered. The worker answers each copy by itself. */
   copies: number;
   ack?: Line;
@@ -44,6 +48,8 @@ export interface Delivery {
   counts?: Counts;
   refusal?: { line: Line; reason: unknown };
   result?: { line: Line; status: unknown; output: string | undefined; value: unknown };
+  /** The turn's turn.waiting, for as long as that holds. */
+  waiting?: Line | undefined;
   /** The turn's latest progress, or else its acknowledgement. */
   progress?: Line;
 }
@@ -184,6 +190,11 @@ export function isTaken({ ack, refusal }: Delivery): boolean {
   return ack !== undefined || refusal?.reason === "max_turns";
 }
 
+/** Whether a delivery takes up a turn that another worker has acknowledged. */
+export function isResumed({ resume }: Delivery): boolean {
+  return Number(resume?.count) > 0;
+}
+
 /** Whether the host must know all that a turn wrote. A killed host may not have stored it, unless it shows the result. */
 export function isKnown(state: HostState, delivery: Delivery): boolean {
   const { worker, prompt } = delivery;
@@ -245,7 +256,8 @@ export interface Turn {
 
 /** One request, however often it was sent. */
 export interface Request {
-  readonly turn: Turn;
+  /** A resumed turn takes over each request that it sends again. */
+  turn: Turn;
   readonly type: RequestType;
   readonly payload: Fields;
   readonly line: Line;

@@ -6,7 +6,7 @@ import {
   type OsRecord,
   validateFile,
 } from "@turnwire/protocol/files";
-import { parseObject } from "../../../base/json.js";
+import { fieldsOf, parseObject } from "../../../base/json.js";
 import type { Line } from "../../../engine/evidence.js";
 import { describeEnd } from "../../wire/messages.js";
 import type { HostTracker } from "./facts.js";
@@ -82,8 +82,13 @@ export class DriverTracker {
         Object.assign(named(), { created: line, session: request.session, maxTurns: request.max_turns });
         named().missing = request.command[0] === MISSING_PROGRAM;
         return { prompt: this.#prompt(named(), request.prompt, undefined, line) };
-      case "send":
-        return { prompt: this.#prompt(named(), request.prompt, request.new_run, line) };
+      case "send": {
+        const data = {
+          outputSchema: request.output_schema ? fieldsOf(request.output_schema) : undefined,
+          attachments: request.attachments ?? undefined,
+        };
+        return { prompt: this.#prompt(named(), request.prompt, request.new_run, line, data) };
+      }
       case "cancel": {
         const prompt = named().prompts.find(({ handle }) => handle === request.turn);
         if (prompt !== undefined) prompt.cancel ??= line;
@@ -103,10 +108,21 @@ export class DriverTracker {
     }
   }
 
-  #prompt(agent: Agent, text: string, newRun: boolean | undefined, request: Line): Prompt {
+  #prompt(
+    agent: Agent,
+    text: string,
+    newRun: boolean | undefined,
+    request: Line,
+    data: Pick<Prompt, "outputSchema" | "attachments"> = {},
+  ): Prompt {
+    // A schema or an attachment can be a reason to fail a prompt, and its own rule judges that.
     const mayBeGivenUp =
-      agent.crashes >= CRASH_LOOP || agent.missing === true || text.trim() === "" || isOversized({ text });
-    const prompt = { agent, text, request, newRun, deliveries: [], mayBeGivenUp };
+      (data.outputSchema ?? data.attachments) !== undefined ||
+      agent.crashes >= CRASH_LOOP ||
+      agent.missing === true ||
+      text.trim() === "" ||
+      isOversized({ text });
+    const prompt = { agent, text, request, newRun, deliveries: [], mayBeGivenUp, ...data };
     agent.prompts.push(prompt);
     this.#tracker.emit("asked", { prompt });
     return prompt;

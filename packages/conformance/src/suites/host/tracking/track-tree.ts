@@ -85,7 +85,7 @@ export class TreeTracker {
 
   #cut(worker: Worker, line: Line): void {
     const turn = this.#turns.get(worker);
-    if (turn !== undefined && !(turn.delivery.result ?? turn.delivery.refusal ?? turn.cancel))
+    if (turn !== undefined && !(turn.delivery.result ?? turn.delivery.refusal ?? turn.cancel ?? turn.delivery.waiting))
       this.#tracker.emit("cut", { turn, line });
   }
 
@@ -94,6 +94,7 @@ export class TreeTracker {
     const known = this.#requests.get(id);
     if (known !== undefined) {
       known.repeats.push(line);
+      if (known.turn !== turn) turn.requests.push(Object.assign(known, { turn }));
       emit("requestRepeated", { request: known, line });
       return;
     }

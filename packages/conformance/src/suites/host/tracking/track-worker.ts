@@ -76,6 +76,7 @@ export class WorkerTracker {
     if (type === "turn.start") this.#deliver(line, textOf(id) ?? "", textOf(payload.prompt) ?? "", payload);
     // A host that attaches to the worker of an earlier life makes it its own.
     else if (type === "agent.attach") worker.life = this.#tracker.state.life;
+    else if (type === "request.reply" && worker.open !== undefined) worker.open.waiting = undefined;
     else if (type === "turn.cancel") emit("cancel", { worker, line });
     else if (type === "agent.shutdown" && worker.shutdown === undefined) {
       worker.shutdown = line;
@@ -123,7 +124,8 @@ export class WorkerTracker {
       worker.open = undefined;
       this.#tracker.emit("duplicate", { delivery: open, line });
     } else if (type === "turn.result") open.result ??= resultOf(line, payload);
-    else if (PROGRESS.has(type)) open.progress = line;
+    else if (type === "turn.waiting" && open.resume !== undefined) open.waiting = line;
+    else if (PROGRESS.has(type)) Object.assign(open, { progress: line, waiting: undefined });
   }
 
   #stray(line: Line, record: LineRecord, stray: StrayMark): void {
@@ -151,7 +153,8 @@ export class WorkerTracker {
       if (earlier.refusal === undefined || earlier.refusal.reason === "max_turns") return;
     }
     const newRun = id === undefined ? undefined : payload.new_run === true;
-    const delivery: Delivery = { line, worker, id, newRun, prompt, enabledBy: worker.idle, copies: 0 };
+    const resume = payload.resume ? fieldsOf(payload.resume) : undefined;
+    const delivery: Delivery = { line, worker, id, newRun, prompt, resume, enabledBy: worker.idle, copies: 0 };
     const busyWith = worker.open;
     this.#promptBytes.set(delivery, bytes);
     if (worker.deliveries.push(delivery) > MAX_DELIVERIES) worker.deliveries.shift();

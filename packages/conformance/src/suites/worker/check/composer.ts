@@ -1,9 +1,10 @@
 import { isUtf8 } from "node:buffer";
-import { formatScript, MAX_LINE_BYTES, type Script } from "@turnwire/protocol";
+import { formatScript, MAX_LINE_BYTES, type RequestReply, type Script } from "@turnwire/protocol";
 import type { LineRecord, Step } from "@turnwire/protocol/files";
+import { fieldsOf } from "../../../base/json.js";
 import { DELEGATE, REAL_TOOL, TOOL } from "../rules/delegation-steps.js";
-import type { Request } from "../tracking/entities.js";
-import { areaOf } from "../tracking/script-position.js";
+import type { Request, StepRequest } from "../tracking/entities.js";
+import { areaOf, dataCapabilityOf } from "../tracking/script-position.js";
 import type { WorkerState } from "../tracking/state.js";
 import type { Context } from "./context.js";
 import { AGENT_ID } from "./launch.js";
@@ -15,7 +16,7 @@ const PLAIN_PROMPT = "Reply with the single word: ok";
 /** The steps that send a line. A reply may say which request it is `to`. */
 export type LineStep = Step & {
   do: "start" | "resend" | "cancel" | "steer" | "reply" | "ack" | "attach" | "send" | "garbage";
-  to?: Request;
+  to?: Request | StepRequest;
 };
 
 /** A line that is ready to be written: its bytes, cut into writes, and what the transcript says of it. */
@@ -24,7 +25,7 @@ interface Composed {
   record: Omit<LineRecord, "at">;
 }
 
-type Sent = { message_id: string };
+type Sent = { message_id: string; payload?: unknown };
 
 /** Turns steps into lines. */
 export class Composer {
@@ -32,6 +33,8 @@ export class Composer {
   #sent = 0;
   #starts: Sent[] = [];
   #steer: Sent | undefined;
+  /** The newest resumable start, how often it was resumed, and the steps that the kit has stored for it. */
+  #resumable: { start: Sent; count: number; steps: unknown[]; usage?: unknown } | undefined;
   #remembersStarts = false;
 
   constructor(scripts: Context["scripts"]) {
@@ -90,12 +93,17 @@ export class Composer {
           policy,
           delegates: coordinates || notice ? [{ name: DELEGATE, allow_persona: true }] : undefined,
           outcomes: notice ? [OUTCOME] : undefined,
+          output_schema: step.output_schema,
+          attachments: step.attachments,
+          resume: step.resumable ? { id: `${AGENT_ID}-${this.#sent + 1}`, count: 0, steps: 0 } : undefined,
         };
         const message = this.#envelope(step, "turn.start", payload);
         this.#starts.push(message);
+        if (step.resumable) this.#resumable = { start: message, count: 0, steps: [] };
         return message;
       }
       case "resend":
+        if (step.resume) return this.#resumed(state);
         return this.#starts.at(-1 - Math.min(step.back ?? 0, this.#starts.length - 1));
       case "cancel":
         return this.#envelope(step, "turn.cancel", { cause: step.cause }, turnNamed(step.turn, state));
@@ -106,7 +114,8 @@ export class Composer {
         }
         return this.#steer;
       case "reply": {
-        const reply = replyFor(step, state, step.to);
+        const { to } = step;
+        const reply = to !== undefined && "streamedUnits" in to ? this.#stepReply(to) : replyFor(step, state, to);
         return reply && this.#envelope(step, "request.reply", reply);
       }
       case "ack":
@@ -126,6 +135,24 @@ export class Composer {
     }
   }
 
+  /** Only a new process can resume a turn. */
+  #resumed({ turnCount, pending }: WorkerState): Sent | undefined {
+    if (this.#resumable === undefined || turnCount + pending.length > 0) return undefined;
+    const { start, steps, usage } = this.#resumable;
+    const payload = fieldsOf(start.payload);
+    const resume = { ...fieldsOf(payload.resume), count: ++this.#resumable.count, steps: steps.length, usage };
+    return { ...start, payload: { ...payload, resume } };
+  }
+
+  /** A list has one step, so that a worker has to ask again for the rest. */
+  #stepReply({ id, type, index = 0, value, usage }: StepRequest): RequestReply {
+    const steps = this.#resumable?.steps ?? [];
+    if (type === "step.list") return { request_id: id, result: { steps: steps.slice(index, index + 1) } };
+    if (index === steps.length) steps.push(value);
+    if (this.#resumable !== undefined && usage !== undefined) this.#resumable.usage = usage;
+    return { request_id: id, result: {} };
+  }
+
   #withRealTool(step: Step & { do: "start" }, state: WorkerState): Step & { do: "start" } {
     if (this.#scripts !== "model" || !state.capabilities.includes("delegate")) return step;
     return JSON.parse(JSON.stringify(step), (_, value) => (value === TOOL ? REAL_TOOL : value));
@@ -135,7 +162,9 @@ export class Composer {
     if (this.#scripts === "none") return PLAIN_PROMPT;
     // A model never sees a steer in the middle of its answer, so all that it can do is keep the turn running.
     const held = (step: Script[number]): Script[number] => ("await_steer" in step ? { hold: true } : step);
-    return formatScript(this.#scripts === "model" ? script.map(held) : script);
+    return formatScript(
+      this.#scripts === "model" ? script.filter((step) => !dataCapabilityOf(step)).map(held) : script,
+    );
   }
 
   /** Picks the start to list as settled, and forgets it, because a host never sends a settled start again. */

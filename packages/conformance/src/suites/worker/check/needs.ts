@@ -1,5 +1,5 @@
 import type { Scenario, Step } from "@turnwire/protocol/files";
-import { areaOf, isPolicyStep } from "../tracking/script-position.js";
+import { areaOf, dataCapabilityOf, isPolicyStep } from "../tracking/script-position.js";
 
 /** Whether a worker can take a scenario. A rule of one capability may have a scenario that needs another too. */
 export function canRun({ steps }: Scenario, capabilities: readonly unknown[], transport: string): boolean {
@@ -11,5 +11,9 @@ function needsOf(step: Step): string[] {
   if (step.do === "disconnect") return ["inbox"];
   if (step.do !== "start") return [];
   const bound = step.policy !== undefined || step.script.some(isPolicyStep);
-  return [...(bound ? ["policy"] : []), ...step.script.flatMap((one) => areaOf(one) ?? [])];
+  const ofStart = [bound && "policy", step.resumable && "resume", step.attachments && "attachments"];
+  return [
+    ...ofStart.flatMap((name) => name || []),
+    ...step.script.flatMap((one) => areaOf(one) ?? dataCapabilityOf(one) ?? []),
+  ];
 }

@@ -7,6 +7,7 @@ import type { Request } from "../tracking/entities.js";
 import { asksFor } from "../tracking/script-position.js";
 import { effectOf } from "../tracking/script-text.js";
 import { openRequests, reportsOf } from "../tracking/track-request.js";
+import { openStepRequests } from "../tracking/track-resume.js";
 import type { Composer, LineStep } from "./composer.js";
 import { QUIET_HEARTBEAT_MS } from "./launch.js";
 import type { LiveWorker } from "./live-worker.js";
@@ -136,6 +137,11 @@ export class Performer {
    */
   async #grantOne(): Promise<boolean> {
     const { state, active } = this.worker;
+    const [aboutSteps] = openStepRequests(state.running);
+    if (aboutSteps !== undefined && active && !state.stopping) {
+      await this.#send({ do: "reply", to: aboutSteps });
+      return true;
+    }
     const script = state.scripted ? state.running?.start?.script : undefined;
     if (script === undefined || !active || state.stopping) return false;
     const [firstReport] = reportsOf(state, state.running);

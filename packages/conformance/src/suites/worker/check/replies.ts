@@ -43,6 +43,8 @@ function resultOf({ type, kind, questionId }: Request): object {
     case "task.send":
     case "task.cancel":
     case "usage.report":
+    case "step.save":
+    case "step.list":
       return {};
     case "approval.request":
       if (kind === "user_question") return { action: "answer_question", question_id: questionId, text: "Yes." };

@@ -46,6 +46,7 @@ export class WorkerJudge implements SuiteJudge {
       const launch = (spawn?.launch ?? common) && { ...common, ...spawn?.launch };
       const state = new WorkerState(line, this.#settings, launch);
       process = new ProcessJudge(state, this.#ids, ++this.#serial, this.#memories);
+      state.cutShortBeforeRestart = replaced?.running;
       if (replaced?.firstTurn) process.state.turnsBeforeRestart = [replaced.firstTurn, ...replaced.ended];
       this.#processes.set(agent, process);
     }

@@ -34,11 +34,12 @@ export const budgetRules = workerRules(
       },
       start({ start }) {
         const { state } = c;
+        if (start.resume?.count) return;
         if (start.kind === "valid" && !start.newRun && state.running === undefined && isSpent(state, state.counts.run))
           c.addSuspect(start.line);
       },
       admitted({ turn, before }) {
-        if (turn.start?.newRun !== false || !isSpent(c.state, before.run)) return;
+        if (turn.start?.newRun !== false || turn.start.resume?.count || !isSpent(c.state, before.run)) return;
         const detail = `Expected a refusal as max_turns: the run had used ${before.run} of ${c.state.maxTurns} turns.`;
         c.violate(detail, turn.opened, [c.state.ready, turn.start.line], MISCOUNTED);
       },
@@ -98,7 +99,7 @@ export const budgetRules = workerRules(
     scenarios: [{ launch: { max_turns: 1 }, steps: [SAY, { ...SAY, new_run: true }] }],
     check: (c) => ({
       admitted({ turn, before, reported }) {
-        if (!turn.start?.newRun || reported.run === undefined) return;
+        if (!turn.start?.newRun || turn.start.resume?.count || reported.run === undefined) return;
         if (reported.run !== 1)
           c.violate("Expected current_run_turns 1 in a new run.", turn.opened, [turn.start.line], {
             also: ["counter:step"],

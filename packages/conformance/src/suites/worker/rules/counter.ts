@@ -44,6 +44,7 @@ export const counterRules = workerRules(
         count === undefined ? undefined : Math.min(count + 1, Number.MAX_SAFE_INTEGER);
       return {
         admitted({ turn, before, reported }) {
+          if (turn.start?.resume?.count) return;
           // Where a start has new_run, or is not on record, the run's counter is not this rule's to judge.
           const expected: Counts = {
             lifetime: next(before.lifetime),

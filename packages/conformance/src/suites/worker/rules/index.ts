@@ -2,6 +2,7 @@ import { approveRules } from "./approve.js";
 import { budgetRules } from "./budget.js";
 import { cancelRules } from "./cancel.js";
 import { counterRules } from "./counter.js";
+import { attachmentRules, typedRules } from "./data.js";
 import { dedupeRules } from "./dedupe.js";
 import { delegateRules } from "./delegate.js";
 import { envelopeRules } from "./envelope.js";
@@ -15,6 +16,7 @@ import { policyRules } from "./policy.js";
 import { policyBudgetRules } from "./policy-budget.js";
 import { productionRules } from "./production.js";
 import { replayRules } from "./replay.js";
+import { resumeRules } from "./resume.js";
 import type { WorkerRule } from "./rule.js";
 import { shutdownRules } from "./shutdown.js";
 import { steerRules } from "./steer.js";
@@ -49,5 +51,8 @@ export const WORKER_RULES: readonly WorkerRule[] = [
   ...needing("meter", meterRules),
   ...needing("delegate", delegateRules),
   ...needing("approve", approveRules),
+  ...needing("resume", resumeRules),
+  ...needing("typed", typedRules),
+  ...needing("attachments", attachmentRules),
   ...productionRules,
 ];

@@ -71,7 +71,7 @@ function firstLineOf(text: string): string {
 export const outputRules = workerRules({
   id: "output:bounded",
   level: "MUST",
-  text: "A result's `output` is cut to `max_output_bytes` and `max_output_lines`, between two characters, with `...[output truncated]` inside the caps. Its `summary` is the first line of the uncut output, in 4,096 bytes at most.",
+  text: "A result's `output` is cut to `max_output_bytes` and `max_output_lines`, between two characters, with `...[output truncated]` inside the caps. Its `summary` is the first line of the uncut answer or output, in 4,096 bytes at most.",
   hint: "Count bytes of UTF-8, and leave room for the marker. Take the caps from TURNWIRE_LAUNCH, or pass {max_output_bytes} and {max_output_lines}.",
   needsScripts: true,
   unseen: "No output was long enough to be cut.",
@@ -97,6 +97,7 @@ export const outputRules = workerRules({
       const { launch, spawned } = c.state;
       const output = textOf(payload.output);
       const summary = textOf(payload.summary);
+      const answer = textOf(payload.answer)?.replace(/.*\.\.\.\[output truncated\]$/s, "");
       const effect =
         payload.status === "succeeded" && turn.cancel === undefined ? expectedEffect(c.state, turn) : undefined;
       const mayBeCut =
@@ -106,7 +107,7 @@ export const outputRules = workerRules({
         (output &&
           launch &&
           outputFault(output, launch, effect, c.state.interprets && turn.streamed === effect?.text)) ||
-        (summary !== undefined && summaryFault(summary, mayBeCut ? undefined : output, effect));
+        (summary !== undefined && summaryFault(summary, answer ?? (mayBeCut ? undefined : output), effect));
       if (fault) c.violate(fault, line, [spawned, turn.start?.line]);
       else if (launch !== undefined && output?.includes(TRUNCATION_MARKER)) c.hold();
     },

@@ -5,6 +5,7 @@ import type { Steer, Turn } from "../tracking/entities.js";
 import type { Facts } from "../tracking/facts.js";
 import { effectOf, MAX_COMPARED, shapeOf, wholeOutput } from "../tracking/script-text.js";
 import type { WorkerState } from "../tracking/state.js";
+import { isResumed } from "../tracking/track-resume.js";
 import { isLater, mayBeTaken } from "../tracking/track-steer.js";
 import { workerRules } from "./rule.js";
 import { CANCEL, HOLD, SAY, shutdown, start, steer } from "./steps.js";
@@ -89,7 +90,9 @@ export const steerRules = workerRules(
         duplicateAnswer: ({ line }) => makeDue(line),
         steerAnswer({ line, steer: one, earlier, turn, taken }) {
           if (one === undefined) {
-            if (state.complete) c.violate("Expected command_id to be the message_id of a turn.steer.", line);
+            // A resumed turn confirms the steers that an earlier process took.
+            if (state.complete && !(taken && isResumed(turn)))
+              c.violate("Expected command_id to be the message_id of a turn.steer.", line);
           } else if (earlier === undefined) c.hold();
           else if (!taken || turn === undefined || !isLater(turn, one))
             c.violate("Expected one answer to the steer, but this is a second.", line, [one.line, earlier], {

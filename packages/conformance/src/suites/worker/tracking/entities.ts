@@ -1,6 +1,6 @@
 // The things that the worker suite keeps track of: commands, turns, requests and their answers.
 
-import type { REQUEST_CAPABILITIES, RequestType, Script, TurnPolicy } from "@turnwire/protocol";
+import type { REQUEST_CAPABILITIES, RequestType, Resume, Script, TurnPolicy } from "@turnwire/protocol";
 import type { Line } from "../../../engine/evidence.js";
 import type { Counts } from "../../wire/counts.js";
 
@@ -34,6 +34,11 @@ export interface Start {
   /** The policy of a valid start, if the worker lists `policy`. */
   readonly policy: TurnPolicy | undefined;
   readonly hasRoster: boolean;
+  /** Only for a worker that lists `resume`. */
+  readonly resume: Resume | undefined;
+  readonly outputSchema: object | undefined;
+  /** The size of each attachment's name, media type and bytes, which survives redaction. */
+  readonly attachments: readonly { name: number; mediaType: number; data: number }[];
   /** When the start was sent, the host could not know that the worker was free, so `busy` is a fair answer. */
   readonly mayBeBusy: boolean;
   readonly turnsBefore: number;
@@ -74,6 +79,7 @@ export interface Turn {
   /** Set once a reply has replaced the budget of its start. See `budgetOf`. */
   budget?: Budget;
   calls?: Calls;
+  stepRequests?: StepRequest[];
   firstDelta?: Line;
   /** The start of what it streamed. */
   streamed: string;
@@ -136,6 +142,20 @@ export interface Request {
   copies: number;
   reply?: Reply;
   ack?: Line;
+}
+
+/** A step.save or a step.list. */
+export interface StepRequest {
+  readonly line: Line;
+  readonly id: string;
+  readonly type: "step.save" | "step.list";
+  /** The `index` of a save, or the `from` of a list. */
+  readonly index: number | undefined;
+  readonly value: unknown;
+  readonly usage: unknown;
+  /** How much its turn had streamed before it. */
+  readonly streamedUnits: number;
+  reply?: Line;
 }
 
 /** A turn's budget. A reply that replaces it may cross with the turn's end, so the extremes are kept too. */

@@ -5,7 +5,7 @@ import type { FactDispatcher } from "../../../engine/dispatcher.js";
 import type { Line } from "../../../engine/evidence.js";
 import type { Counts } from "../../wire/counts.js";
 import type { ResultOutline, UsedId } from "./agent-memory.js";
-import type { Attach, Cancel, Repeat, Request, Start, Steer, Stop, Turn } from "./entities.js";
+import type { Attach, Cancel, Repeat, Request, Start, Steer, StepRequest, Stop, Turn } from "./entities.js";
 
 /**
  * What the records of a transcript mean, once commands and events have been matched to each other. Each fact is
@@ -107,6 +107,8 @@ export interface Facts {
   };
   /** A request, when it first comes. `turnId` is that of its envelope. */
   request: { request: Request; turnId: string | undefined; payload: Fields };
+  stepRequest: { request: StepRequest; turn: Turn | undefined };
+  stepReply: { line: Line; turn: Turn };
   requestAck: { line: Line; request: Request | undefined };
   /** A tool.started of the running turn. `running` counts it too. */
   tool: { line: Line; turn: Turn; name: string; id: string | undefined; running: number };

@@ -37,6 +37,13 @@ export function areaOf(step: ScriptStep | undefined): Area | undefined {
   return type && REQUEST_CAPABILITIES[type];
 }
 
+/** The capability of a step that only a worker's own interpreter acts out, and that has rules of its own. */
+export function dataCapabilityOf(step: ScriptStep): string | undefined {
+  if ("step" in step) return "resume";
+  if ("return_schema" in step) return "typed";
+  return "say_attachments" in step ? "attachments" : undefined;
+}
+
 export function isPolicyStep(step: ScriptStep): boolean {
   return "tool" in step || "use_tokens" in step || "say_persona" in step;
 }
@@ -50,6 +57,7 @@ export function positionOf(state: WorkerState, turn: Turn | undefined): ScriptPo
   const { script, policy } = turn?.start ?? {};
   if (!state.scripted || script === undefined || turn?.origin !== "admitted" || turn.taken !== undefined)
     return undefined;
+  if (turn.start?.resume?.count || script.some((step) => dataCapabilityOf(step) !== undefined)) return undefined;
   if (ceilingOf(state, turn) !== undefined) return undefined;
   const position: ScriptPosition = {
     at: "end",

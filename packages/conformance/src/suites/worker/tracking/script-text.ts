@@ -52,6 +52,8 @@ export function effectOf(script: Script): ScriptEffect {
 /** What the turn will do if it is left alone, if that is known. A turn that has taken a steer may do anything. */
 export function expectedEffect(state: WorkerState, turn: Turn | undefined): ScriptEffect | undefined {
   if (!state.scripted || turn?.start?.script === undefined || turn.taken !== undefined) return undefined;
+  // A resumed turn says only a part of its text.
+  if (turn.start.resume?.count) return undefined;
   const effect = effectOf(turn.start.script);
   return effect.ending === "awaits" || effect.ending === "depends" ? undefined : effect;
 }

@@ -37,6 +37,8 @@ export class WorkerState {
   firstTurn: Turn | undefined;
   /** The first turn and the last few of the process that this one replaced. */
   turnsBeforeRestart: readonly Turn[] = [];
+  /** The turn that was running when the process that this one replaced ended. */
+  cutShortBeforeRestart: Turn | undefined;
   launchTask: Turn | undefined;
   duplicateSent = false;
   /** The newest start that was sent again on a new connection, in case the worker has read both copies. */

@@ -8,6 +8,7 @@ import type { Facts } from "./facts.js";
 import { rememberSent, rememberSettled, trackRepeat } from "./track-dedupe.js";
 import { trackAck, trackAttach } from "./track-replay.js";
 import { trackReply } from "./track-request.js";
+import { trackStepReply } from "./track-resume.js";
 import { trackSteer } from "./track-steer.js";
 import { addStop, markErrorSent, type Tracker } from "./tracker.js";
 
@@ -72,8 +73,10 @@ function trackMessage(tracker: Tracker, line: Line, message: Fields, binding: bo
       else if (binding) oweError(tracker, line, "unknown-command");
       break;
     case "request.reply": {
+      if (trackStepReply(tracker, line, fieldsOf(payload))) break;
       const asks =
-        state.requests.length > 0 || ["delegate", "approve"].some((name) => state.capabilities.includes(name));
+        state.requests.length > 0 ||
+        ["delegate", "approve", "resume"].some((name) => state.capabilities.includes(name));
       if (asks) trackReply(tracker, line, fieldsOf(payload), binding);
       else if (binding) oweError(tracker, line, "unknown-command");
       break;
@@ -122,6 +125,13 @@ function trackStart(tracker: Tracker, line: Line, message: Fields, binding: bool
     script: parseScript(textOf(payload.prompt) ?? ""),
     policy: bound ? checked.value.policy : undefined,
     hasRoster: kind === "valid" && payload.delegates !== undefined,
+    resume: checked.ok && state.capabilities.includes("resume") ? checked.value.resume : undefined,
+    outputSchema: checked.ok ? checked.value.output_schema : undefined,
+    attachments: ((checked.ok && checked.value.attachments) || []).map(({ name, media_type: mediaType, data }) => ({
+      name: Buffer.byteLength(name),
+      mediaType: Buffer.byteLength(mediaType),
+      data: data.length,
+    })),
     mayBeBusy: state.open.length + state.pending.length > 0 || state.ended.some(awaitsIdle),
     turnsBefore: state.turnCount,
     refusedBefore: state.refusedBusy.get(id),

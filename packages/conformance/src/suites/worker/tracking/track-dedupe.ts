@@ -27,6 +27,8 @@ export function answerRepeat(state: WorkerState, line: Line, commandId: string |
 /** Notes that a start was sent. From then on the worker may have written its id down, even if it never answers. */
 export function rememberSent({ memory, complete }: WorkerState, start: Start): void {
   if (memory === undefined) return;
+  // What earlier processes wrote down doesn't bind a resumable start.
+  if (start.resume !== undefined) memory.set(start.id, { kind: "sent", line: start.line });
   const known = memory.get(start.id);
   if (known?.kind === "refused") start.refusedEarlier = known.line;
   start.unused = known === undefined ? complete && memory.whole : known.kind === "refused";

@@ -11,6 +11,7 @@ import { trackDuplicate, trackRefusal, trackStarted } from "./track-answer.js";
 import { rememberSent } from "./track-dedupe.js";
 import { trackSequence } from "./track-replay.js";
 import { trackCopy, trackRequest, trackRequestAck } from "./track-request.js";
+import { isResumed, trackStepRequest } from "./track-resume.js";
 import { trackSteerAnswer } from "./track-steer.js";
 import { trackTool } from "./track-tool.js";
 import { trackIdle, trackProgress, trackResult } from "./track-turn.js";
@@ -121,13 +122,21 @@ function apply(tracker: Tracker, line: Line, type: EventType, envelope: Fields):
       if (state.memory !== undefined) trackDuplicate(tracker, line, payload);
       break;
     case "turn.steered":
-      trackSteerAnswer(tracker, line, payload, true);
+      // A resumed turn also confirms the steers that its earlier workers took.
+      if (!isResumed(state.running) || state.steers.some(({ id, answer }) => id === payload.command_id && !answer))
+        trackSteerAnswer(tracker, line, payload, true);
       break;
     case "agent.exited":
       trackExited(tracker, line, payload);
       break;
     case "request.ack":
       trackRequestAck(tracker, line, payload);
+      break;
+    case "step.save":
+    case "step.list":
+      trackStepRequest(tracker, line, type, envelope);
+      break;
+    case "turn.waiting":
       break;
     default:
       trackRequest(tracker, line, type, envelope);

@@ -3,6 +3,7 @@ import { type Counters, MAX_LINE_BYTES, TRUNCATION_MARKER, type Usage } from "@t
 import type { Act, Phase } from "@turnwire/protocol/files";
 import type { OutputLine } from "./lines.js";
 import type { AgentPlan } from "./plan.js";
+import type { TurnSteps } from "./steps.js";
 import type { EventWriter } from "./writer.js";
 
 /** How long a puppet pauses. A host that acts too early does so within this time. */
@@ -48,6 +49,8 @@ export interface Turn {
   readonly act: Act | undefined;
   /** Whether the scenario has strays for this turn. */
   readonly strays: boolean;
+  /** It is set if the turn is resumable. */
+  readonly steps: TurnSteps | undefined;
   /** Counts the turn, and gives it an id. */
   admit(): { turn_id: string } & Counters;
   /** Resolves when the turn is released or canceled. */
@@ -107,9 +110,10 @@ export async function play(turn: Turn): Promise<void> {
   const holds = act === "hold" || act === "hold-and-die" || act === "late-ack";
   // Only the prompt's number is repeated, so that a fault in reading its other characters is not blamed on delivery.
   const answer = `Done with ${turn.prompt.split(" ", 2).join(" ")} é€😀${(act && UNUSUAL_TEXT[act]) ?? ""}`;
-  const deltas = holds ? HELD_TEXT : [answer];
+  const said = holds && turn.steps ? await turn.steps.play(turn_id) : undefined;
+  const deltas = holds ? (said ?? HELD_TEXT) : [answer];
   // A worker needn't stream, so a host must take the output from the result.
-  const lines = (terse && !holds ? [] : deltas).map((delta) => event("message.delta", { delta }));
+  const lines = (said || (terse && !holds) ? [] : deltas).map((delta) => event("message.delta", { delta }));
   let status = act === "fail" ? "failed" : "succeeded";
   if (holds) {
     await writer.write(lines.splice(0));

@@ -1,5 +1,13 @@
-import type { Counters } from "@turnwire/protocol";
-import type { Act, Stray, Trait } from "@turnwire/protocol/files";
+import type { Counters, RequestType } from "@turnwire/protocol";
+import type { Act, Repeat, Stray, Trait } from "@turnwire/protocol/files";
+
+/** A request that a scenario has a puppet make. */
+export interface PlannedRequest {
+  readonly type: RequestType;
+  readonly payload: object;
+  readonly repeat?: Repeat | undefined;
+  readonly unacknowledged?: boolean | undefined;
+}
 
 /** What a puppet is to do with one prompt. */
 export interface PromptPlan {
@@ -8,6 +16,8 @@ export interface PromptPlan {
   act: Act | undefined;
   /** The strays of a phase are removed when a puppet gets to that phase. */
   strays: readonly Stray[];
+  /** The requests that the turn has made, by their ids, if it is resumable. */
+  asked?: Map<string, PlannedRequest>;
   /** The status with which a held turn ends, once the scenario has released it. */
   released?: "succeeded" | "failed";
 }

@@ -7,6 +7,7 @@ import { play, refusal, SLOW_MS } from "./acts.js";
 import { type OutputLine, strayLine } from "./lines.js";
 import type { PromptPlan } from "./plan.js";
 import { TurnRequests } from "./requests.js";
+import { TurnSteps } from "./steps.js";
 
 import { EventWriter, type WriterSettings } from "./writer.js";
 
@@ -36,6 +37,7 @@ interface Running {
   readonly planned: PromptPlan | undefined;
   turnId?: string;
   requests?: TurnRequests;
+  readonly steps?: TurnSteps | undefined;
   canceled: boolean;
   /** The turn is not held, but has no more to do until the host acts. */
   waitsForHost?: boolean;
@@ -162,6 +164,11 @@ export class Puppet {
     for (const [type, payload] of events) void this.#write(type, { turn_id: this.#running?.turnId, ...payload });
   }
 
+  /** Stops as on a SIGTERM that didn't come from the host. */
+  quit(): Promise<void> {
+    return this.#stop("cancelled");
+  }
+
   crash(): Promise<void> {
     if (this.#phase !== "frozen") this.#phase = "stopping";
     return this.#writer.write([], 1);
@@ -246,8 +253,11 @@ export class Puppet {
     else if (type === "agent.attach") this.#attach(stream);
     else if (type === "turn.cancel" && (!turnId || turnId === this.#running?.turnId)) this.#cancel();
     else if (type === "turn.start") this.#start(textOf(id) ?? "", payload);
-    else if (type === "request.reply") this.#running?.requests?.onReply(payload);
     else if (type === "turn.steer") this.#steer(textOf(id) ?? "", turnId, payload);
+    else if (type === "request.reply") {
+      this.#running?.requests?.onReply(payload);
+      this.#running?.steps?.onReply(payload);
+    }
   }
 
   #attach(stream: number): void {
@@ -267,7 +277,9 @@ export class Puppet {
     const prompt = textOf(payload.prompt) ?? "";
     const newRun = payload.new_run === true;
     const writer = this.#writer;
-    const result = this.#capabilities.includes("dedupe") ? plan.results.get(commandId) : undefined;
+    const isResumable = this.#capabilities.includes("resume") && Boolean(payload.resume);
+    const steps = isResumable ? new TurnSteps(writer, fieldsOf(payload.resume)) : undefined;
+    const result = this.#capabilities.includes("dedupe") && !isResumable ? plan.results.get(commandId) : undefined;
     if (result !== undefined) {
       const ended = this.#running?.turnId === result.turn_id ? undefined : result;
       return void this.#write("turn.duplicate", { command_id: commandId, turn_id: result.turn_id, result: ended });
@@ -277,7 +289,7 @@ export class Puppet {
       return void writer.write([refusal(writer, "busy", commandId)]).then(changed);
     if (commandId !== "") this.#usedIds.add(commandId);
     const idle = (turnId = writer.newId("t")) => writer.event("agent.idle", { turn_id: turnId, ...this.#counters });
-    if (!newRun && plan.maxTurns > 0 && this.#counters.current_run_turns >= plan.maxTurns) {
+    if (!newRun && !steps?.isResumed && plan.maxTurns > 0 && this.#counters.current_run_turns >= plan.maxTurns) {
       const turnId = writer.newId("t");
       const error = { code: "max_turns", message: "The run has used up its turns." };
       const result = writer.event("turn.result", { turn_id: turnId, command_id: commandId, status: "failed", error });
@@ -292,7 +304,7 @@ export class Puppet {
       return;
     }
     const planned = plan.prompts.find((known) => prompt.includes(known.prompt));
-    const act = planned?.act;
+    const act = planned?.act ?? (steps?.isResumed ? "hold" : undefined);
     if (planned !== undefined) planned.act = undefined;
     // A prompt that was given at launch has no id, so it can't be refused or sent again.
     if (commandId !== "" && act === "ignore") return void this.#enter("offered", planned);
@@ -300,13 +312,14 @@ export class Puppet {
       this.#usedIds.delete(commandId);
       return void writer.write([refusal(writer, "busy", commandId), idle(this.#ids.turn_id)]).then(changed);
     }
-    const running: Running = { planned, canceled: false };
+    const running: Running = { planned, steps, canceled: false };
     this.#running = running;
     this.#played = play({
       writer,
       plan,
       commandId,
       act,
+      steps,
       prompt: planned?.prompt ?? "a prompt of the host's own.",
       strays: Boolean(planned?.strays.length),
       enter: (phase) => this.#enter(phase, planned),
@@ -327,6 +340,10 @@ export class Puppet {
       },
       account: () => running.requests?.close(),
       hold: async () => {
+        if (steps !== undefined && planned !== undefined) {
+          planned.asked ??= new Map();
+          running.requests?.resumeFrom(planned.asked);
+        }
         await new Promise<void>((resolve) => {
           running.wake = resolve;
           this.resumeIfReleased();
@@ -349,7 +366,8 @@ export class Puppet {
   #admit(running: Running, commandId: string, newRun: boolean): { turn_id: string } & Counters {
     const { plan } = this.#settings;
     const { lifetime_turns: lifetime, current_run_turns: run } = this.#counters;
-    this.#counters = { lifetime_turns: lifetime + 1, current_run_turns: newRun ? 1 : run + 1 };
+    if (!running.steps?.isResumed)
+      this.#counters = { lifetime_turns: lifetime + 1, current_run_turns: newRun ? 1 : run + 1 };
     plan.counters = this.#counters;
 
     const { turn_id: earlier_turn_id, command_id: earlier_command_id } = this.#ids;
@@ -360,6 +378,7 @@ export class Puppet {
 
   #cancel(): void {
     if (this.#running !== undefined) this.#running.canceled = true;
+    this.#running?.steps?.abandon();
     this.resumeIfReleased();
   }
 

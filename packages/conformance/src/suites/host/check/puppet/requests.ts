@@ -1,25 +1,19 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { isCount, type RequestType, type Usage } from "@turnwire/protocol";
-import type { Repeat } from "@turnwire/protocol/files";
 import { type Fields, fieldsOf } from "../../../../base/json.js";
 import type { OutputLine } from "./lines.js";
+import type { PlannedRequest } from "./plan.js";
 import type { EventWriter } from "./writer.js";
 
 /** How long a canceled turn waits for the reply to its last request. It is short, because a host needn't answer. */
 const LAST_REPLY_MS = 300;
 
-/** A request that a scenario has a puppet make. */
-export interface PlannedRequest {
-  readonly type: RequestType;
-  readonly payload: object;
-  readonly repeat?: Repeat | undefined;
-  readonly unacknowledged?: boolean | undefined;
-}
-
 /** The requests, steers and tokens of one turn, from its acknowledgement to its result. */
 export class TurnRequests {
   /** A request to send when the turn is canceled, as if the two had crossed. */
   onCancel: PlannedRequest | undefined;
+  /** Where a resumable turn keeps its requests for the next puppet. */
+  #kept: Map<string, PlannedRequest> | undefined;
   readonly #writer: EventWriter;
   readonly #turnId: string;
   readonly #open = new Map<string, { request: PlannedRequest; line: OutputLine; answered(): void }>();
@@ -47,13 +41,20 @@ export class TurnRequests {
     if (this.#metered) void this.ask({ type: "usage.report", payload: {} });
   }
 
+  /** Makes the turn resumable, and sends again what its earlier puppets have asked. */
+  resumeFrom(kept: Map<string, PlannedRequest>): void {
+    for (const [id, request] of kept) void this.ask(request, id);
+    this.#kept = kept;
+  }
+
   /** Sends a request. Resolves at the reply, which may never come. */
-  ask(request: PlannedRequest): Promise<void> {
+  ask(request: PlannedRequest, id = this.#writer.newId("r")): Promise<void> {
     const { type, payload, repeat } = request;
-    const id = this.#writer.newId("r");
+    this.#kept?.set(id, request);
     const usage = ["task.spawn", "task.send", "usage.report"].includes(type) ? this.#usage : undefined;
     const line = this.#writer.event(type, { ...payload, usage }, { message_id: id, turn_id: this.#turnId });
     void this.#writer.write(repeat === "at-once" ? [line, line] : [line]);
+    if (this.#kept !== undefined && type === "task.wait") this.#tell("turn.waiting", { request_ids: [id] });
     return new Promise((answered) => this.#open.set(id, { request, line, answered }));
   }
 
