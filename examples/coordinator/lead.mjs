@@ -1,27 +1,43 @@
 // @ts-check
 import { readdir } from "node:fs/promises";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
+
+/** @typedef {{ unfinishedLines: number[] }} Review */
 
 /**
- * Has a plan approved, gives each file of a folder to a reviewer, and gathers what they found.
+ * Has each file of a folder reviewed, asks to have the findings fixed, and gives each one to an editor.
+ *
+ * After a crash this function runs again from its start. The step, the spawns, the waits and the approval then give
+ * what they gave before, and what was said is not said again.
  * @param {import("@turnwire/runtime/worker").Turn} turn
- * @returns {Promise<string>}
  */
 export default async function lead(turn) {
-  const files = (await readdir(turn.prompt)).sort();
-  const reviews = files.map((file) => ({ id: file, description: `Review ${file}`, agentId: "reviewer" }));
-  const report = { id: "report", description: "Gather the findings", dependsOn: files };
-  const decision = await turn.ask({
-    kind: "plan_approval",
-    title: `Review ${turn.prompt}`,
-    steps: [...reviews, report],
-  });
+  const names = await turn.step("list the files", () => readdir(resolve(turn.cwd, turn.prompt)));
+  const files = names.sort().map((name) => join(turn.prompt, name));
+  const findings = (await Promise.all(files.map((file) => review(turn, file)))).flat();
+  await turn.say(`Reviewed ${files.length} files, and found ${findings.length} unfinished lines.\n`);
+  if (findings.length === 0) return;
+
+  const steps = findings.map((place) => ({ id: place, description: "Finish the line", agentId: "editor" }));
+  const decision = await turn.ask({ kind: "plan_approval", title: `Finish ${turn.prompt}`, steps });
   if (decision.action === "reject_plan") return `The plan was rejected: ${decision.feedback}`;
 
-  const tasks = await Promise.all(
-    files.map((file) => turn.spawn("reviewer", join(turn.prompt, file), { stepId: file })),
-  );
-  const outcomes = await Promise.all(tasks.map((task) => task.wait()));
-  await turn.updateStep("report", outcomes.every(({ status }) => status === "succeeded") ? "done" : "failed");
-  return outcomes.map(({ output, error }, index) => `${files[index]}: ${error?.message ?? output}`).join("\n");
+  const editors = await Promise.all(findings.map((place) => turn.spawn("editor", place, { stepId: place })));
+  for (const [index, editor] of editors.entries()) {
+    const { taskId, error } = await editor.wait();
+    await turn.say(`${findings[index]}: ${error?.message ?? `turnwire apply ${taskId}`}\n`);
+  }
+}
+lead.resumable = true;
+
+/**
+ * Gives the unfinished lines of a file, each as `FILE:LINE`.
+ * @param {import("@turnwire/runtime/worker").Turn} turn
+ * @param {string} file
+ */
+async function review(turn, file) {
+  const { status, value, error } = await (await turn.spawn("reviewer", file)).wait();
+  if (status !== "succeeded") throw new Error(`The review of ${file} did not succeed: ${error?.message ?? status}`);
+  // The host has checked the value against the reviewer's outputSchema.
+  return /** @type {Review} */ (value).unfinishedLines.map((line) => `${file}:${line}`);
 }
