@@ -1,5 +1,6 @@
 // Usage: node host-work.js WORK STATE_DIR COUNT. Plain JavaScript, so that no compiler is in the measured process.
 import { execFile } from "node:child_process";
+import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { openHost } from "@turnwire/runtime";
@@ -150,6 +151,46 @@ const WORKS = {
     const lateMs = await fastest();
     await host.close();
     return { earlyMs, lateMs };
+  },
+
+  /** The time from opening a host to the outcome of a suspended turn that has stored `count` steps. */
+  async resume() {
+    let ran = 0;
+    /** @param {Parameters<Handler>[0]} turn */
+    const handler = async (turn) => {
+      for (let done = 0; done < count; done++)
+        await turn.step("think", () => ({ text: WORDS.join(""), number: ran++ }));
+      await turn.ask({ kind: "iteration_checkpoint" });
+    };
+    const agents = { it: { handler, resumable: true } };
+    const first = await openHost({ stateDir, agents });
+    const { commandId } = await (await veteranOf(first)).send("Think");
+    while ((await first.approvals()).length === 0) await sleep(50);
+    await first.close();
+    const started = performance.now();
+    const host = await openHost({ stateDir, agents, autoApprove: true });
+    const { status } = await (await veteranOf(host)).turn(commandId).result;
+    const ms = performance.now() - started;
+    await host.close();
+    if (status !== "succeeded" || ran !== count) throw new Error(`The turn has ${status}, and ran ${ran} steps.`);
+    return { ms };
+  },
+
+  async waiting() {
+    /** @type {Handler} */
+    const handler = (turn) => turn.ask({ kind: "iteration_checkpoint" });
+    const host = await openHost({ stateDir, agents: { it: { handler, resumable: true } }, limits: { suspendMs: 100 } });
+    await inLanes(count, LANES, async () => {
+      const agent = await host.spawn("it");
+      await agent.send("Go on?");
+      while ((await agent.info()).turn !== "suspended") await sleep(20);
+    });
+    const peakMb = (process.resourceUsage().maxRSS * 1024) / 1e6;
+    const [asked, agents] = [(await host.approvals()).length, await host.list({ limit: count })];
+    await host.close();
+    if (asked !== count) throw new Error(`Only ${asked} turns wait.`);
+    if (agents.filter((agent) => agent.process === "alive").length > LANES) throw new Error("They have workers.");
+    return { peakMb };
   },
 
   async fill() {

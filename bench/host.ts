@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { type Row, spread } from "./measure.js";
+import { median, type Options, type Row, spread } from "./measure.js";
 
 const WORK = fileURLToPath(new URL("host-work.js", import.meta.url));
 const REPEATS = 3;
@@ -145,6 +145,31 @@ export function benchSendWait(): Row[] {
       measured: `${earlyMs.toFixed(0)}, then ${lateMs.toFixed(0)}`,
       target: "flat",
       met: lateMs <= earlyMs * LEVEL,
+    },
+  ];
+}
+
+export function benchResume({ size }: Options): Row[] {
+  const runs = (work: string, count: number, name: string): number[] =>
+    column(
+      repeat(() => inFolder((stateDir) => measure(work, stateDir, Math.ceil(count * size)))),
+      name,
+    );
+  const [few, many] = [runs("resume", 1000, "ms"), runs("resume", 10_000, "ms")];
+  const peaks = runs("waiting", 10_000, "peakMb");
+  return [
+    { what: "Resuming a turn of 1,000 steps, ms", measured: spread(few, 0), target: "", met: true },
+    {
+      what: "Of 10,000 steps, ms",
+      measured: spread(many, 0),
+      target: "linear",
+      met: median(many) <= 10 * LEVEL * median(few),
+    },
+    {
+      what: "10,000 turns that wait for a person, peak MB",
+      measured: spread(peaks, 0),
+      target: "200",
+      met: Math.max(...peaks) < 200,
     },
   ];
 }

@@ -7,13 +7,14 @@ import { benchCheckAcpAgent } from "./check-acp-agent.js";
 import { benchCheckHost } from "./check-host.js";
 import { benchCheckWorker } from "./check-worker.js";
 import { benchFleetCost, benchFleetNodes, benchFleetRate } from "./fleet.js";
-import { benchHostHistory, benchHostMemory, benchMasking, benchSendWait, benchTree } from "./host.js";
+import { benchHostHistory, benchHostMemory, benchMasking, benchResume, benchSendWait, benchTree } from "./host.js";
 import { benchLint } from "./lint.js";
 import { type Options, type Results, type Row, TABLE_HEAD, tableRow } from "./measure.js";
 import { benchPage } from "./page.js";
 import { benchDurableMany, benchDurableOne } from "./peers/durable.js";
 import { benchGrowth } from "./peers/growth.js";
 import { benchRoundTrip, benchStreaming } from "./peers/pipes.js";
+import { benchStepsMany, benchStepsOne } from "./peers/steps.js";
 import { benchWorkerStart } from "./peers/worker-start.js";
 import { benchPython } from "./python.js";
 import { benchSearchHosts, benchSearchWorkers } from "./search.js";
@@ -41,6 +42,9 @@ const BENCHMARKS: Record<string, (options: Options) => Row[] | Promise<Row[]>> =
   page: benchPage,
   "host-memory": benchHostMemory,
   "host-history": benchHostHistory,
+  "steps-1": benchStepsOne,
+  "steps-64": benchStepsMany,
+  resume: benchResume,
   masking: benchMasking,
   "send-wait": benchSendWait,
   tree: benchTree,

@@ -1,23 +1,26 @@
 import { mkdtempSync } from "node:fs";
 import { join } from "node:path";
 import { openHost } from "@turnwire/runtime";
-import { ANSWER, nodeArguments } from "./work.js";
+import { ANSWER, inSteps, nodeArguments } from "./work.js";
 
-/** @import { Agent } from "@turnwire/runtime" */
+/** @import { Agent, Handler } from "@turnwire/runtime" */
 /** @import { Setting, Side } from "./work.js" */
 
 /**
- * The variants: `in-process`, `agent-each` (in-process, with a new agent for each turn), `no-dedupe`, and by default a
- * subprocess as it comes.
+ * The variants: `in-process`, `agent-each` (in-process, with a new agent for each turn), `steps` (in-process and
+ * resumable), `no-dedupe`, and by default a subprocess as it comes.
  * @param {Setting} setting
  * @returns {Promise<Side>}
  */
 export async function open({ lanes = 1, folder, variant = "", maxLogBytes }) {
   const inProcess = variant === "in-process" || variant === "agent-each";
   const command = [process.execPath, ...nodeArguments("turnwire-worker.js", variant)];
+  /** @type {{ resumable: true, handler: Handler }} */
+  const stepping = { resumable: true, handler: (turn) => inSteps((name, run) => turn.step(name, run)) };
+  const plain = inProcess ? { handler: () => ANSWER } : { command };
   const host = await openHost({
     stateDir: folder && mkdtempSync(join(folder, "state-")),
-    agents: { it: inProcess ? { handler: () => ANSWER } : { command } },
+    agents: { it: variant === "steps" ? stepping : plain },
     limits: { maxRunning: lanes > 1 ? lanes : undefined, maxLogBytes },
   });
   const agents = await Promise.all(Array.from({ length: lanes }, () => host.spawn("it")));

@@ -14,7 +14,7 @@ import { fileURLToPath } from "node:url";
  * @typedef {object} Setting
  * @property {number} [lanes] Agents that work at once.
  * @property {string} [folder] Where to store. Without it, nothing is durable.
- * @property {number} [port] Redis's.
+ * @property {number} [port] That of Redis or PostgreSQL.
  * @property {number} [workers] BullMQ's, which share the lanes.
  * @property {string} [variant] Its meaning is the side's own.
  * @property {number} [maxLogBytes]
@@ -23,6 +23,18 @@ import { fileURLToPath } from "node:url";
 
 export const PROMPT = "Review the diff, and say what is wrong with it.";
 export const ANSWER = "Nothing is wrong with it.";
+
+export const STEPS_OF_A_TURN = 100;
+
+/**
+ * Comes to the answer in steps, one after the other.
+ * @param {(name: string, run: () => Promise<string>) => Promise<string>} step
+ */
+export async function inSteps(step) {
+  let answer = "";
+  for (let done = 0; done < STEPS_OF_A_TURN; done++) answer = await step("think", async () => ANSWER);
+  return answer;
+}
 
 const STREAM = "Stream ";
 /** They differ, so that a delta which is lost or out of order shows. */
