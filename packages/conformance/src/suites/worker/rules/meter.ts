@@ -55,7 +55,9 @@ export const meterRules = workerRules(
       const { state } = c;
       const judge = (line: Line, turn: Turn, expected: number, mayBeMore: boolean): void => {
         const last = reportsOf(state, turn).at(-1);
-        const reported = last?.used ?? 0;
+        // The host of a resumed turn already knows what the earlier workers used.
+        const { input_tokens: input = 0, output_tokens: output = 0 } = turn.start?.resume?.usage ?? {};
+        const reported = last?.used ?? input + output;
         const detail = `Expected a usage.report of ${expected} tokens in all, but the turn has reported ${reported}.`;
         if (reported < expected || (reported > expected && !mayBeMore))
           c.violate(detail, line, [turn.start?.line, last?.line], { also: BASICS });
