@@ -8,7 +8,7 @@ import {
 } from "../../../engine/options.js";
 import type { SubjectCommand } from "../../../process/command.js";
 
-export const EXAMPLE = "turnwire check acp-client -- my-client --agent {agent} {prompt}";
+const EXAMPLE = "turnwire check acp-client -- my-client --agent {agent} {prompt}";
 
 /**
  * What `checkAcpClient` takes. In the command and in `env`, `{agent}` stands for the agent's program, which needs no

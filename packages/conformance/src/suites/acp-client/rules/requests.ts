@@ -7,14 +7,14 @@ import { clientRules } from "./rule.js";
 import { ASK, PING } from "./steps.js";
 
 export const PERMISSION = "session/request_permission";
-export const ANSWERED = "acp-client-request:answered";
+const ANSWERED = "acp-client-request:answered";
 export const AWAITED = "acp-client-turn:awaited";
 
 /** In a recording, any other request may be waiting for the user, or for a command to end. */
 const NEVER_WAITING = ["terminal/output", "terminal/kill", "terminal/release"];
 
 /** Whether the client has no good reason to leave this request open. In a check, no user is there to be asked. */
-export function isDue({ method }: Call, { live }: ClientState): boolean {
+function isDue({ method }: Call, { live }: ClientState): boolean {
   return live ? method !== PERMISSION : NEVER_WAITING.includes(method);
 }
 
