@@ -47,6 +47,8 @@ serve(handle)`);
 
   describe("the guide's sample", () => {
     const sources = samples("docs/python.md", "python");
+    const critic = { handler: (turn) => ({ approved: true, notes: [turn.prompt] }) };
+    const attachments = [{ name: "a.txt", mediaType: "text/plain", data: Buffer.from("hi") }];
     const reviewer = { handler: (turn) => `${turn.prompt} Fine.` };
     /** Text that only this sample has, what it needs of the host, and each prompt with its outcome. */
     const CASES = [
@@ -57,6 +59,9 @@ serve(handle)`);
       ["turn.tools(", { deniedTools: ["weather"] }, { Oslo: { output: "I can't look that up." } }],
       ["turn.tools(", {}, { Oslo: { output: "It is sunny in Oslo.", usage: { inputTokens: 20, outputTokens: 5 } } }],
       ["await turn.wait()", { delegates: ["reviewer"] }, { "a.py": { output: "succeeded: Review a.py. Fine.\n" } }],
+      ["output_type=", { delegates: ["critic"] }, { "a.py": { value: { approved: true, notes: ["a.py"] } } }],
+      ["turn.attachments", {}, { Look: { output: "a.txt is text/plain, and has 2 bytes." } }],
+      ["turn.step(", {}, { cats: { output: "All about cats." } }],
       ["turn.ask(", {}, { staging: { output: "Deployed to staging." } }],
     ];
 
@@ -67,10 +72,11 @@ serve(handle)`);
     test.each(CASES)("with %s runs under %j", async (text, definition, turns) => {
       const source = sources.find((sample) => sample.includes(text));
       const onApproval = () => ({ action: "approve_tools" });
-      const host = await hostWith({ sample: program(source, definition), reviewer }, { onApproval });
+      const host = await hostWith({ sample: program(source, definition), reviewer, critic }, { onApproval });
       const agent = await host.spawn("sample");
+      const options = text === "turn.attachments" ? { attachments } : {};
       for (const [prompt, outcome] of Object.entries(turns))
-        expect(await outcomeOf(agent, prompt)).toMatchObject({ status: "succeeded", ...outcome });
+        expect(await outcomeOf(agent, prompt, options)).toMatchObject({ status: "succeeded", ...outcome });
     });
   });
 });

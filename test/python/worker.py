@@ -5,4 +5,4 @@ async def handle(turn: Turn) -> None:
     await turn.say(turn.prompt.upper())
 
 
-serve(handle)
+serve(handle, resumable=True, attachments=True)

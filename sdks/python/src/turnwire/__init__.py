@@ -20,6 +20,7 @@ from ._sync import SyncTask, SyncTurn
 from ._tools import ToolRun
 from ._turn import Task, Turn
 from ._values import (
+    Attachment,
     Checkpoint,
     Decision,
     Delegate,
@@ -40,6 +41,7 @@ from ._values import (
 )
 
 __all__ = [
+    "Attachment",
     "Checkpoint",
     "Decision",
     "Delegate",

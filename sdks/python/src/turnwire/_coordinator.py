@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any, Literal
 
 from ._errors import RefusedError
-from ._json import without_none
+from ._json import loads, without_none
 from ._running import RunningTurn
 from ._values import PlanStep, StepStatus
 
@@ -47,7 +47,13 @@ def _task_tools(turn: RunningTurn) -> list[Callable[..., Any]]:
         token_budget: int | None = None,
         workspace: Literal["shared", "worktree"] | None = None,
         step_id: str | None = None,
+        output_schema: str | None = None,
     ) -> Any:
+        # The schema comes as text, because the strict tool schemas of some providers allow no free-form object.
+        try:
+            schema = loads(output_schema) if isinstance(output_schema, str) else output_schema
+        except (ValueError, RecursionError):
+            raise RefusedError("output_schema must be JSON text.", code="invalid_request") from None
         if persona and agent not in take_persona:
             raise RefusedError(f"The agent {agent} takes no persona. Leave it out.", code="invalid_request")
         return await _request(
@@ -60,6 +66,7 @@ def _task_tools(turn: RunningTurn) -> list[Callable[..., Any]]:
             token_budget=token_budget,
             workspace=workspace,
             step_id=step_id,
+            output_schema=schema,
         )
 
     roster = "; ".join(f"{each.name} ({each.description})" if each.description else each.name for each in delegates)
@@ -68,6 +75,7 @@ def _task_tools(turn: RunningTurn) -> list[Callable[..., Any]]:
         " The agent knows only the prompt, so put all that it needs there. Only agent and prompt are needed."
         " denied_tools and token_budget restrict it further. With the workspace worktree it edits a copy of the"
         " repository, and returns a patch. step_id gives it a step of the approved plan."
+        " output_schema is a JSON Schema, as JSON text, that the value of its outcome must fit."
         f" persona says who it should be, and is allowed for {', '.join(take_persona) or 'no agent'}."
         f" The agents are: {roster}."
     )

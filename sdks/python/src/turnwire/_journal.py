@@ -29,6 +29,8 @@ class Entry(Record):
 class Journal:
     def __init__(self, folder: Path | None, secrets: Secrets) -> None:
         self.entries: dict[str, Entry] = {}
+        self.inherited: set[str] = set()
+        """The ids that only earlier processes have had."""
         self._path = None if folder is None else folder / FILE_NAME
         self._secrets = secrets
         self._descriptor: int | None = None
@@ -43,10 +45,12 @@ class Journal:
     def forget(self, command_ids: Iterable[str]) -> None:
         for command_id in command_ids:
             self.entries.pop(command_id, None)
+            self.inherited.discard(command_id)
 
     def begin(self, command_id: str, turn_id: str) -> None:
         """Returns once the id is on the disk. If that raises `OSError`, this process still remembers the id."""
         if command_id:
+            self.inherited.discard(command_id)
             entry = self.entries[command_id] = Entry(command_id=command_id, turn_id=turn_id)
             self._write(entry, sync=True)
 
@@ -74,6 +78,7 @@ class Journal:
             raise StartError(
                 f"{path} is damaged, or from a newer turnwire: {error}. Without it, a prompt could run twice."
             ) from None
+        self.inherited.update(self.entries)
         for entry in self.entries.values():
             entry.result = entry.result or {
                 "turn_id": entry.turn_id,

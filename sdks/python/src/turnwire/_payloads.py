@@ -4,7 +4,19 @@ from collections.abc import Sequence
 from typing import Any, Literal
 
 from ._json import Count, Id, Record, Text
-from ._values import Checkpoint, Delegate, Outcome, Plan, Policy, Question, StepStatus, ToolReview
+from ._values import Attachment, Checkpoint, Delegate, Outcome, Plan, Policy, Question, StepStatus, ToolReview
+
+
+class Usage(Record):
+    input_tokens: Count
+    output_tokens: Count
+
+
+class Resume(Record):
+    id: Id
+    count: Count
+    steps: Count
+    usage: Usage | None = None
 
 
 class Start(Record):
@@ -14,6 +26,9 @@ class Start(Record):
     policy: Policy = Policy()
     delegates: Sequence[Delegate] = ()
     outcomes: Sequence[Outcome[Any]] = ()
+    output_schema: dict[str, Any] | None = None
+    attachments: Sequence[Attachment] = ()
+    resume: Resume | None = None
 
 
 class Cancel(Record):
@@ -60,6 +75,7 @@ class _Spawn(Record):
     base: Id | None = None
     step_id: Id | None = None
     scope: dict[Literal["tenant", "project", "topic"], str] | None = None
+    output_schema: dict[str, Any] | None = None
 
 
 class _Send(Record):

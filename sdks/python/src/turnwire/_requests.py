@@ -50,8 +50,15 @@ class OpenRequests:
     def has(self, *kinds: str) -> bool:
         return any(self._counts[kind] for kind in kinds)
 
-    def send(self, kind: str, payload: dict[str, Any], reply: asyncio.Future[Reply] | None = None) -> None:
-        request = Request(self._events.new_id(), kind, payload, reply)
+    def long_waits(self) -> list[str]:
+        """Returns the ids of the open requests, if each of them waits for a person or for tasks."""
+        waits = self._counts["approval.request"] + self._counts["task.wait"]
+        return list(self._open) if waits == len(self._open) else []
+
+    def send(
+        self, kind: str, payload: dict[str, Any], reply: asyncio.Future[Reply] | None = None, request_id: str = ""
+    ) -> None:
+        request = Request(request_id or self._events.new_id(), kind, payload, reply)
         self._open[request.id] = request
         self._counts[kind] += 1
         self._write(request)

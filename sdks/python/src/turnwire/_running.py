@@ -1,7 +1,7 @@
 """Runs the handler for one prompt. Once the turn is canceled or has ended, nothing that it does reaches the host.
 
-The session calls the plain methods with the lock held. The handler calls the others, which take the lock themselves,
-and which raise `CancelledError` once the turn is over.
+The session calls its methods with the lock held. Those on the handler's side take the lock themselves, and their
+coroutines raise `CancelledError` once the turn is over.
 """
 
 import asyncio
@@ -10,22 +10,26 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ._budget import Budget
 from ._errors import RefusedError, TurnError, failure_of
 from ._events import Events
 from ._framing import MAX_LINE_BYTES
-from ._json import MAX_COUNT, dumps, to_json
+from ._json import dumps
 from ._launch import Launch
-from ._output import Output, cut, summary_of
-from ._payloads import REQUESTS, Reply, Start
+from ._output import Output, cut, summary_of, well_formed
+from ._payloads import REQUESTS, Reply, Resume, Start
 from ._reactor import Reactor, Timer, call_on
 from ._requests import OpenRequests, checked_payload, resolve
+from ._returned import success_of
 from ._secrets import Secrets
 from ._state import StateStore
 from ._steering import Steering
+from ._step_order import SETTLING_ROUNDS
+from ._steps import Steps, digest
 
 # A delta of this many characters fits in a line even if each one is escaped.
 _MAX_DELTA = 1024 * 1024
-_MAX_VALUE_BYTES = 1024 * 1024
+_MAX_ANSWER_BYTES = 1024 * 1024
 # A handler that only streams lets the event loop's other tasks run after this many events.
 _EVENTS_PER_YIELD = 32
 # The reply to each of these may change the turn's budget.
@@ -64,14 +68,17 @@ class RunningTurn:
         self._events = worker.events
         self._max_bytes = min(worker.launch.max_output_bytes, MAX_LINE_BYTES)
         self._output = Output(self._max_bytes)
-        self._budget = start.policy.token_budget
-        self._usage = None if self._budget is None else {"input_tokens": 0, "output_tokens": 0}
+        self.budget = Budget(start)
+        self.answer: str | None = None
         self._task: asyncio.Task[None] | None = None
         self._cleanup_timer: Timer | None = None
         self._waiters: list[asyncio.Future[None]] = []
         self._events_sent = 0
+        self.open_tool_calls = 0
         self._requests: OpenRequests | None = None
         self._steering: Steering | None = None
+        # A turn that is not resumable has steps only once its handler runs one.
+        self._steps = None if start.resume is None else Steps(start.resume.id, self, is_stored=True)
 
     @property
     def requests(self) -> OpenRequests:
@@ -85,13 +92,15 @@ class RunningTurn:
             self._steering = Steering(self._events, self.id)
         return self._steering
 
+    @property
+    def steps(self) -> Steps:
+        if self._steps is None:
+            self._steps = Steps(self.id, self, is_stored=False)
+        return self._steps
+
     @cached_property
     def tool_slots(self) -> asyncio.Semaphore:
         return asyncio.Semaphore(self.start.policy.max_tool_concurrency)
-
-    @property
-    def tokens_left(self) -> int | None:
-        return None if self._budget is None else max(0, self._budget - _tokens(self._usage))
 
     # The session's side
 
@@ -132,8 +141,12 @@ class RunningTurn:
             "output": cut(text, self._max_bytes, self.worker.launch.max_output_lines),
             "summary": summary_of(text),
         }
-        if self._usage is not None:
-            result["usage"] = self._usage
+        if self.answer is not None and outcome["status"] == "succeeded":
+            answer = well_formed(self.answer)
+            result["answer"] = cut(answer, min(self._max_bytes, _MAX_ANSWER_BYTES), self.worker.launch.max_output_lines)
+            result["summary"] = summary_of(answer)
+        if self.budget.usage is not None:
+            result["usage"] = self.budget.usage
         self.worker.ended(self, result)
 
     def take_reply(self, reply: Reply) -> None:
@@ -141,12 +154,16 @@ class RunningTurn:
         if request is None:
             return
         if reply.token_budget is not None:
-            self._budget = reply.token_budget
+            self.budget.limit = reply.token_budget
         # A metered turn is past its budget only if the host, knowing what it had used, gave it no more.
-        if self.start.policy.token_ceiling is None:
-            self._keep_to(self._budget, self._usage)
-        elif request.kind == "usage.report":
-            self._keep_to(self._budget, request.payload["usage"])
+        if self.budget.is_spent or (
+            request.kind == "usage.report" and self.budget.is_exceeded_by(request.payload["usage"])
+        ):
+            self.cancel("budget")
+        if request.kind == "step.save" and reply.error is not None:
+            # No later step could be stored either.
+            self.fail(TurnError(reply.error.message, code=reply.error.code))
+        self._look_for_long_wait()
         self.notify()
 
     def notify(self) -> None:
@@ -163,11 +180,9 @@ class RunningTurn:
             self._requests.close()
         self.notify()
 
-    def _keep_to(self, budget: int | None, usage: dict[str, int] | None) -> None:
-        if budget is not None and _tokens(usage) > budget:
-            self.cancel("budget")
-
     def _stream(self, text: str, *, more: bool = False) -> None:
+        if self._steps is not None:
+            text = self._steps.unsaid(text)
         self._output.add(text)
         for start in range(0, len(text), _MAX_DELTA):
             delta = dumps(text[start : start + _MAX_DELTA])
@@ -182,15 +197,17 @@ class RunningTurn:
                 if self.is_over:
                     return
                 self._task = task
-            answer = await self.worker.handler(self)
-            outcome = {"status": "succeeded"}
-            if answer is not None and not isinstance(answer, str):
-                outcome["value"] = _value_of(answer)
-            if self._budget is not None:
+            if self.start.resume is not None:
+                await self._restore(self.start.resume)
+            returned = await self.worker.handler(self)
+            if self._steps is not None:
+                self._steps.require_all_claimed()
+            outcome = success_of(returned, self.start.output_schema)
+            if self.budget.is_above_limit:
                 await self.stay_within_budget()
             with self.lock:
-                if isinstance(answer, str) and not self.is_over:
-                    self._stream(answer, more=len(answer) <= _MAX_DELTA)
+                if isinstance(returned, str) and not self.is_over:
+                    self._stream(returned, more=len(returned) <= _MAX_DELTA)
                 self.end(outcome)
         except GeneratorExit:
             raise
@@ -200,6 +217,71 @@ class RunningTurn:
                 self.end(failure)
         finally:
             _tasks.discard(task)
+
+    async def _restore(self, resume: Resume) -> None:
+        values: list[Any] = []
+        while len(values) < resume.steps:
+            page = (await self._exchange("step.list", {"from": len(values)})).get("steps")
+            if not page or not isinstance(page, list):
+                message = f"The host sent only {len(values)} of the turn's {resume.steps} steps."
+                raise TurnError(message, code="invalid_reply")
+            values += self.worker.secrets.unmask_json(page)
+        entries = self.steps.restore(values)
+        self.worker.state.roll_back(resume.id)
+        await self.check()
+        with self.lock:
+            for steer_id in (steer_id for entry in entries for steer_id in entry.steers or ()):
+                if not self.is_over:
+                    self.steering.confirm(steer_id)
+            if self.budget.is_above_limit:
+                self._account_for_usage()
+        await self.check()
+
+    def fail(self, error: BaseException) -> None:
+        """Ends the turn at once, whatever the handler would do with the error."""
+        with self.lock:
+            if not self.is_over:
+                self.end(failure_of(error))
+                if self._task is not None:
+                    call_on(self.worker.reactor.loop, self._task.cancel)
+
+    def read_state(self) -> Any:
+        return self.worker.state.read()
+
+    def write_state(self, value: Any) -> None:
+        with self.worker.state.lock:
+            # A handler that was left behind must not overwrite what a later turn has stored.
+            if self.has_ended:
+                raise RuntimeError("turn.state.set was called after the turn had ended.")
+            self.worker.state.write(value, None if self.start.resume is None else self.start.resume.id)
+        if self._steps is not None:
+            self._steps.note_state_change()
+
+    async def step(self, name: str, work: Callable[[], Awaitable[Any]], *, at_most_once: bool = False) -> Any:
+        try:
+            return await self.steps.run(name, work, at_most_once=at_most_once)
+        finally:
+            self._look_for_long_wait()
+
+    def save_step(self, index: int, entry: dict[str, Any], saved: asyncio.Future[Any] | None) -> None:
+        if not self.is_over:
+            usage = {} if self.budget.usage is None else {"usage": self.budget.usage}
+            self.requests.send("step.save", {"index": index, "value": entry, **usage}, saved)
+        elif saved is not None:
+            saved.cancel()
+
+    def _look_for_long_wait(self, rounds: int = 2 * SETTLING_ROUNDS) -> None:
+        """Once the handler has come to rest, this tells the host if all that it does is wait for a person or tasks."""
+        if self.start.resume is None:
+            return
+        with self.lock:
+            request_ids = self.requests.long_waits()
+            if not request_ids:
+                return
+            if rounds > 0:
+                call_on(self.worker.reactor.loop, self._look_for_long_wait, rounds - 1)
+            elif len(request_ids) == self.steps.open and not self._waiters and not self.open_tool_calls:
+                self.report("turn.waiting", {"request_ids": request_ids})
 
     async def until(self, condition: Callable[[], object]) -> None:
         """Waits until the condition holds. It is tested under the lock."""
@@ -240,38 +322,54 @@ class RunningTurn:
 
     def add_usage(self, input_tokens: int, output_tokens: int) -> None:
         with self.lock:
-            if self.has_ended:
+            if self.has_ended or (self._steps is not None and self._steps.is_repeated("usage")):
                 return
-            before = self._usage or {}
-            self._usage = {
-                "input_tokens": min(before.get("input_tokens", 0) + input_tokens, MAX_COUNT),
-                "output_tokens": min(before.get("output_tokens", 0) + output_tokens, MAX_COUNT),
-            }
-            ceiling = self.start.policy.token_ceiling
-            self._keep_to(self._budget if ceiling is None else ceiling, self._usage)
-            if ceiling is not None and not self.is_over:
-                self.requests.send("usage.report", {"usage": self._usage})
+            self.budget.add(input_tokens=input_tokens, output_tokens=output_tokens)
+            # A report could otherwise tell the host of this call, and a resumed turn would count it again.
+            if self._steps is not None and self._steps.is_outside_steps:
+                self._steps.save_in_background({})
+            self._account_for_usage()
+
+    def _account_for_usage(self) -> None:
+        if self.budget.is_spent:
+            self.cancel("budget")
+        elif self.budget.is_metered and not self.is_over:
+            self.requests.send("usage.report", {"usage": self.budget.usage})
 
     async def budget_known(self) -> None:
         await self.until(lambda: not self.requests.has(*_BUDGET_REQUESTS))
 
     async def stay_within_budget(self) -> None:
         """A turn that is above its budget does nothing until the host has said whether it gets more."""
-        await self.until(
-            lambda: (
-                self._budget is None or _tokens(self._usage) <= self._budget or not self.requests.has(*_BUDGET_REQUESTS)
-            )
-        )
+        await self.until(lambda: not self.budget.is_above_limit or not self.requests.has(*_BUDGET_REQUESTS))
 
-    def take_steers(self, limit: int | None = None) -> list[str]:
+    def take_steers(self) -> list[str]:
         with self.lock:
-            return [self.steering.take() for _ in list(self.steering.waiting)[:limit]]
+            if self.start.resume is None:
+                return self._take_steers("", None)
+            is_repeated = self.steps.is_repeated("steers")
+            key, _, texts = self.steps.claim_steers()
+            return texts or ([] if is_repeated else self._take_steers(key, None))
 
     async def next_steer(self) -> str:
         await self.check()
-        while not (texts := self.take_steers(1)):
+        key, position, texts = ("", 0, None) if self.start.resume is None else self.steps.claim_steers()
+        if texts:
+            await self.steps.reach(position)
+        while not texts:
             await self.until(lambda: self.steering.waiting)
+            with self.lock:
+                texts = self._take_steers(key, 1)
         return texts[0]
+
+    def _take_steers(self, key: str, limit: int | None) -> list[str]:
+        steers = {steer_id: steer.text for steer_id, steer in list(self.steering.waiting.items())[:limit]}
+        if steers and self._steps is not None:
+            self._steps.save_in_background({"key": key, "steers": steers})
+        for steer_id in steers:
+            if not self.is_over:
+                self.steering.confirm(steer_id)
+        return list(steers.values())
 
     async def request(self, kind: str, fields: dict[str, Any]) -> dict[str, Any]:
         """Returns the result of the host's reply, or raises its refusal."""
@@ -280,17 +378,29 @@ class RunningTurn:
             message = f"{kind} needs the capability {capability}, which this worker is served without."
             raise RefusedError(message, code="capability_missing")
         payload = checked_payload(kind, fields)
-        await self.stay_within_budget()
+
+        async def send(request_id: str) -> dict[str, Any]:
+            await self.stay_within_budget()
+            return await self._exchange(kind, payload, request_id)
+
+        if self.start.resume is None:
+            return await send("")
+        # The request is a step, whose key is its id. So the host acts on it once, however many workers send it.
+        result: dict[str, Any] = await self.step(f"{kind} {digest(payload)[:12]}", lambda: send(self.steps.current_key))
+        return result
+
+    async def _exchange(self, kind: str, payload: dict[str, Any], request_id: str = "") -> dict[str, Any]:
         future: asyncio.Future[Reply] = asyncio.get_running_loop().create_future()
         with self.lock:
             if self.is_over:
                 future.cancel()
             else:
-                if kind in _BUDGET_REQUESTS and self._usage is not None:
-                    payload["usage"] = self._usage
+                if kind in _BUDGET_REQUESTS and self.budget.usage is not None:
+                    payload["usage"] = self.budget.usage
                 if kind == "task.wait":
                     self.steering.withdraw_notices()
-                self.requests.send(kind, payload, future)
+                self.requests.send(kind, payload, future, request_id)
+                self._look_for_long_wait()
         reply = await future
         await self.check()
         if reply.error is not None:
@@ -300,14 +410,3 @@ class RunningTurn:
         if reply.result.get("outcomes"):
             self.report("request.ack", {"request_id": reply.request_id})
         return reply.result
-
-
-def _tokens(usage: dict[str, int] | None) -> int:
-    return 0 if usage is None else usage["input_tokens"] + usage["output_tokens"]
-
-
-def _value_of(answer: object) -> Any:
-    try:
-        return to_json(answer, _MAX_VALUE_BYTES)
-    except ValueError as error:
-        raise TurnError(f"The value that the handler returned {error}.", code="invalid_value") from None

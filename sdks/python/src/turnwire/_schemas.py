@@ -26,6 +26,11 @@ def input_schema(tool: Callable[..., Any]) -> Schema:
     return builder.finish(builder.object(fields))
 
 
+def schema_of(kind: Any) -> Schema:
+    builder = _Builder()
+    return builder.finish(builder.schema(kind))
+
+
 class _Builder:
     def __init__(self) -> None:
         self._definitions: dict[str, Schema] = {}
@@ -69,6 +74,8 @@ class _Builder:
             return schema
         if dataclasses.is_dataclass(origin) or is_typeddict(origin):
             return self._record(origin)
+        if kind is bytes:
+            return {"type": "string", "contentEncoding": "base64"}
         if kind in _SCALARS:
             return {"type": _SCALARS[kind]}
         if isinstance(kind, type) and (full_name(kind) in TEXT_TYPES or issubclass(kind, os.PathLike)):

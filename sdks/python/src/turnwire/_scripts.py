@@ -19,7 +19,7 @@ def parse_script(prompt: str) -> list[Any] | None:
     return steps if isinstance(steps, list) else None
 
 
-async def run_script(running: RunningTurn, steps: list[Any]) -> None:
+async def run_script(running: RunningTurn, steps: list[Any]) -> object:
     turn = Turn(running)
     for step in steps:
         await running.check()
@@ -28,6 +28,7 @@ async def run_script(running: RunningTurn, steps: list[Any]) -> None:
         except RefusedError as refusal:
             if refusal.code != "tool_denied" or "tool" not in step:
                 await turn.say(refusal.code)
+    return turn.output_schema if {"return_schema": True} in steps else None
 
 
 async def _run_step(running: RunningTurn, turn: Turn, step: Any) -> None:
@@ -62,5 +63,12 @@ async def _run_step(running: RunningTurn, turn: Turn, step: Any) -> None:
                 await turn.say(outcome.output)
         case {"ask": payload}:
             await turn.say((await running.request("approval.request", payload))["action"])
+        case {"step": text}:
+            await turn.step("script", turn.say, text)
+        case {"return_schema": True}:
+            pass
+        case {"say_attachments": True}:
+            for attachment in turn.attachments:
+                await turn.say(f"{attachment.name} {attachment.media_type} {attachment.data.hex()}\n")
         case _:
             raise TurnError("The script has a step that this worker doesn't know.")

@@ -44,6 +44,8 @@ _has_started = False
 async def serve_async(
     handler: Handler,
     *,
+    resumable: bool = False,
+    attachments: bool = False,
     version: str | None = None,
     model: str | None = None,
     cleanup: float = 1.0,
@@ -54,6 +56,8 @@ async def serve_async(
 
     Args:
         handler: An async function that takes a `Turn`, or a plain function that takes a `SyncTurn`.
+        resumable: Whether a turn may go on in a new worker after a crash. The handler must do its work in steps.
+        attachments: Whether the handler reads `turn.attachments`. Otherwise the host refuses a prompt that has any.
         version: The version of your software, which is reported to the host.
         model: The name of your model, which is reported to the host.
         cleanup: How many seconds a canceled handler may take before its turn ends without it.
@@ -77,6 +81,7 @@ async def serve_async(
         has_inbox = launch.transport == "inbox"
         capabilities = [name for name in _OPTIONAL if name not in without and (name != "dedupe" or launch.state_dir)]
         capabilities += ["meter"] * ("policy" in capabilities) + ["replay"] * has_inbox
+        capabilities += ["typed"] + ["resume"] * resumable + ["attachments"] * attachments
         reactor = Reactor(loop)
         writer = Writer(reactor, output, lambda: session.drained(), lambda: transport.output_broke())
         events = Events(launch.agent_id, writer, replay=has_inbox)

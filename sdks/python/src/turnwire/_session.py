@@ -153,12 +153,17 @@ class Session:
             turn.notify()
 
     def _start(self, command_id: str, payload: Any) -> None:
-        if entry := self._journal.entries.get(command_id):
+        can_resume = "resume" in self._worker.capabilities
+        entry = self._journal.entries.get(command_id)
+        is_resumable = can_resume and isinstance(payload, dict) and payload.get("resume") is not None
+        if entry is not None and not (is_resumable and command_id in self._journal.inherited):
             if self._journal.is_durable:
                 self._events.send("turn.duplicate", without_none(vars(entry).items()))
             return
         try:
             start = _read_start(payload)
+            if start.attachments and "attachments" not in self._worker.capabilities:
+                raise ShapeError("payload has attachments, which this worker doesn't take")
         except ShapeError as error:
             self._refuse(command_id, "invalid_payload", f"In turn.start, {str(error)[:1000]}.")
             return
@@ -166,6 +171,9 @@ class Session:
             self._refuse(command_id, "busy", "The worker is stopping." if self._exit else "A turn is running.")
             return
 
+        if not can_resume:
+            start.resume = None
+        is_resumed = start.resume is not None and start.resume.count > 0
         turn_id = self._events.new_id()
         self._journal.forget(start.settled)
         problem = None
@@ -175,13 +183,14 @@ class Session:
             problem = f"The worker can't record the prompt in its state directory, so it did not run it: {error}"
         turn = self._turn = RunningTurn(self._worker, turn_id, command_id, start)
 
-        if not start.new_run and 0 < self._launch.max_turns <= self._run_turns:
+        if not is_resumed and not start.new_run and 0 < self._launch.max_turns <= self._run_turns:
             message = f"The run has had its {self._launch.max_turns} turns. Start a new run."
             self._refuse(command_id, "max_turns", message)
             turn.end({"status": "failed", "error": {"code": "max_turns", "message": message}})
             return
-        self._lifetime_turns = min(self._lifetime_turns + 1, MAX_COUNT)
-        self._run_turns = 1 if start.new_run else min(self._run_turns + 1, MAX_COUNT)
+        if not is_resumed:
+            self._lifetime_turns = min(self._lifetime_turns + 1, MAX_COUNT)
+            self._run_turns = 1 if start.new_run else min(self._run_turns + 1, MAX_COUNT)
         started = f'{{"command_id":{dumps(command_id)},"step":{self._lifetime_turns},{self._counters(turn_id)}}}'
         self._events.send_json("turn.started", started, turn_id)
         if problem is None:

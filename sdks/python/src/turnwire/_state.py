@@ -20,38 +20,55 @@ class StateStore:
         self.lock = threading.Lock()
         self._path = None if folder is None else folder / "turnwire-state.json"
         self._secrets = secrets
-        self._text = "null"
+        self._text = dumps(_HEADER)
 
     def read(self) -> Any:
-        if self._path is None:
-            return loads(self._text)
+        return self._load().get("value")
+
+    def write(self, value: Any, resume_id: str | None) -> None:
+        """For a resumable turn, this also keeps the value from before that turn."""
+        stored = {"value": value}
+        if resume_id is not None:
+            old = self._load()
+            stored |= {"turn": resume_id, "before": old.get("before" if old.get("turn") == resume_id else "value")}
+        self._store(stored)
+
+    def roll_back(self, resume_id: str) -> None:
+        """A resumed handler runs from the start, so it must find the value that it found the first time."""
+        with self.lock:
+            stored = self._load()
+            if stored.get("turn") == resume_id:
+                self._store({"value": stored.get("before")})
+
+    def _load(self) -> dict[str, Any]:
         try:
-            stored = loads(self._path.read_text("utf-8"))
+            stored = loads(self._text if self._path is None else self._path.read_text("utf-8"))
         except FileNotFoundError:
-            return None
+            return {}
         except ValueError:
             stored = None
         if not isinstance(stored, dict) or any(stored.get(key) != value for key, value in _HEADER.items()):
             raise ValueError(f"{self._path} is damaged, or from a newer turnwire.")
-        return self._secrets.unmask_json(stored.get("value"))
+        return {name: self._secrets.unmask_json(value) for name, value in stored.items()}
 
-    def write(self, value: Any) -> None:
+    def _store(self, fields: dict[str, Any]) -> None:
+        text = dumps(_HEADER | {name: self._secrets.mask_json(value) for name, value in fields.items()})
         if self._path is None:
-            self._text = dumps(value)
+            self._text = text
         else:
-            replace_file(self._path, utf8(dumps({**_HEADER, "value": self._secrets.mask_json(value)})))
+            replace_file(self._path, utf8(text))
 
 
 class State:
     """One JSON value that the agent keeps between turns. With a state directory, it survives a restart."""
 
-    def __init__(self, store: StateStore, has_ended: Callable[[], bool]) -> None:
-        self._store = store
-        self._has_ended = has_ended
+    def __init__(self, read: Callable[[], Any], write: Callable[[Any], None]) -> None:
+        self._read = read
+        self._write = write
 
     def get(self, default: Any = None) -> Any:
         """Returns a copy of the value, or `default` if there is none."""
-        value = self._store.read()
+        value = self._read()
         return default if value is None else value
 
     def set(self, value: object) -> None:
@@ -60,8 +77,4 @@ class State:
             copy = to_json(value, _MAX_BYTES)
         except ValueError as error:
             raise ValueError(f"The state {error}. Keep it in files of your own under turn.state_dir.") from None
-        with self._store.lock:
-            # A handler that was left behind must not overwrite what a later turn has stored.
-            if self._has_ended():
-                raise RuntimeError("turn.state.set was called after the turn had ended.")
-            self._store.write(copy)
+        self._write(copy)

@@ -33,12 +33,11 @@ class Steering:
             if is_waiting_for_tasks:
                 self.withdraw_notices()
 
-    def take(self) -> str:
-        """Takes the oldest steer, and tells the host so."""
-        steer_id = next(iter(self.waiting))
+    def confirm(self, steer_id: str) -> None:
+        """Tells the host that the turn has taken this steer, here or in an earlier worker."""
+        self.waiting.pop(steer_id, None)
         self._taken.add(steer_id)
         self._events.send("turn.steered", {"command_id": steer_id}, self._turn_id)
-        return self.waiting.pop(steer_id).text
 
     def withdraw_notices(self) -> None:
         for steer_id in [steer_id for steer_id, steer in self.waiting.items() if steer.outcomes is not None]:

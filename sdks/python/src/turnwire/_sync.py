@@ -66,15 +66,19 @@ class SyncTurn(BaseTurn):
     ask = _blocking(Turn.ask)
     update_step = _blocking(Turn.update_step)
 
+    def step(self, name: str, function: Callable[..., T], /, *args: object, at_most_once: bool = False) -> T:
+        """Calls `function(*args)` as a stored step. See `Turn.step`."""
+        return _block_on(self._running, Turn(self._running).step(name, function, *args, at_most_once=at_most_once))
+
     def sleep(self, seconds: float) -> None:
         """Sleeps as `time.sleep` does, but raises `CancelledError` as soon as the turn is canceled."""
         with contextlib.suppress(asyncio.TimeoutError, concurrent.futures.TimeoutError):
             _block_on(self._running, asyncio.wait_for(self._running.until(lambda: False), seconds))
         _block_on(self._running, self._running.check())
 
-    def task(self, task_id: str) -> "SyncTask[Any]":
+    def task(self, task_id: str, output_type: type[Any] | None = None) -> "SyncTask[Any]":
         """Returns a task that was spawned before, perhaps in an earlier turn."""
-        return SyncTask(self._running, Turn(self._running).task(task_id))
+        return SyncTask(self._running, Turn(self._running).task(task_id, output_type))
 
     @contextlib.contextmanager
     def tool(self, name: str, args: object = None, *, id: str | None = None) -> Iterator[ToolRun]:

@@ -48,12 +48,15 @@ async def run_tool(turn: RunningTurn, name: str, args: object, call_id: str | No
         with turn.lock:
             run = ToolRun(call_id or turn.worker.events.new_id())
         turn.report("tool.started", {"id": run.id, "name": name, "args": _shown({} if args is None else args)})
+        turn.open_tool_calls += 1
         try:
             await turn.keep_pace()
             yield run
         except BaseException as error:
             turn.report("tool.finished", {"id": run.id, "is_error": True, "content": describe(error)})
             raise
+        finally:
+            turn.open_tool_calls -= 1
         turn.report("tool.finished", {"id": run.id, "is_error": False, "content": _shown(run.result)})
 
 

@@ -2,20 +2,24 @@
 
 import dataclasses
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
 from pathlib import Path
-from typing import Any, Generic, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar, overload
 
 from ._errors import MAX_ERROR_BYTES, TurnError
 from ._json import from_json, without_none
 from ._output import first_bytes
 from ._running import RunningTurn
+from ._schemas import schema_of
 from ._secrets import Secrets
 from ._state import State
+from ._step_values import rebuild_value, store_value
+from ._threads import call
 from ._tools import AsyncTool, ToolRun, allowed_tools, refuse_if_denied, run_tool
 from ._values import (
     ApprovalRequest,
+    Attachment,
     Decision,
     Delegate,
     Outcome,
@@ -27,6 +31,12 @@ from ._values import (
 )
 
 T = TypeVar("T")
+if TYPE_CHECKING:
+    import typing_extensions
+
+    Value = typing_extensions.TypeVar("Value", default=Any)
+else:
+    Value = TypeVar("Value")
 
 
 class BaseTurn:
@@ -60,7 +70,7 @@ class BaseTurn:
     @property
     def state(self) -> State:
         """One JSON value that the agent keeps between turns."""
-        return State(self._running.worker.state, lambda: self._running.has_ended)
+        return State(self._running.read_state, self._running.write_state)
 
     @property
     def state_dir(self) -> Path | None:
@@ -84,7 +94,7 @@ class BaseTurn:
     @property
     def tokens_left(self) -> int | None:
         """How many tokens the turn may still use, or None if it has no budget."""
-        return self._running.tokens_left
+        return self._running.budget.tokens_left
 
     @property
     def delegates(self) -> Sequence[Delegate]:
@@ -95,6 +105,27 @@ class BaseTurn:
     def outcomes(self) -> Sequence[Outcome[Any]]:
         """The outcomes of tasks, if the prompt is the host's notice that they have ended."""
         return self._running.start.outcomes
+
+    @property
+    def output_schema(self) -> dict[str, Any] | None:
+        """The JSON Schema that the value which the handler returns must fit, if the caller gave one."""
+        return self._running.start.output_schema
+
+    @property
+    def attachments(self) -> Sequence[Attachment]:
+        """The files that belong to the prompt. A worker gets them only if it is served with `attachments=True`."""
+        return self._running.start.attachments
+
+    @property
+    def resumes(self) -> int:
+        """How many workers have worked on this turn before."""
+        resume = self._running.start.resume
+        return 0 if resume is None else resume.count
+
+    @property
+    def idempotency_key(self) -> str:
+        """A key that is the same in every run of the current step, and in no other step of any turn."""
+        return self._running.steps.current_key
 
     @property
     def is_over(self) -> bool:
@@ -111,6 +142,12 @@ class BaseTurn:
         if not all(type(count) is int and count >= 0 for count in (input_tokens, output_tokens)):
             raise ValueError(f"add_usage takes integers from 0 up, but got {input_tokens!r} and {output_tokens!r}.")
         self._running.add_usage(input_tokens, output_tokens)
+
+    def set_answer(self, text: str) -> None:
+        """Tells the host which of the turn's text is its final answer, from which the summary is then taken."""
+        if not isinstance(text, str):
+            raise _not_text("set_answer", text)
+        self._running.answer = text
 
     def take_steers(self) -> list[str]:
         """Takes the further instructions that have come for this turn, in order. Call it between model calls."""
@@ -132,6 +169,28 @@ class Turn(BaseTurn):
             raise _not_text("progress", activity)
         self._running.report("turn.progress", {"activity": first_bytes(activity, MAX_ERROR_BYTES)})
         await self._running.keep_pace()
+
+    @overload
+    async def step(
+        self, name: str, function: Callable[..., Awaitable[T]], /, *args: object, at_most_once: bool = False
+    ) -> T: ...
+    @overload
+    async def step(self, name: str, function: Callable[..., T], /, *args: object, at_most_once: bool = False) -> T: ...
+    async def step(
+        self, name: str, function: Callable[..., object], /, *args: object, at_most_once: bool = False
+    ) -> Any:
+        """Calls `function(*args)` and stores its value or its exception, which a resumed turn gets without a call.
+
+        The value is stored as JSON, and rebuilt as the type that the function is annotated to return. A step that was
+        cut off runs again. With `at_most_once`, it raises a `TurnError` with the code `step_interrupted` instead.
+        """
+        if not isinstance(name, str) or not callable(function):
+            raise TypeError("turn.step takes the step's name, and a function that runs it. Don't call the function.")
+
+        async def work() -> Any:
+            return store_value(name, function, await call(function, *args))
+
+        return rebuild_value(function, await self._running.step(name, work, at_most_once=at_most_once))
 
     async def next_steer(self) -> str:
         """Waits for a further instruction, and takes it."""
@@ -162,6 +221,8 @@ class Turn(BaseTurn):
         agent: str,
         prompt: str,
         *,
+        output_type: type[Value] | None = None,
+        output_schema: Mapping[str, Any] | None = None,
         persona: str | None = None,
         denied_tools: Sequence[str] | None = None,
         token_budget: int | None = None,
@@ -169,8 +230,13 @@ class Turn(BaseTurn):
         base: str | None = None,
         step_id: str | None = None,
         scope: Mapping[str, str] | None = None,
-    ) -> "Task[Any]":
-        """Gives a task to one of `delegates`, and returns once the host has stored it."""
+    ) -> "Task[Value]":
+        """Gives a task to one of `delegates`, and returns once the host has stored it.
+
+        With `output_type`, such as a dataclass or a Pydantic model, the task must hand back a value of that type.
+        """
+        if output_type is not None and output_schema is None:
+            output_schema = schema_of(output_type)
         result = await self._request(
             "task.spawn",
             agent=agent,
@@ -182,12 +248,13 @@ class Turn(BaseTurn):
             base=base,
             step_id=step_id,
             scope=scope,
+            output_schema=output_schema,
         )
-        return self.task(from_json(str, result.get("task_id"), "reply.task_id"))
+        return self.task(from_json(str, result.get("task_id"), "reply.task_id"), output_type)
 
-    def task(self, task_id: str) -> "Task[Any]":
+    def task(self, task_id: str, output_type: type[Value] | None = None) -> "Task[Value]":
         """Returns a task that was spawned before, perhaps in an earlier turn."""
-        return Task(self, task_id)
+        return Task(self, task_id, output_type)
 
     async def wait(
         self,
@@ -229,8 +296,9 @@ class Turn(BaseTurn):
 class Task(Generic[T]):
     """Work that this agent has given to another."""
 
-    def __init__(self, turn: Turn, task_id: str) -> None:
+    def __init__(self, turn: Turn, task_id: str, output_type: type[T] | None) -> None:
         self.id = task_id
+        self._output_type = output_type
         self._turn = turn
 
     async def wait(self) -> Outcome[T]:
@@ -238,7 +306,10 @@ class Task(Generic[T]):
         outcomes = (await self._turn.wait([self.id], again=True)).outcomes
         if not outcomes:
             raise TurnError(f"The host answered a wait for the task {self.id} with no outcome.", code="invalid_reply")
-        return outcomes[0]
+        outcome = outcomes[0]
+        if self._output_type is None or outcome.value is None:
+            return outcome
+        return dataclasses.replace(outcome, value=from_json(self._output_type, outcome.value, "value"))
 
     async def send(self, text: str) -> None:
         """Gives the task a message. A task that has ended goes on, and will have a new outcome."""

@@ -1,7 +1,7 @@
 """The values that a handler gives and gets. Their fields have the names that they have on the wire."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar
 
 from ._json import Check, Count, Id, Limit, Text
@@ -24,6 +24,16 @@ class Policy:
     token_budget: Count | None = None
     """The budget at the start of the turn. `turn.tokens_left` follows its changes."""
     token_ceiling: Count | None = None
+
+
+@dataclass(frozen=True)
+class Attachment:
+    """A file that belongs to the prompt."""
+
+    name: str
+    """A label. It is any text, so never use it as a path."""
+    media_type: str
+    data: bytes = field(repr=False)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,164 @@
+"""Turns that go on in another worker. The test plays the host, which keeps the steps."""
+
+import json
+from typing import Any
+
+import pytest
+from support import Json, Start, Worker
+
+SERVE = "\n        serve(handle, resumable=True)"
+
+
+class Host:
+    def __init__(self, start: Start) -> None:
+        self.steps: list[Any] = []
+        self.request_ids: list[str] = []
+        self._start = start
+        self._usage: Json = {}
+        self._count = 0
+
+    def run(self, source: str, until: str = "turn.result", steer: str = "") -> Worker:
+        """Starts or resumes the turn, and kills its worker at the event `until`."""
+        worker: Worker = self._start(source + SERVE)
+        resume = {"id": "turn-1", "count": self._count, "steps": len(self.steps), **self._usage}
+        self._count += 1
+        worker.begin("go", "one", resume=resume)
+        if steer:
+            worker.send("turn.steer", {"text": steer}, "steer-1")
+        assert worker.process.stdout is not None
+        for line in worker.process.stdout:
+            worker.events.append(event := json.loads(line))
+            if event["type"] in (until, "turn.result"):
+                break
+            if (result := self._answer(event)) is not None:
+                worker.send("request.reply", {"request_id": event["message_id"], "result": result})
+        worker.kill()
+        return worker
+
+    def _answer(self, event: Json) -> Json | None:
+        payload = event["payload"]
+        if event["type"] == "step.list":
+            return {"steps": self.steps[payload["from"] :][:2]}
+        if event["type"] == "step.save":
+            assert payload["index"] == len(self.steps)
+            self.steps.append(payload["value"])
+            self._usage = {"usage": payload["usage"]} if "usage" in payload else {}
+            return {}
+        if event["type"] == "task.spawn":
+            self.request_ids.append(event["message_id"])
+            return {"task_id": f"task-{len(self.request_ids)}"}
+        return None
+
+
+def said(worker: Worker) -> str:
+    return "".join(payload["delta"] for payload in worker.payloads("message.delta"))
+
+
+def result(worker: Worker) -> Json:
+    assert worker.payloads("turn.result"), worker.stderr
+    return worker.payloads("turn.result")[0]
+
+
+def test_a_resumed_turn_repeats_nothing_that_is_stored(start: Start) -> None:
+    source = """
+        import dataclasses
+        @dataclasses.dataclass
+        class Page:
+            title: str
+        class Missing(KeyError): pass
+        def fetch(title) -> list[Page]:
+            print("fetch")
+            return [Page(title)]
+        def look():
+            print("look")
+            raise Missing("a")
+        async def handle(turn):
+            turn.state.set(turn.state.get(0) + 1)
+            await turn.say("one ")
+            pages = await turn.step("fetch", fetch, "Home")
+            turn.add_usage(3, 4)
+            try: await turn.step("look", look)
+            except Missing as error: await turn.say(f"{error} ")
+            task = await turn.spawn("reviewer", "Review.")
+            steer = await turn.next_steer()
+            await turn.step("state", lambda: turn.state.set(turn.state.get() * 10))
+            await turn.say("two")
+            await turn.progress("Kill me.")
+            await asyncio.sleep(0 if turn.resumes else 1000)
+            return [pages[0].title, task.id, steer, turn.state.get()]"""
+    host = Host(start)
+    assert said(host.run(source, "turn.progress", steer="More.")) == "one 'a' two"
+    second = host.run(source)
+    assert result(second)["value"] == ["Home", "task-1", "More.", 10]
+    assert result(second)["usage"] == {"input_tokens": 3, "output_tokens": 4}
+    assert (said(second), second.stderr, len(host.request_ids)) == ("two", "fetch\nlook\n", 1)
+    assert second.payloads("turn.steered") == [{"command_id": "steer-1"}]
+
+
+@pytest.mark.parametrize("at_most_once", [False, True])
+def test_a_step_that_was_cut_off_runs_again_with_its_key_unless_it_may_not(start: Start, at_most_once: bool) -> None:
+    source = f"""
+        def handle(turn):
+            def pay():
+                print(turn.idempotency_key)
+                turn.say("Paying. ")
+                turn.step("inner", print, "inner")
+                turn.progress("Kill me.")
+                turn.sleep(0 if turn.resumes else 1000)
+                turn.say("Paid.")
+            turn.step("pay", pay, at_most_once={at_most_once})"""
+    host = Host(start)
+    key, _ = host.run(source, "turn.progress").stderr.split()
+    second = host.run(source)
+    if at_most_once:
+        assert (result(second)["error"]["code"], second.stderr.split()) == ("step_interrupted", [key, "inner"])
+    else:
+        assert (said(second), second.stderr.split()) == ("Paid.", [key, "inner", key])
+
+
+def test_concurrent_branches_get_their_own_values_back(start: Start) -> None:
+    source = """
+        async def handle(turn):
+            fast_is_done = asyncio.Event()
+            async def branch(name):
+                await turn.step("first", fast_is_done.wait if name == "slow" else fast_is_done.is_set)
+                value = await turn.step("second", lambda: name)
+                fast_is_done.set()
+                return value
+            values = await asyncio.gather(branch("slow"), branch("fast"))
+            await turn.progress("Kill me.")
+            await asyncio.sleep(0 if turn.resumes else 1000)
+            return values"""
+    host = Host(start)
+    host.run(source, "turn.progress")
+    assert result(host.run(source))["value"] == ["slow", "fast"]
+    assert len(host.steps) == 4
+
+
+@pytest.mark.parametrize("changed", ["await turn.step('other', print, 'ran')", "pass"])
+def test_changed_code_fails_the_turn_whatever_it_catches(start: Start, changed: str) -> None:
+    source = """
+        async def handle(turn):
+            try: {}
+            except Exception: pass
+            if not turn.resumes: await turn.progress("Kill me.")"""
+    host = Host(start)
+    host.run(source.format("await turn.step('fetch', int)"), "turn.progress")
+    second = host.run(source.format(changed))
+    assert (result(second)["error"]["code"], second.stderr) == ("step_mismatch", "")
+    assert "'fetch'" in result(second)["error"]["message"]
+
+
+def test_a_turn_that_only_waits_says_so_and_asks_again_under_the_same_id(start: Start) -> None:
+    source = "\n        async def handle(turn): await turn.ask(Checkpoint())"
+    host = Host(start)
+    first, second = host.run(source, "turn.waiting"), host.run(source, "turn.waiting")
+    assert first.payloads("turn.waiting") == [{"request_ids": [first.events[-2]["message_id"]]}]
+    assert second.payloads("turn.waiting") == first.payloads("turn.waiting")
+
+
+def test_a_value_that_would_come_back_changed_fails_with_the_name_of_its_step(start: Start) -> None:
+    worker = start("async def handle(turn): await turn.step('load', lambda: eval(turn.prompt))")
+    for value in "object()", "{1: 'a'}", "[Checkpoint()]", "'x' * 2**23":
+        error = worker.turn(value)["error"]
+        assert (error["code"], "'load'" in error["message"]) == ("invalid_step", True), value
