@@ -12,7 +12,7 @@ import { type JsonSchema, toJsonSchema } from "../base/standard-schema.js";
 import { RESERVED_SUFFIX } from "../core/agent/end-turn.js";
 import type { AgentDefinition } from "../launchers/definitions.js";
 
-/** The launch settings travel in one environment variable, which Linux limits to 128 KiB. */
+/** The size limit of a worker's config. It travels in one environment variable, which Linux limits to 128 KiB. */
 const MAX_CONFIG_BYTES = 64 * 1024;
 const MAX_ID_LENGTH = 200;
 const MAX_PERSONA_LENGTH = 100_000;

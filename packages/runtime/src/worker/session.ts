@@ -29,7 +29,7 @@ import { timestamp } from "./timestamp.js";
 import type { Handler, HandlerOptions } from "./turn.js";
 import { viewOf } from "./turn-view.js";
 
-/** How much a turn may say in one turn of the event loop before its lines are gathered into larger writes. */
+/** How many pieces of output are written singly in one turn of the event loop. Later ones are written together. */
 const UNBATCHED = 16;
 
 /** What a session says of itself, and how it treats its handler. */

@@ -109,7 +109,7 @@ function count({ turn }: TurnContext, options: LanguageModelV3CallOptions, { fin
   if ((input ?? output) !== undefined) {
     turn.addUsage({ inputTokens: whole(input), outputTokens: whole(output) });
   } else if (turn.policy.tokensLeft() !== undefined) {
-    // Counting nothing would let a server without usage, or a string of cancels, go past any budget.
+    // Estimate the usage of a call that reported none, or such calls could go past any budget.
     const sent = JSON.stringify(options).length;
     turn.addUsage({ inputTokens: whole(sent / UNITS_PER_TOKEN), outputTokens: whole(units / UNITS_PER_TOKEN) });
   }

@@ -23,7 +23,7 @@ export function reportTokensToParent(context: Context, id: string): void {
   context.apply(state.spec.ancestors.at(-1) ?? "", { type: "childReported", returned, owed: tokens.owed });
 }
 
-/** A child that was never stopped still has its tokens when it is pruned. */
+/** Returns a pruned child's unused tokens to its parent. A child that was never stopped still has them. */
 export function reclaim(context: Context, child: AgentState): void {
   const { tokens } = treeOf(child);
   if (!tokens?.granted || tokens.free === 0) return;

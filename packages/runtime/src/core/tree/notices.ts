@@ -29,7 +29,7 @@ export function offerSteers(context: Context, id: string): void {
   const entries = offered.length > 0 ? offered : batchOf(unroutedOutcomes(mail).filter(({ declined }) => !declined));
   const [first] = entries;
   if (first === undefined) return;
-  // The same entry is offered again only after a wait, or to another turn or worker.
+  // The steer's id changes only after a wait, or with the turn or the worker, so an outcome isn't offered twice.
   const steerId =
     first.steerId ??
     ["notice", state.queue[0]?.number, state.record.epoch, requests?.answered.length ?? 0, first.taskId].join("-");

@@ -32,7 +32,7 @@ const STEPS: ((context: Context, id: string) => void)[] = [
   reportTokensToParent,
 ];
 
-/** An agent is visited a few times for each change near it. So many visits for each agent can only be a loop. */
+/** The most visits for each agent in one reconciling. A few are usual, so more than this can only be a loop. */
 const MAX_VISITS_PER_AGENT = 1000;
 
 /**

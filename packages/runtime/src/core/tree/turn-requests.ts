@@ -1,4 +1,4 @@
-// Deciding what a running turn has valid, and the slot that it gives up while it waits.
+// Decides a running turn's requests, and frees its slot while it waits.
 
 import { HostError, isRefusal } from "../../base/errors.js";
 import type { ReadRequest } from "../agent/read-event.js";

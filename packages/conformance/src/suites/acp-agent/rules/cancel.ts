@@ -119,7 +119,7 @@ export const CANCEL_RULES = rules(
         const turn = session?.last;
         return turn?.cancel && turn.end?.stopReason === "cancelled" && !turn.end.background ? turn : undefined;
       };
-      /** A replay repeats old updates, and some agents finish it after their response. */
+      /** The turns whose session was restored. Restoring repeats old updates, sometimes after the response. */
       const restored = new WeakSet<Turn>();
       return {
         asked({ call }) {
