@@ -198,7 +198,8 @@ class Worker(asyncio.SubprocessProtocol):
             if payload.get("code") == "turn_rejected":
                 self.on_refused(self.offered, payload.get("reason"))
         elif kind == "turn.result" and self.running:
-            if command_id == self.running.id if command_id else payload["turn_id"] == self.turn_id:
+            is_this_turn = command_id == self.running.id if command_id else payload["turn_id"] == self.turn_id
+            if is_this_turn:
                 self.on_result(self.running, payload)
 
     def on_idle(self, payload: dict[str, Any]) -> None:

@@ -1,5 +1,7 @@
 // What the command line shares with the kit. It is no part of the public API, and loads none of the heavy parts.
 
+import type { ReferenceAgentOptions } from "./suites/acp-client/agent/reference.js";
+
 export { decodeText } from "./base/encoding.js";
 export { causeOf, InputError } from "./base/input-error.js";
 export { readJsonFile, readTextFile } from "./base/user-files/json-file.js";
@@ -11,6 +13,7 @@ export { redact as redactAcp } from "./suites/acp/redact.js";
 export { redact } from "./suites/wire/redact.js";
 export { logsIn } from "./transcript/folder.js";
 
-/** Loads the program behind `turnwire reference acp-agent`. */
-export const loadReferenceAgent = (): Promise<typeof import("./suites/acp-client/agent/reference.js")> =>
-  import("./suites/acp-client/agent/reference.js");
+/** Loads and runs the program behind `turnwire reference acp-agent`. */
+export async function serveReferenceAgent(options: ReferenceAgentOptions): Promise<void> {
+  await (await import("./suites/acp-client/agent/reference.js")).serveReferenceAgent(options);
+}

@@ -14,7 +14,7 @@ export async function interruptibly<Result>(work: (signal: AbortSignal) => Promi
 }
 
 /** Returns a function that stops listening. */
-export function onInterrupt(listener: () => void): () => void {
+function onInterrupt(listener: () => void): () => void {
   for (const name of SIGNALS) process.on(name, listener);
   return () => {
     for (const name of SIGNALS) process.off(name, listener);
@@ -24,7 +24,7 @@ export function onInterrupt(listener: () => void): () => void {
 /**
  * An interrupt this soon after the first is ignored, because npm forwards a Ctrl-C that the terminal has already sent.
  */
-export const SAME_INTERRUPT_MS = 1000;
+const SAME_INTERRUPT_MS = 1000;
 
 /** Listens for a second interrupt. Call it when the first one arrives. */
 export function onSecondInterrupt(listener: () => void): void {

@@ -26,8 +26,7 @@ export function defineReference(program: Command): void {
     .option("--login", "open no session until the client has called authenticate")
     .addHelpText("after", ACP_SCRIPTS)
     .action(async (flags) => {
-      const { loadReferenceAgent } = await import("@turnwire/conformance/internal");
-      const { serveReferenceAgent } = await loadReferenceAgent();
+      const { serveReferenceAgent } = await import("@turnwire/conformance/internal");
       await serveReferenceAgent({ ...flags, version: program.version() ?? "" });
     });
 }

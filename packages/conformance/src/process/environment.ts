@@ -1,7 +1,7 @@
 import { isSecret, replaceUrlSecrets } from "../base/secrets/names.js";
 
 /** What a worker gets in place of each of the user's secrets. */
-export const PLACEHOLDER_KEY = "turnwire-placeholder";
+const PLACEHOLDER_KEY = "turnwire-placeholder";
 
 const MODEL_KEYS = [
   "OPENAI_API_KEY",

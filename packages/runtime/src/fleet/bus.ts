@@ -175,7 +175,7 @@ export function isMissing(error: unknown): boolean {
 }
 
 /** Whether the server won't let this user do it, so that trying again is no use. */
-export function isDenial(error: unknown): boolean {
+function isDenial(error: unknown): boolean {
   return explain("", error).code === "fleet_denied";
 }
 

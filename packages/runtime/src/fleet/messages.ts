@@ -96,7 +96,6 @@ export type Patch = z.infer<typeof patch>;
 export type Order = z.infer<typeof order>;
 export type News = z.infer<typeof news>;
 export type Report = z.infer<typeof report>;
-export type OrderBatch = z.infer<typeof orderBatch>;
 export type ReportBatch = z.infer<typeof reportBatch>;
 export type LeaseEntry = z.infer<typeof leaseEntry>;
 export type NodeEntry = z.infer<typeof nodeEntry>;

@@ -2,9 +2,6 @@ import { type Fields, fieldsOf, textOf } from "../../../base/json.js";
 import { specUrl } from "../../acp/spec.js";
 import { FUTURE_VERSION, PROMPT, rules, scenarios } from "./rule.js";
 
-/** In version 2, this error says that the agent has no version as low as the one that was asked for. */
-export const UNSUPPORTED_VERSION = -32022;
-
 /** The capability of a version 1 client that each method or kind of update needs. */
 const NEEDS: readonly [RegExp, string][] = [
   [/^fs\/read_text_file$/, "fs.readTextFile"],

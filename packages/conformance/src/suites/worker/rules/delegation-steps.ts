@@ -3,8 +3,8 @@
 import type { Script, ScriptStep, TurnPolicy } from "@turnwire/protocol";
 import type { Step } from "@turnwire/protocol/files";
 
-export const BEFORE: ScriptStep = { say: "éé" };
-export const AFTER: ScriptStep = { say: "😀😀" };
+const BEFORE: ScriptStep = { say: "éé" };
+const AFTER: ScriptStep = { say: "😀😀" };
 export const PERSONA = "You are €é€é€.";
 
 /** No agent has a tool of this name, so the kit calls nothing that has an effect. */

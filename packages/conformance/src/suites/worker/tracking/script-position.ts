@@ -25,7 +25,7 @@ export interface ScriptPosition {
   sleepMs: number;
 }
 
-export function requestOf(step: ScriptStep | undefined): RequestType | undefined {
+function requestOf(step: ScriptStep | undefined): RequestType | undefined {
   if (step === undefined) return undefined;
   if ("spawn" in step) return "task.spawn";
   if ("await_tasks" in step) return "task.wait";
