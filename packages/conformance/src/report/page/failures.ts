@@ -7,7 +7,7 @@ import { diagram } from "./diagram.js";
 import { colorClassOf, icon, ruleText } from "./marks.js";
 
 /** How many bytes of a subject's text all the violations together may put on the page. */
-const ROOM = 900_000;
+const ROOM = 600_000;
 
 /** A card for each violation and for each stale entry of the baseline. */
 export function failures(report: DescribedReport, look: Look): Markup {
