@@ -158,7 +158,7 @@ export function finish(turn, commandId, outcome, stopping) {
   if (has("huge-value") && outcome.status === "succeeded") result.value = "v".repeat(2 ** 20);
   const knownCause = ["user", "parent", "budget", "hook"].includes(turn.cause) && outcome.status === "canceled";
   if (has("echoes-any-cause") || (knownCause && !has("drops-cause"))) result.cause = turn.cause;
-  if (outcome.status === "succeeded") result.value ??= turn.value;
+  if (outcome.status === "succeeded" && turn.value !== undefined) result.value = turn.value;
   if (!has("no-output"))
     result.output = cut(has("loses-a-character") && text.length === 70_000 ? text.slice(0, -1) : text);
   if (has("appends-to-output") && !result.output.includes(MARKER) && result.output.includes("\nfour"))

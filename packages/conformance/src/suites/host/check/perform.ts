@@ -169,8 +169,13 @@ export class HostPerformer {
   ): Promise<void> {
     const host = this.#host;
     const data = { output_schema: schema && SCHEMAS[schema], attachments: attach ? ATTACHMENTS : undefined };
+    const { capabilities } = host.timeline.judge.state.agent(name).workers.at(-1) ?? {};
     const isRefusable =
-      prompt === "blank" || prompt === "oversized" || schema === "foreign-ref" || schema === "oversized";
+      (attach === true && !capabilities?.includes("attachments")) ||
+      prompt === "blank" ||
+      prompt === "oversized" ||
+      schema === "foreign-ref" ||
+      schema === "oversized";
     for (let tries = 1; tries <= SEND_TRIES; tries++) {
       const taken = host.timeline.judge.state.agent(name).prompts.map((prompt) => prompt.handle);
       const answer = await host.ask(

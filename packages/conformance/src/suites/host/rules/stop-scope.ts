@@ -57,7 +57,9 @@ function sparesOthers(c: HostChecker, applies: (stop: Stop) => boolean): ReturnT
       for (const prompt of promptsOutside(c.state, stop)) c.holdIfHandled(prompt);
       expectShutdowns(c, stop, ["stop:origin"]);
     },
-    shutdown({ worker, line }) {
+    shutdown({ worker, line, origin }) {
+      // A host may replace a worker that can resume its turn, and such an eviction has no origin.
+      if (origin === undefined && worker.capabilities?.includes("resume")) return;
       if (last !== undefined && isUnasked(c.state, worker, line))
         c.violate("Expected this agent to live on: it is not of that session.", line, [
           worker.agent.created,
