@@ -25,6 +25,10 @@ export default defineConfig({
         },
       },
       { extends: true, test: { name: "slow", include: testFiles(".slow.test.ts") } },
+      {
+        extends: true,
+        test: { name: "install", include: ["test/release/install.test.ts"], env: { TEST_INSTALL: "1" } },
+      },
     ],
   },
 });

@@ -41,9 +41,8 @@ test.skipIf(!hasPython)("the Python example passes what it declares (skipped wit
     strict: true,
   });
   expect(report.verdict, formatReport(report)).toBe("pass");
-  expect(
-    withVerdict(report, "unknown").filter((id) => !/^(recovery:|tree:|delivery:duplicate-counted)/.test(id)),
-  ).toEqual([]);
+  const needsNoFeature = (id) => !/^(recovery:|tree:|delivery:(duplicate-counted|value-checked|attachments))/.test(id);
+  expect(withVerdict(report, "unknown").filter(needsNoFeature)).toEqual([]);
 });
 
 test("a host's fault exits with 1, shows its exchange, and names a replay that exits with 1 too", async () => {

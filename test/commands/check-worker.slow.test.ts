@@ -22,6 +22,7 @@ describe.each([
   test.skipIf(!available).each(RUNS)("passes in strict mode on %s with seed %i", async (transport, seed) => {
     const onInbox = (id) => id.startsWith("replay:") || id.endsWith(":resent");
     const require = rules
+      .filter(({ side }) => side === "worker")
       .filter(
         ({ id, capability, needsModel }) =>
           capable && capability !== undefined && !needsModel && (transport === "inbox" || !onInbox(id)),

@@ -9,7 +9,7 @@ import { entryPoints } from "../../scripts/release/api-reports.js";
 import { ROOT } from "../support/turnwire.js";
 import { nextSteps, paste, pathWith } from "./shell.js";
 
-const skipped = process.env.MODE !== "install";
+const skipped = process.env.TEST_INSTALL !== "1";
 const manifestOf = (folder) => JSON.parse(readFileSync(join(ROOT, folder, "package.json"), "utf8"));
 const CHECK = "NODE_EXTRA_CA_CERTS= npx --no turnwire check worker --strict --runs 5 -- turnwire reference worker";
 const RUN = "npx --no turnwire run Hello -- node_modules/.bin/turnwire reference worker";

@@ -56,6 +56,7 @@ export const NO_DEMAND = [
   "`policy` | A turn keeps to a deny list and a token budget.",
   "`delegate` | A turn gives tasks to other agents.",
   "`allow_persona` says that the operator lets a model, and not only code, choose that agent's `persona`.",
+  "`meter` | A turn reports each model call, so that a crash costs little of its budget.",
   "`approve` | A turn asks a person.",
   "A worker lists these in the `capabilities` of `agent.ready`, and may list a different set at each launch.",
   "Everything in the core still holds, unless this page says otherwise.",
