@@ -154,7 +154,8 @@ export function finish(turn, commandId, outcome, stopping) {
   if (!has("no-result-command-id")) result.command_id = commandId;
   if (has("empty-summary")) result.summary = "";
   if (has("hides-error") && outcome.error) result.error = { message: "Something went wrong, and it is a secret." };
-  if (has("value-on-failure") || (has("chatty") && outcome.status === "succeeded")) result.value = { ok: true };
+  if (has("value-on-failure") || (has("chatty") && outcome.status === "succeeded" && !("value" in turn)))
+    result.value = { ok: true };
   if (has("huge-value") && outcome.status === "succeeded") result.value = "v".repeat(2 ** 20);
   const knownCause = ["user", "parent", "budget", "hook"].includes(turn.cause) && outcome.status === "canceled";
   if (has("echoes-any-cause") || (knownCause && !has("drops-cause"))) result.cause = turn.cause;

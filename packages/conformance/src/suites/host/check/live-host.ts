@@ -19,7 +19,7 @@ const MIN_POLL_MS = 10;
 const MAX_POLL_MS = 200;
 /** How long to wait for launched puppets to connect. It is short, as a wrapper around a puppet looks like one. */
 const CONNECT_WAIT_MS = 1000;
-/** How long to wait for processes to end after SIGKILL. */
+/** How many heartbeats a puppet sends within the host's shortest timeout. */
 const BEATS_PER_TIMEOUT = 5;
 
 /** The host of one scenario, with the kit on both sides of it. */
@@ -76,7 +76,7 @@ export class LiveHost {
     const endsWork = names.some((name) => name !== "grace_ms" && name !== "drain_ms");
     return (
       this.endedEarly ||
-      (endsWork && this.server.unplayed) ||
+      (endsWork && (this.server.unplayed || this.server.straysLagged)) ||
       (names.includes("grace_ms") && this.server.heartbeatsLagged)
     );
   }

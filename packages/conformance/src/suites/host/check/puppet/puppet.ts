@@ -49,6 +49,9 @@ interface Running {
 export class Puppet {
   /** The puppet was killed while a busy machine delayed its heartbeats, so it didn't show whether they renew a wait. */
   heartbeatsLagged = false;
+  /** A busy machine delayed the repeated strays, so a wait may have run out even if they renew it. */
+  straysLagged = false;
+  #strayedAt = 0;
   readonly #link: Link;
   readonly #settings: PuppetSettings;
   readonly #writer: EventWriter;
@@ -181,14 +184,17 @@ export class Puppet {
 
   #tick(): void {
     if (!this.#settings.plan.traits.has("quiet")) this.beat();
-    if (this.#repeatedStrays.length > 0)
-      void this.#writer.write(this.#strayLines(this.#repeatedStrays)).then(this.#settings.changed);
+    if (this.#repeatedStrays.length === 0) return;
+    this.straysLagged ||= performance.now() - this.#strayedAt > LAGGING_BEATS * this.#settings.heartbeatMs;
+    this.#strayedAt = performance.now();
+    void this.#writer.write(this.#strayLines(this.#repeatedStrays)).then(this.#settings.changed);
   }
 
   /** Writes a prompt's strays for a phase. Resolves once the host has had the time to act on them by mistake. */
   #enter(phase: Phase, planned: PromptPlan | undefined): Promise<void> | undefined {
     const strays = planned?.strays.filter((stray) => stray.phase === phase) ?? [];
     this.#repeatedStrays = strays.filter(({ repeated }) => repeated);
+    this.#strayedAt = performance.now();
     if (planned === undefined || strays.length === 0) return undefined;
     planned.strays = planned.strays.filter((stray) => stray.phase !== phase);
     // A host may take an event of the wrong shape for the real one, so the two share a write.

@@ -50,6 +50,10 @@ export class PuppetServer {
     return [...this.plans.values()].some(({ prompts }) => prompts.some(({ act, strays }) => act || strays.length > 0));
   }
 
+  get straysLagged(): boolean {
+    return this.#puppets.some(({ puppet }) => puppet.straysLagged);
+  }
+
   get heartbeatsLagged(): boolean {
     return this.#puppets.some(({ puppet }) => puppet.heartbeatsLagged);
   }
