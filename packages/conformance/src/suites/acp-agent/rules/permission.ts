@@ -50,7 +50,13 @@ export const PERMISSION_RULES = rules(
             checker.violate("The command ran before the client had answered.", command.line, [request.line]);
         },
         watched() {
-          if ([...checker.state.turnsByTag.values()].some((turn) => pendingIn(turn) && !turn.command)) checker.hold();
+          for (const { permissions, command } of checker.state.turnsByTag.values()) {
+            const [first] = permissions;
+            if (first === undefined || first.response !== undefined) continue;
+            // The kit may learn of the command before it reads the request, since they come by different routes.
+            if (command === undefined) checker.hold();
+            else checker.violate("The command ran before the client had answered.", command.line, [first.line]);
+          }
         },
       };
     },

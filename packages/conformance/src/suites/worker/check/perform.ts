@@ -92,9 +92,12 @@ export class Performer {
   async settle(skipIdle = false): Promise<void> {
     const { worker } = this;
     const { scripts, streams, timeoutMs } = worker.context;
+    // A turn that is saving a step can't do what it owes until the kit has answered.
+    const isSaving = (): boolean => !worker.state.stopping && openStepRequests(worker.state.running).length > 0;
     const awaitObligations = (): Promise<void> =>
       worker.waitForObligations(
-        ({ suspects, limitMs }) => limitMs < LONG_ORPHAN_MS && !(skipIdle && suspects.includes(IDLE_RULE)),
+        ({ suspects, limitMs }) =>
+          !isSaving() && limitMs < LONG_ORPHAN_MS && !(skipIdle && suspects.includes(IDLE_RULE)),
       );
     this.#flush();
     await awaitObligations();

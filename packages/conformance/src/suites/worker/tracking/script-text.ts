@@ -55,8 +55,6 @@ export function expectedEffect(state: WorkerState, turn: Turn | undefined): Scri
   // A resumed turn says only a part of its text.
   if (turn.start.resume?.count) return undefined;
   const effect = effectOf(turn.start.script);
-  // A resumable turn may save steps of its own, and then it ends only after the kit has answered those.
-  if (turn.start.resume !== undefined && effect.ending !== "holds") return undefined;
   return effect.ending === "awaits" || effect.ending === "depends" ? undefined : effect;
 }
 
