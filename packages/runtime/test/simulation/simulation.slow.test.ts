@@ -62,3 +62,7 @@ test.each([1090, 1092, 1584])("a turn that was sent just before a power cut is c
 test("one seed gives one history", () => {
   expect(simulate(7)).toEqual(simulate(7));
 });
+
+test.each([328, 424])("text is not doubled if the host dies while a resumed turn repeats it (seed %i)", (seed) => {
+  expect(simulateResuming(seed).resumed).toBeGreaterThan(0);
+});

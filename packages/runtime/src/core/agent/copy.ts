@@ -44,7 +44,6 @@ export function copyLive(from: VolatileState): Whole<VolatileState> {
     done: from.done,
     fault: from.fault,
     streamedText: from.streamedText,
-    repeatAt: from.repeatAt,
     loggedBytes: from.loggedBytes,
     diagnostics: from.diagnostics,
     badLine: from.badLine,

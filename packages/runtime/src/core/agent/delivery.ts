@@ -180,14 +180,14 @@ function acknowledge(draft: Draft, turnId: string | undefined, anonymous: boolea
   if (turn === undefined || record.delivery === undefined || record.launch === undefined) return;
   const { resume } = record.delivery;
   const isResumed = resume !== undefined && resume.count > 0;
-  if (resume !== undefined) updateResume(draft, { count: resume.count + 1 });
+  const repeatAt = isResumed ? Math.min(resume.said, live.streamedText.length) : undefined;
+  if (resume !== undefined) updateResume(draft, { count: resume.count + 1, repeatAt });
   Object.assign(record.delivery, { stage: "running", anonymous });
   Object.assign(record.launch, { busy: "ours", turnId: turnId ?? "" });
   Object.assign(live, {
     progressAt: draft.now,
     countedTo: draft.now,
     streamedText: isResumed ? live.streamedText : "",
-    repeatAt: isResumed ? Math.min(resume.said, live.streamedText.length) : undefined,
     loggedBytes: 0,
     diagnostics: 0,
     requestCount: 0,

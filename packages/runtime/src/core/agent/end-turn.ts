@@ -154,7 +154,6 @@ function closeDelivery(draft: Draft): void {
     slot: false,
     countedTo: undefined,
     streamedText: "",
-    repeatAt: undefined,
     steers: [],
     progressAt: draft.now,
   });

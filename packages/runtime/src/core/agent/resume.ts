@@ -62,7 +62,8 @@ function storeStep(draft: Draft, number: number, { index, value, usage }: StepSa
     return false;
   }
   draft.effects.push({ type: "step", step: { number, index, json } });
-  updateResume(draft, { steps: index + 1, bytes, said: live.repeatAt ?? live.streamedText.length, losses: 0 });
+  const said = record.delivery?.resume?.repeatAt ?? live.streamedText.length;
+  updateResume(draft, { steps: index + 1, bytes, said, losses: 0 });
   keepUsage(draft, usage);
   record.crashes = 0;
   live.progressAt = draft.now;
@@ -93,10 +94,10 @@ export function suspendTurn(draft: Draft, failure: Failure): void {
     loseTurn(draft, { code: "worker_lost", message });
     return;
   }
-  updateResume(draft, { losses });
+  updateResume(draft, { losses, repeatAt: undefined });
   const earlier = delivery.resume.count > 0 ? "running" : "sent";
   Object.assign(delivery, { stage: "unsent", earlier, yielded: undefined });
   // A worker that stops rejects the notices that it has not taken, and the next one may take them.
   routeOutcomes(draft, ({ declined }) => declined, {});
-  Object.assign(draft.live, { offered: undefined, resuming: undefined, repeatAt: undefined });
+  Object.assign(draft.live, { offered: undefined, resuming: undefined });
 }

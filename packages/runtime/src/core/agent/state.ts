@@ -119,6 +119,11 @@ export interface Delivery {
 
 /** How far a resumable turn has got. It is replaced, and never changed. */
 export interface ResumeRecord {
+  /**
+   * The position in the turn's text that its worker has reached, while it repeats what the host already has. It is
+   * stored, because the worker may outlive this host.
+   */
+  repeatAt?: number;
   /** How many workers have acknowledged the turn. */
   count: number;
   /** The number of stored steps, and their size. */
@@ -188,8 +193,6 @@ export interface VolatileState {
   fault?: Failure;
   /** The text that the turn has streamed, up to a little over the limit on its length. */
   streamedText: string;
-  /** The position in `streamedText` that a resumed turn has reached, while it repeats what the host already has. */
-  repeatAt?: number;
   loggedBytes: number;
   diagnostics: number;
   badLine?: string;

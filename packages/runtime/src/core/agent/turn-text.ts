@@ -4,6 +4,7 @@ import type { AgentLimits } from "../../base/limits.js";
 import { Output } from "../../worker/output.js";
 import { MAX_VALUE_BYTES } from "../../worker/returned-value.js";
 import type { Draft } from "./draft.js";
+import { updateResume } from "./resume-state.js";
 
 /** The text of an outcome. */
 export interface TurnText {
@@ -31,14 +32,14 @@ export function takeDelta(draft: Draft, commandId: string, delta: string): void 
 
 /** Drops the start of a delta that the turn's last worker had sent already. */
 function withoutRepetition(draft: Draft, delta: string): string {
-  const { live } = draft;
-  if (live.repeatAt === undefined) return delta;
-  const earlier = live.streamedText.slice(live.repeatAt, live.repeatAt + delta.length);
+  const repeatAt = draft.record.delivery?.resume?.repeatAt;
+  if (repeatAt === undefined) return delta;
+  const earlier = draft.live.streamedText.slice(repeatAt, repeatAt + delta.length);
   let same = 0;
   while (same < earlier.length && earlier[same] === delta[same]) same++;
   // Two characters may differ only in the second half of their surrogate pairs.
   if (same < earlier.length && (delta.charCodeAt(same - 1) & 0xfc00) === 0xd800) same--;
-  live.repeatAt += same;
+  updateResume(draft, { repeatAt: repeatAt + same });
   if (same < delta.length) withdrawUnrepeated(draft);
   return delta.slice(same);
 }
@@ -46,11 +47,12 @@ function withoutRepetition(draft: Draft, delta: string): string {
 /** Removes the text of a step that was cut off, as far as the resumed turn has not said it again. */
 export function withdrawUnrepeated(draft: Draft): void {
   const { live } = draft;
-  if (live.repeatAt === undefined) return;
-  const length = live.streamedText.length - live.repeatAt;
+  const repeatAt = draft.record.delivery?.resume?.repeatAt;
+  if (repeatAt === undefined) return;
+  const length = live.streamedText.length - repeatAt;
   if (length > 0) draft.log({ type: "output.withdrawn", commandId: draft.queue[0]?.commandId ?? "", length });
-  live.streamedText = live.streamedText.slice(0, live.repeatAt);
-  live.repeatAt = undefined;
+  live.streamedText = live.streamedText.slice(0, repeatAt);
+  updateResume(draft, { repeatAt: undefined });
 }
 
 /** The whole text of the turn in flight. `given` is the output in its result, if that has one. */
