@@ -34,7 +34,7 @@ export interface FleetReport extends LoadReport {
   injected: Partial<Record<Kind, number>>;
   /** Messages that reached the host from a node that it had fenced, and that it dropped. */
   lateMessages: number;
-  faults: LoadReport["faults"] & Record<"fencedEvents" | "staleStates" | "standstills" | "processesLeft", number>;
+  faults: LoadReport["faults"] & Record<"fencedEvents" | "staleStates" | "processesLeft", number>;
 }
 
 /** Three servers, three nodes of three slots, a host and six busy agents, each in processes of their own. */
@@ -102,10 +102,9 @@ export async function breakFleet(folder: string, trial: Trial): Promise<FleetRep
       if (host.child?.exitCode) throw new Error(`The host exited by itself, with ${host.child.exitCode}.`);
     });
     const injected: FleetReport["injected"] = {};
-    let standstills = 0;
     const round: Kind[] = [];
     for (let done = 0; done < trial.count && !load.hasFailed; done++) {
-      if (!(await load.reach(load.seen.size + AGENTS.length * 3))) standstills++;
+      await load.advance(3);
       if (round.length === 0) round.push(...trial.kinds);
       const [kind = "kill-host"] = round.splice(dice.below(round.length), 1);
       const agents = await load.persist((client) => client.list());
@@ -121,7 +120,7 @@ export async function breakFleet(folder: string, trial: Trial): Promise<FleetRep
         dice.chance(trial.overlap) && aMoment().then(() => inject(second, busy + 1)),
       ]);
     }
-    if (!(await load.reach(load.seen.size + AGENTS.length))) standstills++;
+    await load.advance(1);
     const report = await load.finish();
     const { seen } = load;
     const fencedEvents = await load.persist(countFencedEvents);
@@ -129,7 +128,7 @@ export async function breakFleet(folder: string, trial: Trial): Promise<FleetRep
     await host.end("SIGTERM");
     const processesLeft = pidsWith(`${NOTING_WORKER}\0${folder}`).length;
     const lateMessages = host.log.filter(({ fenced }) => fenced !== undefined).length;
-    const faults = { ...report.faults, fencedEvents, staleStates, standstills, processesLeft };
+    const faults = { ...report.faults, fencedEvents, staleStates, processesLeft };
     return { injected, lateMessages, ...report, faults };
   } finally {
     load?.stop();

@@ -60,9 +60,9 @@ export async function crashUnderLoad(
   const done = { host: 0, worker: 0 };
 
   try {
-    for (let outcomes = 0; done.host + done.worker < kills && !load.hasFailed; outcomes = load.seen.size) {
+    while (done.host + done.worker < kills && !load.hasFailed) {
       // Most kills wait for work to be flowing again. The rest land in a start-up or a recovery.
-      if (dice.chance(75)) await load.reach(outcomes + AGENTS.length);
+      if (dice.chance(75)) await load.advance(1);
       await sleep(dice.below(120));
       const worker = dice.pick(workers());
       if (worker !== undefined && dice.chance(50)) {

@@ -19,7 +19,13 @@ export interface LoadReport {
   /** How often a resumable turn was taken up by another worker. */
   resumes: number;
   faults: Record<
-    "withoutOutcome" | "startedTwice" | "outOfOrder" | "wrongOutcome" | "secondWorkers" | "stepsRunAgain",
+    | "withoutOutcome"
+    | "startedTwice"
+    | "outOfOrder"
+    | "wrongOutcome"
+    | "secondWorkers"
+    | "stepsRunAgain"
+    | "standstills",
     number
   >;
 }
@@ -35,6 +41,9 @@ export class Load {
   readonly #giveUp = new AbortController();
   readonly #senders: Promise<string[][]>;
   #client: Promise<Host> | undefined;
+  /** How many outcomes each agent has had. */
+  readonly #progress = new Map<string, number>();
+  #standstills = 0;
   #done = false;
 
   /** The host's state directory is `state` in the folder. `assertHost` throws if no host is going to come. */
@@ -52,10 +61,12 @@ export class Load {
     return this.#giveUp.signal.aborted;
   }
 
-  /** Waits for so many outcomes in all. It gives up after 30 s, so that a stuck host shows as prompts without one. */
-  async reach(outcomes: number): Promise<boolean> {
-    for (let tries = 0; tries < 3000 && this.seen.size < outcomes && !this.hasFailed; tries++) await sleep(10);
-    return this.seen.size >= outcomes;
+  /** Waits until every agent has so many more outcomes. An agent that needs over 30 s counts as a standstill. */
+  async advance(outcomes: number): Promise<void> {
+    const before = new Map(this.#progress);
+    const isBehind = (id: string): boolean => (this.#progress.get(id) ?? 0) < (before.get(id) ?? 0) + outcomes;
+    for (let tries = 0; tries < 3000 && this.#ids.some(isBehind) && !this.hasFailed; tries++) await sleep(10);
+    this.#standstills += this.#ids.filter(isBehind).length;
   }
 
   /** Repeats the call through every change of host. */
@@ -87,6 +98,7 @@ export class Load {
       wrongOutcome: 0,
       secondWorkers: 0,
       stepsRunAgain: 0,
+      standstills: this.#standstills,
     };
     const report: LoadReport = { accepted: 0, outcomes: {}, resumes: 0, faults };
     const patience = setTimeout(() => this.#giveUp.abort(), PATIENCE_MS).unref();
@@ -115,7 +127,9 @@ export class Load {
       accepted.push(commandId);
       const behind = accepted.at(-AHEAD);
       const outcome = behind && (await this.#outcomeOf(id, behind));
-      if (outcome) this.seen.set(behind, outcome);
+      if (!outcome) continue;
+      this.seen.set(behind, outcome);
+      this.#progress.set(id, (this.#progress.get(id) ?? 0) + 1);
     }
     return accepted;
   }

@@ -1,7 +1,8 @@
 import { decode, encode, type Frame, type Message, REQUEST_CAPABILITIES } from "@turnwire/protocol";
 
-/** Only lines that match are parsed on the node, which is very few of them. */
-const OF_INTEREST = /"(?:task\.\w+|approval\.request|plan\.step|turn\.result|request\.reply)"/;
+const TYPES_OF_INTEREST = [...Object.keys(REQUEST_CAPABILITIES), "request.reply", "turn.result"];
+/** The node parses only the lines that match, so that it spends no time on a turn's deltas. */
+const OF_INTEREST = new RegExp(`"(?:${TYPES_OF_INTEREST.join("|").replaceAll(".", "\\.")})"`);
 /** The node needs its own limit on open requests, because there may be no host to stop a worker that floods. */
 const MAX_KEPT = 10_000;
 
