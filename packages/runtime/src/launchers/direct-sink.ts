@@ -9,15 +9,20 @@ const GROUP_UNITS = 64 * 1024;
 const ENVELOPE_UNITS = 200;
 const READY = Promise.resolve();
 
+/** Receives the events that a sink passes on. */
+export interface FrameReader {
+  lines(frames: ReadFrame[]): void;
+}
+
 /** Takes the events of an in-process worker to its host, without JSON for those that every turn has. */
 export class DirectSink implements EventSink {
-  readonly #take: (frames: ReadFrame[]) => void;
+  readonly #reader: FrameReader;
   #frames: ReadFrame[] = [];
   #units = 0;
   #unitsSinceYield = 0;
 
-  constructor(take: (frames: ReadFrame[]) => void) {
-    this.#take = take;
+  constructor(reader: FrameReader) {
+    this.#reader = reader;
   }
 
   send(message: Message): void {
@@ -35,7 +40,7 @@ export class DirectSink implements EventSink {
     const frames = this.#frames;
     this.#frames = [];
     this.#units = 0;
-    this.#take(frames);
+    this.#reader.lines(frames);
   }
 
   ready(): Promise<void> {

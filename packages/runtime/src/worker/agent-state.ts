@@ -14,14 +14,14 @@ export interface StateCell {
 
 /** One JSON value that an agent keeps between turns, and across restarts if it has a directory. */
 export class AgentState {
-  readonly #file: string | undefined;
+  readonly #directory: string | undefined;
   readonly #secrets: Secrets;
   readonly #cell: StateCell;
 
   constructor(directory: string | undefined, secrets: Secrets, cell: StateCell = {}) {
     this.#cell = cell;
     this.#secrets = secrets;
-    this.#file = directory === undefined ? undefined : join(directory, "turnwire-state.json");
+    this.#directory = directory;
   }
 
   get(): unknown {
@@ -46,9 +46,14 @@ export class AgentState {
     if (current.turn === turn) this.set(current.before);
   }
 
+  get #file(): string | undefined {
+    return this.#directory === undefined ? undefined : join(this.#directory, "turnwire-state.json");
+  }
+
   #read(): { value?: unknown; turn?: string; before?: unknown } {
-    if (this.#file !== undefined && existsSync(this.#file))
-      this.#cell.text ??= unescapeMasks(this.#secrets.unmaskJson(readFileSync(this.#file, "utf8")));
+    const file = this.#cell.text === undefined ? this.#file : undefined;
+    if (file !== undefined && existsSync(file))
+      this.#cell.text = unescapeMasks(this.#secrets.unmaskJson(readFileSync(file, "utf8")));
     if (this.#cell.text === undefined) return {};
     const { format, version, ...stored } = JSON.parse(this.#cell.text);
     if (format !== FORMAT || version !== 1) throw new Error(`${this.#file} is damaged, or from a newer turnwire.`);

@@ -20,10 +20,10 @@ import type { AgentState } from "./agent-state.js";
 import { MAX_ERROR_BYTES } from "./describe.js";
 import { type Settings, timerDelay } from "./launch.js";
 import { checkedUsage, ModelCalls } from "./model-calls.js";
-import { OpenRequests, type RequestPort } from "./open-requests.js";
+import { OpenRequests } from "./open-requests.js";
 import { firstBytes, Output, summaryOf, WORST_ESCAPE } from "./output.js";
 import { MAX_VALUE_BYTES, valueOfAnswer } from "./returned-value.js";
-import { type SteerAnswers, Steering } from "./steering.js";
+import { Steering } from "./steering.js";
 import { digest, Steps } from "./steps.js";
 import { decodeStep, type StoredStep } from "./stored-step.js";
 import { ToolCalls } from "./tool-calls.js";
@@ -42,26 +42,33 @@ const RETRY_PROGRESS_MS = 1000;
 /** The reply to each of these may change the turn's budget. */
 const BUDGET_REQUESTS = ["task.spawn", "task.send", "usage.report"] as const;
 
+const NO_POLICY: Readonly<TurnPolicy> = {};
+
 /** The reason of every signal that is aborted by the end of its turn. Making one costs a stack trace. */
 let over: DOMException | undefined;
 
 /** What a turn needs of its session. */
-export interface TurnPort extends SteerAnswers, RequestPort {
-  state: AgentState;
-  secrets: Secrets;
+export interface TurnPort {
+  readonly state: AgentState;
+  readonly secrets: Secrets;
   /** How long a canceled handler may clean up. */
-  cleanupMs: number;
-  progress<Type extends EventType>(type: Type, payload: EventPayloads[Type]): void;
+  readonly cleanupMs: number;
+  /** Returns the id of the message, which is new unless one is given. */
+  send<Type extends EventType>(type: Type, payload: EventPayloads[Type], turnId?: string, id?: string): string;
+  /** Writes what has been sent at once. */
+  flush(): void;
+  /** Settles when the host can take more. */
   ready(): Promise<void>;
+  rejectSteer(commandId: string, why: string): void;
   /** Receives the turn's result. It is called exactly once. */
-  ended(result: TurnResult): void;
+  endTurn(result: TurnResult & { command_id: string }): void;
 }
 
 /** Runs the handler for one prompt. Once the turn is over, nothing that the handler does reaches the host. */
 export class RunningTurn {
   readonly id: string;
   readonly commandId: string;
-  readonly #policy: TurnPolicy;
+  readonly #policy: Readonly<TurnPolicy>;
   readonly #port: TurnPort;
   readonly #output: Output;
   readonly #settings: Settings;
@@ -86,7 +93,7 @@ export class RunningTurn {
   #cleanup: NodeJS.Timeout | undefined;
   #ended = false;
 
-  constructor(id: string, commandId: string, settings: Settings, { policy = {}, resume }: TurnStart, port: TurnPort) {
+  constructor(id: string, commandId: string, settings: Settings, { policy = NO_POLICY, resume }: TurnStart, port: TurnPort) {
     this.id = id;
     this.commandId = commandId;
     this.#policy = policy;
@@ -117,7 +124,10 @@ export class RunningTurn {
   /** The steering queue is created on first use, since most turns are never steered. */
   get steering(): Steering {
     if (this.#steering === undefined) {
-      this.#steering = new Steering(this.#port);
+      this.#steering = new Steering({
+        taken: (id) => this.#emit("turn.steered", { command_id: id }),
+        rejected: (id, why) => this.#port.rejectSteer(id, why),
+      });
       if (this.#reason !== undefined) this.#steering.close();
     }
     return this.#steering;
@@ -313,7 +323,13 @@ export class RunningTurn {
   }
 
   get #openRequests(): OpenRequests {
-    this.#requests ??= new OpenRequests(this.#port);
+    this.#requests ??= new OpenRequests({
+      request: (type, payload, id) => this.#port.send(type, payload, this.id, id),
+      acknowledge: (id) => {
+        this.#emit("request.ack", { request_id: id });
+        this.#port.flush();
+      },
+    });
     return this.#requests;
   }
 
@@ -321,7 +337,7 @@ export class RunningTurn {
     this.#modelCalls ??= new ModelCalls((call) => {
       // A canceled turn still tells of tokens. A call that the cancel has cut off stays open, as its tokens are unknown.
       if (this.#ended || (this.#reason !== undefined && call.usage === undefined)) return;
-      this.#port.progress("model.finished", call);
+      this.#emit("model.finished", call);
       this.#checkWaiting();
       void this.#port.ready();
     });
@@ -363,6 +379,10 @@ export class RunningTurn {
     if (this.#isPastBudget()) this.#accountForUsage();
   }
 
+  #emit<Type extends EventType>(type: Type, payload: EventPayloads[Type]): void {
+    this.#port.send(type, payload, this.id);
+  }
+
   #throwIfOver(): void {
     if (this.#reason !== undefined) throw this.#reason;
   }
@@ -385,7 +405,7 @@ export class RunningTurn {
       this.#waitCheck = undefined;
       const ids = this.#requests?.longWaits() ?? [];
       if (ids.length === 0 || ids.length !== this.#steps?.open || this.#steering?.hasReader) return;
-      this.#port.progress("turn.waiting", { request_ids: ids });
+      this.#emit("turn.waiting", { request_ids: ids });
     });
   }
 
@@ -419,7 +439,7 @@ export class RunningTurn {
     for (let start = 0; start < text.length; ) {
       let end = start + MAX_DELTA_UNITS;
       if ((text.charCodeAt(end) & 0xfc00) === 0xdc00) end--;
-      this.#port.progress("message.delta", { delta: text.slice(start, end) });
+      this.#emit("message.delta", { delta: text.slice(start, end) });
       start = end;
     }
   }
@@ -445,7 +465,7 @@ export class RunningTurn {
   /** Sends an event, even if an earlier worker of the turn has sent it too. */
   #tellAgain<Type extends EventType>(type: Type, payload: EventPayloads[Type]): Promise<void> {
     if (this.#reason !== undefined) return yieldToEvents();
-    this.#port.progress(type, payload);
+    this.#emit(type, payload);
     this.#checkWaiting();
     return this.#port.ready();
   }
@@ -467,7 +487,7 @@ export class RunningTurn {
     if (this.#unstreamed !== undefined && this.#unstreamed !== output) this.#sendDeltas(this.#unstreamed);
     // A host takes the output for the answer, and the output of a resumed turn may be longer than this worker knows.
     const hasAnswer = answer !== undefined && (answer !== output || Boolean(this.#resume?.count));
-    this.#port.ended({
+    this.#port.endTurn({
       turn_id: this.id,
       command_id: this.commandId,
       status: canceled ? "canceled" : outcome.status,

@@ -52,16 +52,17 @@ async function run(handler: Handler, options: ServeOptions): Promise<void> {
   delete env.TURNWIRE_LAUNCH;
   delete env.TURNWIRE_THREAD;
   const scripts = options.scripts ?? (env.TURNWIRE_TEST === "1" && env.TURNWIRE_MODEL_URL === undefined);
-  const create = (sink: EventSink): Session =>
+  const create = (sink: EventSink, onExit: () => void): Session =>
     new Session(settings, scripts ? withScripts(handler) : handler, sink, {
       ...options,
       ...optionsOf(handler, options),
       cwd: process.cwd(),
+      onExit,
     });
-  return inThread ? serveThread((events) => create(events).open()) : serveProcess(settings, create);
+  return inThread ? serveThread(create) : serveProcess(settings, create);
 }
 
-async function serveProcess(settings: Settings, create: (sink: EventSink) => Session): Promise<void> {
+async function serveProcess(settings: Settings, create: (sink: EventSink, onExit: () => void) => Session): Promise<void> {
   sendStrayOutputToStderr();
   const mark: Mark = { kind: "worker", id: `${process.pid}-${Date.now()}` };
   Object.assign(process.env, markVariable(mark));
@@ -70,7 +71,11 @@ async function serveProcess(settings: Settings, create: (sink: EventSink) => Ses
   const hostGone = (): void => session.stop({ reason: "inbox-closed" });
   const stdout = new EventStream(descriptorChannel(process.stdout.fd), () => (inbox ? inbox.expectHost() : hostGone()));
   const events = path === undefined ? stdout : new ReplaySink(stdout);
-  const session = create(events);
+  let onExit = (): void => {};
+  const exited = new Promise<void>((resolve) => {
+    onExit = resolve;
+  });
+  const session = create(events, onExit);
   const line = session.receive.bind(session);
 
   if (path === undefined) readCommands(process.stdin, (frame) => line(frame), hostGone);
@@ -79,7 +84,7 @@ async function serveProcess(settings: Settings, create: (sink: EventSink) => Ses
   process.on("exit", () => events.flush());
   session.open();
 
-  await session.exited;
+  await exited;
   const flushed = Promise.race([events.drained(), new Promise((resolve) => setTimeout(resolve, LAST_FLUSH_MS))]);
   // On Windows, Node's job object ends the children by itself.
   const processTree = process.platform === "win32" ? undefined : new ProcessTree(mark, identify(process.pid));

@@ -11,7 +11,6 @@ import {
   type Frame,
   type Message,
   ORIGINS,
-  type RequestType,
   type TurnResult,
   type TurnStart,
   validate,
@@ -23,7 +22,7 @@ import type { EventSink } from "./event-stream.js";
 import { Journal } from "./journal.js";
 import { type Settings, timerDelay } from "./launch.js";
 import { REPLAY_BYTES, ReplaySink } from "./replay-sink.js";
-import { RunningTurn } from "./running-turn.js";
+import { RunningTurn, type TurnPort } from "./running-turn.js";
 import { timestamp } from "./timestamp.js";
 import { withinTrace } from "./tracing.js";
 import type { Handler, HandlerOptions } from "./turn.js";
@@ -43,12 +42,14 @@ export interface SessionOptions extends HandlerOptions {
   without?: readonly string[];
   /** Default: those that the environment of this process or thread names. */
   secrets?: Secrets;
+  /** Called once agent.exited has been written to the sink. */
+  onExit(): void;
 }
 
 /** The worker's side of the protocol. It knows nothing of processes or signals. */
-export class Session {
-  /** Settles once agent.exited has been written to the sink. */
-  readonly exited: Promise<void>;
+export class Session implements TurnPort {
+  readonly state: AgentState;
+  readonly secrets: Secrets;
   readonly #settings: Settings;
   readonly #handler: Handler;
   readonly #sink: EventSink;
@@ -56,8 +57,6 @@ export class Session {
   readonly #options: SessionOptions;
   readonly #counters: Counters;
   readonly #journal: Journal;
-  readonly #state: AgentState;
-  readonly #secrets: Secrets;
   /** This prefix keeps ids unique across restarts. It need not be unguessable, and node:crypto is slow to load. */
   readonly #idPrefix = Date.now().toString(36) + Math.random().toString(36).slice(2, 8);
   #messages = 0;
@@ -67,7 +66,6 @@ export class Session {
   #heartbeat: NodeJS.Timeout | undefined;
   #stopping: AgentExited | undefined;
   #closed = false;
-  #onExited: () => void = () => {};
 
   constructor(settings: Settings, handler: Handler, sink: EventSink, options: SessionOptions) {
     this.#settings = settings;
@@ -75,19 +73,16 @@ export class Session {
     this.#sink = sink;
     this.#replay = sink instanceof ReplaySink ? sink : undefined;
     this.#options = options;
-    this.#secrets = options.secrets ?? Secrets.fromEnvironment();
+    this.secrets = options.secrets ?? Secrets.fromEnvironment();
     this.#journal = new Journal(options.dedupe === false ? undefined : settings.state_dir);
-    this.#state = new AgentState(settings.state_dir, this.#secrets, options.stateCell);
+    this.state = new AgentState(settings.state_dir, this.secrets, options.stateCell);
     this.#counters = { lifetime_turns: settings.lifetime_turns, current_run_turns: settings.current_run_turns };
-    this.exited = new Promise((resolve) => {
-      this.#onExited = resolve;
-    });
   }
 
   open(): this {
     const { version, model, cwd, resumable, attachments } = this.#options;
     const kept = [...(this.#journal.durable ? ["dedupe"] : []), ...(this.#replay ? ["replay"] : [])];
-    this.#send("agent.ready", {
+    this.send("agent.ready", {
       ...this.#counters,
       max_turns: this.#settings.max_turns,
       capabilities: [
@@ -101,7 +96,7 @@ export class Session {
       model,
       cwd,
     });
-    this.#heartbeat = setInterval(() => this.#send("agent.heartbeat", {}), timerDelay(this.#settings.heartbeat_ms));
+    this.#heartbeat = setInterval(() => this.send("agent.heartbeat", {}), timerDelay(this.#settings.heartbeat_ms));
     return this;
   }
 
@@ -110,7 +105,7 @@ export class Session {
     if (this.#closed) return;
     const decoded = decode(frame);
     if (decoded.kind === "message") this.#dispatch(decoded.message, connection);
-    else if (decoded.kind === "invalid") this.#send("error", { message: `Not a message: ${decoded.reason}.` });
+    else if (decoded.kind === "invalid") this.send("error", { message: `Not a message: ${decoded.reason}.` });
   }
 
   /** Call this when the host has made a new connection to the inbox. */
@@ -133,6 +128,46 @@ export class Session {
     else this.#turn.cancel(undefined);
   }
 
+  get cleanupMs(): number {
+    return this.#options.cleanupMs ?? 1000;
+  }
+
+  send<Type extends EventType>(type: Type, payload: EventPayloads[Type], turnId?: string, id?: string): string {
+    this.#messages++;
+    const message: Message & { message_id: string } = {
+      version: 1,
+      type,
+      message_id: id ?? `${this.#idPrefix}-${this.#messages}`,
+      agent_id: this.#settings.agent_id,
+      timestamp: timestamp(),
+      turn_id: turnId,
+      seq: this.#replay && this.#messages,
+      payload,
+    };
+    if (!this.#closed) this.#sink.send(message);
+    return message.message_id;
+  }
+
+  flush(): void {
+    this.#sink.flush();
+  }
+
+  /** A handler may block or die before the event loop turns, so only a burst waits to be written in batches. */
+  ready(): Promise<void> {
+    if (this.#burst === 0) setImmediate(() => this.#endBurst());
+    if (++this.#burst <= UNBATCHED) this.#sink.flush();
+    return this.#sink.ready();
+  }
+
+  rejectSteer(commandId: string, message: string): void {
+    this.send("error", { message, code: "steer_rejected", command_id: commandId });
+  }
+
+  endTurn(result: TurnResult & { command_id: string }): void {
+    this.#journal.settle(result.command_id, maskMessage(this.secrets, { payload: result }).payload);
+    this.#settle(result);
+  }
+
   #lists(capability: string): boolean {
     if (capability === "meter" && !this.#lists("policy")) return false;
     return !this.#options.without?.includes(capability);
@@ -145,16 +180,16 @@ export class Session {
     if (type === "turn.start") {
       this.#start(id, payload);
     } else if (type === "agent.ping") {
-      this.#send("agent.heartbeat", {});
+      this.send("agent.heartbeat", {});
     } else if (type === "turn.cancel") {
       this.#ifValid(type, payload, ({ cause }) => target?.cancel(known(CAUSES, cause)));
     } else if (type === "agent.shutdown") {
       this.#ifValid(type, payload, ({ origin }) => this.stop({ reason: "shutdown", origin: known(ORIGINS, origin) }));
     } else if (type === "turn.steer" && this.#lists("steer")) {
       const steer = validate(type, payload);
-      if (!steer.ok) this.#rejectSteer(id, `${type}: ${steer.message}.`);
-      else if (id === "") this.#rejectSteer(id, "A steer needs a message_id.");
-      else if (target === undefined) this.#rejectSteer(id, "That turn is not running.");
+      if (!steer.ok) this.rejectSteer(id, `${type}: ${steer.message}.`);
+      else if (id === "") this.rejectSteer(id, "A steer needs a message_id.");
+      else if (target === undefined) this.rejectSteer(id, "That turn is not running.");
       else target.steer(id, steer.value);
     } else if (
       type === "request.reply" &&
@@ -166,7 +201,7 @@ export class Session {
     } else if (type === "agent.attach" && this.#replay && connection) {
       this.#ifValid(type, payload, ({ after }) => this.#replay?.attach(connection, after));
     } else {
-      this.#send("error", { message: `Unknown command ${JSON.stringify(type.slice(0, 100))}.` });
+      this.send("error", { message: `Unknown command ${JSON.stringify(type.slice(0, 100))}.` });
     }
   }
 
@@ -177,18 +212,14 @@ export class Session {
   ): void {
     const checked = validate(type, payload);
     if (checked.ok) handle(checked.value as CommandPayloads[Type]);
-    else this.#send("error", { message: `${type}: ${checked.message}.` });
-  }
-
-  #rejectSteer(commandId: string, message: string): void {
-    this.#send("error", { message, code: "steer_rejected", command_id: commandId });
+    else this.send("error", { message: `${type}: ${checked.message}.` });
   }
 
   #start(commandId: string, payload: unknown): void {
     const earlier = this.#journal.get(commandId);
     const resume = this.#options.resumable ? (payload as Partial<TurnStart> | null)?.resume : undefined;
     if (earlier !== undefined && !(resume && this.#journal.isInherited(commandId))) {
-      if (this.#journal.durable) this.#send("turn.duplicate", { command_id: commandId, ...earlier });
+      if (this.#journal.durable) this.send("turn.duplicate", { command_id: commandId, ...earlier });
       return;
     }
     const start = validate("turn.start", payload);
@@ -235,41 +266,12 @@ export class Session {
       counters.current_run_turns = Math.min(counters.current_run_turns + 1, Number.MAX_SAFE_INTEGER);
     }
     // The turn is registered before the handler's first await, so a cancel in the same write finds it.
-    this.#turn = new RunningTurn(turnId, commandId, this.#settings, start, {
-      cleanupMs: this.#options.cleanupMs ?? 1000,
-      progress: (type, payload) => this.#send(type, payload, turnId),
-      request: (type, payload, id) => this.#request(type, payload, turnId, id),
-      acknowledge: (id) => {
-        this.#send("request.ack", { request_id: id }, turnId);
-        this.#sink.flush();
-      },
-      ready: () => this.#said(),
-      taken: (id) => this.#send("turn.steered", { command_id: id }, turnId),
-      rejected: (id, why) => this.#rejectSteer(id, why),
-      state: this.#state,
-      secrets: this.#secrets,
-      ended: (result) => {
-        this.#journal.settle(commandId, maskMessage(this.#secrets, { payload: result }).payload);
-        this.#settle(result);
-      },
-    });
+    this.#turn = new RunningTurn(turnId, commandId, this.#settings, start, this);
     const started = { turn_id: turnId, command_id: commandId, step: counters.lifetime_turns, ...counters };
-    this.#send("turn.started", started, turnId);
+    this.send("turn.started", started, turnId);
     // The handler may compute for a long time before it first yields.
     this.#sink.flush();
-    void this.#turn.run(handler, viewOf(this.#turn, start, this.#settings, this.#secrets, this.#options));
-  }
-
-  #request(type: RequestType, payload: object, turnId: string, id: string | undefined): string {
-    this.#send(type, payload, turnId, id);
-    return id ?? `${this.#idPrefix}-${this.#messages}`;
-  }
-
-  /** A handler may block or die before the event loop turns, so only a burst waits to be written in batches. */
-  #said(): Promise<void> {
-    if (this.#burst === 0) setImmediate(() => this.#endBurst());
-    if (++this.#burst <= UNBATCHED) this.#sink.flush();
-    return this.#sink.ready();
+    void this.#turn.run(handler, viewOf(this.#turn, start, this.#settings, this.secrets, this.#options));
   }
 
   #endBurst(): void {
@@ -277,39 +279,25 @@ export class Session {
   }
 
   #refuse(commandId: string, reason: "busy" | "max_turns" | "invalid_payload", message: string): void {
-    this.#send("error", { message, code: "turn_rejected", reason, command_id: commandId });
+    this.send("error", { message, code: "turn_rejected", reason, command_id: commandId });
   }
 
   #settle(result: TurnResult): void {
     this.#turn = undefined;
-    this.#send("turn.result", result, result.turn_id);
+    this.send("turn.result", result, result.turn_id);
     if (this.#stopping !== undefined) this.#close(this.#stopping);
-    else this.#send("agent.idle", { turn_id: result.turn_id, ...this.#counters }, result.turn_id);
+    else this.send("agent.idle", { turn_id: result.turn_id, ...this.#counters }, result.turn_id);
     this.#sink.flush();
   }
 
   #close(exit: AgentExited): void {
     clearInterval(this.#heartbeat);
-    this.#send("agent.exited", exit);
+    this.send("agent.exited", exit);
     this.#closed = true;
     this.#journal.close();
-    this.#onExited();
+    this.#options.onExit();
   }
 
-  #send<Type extends EventType>(type: Type, payload: EventPayloads[Type], turnId?: string, id?: string): void {
-    if (this.#closed) return;
-    this.#messages++;
-    this.#sink.send({
-      version: 1,
-      type,
-      message_id: id ?? `${this.#idPrefix}-${this.#messages}`,
-      agent_id: this.#settings.agent_id,
-      timestamp: timestamp(),
-      turn_id: turnId,
-      seq: this.#replay && this.#messages,
-      payload,
-    });
-  }
 }
 
 function known<Name extends string>(names: readonly Name[], value: string | undefined): Name | undefined {

@@ -6,7 +6,7 @@ import type { Session } from "./session.js";
 const CHANNEL_BYTES = 256 * 1024;
 
 /** Serves a session to the host that started this thread. `workerData` counts the bytes that it hasn't read. */
-export async function serveThread(open: (events: EventStream) => Session): Promise<void> {
+export async function serveThread(create: (events: EventStream, onExit: () => void) => Session): Promise<void> {
   // A worker that is a process doesn't pay for loading this.
   const { parentPort: port, workerData } = await import("node:worker_threads");
   if (port === null) throw new Error("TURNWIRE_THREAD is set, but this is no thread. Unset it.");
@@ -18,11 +18,12 @@ export async function serveThread(open: (events: EventStream) => Session): Promi
     port.postMessage(new Uint8Array(bytes));
     return bytes.length;
   });
-  const session = open(events);
-  const splitter = new LineSplitter();
-  port.on("message", (text: string) => {
-    for (const frame of splitter.push(Buffer.from(text))) session.receive(frame);
+  await new Promise<void>((onExit) => {
+    const session = create(events, onExit).open();
+    const splitter = new LineSplitter();
+    port.on("message", (text: string) => {
+      for (const frame of splitter.push(Buffer.from(text))) session.receive(frame);
+    });
   });
-  await session.exited;
   await events.drained();
 }
