@@ -21,10 +21,11 @@ function watch(owner, name, count) {
 
 watch(JSON, "stringify", () => counts.encodings++);
 watch(JSON, "parse", () => counts.parses++);
-watch(Worker.prototype, "postMessage", (/** @type {{ sync: boolean, writes: [string, unknown[]?][] }} */ commit) => {
+watch(Worker.prototype, "postMessage", (/** @type {{ sync: boolean, writes: unknown[], end?: string }} */ part) => {
+  counts.writes += part?.writes.length ?? 0;
+  if (part?.end !== "COMMIT") return;
   counts.commits++;
-  counts.syncs += Number(commit?.sync);
-  for (const [, rows] of commit?.writes ?? []) counts.writes += rows?.length ?? 1;
+  counts.syncs += Number(part.sync);
 });
 
 // V8 counts the calls of the functions that are loaded from here on.

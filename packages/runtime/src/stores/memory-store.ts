@@ -111,7 +111,7 @@ export class MemoryStore implements Store {
       const agent = this.#agents.get(event.agentId);
       this.#last = event.cursor;
       if (agent === undefined) continue;
-      const units = unitsOf(event) + ENTRY_UNITS;
+      const units = unitsOfJson(event) + ENTRY_UNITS;
       this.#events[event.cursor - this.#base - 1] = { agent, event, units };
       this.#eventUnits += units;
     }
@@ -239,7 +239,7 @@ export class MemoryStore implements Store {
       if (turns?.delete(number) && turns.size === 0) this.#attachments.delete(hash);
     }
     entry.agent.queue = entry.agent.queue.filter((turn) => turn !== entry.turn);
-    entry.units = entry.prompt.length + unitsOf(entry.input) + unitsOf(outcome) + ENTRY_UNITS;
+    entry.units = entry.prompt.length + unitsOfJson(entry.input) + unitsOfJson(outcome) + ENTRY_UNITS;
     this.#finishedUnits += entry.units;
     if (this.#oldestFinished === undefined) this.#oldestFinished = entry;
     else if (this.#newestFinished !== undefined) this.#newestFinished.later = entry;
@@ -284,11 +284,11 @@ export class MemoryStore implements Store {
 }
 
 /** About the memory that a value of JSON takes. */
-function unitsOf(value: unknown): number {
+function unitsOfJson(value: unknown): number {
   if (typeof value === "string") return value.length;
   if (typeof value !== "object" || value === null) return 0;
   let units = 0;
-  for (const key in value) units += FIELD_UNITS + key.length + unitsOf(value[key as keyof object]);
+  for (const key in value) units += FIELD_UNITS + key.length + unitsOfJson(value[key as keyof object]);
   return units;
 }
 

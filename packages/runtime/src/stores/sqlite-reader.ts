@@ -73,12 +73,13 @@ export class SqliteReader implements StoreReader {
   }
 
   turns(agentId: string, { after, before, limit, newestFirst }: TurnRange): StoredTurn[] {
-    // The index of command ids has the numbers too. Without the plus signs, SQLite may walk the turns of all agents.
-    const numbers = this.column(
-      `SELECT number FROM turns WHERE agent = ? AND +number > ? AND +number < ?
-       ORDER BY +number ${newestFirst ? "DESC" : "ASC"} LIMIT ?`,
-      [agentId, after, before, limit],
-    );
+    // In version 1, the index of command ids has the numbers. Without the plus signs, SQLite may walk all agents' turns.
+    const chosen = this.isVersion1
+      ? "SELECT +number FROM turns WHERE agent = ?1 AND +number > ?2 AND +number < ?3"
+      : `SELECT number FROM agent_turns WHERE agent = ?1 AND number > ?2 AND number < ?3 UNION ALL
+         SELECT number FROM turns WHERE agent = ?1 AND number > max(?2, (SELECT cursor FROM indexed_to)) AND number < ?3`;
+    const order = newestFirst ? "DESC" : "ASC";
+    const numbers = this.column(`${chosen} ORDER BY 1 ${order} LIMIT ?4`, [agentId, after, before, limit]);
     const hasInputs = !this.isVersion1;
     const turns: StoredTurn[] = [];
     let units = 0;

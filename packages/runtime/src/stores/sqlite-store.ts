@@ -1,15 +1,15 @@
 import { existsSync, statSync } from "node:fs";
 import { HostError } from "../base/errors.js";
 import type { Batch, Store, TurnInput } from "../core/store.js";
-import { INDEX_EVENTS, writesOf } from "./batch-writes.js";
+import { UPDATE_INDEXES, writesOf } from "./batch-writes.js";
 import { type Database, openDatabase } from "./sqlite.js";
 import { SqliteReader } from "./sqlite-reader.js";
 import { BUSY_MS, createStoreFile, migrate, openChecked, toStoreError } from "./store-file.js";
 import { WriteThread } from "./write-thread.js";
 
 /**
- * The index of events by agent is brought up to date after so many events. Doing that in each commit would write one
- * more page for each agent in it.
+ * The indexes of events and turns by agent are brought up to date after so many events. Doing that in each commit would
+ * write two more pages for each agent in it.
  */
 const UNINDEXED_EVENTS = 2048;
 
@@ -34,7 +34,7 @@ export class SqliteStore extends SqliteReader implements Store {
       migrate(db);
       thread = await WriteThread.start(file, BUSY_MS);
       // Recovery reads the events of each active agent. That is only slower if a full disk refuses this.
-      await thread.transact([[INDEX_EVENTS.join(";")]], false).catch(() => {});
+      await thread.transact([UPDATE_INDEXES], false).catch(() => {});
       return new SqliteStore(db, file, thread);
     } catch (error) {
       await thread?.close();

@@ -3,10 +3,10 @@ import { type AgentUsage, sumOf, USAGE_FIELDS } from "../base/usage.js";
 import type { UsageReport } from "../base/values.js";
 import { SCOPE_FIELDS } from "../core/selection.js";
 import type { Batch, UsageQuery } from "../core/store.js";
+import { RowsStatement } from "./row-writes.js";
 import type { Cell } from "./sqlite.js";
 import { allOf, fieldOf, scopeField, TREE } from "./sqlite-selection.js";
 import { GROUPED_BY, groupOf, LABELS, labelsOf } from "./usage-rows.js";
-import type { Write } from "./write-thread.js";
 
 const each = (write: (field: string) => string): string => USAGE_FIELDS.map(write).join(", ");
 const tokensOfTurns = (field: string): string =>
@@ -52,23 +52,17 @@ export const USAGE_MIGRATION = `
      FROM usage JOIN agents ON agents.id = usage.agent, json_each(${fieldOf("spec", "ancestors")}) AS above GROUP BY 1`,
   )}`;
 
-const SET_ROW = `INSERT OR REPLACE INTO usage VALUES (${LABELS.map(() => "?").join(", ")}, ${each(() => "?")})`;
-const ADD_TO_PRUNED = `INSERT INTO usage SELECT '', ${LABELS.slice(1).join(", ")}, ${each(String)} FROM usage WHERE agent = ?
-  ON CONFLICT DO UPDATE SET ${each((field) => `${field} = ${field} + excluded.${field}`)}`;
-
-export function usageWritesOf({ usage: sums, removed }: Batch): Write[] {
-  const rows = sums.map(({ spec, usage }) => {
+export const SET_USAGE = new RowsStatement<Batch["usage"][number]>(
+  "INSERT OR REPLACE INTO usage VALUES $rows",
+  ({ spec, usage }) => {
     const labels = labelsOf(spec);
     return [...LABELS.map((label) => labels[label]), ...USAGE_FIELDS.map((field) => usage[field])];
-  });
-  const ids = removed.map((id) => [id]);
-  const writes: Write[] = [
-    [SET_ROW, rows],
-    [ADD_TO_PRUNED, ids],
-    ["DELETE FROM usage WHERE agent = ?", ids],
-  ];
-  return writes.filter(([, values]) => values?.length);
-}
+  },
+);
+
+/** Keeps the usage of the agents in `$rows` in the sums, without their ids. */
+export const ADD_USAGE_TO_PRUNED = `INSERT INTO usage SELECT '', ${LABELS.slice(1).join(", ")}, ${each(String)} FROM usage
+  WHERE agent IN (VALUES $rows) ON CONFLICT DO UPDATE SET ${each((field) => `${field} = ${field} + excluded.${field}`)}`;
 
 export function readUsage(
   rows: (sql: string, values: Cell[]) => Cell[][],

@@ -39,6 +39,16 @@ const SCHEMA = `
 const MIGRATIONS = [
   `${USAGE_MIGRATION}
    ${SCOPE_INDEXES}
+   -- The host's own command ids begin with the time, so a commit adds all of its turns to one page of their index.
+   ALTER TABLE turns RENAME TO old_turns;
+   CREATE TABLE turns (
+     number INTEGER PRIMARY KEY, agent TEXT NOT NULL, command_id TEXT NOT NULL, new_run INTEGER NOT NULL,
+     outcome TEXT, prompt TEXT NOT NULL
+   );
+   INSERT INTO turns SELECT * FROM old_turns;
+   DROP TABLE old_turns;
+   CREATE UNIQUE INDEX turns_by_command ON turns (command_id, agent);
+   CREATE INDEX turns_open ON turns (agent, number) WHERE outcome IS NULL;
    CREATE TABLE inputs (turn INTEGER PRIMARY KEY, input TEXT NOT NULL);
    CREATE TABLE attachments (hash TEXT PRIMARY KEY, data TEXT NOT NULL);
    CREATE TABLE attached (turn INTEGER NOT NULL, hash TEXT NOT NULL, PRIMARY KEY (turn, hash)) WITHOUT ROWID;
@@ -51,11 +61,13 @@ const MIGRATIONS = [
    CREATE TRIGGER detached AFTER DELETE ON attached WHEN NOT EXISTS (SELECT 1 FROM attached WHERE hash = OLD.hash) BEGIN
      DELETE FROM attachments WHERE hash = OLD.hash;
    END;
-   -- agent_events is an index of the log by agent, up to the cursor in indexed_to.
+   -- agent_events and agent_turns are indexes by agent, up to the cursor in indexed_to.
    CREATE TABLE agent_events (agent TEXT NOT NULL, cursor INTEGER NOT NULL, PRIMARY KEY (agent, cursor)) WITHOUT ROWID;
    INSERT INTO agent_events SELECT agent, cursor FROM events ORDER BY 1, 2;
    CREATE TABLE indexed_to (cursor INTEGER NOT NULL);
    INSERT INTO indexed_to SELECT coalesce(max(cursor), 0) FROM events;
+   CREATE TABLE agent_turns (agent TEXT NOT NULL, number INTEGER NOT NULL, PRIMARY KEY (agent, number)) WITHOUT ROWID;
+   INSERT INTO agent_turns SELECT agent, number FROM turns WHERE number <= (SELECT cursor FROM indexed_to) ORDER BY 1, 2;
    DROP INDEX events_by_agent;`,
 ];
 

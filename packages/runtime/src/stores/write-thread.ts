@@ -3,9 +3,18 @@ import { once } from "node:events";
 import { Worker } from "node:worker_threads";
 import { type Cell, databaseUri, sqlitePath } from "./sqlite.js";
 
-/** A statement, and the values for each time that it is run. Without values, it is run once. */
-export type Write = [sql: string, rows?: Cell[][]];
+/** A statement and its values. Without values, the text may have several statements. */
+export type Write = [sql: string, values?: Cell[]];
 
+/** Some of a transaction's writes. The last part says how the transaction ends. */
+interface Part {
+  sync: boolean;
+  writes: Write[];
+  end?: "COMMIT" | "ROLLBACK";
+}
+
+/** A transaction is sent in parts of about so many values, so that the thread stores one while the next is encoded. */
+const PART_VALUES = 96;
 /** A blocked host looks up at least this often, in case the thread has died. */
 const WAIT_MS = 1000;
 
@@ -20,27 +29,28 @@ const PROGRAM = `
   db.exec("PRAGMA fullfsync = ON; PRAGMA wal_autocheckpoint = 4000; PRAGMA journal_size_limit = 16777216");
   const statements = new Map();
   let isSyncing;
+  let isOpen = false;
+  let failure = null;
 
-  function run(sql, rows) {
-    if (rows === undefined) return db.exec(sql);
+  function run(sql, values) {
+    if (values === undefined) return db.exec(sql);
     if (!statements.has(sql)) statements.set(sql, db.prepare(sql));
-    const statement = statements.get(sql);
-    for (const values of rows) statement.run(values);
+    statements.get(sql).run(values);
   }
 
-  function transact({ sync, writes }) {
+  function runPart({ sync, writes, end }) {
     try {
       if (isSyncing !== sync) db.exec("PRAGMA synchronous = " + (sync ? "FULL" : "NORMAL"));
       isSyncing = sync;
-      db.exec("BEGIN IMMEDIATE");
-      for (const [sql, rows] of writes) run(sql, rows);
-      db.exec("COMMIT");
-      return null;
+      if (!isOpen) db.exec("BEGIN IMMEDIATE");
+      isOpen = true;
+      for (const [sql, values] of writes) run(sql, values);
+      if (end !== undefined) db.exec(end);
     } catch ({ code, message }) {
+      failure = { code, message };
       // A statement that has failed can't be used again.
       statements.clear();
       if (db.inTransaction) db.exec("ROLLBACK");
-      return { code, message };
     }
   }
 
@@ -55,9 +65,13 @@ const PROGRAM = `
     parentPort.close();
   }
 
-  parentPort.on("message", (transaction) => {
-    if (transaction === null) return close();
-    parentPort.postMessage(transact(transaction));
+  parentPort.on("message", (part) => {
+    if (part === null) return close();
+    if (failure === null) runPart(part);
+    if (part.end === undefined) return;
+    parentPort.postMessage(failure);
+    failure = null;
+    isOpen = false;
     Atomics.store(isBusy, 0, 0);
     Atomics.notify(isBusy, 0);
   });
@@ -102,11 +116,26 @@ export class WriteThread {
   }
 
   /** Rejects, and changes nothing, if any write fails. With `sync`, the transaction survives a power cut. */
-  transact(writes: Write[], sync: boolean): Promise<void> {
+  transact(writes: Iterable<Write>, sync: boolean): Promise<void> {
     if (this.#ended !== undefined) return Promise.reject(this.#ended);
     Atomics.store(this.#isBusy, 0, 1);
-    this.#worker.postMessage({ sync, writes });
-    return this.#answer();
+    try {
+      let part: Write[] = [];
+      let values = 0;
+      for (const write of writes) {
+        part.push(write);
+        values += write[1]?.length ?? 0;
+        if (values < PART_VALUES) continue;
+        this.#send({ sync, writes: part });
+        part = [];
+        values = 0;
+      }
+      this.#send({ sync, writes: part, end: "COMMIT" });
+      return this.#answer();
+    } catch (error) {
+      this.#send({ sync, writes: [], end: "ROLLBACK" });
+      return this.#answer().then(() => Promise.reject(error));
+    }
   }
 
   /** Blocks until the transaction under way has ended. */
@@ -118,6 +147,10 @@ export class WriteThread {
     if (this.#ended !== undefined) return;
     this.#worker.postMessage(null);
     await once(this.#worker, "exit");
+  }
+
+  #send(part: Part): void {
+    this.#worker.postMessage(part);
   }
 
   #answer(): Promise<void> {

@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { sumOf } from "../../src/base/usage.js";
 import { newRecord } from "../../src/core/agent/state.js";
 import { emptyBatch } from "../../src/core/store.js";
 import { MemoryStore } from "../../src/stores/memory-store.js";
@@ -105,6 +106,53 @@ describe.each([
     expect(store.events(0, undefined, 9999)).toEqual(log.filter(({ agentId }) => agentId === "a"));
   });
 
+  test("pages through an agent's turns in both directions, in a log that is long enough to be indexed in parts", async () => {
+    const store = await open();
+    for (const id of ["a", "b"]) await add(store, id);
+    const turns = Array.from({ length: 5000 }, (_, index) => turn(index % 7 < 3 ? "a" : "b", index + 1));
+    for (let start = 0; start < turns.length; start += 500) {
+      const accepted = turns.slice(start, start + 500);
+      await commit(store, { accepted, events: accepted.map(({ agentId, turn }) => event(agentId, turn.number)) });
+      const numbers = turns.slice(0, start + 500).flatMap(({ agentId, turn }) => (agentId === "a" ? turn.number : []));
+      for (const [after, before] of [
+        [0, 9999],
+        [2490, 2510],
+        [start - 9, start + 9],
+      ]) {
+        const page = (newestFirst) =>
+          store.turns("a", { after, before, limit: 6, newestFirst }).map((each) => each.number);
+        const expected = numbers.filter((number) => number > after && number < before);
+        expect([page(false), page(true)]).toEqual([expected.slice(0, 6), expected.reverse().slice(0, 6)]);
+      }
+    }
+  });
+
+  test.each([1, 2, 3, 31, 32, 33, 77])("stores and removes %i agents in one batch, small and large", async (count) => {
+    const store = await open();
+    await add(store, "other");
+    const ids = Array.from({ length: count }, (_, index) => `a${index}`);
+    const textOf = (index) => `${index}`.repeat(index % 5 === 2 ? 40_000 : 1);
+    const created = ids.map((id) => ({ id, name: "it", ancestors: [], createdAt: 1 }));
+    const outcomeOf = (index) => ({ status: "succeeded", output: textOf(index) });
+    await commit(store, {
+      created,
+      records: ids.map((id, index) => ({ id, record: newRecord(index), active: false })),
+      accepted: ids.map((id, index) => turn(id, index + 1, textOf(index))),
+      outcomes: ids.map((_, index) => ({ number: index + 1, outcome: outcomeOf(index) })),
+      events: ids.map((id, index) => event(id, index + 1)),
+      usage: created.map((spec) => ({ spec, usage: sumOf({ inputTokens: 3, modelCalls: 1 }) })),
+    });
+    for (const [index, id] of ids.entries()) {
+      expect(store.agent(id)).toEqual({ spec: created[index], record: newRecord(index), queue: [] });
+      expect(store.turn(id, `c${index + 1}`)).toEqual({ number: index + 1, outcome: outcomeOf(index) });
+      expect([store.prompt(index + 1), store.events(0, id, 9)]).toEqual([textOf(index), [event(id, index + 1)]]);
+    }
+    await commit(store, { removed: ids });
+    expect([store.agentIds({}), store.events(0, undefined, 99)]).toEqual([["other"], []]);
+    expect(ids.flatMap((id, index) => store.turn(id, `c${index + 1}`) ?? [])).toEqual([]);
+    expect(store.usage({ by: "definition" }).total).toMatchObject({ inputTokens: 3 * count, modelCalls: count });
+  });
+
   test("hands out outcomes and events that a caller may change", async () => {
     const store = await open();
     await add(store, "a");
@@ -145,4 +193,18 @@ test("SQLite stores a batch whole or not at all, and keeps it for the next host"
   await store.close();
   const next = await openSqlite(file);
   expect([next.agent("a").queue, next.lastCursor()]).toEqual([[turn("a", 2).turn], 0]);
+});
+
+test.each([
+  ["its first part is refused", { accepted: [turn("a", 1), turn("a", 1)] }, "UNIQUE"],
+  ["its last part is refused", { events: [event("a", 1), event("b", 1)] }, "UNIQUE"],
+  ["its last part can't be encoded", { events: [{ ...event("a", 1), text: 1n }] }, "BigInt"],
+])("SQLite stores nothing of a batch of many parts if %s", async (_how, fault, message) => {
+  const store = await openSqlite(storeFile());
+  await add(store, "a");
+  const many = Array.from({ length: 200 }, (_, index) => turn("a", index + 10));
+  const accepted = [...(fault.accepted ?? []), ...many];
+  await expect(commit(store, { events: [event("a", 1)], ...fault, accepted })).rejects.toThrow(message);
+  await commit(store, { accepted: [turn("a", 2)] });
+  expect([store.agent("a").queue, store.lastCursor()]).toEqual([[turn("a", 2).turn], 0]);
 });
