@@ -1,6 +1,7 @@
 // What the command line shares with the runtime. It is no part of the public API.
-// API Extractor can't read `export * as` of another package.
-import * as z from "zod";
+// API Extractor can't read `export * as`.
+import type * as zod from "zod";
+import * as z from "./base/zod-parts.js";
 
 export type { ConfigSource, OnDemand, Project } from "./api/on-demand.js";
 export {
@@ -26,4 +27,4 @@ export { openConfiguredHost, openPassiveHost, serveOnDemand } from "./host/open-
 export { withoutMarks } from "./processes/marks.js";
 export { loadSqlite } from "./stores/sqlite.js";
 export { listenOnInbox } from "./worker/command-channel.js";
-export { z };
+export { z, type zod };

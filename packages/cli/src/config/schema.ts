@@ -9,6 +9,7 @@ import {
   optional,
   strict,
   z,
+  type zod,
 } from "@turnwire/runtime/internal";
 import { DURATION, millisecondsOf } from "../base/duration.js";
 
@@ -102,7 +103,7 @@ export const configSchema = strict(
   }),
 );
 
-export type Config = z.output<typeof configSchema>;
+export type Config = zod.output<typeof configSchema>;
 
 /** The JSON Schema, for editors. */
 export function configJsonSchema(): object {

@@ -1,5 +1,5 @@
 import { decodeText, InputError } from "@turnwire/conformance/internal";
-import { parse, type z } from "@turnwire/runtime/internal";
+import { parse, type zod } from "@turnwire/runtime/internal";
 
 /** No host accepts a larger prompt than this. */
 const MAX_INPUT_BYTES = 32 * 1024 * 1024;
@@ -12,7 +12,7 @@ export async function readPrompt(argument: string): Promise<string> {
 }
 
 /** The values of `--limit`, checked as the config's are. */
-export function limitsOf<Limits>(schema: z.ZodType<Limits>, flag: Record<string, string> = {}): Limits {
+export function limitsOf<Limits>(schema: zod.ZodType<Limits>, flag: Record<string, string> = {}): Limits {
   const entries = Object.entries(flag).map(([name, text]) => [name, /^\d+$/.test(text) ? Number(text) : text]);
   return parse(schema, Object.fromEntries(entries), "--limit");
 }

@@ -1,5 +1,6 @@
 import { closest, distance } from "fastest-levenshtein";
 import * as z from "zod";
+import { toDotPath } from "zod/v4/core";
 import { HostError } from "./errors.js";
 
 /** Makes an object schema that refuses unknown keys, and suggests the closest known key. */
@@ -26,7 +27,7 @@ export function parse<Value>(schema: z.ZodType<Value>, value: unknown, what: str
   const parsed = schema.safeParse(value);
   if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues;
-  const path = z.core.toDotPath(issue?.path ?? []);
+  const path = toDotPath(issue?.path ?? []);
   const problem = issue?.code === "invalid_key" ? issue.issues[0]?.message : issue?.message;
   const text = `${what}: ${path === "" ? "" : `${path}: `}${problem?.replace(/^Invalid (input|option): /, "")}`;
   throw new HostError("invalid_argument", /[.?]$/.test(text) ? text : `${text}.`);
