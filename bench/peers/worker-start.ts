@@ -1,5 +1,6 @@
 // What an SDK worker costs before its first turn, beside a Node that does nothing.
 import { type ChildProcess, execFileSync, spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
@@ -19,13 +20,14 @@ export function benchWorkerStart({ rounds }: Options): Promise<Row[]> {
     // Reading a file of certificates would add the same time to both, and flatter the ratio.
     const env = { ...process.env, NODE_EXTRA_CA_CERTS: "", TURNWIRE_LAUNCH: launch };
     const node = (...args: string[]): ChildProcess => spawn(process.execPath, args, { env });
-    const worker = { name: "SDK worker", start: () => whenReady(node(WORKER)) };
-    const floor = { name: "bare ES module on stdio", start: () => whenReady(node(BARE)) };
+    const worker = { name: "SDK worker", start: () => afterEvent("agent.ready", node(WORKER)) };
+    const floor = { name: "bare ES module on stdio", start: () => afterEvent("agent.ready", node(BARE)) };
     const bare = { name: "`node -e 0`" };
 
     const ending = { ...bare, start: () => after("exit", node("-e", "0")) };
+    const working = { name: "SDK worker, to its first result", start: () => worker.start().then(afterOneTurn) };
     const times = await inRounds(
-      [worker, ending, { ...floor, target: { atMost: 1.1 } }],
+      [worker, ending, { ...floor, target: { atMost: 1.1 } }, working],
       rounds * STARTS,
       async ({ start }) => {
         const began = performance.now();
@@ -57,11 +59,17 @@ async function after(event: string, child: ChildProcess): Promise<ChildProcess> 
   return child;
 }
 
-function whenReady(child: ChildProcess): Promise<ChildProcess> {
+function afterOneTurn(child: ChildProcess): Promise<ChildProcess> {
+  const start = { version: 1, type: "turn.start", message_id: randomUUID(), payload: { prompt: "Start." } };
+  child.stdin?.write(`${JSON.stringify(start)}\n`);
+  return afterEvent("turn.result", child);
+}
+
+function afterEvent(type: string, child: ChildProcess): Promise<ChildProcess> {
   return new Promise((resolve, reject) => {
-    child.stdout?.on("data", (line) => String(line).includes('"agent.ready"') && resolve(child));
+    child.stdout?.on("data", (line) => String(line).includes(`"${type}"`) && resolve(child));
     child.stderr?.pipe(process.stderr, { end: false });
-    child.on("exit", () => reject(new Error("The worker ended before agent.ready.")));
+    child.on("exit", () => reject(new Error(`The worker ended before ${type}.`)));
   });
 }
 

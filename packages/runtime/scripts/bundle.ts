@@ -5,6 +5,7 @@ import { isCommandType, isRequestType } from "@turnwire/protocol";
 import { type BuildOptions, build } from "esbuild";
 import { NOTICES_FILE, notices, packagesOf } from "../../../scripts/notices.js";
 import { importBuiltins, markPeersOptional } from "./bundler-friendly.js";
+import { lazyBuiltins } from "./lazy-builtins.js";
 import { lazyValidators } from "./lazy-validators.js";
 
 /** Every other dependency, and every peer, is loaded from the user's installation. */
@@ -53,7 +54,7 @@ for (const file of readdirSync("dist")) if (file.endsWith(".bundle.js")) rmSync(
 const sdk = entries.filter(({ out }) => out === "worker.bundle");
 const others = entries.filter((entry) => !sdk.includes(entry));
 const inputs = [
-  ...(await bundle(sdk, { plugins: [lazyValidators(isCheckedBySdk)] })),
+  ...(await bundle(sdk, { plugins: [lazyBuiltins, lazyValidators(isCheckedBySdk)] })),
   ...(await bundle(others, { splitting: true })),
 ];
 writeFileSync(`dist/${NOTICES_FILE}`, notices(packagesOf(inputs)));

@@ -13,6 +13,7 @@ import { type Handler, type HandlerOptions, optionsOf } from "./turn.js";
 
 /** A host kills a worker 10 s after it asked it to stop, so a reader that is slower than this isn't coming. */
 const LAST_FLUSH_MS = 30_000;
+const STDOUT = 1;
 
 /** What `serve` takes besides the handler. */
 export interface ServeOptions extends HandlerOptions {
@@ -62,14 +63,16 @@ async function run(handler: Handler, options: ServeOptions): Promise<void> {
   return inThread ? serveThread(create) : serveProcess(settings, create);
 }
 
-async function serveProcess(settings: Settings, create: (sink: EventSink, onExit: () => void) => Session): Promise<void> {
-  sendStrayOutputToStderr();
+async function serveProcess(
+  settings: Settings,
+  create: (sink: EventSink, onExit: () => void) => Session,
+): Promise<void> {
   const mark: Mark = { kind: "worker", id: `${process.pid}-${Date.now()}` };
   Object.assign(process.env, markVariable(mark));
   let inbox: Inbox | undefined;
   const path = settings.transport === "inbox" ? settings.inbox : undefined;
   const hostGone = (): void => session.stop({ reason: "inbox-closed" });
-  const stdout = new EventStream(descriptorChannel(process.stdout.fd), () => (inbox ? inbox.expectHost() : hostGone()));
+  const stdout = new EventStream(descriptorChannel(STDOUT), () => (inbox ? inbox.expectHost() : hostGone()));
   const events = path === undefined ? stdout : new ReplaySink(stdout);
   let onExit = (): void => {};
   const exited = new Promise<void>((resolve) => {
@@ -78,11 +81,19 @@ async function serveProcess(settings: Settings, create: (sink: EventSink, onExit
   const session = create(events, onExit);
   const line = session.receive.bind(session);
 
-  if (path === undefined) readCommands(process.stdin, (frame) => line(frame), hostGone);
-  else inbox = await openInbox(path, settings.orphan_ms, { line, connected: () => session.reconnected(), hostGone });
+  if (path !== undefined) {
+    sendStrayOutputToStderr();
+    inbox = await openInbox(path, settings.orphan_ms, { line, connected: () => session.reconnected(), hostGone });
+  }
   for (const signal of ["SIGTERM", "SIGINT"]) process.on(signal, () => session.stop({ reason: "cancelled" }));
   process.on("exit", () => events.flush());
   session.open();
+  if (path === undefined) {
+    // Node takes milliseconds to set up its streams. The host can store the first turn's delivery meanwhile.
+    events.flush();
+    sendStrayOutputToStderr();
+    readCommands(process.stdin, (frame) => line(frame), hostGone);
+  }
 
   await exited;
   const flushed = Promise.race([events.drained(), new Promise((resolve) => setTimeout(resolve, LAST_FLUSH_MS))]);
