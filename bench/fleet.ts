@@ -149,7 +149,26 @@ export async function benchFleetRate(): Promise<Row[]> {
     "bare JetStream": () => bareRate(slots),
     "on a node": () => withFleet({ nodes: 1, slots }, (rig) => rate(rig, "1 0")),
   });
-  return [...(await compare("32 agents", 0.5, against(32))), ...(await compare("1 agent", undefined, against(1)))];
+  return [
+    ...(await compare("32 agents", 0.5, against(32))),
+    ...(await compare("1 agent", undefined, against(1))),
+    ...(await compare("32 agents without a fleet", undefined, {
+      "bare JetStream": () => bareRate(32),
+      "on the host's machine": () => localRate(32),
+    })),
+  ];
+}
+
+/** The rate of the same workers with no NATS between them and their host, which no fleet on these cores can pass. */
+async function localRate(lanes: number): Promise<number> {
+  const host = await openHost({ agents: { it: { thread: WORKER } }, limits: { maxRunning: lanes } });
+  try {
+    const agents = await Promise.all(Array.from({ length: lanes }, () => host.spawn("it")));
+    await Promise.all(agents.map((agent) => turn(agent, "1 0")));
+    return await rate({ agents, serverPid: undefined }, "1 0");
+  } finally {
+    await host.close();
+  }
 }
 
 export function benchFleetNodes(): Promise<Row[]> {
