@@ -19,7 +19,7 @@ export function createHostHandle(call: Call, close: Host["close"]): Host {
       if (given === undefined) return call(method, params);
       const { signal, ...options } = given;
       signal?.throwIfAborted();
-      return call(method, { ...options, ...params }, signal);
+      return call(method, Object.assign(options, params), signal);
     });
   return {
     async spawn(definition, options = {}) {
@@ -64,14 +64,10 @@ export function createHostHandle(call: Call, close: Host["close"]): Host {
 function createAgentHandle(ask: Ask, agentId: string): Agent {
   return {
     id: agentId,
-    async send<Value>(prompt: string, options: SendOptions<Value> = {}) {
-      const files = options.attachments && { attachments: encodeAttachments(options.attachments) };
-      const commandId = await ask(
-        "send",
-        { agentId, prompt, trace: activeTrace(), ...schemaOf(options, "send"), ...files },
-        options,
-      );
-      const turn = new SentTurn<Value>(ask, agentId, commandId, options.outputSchema);
+    async send<Value>(prompt: string, options?: SendOptions<Value>) {
+      const params = { agentId, prompt, trace: activeTrace() };
+      const commandId = await ask("send", Object.assign(params, options && encodedInputs(options)), options);
+      const turn = new SentTurn<Value>(ask, agentId, commandId, options?.outputSchema);
       // Ask for the outcome at once, so that the handle has it even if the store drops it before the caller looks.
       void turn.result;
       return turn;
@@ -180,6 +176,12 @@ function schemaOf({ outputSchema }: { outputSchema?: unknown }, call: string): o
   return outputSchema === undefined
     ? undefined
     : { outputSchema: parseOutputSchema(outputSchema, `${call}: outputSchema`) };
+}
+
+/** The options of a send that travel in another form than the caller's. */
+function encodedInputs(options: SendOptions<unknown>): object {
+  const files = options.attachments && { attachments: encodeAttachments(options.attachments) };
+  return { ...schemaOf(options, "send"), ...files };
 }
 
 function absolute(path: string | undefined): string | undefined {

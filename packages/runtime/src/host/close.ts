@@ -11,10 +11,7 @@ import { ANY_AGENT, type Loop } from "./loop.js";
 import type { Service } from "./service.js";
 import type { Workspaces } from "./workspaces.js";
 
-/**
- * How many workers are stopped in one turn of the event loop. Stopping thousands at once would hold all their last
- * output in memory.
- */
+/** How many workers are stopped in one commit. Stopping thousands at once would hold all their last output in memory. */
 const DISMISSED_AT_ONCE = 200;
 
 /** Builds a host's `close`. It may be called several times, and all callers wait for the same shutdown. */
@@ -27,22 +24,24 @@ export function closer(
 ): Host["close"] {
   const { supervisor } = loop;
   let closed: Promise<void> | undefined;
+  /** A commit that fails must not keep the host from closing. */
+  const nextCommit = (): Promise<void> => loop.request(() => {}).catch(() => {});
 
   const close = async (detach: boolean): Promise<void> => {
     // Requests that were made before the close are still handled.
-    await loop.request(() => {}).catch(() => {});
+    await nextCommit();
     service.closing = true;
     // Leave a worker running if this host only adopted it and could not start it again.
     const spare = ({ policy, record }: AgentState): boolean =>
       durable && (detach || !policy.launcher) && canDetach(record);
     for (const [index, id] of supervisor.close().entries()) {
       loop.input(() => supervisor.dismiss(id, spare));
-      if ((index + 1) % DISMISSED_AT_ONCE === 0) await nextTurn();
+      if ((index + 1) % DISMISSED_AT_ONCE === 0) await nextCommit();
     }
     while (supervisor.hasWorkers()) await loop.changed(ANY_AGENT, undefined);
     if (!durable) loop.input(() => supervisor.abandonQueues());
     // Repeat until no git job is left. A task that ends has its worktree removed, which may end its parent in turn.
-    do await loop.request(() => {}).catch(() => {});
+    do await nextCommit();
     while (await workspaces.finish());
     await loop.stop();
     service.close();

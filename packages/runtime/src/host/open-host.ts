@@ -102,7 +102,7 @@ async function open(
       maskPrompt: (spec, prompt): string => workers.maskPrompt(spec, prompt),
       perform({ spec, effect }) {
         try {
-          service.perform(spec, effect);
+          service.perform(effect);
           workers.perform(spec, effect);
           telemetry?.perform(spec, effect);
         } catch (error) {

@@ -11,7 +11,7 @@ import type { AgentInfo, Approval, Outcome, TurnEntry, UsageReport } from "../ba
 import type { Effect } from "../core/agent/effects.js";
 import { infoOf } from "../core/agent/info.js";
 import { queuePositionOf } from "../core/agent/scheduling.js";
-import type { AgentSpec, AgentState } from "../core/agent/state.js";
+import type { AgentState } from "../core/agent/state.js";
 import { treeOf } from "../core/agent/state.js";
 import type { Transaction } from "../core/supervisor/operations.js";
 import { approvalsOf } from "../core/tree/approvals.js";
@@ -21,6 +21,7 @@ import type { HostTelemetry } from "../telemetry/host-telemetry.js";
 import type { Approver } from "./approver.js";
 import { hashAttachments } from "./attachments.js";
 import type { AgentIdentity } from "./callers.js";
+import { newCommandId } from "./command-id.js";
 import { Coordinators } from "./coordinators.js";
 import type { Definitions } from "./definitions.js";
 import { readPage } from "./event-pages.js";
@@ -43,8 +44,8 @@ export class Service implements Methods {
   closing = false;
   readonly #loop: Loop;
   readonly #definitions: Definitions;
-  /** The callers that wait for an outcome. They are given undefined if the host closes first. */
-  readonly #outcomes = new Waits<Outcome | undefined>();
+  /** The callers that wait for an outcome, by the number of its turn. They are given undefined if the host closes first. */
+  readonly #outcomes = new Waits<Outcome | undefined, number>();
   readonly #steers = new Waits<string | undefined>();
   readonly #idleShutdown: IdleShutdown;
   readonly #approver: Approver;
@@ -83,8 +84,8 @@ export class Service implements Methods {
     });
 
   /** Performs the effects that answer a waiting caller. */
-  perform({ id }: AgentSpec, effect: Effect): void {
-    if (effect.type === "outcome") this.#outcomes.give(`${id}\n${effect.turn.commandId}`, copyOf(effect.outcome));
+  perform(effect: Effect): void {
+    if (effect.type === "outcome") this.#outcomes.give(effect.turn.number, copyOfOutcome(effect.outcome));
     if (effect.type === "steered") this.#steers.give(effect.id, effect.refusal);
   }
 
@@ -94,7 +95,7 @@ export class Service implements Methods {
   }
 
   async spawn(
-    { definition, parent, config, introduction, ...options }: Params<"spawn">,
+    { definition, id: givenId, parent, config, introduction, ...options }: Params<"spawn">,
     signal: Signal,
   ): Promise<string> {
     const what =
@@ -104,13 +105,13 @@ export class Service implements Methods {
     if (parent !== undefined && options.session !== undefined) {
       throw new HostError("invalid_argument", "spawn: a child has its parent's session. Leave that out.");
     }
-    const id = options.id ?? `${what.name?.slice(0, 100).toWellFormed() ?? "agent"}-${randomBytes(5).toString("hex")}`;
+    const id = givenId ?? `${what.name?.slice(0, 100).toWellFormed() ?? "agent"}-${randomBytes(5).toString("hex")}`;
     const wanted = {
-      ...options,
-      ...what,
       id,
       caller: introduction?.caller,
       config: config === undefined ? config : JSON.parse(JSON.stringify(config)),
+      ...options,
+      ...what,
     };
     const probes = await this.#loop.request((transaction) => {
       const above = parent === undefined ? undefined : transaction.find(parent).spec;
@@ -119,7 +120,7 @@ export class Service implements Methods {
       const isIntroduced = introduction !== undefined && transaction.agent(id) === undefined;
       if (isIntroduced) this.#definitions.introduce(id, wanted, introduction);
       try {
-        this.#requireRunnable({ ...wanted, ancestors: above && [...above.ancestors, above.id] }, options.cwd);
+        this.#requireRunnable({ ancestors: above && [...above.ancestors, above.id], ...wanted }, options.cwd);
         transaction.spawn(wanted, parent);
       } catch (error) {
         if (isIntroduced) this.#definitions.forget(id);
@@ -152,7 +153,7 @@ export class Service implements Methods {
   }
 
   async send(params: Params<"send">, signal: Signal): Promise<string> {
-    const { agentId, prompt, commandId = newId(), newRun, outputSchema } = params;
+    const { agentId, prompt, commandId = newCommandId(), newRun, outputSchema } = params;
     const isNewId = params.commandId === undefined;
     const attachments = hashAttachments(params);
     const decide = (transaction: Transaction): void => {
@@ -168,10 +169,11 @@ export class Service implements Methods {
   }
 
   outcome({ agentId, commandId }: Params<"outcome">, signal: Signal): Outcome | Promise<Outcome> {
-    const isOpen = this.#find(agentId).queue.some((turn) => turn.commandId === commandId);
-    const stored = isOpen ? undefined : this.#loop.supervisor.view.store.turn(agentId, commandId);
-    if (!isOpen && stored === undefined) throw requests.noSuchTurn(commandId);
-    return stored?.outcome ?? this.#outcomes.next(`${agentId}\n${commandId}`, signal).then(unlessClosed);
+    const turn: { number: number; outcome?: Outcome } | undefined =
+      this.#find(agentId).queue.find((open) => open.commandId === commandId) ??
+      this.#loop.supervisor.view.store.turn(agentId, commandId);
+    if (turn === undefined) throw requests.noSuchTurn(commandId);
+    return turn.outcome ?? this.#outcomes.next(turn.number, signal).then(unlessClosed);
   }
 
   async steer({ agentId, text }: Params<"steer">, signal: Signal): Promise<null> {
@@ -343,16 +345,8 @@ export class Service implements Methods {
   }
 }
 
-/**
- * Returns a UUID as a flat string. V8 keeps the result of `randomUUID` as joined pieces, which use several times the
- * memory.
- */
-function newId(): string {
-  return randomUUID().toLowerCase();
-}
-
 /** A store may keep the outcome itself, so a caller gets one that it may change. */
-function copyOf(outcome: Outcome): Outcome {
+function copyOfOutcome(outcome: Outcome): Outcome {
   for (const key in outcome) if (typeof outcome[key as keyof Outcome] === "object") return structuredClone(outcome);
   return { ...outcome };
 }

@@ -1,9 +1,9 @@
 /** Promises that wait for a value, grouped by key. A wait uses no memory once it has ended or been aborted. */
-export class Waits<Value> {
-  readonly #byKey = new Map<string, Set<(value: Value) => void>>();
+export class Waits<Value, Key = string> {
+  readonly #byKey = new Map<Key, Set<(value: Value) => void>>();
 
   /** Resolves to the next value that is given for the key. */
-  next(key: string, signal: AbortSignal | undefined): Promise<Value> {
+  next(key: Key, signal: AbortSignal | undefined): Promise<Value> {
     return new Promise((resolve, reject) => {
       signal?.throwIfAborted();
       const waiting = this.#byKey.get(key) ?? new Set();
@@ -26,7 +26,7 @@ export class Waits<Value> {
     });
   }
 
-  give(key: string, value: Value): void {
+  give(key: Key, value: Value): void {
     const waiting = this.#byKey.size === 0 ? undefined : this.#byKey.get(key);
     if (waiting === undefined) return;
     this.#byKey.delete(key);

@@ -1,6 +1,7 @@
 import { encode, type Frame } from "@turnwire/protocol";
+import type { ReadFrame } from "../base/decoded-frame.js";
 import { messageOf } from "../base/errors.js";
-import { Secrets } from "../base/secrets.js";
+import type { Secrets } from "../base/secrets.js";
 import type { Command } from "../core/agent/effects.js";
 import type { Observation } from "../core/agent/machine.js";
 import { readEvents } from "../core/agent/read-event.js";
@@ -9,7 +10,7 @@ import type { FleetListener } from "../launchers/fleet.js";
 import { timestamp } from "../worker/timestamp.js";
 import { StderrTail } from "./stderr-tail.js";
 import type { Transcript } from "./transcript.js";
-import { type MaskedOutput, WorkerMasking } from "./worker-masking.js";
+import { WorkerMasking } from "./worker-masking.js";
 
 /** What one launch needs of the host. */
 export interface WorkerLinkDependencies {
@@ -30,15 +31,8 @@ export class WorkerLink implements FleetListener {
   readonly #dependencies: WorkerLinkDependencies;
   #link: Link | undefined;
   readonly #stderr = new StderrTail();
-  readonly #masked: MaskedOutput = {
-    lines: (frames) => {
-      if (this.#over) return;
-      this.transcript?.lines("worker", frames);
-      this.#tell({ type: "events", events: readEvents(frames) });
-    },
-    stderr: (text) => this.#tell({ type: "stderr", text: this.#stderr.add(text) }),
-  };
-  #masking = new WorkerMasking(new Secrets(), this.#masked);
+  /** Present only if the worker has secrets. */
+  #masking: WorkerMasking | undefined;
   #messages = 0;
   #killed = false;
   #over = false;
@@ -68,11 +62,15 @@ export class WorkerLink implements FleetListener {
   }
 
   maskSecrets(secrets: Secrets): void {
-    this.#masking = new WorkerMasking(secrets, this.#masked);
+    if (secrets.isEmpty) return;
+    this.#masking = new WorkerMasking(secrets, {
+      lines: (frames) => this.#takeLines(frames),
+      stderr: (text) => this.#takeStderr(text),
+    });
   }
 
   mask(text: string): string {
-    return this.#masking.mask(text);
+    return this.#masking?.mask(text) ?? text;
   }
 
   /** Adds a warning to the agent's log as standard error. It is left out of the tail that explains a crash. */
@@ -128,11 +126,14 @@ export class WorkerLink implements FleetListener {
   }
 
   lines(frames: Frame[]): void {
-    if (frames.length > 0 && !this.#over) this.#masking.lines(frames);
+    if (frames.length === 0 || this.#over) return;
+    if (this.#masking === undefined) this.#takeLines(frames);
+    else this.#masking.lines(frames);
   }
 
   stderr(piece: string): void {
-    this.#masking.stderr(piece);
+    if (this.#masking === undefined) this.#takeStderr(piece);
+    else this.#masking.stderr(piece);
   }
 
   reconnected(): void {
@@ -146,12 +147,22 @@ export class WorkerLink implements FleetListener {
 
   gone(exit: Exit): void {
     if (this.#over) return;
-    this.#masking.end();
-    const error = exit.error && this.#masking.mask(exit.error);
-    const { code, signal } = exit;
+    this.#masking?.end();
+    const error = exit.error && this.mask(exit.error);
+    const { code, signal, lost } = exit;
     if (code !== undefined || signal !== undefined) this.transcript?.os({ event: "exit", code, signal });
-    this.#tell({ type: "gone", exit: { ...exit, error, stderr: this.#stderr.tail } });
+    this.#tell({ type: "gone", exit: { code, signal, lost, error, stderr: this.#stderr.tail } });
     this.#over = true;
+  }
+
+  #takeLines(frames: ReadFrame[]): void {
+    if (this.#over) return;
+    this.transcript?.lines("worker", frames);
+    this.#tell({ type: "events", events: readEvents(frames) });
+  }
+
+  #takeStderr(text: string): void {
+    if (text !== "") this.#tell({ type: "stderr", text: this.#stderr.add(text) });
   }
 
   #tell(input: Observation): void {

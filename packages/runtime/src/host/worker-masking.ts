@@ -1,13 +1,10 @@
 import { decode, type Frame, type Message } from "@turnwire/protocol";
 import { DecodedFrame, type ReadFrame } from "../base/decoded-frame.js";
 import { maskMessage } from "../base/mask-message.js";
-import { type MaskedStream, Secrets } from "../base/secrets.js";
+import type { MaskedStream, Secrets } from "../base/secrets.js";
 
 /** How long the last few characters of a text wait for the piece that shows whether they begin a secret. */
 const PAUSE_MS = 100;
-/** All workers without secrets share these, since there may be thousands. Such a stream holds nothing back. */
-const NO_SECRETS = new Secrets();
-const UNMASKED = NO_SECRETS.stream();
 
 /** Where masked output goes. */
 export interface MaskedOutput {
@@ -27,12 +24,11 @@ export class WorkerMasking {
   #pause: NodeJS.Timeout | undefined;
 
   constructor(secrets: Secrets, output: MaskedOutput) {
-    const stream = (): MaskedStream => (secrets.isEmpty ? UNMASKED : secrets.stream());
-    this.#secrets = secrets.isEmpty ? NO_SECRETS : secrets;
+    this.#secrets = secrets;
     this.#output = output;
-    this.#deltas = stream();
-    this.#stderr = stream();
-    this.#strayLines = stream();
+    this.#deltas = secrets.stream();
+    this.#stderr = secrets.stream();
+    this.#strayLines = secrets.stream();
   }
 
   lines(frames: Frame[]): void {

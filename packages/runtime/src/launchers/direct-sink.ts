@@ -7,7 +7,11 @@ import type { EventSink } from "../worker/event-stream.js";
 const GROUP_UNITS = 64 * 1024;
 /** About the length of an envelope. */
 const ENVELOPE_UNITS = 200;
+const MADE_BY_SDK = new Set(["message.delta", "turn.result", "agent.idle", "agent.heartbeat", "agent.exited"]);
 const READY = Promise.resolve();
+
+/** The sinks that have had an event since the last tick. They share one callback. */
+const dueSinks: DirectSink[] = [];
 
 /** Receives the events that a sink passes on. */
 export interface FrameReader {
@@ -26,11 +30,12 @@ export class DirectSink implements EventSink {
   }
 
   send(message: Message): void {
-    if (this.#frames.length === 0) process.nextTick(passOn, this);
+    if (this.#frames.length === 0 && dueSinks.push(this) === 1) process.nextTick(passOnDue);
     const units = ENVELOPE_UNITS + this.#add(message);
     this.#units += units;
     this.#unitsSinceYield += units;
-    if (this.#units >= GROUP_UNITS) this.passOn();
+    // Nothing follows the end of a turn. If thousands end together, their messages need not wait in memory.
+    if (this.#units >= GROUP_UNITS || message.type === "agent.idle") this.passOn();
   }
 
   /** A handler that blocks or crashes does the same to its host, so no event needs to go out before the next tick. */
@@ -38,6 +43,7 @@ export class DirectSink implements EventSink {
 
   passOn(): void {
     const frames = this.#frames;
+    if (frames.length === 0) return;
     this.#frames = [];
     this.#units = 0;
     this.#reader.lines(frames);
@@ -73,12 +79,12 @@ export class DirectSink implements EventSink {
   }
 }
 
-function passOn(sink: DirectSink): void {
-  sink.passOn();
+function passOnDue(): void {
+  for (const sink of dueSinks.splice(0)) sink.passOn();
 }
 
 /** Whether the SDK has made the whole payload and kept it within the limits, and the host only reads fields of it. */
 function isMadeBySdk({ type, payload }: Message): boolean {
   if (type === "turn.started") return !(payload as { nested_turn?: boolean }).nested_turn;
-  return type === "message.delta" || type === "turn.result" || type === "agent.idle" || type === "agent.heartbeat";
+  return MADE_BY_SDK.has(type);
 }

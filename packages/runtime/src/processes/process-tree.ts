@@ -106,7 +106,7 @@ export class ProcessTree {
       return (living.length === 0 && !this.#needsRescan) || waited > giveUpMs;
     };
     // A short command that left nothing is the usual case, and it need not wait for a timer.
-    if (this.#recentPid !== undefined && attempt(signalAll)) return;
+    if (this.#recentPid !== undefined && falseOnError(signalAll)) return;
     await new Promise<void>((resolve) => {
       poll(() => {
         const isDone = signalAll();
@@ -159,7 +159,7 @@ function isOrphanInOurGroup({ pid, parent, group, session }: ProcessEntry): bool
   return entryOf(parent)[0]?.session !== session;
 }
 
-function attempt(look: () => boolean): boolean {
+function falseOnError(look: () => boolean): boolean {
   try {
     return look();
   } catch {

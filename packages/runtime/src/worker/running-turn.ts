@@ -93,7 +93,13 @@ export class RunningTurn {
   #cleanup: NodeJS.Timeout | undefined;
   #ended = false;
 
-  constructor(id: string, commandId: string, settings: Settings, { policy = NO_POLICY, resume }: TurnStart, port: TurnPort) {
+  constructor(
+    id: string,
+    commandId: string,
+    settings: Settings,
+    { policy = NO_POLICY, resume }: TurnStart,
+    port: TurnPort,
+  ) {
     this.id = id;
     this.commandId = commandId;
     this.#policy = policy;

@@ -83,8 +83,8 @@ export class Session implements TurnPort {
     const { version, model, cwd, resumable, attachments } = this.#options;
     const kept = [...(this.#journal.durable ? ["dedupe"] : []), ...(this.#replay ? ["replay"] : [])];
     this.send("agent.ready", {
-      ...this.#counters,
       max_turns: this.#settings.max_turns,
+      ...this.#counters,
       capabilities: [
         ...kept,
         ...["steer", "policy", "delegate", "approve", "meter", "typed"].filter((name) => this.#lists(name)),
@@ -248,7 +248,8 @@ export class Session implements TurnPort {
       this.#refuse(commandId, "max_turns", error.message);
       this.#settle(result);
     } else {
-      this.#admit(turnId, commandId, { ...start.value, resume });
+      start.value.resume = resume;
+      this.#admit(turnId, commandId, start.value);
     }
   }
 
@@ -265,12 +266,13 @@ export class Session implements TurnPort {
       counters.lifetime_turns = Math.min(counters.lifetime_turns + 1, Number.MAX_SAFE_INTEGER);
       counters.current_run_turns = Math.min(counters.current_run_turns + 1, Number.MAX_SAFE_INTEGER);
     }
-    // The turn is registered before the handler's first await, so a cancel in the same write finds it.
-    this.#turn = new RunningTurn(turnId, commandId, this.#settings, start, this);
-    const started = { turn_id: turnId, command_id: commandId, step: counters.lifetime_turns, ...counters };
+    const { lifetime_turns, current_run_turns } = counters;
+    const started = { turn_id: turnId, command_id: commandId, step: lifetime_turns, lifetime_turns, current_run_turns };
     this.send("turn.started", started, turnId);
     // The handler may compute for a long time before it first yields.
     this.#sink.flush();
+    // The turn is registered before the handler's first await, so a cancel in the same write finds it.
+    this.#turn = new RunningTurn(turnId, commandId, this.#settings, start, this);
     void this.#turn.run(handler, viewOf(this.#turn, start, this.#settings, this.secrets, this.#options));
   }
 
@@ -297,7 +299,6 @@ export class Session implements TurnPort {
     this.#journal.close();
     this.#options.onExit();
   }
-
 }
 
 function known<Name extends string>(names: readonly Name[], value: string | undefined): Name | undefined {

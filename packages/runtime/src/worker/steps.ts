@@ -89,7 +89,7 @@ export class Steps {
   /** Takes the entries of earlier workers. Call it before the handler. */
   restore(entries: StoredStep[]): void {
     for (const [position, entry] of entries.entries()) {
-      if (entry.key !== undefined) this.#stored.set(entry.key, { ...entry, position });
+      if (entry.key !== undefined) this.#stored.set(entry.key, Object.assign(entry, { position }));
       for (const [key, text] of Object.entries(entry.said ?? {})) {
         this.#saidEarlier.set(key, (this.#saidEarlier.get(key) ?? "") + text);
       }

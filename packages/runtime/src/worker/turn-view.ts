@@ -14,6 +14,9 @@ import type { Turn } from "./turn.js";
 
 const RUNNING_TURN = Symbol("turn");
 
+/** The capabilities that the worker doesn't list. */
+type Without = readonly string[] | undefined;
+
 interface HasTurn {
   [RUNNING_TURN]: RunningTurn;
 }
@@ -33,18 +36,11 @@ export function viewOf(
   start: TurnStart,
   settings: Settings,
   secrets: Secrets,
-  { cwd = ".", without = [] }: { cwd?: string; without?: readonly string[] },
+  { cwd = ".", without }: { cwd?: string; without?: Without },
 ): Turn {
   const { policy } = start;
   const delegates = fromWire<Turn["delegates"]>(start.delegates ?? []);
-  const allowed = (type: RequestType): boolean => !without.includes(REQUEST_CAPABILITIES[type]);
-  const request: Requester = (type, payload, signal) => {
-    if (allowed(type)) return turn.request(type, payload, signal);
-    const why = `This worker is served without the capability ${REQUEST_CAPABILITIES[type]}. Go on without ${type}.`;
-    return Promise.reject(new Refusal("capability_missing", why));
-  };
-  const delegation = (): Delegation => createDelegation(request, delegates);
-  const view: Omit<Turn, "signal"> & HasTurn = {
+  const view: Omit<Turn, "signal"> & Partial<HasTurn> = {
     id: turn.id,
     commandId: turn.commandId,
     agentId: settings.agent_id,
@@ -59,7 +55,6 @@ export function viewOf(
     secrets,
     stateDir: settings.state_dir,
     cwd: settings.workspace ?? cwd,
-    [RUNNING_TURN]: turn,
     say: (text) => turn.say(text),
     setAnswer: (text) => turn.setAnswer(text),
     step: (name, run, options) => turn.step(name, run, options),
@@ -77,15 +72,37 @@ export function viewOf(
       tokensLeft: () => turn.tokensLeft(),
     },
     tool: (name, run, options) => turn.toolCalls.call(name, run, options),
-    tools: (own = []) => turn.toolCalls.bind(own, coordinatorTools(request, delegates, allowed)),
+    tools: (own = []) =>
+      turn.toolCalls.bind(
+        own,
+        coordinatorTools(requesterOf(turn, without), delegates, (type) => isAllowed(type, without)),
+      ),
     outcomes: start.outcomes === undefined ? [] : fromWire(start.outcomes),
     delegates,
-    spawn: (agent, prompt, options) => delegation().spawn(agent, prompt, options),
-    task: (id) => delegation().task(id),
-    wait: (options) => delegation().wait(options),
-    listTasks: (options) => delegation().listTasks(options),
-    ask: (approval, options) => delegation().ask(approval, options),
-    updateStep: (stepId, status, options) => delegation().updateStep(stepId, status, options),
+    spawn: (agent, prompt, options) => delegationOf(turn, delegates, without).spawn(agent, prompt, options),
+    task: (id) => delegationOf(turn, delegates, without).task(id),
+    wait: (options) => delegationOf(turn, delegates, without).wait(options),
+    listTasks: (options) => delegationOf(turn, delegates, without).listTasks(options),
+    ask: (approval, options) => delegationOf(turn, delegates, without).ask(approval, options),
+    updateStep: (stepId, status, options) => delegationOf(turn, delegates, without).updateStep(stepId, status, options),
   };
+  // A computed key in the literal would make V8 define each field after it slowly.
+  view[RUNNING_TURN] = turn;
   return Object.defineProperty(view, "signal", SIGNAL) as Turn & HasTurn;
+}
+
+function isAllowed(type: RequestType, without: Without): boolean {
+  return !without?.includes(REQUEST_CAPABILITIES[type]);
+}
+
+function requesterOf(turn: RunningTurn, without: Without): Requester {
+  return (type, payload, signal) => {
+    if (isAllowed(type, without)) return turn.request(type, payload, signal);
+    const why = `This worker is served without the capability ${REQUEST_CAPABILITIES[type]}. Go on without ${type}.`;
+    return Promise.reject(new Refusal("capability_missing", why));
+  };
+}
+
+function delegationOf(turn: RunningTurn, delegates: Turn["delegates"], without: Without): Delegation {
+  return createDelegation(requesterOf(turn, without), delegates);
 }

@@ -32,7 +32,8 @@ export function enqueue(draft: Draft, input: { turn: OpenTurn; prompt: string; n
   // A caller who sends again after a failure expects the count of crashes to start again.
   if (draft.queue.length === 0 && record.launch === undefined) record.crashes = 0;
   if (draft.queue.length === 0) record.since = draft.wall;
-  draft.queue = draft.queue.concat(turn);
+  // A spread would leave room for 16 more turns in each agent's queue.
+  draft.queue = draft.queue.length === 0 ? [turn] : [...draft.queue, turn];
   record.stopped = undefined;
   if (notice) draft.updateTree({ notice: { commandId: turn.commandId } });
   draft.log({ type: "turn.queued", commandId: turn.commandId, prompt: preview(prompt), notice });

@@ -56,7 +56,8 @@ export class Draft {
   }
 
   updateTree(part: TreeRecord): void {
-    this.record.tree = { ...this.record.tree, ...part };
+    // On Node 20, a literal that begins with a spread and then adds a field gives each copy a layout of its own.
+    this.record.tree = Object.assign({}, this.record.tree, part);
     this.save = "sync";
   }
 

@@ -113,8 +113,8 @@ export function onGone(draft: Draft, { exit }: { exit: Exit }): void {
   }
   for (const id of live.steers) draft.effects.push({ type: "steered", id, refusal: "The worker has gone." });
   record.launch = undefined;
-  const fresh = { ...newVolatileState(), countedTo: undefined, adopted: undefined, done: undefined, fault: undefined };
-  Object.assign(live, fresh, { retiring: undefined, badLine: undefined, streamedText: live.streamedText });
+  const cleared = { countedTo: undefined, adopted: undefined, done: undefined, fault: undefined, retiring: undefined };
+  Object.assign(live, newVolatileState(), cleared, { badLine: undefined, streamedText: live.streamedText });
   draft.needsReconcile = draft.inTree;
   if (crashed) afterCrash(draft, failure, exit, fault);
   draft.setProcess(forced ? "killed" : "exited");

@@ -87,7 +87,7 @@ export function readEvents(frames: ReadFrame[]): WorkerEvent[] {
     if (isCount(decoded.message.seq)) event.seq = decoded.message.seq;
     events.push(event);
   }
-  return events.length > 1 ? joinDeltas(events) : events;
+  return events.some(({ type }) => type === "delta") ? joinDeltas(events) : events;
 }
 
 /** About the memory that events take, in UTF-16 units. */
@@ -133,7 +133,7 @@ function readMessage(message: Message, frame: Frame): WorkerEvent {
       return garbage("its delta is not a string", frame);
     case "agent.ready": {
       const listed = Array.isArray(payload.capabilities) ? payload.capabilities.slice(0, MAX_CAPABILITIES) : [];
-      const capabilities = listed.flatMap((name) => id(name) ?? []);
+      const capabilities = listed.filter((name) => typeof name === "string").map((name) => name.slice(0, MAX_ID_UNITS));
       const [version, model] = [payload.version, payload.model].map(labelOf);
       return { type: "ready", counters: counters(payload), capabilities, version, model };
     }

@@ -34,7 +34,7 @@ export class Agents {
     const state = this.#states.get(id);
     if (state !== undefined) return state;
     const stored = this.#store.agent(id);
-    return stored && { ...stored, policy: this.#policyOf(stored.spec), live: newVolatileState() };
+    return stored && { policy: this.#policyOf(stored.spec), live: newVolatileState(), ...stored };
   }
 
   liveChildren(id: string): ReadonlySet<string> {

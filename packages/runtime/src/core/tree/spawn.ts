@@ -56,7 +56,7 @@ export function spawn(context: Context, requested: SpawnRequest, parentId?: stri
 
   const tokens = budget === undefined ? undefined : newTokenAccount(budget, granted !== undefined);
   const tree: TreeRecord | undefined = (tokens ?? task) && { tokens, task: task?.record };
-  const record = { ...newRecord(spec.createdAt), tree };
+  const record = { tree, ...newRecord(spec.createdAt) };
   const [rootId, branchId] = spec.ancestors;
   if (rootId !== undefined) context.apply(rootId, { type: "descendantAdded" });
   if (branchId !== undefined && find(context, rootId ?? "").spec.coordinator)

@@ -201,6 +201,6 @@ export class LocalLaunch implements Listener {
   }
 
   #report(news: NewsBody, urgent = true): void {
-    this.#dependencies.report({ ...news, launch: this.id, at: ++this.#at }, urgent);
+    this.#dependencies.report({ launch: this.id, at: ++this.#at, ...news }, urgent);
   }
 }
