@@ -1,5 +1,5 @@
 // What the command line shares with the kit. It is no part of the public API, and loads none of the heavy parts.
-import type { htmlDocument, markup, Secrets, scriptData } from "./report/page/shared.js";
+import type { FILTER_FORM_SCRIPT, htmlDocument, markup, Secrets, scriptData } from "./report/page/shared.js";
 import type { ReferenceAgentOptions } from "./suites/acp-client/agent/reference.js";
 
 export { decodeText } from "./base/encoding.js";
@@ -24,6 +24,7 @@ export interface PageParts {
   markup: typeof markup;
   scriptData: typeof scriptData;
   htmlDocument: typeof htmlDocument;
+  FILTER_FORM_SCRIPT: typeof FILTER_FORM_SCRIPT;
 }
 
 export function loadPageParts(): Promise<PageParts> {

@@ -28,7 +28,7 @@ export interface PageSettings {
 }
 
 export function timelinePage(rows: Row[], { subject, texts, maskShown }: PageSettings, parts: PageParts): string {
-  const { markup, scriptData, htmlDocument } = parts;
+  const { markup, scriptData, htmlDocument, FILTER_FORM_SCRIPT } = parts;
   const bytesOf = (data: PageData): number => Buffer.byteLength(scriptData(data).toFile());
   const data = pageDataOf(rows, { now: Date.now(), texts, maskShown, bytesOf });
   const roots = rows.filter(({ depth }) => depth === 0).map(({ agent }) => agent);
@@ -81,5 +81,5 @@ export function timelinePage(rows: Row[], { subject, texts, maskShown }: PageSet
   }</p>
 </main>
 <script type="application/json" id="data">${scriptData(data)}</script>`;
-  return htmlDocument({ title: `${title}: turnwire logs`, style: STYLE, script: SCRIPT, body });
+  return htmlDocument({ title: `${title}: turnwire logs`, style: STYLE, script: FILTER_FORM_SCRIPT + SCRIPT, body });
 }

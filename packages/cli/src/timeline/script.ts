@@ -179,15 +179,5 @@ for (const row of rows.slice(0, 40)) drawLane(row);
 if (rows.length === 1) rows[0].element.open = true;
 addEventListener("resize", () => show(view.start, view.end));
 addEventListener("beforeprint", () => rows.forEach(drawLane));
-form.oninput = filter;
-form.onsubmit = (event) => event.preventDefault();
-document.onkeydown = (event) => {
-  if (event.key === "Escape") {
-    form.reset();
-    filter();
-  } else if (event.key === "/" && event.target !== form.words && !event.ctrlKey && !event.metaKey) {
-    event.preventDefault();
-    form.words.focus();
-  }
-};
+connectFilter(form, filter);
 `;

@@ -1,6 +1,7 @@
 import type { DescribedReport } from "../described.js";
 import { type Markup, markup } from "../markup.js";
 import { rulesThatAre } from "../outline.js";
+import { FILTER_FORM_SCRIPT } from "./filter-form.js";
 import { STANDINGS } from "./marks.js";
 
 /** The controls stay hidden until the script has made them work. */
@@ -18,7 +19,7 @@ export function filter(report: DescribedReport): Markup {
 }
 
 /** This script hides each `data-standing` that doesn't match, and each `data-group` that is then empty. */
-export const FILTER_SCRIPT = `
+export const FILTER_SCRIPT = `${FILTER_FORM_SCRIPT}
 const form = document.getElementById("filter");
 const all = (selector) => [...document.querySelectorAll(selector)];
 const proseOf = (item) => [...item.querySelectorAll("[data-words]")].map((part) => part.textContent).join(" ");
@@ -40,15 +41,5 @@ function apply() {
 }
 
 form.hidden = false;
-form.addEventListener("input", apply);
-form.addEventListener("submit", (event) => event.preventDefault());
-document.addEventListener("keydown", (event) => {
-  if (event.key === "Escape") {
-    form.reset();
-    apply();
-  } else if (event.key === "/" && event.target !== form.words && !event.ctrlKey && !event.metaKey) {
-    event.preventDefault();
-    form.words.focus();
-  }
-});
+connectFilter(form, apply);
 `;

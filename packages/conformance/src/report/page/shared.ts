@@ -2,3 +2,4 @@
 export { Secrets } from "../../base/secrets/secrets.js";
 export { markup, scriptData } from "../markup.js";
 export { htmlDocument } from "./document.js";
+export { FILTER_FORM_SCRIPT } from "./filter-form.js";
