@@ -74,6 +74,20 @@ describe("a turn whose host closes", () => {
     expect(turnEvents).toEqual(["turn.queued", "turn.started", "turn.resumed", "turn.ended"]);
   });
 
+  test("counts a call that an inner step has stored once, and a call that is made again twice", async () => {
+    const { agent, outcome } = await acrossHosts((turn) =>
+      turn.step("outer", async () => {
+        turn.addUsage({ inputTokens: 100, outputTokens: 0 });
+        for (const _ of [1, 2]) turn.addUsage(await turn.step("call", () => ({ inputTokens: 0, outputTokens: 1 })));
+        turn.addUsage({ inputTokens: 1000 * (turn.resumes + 1), outputTokens: 0 });
+        await turn.step("tool", () => {});
+        await pause(turn);
+      }),
+    );
+    const usage = { inputTokens: 3200, outputTokens: 2 };
+    expect([outcome.usage, (await agent.info()).usage]).toMatchObject([usage, usage]);
+  });
+
   test("withdraws the text of a step that says something else the second time", async () => {
     const { agent, outcome } = await acrossHosts((turn) =>
       turn.step("guess", () =>

@@ -95,6 +95,23 @@ def test_a_resumed_turn_repeats_nothing_that_is_stored(start: Start) -> None:
     assert second.payloads("turn.steered") == [{"command_id": "steer-1"}]
 
 
+def test_a_call_that_an_inner_step_has_stored_counts_once_and_one_that_is_made_again_twice(start: Start) -> None:
+    source = """
+        async def handle(turn):
+            async def outer():
+                turn.add_usage(100, 0)
+                for _ in range(2):
+                    turn.add_usage(0, await turn.step("call", lambda: 1))
+                turn.add_usage(1000 * (turn.resumes + 1), 0)
+                await turn.step("tool", lambda: None)
+                await turn.progress("Again." if turn.resumes else "Kill me.")
+                await asyncio.sleep(0 if turn.resumes else 1000)
+            await turn.step("outer", outer)"""
+    host = Host(start)
+    host.run(source, "turn.progress")
+    assert result(host.run(source))["usage"] == {"input_tokens": 3200, "output_tokens": 2}
+
+
 @pytest.mark.parametrize("at_most_once", [False, True])
 def test_a_step_that_was_cut_off_runs_again_with_its_key_unless_it_may_not(start: Start, at_most_once: bool) -> None:
     source = f"""

@@ -293,10 +293,11 @@ export class RunningTurn {
 
   addUsage(given: TokenUsage): void {
     const usage = checkedUsage(given);
-    if (this.#storedSteps?.isRepeated("usage")) return;
+    const report = this.#storedSteps?.usageReport(JSON.stringify(usage));
+    if (this.#storedSteps !== undefined && report === undefined) return;
     this.#usage = toWireUsage(sumOf(this.#usage && fromWireUsage(this.#usage), usage));
     // The save comes first. Otherwise the host could have the tokens of a call that a resumed turn would add again.
-    if (this.#reason === undefined) this.#storedSteps?.saveUsage();
+    if (this.#reason === undefined) report?.save();
     this.#openModelCalls.add(usage);
     this.#accountForUsage();
   }

@@ -44,6 +44,7 @@ interface Scope {
   /** What an earlier run of the step had said, and this one has yet to repeat. */
   repeated: string;
   hasSetState?: boolean;
+  hasInnerSteps?: boolean;
 }
 
 type Outcome = { value: unknown } | { thrown: unknown };
@@ -103,6 +104,7 @@ export class Steps {
     this.#port.throwIfOver();
     const parent = this.#scope();
     const key = nextKey(parent, name);
+    parent.hasInnerSteps = true;
     const isOutermost = parent === this.#root;
     const begun = isOutermost && this.#openOutermost++ === 0 ? this.#begunOutermost + 1 : undefined;
     if (isOutermost) this.#begunOutermost++;
@@ -151,9 +153,18 @@ export class Steps {
     return fresh;
   }
 
-  /** Stores the turn's usage now, unless the step around the call will. */
-  saveUsage(): void {
-    if (this.#scope() === this.#root) this.#saveInBackground({});
+  /**
+   * Identifies a report of usage. It returns undefined if an earlier worker has made this report. Otherwise, add the
+   * tokens to the turn's usage, and then call `save`.
+   */
+  usageReport(figures: string): { save(): void } | undefined {
+    const scope = this.#scope();
+    if (scope === this.#root) return this.isRepeated("usage") ? undefined : { save: () => this.#saveInBackground({}) };
+    // A step that runs again spends its tokens again, and they are stored with its outcome.
+    if (!scope.hasInnerSteps) return { save: () => {} };
+    // The same figures after an inner step are those of a call that the inner step has stored.
+    const key = nextKey(scope, `\0usage ${figures}`);
+    return this.#claim(key) === undefined ? { save: () => this.#saveInBackground({ key }) } : undefined;
   }
 
   noteStateChange(): void {

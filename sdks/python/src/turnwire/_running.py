@@ -345,12 +345,13 @@ class RunningTurn:
 
     def add_usage(self, usage: Usage) -> None:
         with self.lock:
-            if self.has_ended or (self._steps is not None and self._steps.is_repeated("usage")):
+            if self.has_ended:
                 return
-            self.budget.add(usage)
-            # A report could otherwise tell the host of this call, and a resumed turn would count it again.
-            if self._steps is not None and self._steps.is_outside_steps:
-                self._steps.save_in_background({})
+            # The save comes before any event. Otherwise the host could have a call that a resumed turn would add again.
+            if self._steps is None:
+                self.budget.add(usage)
+            elif not self._steps.report_usage(usage, lambda: self.budget.add(usage)):
+                return
             self.model_calls.add(usage)
             self._account_for_usage()
 

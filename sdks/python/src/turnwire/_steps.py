@@ -66,6 +66,7 @@ class _Scope:
         self.repeated = 0
         """How much of `said_earlier` this run has repeated."""
         self.has_set_state = False
+        self.has_inner_steps = False
 
     def next_key(self, name: str) -> str:
         self.uses[name] += 1
@@ -105,10 +106,6 @@ class Steps:
     def current_key(self) -> str:
         return self._scope().key
 
-    @property
-    def is_outside_steps(self) -> bool:
-        return self._scope() is self._root
-
     def restore(self, values: list[Any]) -> list[Entry]:
         """Takes the values that earlier workers have stored. Call it before the handler."""
         try:
@@ -129,6 +126,7 @@ class Steps:
         await self._host.check()
         parent = self._scope()
         key = parent.next_key(name)
+        parent.has_inner_steps = True
         is_outermost = parent is self._root
         is_first = self._open_outermost == 0
         self._begun_outermost += is_outermost
@@ -166,10 +164,23 @@ class Steps:
 
     def is_repeated(self, call: str) -> bool:
         """Counts a call, and returns whether an earlier worker has made it. Only calls outside any step are counted."""
-        if not self.is_stored or not self.is_outside_steps:
+        if not self.is_stored or self._scope() is not self._root:
             return False
         self._counts[call] += 1
         return self._counts[call] <= self._skipped[call]
+
+    def report_usage(self, usage: dict[str, int], add: Callable[[], None]) -> bool:
+        """Calls `add` and stores the turn's usage. Returns False instead if an earlier worker has made this report."""
+        scope = self._scope()
+        # A step that runs again spends its tokens again. But the same figures after an inner step are those of a call
+        # that the inner step has stored.
+        key = scope.next_key(f"\0usage {dumps(usage)}") if scope is not self._root and scope.has_inner_steps else None
+        if self.is_repeated("usage") or (key is not None and self._claim(key)):
+            return False
+        add()
+        if scope is self._root or key is not None:
+            self.save_in_background({} if key is None else {"key": key})
+        return True
 
     def unsaid(self, text: str) -> str:
         """Returns the part of a text that the host didn't have when the last entry was stored."""
