@@ -1,6 +1,6 @@
 // Finds the changes that `git add --all` silently skips.
 import { lstat, readdir } from "node:fs/promises";
-import { BYTES, pathIn } from "./files.js";
+import { pathIn, toText } from "./files.js";
 import { type GitOptions, git, gitList, nameList } from "./git.js";
 
 /** Makes an index look at its assume-unchanged files again, and at the skip-worktree ones that are on the disk. */
@@ -25,7 +25,7 @@ export async function findFilesInEmptySubmodule(top: string, tree: string): Prom
     if (!entry.startsWith("160000 ")) continue;
     const name = entry.slice(entry.indexOf("\t") + 1);
     const files = await readdir(pathIn(top, name)).catch((): string[] => []);
-    if (files.length > 0 && !files.includes(".git")) return Buffer.from(name, BYTES).toString();
+    if (files.length > 0 && !files.includes(".git")) return toText(name);
   }
   return undefined;
 }

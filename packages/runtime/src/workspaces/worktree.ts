@@ -4,7 +4,7 @@ import { mkdir, realpath, rename, writeFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { messageOf, quote } from "../base/errors.js";
 import type { Worktree } from "../core/agent/tree-state.js";
-import { BYTES, linkFiles, listFiles, mirrorFiles, pathIn, removeTree } from "./files.js";
+import { linkFiles, listFiles, mirrorFiles, pathIn, removeTree, toText } from "./files.js";
 import { commitTree, git, gitList, nameList } from "./git.js";
 import { findFilesInEmptySubmodule } from "./hidden-work.js";
 import { filteredFiles } from "./lfs.js";
@@ -92,7 +92,7 @@ export async function capture(location: WorktreeLocation, worktree: Worktree): P
     await mirrorFiles(path, keptFilesOf(location), files);
     keptFiles = files.length === 0 ? undefined : keptFilesOf(location);
     const nested = changes.find(({ mode }) => mode === GITLINK)?.name;
-    if (nested !== undefined) return unsaved(`${Buffer.from(nested, BYTES)} is a repository of its own`);
+    if (nested !== undefined) return unsaved(`${toText(nested)} is a repository of its own`);
     const filled = await findFilesInEmptySubmodule(path, tree);
     if (filled !== undefined) return unsaved(`${filled} stands for another repository, and has files`);
     const submodules = await git(path, ["status", "--porcelain=2", "--untracked-files=normal", EVERY_SUBMODULE]);
