@@ -81,6 +81,107 @@ test("a revision applies after its first draft, and also after that draft was un
   expect(sh(cwd, "cat a.txt; ls")).toBe("revised\n2\n3\n4\nkept\na.txt\n");
 });
 
+test("an agent's revert of all its work is applied, also after `git apply`", async () => {
+  const { cwd, host, edit, apply } = await setUpEditors();
+  await edit("editor", "sed -i s/1/A/ a.txt; echo new > notes");
+  await apply("editor");
+  await edit("editor", "sed -i s/A/1/ a.txt; rm notes");
+  sh(cwd, "sed -i s/5/mine/ a.txt");
+  expect(await apply("editor")).toMatchObject({ status: 0, changed: ["a.txt", "notes"] });
+  expect(sh(cwd, "cat a.txt; ls")).toBe("1\n2\n3\n4\nmine\na.txt\n");
+  await edit("other", "echo new > notes");
+  sh(cwd, `git apply '${(await (await host.get("other")).info()).worktree.patch.path}'`);
+  await edit("other", "rm notes");
+  expect(await apply("other")).toMatchObject({ status: 0, changed: ["notes"] });
+});
+
+test("a later apply keeps the user's edits of applied lines, also in a renamed file", async () => {
+  const { cwd, host, edit, apply } = await setUpEditors("seq 30 > b.txt;");
+  await edit("editor", "sed -i 1s/1/A/ a.txt b.txt");
+  await apply("editor");
+  sh(cwd, "sed -i s/A/mine/ a.txt; mv b.txt c.txt; git switch -qc feature");
+  await edit("editor", "sed -i s/^5/E/ a.txt; sed -i s/A/B/ b.txt");
+  expect(await apply("editor")).toMatchObject({ status: 0, changed: ["a.txt", "c.txt"] });
+  expect(await apply("editor")).toMatchObject({ status: 0, changed: [] });
+  expect(sh(cwd, "cat a.txt; head -n1 c.txt")).toBe("mine\n2\n3\n4\nE\nB\n");
+  expect(await host.prune({ agentId: "editor" })).toEqual(["editor"]);
+});
+
+test("an undone file is left out until the user applies again, and an undone apply comes back whole", async () => {
+  const { cwd, host, edit, apply } = await setUpEditors();
+  await edit("editor", "sed -i s/1/A/ a.txt");
+  await edit("editor", "echo junk > notes");
+  await apply("editor");
+  sh(cwd, "rm notes");
+  await edit("editor", "sed -i s/A/B/ a.txt");
+  expect(await apply("editor")).toMatchObject({ status: 0, changed: ["a.txt"], undone: ["notes"] });
+  expect(await host.prune({ agentId: "editor" })).toEqual([]);
+  expect(await apply("editor")).toMatchObject({ status: 0, changed: ["notes"] });
+  sh(cwd, COMMIT);
+  await edit("editor", "sed -i s/B/C/ a.txt");
+  await apply("editor");
+  sh(cwd, "git checkout -q .");
+  await edit("editor", "echo more >> notes");
+  expect(await apply("editor")).toMatchObject({ status: 0, changed: ["a.txt", "notes"] });
+  expect(sh(cwd, "head -n1 a.txt")).toBe("C\n");
+});
+
+test("an apply to one working tree or branch hides no conflict in another", async () => {
+  const { cwd, edit, apply } = await setUpEditors("git branch old;");
+  const other = join(scratch(), "other");
+  await edit("editor", "sed -i s/1/A/ a.txt");
+  await apply("editor");
+  sh(cwd, `git worktree add -q '${other}'; echo mine > '${other}/a.txt'`);
+  expect(await apply("editor", other)).toMatchObject({ status: 1, conflicts: ["a.txt"] });
+  sh(cwd, `${COMMIT}; git switch -q old; echo mine > a.txt`);
+  expect(await apply("editor")).toMatchObject({ status: 1, conflicts: ["a.txt"] });
+});
+
+test("files and folders keep their permissions, and a private file is never readable by others", async () => {
+  const { cwd, edit, apply } = await setUpEditors(
+    "mkdir d; for f in key moved run stop shared fixed d/old; do echo $f > $f; done; chmod +x stop;",
+  );
+  await edit(
+    "editor",
+    "for f in key shared fixed z; do echo more >> $f; done; mv moved renamed; chmod +x run; chmod -x stop; " +
+      "rm d/old; mkdir new; echo 1 > d/new; echo 2 > new/file",
+  );
+  sh(cwd, "chmod 600 key moved; chmod 640 run; chmod 750 stop; chmod 666 shared; chmod 444 fixed; chmod 700 d");
+  // The filter runs while git writes the last file, when it has already written the private one.
+  sh(
+    cwd,
+    "echo 'z filter=look' > .git/info/attributes; git config filter.look.smudge 'stat -c %a key > .git/seen; cat'",
+  );
+  expect(await apply("editor")).toMatchObject({ status: 0 });
+  expect(sh(cwd, "echo $(cat .git/seen; stat -c %a key renamed run stop shared fixed d)")).toBe(
+    "600 600 600 750 640 666 444 700\n",
+  );
+  expect(sh(cwd, "stat -c %a new new/file")).toBe(sh(scratch(), "mkdir new; touch new/file; stat -c %a new new/file"));
+});
+
+test("files keep their line endings where git converts them, and get the agent's where it doesn't", async () => {
+  const { cwd, edit, apply } = await setUpEditors(String.raw`
+    printf '1\r\n2\r\n' > stored; git add stored;
+    printf '* text=auto\nlf eol=crlf\nraw -text\n' > .gitattributes;
+    printf '1\r\n2\r\n3\r\n' > crlf; printf 'a\r\nb\r\n' > moved; seq 2 > lf; seq 2 > raw;
+    printf '1\r\n\n\r\n4\n5\r\n6' > mixed;`);
+  await edit(
+    "editor",
+    String.raw`sed -i s/1/A/ crlf lf; mv moved renamed; sed -i 's/1/A\n/; /5/d; s/6/6\n7/' mixed;
+    sed -i 's/$/\r/' raw; seq 2 > stored`,
+  );
+  sh(cwd, "sed -i s/3/mine/ crlf");
+  expect(await apply("editor")).toMatchObject({ status: 0 });
+  expect(["crlf", "lf", "renamed", "mixed", "raw", "stored"].map((name) => sh(cwd, `cat ${name}`))).toEqual([
+    "A\r\n2\r\nmine\r\n",
+    "A\n2\n",
+    "a\r\nb\r\n",
+    "A\r\n\r\n\n\r\n4\n6\r\n7",
+    "1\r\n2\r\n",
+    "1\n2\n",
+  ]);
+});
+
 test("it follows a rename, keeps CRLF, writes outside a sparse checkout, and uses the current worktree", async () => {
   const { cwd, edit, apply } = await setUpEditors("mkdir far; echo 1 > far/x; git config core.autocrlf true;");
   await edit("editor", "sed -i s/1/one/ a.txt far/x");

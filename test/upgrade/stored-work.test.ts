@@ -23,7 +23,7 @@ async function restore(agents = {}) {
   });
   /** A stored outcome never changes, so it names the place where the directory was. */
   const moved = ({ path }) => join(stateDir, "patches", basename(dirname(path)), basename(path));
-  return { host, repository, moved };
+  return { host, stateDir, repository, moved };
 }
 
 test("a stored conversation goes on, with its tool call", async () => {
@@ -56,6 +56,14 @@ test("stored patches apply, and a stored outcome that nobody had taken is handed
   }
   expect(sh(repository, "cat notes.txt task.txt")).toBe("one\nuncommitted\nedited\nfrom a task\n");
   expect([...readFileSync(join(repository, "data.bin"))]).toEqual([0, 1, 255]);
+});
+
+test("a stored patch is merged into the user's files", async () => {
+  const { stateDir, repository } = await restore();
+  const store = inspect(stateDir);
+  const result = await store.applyPatch("editor", repository).finally(() => store.close());
+  expect(result).toMatchObject({ changed: ["data.bin", "notes.txt"], conflicts: [] });
+  expect(sh(repository, "cat notes.txt")).toBe("one\nuncommitted\nedited\n");
 });
 
 test("a stored agent gets its worktree back, with its work", async () => {

@@ -11,7 +11,7 @@ export async function apply(agentId: string, flags: StateFlags): Promise<void> {
   const store = inspect(setup.stateDir);
   const result = await store?.applyPatch(agentId, process.cwd()).finally(() => store.close());
   if (result === undefined) throw noSuchAgent(agentId, setup);
-  const { directory, changed, conflicts, keptFiles } = result;
+  const { directory, changed, conflicts, undone, keptFiles } = result;
   if (conflicts.length > 0) process.exitCode = 1;
   if (flags.format === "json") return void (await print(json(result)));
   const place = safeText(directory);
@@ -20,8 +20,13 @@ export async function apply(agentId: string, flags: StateFlags): Promise<void> {
     printNotice(
       "Undo your changes to those files and apply again, or merge by hand from the patch that turnwire ps --all shows.",
     );
-  } else if (changed.length === 0) await print(`There is nothing to apply: ${place} has all of the agent's changes.\n`);
+  } else if (changed.length === 0)
+    await print(`There is nothing to apply: the agent has no changes that are new to ${place}.\n`);
   else await print(`Changed ${counted(changed.length, "file")} in ${place}:\n${listOf(changed)}`);
+  if (undone !== undefined) {
+    await print(`Left out, because you undid the agent's changes to them:\n${listOf(undone)}`);
+    printNotice("To get those changes back, apply again.");
+  }
   if (keptFiles !== undefined) printNotice(`The agent's files that git doesn't store are in ${keptFiles}`);
 }
 

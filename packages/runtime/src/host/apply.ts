@@ -5,7 +5,7 @@ import { treeOf } from "../core/agent/state.js";
 import type { StoredAgent } from "../core/store.js";
 import { fileNameOf } from "../stores/state-directory.js";
 import { git } from "../workspaces/git.js";
-import { refOf, relocate } from "../workspaces/location.js";
+import { patchesOf, refOf, relocate } from "../workspaces/location.js";
 import { type MergeResult, mergePatch } from "../workspaces/merge.js";
 import { workingTreesOfUser } from "../workspaces/patch.js";
 
@@ -30,7 +30,7 @@ export async function applyPatch(home: string, agent: StoredAgent, cwd: string):
   if (queue.length > 0) refuse("It has an open turn, so its work is not finished. Wait for that turn, or stop it.");
   const location = { home, name: fileNameOf(spec) };
   const stored = treeOf(agent).worktree ?? refuse("It has not worked yet. Send it a prompt first.");
-  const { repository, patch, keptFiles, unsaved, error, path } = relocate(location, stored);
+  const { repository, base, patch, keptFiles, unsaved, error, path } = relocate(location, stored);
   if (unsaved) refuse(`Its patch lacks some of its work (${error}). All of it is in ${path}.`);
   const candidates = await git(cwd, ["rev-parse", "--verify", refOf(location)])
     .then(async () => [await git(cwd, ["rev-parse", "--show-toplevel"])])
@@ -39,9 +39,10 @@ export async function applyPatch(home: string, agent: StoredAgent, cwd: string):
   const directory =
     (candidates.length === 1 ? candidates[0] : undefined) ??
     refuse(`Run the command in the working tree of ${repository} that is to get the changes.`);
-  if (patch === undefined) return { directory, changed: [], conflicts: [], keptFiles };
-  if (!existsSync(patch.path)) refuse(`Its patch, ${patch.path}, has been deleted.`);
-  const result = await mergePatch(directory, patch).catch((failure: unknown) => {
+  const folder = patchesOf(location);
+  if (patch === undefined && !existsSync(folder)) return { directory, changed: [], conflicts: [], keptFiles };
+  if (patch !== undefined && !existsSync(patch.path)) refuse(`Its patch, ${patch.path}, has been deleted.`);
+  const result = await mergePatch(directory, { folder, base, path: patch?.path }).catch((failure: unknown) => {
     throw new HostError("invalid_argument", `The patch could not be merged. ${messageOf(failure)}`);
   });
   return { directory, ...result, keptFiles };

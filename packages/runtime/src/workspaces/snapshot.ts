@@ -15,12 +15,17 @@ export const STAGE_EVERYTHING = ["core.safecrlf=false", "core.sparseCheckout=fal
 export const EVERY_SUBMODULE = "--ignore-submodules=none";
 /** The mode of an entry that stands for another repository, and has none of its files. */
 export const GITLINK = "160000";
+export const FOLDER = "040000";
+/** The mode on the side of a change that doesn't have the path. */
+export const NO_FILE = "000000";
 
 /** One path that differs between two trees. */
 export interface Change {
   name: string;
   oldMode: string;
   mode: string;
+  /** The id of its old content. */
+  oldId: string;
   /** The id of its new content. */
   id: string;
 }
@@ -69,8 +74,8 @@ export async function changesOf(top: string, command: string[], options: GitOpti
   const fields = await gitList(top, [...command, "-z", EVERY_SUBMODULE], options);
   const changes: Change[] = [];
   for (let at = 0; at < fields.length; at += 2) {
-    const [oldMode = "", mode = "", , id = ""] = (fields[at] ?? "").slice(1).split(" ");
-    changes.push({ name: fields[at + 1] ?? "", oldMode, mode, id });
+    const [oldMode = "", mode = "", oldId = "", id = ""] = (fields[at] ?? "").slice(1).split(" ");
+    changes.push({ name: fields[at + 1] ?? "", oldMode, mode, oldId, id });
   }
   return changes;
 }
