@@ -45,6 +45,32 @@ describe("under an output schema", () => {
     expect(model.requests).toHaveLength(4);
   });
 
+  test("the narration is never the value", async () => {
+    const model = await cannedModel(says('{"n":1}', ["look"]), says(""), says(""));
+    const outcome = await answer(await agentOn(model, { tools: [tool("look", () => "")] }), "go", { outputSchema });
+    expect(outcome).toMatchObject({ status: "failed", error: { code: "invalid_value" } });
+  });
+
+  test("it asks again for an integer that would be rounded", async () => {
+    const model = await cannedModel(says('{"n":1790000000000000123}'), says('{"n":1790000000000000123}'));
+    const { error } = await answer(await agentOn(model), "go", { outputSchema });
+    const message = expect.stringMatching(/1790000000000000123 .* Make it a string/);
+    expect([linesOf(model.requests[1]).at(-1), error]).toEqual([message, { code: "invalid_value", message }]);
+  });
+
+  test("a provider is asked for the preferred one of alternatives that accept anything", async () => {
+    const model = await cannedModel(says('{"n":1}'));
+    const lenient = { ...outputSchema, properties: { n: { anyOf: [{ type: "number" }, {}] } } };
+    await answer(await agentOn(model), "go", { outputSchema: lenient });
+    expect(model.requests[0].response_format.json_schema).toMatchObject({ schema: outputSchema, strict: true });
+  });
+
+  test("with tools, a server that may not take both gets the schema only for the correction", async () => {
+    const model = await cannedModel(says("One."), says('{"n":1}'));
+    await answer(await agentOn(model, { tools: [tool("look", () => "")] }), "go", { outputSchema });
+    expect(model.requests.map((request) => request.response_format?.type)).toEqual([undefined, "json_schema"]);
+  });
+
   test("a server without structured output finds the schema in the system prompt", async () => {
     const model = await cannedModel(refuses(400, "response_format is not supported"), says('{"n":1}'));
     expect((await answer(await agentOn(model), "go", { outputSchema })).value).toEqual({ n: 1 });

@@ -20,6 +20,9 @@ test.each([
   ["in the text", JSON.stringify('```json\n{"is_fine":false}\n```'), REVIEW, { value: { is_fine: false } }],
   ["that is a string", '"12"', { type: "string" }, { status: "succeeded", value: "12" }],
   ["that is null", "null", { type: ["null", "object"] }, { status: "succeeded", value: null }],
+  ["that is a string or null", '"12"', { anyOf: [{ type: "string" }, { type: "null" }] }, { value: "12" }],
+  ["that is a listed string", '"yes"', { enum: ["yes", "no"] }, { value: "yes" }],
+  ["that JSON has no number for", "[1e999]", {}, invalid(/It holds Infinity/)],
   ["that only inherits a property", "{}", { required: ["constructor"] }, invalid(/constructor/)],
   [
     "that a pattern never finishes with",
@@ -72,15 +75,17 @@ test("a zod schema crosses the control socket, and its defaults and refinements 
   expect(await answer(agent, '{"n":13}', { outputSchema })).toMatchObject(invalid(/Unlucky/));
 });
 
-test("the refinements of a definition's zod schema bind its turns, and an asynchronous one fails them", async () => {
+test("the refinements of a definition's zod schema bind its turns, also asynchronous ones", async () => {
   const refined = (check) => ({ ...parsing, outputSchema: z.object({ n: z.number() }).refine(check, "Unlucky.") });
-  const agents = { it: refined(({ n }) => n !== 13), later: refined(async () => true) };
+  const agents = { it: refined(({ n }) => n !== 13), later: refined(async ({ n }) => n !== 13) };
   const host = await testHost({ stateDir: scratch(), agents });
   const agent = await host.spawn("it");
   expect((await answer(agent, '{"n":1}')).value).toEqual({ n: 1 });
   expect(await answer(agent, '{"n":13}')).toMatchObject(invalid(/Unlucky/));
   expect((await answer(agent, '{"n":13}', { outputSchema: { type: "object" } })).value).toEqual({ n: 13 });
-  expect(await answer(await host.spawn("later"), '{"n":1}')).toMatchObject(invalid(/asynchronous/));
+  const later = await host.spawn("later");
+  expect((await answer(later, '{"n":1}')).value).toEqual({ n: 1 });
+  expect(await answer(later, '{"n":13}')).toMatchObject(invalid(/Unlucky/));
 });
 
 test("a definition, a spawn and create_task each give a schema", async () => {
@@ -104,4 +109,13 @@ test("a definition, a spawn and create_task each give a schema", async () => {
   };
   const { value } = await answer(await (await testHost({ agents })).spawn("lead"), "go");
   expect(value).toEqual(["invalid_value", { is_fine: true }, { someName: 1 }, "invalid_value", "invalid_request"]);
+});
+
+test("a number in the text is kept exactly, or fails the turn", async () => {
+  const agent = await lone({ handler: (turn) => turn.prompt });
+  const read = (text) => answer(agent, `{"a":"\\\\","id":${text}}`, { outputSchema: { type: "object" } });
+  const changed = ["1790000000000000123", "-9007199254740993", "9007199254740993.0", "1152921504606846976", "1e999"];
+  for (const text of changed) expect(await read(text)).toMatchObject(invalid(`${text} .* Make it a string`));
+  const kept = ["9007199254740992", "10000000000000000000000", "6.02e23", "0.1", '"\\"1790000000000000123"'];
+  for (const text of kept) expect((await read(text)).value.id).toBe(JSON.parse(text));
 });

@@ -5,6 +5,8 @@ import json
 import pytest
 from support import Start
 
+from turnwire._returned import success_of
+
 EVALUATE = """
     import dataclasses, datetime, functools
     @dataclasses.dataclass
@@ -22,8 +24,15 @@ def test_a_returned_value_is_the_value_of_the_result(start: Start) -> None:
     worker = start(EVALUATE)
     assert worker.turn("Review(True, datetime.date(2026, 1, 2))")["value"] == {"approved": True, "day": "2026-01-02"}
     assert worker.turn("False")["value"] is False
+    assert worker.turn("[2**53, -10**22, 6.02e23]")["value"] == [2**53, -(10**22), 6.02e23]
     assert "value" not in worker.turn("None")
     assert worker.turn("'text'")["output"] == "text"
+
+
+def test_a_string_is_the_value_if_a_definition_in_the_schema_asks_for_one() -> None:
+    schema = {"anyOf": [{"$ref": "#/$defs/Code"}, {"type": "null"}], "$defs": {"Code": {"type": "string"}}}
+    assert success_of("a", schema)["value"] == "a"
+    assert "value" not in success_of("a", {**schema, "$defs": {"Code": {"type": "object"}}})
 
 
 def test_a_mistake_fails_its_turn_with_the_cause_and_the_worker_goes_on(start: Start) -> None:
@@ -31,6 +40,9 @@ def test_a_mistake_fails_its_turn_with_the_cause_and_the_worker_goes_on(start: S
     for prompt, code, message in [
         ("object()", "invalid_value", "no form for the type object"),
         ("float('nan')", "invalid_value", "is not JSON"),
+        ("{'ids': [1790000000000000123]}", "invalid_value", "number 1790000000000000123, which is too large"),
+        ("-(2**60)", "invalid_value", "Make it a string."),
+        ("10**400", "invalid_value", "Make it a string."),
         ("['x' * 2**20]", "invalid_value", "more than 1,048,576 bytes"),
         ("functools.reduce(lambda a, _: [a], range(201), 1)", "invalid_value", "nests more than 200"),
         ("functools.reduce(lambda a, _: [a], range(100_000), 1)", "invalid_value", "nests more than 200"),

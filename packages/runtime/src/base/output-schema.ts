@@ -4,7 +4,7 @@ import { dereference, type SchemaDraft, Validator } from "@cfworker/json-schema"
 import { messageOf, quote } from "./errors.js";
 import { nestsTooDeep } from "./nesting.js";
 import { isObject, keywordProblem, type Subschema, sameValueSchemas, subschemasOf } from "./schema-keywords.js";
-import type { JsonSchema } from "./standard-schema.js";
+import { type JsonSchema, parseValue, type StandardSchema } from "./standard-schema.js";
 
 /** A schema travels with each turn.start, and a model reads it. */
 const MAX_SCHEMA_BYTES = 64 * 1024;
@@ -62,22 +62,28 @@ export function valueMismatch(schema: JsonSchema, value: unknown): string | unde
       )
       .join(" ");
   } catch (error) {
-    const isLate = (error as { code?: unknown }).code === "ERR_SCRIPT_EXECUTION_TIMEOUT";
-    return isLate
-      ? `Checking it took more than ${VALIDATION_MS / 1000} s. Simplify the schema's patterns and alternatives.`
-      : `It could not be checked: ${messageOf(error)}`;
+    return uncheckedMessage(error);
   }
 }
 
-/** Reads a text that is nothing but JSON, with or without a Markdown fence around it. Undefined for any other. */
-export function jsonIn(text: string): unknown {
-  const trimmed = text.trim();
-  const isFenced = trimmed.startsWith("```") && trimmed.endsWith("```");
+/** Says how a value fails a Standard Schema. Undefined if it fits. The time limit covers only the synchronous part. */
+export function standardMismatch(
+  schema: StandardSchema,
+  value: unknown,
+): string | undefined | Promise<string | undefined> {
   try {
-    return JSON.parse(isFenced ? trimmed.slice(3, -3).replace(/^json/i, "") : trimmed);
-  } catch {
-    return undefined;
+    const parsed = withinTimeLimit(() => parseValue(schema, value));
+    return parsed instanceof Promise ? parsed.then(({ mismatch }) => mismatch) : parsed.mismatch;
+  } catch (error) {
+    return uncheckedMessage(error);
   }
+}
+
+function uncheckedMessage(error: unknown): string {
+  const isLate = (error as { code?: unknown }).code === "ERR_SCRIPT_EXECUTION_TIMEOUT";
+  return isLate
+    ? `Checking it took more than ${VALIDATION_MS / 1000} s. Simplify the schema's patterns and alternatives.`
+    : `It could not be checked: ${messageOf(error)}`;
 }
 
 function draftOf({ $schema: uri }: JsonSchema): SchemaDraft | undefined {

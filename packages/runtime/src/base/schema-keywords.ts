@@ -1,6 +1,8 @@
 // The keywords of JSON Schema, and what each may hold. The validator would ignore a malformed one, and so let any
 // value pass.
-import type { JsonSchema } from "./standard-schema.js";
+
+/** A JSON Schema, as an object. */
+export type JsonSchema = Record<string, unknown>;
 
 /** A part of a schema that must be a schema itself, and where it is. */
 export interface Subschema {
@@ -74,7 +76,7 @@ export function sameValueSchemas(schema: JsonSchema): unknown[] {
   return ON_SAME_VALUE.flatMap((keyword) => schema[keyword] ?? []);
 }
 
-function isPattern(source: unknown): boolean {
+export function isPattern(source: unknown): boolean {
   try {
     return typeof source === "string" && new RegExp(source, "u").unicode;
   } catch {

@@ -1,9 +1,13 @@
 // Lets callers give a schema of their own library, such as zod's, where the wire has a JSON Schema.
 // The interface is that of https://standardschema.dev.
 import { messageOf } from "./errors.js";
+import { loosen, ZOD_OPTIONS } from "./loosen-schema.js";
+import type { JsonSchema } from "./schema-keywords.js";
 
-/** A JSON Schema, as an object. */
-export type JsonSchema = Record<string, unknown>;
+export type { JsonSchema };
+
+const MAX_REPORTED_ISSUES = 5;
+const MAX_ISSUE_UNITS = 300;
 
 /** What a Standard Schema makes of a value. */
 export type StandardResult<Value> =
@@ -21,56 +25,83 @@ export interface StandardSchema<Value = unknown> {
 /** The shape that a turn's value must have. With a Standard Schema, the type of the value is inferred. */
 export type OutputSchema<Value = unknown> = StandardSchema<Value> | (JsonSchema & { "~standard"?: undefined });
 
-/** Returns the JSON Schema of a Standard Schema, and anything else as it is. It throws if there is none. */
+/** The value that a Standard Schema has made, or how the given one fails it. */
+export type Parsed = { value: unknown; mismatch?: undefined } | { mismatch: string };
+
+/**
+ * Returns a JSON Schema that accepts all that a Standard Schema does, and anything else as it is. It throws if there is
+ * none.
+ */
 export function toJsonSchema(schema: unknown): unknown {
   if (!isStandard(schema)) return schema;
-  const { jsonSchema } = schema["~standard"];
+  const { jsonSchema, vendor } = schema["~standard"] as StandardSchema["~standard"] & { vendor?: string };
   if (typeof jsonSchema?.input !== "function") {
     throw new TypeError("its library gives no JSON Schema. Upgrade that, or pass a JSON Schema");
   }
+  const isZod = vendor === "zod";
+  const options = { target: "draft-2020-12", ...(isZod && { libraryOptions: ZOD_OPTIONS }) } as const;
   // The worker's value is what the schema takes in. zod marks its result as a Standard Schema, which a copy is not.
-  return { ...jsonSchema.input({ target: "draft-2020-12" }) };
+  const json: unknown = JSON.parse(JSON.stringify(jsonSchema.input(options)));
+  loosen(json, isZod);
+  return json;
+}
+
+/** Runs a Standard Schema on a copy of a value. It never throws, and is asynchronous only if the schema is. */
+export function parseValue(schema: StandardSchema, value: unknown): Parsed | Promise<Parsed> {
+  const read = (result: StandardResult<unknown>): Parsed =>
+    result.issues === undefined ? { value: result.value } : { mismatch: describeIssues(result.issues) };
+  const unchecked = (error: unknown): Parsed => ({ mismatch: `It could not be checked: ${messageOf(error)}` });
+  try {
+    const result = schema["~standard"].validate(structuredClone(value));
+    return "then" in result ? Promise.resolve(result).then(read).catch(unchecked) : read(result);
+  } catch (error) {
+    return unchecked(error);
+  }
 }
 
 /**
- * Runs a Standard Schema on the value of a success. That applies its defaults and transforms, and the checks that JSON
- * Schema can't express, which the host doesn't know. A value that fails them makes the outcome a failure.
+ * Runs a Standard Schema on the value of a success. That applies its defaults and transforms, and the checks that a
+ * host in another process doesn't know. A value that fails them makes the outcome a failure.
  */
-export async function withParsedValue<Result extends { status: string; value?: unknown }>(
+export function withParsedValue<Result extends { status: string; value?: unknown }>(
   outcome: Result,
   schema: unknown,
-): Promise<Result> {
+): Result | Promise<Result> {
   if (outcome.status !== "succeeded" || !isStandard(schema)) return outcome;
-  const parsed = await schema["~standard"].validate(outcome.value);
-  if (parsed.issues === undefined) return { ...outcome, value: parsed.value };
-  const message = `The turn's value doesn't fit its schema. ${describeIssues(parsed.issues)}`;
-  return { ...outcome, status: "failed", value: undefined, error: { code: "invalid_value", message } };
+  const apply = (parsed: Parsed): Result => {
+    if (parsed.mismatch === undefined) return { ...outcome, value: parsed.value };
+    const error = { code: "invalid_value", message: misfitMessage(parsed.mismatch) };
+    return { ...outcome, status: "failed", value: undefined, error };
+  };
+  const parsed = parseValue(schema, outcome.value);
+  return parsed instanceof Promise ? parsed.then(apply) : apply(parsed);
+}
+
+export function misfitMessage(mismatch: string): string {
+  return `The turn's value doesn't fit its schema. ${mismatch}`;
 }
 
 /** For the JSON Schema of each definition, the Standard Schema that it was made from. */
 const sources = new WeakMap<JsonSchema, StandardSchema>();
 
-/** Keeps the checks of a definition's schema that its JSON Schema can't express, for `sourceMismatch`. */
+/** Keeps the Standard Schema of a definition, for `sourceOf`. */
 export function rememberSource(schema: JsonSchema | undefined, source: unknown): void {
   if (schema !== undefined && isStandard(source)) sources.set(schema, source);
 }
 
-/** Says how a value fails the Standard Schema behind a definition's JSON Schema. Undefined if it fits, or there is none. */
-export function sourceMismatch(schema: JsonSchema, value: unknown): string | undefined {
-  try {
-    const parsed = sources.get(schema)?.["~standard"].validate(structuredClone(value));
-    if (!(parsed instanceof Promise)) return parsed?.issues && describeIssues(parsed.issues);
-    parsed.catch(() => {});
-    return "The definition's schema has a check that throws or is asynchronous. Give such a schema to send or spawn.";
-  } catch (error) {
-    return `It could not be checked: ${messageOf(error)}`;
-  }
+/** Returns the Standard Schema behind a definition's own JSON Schema object, if there is one. */
+export function sourceOf(schema: JsonSchema): StandardSchema | undefined {
+  return sources.get(schema);
 }
 
-function describeIssues(issues: readonly { readonly message: string }[]): string {
-  return issues.map(({ message }) => message).join(" ");
-}
-
-function isStandard(schema: unknown): schema is StandardSchema {
+export function isStandard(schema: unknown): schema is StandardSchema {
   return Object(schema)["~standard"] !== undefined;
+}
+
+function describeIssues(issues: readonly { readonly message: string; readonly path?: readonly unknown[] }[]): string {
+  const described = issues.slice(0, MAX_REPORTED_ISSUES).map(({ message, path = [] }) => {
+    const keys = Array.from(path, (segment) => String(Object(segment).key ?? segment));
+    return `${["value", ...keys].join("/")}: ${message}`.slice(0, MAX_ISSUE_UNITS);
+  });
+  return described.join(" ");
 }

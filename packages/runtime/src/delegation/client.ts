@@ -2,7 +2,8 @@ import type { RequestPayloads, RequestResults, RequestType, TaskWait, TaskWaited
 import type { Delegate, TaskOutcome, Waited } from "../base/delegation-values.js";
 import { messageOf } from "../base/errors.js";
 import { Refusal } from "../base/refusal.js";
-import { toJsonSchema, withParsedValue } from "../base/standard-schema.js";
+import type { SchemaSources } from "../base/schema-sources.js";
+import { type JsonSchema, toJsonSchema, withParsedValue } from "../base/standard-schema.js";
 import { fromWire, toWire } from "../base/wire-keys.js";
 import type { Delegation, Task } from "./delegation.js";
 
@@ -13,7 +14,13 @@ export type Requester = <Type extends RequestType>(
   signal: AbortSignal | undefined,
 ) => Promise<RequestResults[Type]>;
 
-export function createDelegation(request: Requester, delegates: readonly Delegate[]): Delegation {
+/** `sources` keeps the Standard Schemas of the tasks that the agent `agentId` spawns. */
+export function createDelegation(
+  request: Requester,
+  delegates: readonly Delegate[],
+  agentId: string,
+  sources: SchemaSources,
+): Delegation {
   const ask = async <Value>(
     type: RequestType,
     fields: object,
@@ -27,7 +34,7 @@ export function createDelegation(request: Requester, delegates: readonly Delegat
     tokenBudget,
     async wait(options) {
       const { outcomes } = await ask<Waited>("task.wait", { taskIds: [taskId], again: true }, options);
-      return withParsedValue(outcomes[0] as TaskOutcome<Value>, schema);
+      return withParsedValue(outcomes[0] as TaskOutcome<Value>, schema ?? sources.find({ agentId: taskId })?.standard);
     },
     send: async (text, options) => void (await ask("task.send", { taskId, text }, options)),
     cancel: async (options) => void (await ask("task.cancel", { taskId }, options)),
@@ -35,21 +42,51 @@ export function createDelegation(request: Requester, delegates: readonly Delegat
   return {
     delegates,
     async spawn(agent, prompt, options) {
-      const fields = { agent, prompt, outputSchema: schemaForWire(options?.outputSchema) };
-      const spawned = await ask<{ taskId: string; tokenBudget?: number }>("task.spawn", fields, options);
-      return task(spawned.taskId, spawned.tokenBudget, options?.outputSchema);
+      const given = options?.outputSchema;
+      const json = schemaForWire(given);
+      const call = ask<{ taskId: string; tokenBudget?: number }>(
+        "task.spawn",
+        { agent, prompt, outputSchema: json },
+        options,
+      );
+      const spawned = await (json
+        ? sources.keep(agentId, { given, json }, call, ({ taskId }) => ({ agentId: taskId }))
+        : call);
+      return task(spawned.taskId, spawned.tokenBudget, given);
     },
     task: (id) => task(id),
-    wait: async ({ signal, ...options } = {}) => fromWire(await waitForAllOutcomes(request, toWire(options), signal)),
+    async wait({ signal, ...options } = {}) {
+      const waited = fromWire<Waited>(await waitForAllOutcomes(request, toWire(options), signal));
+      if (sources.isEmpty) return waited;
+      return { ...waited, outcomes: await Promise.all(waited.outcomes.map((each) => parsedOutcome(each, sources))) };
+    },
     listTasks: async (options) => (await ask<{ tasks: [] }>("task.list", {}, options)).tasks,
     ask: (approval, options) => ask("approval.request", approval, options),
     updateStep: (stepId, status, options) => ask("plan.step", { stepId, status }, options),
   };
 }
 
-function schemaForWire(schema: unknown): unknown {
+/** Applies the Standard Schema that the task was spawned with, if this process has it. */
+export function parsedOutcome(outcome: TaskOutcome, sources: SchemaSources): TaskOutcome | Promise<TaskOutcome> {
+  return withParsedValue(outcome, sources.find({ agentId: outcome.taskId })?.standard);
+}
+
+/** Makes the outcomes in a tool's result fail as those of `wait` do. The value of a success stays JSON, for the model. */
+export function withSchemaFailures(request: Requester, sources: SchemaSources): Requester {
+  return async (type, payload, signal) => {
+    const result = await request(type, payload, signal);
+    if (type !== "task.wait" || sources.isEmpty) return result;
+    const outcomes = (result as TaskWaited).outcomes.map(async (outcome) => {
+      const parsed = await withParsedValue(outcome, sources.find({ agentId: outcome.task_id })?.standard);
+      return parsed.status === "succeeded" ? outcome : parsed;
+    });
+    return { ...result, outcomes: await Promise.all(outcomes) };
+  };
+}
+
+function schemaForWire(schema: unknown): JsonSchema | undefined {
   try {
-    return toJsonSchema(schema);
+    return toJsonSchema(schema) as JsonSchema | undefined;
   } catch (error) {
     throw new Refusal("invalid_request", `spawn: outputSchema: ${messageOf(error)}.`);
   }

@@ -7,6 +7,7 @@ import { hostOptions } from "../api/schemas.js";
 import { messageOf } from "../base/errors.js";
 import { resolveLimits } from "../base/limits.js";
 import { parse } from "../base/parse.js";
+import { SchemaSources } from "../base/schema-sources.js";
 import { serveControl, waitForLastHost } from "../control/server.js";
 import type { AgentSpec } from "../core/agent/state.js";
 import type { Store } from "../core/store.js";
@@ -18,6 +19,7 @@ import { StateDirectory } from "../stores/state-directory.js";
 import { toStoreError } from "../stores/store-file.js";
 import { Approver } from "./approver.js";
 import { Callers } from "./callers.js";
+import { isOpen } from "./check-value.js";
 import { HostClock } from "./clock.js";
 import { closer, hasWork } from "./close.js";
 import { ConfigFollower } from "./config-follower.js";
@@ -125,7 +127,9 @@ async function open(
     const secrets = options.secrets?.bind(options);
     const fleet = await openFleet(options, supervisor, { directory, passive, agents: definitions.onFleet(), logger });
     opened.push(() => fleet?.close());
+    const sources = new SchemaSources((bound) => isOpen(loop, bound));
     const workers = new Workers({
+      sources,
       fleet,
       loop,
       telemetry,
@@ -168,7 +172,7 @@ async function open(
         },
       });
     }
-    return createHostHandle(call, closer(loop, service, workspaces, directory !== undefined, closeOpened));
+    return createHostHandle(call, closer(loop, service, workspaces, directory !== undefined, closeOpened), sources);
   } catch (error) {
     await closeOpened();
     throw directory === undefined || options.signal?.aborted ? error : toStoreError(directory.path, error);

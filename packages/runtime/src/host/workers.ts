@@ -1,13 +1,12 @@
 import { randomBytes } from "node:crypto";
-import { isDeepStrictEqual } from "node:util";
 import type { HostOptions } from "../api/host.js";
 import { environment } from "../api/schemas.js";
 import { messageOf } from "../base/errors.js";
 import type { Logger } from "../base/logger.js";
 import { parse } from "../base/parse.js";
+import { type SchemaSources, shareWithWorker } from "../base/schema-sources.js";
 import { Secrets, tooShortWarning } from "../base/secrets.js";
 import { socketPath } from "../base/socket-path.js";
-import type { JsonSchema } from "../base/standard-schema.js";
 import type { Command, Effect } from "../core/agent/effects.js";
 import { infoOf } from "../core/agent/info.js";
 import type { Observation } from "../core/agent/machine.js";
@@ -27,7 +26,7 @@ import { environmentOfProcess } from "../processes/table.js";
 import { digest, type StateDirectory } from "../stores/state-directory.js";
 import type { HostTelemetry } from "../telemetry/host-telemetry.js";
 import { TEMPORARY_STATE_VARIABLE } from "../worker/durable-file.js";
-import { checkValues } from "./check-value.js";
+import { ValueChecks } from "./check-value.js";
 import type { Definitions } from "./definitions.js";
 import { environmentOf, inherited } from "./environment.js";
 import type { Loop } from "./loop.js";
@@ -52,6 +51,7 @@ export interface WorkersDependencies extends Pick<HostOptions, "secrets" | "tran
   fleet: FleetLauncher | undefined;
   telemetry: HostTelemetry | undefined;
   logger: Logger;
+  sources: SchemaSources;
 }
 
 /** Returns a launch's id. Every host on one state directory computes the same id, and no other launch has it. */
@@ -68,6 +68,7 @@ export class Workers {
   #passed = { key: "", secrets: new Secrets() };
   readonly #hostId = randomBytes(6).toString("hex");
   readonly #home: string;
+  readonly #values: ValueChecks;
   readonly #stored = (): Promise<void> => this.#dependencies.loop.committed();
   readonly #standing = (id: string): Standing => {
     const state = this.#dependencies.loop.supervisor.view.inMemory().get(id);
@@ -76,6 +77,7 @@ export class Workers {
 
   constructor(dependencies: WorkersDependencies) {
     this.#dependencies = dependencies;
+    this.#values = new ValueChecks(dependencies.loop, dependencies.sources);
     this.#home = dependencies.directory?.identity ?? this.#hostId;
   }
 
@@ -148,7 +150,7 @@ export class Workers {
     const tell = (input: Observation): void => {
       if (input.type === "gone") this.#links.delete(spec.id);
       const units = input.type === "events" ? unitsOf(input.events) : input.type === "stderr" ? input.text.length : 0;
-      loop.input(() => this.#observe(spec.id, epoch, input), units);
+      loop.input(() => this.#values.observe(spec.id, epoch, input), units);
     };
     const link = new WorkerLink({
       agentId: spec.id,
@@ -162,23 +164,9 @@ export class Workers {
     return link;
   }
 
-  #observe(id: string, epoch: number, input: Observation): void {
-    if (input.type === "events") checkValues(input.events, () => this.#schemaInFlight(id));
-    this.#dependencies.loop.supervisor.observe(id, epoch, input);
-  }
-
-  #schemaInFlight(id: string): JsonSchema | undefined {
-    const { supervisor } = this.#dependencies.loop;
-    const state = supervisor.view.inMemory().get(id);
-    const stored = state?.queue[0] && supervisor.view.store.input(state.queue[0].number)?.outputSchema;
-    // Only the definition's own object leads to the checks that JSON Schema can't express.
-    const own = state?.policy.outputSchema;
-    return own !== undefined && isDeepStrictEqual(stored, own) ? own : stored;
-  }
-
   async #launch(state: AgentState, launch: Effect & { type: "launch" }, link: WorkerLink): Promise<Link | undefined> {
     const { spec, policy } = state;
-    const { definitions, directory, workspaces } = this.#dependencies;
+    const { definitions, directory, workspaces, sources } = this.#dependencies;
     const definition = definitions.of(spec);
     const launcher = this.#launcher(policy.launcher);
     const { isRemote } = traitsOf(policy.launcher);
@@ -214,6 +202,7 @@ export class Workers {
       // Without a state directory no later host can adopt the worker, so it waits only for this host to reconnect.
       orphan_ms: inbox ? (directory ? limits.orphanMs : limits.reconnectMs) : undefined,
     };
+    if (policy.launcher === "in-process" && definition.delegates?.length) shareWithWorker(settings, sources);
     // Build no environment for a handler that needs no variables or secrets, because thousands may start at once.
     const isPlain = "handler" in definition && !definition.passEnv?.length && Object.keys(secrets).length === 0;
     const env = isPlain ? {} : environmentOf(definition, spec, settings, secrets, definitions.variablesOf(spec));

@@ -1,6 +1,7 @@
 // The value that a turn hands back beside its text.
 
 import { MAX_DEPTH, nestsTooDeep } from "../base/nesting.js";
+import { isObject } from "../base/schema-keywords.js";
 import type { JsonSchema } from "../base/standard-schema.js";
 import { describe } from "./describe.js";
 import { TurnFailure } from "./turn-failure.js";
@@ -18,11 +19,11 @@ export function valueProblem(value: unknown): string | undefined {
 export function valueOfAnswer(answer: unknown, schema: JsonSchema | undefined): unknown {
   // Without a schema that asks for them, a string is only text, and null is no value.
   if (schema !== undefined && answer === null) return null;
-  const isText = typeof answer === "string" && (schema === undefined || ![schema.type].flat().includes("string"));
+  const isText = typeof answer === "string" && !asksForString(schema, answer);
   if (answer === undefined || answer === null || isText) return undefined;
   let value: unknown;
   try {
-    value = JSON.parse(JSON.stringify(answer, refuseCollections) ?? "null") ?? undefined;
+    value = JSON.parse(JSON.stringify(answer, refuseLosses) ?? "null") ?? undefined;
   } catch (error) {
     throw new TurnFailure("invalid_value", `The handler returned something that is not JSON: ${describe(error)}`);
   }
@@ -31,10 +32,26 @@ export function valueOfAnswer(answer: unknown, schema: JsonSchema | undefined): 
   return value;
 }
 
-/** JSON would write each of these as an empty object. */
-function refuseCollections(_key: string, item: unknown): unknown {
+/** Whether a schema, or one of its alternatives, names the type string or this very text. */
+function asksForString(root: JsonSchema | undefined, text: string): boolean {
+  if (root === undefined) return false;
+  const choices = new Set<unknown>([root]);
+  for (const schema of choices) {
+    if (!isObject(schema)) continue;
+    if ([schema.type].flat().includes("string") || [schema.enum, schema.const].flat().includes(text)) return true;
+    const defined = Object(root.$defs)[String(schema.$ref).replace("#/$defs/", "")];
+    for (const choice of [schema.anyOf, schema.oneOf, schema.allOf, defined].flat()) choices.add(choice);
+  }
+  return false;
+}
+
+/** JSON would write a collection as an empty object, and a number that is not finite as null. */
+function refuseLosses(_key: string, item: unknown): unknown {
   if (item instanceof Map || item instanceof Set || item instanceof Promise) {
     throw new TypeError(`It holds a ${item.constructor.name}. Use plain objects and arrays.`);
   }
+  if (typeof item === "bigint") throw new TypeError(`It holds the BigInt ${item}. Make it a string.`);
+  if (typeof item === "number" && !Number.isFinite(item))
+    throw new TypeError(`It holds ${item}. Use null or a string.`);
   return item;
 }

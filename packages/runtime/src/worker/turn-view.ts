@@ -1,10 +1,12 @@
 import { REQUEST_CAPABILITIES, type RequestType, type TurnStart } from "@turnwire/protocol";
 import type { Attachment } from "../base/attachments.js";
+import type { TaskOutcome } from "../base/delegation-values.js";
 import { Refusal } from "../base/refusal.js";
+import { sourcesOfWorker } from "../base/schema-sources.js";
 import type { Secrets } from "../base/secrets.js";
 import type { JsonSchema } from "../base/standard-schema.js";
 import { fromWire } from "../base/wire-keys.js";
-import { createDelegation, type Requester } from "../delegation/client.js";
+import { createDelegation, parsedOutcome, type Requester, withSchemaFailures } from "../delegation/client.js";
 import type { Delegation } from "../delegation/delegation.js";
 import { coordinatorTools } from "../delegation/tools.js";
 import type { Settings } from "./launch.js";
@@ -75,16 +77,19 @@ export function viewOf(
     tools: (own = []) =>
       turn.toolCalls.bind(
         own,
-        coordinatorTools(requesterOf(turn, without), delegates, (type) => isAllowed(type, without)),
+        coordinatorTools(withSchemaFailures(requesterOf(turn, without), sourcesOfWorker(settings)), delegates, (type) =>
+          isAllowed(type, without),
+        ),
       ),
-    outcomes: start.outcomes === undefined ? [] : fromWire(start.outcomes),
+    outcomes: start.outcomes === undefined ? [] : parsedOutcomes(fromWire(start.outcomes), settings),
     delegates,
-    spawn: (agent, prompt, options) => delegationOf(turn, delegates, without).spawn(agent, prompt, options),
-    task: (id) => delegationOf(turn, delegates, without).task(id),
-    wait: (options) => delegationOf(turn, delegates, without).wait(options),
-    listTasks: (options) => delegationOf(turn, delegates, without).listTasks(options),
-    ask: (approval, options) => delegationOf(turn, delegates, without).ask(approval, options),
-    updateStep: (stepId, status, options) => delegationOf(turn, delegates, without).updateStep(stepId, status, options),
+    spawn: (agent, prompt, options) => delegationOf(turn, settings, delegates, without).spawn(agent, prompt, options),
+    task: (id) => delegationOf(turn, settings, delegates, without).task(id),
+    wait: (options) => delegationOf(turn, settings, delegates, without).wait(options),
+    listTasks: (options) => delegationOf(turn, settings, delegates, without).listTasks(options),
+    ask: (approval, options) => delegationOf(turn, settings, delegates, without).ask(approval, options),
+    updateStep: (stepId, status, options) =>
+      delegationOf(turn, settings, delegates, without).updateStep(stepId, status, options),
   };
   // A computed key in the literal would make V8 define each field after it slowly.
   view[RUNNING_TURN] = turn;
@@ -103,6 +108,19 @@ function requesterOf(turn: RunningTurn, without: Without): Requester {
   };
 }
 
-function delegationOf(turn: RunningTurn, delegates: Turn["delegates"], without: Without): Delegation {
-  return createDelegation(requesterOf(turn, without), delegates);
+function delegationOf(
+  turn: RunningTurn,
+  settings: Settings,
+  delegates: Turn["delegates"],
+  without: Without,
+): Delegation {
+  return createDelegation(requesterOf(turn, without), delegates, settings.agent_id, sourcesOfWorker(settings));
+}
+
+/** `turn.outcomes` is no promise, so an outcome whose schema is asynchronous stays as the host has it. */
+function parsedOutcomes(outcomes: TaskOutcome[], settings: Settings): TaskOutcome[] {
+  return outcomes.map((outcome) => {
+    const parsed = parsedOutcome(outcome, sourcesOfWorker(settings));
+    return parsed instanceof Promise ? outcome : parsed;
+  });
 }

@@ -1,5 +1,5 @@
 // The agent loop of the model worker: model calls and tool calls in turn.
-import { jsonIn } from "../../base/output-schema.js";
+import { jsonIn } from "../../base/json-text.js";
 import type { Answer } from "./answer.js";
 import { textOf } from "./answer-parts.js";
 import type { TurnContext } from "./context.js";
@@ -89,8 +89,9 @@ async function callModel(
 
 /** Marks the final answer, and returns its value. The host fails the turn if that doesn't fit. */
 function conclude({ turn }: TurnContext, answer: string): unknown {
-  if (answer.trim() !== "") turn.setAnswer(answer);
-  const value = turn.outputSchema && jsonIn(answer);
+  // Under a schema even an empty answer is marked, or the host would read the value from the narration.
+  if (answer.trim() !== "" || turn.outputSchema !== undefined) turn.setAnswer(answer);
+  const value = turn.outputSchema && jsonIn(answer)?.value;
   // A string that a handler returns would be said again. The host reads it from the answer.
   return typeof value === "string" ? undefined : value;
 }

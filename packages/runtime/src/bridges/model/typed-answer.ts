@@ -1,6 +1,8 @@
 // Gets an answer that fits the turn's output schema out of a model.
 import type { LanguageModelV3CallOptions } from "@ai-sdk/provider";
-import { jsonIn, valueMismatch } from "../../base/output-schema.js";
+import { jsonIn } from "../../base/json-text.js";
+import { keepPreferred } from "../../base/loosen-schema.js";
+import { valueMismatch } from "../../base/output-schema.js";
 import { isObject, subschemasOf } from "../../base/schema-keywords.js";
 import type { JsonSchema } from "../../base/standard-schema.js";
 
@@ -10,15 +12,16 @@ export function schemaInstruction(schema: JsonSchema): string {
 
 /** What to tell a model whose answer doesn't fit the schema. Undefined if it fits. */
 export function correctionOf(schema: JsonSchema, answer: string): string | undefined {
-  const value = jsonIn(answer);
-  const problem = value === undefined ? "It is not JSON." : valueMismatch(schema, value);
+  const read = jsonIn(answer);
+  const problem = read === undefined ? "It is not JSON." : (read.problem ?? valueMismatch(schema, read.value));
   return problem && `[Your answer doesn't fit the JSON Schema. ${problem} Answer again, with nothing but that JSON.]`;
 }
 
 /** Asks the provider for structured output. The APIs have that only for an object. */
 export function withResponseFormat(options: LanguageModelV3CallOptions, given: JsonSchema): LanguageModelV3CallOptions {
-  if (given.type !== "object") return options;
-  const { $schema: _draft, ...original } = given;
+  const { $schema: _draft, ...original } = structuredClone(given);
+  keepPreferred(original);
+  if (original.type !== "object") return options;
   const closed = structuredClone(original);
   const isStrict = closeObjects(closed);
   const openai = { strictJsonSchema: isStrict, ...options.providerOptions?.openai };
