@@ -2,11 +2,11 @@
 import type { Cause, Origin } from "@turnwire/protocol";
 import { detached } from "../../base/detached.js";
 import type { Draft } from "./draft.js";
-import { endQueuedTurns, endTurn, isInFlight } from "./end-turn.js";
+import { endQueuedTurns } from "./end-turn.js";
 import { suppressWake } from "./mailbox.js";
 import { policyParts, recordDenies } from "./policy.js";
 import { cancelApprovals } from "./request-inputs.js";
-import { decideEnding, interruptTurn, shutDown } from "./shutdown.js";
+import { cancelTurn, decideEnding, shutDown } from "./shutdown.js";
 import type { Ending, OpenTurn, Policy } from "./state.js";
 import { closeTask } from "./task.js";
 import { followDefinedBudget, resize } from "./tokens.js";
@@ -44,8 +44,7 @@ export function enqueue(draft: Draft, input: { turn: OpenTurn; prompt: string; n
 export function cancel(draft: Draft, input: { commandId: string; cause: Cause; reason?: string }): void {
   const ending: Ending = { status: "canceled", cause: input.cause, reason: input.reason };
   const turn = draft.queue.find((open) => open.commandId === input.commandId);
-  if (turn !== draft.queue[0] || !isInFlight(draft)) endTurn(draft, turn, ending);
-  else interruptTurn(draft, ending);
+  cancelTurn(draft, turn, ending);
 }
 
 /** Cancels the first open turn. A task that has none, and only waits for its own tasks, is canceled itself. */

@@ -6,7 +6,7 @@ import { toWire } from "../../base/wire-keys.js";
 import type { Draft } from "./draft.js";
 import { ofTasks, routeOutcomes } from "./mailbox.js";
 import { answer, keepAnswers, keepOpen, logDecision, pendingApprovals, reply, toApproval } from "./requests.js";
-import { interruptTurn } from "./shutdown.js";
+import { cancelTurn } from "./shutdown.js";
 import type { Answer, OpenApproval, Wait } from "./tree-state.js";
 
 /** A coordinator keeps so many decisions that it has not collected. If an older one is dropped, it is asked for again. */
@@ -87,7 +87,7 @@ export function onApprovalDecided(draft: Draft, input: { approvalId: string; dec
     keepOpen(draft, { ...open, approval: { ...open.approval, paused: { reason: decision.reason } } });
   } else if (decision.action === "abort") {
     keepOpen(draft, { ...open, until: undefined, answer: canceledAnswer(decision.reason) });
-    interruptTurn(draft, { status: "canceled", cause: "user", reason: decision.reason });
+    cancelTurn(draft, draft.queue[0], { status: "canceled", cause: "user", reason: decision.reason });
   } else {
     keepOpen(draft, { ...open, until: undefined, answer: { result: toWire(decision) } });
   }

@@ -2,9 +2,9 @@
 import type { Origin } from "@turnwire/protocol";
 import type { Failure } from "../../base/values.js";
 import type { Draft } from "./draft.js";
-import { isInFlight } from "./end-turn.js";
+import { endTurn, isInFlight } from "./end-turn.js";
 import { dropOpenRequests } from "./requests.js";
-import type { Ending } from "./state.js";
+import type { Ending, OpenTurn } from "./state.js";
 import { cancelOwnTasks } from "./task.js";
 
 /** Asks the worker to stop, and starts its grace period. If it was asked before, the first origin stays. */
@@ -48,6 +48,12 @@ export function interruptTurn(draft: Draft, ending: Ending): void {
   if (!isInFlight(draft) || draft.record.delivery?.ending !== undefined) return;
   decideEnding(draft, ending);
   sendCancel(draft);
+}
+
+/** Ends a turn at once if no worker has it, as when it is queued or suspended. Otherwise its worker is asked to. */
+export function cancelTurn(draft: Draft, turn: OpenTurn | undefined, ending: Ending): void {
+  if (turn === draft.queue[0] && isInFlight(draft)) interruptTurn(draft, ending);
+  else endTurn(draft, turn, ending);
 }
 
 /** Kills the worker. If it had not been asked to stop, `fault` is the reason, and the end counts as a crash. */
