@@ -147,6 +147,18 @@ describe.skipIf(WITHOUT_NATS)(`what travels ${SKIPPED}`, () => {
     expect(messages.filter((each) => each.subject.includes("evil") || each.string().includes("sk-on"))).toEqual([]);
   });
 
+  test("a resumed turn keeps text that only looked like the start of a node's secret", async () => {
+    vi.stubEnv("DATABASE", "postgres://app:hunter2@db");
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const handler = `Object.assign(async (turn) => {
+      await turn.step("first", () => turn.say("Use postgres"));
+      if (turn.resumes === 0) process.kill(process.pid, "SIGKILL");
+      await turn.say(" for it.");
+    }, { resumable: true })`;
+    const { host } = await fleetHost(server.nats(), { agents: { it: sdkWorker(handler, { passEnv: ["DATABASE"] }) } });
+    expect((await answer(await host.spawn("it"), "go")).output).toBe("Use postgres for it.");
+  });
+
   test("a prompt and a result past the payload limit go through the object store", async () => {
     const nats = server.nats();
     const limits = { maxOutputBytes: 4_000_000 };

@@ -88,6 +88,44 @@ describe("a turn whose host closes", () => {
     expect([outcome.usage, (await agent.info()).usage]).toMatchObject([usage, usage]);
   });
 
+  test("keeps the answer that a step has set, the fields of its error, and what tokensLeft has given", async () => {
+    const handler = async (turn) => {
+      const left = [];
+      while (turn.policy.tokensLeft() > 70) {
+        left.push(turn.policy.tokensLeft());
+        await turn.step("call", () => turn.addUsage({ inputTokens: 20, outputTokens: 0 }));
+      }
+      await turn.step("outer", () => turn.step("inner", () => turn.setAnswer("42")));
+      const busy = () => Promise.reject(Object.assign(new Error("Busy."), { status: 429 }));
+      const status = await turn.step("fails", busy).catch((error) => error.status);
+      await pause(turn);
+      return { left: [...left, turn.policy.tokensLeft()], status };
+    };
+    const { outcome } = await acrossHosts(handler, handler, { tokenBudget: 100 });
+    expect(outcome).toMatchObject({ answer: "42", summary: "42", value: { left: [100, 80, 60], status: 429 } });
+  });
+
+  test("withdraws the text of a cut-off step from around that of a stored one", async () => {
+    const { outcome } = await acrossHosts((turn) =>
+      turn.step("outer", async () => {
+        await turn.say(turn.resumes === 0 ? "[first]" : "[second]");
+        await turn.step("inner", () => turn.say("[inner]"));
+        await pause(turn);
+      }),
+    );
+    expect(outcome).toMatchObject({ status: "succeeded", output: "[second][inner]|" });
+  });
+
+  test("fails if a cut-off step comes to another inner step than the one that is stored", async () => {
+    const { outcome } = await acrossHosts((turn) =>
+      turn.step("outer", async () => {
+        await turn.step(`inner ${turn.resumes}`, () => {});
+        await pause(turn);
+      }),
+    );
+    expect(outcome.error).toMatchObject({ code: "step_mismatch", message: expect.stringContaining('"inner 0"') });
+  });
+
   test("withdraws the text of a step that says something else the second time", async () => {
     const { agent, outcome } = await acrossHosts((turn) =>
       turn.step("guess", () =>
@@ -180,11 +218,51 @@ describe("a turn that only waits", () => {
     expect(await turn.result).toMatchObject({ status: "canceled", output: "so far", partial: true });
     expect(await host.approvals()).toEqual([]);
   });
+
+  test("is canceled by an abort of its approval, and doesn't go on", async () => {
+    let runs = 0;
+    const handler = (turn) => ++runs && turn.ask(CHECKPOINT).catch(() => "went on");
+    const host = await testHost({ agents: { it: { handler, resumable: true } }, limits });
+    const agent = await host.spawn("it");
+    const turn = await agent.send("go");
+    await suspended(agent);
+    await host.decide((await host.approvals())[0].id, { action: "abort" });
+    expect(await turn.result).toMatchObject({ status: "canceled", cause: "user", output: "" });
+    expect([runs, await host.approvals()]).toEqual([1, []]);
+  });
+
+  test("keeps its worker while a timer of its handler is running", async () => {
+    const handler = `(turn) => Promise.race([
+      turn.ask({ kind: "iteration_checkpoint" }),
+      new Promise((resolve) => setTimeout(resolve, 300, "gave up")),
+    ])`;
+    const agent = await lone(resumableWorker(handler), { limits });
+    expect(await answer(agent, "go")).toMatchObject({ status: "succeeded", output: "gave up" });
+  });
 });
 
 test("a turn that kills its worker every time ends", async () => {
   const agent = await lone(resumableWorker("die"), { limits: { maxRestarts: 1, backoffMs: 1 } });
   expect((await answer(agent, "go")).error).toEqual({ code: "worker_lost", message: expect.stringMatching(/2 times/) });
+});
+
+test.each([
+  ["only looks like one", "postgres", " as the database.", "Use postgres as the database."],
+  ["is one", "postgres://a", "pp:hunter2@db.", "Use [secret:URL]."],
+  ["is one, and is cut after two characters", "po", "stgres://app:hunter2@db.", "Use [secret:URL]."],
+  ["ends the text", "postgres", "", "Use postgres"],
+])("text before a step that may begin a secret survives a crash, if it %s", async (_what, before, after, output) => {
+  const handler = `async (turn) => {
+    await turn.say("Use " + ${JSON.stringify(before)});
+    await turn.step("first", () => {});
+    if (turn.resumes === 0) die();
+    await turn.step("second", () => {});
+    if (turn.resumes === 1) die();
+    await turn.say(${JSON.stringify(after)});
+  }`;
+  const secrets = () => ({ URL: "postgres://app:hunter2@db" });
+  const agent = await lone(resumableWorker(handler), { secrets, limits: { backoffMs: 1 } });
+  expect(await answer(agent, "go")).toMatchObject({ status: "succeeded", output });
 });
 
 test("a worker and then its host are killed, and the approval, the secret and the steps survive", async () => {

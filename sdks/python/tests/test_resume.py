@@ -10,7 +10,8 @@ SERVE = "\n        serve(handle, resumable=True)"
 
 
 class Host:
-    def __init__(self, start: Start) -> None:
+    def __init__(self, start: Start, **fields: Any) -> None:
+        self._fields = fields
         self.steps: list[Any] = []
         self.request_ids: list[str] = []
         self._start = start
@@ -22,7 +23,7 @@ class Host:
         worker: Worker = self._start(source + SERVE)
         resume = {"id": "turn-1", "count": self._count, "steps": len(self.steps), **self._usage}
         self._count += 1
-        worker.begin("go", "one", resume=resume)
+        worker.begin("go", "one", resume=resume, **self._fields)
         if steer:
             worker.send("turn.steer", {"text": steer}, "steer-1")
         assert worker.process.stdout is not None
@@ -48,6 +49,18 @@ class Host:
             self.request_ids.append(event["message_id"])
             return {"task_id": f"task-{len(self.request_ids)}"}
         return None
+
+
+def through_javascript(value: Any) -> Any:
+    """Returns JSON as a host in JavaScript would write it back."""
+
+    def number(text: str) -> float:
+        return int(float(text)) if float(text).is_integer() else float(text)
+
+    def record(pairs: list[tuple[str, Any]]) -> Json:
+        return dict(sorted(pairs, key=lambda pair: not pair[0].isdigit()))
+
+    return json.loads(json.dumps(value), parse_int=number, parse_float=number, object_pairs_hook=record)
 
 
 def said(worker: Worker) -> str:
@@ -112,6 +125,43 @@ def test_a_call_that_an_inner_step_has_stored_counts_once_and_one_that_is_made_a
     assert result(host.run(source))["usage"] == {"input_tokens": 3200, "output_tokens": 2}
 
 
+def test_a_resumed_turn_gets_the_same_numbers_order_answer_and_tokens_left(start: Start) -> None:
+    source = """
+        async def handle(turn):
+            def answer():
+                turn.set_answer("42")
+                turn.add_usage(20, 0)
+                return {"b": [2**70 + 1, 1.0, -0.0, 2.5, True], "1": "\\0 5"}
+            left = turn.tokens_left
+            value = await turn.step("answer", answer)
+            await turn.progress("Kill me.")
+            await asyncio.sleep(0 if turn.resumes else 1000)
+            return [repr(value), left, turn.tokens_left]"""
+    host = Host(start, policy={"token_budget": 100})
+    host.run(source, "turn.progress")
+    host.steps = through_javascript(host.steps)
+    expected = repr({"b": [2**70 + 1, 1.0, -0.0, 2.5, True], "1": "\0 5"})
+    final = result(host.run(source))
+    assert (final["value"], final["answer"]) == ([expected, 100, 80], "42")
+
+
+def test_a_cut_off_step_that_says_something_else_keeps_the_text_of_its_inner_step(start: Start) -> None:
+    source = """
+        async def handle(turn):
+            async def outer():
+                await turn.say(f"[run {turn.resumes}]")
+                await turn.step("inner", turn.say, "[inner]")
+                await turn.progress("Again." if turn.resumes else "Kill me.")
+                await asyncio.sleep(0 if turn.resumes else 1000)
+            await turn.say("[before]")
+            await turn.step("outer", outer)"""
+    host = Host(start)
+    assert [save.get("provisional") for save in host.run(source, "turn.progress").payloads("step.save")] == [True]
+    second = host.run(source)
+    assert said(second) == "[before][run 1][inner]"
+    assert [save.get("provisional") for save in second.payloads("step.save")] == [None]
+
+
 @pytest.mark.parametrize("at_most_once", [False, True])
 def test_a_step_that_was_cut_off_runs_again_with_its_key_unless_it_may_not(start: Start, at_most_once: bool) -> None:
     source = f"""
@@ -130,7 +180,8 @@ def test_a_step_that_was_cut_off_runs_again_with_its_key_unless_it_may_not(start
     if at_most_once:
         assert (result(second)["error"]["code"], second.stderr.split()) == ("step_interrupted", [key, "inner"])
     else:
-        assert (said(second), second.stderr.split()) == ("Paid.", [key, "inner", key])
+        # The save of the inner step was provisional, so the text before it is sent again.
+        assert (said(second), second.stderr.split()) == ("Paying. Paid.", [key, "inner", key])
 
 
 def test_concurrent_branches_get_their_own_values_back(start: Start) -> None:

@@ -96,7 +96,7 @@ export const HOST_MUTANTS: Record<string, string[]> = {
     "resumes-any-worker",
   ],
   "recovery:steps-kept": ["steps-in-memory", "overwrites-steps", "ignores-steps", "forgets-step-usage"],
-  "recovery:text-once": ["doubles-text", "drops-earlier-text"],
+  "recovery:text-once": ["doubles-text", "drops-earlier-text", "settles-provisional-text"],
   "recovery:requests-kept": ["never-wakes-waiting", "waiting-cancels-tasks"],
   "tree:roster": ["spawns-any-definition", "shows-all-definitions", "hides-roster"],
   "tree:depth": ["one-level-too-deep", "one-level-too-shallow"],

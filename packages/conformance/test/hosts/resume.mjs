@@ -18,9 +18,10 @@ export function startFields(turn, { capabilities }) {
 }
 
 /** The result of a step.save or a step.list. */
-export function answerStep({ resume, output }, type, { index, value, usage, from }) {
+export function answerStep({ resume, output }, type, { index, value, provisional, usage, from }) {
   if (type === "step.list") return { steps: resume.steps.slice(from) };
-  if (index === resume.steps.length) Object.assign(resume, { kept: output, usage });
+  const kept = provisional && !has("settles-provisional-text") ? resume.kept : output;
+  if (index === resume.steps.length) Object.assign(resume, { kept, usage });
   if (index === resume.steps.length || has("overwrites-steps")) resume.steps[index] = value;
   return {};
 }

@@ -367,11 +367,12 @@ export const HOSTS: Table = {
   "Both messages are requests, and don't count towards a limit on requests.": {
     unobservable: "A driver doesn't declare its limit on requests.",
   },
-  "`step.save` | `index`, `value` (any JSON), `usage?` (all that the turn has used so far) | `{}`, once the step is on the host's disk":
+  "`step.save` | `index`, `value` (any JSON), `provisional?`, `usage?` (all that the turn has used so far) | `{}`, once the step is on the host's disk":
     ["recovery:steps-kept"],
   "`step.list` | `from` (an index) | `steps`: the values from that index on, in order.": ["recovery:steps-kept"],
   "A save whose `index` the host already has changes nothing, and is answered like the first.": ["recovery:steps-kept"],
   "A host masks the secrets in a value, as in any event.": { unobservable: "The driver protocol has no secrets." },
+  "A save with `provisional: true` doesn't count for this.": ["recovery:text-once"],
   "The host drops the part of that which it already has.": ["recovery:text-once"],
   "Where the new text differs from the old, the new takes its place.": ["recovery:text-once"],
   "The `output` and `summary` of a resumed turn's result cover only what that worker sent, and the host puts the whole together.":

@@ -125,6 +125,7 @@ export const NO_DEMAND = [
   "Only a reply that has outcomes needs a `request.ack`, and one for any other reply changes nothing.",
   "`NAME` is one of the variables that `TURNWIRE_SECRETS` names.",
   "A mask with a further part, such as `[secret:NAME:base64]`, stands for an encoding or a piece of the value, and a worker may leave one that it doesn't know.",
+  "It lets a worker store a step while another one, which has sent text and may yet be cut off, is running.",
   "The turn may use the steer's text before that save is answered.",
   "The host stores events in order, so after a crash it has either the step, or a steer that it still counts as not taken.",
   "A worker may reject a steer that has no `message_id`, with an empty `command_id`.",

@@ -551,7 +551,7 @@ export const WORKERS: Table = {
     "resume:taken-up",
   ],
   "It changes no counter, and is never refused for `max_turns`.": ["resume:not-counted", "resume:taken-up"],
-  "`step.save` | `index`, `value` (any JSON), `usage?` (all that the turn has used so far) | `{}`, once the step is on the host's disk":
+  "`step.save` | `index`, `value` (any JSON), `provisional?`, `usage?` (all that the turn has used so far) | `{}`, once the step is on the host's disk":
     ["resume:saves-steps"],
   "`step.list` | `from` (an index) | `steps`: the values from that index on, in order.": ["resume:goes-on"],
   "It has as many as fit in a line, so ask again until you have all.": ["resume:goes-on"],

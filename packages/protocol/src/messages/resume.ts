@@ -23,6 +23,8 @@ export interface StepSave {
   index: Count;
   /** Any JSON, in 8 MiB at most. */
   value: unknown;
+  /** The save doesn't settle the turn's text. A resumed turn sends again what followed the last save without this. */
+  provisional?: boolean;
   /** What the turn has used so far. */
   usage?: Usage;
 }

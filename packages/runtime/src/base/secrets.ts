@@ -22,11 +22,20 @@ export interface MaskedStream {
   release(): string;
   /** Whether some text is waiting. */
   isHolding(): boolean;
+  /** The end of the text, if it could be the start of a secret. */
+  held(): HeldText | undefined;
   /**
    * Returns the held text, and resets the stream. Unless `isWhole` is set, a long prefix of a secret at the end is
    * masked too.
    */
   end(isWhole?: boolean): string;
+}
+
+/** A text that could be the start of the secret with this mask. `released` of its characters have been shown. */
+export interface HeldText {
+  text: string;
+  released: number;
+  mask: string;
 }
 
 interface Spelling {
@@ -162,6 +171,7 @@ export class Secrets {
         return text;
       },
       isHolding: () => last.rest.length > released.length,
+      held: () => last.begun && { text: last.rest, released: released.length, mask: last.begun.mask },
       end: (isWhole = false) => {
         const { rest, begun } = last;
         const masked = this.mask(rest);

@@ -88,6 +88,7 @@ export class WorkerLink implements FleetListener {
     const turn_id = turnId || undefined;
     const line = encode({ version: 1, type, message_id, agent_id: agentId, timestamp: timestamp(), turn_id, payload });
     this.transcript?.lines("host", [{ text: line.slice(0, -1) }]);
+    this.#masking?.noteCommand(line);
     this.#link?.write(line, type === "turn.start" ? message_id : undefined);
   }
 

@@ -1,5 +1,6 @@
 import { decode, type Frame, type Message } from "@turnwire/protocol";
 import { DecodedFrame, type ReadFrame } from "../base/decoded-frame.js";
+import { describeHeldText, HELD_TEXT_FIELD, restoreHeldText } from "../base/held-text.js";
 import { maskMessage } from "../base/mask-message.js";
 import type { MaskedStream, Secrets } from "../base/secrets.js";
 
@@ -16,14 +17,19 @@ export interface MaskedOutput {
 export class WorkerMasking {
   readonly #secrets: Secrets;
   readonly #output: MaskedOutput;
+  readonly #side: "host" | "node";
   readonly #deltas: MaskedStream;
   readonly #stderr: MaskedStream;
   readonly #strayLines: MaskedStream;
   #lastDelta: Message | undefined;
+  /** The held text of a turn that is being resumed, until the worker has acknowledged that turn. */
+  #resumed: { commandId: unknown; text: string; released: number } | undefined;
   #addedDeltas = 0;
   #pause: NodeJS.Timeout | undefined;
 
-  constructor(secrets: Secrets, output: MaskedOutput) {
+  /** On a fleet, a worker's text passes the node's masker and then the host's. `side` keeps their held texts apart. */
+  constructor(secrets: Secrets, output: MaskedOutput, side: "host" | "node" = "host") {
+    this.#side = side;
     this.#secrets = secrets;
     this.#output = output;
     this.#deltas = secrets.stream();
@@ -45,6 +51,15 @@ export class WorkerMasking {
   stderr(piece: string): void {
     this.#tellStderr(this.#stderr.add(piece));
     this.#releaseAfterPause();
+  }
+
+  /** Call it with each line that is written to the worker. */
+  noteCommand(line: string): void {
+    const decoded = line.includes(HELD_TEXT_FIELD) ? decode({ text: line.slice(0, -1) }) : undefined;
+    if (decoded?.kind !== "message" || decoded.message.type !== "turn.start") return;
+    const described = Object(decoded.message.payload).resume?.[HELD_TEXT_FIELD]?.[this.#side];
+    const held = restoreHeldText(described, this.#secrets);
+    this.#resumed = held && { commandId: decoded.message.message_id, ...held };
   }
 
   mask(text: string): string {
@@ -83,9 +98,27 @@ export class WorkerMasking {
     if (message.type === "turn.result") {
       into.push(...this.#addedDelta(this.#deltas.end(payload?.status === "succeeded")));
     }
-    // Text that was said before a step is not said again, so it must be stored with that step.
-    if (message.type === "step.save") into.push(...this.#addedDelta(this.#deltas.release()));
-    into.push(this.#maskMessage(frame, message));
+    const held = message.type === "step.save" ? this.#deltas.held() : undefined;
+    if (held === undefined) {
+      into.push(this.#maskMessage(frame, message));
+    } else {
+      const masked = maskMessage(this.#secrets, message);
+      const save = Object(masked.payload);
+      save[HELD_TEXT_FIELD] = { ...save[HELD_TEXT_FIELD], [this.#side]: describeHeldText(held, this.#secrets) };
+      into.push(new DecodedFrame(masked));
+    }
+    if (message.type === "turn.started") into.push(...this.#resumeText(message));
+  }
+
+  /** Gives the masker the text that it was holding when the turn's last step was stored. */
+  #resumeText(started: Message): ReadFrame[] {
+    const resumed = this.#resumed;
+    if (resumed === undefined || Object(started.payload).command_id !== resumed.commandId) return [];
+    this.#resumed = undefined;
+    this.#lastDelta = { ...started, type: "message.delta" };
+    this.#deltas.add(resumed.text.slice(0, resumed.released));
+    this.#deltas.release();
+    return this.#addedDelta(this.#deltas.add(resumed.text.slice(resumed.released)));
   }
 
   #maskMessage(frame: Frame, message: Message): ReadFrame {

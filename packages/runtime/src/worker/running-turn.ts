@@ -39,6 +39,9 @@ const MAX_ANSWER_BYTES = 1024 * 1024;
 /** A turn that waits to retry reports progress this often, so that no host takes the wait for a stall. */
 const RETRY_PROGRESS_MS = 1000;
 
+/** A turn that waits while its handler has a timer looks this often whether that has fired. */
+const TIMER_CHECK_MS = 1000;
+
 /** The reply to each of these may change the turn's budget. */
 const BUDGET_REQUESTS = ["task.spawn", "task.send", "usage.report"] as const;
 
@@ -60,6 +63,8 @@ export interface TurnPort {
   /** Settles when the host can take more. */
   ready(): Promise<void>;
   rejectSteer(commandId: string, why: string): void;
+  /** How many timers keep the worker's event loop alive. It is 0 for a worker that shares its event loop. */
+  countTimers(): number;
   /** Receives the turn's result. It is called exactly once. */
   endTurn(result: TurnResult & { command_id: string }): void;
 }
@@ -80,6 +85,8 @@ export class RunningTurn {
   /** What the handler has returned, if no delta has carried it. */
   #unstreamed: string | undefined;
   #waitCheck: NodeJS.Immediate | undefined;
+  #timerCheck: NodeJS.Timeout | undefined;
+  readonly #timersAtStart: number;
   #abort: AbortController | undefined;
   /** Set once the turn is canceled or over. */
   #reason: DOMException | undefined;
@@ -110,6 +117,7 @@ export class RunningTurn {
     this.#usage = resume?.usage ?? this.#usage;
     this.#settings = settings;
     this.#resume = resume;
+    this.#timersAtStart = resume === undefined ? 0 : port.countTimers();
     if (resume !== undefined) this.#steps = this.#newSteps(resume.id);
   }
 
@@ -152,7 +160,7 @@ export class RunningTurn {
     try {
       if (this.#resume !== undefined) await this.#restore(this.#resume);
       const answer = await handler(view);
-      this.#steps?.requireAllClaimed();
+      this.#storedSteps?.complete();
       if (typeof answer === "string" && this.#reason === undefined) this.#takeReturnedText(answer);
       const value = valueOfAnswer(answer, view.outputSchema);
       if (this.#isPastBudget()) await this.#budgetKnown();
@@ -258,15 +266,17 @@ export class RunningTurn {
   setAnswer(text: string): void {
     assertText("turn.setAnswer", text);
     this.#answer = text;
+    this.#storedSteps?.noteAnswer(text);
   }
 
   say(text: string): Promise<void> {
     assertText("turn.say", text);
     if (this.#reason !== undefined) return yieldToEvents();
-    const unsaid = this.#storedSteps?.unsaid(text) ?? text;
-    this.#stream(unsaid);
+    const steps = this.#storedSteps;
+    if (steps === undefined) this.#stream(text);
+    const isSent = steps?.say(text) ?? text !== "";
     this.#checkWaiting();
-    return unsaid === "" ? yieldToEvents() : this.#port.ready();
+    return isSent ? this.#port.ready() : yieldToEvents();
   }
 
   progress(activity: string): Promise<void> {
@@ -321,7 +331,9 @@ export class RunningTurn {
   }
 
   tokensLeft(): number | undefined {
-    return this.#budget === undefined ? undefined : Math.max(0, this.#budget - tokensOf(this.#usage));
+    if (this.#budget === undefined) return undefined;
+    const left = Math.max(0, this.#budget - tokensOf(this.#usage));
+    return this.#storedSteps?.tokensLeft(left) ?? left;
   }
 
   /** The steps, if the host stores them. */
@@ -356,7 +368,14 @@ export class RunningTurn {
       throwIfOver: () => this.#throwIfOver(),
       save:
         this.#resume &&
-        ((index, value) => this.#openRequests.send("step.save", { index, value, usage: this.#usage }, undefined)),
+        ((index, value, provisional) => {
+          const save = { index, value, provisional: provisional || undefined, usage: this.#usage };
+          return this.#openRequests.send("step.save", save, undefined);
+        }),
+      stream: (text) => {
+        if (this.#reason === undefined) this.#stream(text);
+      },
+      setAnswer: (text) => this.setAnswer(text),
       getState: () => this.getState(),
       setState: (value) => this.#port.state.set(value, id),
       fail: (error) => {
@@ -412,8 +431,15 @@ export class RunningTurn {
       this.#waitCheck = undefined;
       const ids = this.#requests?.longWaits() ?? [];
       if (ids.length === 0 || ids.length !== this.#steps?.open || this.#steering?.hasReader) return;
-      this.#emit("turn.waiting", { request_ids: ids });
+      // A timer of the handler's, such as a limit on this wait, would be lost with the worker.
+      if (this.#port.countTimers() > this.#timersAtStart) this.#checkWaitingLater();
+      else this.#emit("turn.waiting", { request_ids: ids });
     });
+  }
+
+  #checkWaitingLater(): void {
+    this.#timerCheck ??= setTimeout(() => this.#checkWaiting(), TIMER_CHECK_MS).unref();
+    this.#timerCheck.refresh();
   }
 
   /** Cancels a turn that is past its budget, or reports the usage of a metered one. */

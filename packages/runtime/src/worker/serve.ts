@@ -58,6 +58,7 @@ async function run(handler: Handler, options: ServeOptions): Promise<void> {
       ...options,
       ...optionsOf(handler, options),
       cwd: process.cwd(),
+      hasOwnLoop: true,
       onExit,
     });
   return inThread ? serveThread(create) : serveProcess(settings, create);

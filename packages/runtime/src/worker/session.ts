@@ -42,6 +42,8 @@ export interface SessionOptions extends HandlerOptions {
   without?: readonly string[];
   /** Default: those that the environment of this process or thread names. */
   secrets?: Secrets;
+  /** Whether the worker has an event loop to itself, as a process or a thread does. */
+  hasOwnLoop?: boolean;
   /** Called once agent.exited has been written to the sink. */
   onExit(): void;
 }
@@ -161,6 +163,10 @@ export class Session implements TurnPort {
 
   rejectSteer(commandId: string, message: string): void {
     this.send("error", { message, code: "steer_rejected", command_id: commandId });
+  }
+
+  countTimers(): number {
+    return this.#options.hasOwnLoop ? process.getActiveResourcesInfo().filter((kind) => kind === "Timeout").length : 0;
   }
 
   endTurn(result: TurnResult & { command_id: string }): void {

@@ -9,6 +9,7 @@ import { quote } from "../base/errors.js";
 import { ownRequire } from "../base/own-file.js";
 import type { Steer } from "./steering.js";
 import { StepOrder } from "./step-order.js";
+import { StepText } from "./step-text.js";
 import {
   type CallCounts,
   copyOfValue,
@@ -20,17 +21,25 @@ import {
 } from "./stored-step.js";
 import type { StepContext, StepOptions } from "./turn.js";
 
+/** Text outside any step is kept until the next save. Past this length, a save is made for it. */
+const MAX_UNSAVED_UNITS = 1024 * 1024;
+
 /** What the steps need of their turn. */
 export interface StepPort {
   /** Throws once the turn is canceled or over. */
   throwIfOver(): void;
   /** Resolves once the entry is stored. Undefined if the turn is not resumable. */
-  save: ((index: number, value: unknown) => Promise<unknown>) | undefined;
+  save: ((index: number, value: unknown, provisional: boolean) => Promise<unknown>) | undefined;
+  stream(text: string): void;
   getState(): unknown;
   setState(value: unknown): void;
+  setAnswer(text: string): void;
   /** Ends the turn, whatever the handler would do with the error. */
   fail(error: unknown): void;
 }
+
+/** An entry of an earlier worker, with its index. */
+type Entry = StoredStep & { position: number };
 
 /** The handler itself, or one run of a step. */
 interface Scope {
@@ -39,12 +48,11 @@ interface Scope {
   parent?: Scope;
   /** How often each name was used in this scope. */
   uses: Map<string, number>;
-  /** What the step has said since the last entry was saved. */
-  unsaved: string;
-  /** What an earlier run of the step had said, and this one has yet to repeat. */
-  repeated: string;
+  /** How many steps were begun directly in this scope, and how many of those have not returned. */
+  begun: number;
+  open: number;
   hasSetState?: boolean;
-  hasInnerSteps?: boolean;
+  answer?: string;
 }
 
 type Outcome = { value: unknown } | { thrown: unknown };
@@ -62,24 +70,25 @@ export class Steps {
   readonly #port: StepPort;
   readonly #root: Scope;
   readonly #order = new StepOrder();
+  readonly #text = new StepText();
   /** The entries of earlier workers that no call has claimed yet, by their keys. */
-  readonly #stored = new Map<string, StoredStep & { position: number }>();
-  /** Those of them that are outermost steps, with the oldest last. Claimed ones are removed from that end. */
-  #expected: (StoredStep & { position: number })[] = [];
-  readonly #saidEarlier = new Map<string, string>();
-  readonly #speaking = new Set<Scope>();
+  readonly #stored = new Map<string, Entry>();
+  /** The stored steps of each scope, by its key, with the oldest last. Claimed ones are removed from that end. */
+  readonly #expected = new Map<string, Entry[]>();
   readonly #counts: CallCounts = {};
   #skipped: CallCounts = {};
+  /** What `tokensLeft` has returned to earlier workers, with the oldest change last, and its unsaved changes. */
+  #tokensEarlier: [call: number, tokens: number][] = [];
+  #tokensUnsaved: [call: number, tokens: number][] = [];
+  #firstIndex = 0;
   #nextIndex = 0;
   #lastClaimed = -1;
   #open = 0;
-  #openOutermost = 0;
-  #begunOutermost = 0;
 
   /** `id` is the same for each worker of the turn. */
   constructor(id: string, port: StepPort) {
     this.#port = port;
-    this.#root = { owner: this, key: id, uses: new Map(), unsaved: "", repeated: "" };
+    this.#root = { owner: this, key: id, uses: new Map(), begun: 0, open: 0 };
   }
 
   /** How many calls of steps have not returned yet. */
@@ -91,44 +100,47 @@ export class Steps {
   restore(entries: StoredStep[]): void {
     for (const [position, entry] of entries.entries()) {
       if (entry.key !== undefined) this.#stored.set(entry.key, Object.assign(entry, { position }));
-      for (const [key, text] of Object.entries(entry.said ?? {})) {
-        this.#saidEarlier.set(key, (this.#saidEarlier.get(key) ?? "") + text);
-      }
     }
-    this.#expected = [...this.#stored.values()].filter(({ name }) => name !== undefined).reverse();
+    for (const entry of [...this.#stored.values()].reverse()) {
+      const parent = entry.parent ?? this.#root.key;
+      if (entry.name === undefined) continue;
+      if (this.#expected.get(parent)?.push(entry) === undefined) this.#expected.set(parent, [entry]);
+    }
     this.#skipped = entries.at(-1)?.counts ?? {};
+    this.#tokensEarlier = entries.flatMap((entry) => entry.tokensLeft ?? []).reverse();
+    this.#firstIndex = entries.length;
     this.#nextIndex = entries.length;
+    // A worker sends all provisional text again before its first save, so only the last worker's is needed.
+    const start = entries.findLastIndex(({ said }) => said === undefined || said.isFirst);
+    const pieces = entries.slice(Math.max(start, 0)).flatMap(({ said }) => said?.pieces ?? []);
+    this.#port.stream(this.#text.restore(pieces, (key) => this.#stored.has(key)));
   }
 
   async run(name: string, work: (step: StepContext) => unknown, options: StepOptions = {}): Promise<unknown> {
     this.#port.throwIfOver();
     const parent = this.#scope();
     const key = nextKey(parent, name);
-    parent.hasInnerSteps = true;
-    const isOutermost = parent === this.#root;
-    const begun = isOutermost && this.#openOutermost++ === 0 ? this.#begunOutermost + 1 : undefined;
-    if (isOutermost) this.#begunOutermost++;
+    parent.begun++;
+    const begunIfFirst = parent.open++ === 0 ? parent.begun : undefined;
     this.#open++;
     try {
-      const stored = this.#claim(key);
+      const stored = this.#claim(key, parent);
       if (stored !== undefined) return await this.#replay(stored, parent);
-      const wasBegun = this.#claim(`${key}-begun`) !== undefined;
-      if (this.#expected.length > 0 || !this.#order.isEmpty) await this.#afterReplay(name, isOutermost);
-      const scope: Scope = {
-        owner: this,
-        key,
-        parent,
-        uses: new Map(),
-        unsaved: "",
-        repeated: this.#saidEarlier.get(key) ?? "",
-      };
-      const describe = (): Partial<StoredStep> => (isOutermost ? { name, alone: begun === this.#begunOutermost } : {});
+      const wasBegun = this.#claim(`${key}-begun`, parent) !== undefined;
+      if (this.#nextExpected(this.#root) ?? this.#nextExpected(parent) ?? !this.#order.isEmpty)
+        await this.#afterReplay(name, parent);
+      const scope: Scope = { owner: this, key, parent, uses: new Map(), begun: 0, open: 0 };
+      const describe = (): Partial<StoredStep> => ({
+        name,
+        parent: parent === this.#root ? undefined : parent.key,
+        alone: begunIfFirst === parent.begun,
+      });
       if (options.atMostOnce && !wasBegun) await this.#save(name, { key: `${key}-begun`, ...describe() });
       const outcome = wasBegun && options.atMostOnce ? interrupted(name) : await this.#attempt(name, work, scope);
       return await this.#finish(name, scope, outcome, describe());
     } finally {
       this.#open--;
-      if (isOutermost) this.#openOutermost--;
+      parent.open--;
     }
   }
 
@@ -140,17 +152,27 @@ export class Steps {
     return count <= (this.#skipped[kind] ?? 0);
   }
 
-  /** Returns the part of a text that the host doesn't have as of the last stored entry. */
-  unsaid(text: string): string {
+  /** Sends the part of a text that the host doesn't have. Returns false if there was none. */
+  say(text: string): boolean {
     const scope = this.#scope();
-    if (scope === this.#root) return this.isRepeated("say") ? "" : text;
-    const known = Math.min(text.length, scope.repeated.length);
-    const isSame = scope.repeated.startsWith(text.slice(0, known));
-    scope.repeated = isSame ? scope.repeated.slice(known) : "";
-    const fresh = isSame ? text.slice(known) : text;
-    scope.unsaved += fresh;
-    this.#speaking.add(scope);
-    return fresh;
+    if (text === "" || this.isRepeated("say")) return false;
+    const comesLater = (key: string): boolean => this.#stored.get(key)?.parent !== undefined;
+    const unsaid = this.#text.say(scope === this.#root ? "" : scope.key, text, comesLater);
+    this.#port.stream(unsaid);
+    if (this.#text.units > MAX_UNSAVED_UNITS && this.#text.unsettled === undefined) this.#saveInBackground({});
+    return unsaid !== "";
+  }
+
+  /** Returns what the same call has returned to an earlier worker, since the handler may choose its steps by that. */
+  tokensLeft(current: number): number {
+    if (this.#scope() !== this.#root) return current;
+    const isRepeated = this.isRepeated("tokensLeft");
+    const call = this.#counts.tokensLeft ?? 0;
+    const earlier = this.#tokensEarlier;
+    while ((earlier.at(-2)?.[0] ?? Number.POSITIVE_INFINITY) <= call) earlier.pop();
+    if (isRepeated) return earlier.at(-1)?.[1] ?? current;
+    if (this.#tokensUnsaved.at(-1)?.[1] !== current) this.#tokensUnsaved.push([call, current]);
+    return current;
   }
 
   /**
@@ -161,14 +183,18 @@ export class Steps {
     const scope = this.#scope();
     if (scope === this.#root) return this.isRepeated("usage") ? undefined : { save: () => this.#saveInBackground({}) };
     // A step that runs again spends its tokens again, and they are stored with its outcome.
-    if (!scope.hasInnerSteps) return { save: () => {} };
+    if (scope.begun === 0) return { save: () => {} };
     // The same figures after an inner step are those of a call that the inner step has stored.
     const key = nextKey(scope, `\0usage ${figures}`);
-    return this.#claim(key) === undefined ? { save: () => this.#saveInBackground({ key }) } : undefined;
+    return this.#claim(key, scope) === undefined ? { save: () => this.#saveInBackground({ key }) } : undefined;
   }
 
   noteStateChange(): void {
-    markStateChange(this.#scope());
+    markScopes(this.#scope(), { hasSetState: true });
+  }
+
+  noteAnswer(answer: string): void {
+    markScopes(this.#scope(), { answer });
   }
 
   /**
@@ -176,8 +202,9 @@ export class Steps {
    * when it is their turn. Otherwise the steers that this call takes must be given to `save`.
    */
   steering(): { stored?: Steer[]; reached(): Promise<void>; save(steers: Steer[]): void } {
-    const key = nextKey(this.#scope(), "\0steering");
-    const entry = this.#claim(key);
+    const scope = this.#scope();
+    const key = nextKey(scope, "\0steering");
+    const entry = this.#claim(key, scope);
     return {
       stored: entry?.steers,
       reached: () => this.#order.reach(entry?.position ?? 0),
@@ -186,11 +213,12 @@ export class Steps {
   }
 
   /** Call it when the handler has returned. It throws if the handler has passed over a stored step. */
-  requireAllClaimed(): void {
-    const missed = this.#expected.findLast(
-      ({ key = "", alone, position }) => this.#stored.has(key) && (alone || position < this.#lastClaimed),
-    );
+  complete(): void {
+    const missed = this.#expected
+      .get(this.#root.key)
+      ?.findLast(({ key = "", alone, position }) => this.#stored.has(key) && (alone || position < this.#lastClaimed));
     if (missed !== undefined) throw mismatch("returned", missed);
+    this.#port.stream(this.#text.flush());
   }
 
   #scope(): Scope {
@@ -199,33 +227,46 @@ export class Steps {
     return scope?.owner === this ? scope : this.#root;
   }
 
-  #claim(key: string): (StoredStep & { position: number }) | undefined {
+  #claim(key: string, scope: Scope): Entry | undefined {
     const entry = this.#stored.get(key);
     if (entry === undefined) return undefined;
-    this.#stored.delete(key);
-    // A step that may run at most once has an earlier entry too.
-    this.#stored.delete(`${key}-begun`);
+    this.#drop(key);
     this.#lastClaimed = Math.max(this.#lastClaimed, entry.position);
-    while (this.#expected.length > 0 && !this.#stored.has(this.#expected.at(-1)?.key ?? "")) this.#expected.pop();
+    const expected = this.#expected.get(scope.key) ?? [];
+    while (expected.length > 0 && !this.#stored.has(expected.at(-1)?.key ?? "")) expected.pop();
     return entry;
   }
 
-  async #replay({ position, state, error, value }: StoredStep & { position: number }, parent: Scope): Promise<unknown> {
+  /** Forgets an entry and those of the steps inside it, which no call can reach any more. */
+  #drop(key: string): void {
+    this.#stored.delete(key);
+    // A step that may run at most once has an earlier entry too.
+    this.#stored.delete(`${key}-begun`);
+    for (const inner of this.#expected.get(key) ?? []) this.#drop(inner.key ?? "");
+    this.#expected.delete(key);
+  }
+
+  #nextExpected(scope: Scope): Entry | undefined {
+    return this.#expected.get(scope.key)?.at(-1);
+  }
+
+  async #replay({ position, state, answer, error, value }: Entry, parent: Scope): Promise<unknown> {
     await this.#order.reach(position);
     this.#port.throwIfOver();
     if (state !== undefined) {
       this.#port.setState(state.value);
-      markStateChange(parent);
+      markScopes(parent, { hasSetState: true });
     }
+    if (answer !== undefined) this.#port.setAnswer(answer);
     if (error !== undefined) throw restoredError(error);
     return value;
   }
 
   /** Holds a new step back until the stored ones have been replayed, and fails the turn if it is out of place. */
-  async #afterReplay(name: string, isOutermost: boolean): Promise<void> {
+  async #afterReplay(name: string, parent: Scope): Promise<void> {
     await this.#order.reach(Number.POSITIVE_INFINITY);
-    const next = this.#expected.at(-1);
-    if (isOutermost && next?.alone) this.#port.fail(mismatch(`came to the step ${quote(name)}`, next));
+    const next = this.#nextExpected(parent);
+    if (next?.alone) this.#port.fail(mismatch(`came to the step ${quote(name)}`, next));
     this.#port.throwIfOver();
   }
 
@@ -234,8 +275,6 @@ export class Steps {
       return { value: copyOfValue(name, await scopes.run(scope, work, { idempotencyKey: scope.key })) };
     } catch (thrown) {
       return { thrown };
-    } finally {
-      this.#speaking.delete(scope);
     }
   }
 
@@ -245,8 +284,10 @@ export class Steps {
     this.#port.throwIfOver();
     const state = scope.hasSetState ? { value: this.#port.getState() } : undefined;
     const result = "thrown" in outcome ? { error: storedError(outcome.thrown) } : outcome;
+    // No other save may come between this and the step's own, or it would settle text that may yet be cut off.
+    this.#text.endStep(scope.key);
     try {
-      await this.#save(name, { key: scope.key, ...fields, ...result, state });
+      await this.#save(name, { key: scope.key, ...fields, ...result, state, answer: scope.answer });
     } catch (error) {
       if (error instanceof StepError) await this.#save(name, { key: scope.key, ...fields, error: storedError(error) });
       throw error;
@@ -258,17 +299,19 @@ export class Steps {
   async #save(name: string, fields: Partial<StoredStep>): Promise<void> {
     const { save } = this.#port;
     if (save === undefined) return;
-    const said = [...this.#speaking].map(({ key, unsaved }) => [key, unsaved]);
+    this.#port.stream(this.#text.flush());
+    const pieces = this.#text.unsettled;
     const value = encodeStep(name, {
-      ...fields,
       counts: this.#mostCounts(),
-      said: said.length > 0 ? Object.fromEntries(said) : undefined,
+      tokensLeft: this.#tokensUnsaved.length > 0 ? this.#tokensUnsaved : undefined,
+      said: pieces && { pieces, isFirst: this.#nextIndex === this.#firstIndex },
+      ...fields,
     });
-    for (const scope of this.#speaking) scope.unsaved = "";
-    this.#speaking.clear();
+    this.#text.markSaved();
+    this.#tokensUnsaved = [];
     const index = this.#nextIndex++;
     // A later entry can't be stored after one that was refused.
-    await save(index, value).catch((error: unknown) => this.#port.fail(error));
+    await save(index, value, pieces !== undefined).catch((error: unknown) => this.#port.fail(error));
     await this.#order.reach(index);
     this.#port.throwIfOver();
   }
@@ -293,8 +336,9 @@ function nextKey(scope: Scope, name: string): string {
   return digest(JSON.stringify([scope.key, name, use]));
 }
 
-function markStateChange(innermost: Scope): void {
-  for (let scope: Scope | undefined = innermost; scope !== undefined; scope = scope.parent) scope.hasSetState = true;
+/** A step that is replayed doesn't run the steps inside it, so it stores what they have set too. */
+function markScopes(innermost: Scope, marks: Partial<Scope>): void {
+  for (let scope: Scope | undefined = innermost; scope !== undefined; scope = scope.parent) Object.assign(scope, marks);
 }
 
 function interrupted(name: string): Outcome {

@@ -6,30 +6,41 @@ import { Refusal } from "../base/refusal.js";
 import { escapeMasks, type Secrets, unescapeMasks } from "../base/secrets.js";
 import { describe } from "./describe.js";
 import type { Steer } from "./steering.js";
+import type { Piece } from "./step-text.js";
 
 /** The reply to a request holds a task's value a few levels down. */
 const MAX_STEP_DEPTH = MAX_DEPTH + 10;
 
+/** An error keeps its small fields, such as an HTTP status, because a handler may choose its next step by them. */
+const MAX_ERROR_FIELDS = 32;
+const MAX_FIELD_UNITS = 200;
+
 /** How often the handler has made each kind of call outside any step. A resumed turn skips that many of each. */
-export type CallCounts = Partial<Record<"say" | "progress" | "usage" | "steering", number>>;
+export type CallCounts = Partial<Record<"say" | "progress" | "usage" | "steering" | "tokensLeft", number>>;
 
 /** One entry in a turn's list of steps. */
 export interface StoredStep {
   /** Identifies the call. An entry without a key only stores `counts` and the turn's usage. */
   key?: string;
-  /** Only on a step that is not inside another. */
+  /** Only on a step. */
   name?: string;
-  /** No other step was open at the same time, so the handler must reach this one before any later step. */
+  /** The key of the step around this one. */
+  parent?: string;
+  /** No other step of that parent was open at the same time, so the handler must reach this one before any later one. */
   alone?: boolean;
   value?: unknown;
-  error?: { name: string; message: string; code?: string };
+  error?: { name: string; message: string; code?: string; fields?: object };
   /** The steers that the call took. */
   steers?: Steer[];
   /** The agent's state after the step, if the step has set it. */
   state?: { value: unknown };
+  /** The turn's answer, if the step has set it. */
+  answer?: string;
   counts: CallCounts;
-  /** What each step that was still open had said since the entry before, by its key. */
-  said?: Record<string, string>;
+  /** Each change in what `tokensLeft` has returned since the entry before, with the number of that call. */
+  tokensLeft?: [call: number, tokens: number][];
+  /** Only on a provisional save: what the worker has sent since its last save, and whether this is its first. */
+  said?: { pieces: Piece[]; isFirst: boolean };
 }
 
 /** A step that can't be stored, or that must not run. */
@@ -76,12 +87,23 @@ export function decodeStep(value: unknown, secrets: Secrets): StoredStep {
 export function storedError(thrown: unknown): StoredStep["error"] {
   const { name, code } = Object(thrown) as { name?: unknown; code?: unknown };
   const text = (field: unknown): string | undefined => (typeof field === "string" ? field : undefined);
-  return { name: text(name) ?? "Error", message: describe(thrown), code: text(code) };
+  const fields = Object.entries(thrown instanceof Error ? thrown : {}).filter(([, field]) => isSmallValue(field));
+  return {
+    name: text(name) ?? "Error",
+    message: describe(thrown),
+    code: text(code),
+    fields: fields.length > 0 ? Object.fromEntries(fields.slice(0, MAX_ERROR_FIELDS)) : undefined,
+  };
 }
 
-export function restoredError({ name, message, code }: NonNullable<StoredStep["error"]>): Error {
+export function restoredError({ name, message, code, fields }: NonNullable<StoredStep["error"]>): Error {
   if (name === "Refusal" && code !== undefined) return new Refusal(code, message);
-  return Object.assign(new Error(message), { name }, code !== undefined && { code });
+  return Object.assign(new Error(message), fields, { name }, code !== undefined && { code });
+}
+
+function isSmallValue(value: unknown): boolean {
+  if (typeof value === "string") return value.length <= MAX_FIELD_UNITS;
+  return typeof value === "boolean" || Number.isFinite(value);
 }
 
 function tooLarge(name: string): StepError {

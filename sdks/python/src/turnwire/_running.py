@@ -186,9 +186,9 @@ class RunningTurn:
             self._requests.close()
         self.notify()
 
-    def _stream(self, text: str, *, more: bool = False) -> None:
-        if self._steps is not None:
-            text = self._steps.unsaid(text)
+    def send_text(self, text: str, *, more: bool = False) -> None:
+        if self.is_over:
+            return
         self._output.add(text)
         for start in range(0, len(text), _MAX_DELTA):
             delta = dumps(text[start : start + _MAX_DELTA])
@@ -208,13 +208,13 @@ class RunningTurn:
             enter_trace(self.start)
             returned = await self.worker.handler(self)
             if self._steps is not None:
-                self._steps.require_all_claimed()
+                self._steps.complete()
             outcome = success_of(returned, self.start.output_schema)
             if self.budget.is_above_limit:
                 await self.stay_within_budget()
             with self.lock:
-                if isinstance(returned, str) and not self.is_over:
-                    self._stream(returned, more=len(returned) <= _MAX_DELTA)
+                if isinstance(returned, str):
+                    self.send_text(returned, more=len(returned) <= _MAX_DELTA)
                 self.end(outcome)
         except GeneratorExit:
             raise
@@ -252,6 +252,17 @@ class RunningTurn:
                 if self._task is not None:
                     call_on(self.worker.reactor.loop, self._task.cancel)
 
+    @property
+    def tokens_left(self) -> int | None:
+        with self.lock:
+            left = self.budget.tokens_left
+            return left if left is None or self._steps is None else self._steps.tokens_left(left)
+
+    def set_answer(self, text: str) -> None:
+        self.answer = text
+        if self._steps is not None:
+            self._steps.note_answer(text)
+
     def read_state(self) -> Any:
         return self.worker.state.read()
 
@@ -270,10 +281,10 @@ class RunningTurn:
         finally:
             self._look_for_long_wait()
 
-    def save_step(self, index: int, entry: dict[str, Any], saved: asyncio.Future[Any] | None) -> None:
+    def save_step(self, fields: dict[str, Any], saved: asyncio.Future[Any] | None) -> None:
         if not self.is_over:
             usage = {} if self.budget.usage is None else {"usage": self.budget.usage}
-            self.requests.send("step.save", {"index": index, "value": entry, **usage}, saved)
+            self.requests.send("step.save", fields | usage, saved)
         elif saved is not None:
             saved.cancel()
 
@@ -310,8 +321,10 @@ class RunningTurn:
 
     async def say(self, text: str) -> None:
         with self.lock:
-            if not self.is_over:
-                self._stream(text)
+            if self.start.resume is None:
+                self.send_text(text)
+            else:
+                self.steps.say(text)
         await self.keep_pace()
 
     def report(self, kind: str, payload: dict[str, Any]) -> None:

@@ -98,7 +98,7 @@ class BaseTurn:
     @property
     def tokens_left(self) -> int | None:
         """How many tokens the turn may still use, or None if it has no budget."""
-        return self._running.budget.tokens_left
+        return self._running.tokens_left
 
     @property
     def delegates(self) -> Sequence[Delegate]:
@@ -169,7 +169,7 @@ class BaseTurn:
         """Tells the host which of the turn's text is its final answer, from which the summary is then taken."""
         if not isinstance(text, str):
             raise _not_text("set_answer", text)
-        self._running.answer = text
+        self._running.set_answer(text)
 
     def take_steers(self) -> list[str]:
         """Takes the further instructions that have come for this turn, in order. Call it between model calls."""

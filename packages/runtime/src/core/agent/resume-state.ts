@@ -1,5 +1,6 @@
 // Reads and updates the record of a resumable turn.
 import type { Resume } from "@turnwire/protocol";
+import { HELD_TEXT_FIELD } from "../../base/held-text.js";
 import { toWireUsage } from "../../base/usage.js";
 import type { Draft } from "./draft.js";
 import type { AgentState, ResumeRecord } from "./state.js";
@@ -17,10 +18,11 @@ export function updateResume(draft: Draft, part: Partial<ResumeRecord>): void {
 /** The `resume` of the first turn's start. */
 export function resumeTerms({ spec, record: { delivery }, queue }: Draft): Resume | undefined {
   if (delivery?.resume === undefined) return undefined;
-  const { count, steps } = delivery.resume;
+  const { count, steps, held } = delivery.resume;
   const usage = delivery.usage?.counted && toWireUsage(delivery.usage.counted);
   // The time of the spawn tells apart agents that have the same id in different stores.
-  return { id: [spec.id, spec.createdAt, queue[0]?.number, delivery.reruns].join("-"), count, steps, usage };
+  const id = [spec.id, spec.createdAt, queue[0]?.number, delivery.reruns].join("-");
+  return { id, count, steps, usage, ...(held !== undefined && { [HELD_TEXT_FIELD]: held }) };
 }
 
 /** The turn has something to do again. */

@@ -3,6 +3,7 @@
 // Such a turn keeps its `delivery`, its requests and its token account from one worker to the next. Only its stage goes
 // back to `unsent`, so the scheduler delivers it again like any queued turn.
 import { MAX_STEP_BYTES, type StepList, type StepSave } from "@turnwire/protocol";
+import { HELD_TEXT_FIELD } from "../../base/held-text.js";
 import type { Failure } from "../../base/values.js";
 import type { Draft } from "./draft.js";
 import { loseTurn } from "./end-turn.js";
@@ -16,6 +17,8 @@ import { countTotal } from "./usage.js";
 /** A worker reads all of a turn's steps into memory when it resumes. */
 const MAX_STEPS = 100_000;
 const MAX_TURN_STEP_BYTES = 256 * 1024 * 1024;
+/** The description of held text is kept in the record, and a worker could write one by itself. */
+const MAX_HELD_UNITS = 64 * 1024;
 
 /** Handles a step.save or a step.list. `inTurn` is true if it comes from the running turn. */
 export function onStepRequest(draft: Draft, request: ReadRequest, inTurn: boolean): void {
@@ -51,7 +54,8 @@ function answerStepRequest(
 }
 
 /** Returns false if the step is past a limit. The turn then fails, since its later steps would leave a gap. */
-function storeStep(draft: Draft, number: number, { index, value, usage }: StepSave): boolean {
+function storeStep(draft: Draft, number: number, save: StepSave & { [HELD_TEXT_FIELD]?: unknown }): boolean {
+  const { index, value, usage, provisional, [HELD_TEXT_FIELD]: held } = save;
   const { record, live } = draft;
   const json = JSON.stringify(value);
   const size = Buffer.byteLength(json);
@@ -63,8 +67,12 @@ function storeStep(draft: Draft, number: number, { index, value, usage }: StepSa
     return false;
   }
   draft.effects.push({ type: "step", step: { number, index, json } });
-  const said = record.delivery?.resume?.repeatAt ?? live.streamedText.length;
-  updateResume(draft, { steps: index + 1, bytes, said, losses: 0 });
+  updateResume(draft, { steps: index + 1, bytes, losses: 0 });
+  if (!provisional) {
+    const said = record.delivery?.resume?.repeatAt ?? live.streamedText.length;
+    const fits = held !== undefined && JSON.stringify(held).length <= MAX_HELD_UNITS;
+    updateResume(draft, { said, held: fits ? held : undefined });
+  }
   countTotal(draft, readUsage(usage));
   record.crashes = 0;
   live.progressAt = draft.now;

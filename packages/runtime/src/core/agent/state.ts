@@ -165,8 +165,10 @@ export interface ResumeRecord {
   /** The number of stored steps, and their size. */
   steps: number;
   bytes: number;
-  /** The length of the turn's text when its last step was stored. */
+  /** The length of the turn's text at its last save that was not provisional. */
   said: number;
+  /** Describes the text after that, which the masker was holding back at that save. */
+  held?: unknown;
   /** How many workers were lost since the last step was stored. */
   losses: number;
   /** The turn has nothing to do until one of its open requests is answered. */

@@ -90,6 +90,7 @@ export class LocalLaunch implements Listener {
   write(line: string): void {
     this.#unanswered.note({ text: line.slice(0, -1) });
     this.#telemetry?.note({ text: line.slice(0, -1) });
+    this.#masking.noteCommand(line);
     this.#link?.connect();
     this.#link?.write(line);
   }
@@ -176,7 +177,7 @@ export class LocalLaunch implements Listener {
     const env = environmentOf(definition, {}, settings, {});
     if (settings.state_dir !== undefined) env[COPIED_STATE_VARIABLE] = settings.state_dir;
     const secrets = Secrets.fromEnvironment(env);
-    this.#masking = new WorkerMasking(secrets, this.#masked);
+    this.#masking = new WorkerMasking(secrets, this.#masked, "node");
     for (const name of secrets.tooShort) this.#tellStderr(`turnwire: ${tooShortWarning(name)}\n`);
     const cwd = ("command" in definition ? definition.cwd : undefined) ?? process.cwd();
     const limits = resolveLimits({ reconnectMs: order.reconnectMs });

@@ -144,12 +144,12 @@ export const resumeRules = hostRules(
     id: "recovery:text-once",
     level: "MUST",
     feature: "resume",
-    text: "The output of a resumed turn is the text from before its last stored step, and then what the last worker streamed. None of it is doubled or missing.",
-    hint: "Store with each step how long the output is. When the turn resumes, go back to that length.",
+    text: "The output of a resumed turn is the text from before its last stored save that is not `provisional`, and then what the last worker streamed. None of it is doubled or missing.",
+    hint: "Store with each such step how long the output is. When the turn resumes, go back to that length.",
     unseen: "No resumed turn succeeded.",
     scenarios: [AFTER_CRASH, AFTER_KILL],
     check(c) {
-      /** A puppet saves one step, so the text before it is all that a later worker leaves out. */
+      /** A puppet has one save that is not provisional, so the text before it is all that a later worker leaves out. */
       const texts = new WeakMap<Prompt, { beforeStep: string; all: string }>();
       return {
         delivered({ delivery: { prompt, resume } }) {
@@ -160,7 +160,7 @@ export const resumeRules = hostRules(
         output({ worker: { open }, decoded, payload }) {
           const text = open?.prompt && texts.get(open.prompt);
           if (text === undefined || decoded.kind !== "message") return;
-          if (decoded.message.type === "step.save") text.beforeStep = text.all;
+          if (decoded.message.type === "step.save" && !payload.provisional) text.beforeStep = text.all;
           else if (decoded.message.type === "message.delta") text.all += textOf(payload.delta) ?? "";
         },
         outcome({ prompt, line, status, output }) {

@@ -153,7 +153,7 @@ export interface StepRequest {
   readonly index: number | undefined;
   readonly value: unknown;
   readonly usage: unknown;
-  /** How much its turn had streamed before it. */
+  /** How much its turn had streamed before it or, if it is provisional, before the last one that was not. */
   readonly streamedUnits: number;
   reply?: Line;
 }

@@ -37,7 +37,8 @@ export function trackStepRequest(
     // Only the kit hands a value back, and a recording may hold gigabytes of them.
     value: state.complete ? payload.value : undefined,
     usage: state.complete ? payload.usage : undefined,
-    streamedUnits: turn?.streamed.length ?? 0,
+    streamedUnits:
+      payload.provisional === true ? (turn?.stepRequests?.at(-1)?.streamedUnits ?? 0) : (turn?.streamed.length ?? 0),
   };
   if (turn !== undefined) {
     turn.stepRequests ??= [];
