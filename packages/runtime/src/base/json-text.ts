@@ -24,7 +24,7 @@ export function jsonIn(text: string): ReadJson | undefined {
 }
 
 /** Names the first number in valid JSON that parsing would change into another integer, or into infinity. */
-function numberProblem(json: string): string | undefined {
+export function numberProblem(json: string): string | undefined {
   for (const [token] of json.replace(ESCAPE, "").matchAll(STRING_OR_NUMBER)) {
     if (token.startsWith('"') || isKept(token)) continue;
     const shown = token.length > MAX_SHOWN_DIGITS ? `${token.slice(0, MAX_SHOWN_DIGITS)}…` : token;
@@ -39,7 +39,7 @@ function isKept(literal: string): boolean {
   if (!Number.isFinite(size)) return false;
   const digits = INTEGER.exec(literal)?.[1];
   if (digits === undefined) return true;
-  // A double holds 2^60 exactly, but JSON.stringify writes it with other digits.
+  // An integer is kept if JSON.stringify writes it with the same digits.
   const written = size.toExponential().replace(/\.|e.*/g, "");
-  return BigInt(size) === BigInt(digits) && written.padEnd(digits.length, "0") === digits;
+  return written.padEnd(digits.length, "0") === digits;
 }

@@ -9,6 +9,7 @@ import {
   validate,
 } from "@turnwire/protocol";
 import type { ReadFrame } from "../../base/decoded-frame.js";
+import { numberProblem } from "../../base/json-text.js";
 import { type TokenUsage, tokensIn } from "../../base/usage.js";
 import type { Outcome } from "../../base/values.js";
 import { valueProblem } from "../../worker/returned-value.js";
@@ -147,11 +148,11 @@ function readMessage(message: Message, frame: Frame): WorkerEvent {
       if (payload.nested_turn === true) break;
       return { type: "started", turnId, commandId, counters: counters(payload) };
     case "turn.result": {
-      const result = readResult(payload);
+      const result = readResult(payload, frame);
       return result ? { type: "result", turnId, commandId, result } : garbage("its status is unknown", frame);
     }
     case "turn.duplicate":
-      return { type: "duplicate", turnId, commandId, result: readResult(fieldsOf(payload.result)) };
+      return { type: "duplicate", turnId, commandId, result: readResult(fieldsOf(payload.result), frame) };
     case "turn.steered":
       return { type: "steered", commandId };
     case "turn.waiting": {
@@ -187,7 +188,7 @@ function readRequest(message: Message, kind: RequestType, frame: Frame): WorkerE
   return { type: "request", turnId: id(message.turn_id) || undefined, request };
 }
 
-function readResult(payload: Fields): ReadResult | undefined {
+function readResult(payload: Fields, frame: Frame): ReadResult | undefined {
   const status = STATUSES.find((known) => known === payload.status);
   if (status === undefined) return undefined;
   const result: ReadResult = { status, output: text(payload.output), summary: text(payload.summary) };
@@ -199,7 +200,7 @@ function readResult(payload: Fields): ReadResult | undefined {
     if (typeof payload.stack === "string") result.stack = payload.stack.slice(0, MAX_STACK_UNITS);
   }
   if (status === "succeeded" && payload.value !== undefined) {
-    const problem = valueProblem(payload.value);
+    const problem = valueProblem(payload.value) ?? numberProblem(frame.text);
     if (problem === undefined) result.value = payload.value;
     else Object.assign(result, { status: "failed", error: { code: "invalid_value", message: problem } });
   }

@@ -125,3 +125,12 @@ describe("reading a request", () => {
     expect(read("task.cancel", {}, { message_id: "r1" }).request.problem).toContain("task_id");
   });
 });
+
+test("a value with an integer that parsing has rounded is no success", () => {
+  const resultWith = (id) => {
+    const text = `{"version":1,"type":"turn.result","payload":{"status":"succeeded","value":{"id":${id}}}}`;
+    return readEvents([{ text }])[0].result;
+  };
+  expect(resultWith("1790000000000000123")).toMatchObject({ status: "failed", error: { code: "invalid_value" } });
+  expect(resultWith(JSON.stringify(2 ** 60))).toMatchObject({ status: "succeeded", value: { id: 2 ** 60 } });
+});
