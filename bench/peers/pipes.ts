@@ -1,6 +1,6 @@
 // A caller and one subprocess, with nothing on disk.
 import type { Options, Row } from "../measure.js";
-import { type Entrant, fewRounds, race } from "./race.js";
+import { type Entrant, race } from "./race.js";
 import { rowsOf, type Target } from "./rows.js";
 
 function entrants(peers: Target, floor?: Target): Entrant[] {
@@ -24,7 +24,7 @@ export async function benchStreaming(options: Options): Promise<Row[]> {
     entrants({ atLeast: 4 }, { atLeast: 0.7 }),
     { job: "deltas", count: 200_000 },
     30_000,
-    fewRounds(options),
+    options,
   );
   return rowsOf("Streaming", "deltas/s", results);
 }
