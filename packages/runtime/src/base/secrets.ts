@@ -22,13 +22,17 @@ export interface MaskedStream {
   release(): string;
   /** Whether some text is waiting. */
   isHolding(): boolean;
-  /** The end of the text, if it could be the start of a secret. */
-  held(): HeldText | undefined;
   /**
    * Returns the held text, and resets the stream. Unless `isWhole` is set, a long prefix of a secret at the end is
    * masked too.
    */
   end(isWhole?: boolean): string;
+}
+
+/** What `Secrets.stream` really returns. Only a host needs this part, so it is kept out of the public API. */
+export interface HoldingStream extends MaskedStream {
+  /** The end of the text, if it could be the start of a secret. */
+  held(): HeldText | undefined;
 }
 
 /** A text that could be the start of the secret with this mask. `released` of its characters have been shown. */
@@ -159,7 +163,7 @@ export class Secrets {
       released = isPart ? released.slice(masked.length) : "";
       return isPart ? "" : masked.slice(shown);
     };
-    return {
+    const stream: HoldingStream = {
       add: (piece) => {
         last = this.#scan(last.rest + piece, false);
         return unreleased(last.masked);
@@ -182,6 +186,7 @@ export class Secrets {
         return text;
       },
     };
+    return stream;
   }
 
   #scan(text: string, isWhole: boolean): Scan {

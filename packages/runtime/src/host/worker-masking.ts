@@ -2,7 +2,7 @@ import { decode, type Frame, type Message } from "@turnwire/protocol";
 import { DecodedFrame, type ReadFrame } from "../base/decoded-frame.js";
 import { describeHeldText, HELD_TEXT_FIELD, restoreHeldText } from "../base/held-text.js";
 import { maskMessage } from "../base/mask-message.js";
-import type { MaskedStream, Secrets } from "../base/secrets.js";
+import type { HoldingStream, MaskedStream, Secrets } from "../base/secrets.js";
 
 /** How long the last few characters of a text wait for the piece that shows whether they begin a secret. */
 const PAUSE_MS = 100;
@@ -18,7 +18,7 @@ export class WorkerMasking {
   readonly #secrets: Secrets;
   readonly #output: MaskedOutput;
   readonly #side: "host" | "node";
-  readonly #deltas: MaskedStream;
+  readonly #deltas: HoldingStream;
   readonly #stderr: MaskedStream;
   readonly #strayLines: MaskedStream;
   #lastDelta: Message | undefined;
@@ -32,7 +32,7 @@ export class WorkerMasking {
     this.#side = side;
     this.#secrets = secrets;
     this.#output = output;
-    this.#deltas = secrets.stream();
+    this.#deltas = secrets.stream() as HoldingStream;
     this.#stderr = secrets.stream();
     this.#strayLines = secrets.stream();
   }

@@ -14,6 +14,7 @@ import type {
   TurnSteer,
   Usage,
 } from "@turnwire/protocol";
+import { attempt } from "../base/attempt.js";
 import type { Secrets } from "../base/secrets.js";
 import { fromWireUsage, sumOf, type TokenUsage, toWireUsage } from "../base/usage.js";
 import type { AgentState } from "./agent-state.js";
@@ -156,18 +157,11 @@ export class RunningTurn {
     return this.#toolCalls;
   }
 
-  async run(handler: Handler, view: Turn): Promise<void> {
-    try {
-      if (this.#resume !== undefined) await this.#restore(this.#resume);
-      const answer = await handler(view);
-      this.#storedSteps?.complete();
-      if (typeof answer === "string" && this.#reason === undefined) this.#takeReturnedText(answer);
-      const value = valueOfAnswer(answer, view.outputSchema);
-      if (this.#isPastBudget()) await this.#budgetKnown();
-      this.#end({ status: "succeeded", value });
-    } catch (error) {
-      this.#end({ status: "failed", ...failureOf(error) });
-    }
+  /** Only the handler keeps the view, so the prompt and the attachments are freed once it has no more use for them. */
+  run(handler: Handler, view: Turn): void {
+    const start = (): unknown => handler(view);
+    const answer = this.#resume === undefined ? attempt(start) : this.#restore(this.#resume).then(start);
+    void this.#endWith(answer, view.outputSchema);
   }
 
   /**
@@ -361,6 +355,19 @@ export class RunningTurn {
       void this.#port.ready();
     });
     return this.#modelCalls;
+  }
+
+  async #endWith(returned: Promise<unknown>, outputSchema: Turn["outputSchema"]): Promise<void> {
+    try {
+      const answer = await returned;
+      this.#storedSteps?.complete();
+      if (typeof answer === "string" && this.#reason === undefined) this.#takeReturnedText(answer);
+      const value = valueOfAnswer(answer, outputSchema);
+      if (this.#isPastBudget()) await this.#budgetKnown();
+      this.#end({ status: "succeeded", value });
+    } catch (error) {
+      this.#end({ status: "failed", ...failureOf(error) });
+    }
   }
 
   #newSteps(id: string): Steps {

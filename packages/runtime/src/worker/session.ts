@@ -279,7 +279,7 @@ export class Session implements TurnPort {
     this.#sink.flush();
     // The turn is registered before the handler's first await, so a cancel in the same write finds it.
     this.#turn = new RunningTurn(turnId, commandId, this.#settings, start, this);
-    void this.#turn.run(handler, viewOf(this.#turn, start, this.#settings, this.secrets, this.#options));
+    this.#turn.run(handler, viewOf(this.#turn, start, this.#settings, this.secrets, this.#options));
   }
 
   #endBurst(): void {
