@@ -117,8 +117,8 @@ export class Agent {
       next.state = "failed";
       return setImmediate(() => this.advance());
     }
-    this.#begin(next);
     const id = has("new-id-each-try") ? randomUUID() : has("one-id-for-all") ? "start" : next.id;
+    this.#begin(next, id);
     const payload = {
       prompt: has("wraps-prompts") ? `The user says: ${next.prompt}` : next.prompt,
       ...terms,
@@ -128,12 +128,12 @@ export class Agent {
     if (has("latin1-prompts")) payload.prompt = Buffer.from(payload.prompt).toString("latin1");
     if ((next.newRun && !has("drops-new-run")) || has("always-new-run")) payload.new_run = true;
     if (has("settles-too-early")) payload.settled = [id];
-    next.commandId = id;
     worker.start(id, payload);
   }
 
-  #begin(turn) {
-    Object.assign(turn, { state: "sent", output: keptOutput(turn) });
+  /** The command id is stored too, or the next host could not tell which turn a replayed event acknowledges. */
+  #begin(turn, commandId) {
+    Object.assign(turn, { state: "sent", commandId, output: keptOutput(turn) });
     this.host.save();
   }
 
@@ -143,7 +143,7 @@ export class Agent {
     if (has("restarts-only-on-send") && !this.woken && this.#crashes > 0) return;
     const isBare = !(next.attachments ?? next.resume);
     const task = has("task-at-launch") && next.newRun && isBare && !record.delegates ? next : undefined;
-    if (task !== undefined) this.#begin(Object.assign(task, { commandId: "" }));
+    if (task !== undefined) this.#begin(task, "");
     const counters = has("restarts-from-zero") ? {} : { ...record.counters, ...(task && { current_run_turns: 0 }) };
     record.epoch++;
     host.save();
