@@ -3,7 +3,7 @@ import { createRequire } from "node:module";
 import type { Plugin } from "esbuild";
 
 /** The SDK takes only plain functions from these modules. The build fails if it asks for a class or a constant. */
-const LAZY = /^node:(buffer|child_process|events|fs|net|path|querystring|timers\/promises|url|vm)$/;
+const LAZY = /^node:(buffer|child_process|crypto|events|fs|net|path|querystring|timers\/promises|url|vm)$/;
 
 const LOADER = `
   import { createRequire } from "node:module";

@@ -5,8 +5,8 @@
 // What the handler does outside steps, such as saying a text, happens again, so each entry counts those calls and the
 // resumed turn skips as many.
 import { AsyncLocalStorage } from "node:async_hooks";
+import { createHash } from "node:crypto";
 import { quote } from "../base/errors.js";
-import { ownRequire } from "../base/own-file.js";
 import type { Steer } from "./steering.js";
 import { StepOrder } from "./step-order.js";
 import { StepText } from "./step-text.js";
@@ -58,12 +58,9 @@ interface Scope {
 type Outcome = { value: unknown } | { thrown: unknown };
 
 const scopes = new AsyncLocalStorage<Scope>();
-/** node:crypto is slow to load, and most workers never need it. */
-let crypto: typeof import("node:crypto") | undefined;
 
 export function digest(text: string): string {
-  crypto ??= ownRequire()("node:crypto") as typeof import("node:crypto");
-  return crypto.createHash("sha256").update(text).digest("hex").slice(0, 32);
+  return createHash("sha256").update(text).digest("hex").slice(0, 32);
 }
 
 export class Steps {

@@ -134,7 +134,7 @@ function readMessage(message: Message, frame: Frame): WorkerEvent {
       return garbage("its delta is not a string", frame);
     case "agent.ready": {
       const listed = Array.isArray(payload.capabilities) ? payload.capabilities.slice(0, MAX_CAPABILITIES) : [];
-      const capabilities = listed.filter((name) => typeof name === "string").map((name) => name.slice(0, MAX_ID_UNITS));
+      const capabilities = listed.flatMap((name) => id(name) ?? []);
       const [version, model] = [payload.version, payload.model].map(labelOf);
       return { type: "ready", counters: counters(payload), capabilities, version, model };
     }
